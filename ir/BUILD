@@ -1,0 +1,244 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//bazel:library.bzl", "namekeep_library")
+
+package(default_visibility = ["//:project"])
+
+# The IR's public interface: the headers of the targets below.
+cc_library(
+    name = "ir",
+    visibility = ["//visibility:public"],
+    deps = [
+        ":attribute",
+        ":diagnostic",
+        ":entities",
+        ":escape",
+        ":ids",
+        ":locator",
+        ":module",
+        ":name_allocator",
+        ":name_map",
+        ":name_table",
+        ":size_limits",
+        ":type_text",
+        ":types",
+        ":verifier",
+        ":walk",
+    ],
+)
+
+namekeep_library(
+    name = "module",
+    srcs = [
+        "module_build.cc",
+        "module_erase.cc",
+        "module_query.cc",
+        "module_rewire.cc",
+    ],
+    hdrs = ["module.h"],
+    deps = [
+        ":attribute",
+        ":conventions",
+        ":entities",
+        ":escape",
+        ":ids",
+        ":name_table",
+        ":source",
+        ":status_macros",
+        ":string_arena",
+        ":types",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+        "@abseil-cpp//absl/types:span",
+    ],
+)
+
+namekeep_library(
+    name = "attribute",
+    hdrs = ["attribute.h"],
+    deps = [":ids"],
+)
+
+namekeep_library(
+    name = "conventions",
+    hdrs = ["conventions.h"],
+    deps = [
+        ":diagnostic",
+        ":types",
+        "@abseil-cpp//absl/container:flat_hash_map",
+    ],
+)
+
+namekeep_library(
+    name = "diagnostic",
+    srcs = ["diagnostic.cc"],
+    hdrs = ["diagnostic.h"],
+    deps = [
+        "@abseil-cpp//absl/strings:str_format",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "entities",
+    hdrs = ["entities.h"],
+    deps = [
+        ":attribute",
+        ":ids",
+        "@abseil-cpp//absl/container:inlined_vector",
+    ],
+)
+
+namekeep_library(
+    name = "escape",
+    srcs = ["escape.cc"],
+    hdrs = ["escape.h"],
+    deps = [
+        ":utf8",
+        "@abseil-cpp//absl/strings:str_format",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "ids",
+    hdrs = ["ids.h"],
+)
+
+namekeep_library(
+    name = "locator",
+    srcs = ["locator.cc"],
+    hdrs = ["locator.h"],
+    deps = [
+        ":diagnostic",
+        ":escape",
+        ":ids",
+        ":module",
+        ":utf8",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "module_access",
+    hdrs = ["module_access.h"],
+    deps = [":module"],
+)
+
+namekeep_library(
+    name = "name_allocator",
+    srcs = ["name_allocator.cc"],
+    hdrs = ["name_allocator.h"],
+    deps = [
+        ":ids",
+        ":name_table",
+        ":size_limits",
+        ":utf8",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "name_map",
+    srcs = ["name_map.cc"],
+    hdrs = ["name_map.h"],
+    deps = [
+        ":ids",
+        "@abseil-cpp//absl/container:flat_hash_map",
+    ],
+)
+
+namekeep_library(
+    name = "name_table",
+    srcs = ["name_table.cc"],
+    hdrs = ["name_table.h"],
+    deps = [
+        ":ids",
+        ":string_arena",
+        "@abseil-cpp//absl/hash:hash",
+    ],
+)
+
+namekeep_library(
+    name = "scoped_names",
+    hdrs = ["scoped_names.h"],
+    deps = [":ids"],
+)
+
+namekeep_library(
+    name = "size_limits",
+    hdrs = ["size_limits.h"],
+)
+
+namekeep_library(
+    name = "source",
+    hdrs = ["source.h"],
+    deps = [
+        ":ids",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+namekeep_library(
+    name = "status_macros",
+    hdrs = ["status_macros.h"],
+    deps = ["@abseil-cpp//absl/status:status"],
+)
+
+namekeep_library(
+    name = "string_arena",
+    srcs = ["string_arena.cc"],
+    hdrs = ["string_arena.h"],
+)
+
+namekeep_library(
+    name = "type_text",
+    srcs = ["type_text.cc"],
+    hdrs = ["type_text.h"],
+    deps = [
+        ":escape",
+        ":ids",
+        ":module",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "types",
+    srcs = ["types.cc"],
+    hdrs = ["types.h"],
+    deps = [":ids"],
+)
+
+namekeep_library(
+    name = "utf8",
+    srcs = ["utf8.cc"],
+    hdrs = ["utf8.h"],
+)
+
+namekeep_library(
+    name = "verifier",
+    srcs = ["verifier.cc"],
+    hdrs = ["verifier.h"],
+    deps = [
+        ":escape",
+        ":locator",
+        ":module",
+        ":size_limits",
+        ":status_macros",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "walk",
+    srcs = ["walk.cc"],
+    hdrs = ["walk.h"],
+    deps = [
+        ":ids",
+        ":module",
+        "@abseil-cpp//absl/types:span",
+    ],
+)

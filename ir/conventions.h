@@ -1,0 +1,73 @@
+// What differs between file formats, as plain data. A reader leaves it on the
+// module, so that passes need know no format.
+
+#ifndef NAMEKEEP_IR_CONVENTIONS_H_
+#define NAMEKEEP_IR_CONVENTIONS_H_
+
+#include <cstdint>
+#include <string>
+
+#include "absl/container/flat_hash_map.h"
+#include "namekeep/ir/diagnostic.h"
+#include "namekeep/ir/types.h"
+
+namespace namekeep::internal {
+
+// Faults, split as finely as the tools of any format tell them apart.
+enum class FaultKind : uint8_t {
+  // Two definitions in one graph.
+  kDuplicateValue,
+  kDuplicateConstant,        // Initializers or constants, with equal data.
+  kConflictingInitializers,  // With different data.
+  kConflictingConstants,     // With different data; at least one is a node's.
+  kConstantRedefinesInput,
+  kAmbiguousDefault,  // Inputs and initializers that do not pair up.
+  kDuplicateNode,
+  kDuplicateConstantNode,  // At most one of the two is not a constant.
+  kDuplicateFunction,
+  kRepeatedFunctionOutput,
+  // A name of an enclosing graph, defined again.
+  kShadowsEarlier,      // By a node, after the outer definition.
+  kShadowsSortedAhead,  // By a node, before it in the file but not once sorted.
+  kShadowsLater,        // By a node, before it in both orders.
+  kShadowsHarmlessly,   // By an input, an initializer, or the owner's region.
+  kShadowsForSibling,   // By an initializer, while a sibling reads the outer.
+  // Names that lead nowhere.
+  kUndefinedValue,
+  kReadsOwnResult,
+  kReturnsOuterValue,
+  kStaleReference,
+  kReadBeforeDefinition,
+  // Missing names.
+  kUnnamedValue,
+  kUnnamedOutput,
+  kUnnamedMainGraph,
+  kUnnamedRegion,
+};
+
+// How the tools of a format take a fault.
+struct Verdict {
+  Severity severity = Severity::kError;
+  std::string who_minds;  // A clause, such as "onnxruntime rejects this".
+};
+
+struct Conventions {
+  // Stands between a stem and its number.
+  std::string suffix_separator = "_";
+  // Whether a file needs a name on every value and graph.
+  bool names_required = false;
+  // The kind of node whose only result is the data in its attribute.
+  std::string constant_kind;
+  // Whether a region's outputs must be values of its own.
+  bool regions_define_outputs = false;
+  // The kind of node that passes a value on, and for each kind of type the
+  // first version of its dialect that does so.
+  std::string identity_kind;
+  absl::flat_hash_map<TypeKind, int64_t> identity_since;
+  // A fault that is not listed is an error.
+  absl::flat_hash_map<FaultKind, Verdict> verdicts;
+};
+
+}  // namespace namekeep::internal
+
+#endif  // NAMEKEEP_IR_CONVENTIONS_H_

@@ -1,0 +1,54 @@
+// Says where things are, in words, without relying on their names.
+
+#ifndef NAMEKEEP_IR_LOCATOR_H_
+#define NAMEKEEP_IR_LOCATOR_H_
+
+#include <cstdint>
+#include <string>
+
+#include "namekeep/ir/diagnostic.h"
+#include "namekeep/ir/ids.h"
+#include "namekeep/ir/module.h"
+
+namespace namekeep {
+
+// Describes places in a module whose structure does not change meanwhile.
+// Numbers count from 0. All text is escaped.
+class Locator {
+ public:
+  explicit Locator(const Module& module) : module_(module) {}
+
+  // Such as "main", "main/If@3/then_branch" or "function:local::F".
+  std::string ScopePath(GraphId graph);
+
+  // The node's place in its graph.
+  uint32_t Position(NodeId node);
+
+  // Each leaves the place's label empty. A value's place is its definition.
+  Diagnostic::Place Locate(GraphId graph);
+  Diagnostic::Place Locate(NodeId node);
+  Diagnostic::Place Locate(ValueId value);
+  Diagnostic::Place Locate(UseId use);
+
+  // As in "main, input 0".
+  template <typename Tag>
+  std::string Describe(Id<Tag> id) {
+    const Diagnostic::Place place = Locate(id);
+    return place.detail.empty() ? place.scope
+                                : place.scope + ", " + place.detail;
+  }
+
+ private:
+  // Numbers a graph's members the first time that one is asked for.
+  void Number(GraphId graph);
+
+  const Module& module_;
+  IdVector<GraphId, bool> numbered_;
+  IdVector<NodeId, uint32_t> node_positions_;
+  IdVector<ValueId, uint32_t> value_positions_;
+  IdVector<UseId, uint32_t> output_positions_;
+};
+
+}  // namespace namekeep
+
+#endif  // NAMEKEEP_IR_LOCATOR_H_

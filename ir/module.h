@@ -1,0 +1,429 @@
+// The IR: graphs of nodes and values in SSA form, for every format.
+//
+// A name is a label, never identity. Edges are ids, so a module can hold
+// duplicate, missing and non-UTF-8 names, and setting one changes nothing else.
+//
+// Ids and string views stay valid for the module's life. Spans and references
+// last until the next edit other than SetName. An id that is passed in must be
+// of this module, and valid unless a comment says otherwise.
+
+#ifndef NAMEKEEP_IR_MODULE_H_
+#define NAMEKEEP_IR_MODULE_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
+#include "namekeep/ir/attribute.h"
+#include "namekeep/ir/conventions.h"
+#include "namekeep/ir/entities.h"
+#include "namekeep/ir/ids.h"
+#include "namekeep/ir/name_table.h"
+#include "namekeep/ir/source.h"
+#include "namekeep/ir/string_arena.h"
+#include "namekeep/ir/types.h"
+
+namespace namekeep {
+
+namespace internal {
+class ModuleAccess;
+}  // namespace internal
+
+// What ReplaceAllUses does about names.
+enum class NameHandover : uint8_t {
+  kToReplacement,  // The replacement takes the old value's name.
+  kOnlyIfNeeded,   // It does so if that name is fixed, or it has none itself.
+};
+
+class Module {
+ public:
+  // A linked list of ids, for use in a range-based for loop.
+  template <typename IdType>
+  class List {
+   public:
+    class Iterator {
+     public:
+      Iterator(const Module* module, IdType id) : module_(module), id_(id) {}
+      IdType operator*() const { return id_; }
+      void operator++() { id_ = module_->next(id_); }
+      bool operator!=(Iterator other) const { return id_ != other.id_; }
+
+     private:
+      const Module* module_;
+      IdType id_;
+    };
+
+    List(const Module* module, IdType first) : module_(module), first_(first) {}
+    Iterator begin() const { return {module_, first_}; }
+    Iterator end() const { return {module_, IdType()}; }
+    bool empty() const { return !first_.valid(); }
+
+   private:
+    const Module* module_;
+    IdType first_;
+  };
+
+  // Makes a module with an empty, unnamed main graph.
+  Module();
+  Module(Module&&) = default;
+  Module& operator=(Module&&) = default;
+  Module(const Module&) = delete;
+  Module& operator=(const Module&) = delete;
+  ~Module() = default;
+
+  // Grows with every edit.
+  uint64_t revision() const { return revision_; }
+
+  // Every id handed out so far, erased ones too.
+  IdRange<GraphId> graph_ids() const { return graphs_.ids(); }
+  IdRange<NodeId> node_ids() const { return nodes_.ids(); }
+  IdRange<ValueId> value_ids() const { return values_.ids(); }
+  IdRange<UseId> use_ids() const { return uses_.ids(); }
+  IdRange<AttributeId> attribute_ids() const { return attributes_.ids(); }
+  IdRange<TensorId> tensor_ids() const { return tensors_.ids(); }
+  IdRange<DimId> dim_ids() const { return dim_names_.ids(); }
+
+  bool is_erased(GraphId graph) const { return graphs_[graph].erased; }
+  bool is_erased(NodeId node) const { return !nodes_[node].graph.valid(); }
+  bool is_erased(ValueId value) const {
+    return kind(value) == ValueKind::kErased;
+  }
+  bool is_erased(UseId use) const { return kind(use) == UseKind::kErased; }
+  bool is_erased(AttributeId id) const { return !attributes_[id].node.valid(); }
+
+  // Names. `id` is a graph, node, value, dimension or tensor; a tensor's own
+  // name binds nothing. Empty text and the invalid NameId mean unnamed.
+
+  NameTable& names() { return names_; }
+  const NameTable& names() const { return names_; }
+
+  template <typename Tag>
+  NameId name_id(Id<Tag> id) const {
+    return NameField(*this, id);
+  }
+  template <typename Tag>
+  std::string_view name(Id<Tag> id) const {
+    return names_.text(name_id(id));
+  }
+
+  template <typename Tag>
+  void SetName(Id<Tag> id, NameId name) {
+    Assign(NameField(*this, id), name);
+  }
+  template <typename Tag>
+  void SetName(Id<Tag> id, std::string_view name) {
+    SetName(id, names_.Intern(name));
+  }
+
+  // Graphs.
+
+  GraphId main_graph() const { return roots_.front(); }
+  // The graphs that no other encloses, the main one first.
+  absl::Span<const GraphId> root_graphs() const { return roots_; }
+  GraphRole role(GraphId graph) const { return graphs_[graph].role; }
+  // What the graph is to its owner: "then_branch", or a function's identity.
+  std::string_view label(GraphId graph) const {
+    return symbols_.text(graphs_[graph].label);
+  }
+  // Its place among the regions of that label, where they form a list.
+  std::optional<int> list_index(GraphId graph) const;
+  // The graph whose values this one sees. Invalid for a root.
+  GraphId enclosing_graph(GraphId graph) const {
+    return graphs_[graph].enclosing;
+  }
+  GraphId root_graph(GraphId graph) const { return graphs_[graph].root; }
+  // Invalid for a root or a companion.
+  NodeId parent_node(GraphId graph) const { return graphs_[graph].parent; }
+  // Graphs that see this one's values but belong to none of its nodes.
+  absl::Span<const GraphId> companions(GraphId graph) const {
+    return graphs_[graph].companions;
+  }
+
+  absl::Span<const ValueId> inputs(GraphId graph) const {
+    return graphs_[graph].inputs;
+  }
+  // The values with data, inputs that have a default among them.
+  absl::Span<const ValueId> initializers(GraphId graph) const {
+    return graphs_[graph].initializers;
+  }
+  std::vector<ValueId> outputs(GraphId graph) const;
+  absl::Span<const UseId> output_uses(GraphId graph) const {
+    return graphs_[graph].outputs;
+  }
+  // Its declarations, annotations and bindings, erased ones too.
+  absl::Span<const UseId> references(GraphId graph) const {
+    return graphs_[graph].references;
+  }
+  // In order. The loop may add nodes, and erase any, the current one included.
+  List<NodeId> nodes(GraphId graph) const {
+    return {this, graphs_[graph].first_node};
+  }
+
+  // The operator sets in force: the enclosing function's, else the module's.
+  absl::Span<const DialectVersion> dialects(GraphId graph) const;
+  std::optional<int64_t> dialect_version(GraphId graph,
+                                         std::string_view dialect) const;
+  void SetDialectVersion(GraphId graph, std::string_view dialect,
+                         int64_t version);
+
+  GraphId AddRegion(NodeId node, std::string_view label,
+                    std::optional<int> list_index = std::nullopt);
+  // Adds a root, or with `enclosing` a companion of that graph.
+  GraphId AddGraph(GraphRole role, std::string_view label,
+                   GraphId enclosing = GraphId());
+  ValueId AddInput(GraphId graph, std::string_view name,
+                   TypeId type = TypeId());
+  ValueId AddInitializer(GraphId graph, std::string_view name, TensorId data);
+  UseId AddOutput(GraphId graph, ValueId value);
+
+  // Nodes.
+
+  // Qualified by its dialect, such as "onnx::Conv".
+  std::string_view kind(NodeId node) const {
+    return symbols_.text(nodes_[node].kind);
+  }
+  // The parts of the kind before and after its first "::".
+  std::string_view dialect(NodeId node) const;
+  std::string_view op(NodeId node) const;
+  GraphId graph(NodeId node) const { return nodes_[node].graph; }
+  // Invalid after the graph's last node.
+  NodeId next(NodeId node) const;
+
+  // In both, an invalid id is an omitted optional slot.
+  absl::Span<const ValueId> operands(NodeId node) const {
+    return {use_values_.data() + nodes_[node].first_operand,
+            nodes_[node].operand_count};
+  }
+  absl::Span<const ValueId> results(NodeId node) const {
+    return {results_.data() + nodes_[node].first_result,
+            nodes_[node].result_count};
+  }
+  UseId operand_use(NodeId node, size_t index) const {
+    return UseId(nodes_[node].first_operand + index);
+  }
+  absl::Span<const GraphId> regions(NodeId node) const {
+    return Extra(node, &internal::NodeExtras::regions);
+  }
+  // Its uses other than operands, erased ones too.
+  absl::Span<const UseId> references(NodeId node) const {
+    return Extra(node, &internal::NodeExtras::references);
+  }
+
+  // Appends an unnamed node with unnamed results.
+  NodeId AddNode(GraphId graph, std::string_view kind,
+                 absl::Span<const ValueId> operands, size_t result_count = 1);
+  NodeId InsertNodeBefore(NodeId anchor, std::string_view kind,
+                          absl::Span<const ValueId> operands,
+                          size_t result_count = 1);
+  // Moves `node` within its graph; with an invalid `anchor`, to the end.
+  absl::Status MoveNodeBefore(NodeId node, NodeId anchor);
+  // Erases the node with its results and regions. Refuses, changing nothing,
+  // while anything else needs one of the results.
+  absl::Status EraseNode(NodeId node);
+
+  // Attributes.
+
+  absl::Span<const AttributeId> attributes(NodeId node) const {
+    return Extra(node, &internal::NodeExtras::attributes);
+  }
+  std::string_view attribute_name(AttributeId id) const {
+    return symbols_.text(attributes_[id].name);
+  }
+  const AttributeValue& attribute_value(AttributeId id) const {
+    return attributes_[id].value;
+  }
+  // Null if the node has no attribute of that name.
+  const AttributeValue* FindAttribute(NodeId node, std::string_view name) const;
+  // Replaces any attribute of that name. Strings are copied.
+  AttributeId SetAttribute(NodeId node, std::string_view name,
+                           AttributeValue value);
+  void RemoveAttribute(NodeId node, std::string_view name);
+
+  // Values.
+
+  ValueKind kind(ValueId value) const { return values_[value].kind; }
+  GraphId graph(ValueId value) const { return values_[value].graph; }
+  // Invalid unless the value is a result.
+  NodeId producer(ValueId value) const { return values_[value].producer; }
+  // A result's place among those of its producer.
+  size_t result_index(ValueId value) const {
+    return values_[value].result_index;
+  }
+  // Invalid where the type is unknown.
+  TypeId type(ValueId value) const { return values_[value].type; }
+  void SetType(ValueId value, TypeId type) {
+    Assign(values_[value].type, type);
+  }
+  // Invalid unless the value is an initializer.
+  TensorId data(ValueId value) const { return values_[value].data; }
+  // Replaces an initializer's data, or gives an input a default.
+  absl::Status SetData(ValueId value, TensorId data);
+
+  // A pinned name is one that a runtime looks up by its spelling.
+  bool is_pinned(ValueId value) const { return values_[value].pinned; }
+  void SetPinned(ValueId value, bool pinned) {
+    Assign(values_[value].pinned, pinned);
+  }
+  // Whether the value is an input or output of the main graph.
+  bool is_interface(ValueId value) const;
+
+  // The values that must share this one's name, itself too; empty if none.
+  absl::Span<const ValueId> tied_values(ValueId value) const;
+  bool are_tied(ValueId a, ValueId b) const {
+    return values_[a].tie.valid() && values_[a].tie == values_[b].tie;
+  }
+  void Tie(ValueId a, ValueId b);
+
+  // Makes what needs `old_value` use `replacement`, but for the replacement's
+  // own producer, and gives the replacement the old type if it has none.
+  //
+  // Where the name is handed over, the two swap names, and annotations follow
+  // the name. A fixed name (the interface's, a pinned or a tied one) stays on
+  // an input and is never given up by the replacement. Refuses, changing
+  // nothing, if an output would so lose a fixed name, or if a user cannot see
+  // the replacement.
+  absl::Status ReplaceAllUses(
+      ValueId old_value, ValueId replacement,
+      NameHandover handover = NameHandover::kToReplacement);
+
+  // Erases an input or initializer, or makes a result an omitted slot.
+  // Refuses, changing nothing, while anything needs the value.
+  absl::Status EraseValue(ValueId value);
+
+  // Uses.
+
+  // Newest first. The loop must not edit them.
+  List<UseId> uses(ValueId value) const {
+    return {this, values_[value].first_use};
+  }
+  UseId next(UseId use) const { return uses_[use].next; }
+  UseKind kind(UseId use) const { return uses_[use].kind; }
+  // Invalid for an omitted slot.
+  ValueId value(UseId use) const { return use_values_[use]; }
+  // Invalid where a graph owns the use.
+  NodeId user(UseId use) const;
+  GraphId graph(UseId use) const;
+  // An invalid `value` omits the slot.
+  void SetUse(UseId use, ValueId value);
+  // Whether `graph` is the value's own graph or is enclosed by it.
+  bool IsVisible(ValueId value, GraphId graph) const;
+
+  // Types and tensors.
+
+  // Equal types get equal ids.
+  TypeId InternType(const Type& type);
+  const Type& type_info(TypeId type) const { return types_[type]; }
+  DimId AddDim(std::string_view name);
+
+  // The bytes are copied.
+  TensorId AddTensor(const Tensor& tensor);
+  const Tensor& tensor(TensorId id) const { return tensors_[id]; }
+  // The elements of a dense tensor, packed and little-endian; each string is
+  // led by its length in 8 bytes. The result may point into `storage`.
+  absl::StatusOr<std::string_view> TensorBytes(TensorId id,
+                                               std::string& storage) const;
+
+ private:
+  friend class internal::ModuleAccess;
+
+  template <typename Self>
+  static auto& NameField(Self& self, GraphId id) {
+    return self.graphs_[id].name;
+  }
+  template <typename Self>
+  static auto& NameField(Self& self, NodeId id) {
+    return self.nodes_[id].name;
+  }
+  template <typename Self>
+  static auto& NameField(Self& self, ValueId id) {
+    return self.values_[id].name;
+  }
+  template <typename Self>
+  static auto& NameField(Self& self, DimId id) {
+    return self.dim_names_[id];
+  }
+  template <typename Self>
+  static auto& NameField(Self& self, TensorId id) {
+    return self.tensor_names_[id];
+  }
+
+  template <typename T>
+  void Assign(T& field, T value) {
+    if (field == value) return;
+    field = value;
+    ++revision_;
+  }
+
+  template <typename T>
+  absl::Span<const T> Extra(
+      NodeId node, internal::SmallList<T> internal::NodeExtras::* list) const {
+    const internal::ExtrasId id = nodes_[node].extras;
+    if (!id.valid()) return {};
+    return extras_[id].*list;
+  }
+
+  void Adopt(std::shared_ptr<const internal::Source> source,
+             const internal::Capacity& capacity);
+  internal::NodeExtras& MutableExtras(NodeId node);
+  GraphId NewGraph(GraphRole role, std::string_view label, GraphId enclosing);
+  ValueId NewValue(ValueKind kind, GraphId graph, NameId name);
+  UseId NewUse(UseKind kind, uint32_t owner, ValueId value);
+  NodeId NewNode(GraphId graph, NodeId anchor, std::string_view kind,
+                 absl::Span<const ValueId> operands, size_t result_count);
+  AttributeId AppendAttribute(NodeId node, std::string_view name,
+                              AttributeValue value);
+  GraphId DialectOwner(GraphId graph) const;
+  void LinkNode(NodeId node, NodeId anchor);
+  void UnlinkNode(NodeId node);
+  void Retarget(UseId use, ValueId value);
+  bool HasFixedName(ValueId value) const;
+  absl::Status CheckUnneeded(ValueId value, NodeId except_by) const;
+  void DropUse(UseId use);
+  void DropValue(ValueId value);
+  void DropNode(NodeId node, std::vector<GraphId>& regions_to_drop);
+  void DropGraph(GraphId graph, std::vector<GraphId>& regions_to_drop);
+
+  uint64_t revision_ = 0;
+  std::shared_ptr<const internal::Source> source_;
+  internal::Conventions conventions_;
+
+  NameTable names_;
+  NameTable symbols_;  // Kinds, labels and attribute names.
+  internal::StringArena arena_;
+
+  std::vector<GraphId> roots_;
+  IdVector<GraphId, internal::GraphRecord> graphs_;
+  absl::flat_hash_map<GraphId, std::vector<DialectVersion>> dialects_;
+  IdVector<NodeId, internal::NodeRecord> nodes_;
+  IdVector<internal::ExtrasId, internal::NodeExtras> extras_;
+  std::vector<ValueId> results_;
+  IdVector<AttributeId, internal::AttributeRecord> attributes_;
+  IdVector<ValueId, internal::ValueRecord> values_;
+  IdVector<internal::TieId, std::vector<ValueId>> ties_;
+  IdVector<UseId, internal::UseRecord> uses_;
+  IdVector<UseId, ValueId> use_values_;  // Apart, so that operands are a span.
+  IdVector<TypeId, Type> types_;
+  absl::flat_hash_map<Type, TypeId> type_ids_;
+  IdVector<DimId, NameId> dim_names_;
+  IdVector<TensorId, Tensor> tensors_;
+  IdVector<TensorId, NameId> tensor_names_;
+};
+
+inline NodeId Module::next(NodeId node) const {
+  do {
+    node = nodes_[node].next;
+  } while (node.valid() && is_erased(node));
+  return node;
+}
+
+}  // namespace namekeep
+
+#endif  // NAMEKEEP_IR_MODULE_H_

@@ -1,0 +1,72 @@
+#ifndef NAMEKEEP_IR_MODULE_ACCESS_H_
+#define NAMEKEEP_IR_MODULE_ACCESS_H_
+
+#include <memory>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "namekeep/ir/module.h"
+
+namespace namekeep::internal {
+
+// The parts of a module that are for this project's converters and passes, and
+// are no promise to anyone else.
+class ModuleAccess {
+ public:
+  static const Conventions& conventions(const Module& module) {
+    return module.conventions_;
+  }
+  static void SetConventions(Module& module, Conventions conventions) {
+    module.conventions_ = std::move(conventions);
+  }
+
+  // Null for a module that was built by hand.
+  static const Source* source(const Module& module) {
+    return module.source_.get();
+  }
+  // From here on, text and data that lie in `source` are not copied.
+  static void Adopt(Module& module, std::shared_ptr<const Source> source,
+                    const Capacity& capacity) {
+    module.Adopt(std::move(source), capacity);
+  }
+
+  // Replaces the operator sets of the main graph or of a function.
+  static void SetDialects(Module& module, GraphId root,
+                          std::vector<DialectVersion> dialects) {
+    module.dialects_[root] = std::move(dialects);
+    ++module.revision_;
+  }
+
+  // Adds a use that is neither an operand nor an output, with no value yet.
+  static UseId AddReference(Module& module, GraphId graph, UseKind kind) {
+    const UseId use = module.NewUse(kind, graph.index(), ValueId());
+    module.graphs_[graph].references.push_back(use);
+    return use;
+  }
+  static UseId AddReference(Module& module, NodeId node, UseKind kind) {
+    const UseId use = module.NewUse(kind, node.index(), ValueId());
+    module.MutableExtras(node).references.push_back(use);
+    return use;
+  }
+
+  // Sets a use that has no value yet, in O(1).
+  static void Bind(Module& module, UseId use, ValueId value) {
+    module.Retarget(use, value);
+  }
+
+  static ValueId AddUndefinedValue(Module& module, GraphId root, NameId name) {
+    return module.NewValue(ValueKind::kUndefined, root, name);
+  }
+
+  // Unlike SetAttribute, keeps other attributes of the same name.
+  static AttributeId AppendAttribute(Module& module, NodeId node,
+                                     std::string_view name,
+                                     AttributeValue value) {
+    return module.AppendAttribute(node, name, std::move(value));
+  }
+};
+
+}  // namespace namekeep::internal
+
+#endif  // NAMEKEEP_IR_MODULE_ACCESS_H_

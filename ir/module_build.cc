@@ -1,0 +1,193 @@
+// The functions of Module that add to it.
+
+#include <utility>
+#include <variant>
+
+#include "namekeep/ir/module.h"
+
+namespace namekeep {
+
+Module::Module() { AddGraph(GraphRole::kMain, ""); }
+
+void Module::Adopt(std::shared_ptr<const internal::Source> source,
+                   const internal::Capacity& capacity) {
+  source_ = std::move(source);
+  names_.arena_.Borrow(source_->bytes());
+  arena_.Borrow(source_->bytes());
+  // Headroom, so that a pass's first addition does not copy a whole array.
+  const auto roomy = [](size_t count) { return count + count / 8 + 8; };
+  names_.Reserve(capacity.names);
+  graphs_.reserve(roomy(capacity.graphs));
+  nodes_.reserve(roomy(capacity.nodes));
+  results_.reserve(roomy(capacity.values));
+  values_.reserve(roomy(capacity.values));
+  uses_.reserve(roomy(capacity.uses));
+  use_values_.reserve(roomy(capacity.uses));
+}
+
+void Module::SetDialectVersion(GraphId graph, std::string_view dialect,
+                               int64_t version) {
+  std::vector<DialectVersion>& entries = dialects_[DialectOwner(graph)];
+  for (DialectVersion& entry : entries) {
+    if (entry.dialect != dialect) continue;
+    Assign(entry.version, version);
+    return;
+  }
+  entries.push_back({std::string(dialect), version});
+  ++revision_;
+}
+
+GraphId Module::NewGraph(GraphRole role, std::string_view label,
+                         GraphId enclosing) {
+  ++revision_;
+  const GraphId graph = graphs_.Add();
+  internal::GraphRecord& record = graphs_[graph];
+  record.role = role;
+  record.label = symbols_.Intern(label);
+  record.enclosing = enclosing;
+  record.root = enclosing.valid() ? root_graph(enclosing) : graph;
+  return graph;
+}
+
+GraphId Module::AddRegion(NodeId node, std::string_view label,
+                          std::optional<int> list_index) {
+  const GraphId region = NewGraph(GraphRole::kRegion, label, graph(node));
+  graphs_[region].parent = node;
+  graphs_[region].list_index = list_index.value_or(-1);
+  MutableExtras(node).regions.push_back(region);
+  return region;
+}
+
+GraphId Module::AddGraph(GraphRole role, std::string_view label,
+                         GraphId enclosing) {
+  const GraphId graph = NewGraph(role, label, enclosing);
+  if (enclosing.valid()) {
+    graphs_[enclosing].companions.push_back(graph);
+  } else {
+    roots_.push_back(graph);
+  }
+  return graph;
+}
+
+ValueId Module::NewValue(ValueKind kind, GraphId graph, NameId name) {
+  ++revision_;
+  internal::ValueRecord record;
+  record.kind = kind;
+  record.graph = graph;
+  record.name = name;
+  return values_.Add(record);
+}
+
+ValueId Module::AddInput(GraphId graph, std::string_view name, TypeId type) {
+  const ValueId value = NewValue(ValueKind::kInput, graph, names_.Intern(name));
+  values_[value].type = type;
+  graphs_[graph].inputs.push_back(value);
+  return value;
+}
+
+ValueId Module::AddInitializer(GraphId graph, std::string_view name,
+                               TensorId data) {
+  const ValueId value =
+      NewValue(ValueKind::kInitializer, graph, names_.Intern(name));
+  values_[value].type = tensors_[data].type;
+  values_[value].data = data;
+  graphs_[graph].initializers.push_back(value);
+  return value;
+}
+
+UseId Module::NewUse(UseKind kind, uint32_t owner, ValueId value) {
+  ++revision_;
+  const UseId use = uses_.Add({kind, owner, UseId(), UseId()});
+  use_values_.Add(ValueId());
+  if (value.valid()) Retarget(use, value);
+  return use;
+}
+
+UseId Module::AddOutput(GraphId graph, ValueId value) {
+  const UseId use = NewUse(UseKind::kOutput, graph.index(), value);
+  graphs_[graph].outputs.push_back(use);
+  return use;
+}
+
+NodeId Module::NewNode(GraphId graph, NodeId anchor, std::string_view kind,
+                       absl::Span<const ValueId> operands,
+                       size_t result_count) {
+  // The span may point into the very arrays that are about to grow.
+  const internal::SmallList<ValueId> copied(operands.begin(), operands.end());
+  internal::NodeRecord record;
+  record.kind = symbols_.Intern(kind);
+  record.graph = graph;
+  record.first_operand = static_cast<uint32_t>(uses_.size());
+  record.operand_count = static_cast<uint32_t>(copied.size());
+  record.first_result = static_cast<uint32_t>(results_.size());
+  record.result_count = static_cast<uint32_t>(result_count);
+  const NodeId node = nodes_.Add(record);
+  LinkNode(node, anchor);
+  for (const ValueId operand : copied)
+    NewUse(UseKind::kOperand, node.index(), operand);
+  for (size_t i = 0; i < result_count; ++i) {
+    results_.push_back(NewValue(ValueKind::kResult, graph, NameId()));
+    values_[results_.back()].producer = node;
+    values_[results_.back()].result_index = static_cast<uint32_t>(i);
+  }
+  return node;
+}
+
+NodeId Module::AddNode(GraphId graph, std::string_view kind,
+                       absl::Span<const ValueId> operands,
+                       size_t result_count) {
+  return NewNode(graph, NodeId(), kind, operands, result_count);
+}
+
+NodeId Module::InsertNodeBefore(NodeId anchor, std::string_view kind,
+                                absl::Span<const ValueId> operands,
+                                size_t result_count) {
+  return NewNode(graph(anchor), anchor, kind, operands, result_count);
+}
+
+internal::NodeExtras& Module::MutableExtras(NodeId node) {
+  internal::ExtrasId& id = nodes_[node].extras;
+  if (!id.valid()) id = extras_.Add();
+  return extras_[id];
+}
+
+AttributeId Module::AppendAttribute(NodeId node, std::string_view name,
+                                    AttributeValue value) {
+  ++revision_;
+  if (auto* opaque = std::get_if<OpaqueAttribute>(&value)) {
+    opaque->bytes = arena_.Keep(opaque->bytes);
+  } else if (auto* text = std::get_if<std::string_view>(&value)) {
+    *text = arena_.Keep(*text);
+  } else if (auto* texts = std::get_if<std::vector<std::string_view>>(&value)) {
+    for (std::string_view& each : *texts) each = arena_.Keep(each);
+  }
+  const AttributeId id =
+      attributes_.Add({symbols_.Intern(name), node, std::move(value)});
+  MutableExtras(node).attributes.push_back(id);
+  return id;
+}
+
+AttributeId Module::SetAttribute(NodeId node, std::string_view name,
+                                 AttributeValue value) {
+  RemoveAttribute(node, name);
+  return AppendAttribute(node, name, std::move(value));
+}
+
+TypeId Module::InternType(const Type& type) {
+  const auto [entry, added] = type_ids_.try_emplace(type);
+  if (added) entry->second = types_.Add(type);
+  return entry->second;
+}
+
+DimId Module::AddDim(std::string_view name) {
+  return dim_names_.Add(names_.Intern(name));
+}
+
+TensorId Module::AddTensor(const Tensor& tensor) {
+  Tensor kept = tensor;
+  if (kept.bytes.has_value()) kept.bytes = arena_.Keep(*kept.bytes);
+  tensor_names_.Add(NameId());
+  return tensors_.Add(kept);
+}
+
+}  // namespace namekeep

@@ -1,0 +1,108 @@
+// The functions of Module that only look.
+
+#include "namekeep/ir/module.h"
+
+namespace namekeep {
+namespace {
+
+constexpr std::string_view kDialectSeparator = "::";
+
+bool IsOwnedByNode(UseKind kind) {
+  return kind == UseKind::kOperand || kind == UseKind::kAttribute ||
+         kind == UseKind::kNodeAnnotation;
+}
+
+}  // namespace
+
+std::optional<int> Module::list_index(GraphId graph) const {
+  const int index = graphs_[graph].list_index;
+  return index < 0 ? std::nullopt : std::optional<int>(index);
+}
+
+std::vector<ValueId> Module::outputs(GraphId graph) const {
+  std::vector<ValueId> values;
+  values.reserve(output_uses(graph).size());
+  for (const UseId use : output_uses(graph)) values.push_back(value(use));
+  return values;
+}
+
+GraphId Module::DialectOwner(GraphId graph) const {
+  const GraphId root = root_graph(graph);
+  return role(root) == GraphRole::kFunction ? root : main_graph();
+}
+
+absl::Span<const DialectVersion> Module::dialects(GraphId graph) const {
+  const auto found = dialects_.find(DialectOwner(graph));
+  if (found == dialects_.end()) return {};
+  return found->second;
+}
+
+std::optional<int64_t> Module::dialect_version(GraphId graph,
+                                               std::string_view dialect) const {
+  for (const DialectVersion& entry : dialects(graph)) {
+    if (entry.dialect == dialect) return entry.version;
+  }
+  return std::nullopt;
+}
+
+std::string_view Module::dialect(NodeId node) const {
+  const size_t end = kind(node).find(kDialectSeparator);
+  return kind(node).substr(0, end == std::string_view::npos ? 0 : end);
+}
+
+std::string_view Module::op(NodeId node) const {
+  const size_t end = kind(node).find(kDialectSeparator);
+  return kind(node).substr(
+      end == std::string_view::npos ? 0 : end + kDialectSeparator.size());
+}
+
+const AttributeValue* Module::FindAttribute(NodeId node,
+                                            std::string_view name) const {
+  const AttributeValue* found = nullptr;
+  for (const AttributeId id : attributes(node)) {
+    if (attribute_name(id) == name) found = &attribute_value(id);
+  }
+  return found;
+}
+
+bool Module::is_interface(ValueId value) const {
+  if (graph(value) != main_graph()) return false;
+  return kind(value) == ValueKind::kInput || values_[value].main_outputs > 0;
+}
+
+absl::Span<const ValueId> Module::tied_values(ValueId value) const {
+  const internal::TieId tie = values_[value].tie;
+  if (!tie.valid()) return {};
+  return ties_[tie];
+}
+
+NodeId Module::user(UseId use) const {
+  return IsOwnedByNode(kind(use)) ? NodeId(uses_[use].owner) : NodeId();
+}
+
+GraphId Module::graph(UseId use) const {
+  if (is_erased(use)) return {};
+  const NodeId node = user(use);
+  return node.valid() ? graph(node) : GraphId(uses_[use].owner);
+}
+
+bool Module::IsVisible(ValueId value, GraphId graph) const {
+  const GraphId home = values_[value].graph;
+  while (graph.valid() && graph != home) graph = enclosing_graph(graph);
+  return graph.valid();
+}
+
+absl::StatusOr<std::string_view> Module::TensorBytes(
+    TensorId id, std::string& storage) const {
+  const Tensor& data = tensor(id);
+  if (data.bytes.has_value()) return *data.bytes;
+  if (data.sparse_values.valid()) {
+    return absl::FailedPreconditionError(
+        "a sparse tensor has no bytes of its own");
+  }
+  if (source_ == nullptr)
+    return absl::FailedPreconditionError("the tensor has no data");
+  return source_->DecodeTensor(id, storage);
+}
+
+}  // namespace namekeep

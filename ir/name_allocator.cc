@@ -1,0 +1,44 @@
+#include "namekeep/ir/name_allocator.h"
+
+#include <cstddef>
+
+#include "absl/strings/str_cat.h"
+#include "namekeep/ir/size_limits.h"
+#include "namekeep/ir/utf8.h"
+
+namespace namekeep {
+namespace {
+
+constexpr size_t kMaxSuffixDigits = 10;
+
+}  // namespace
+
+bool NameAllocator::Reserve(NameId name) {
+  if (!name.valid()) return false;
+  uint32_t& next = next_suffix_.Grow(name);
+  if (next != 0) return false;
+  next = 1;
+  return true;
+}
+
+NameId NameAllocator::Allocate(NameId stem) {
+  if (!stem.valid())
+    stem = names_.Intern(separator_.empty() ? "_" : separator_);
+  std::string_view text = names_.text(stem);
+  if (text.size() <= kMaxNameBytes && Reserve(stem)) return stem;
+
+  const size_t room = kMaxNameBytes - separator_.size() - kMaxSuffixDigits;
+  if (text.size() > room) {
+    text = internal::TruncateUtf8(text, room);
+    stem = names_.Intern(text);
+    if (Reserve(stem)) return stem;
+  }
+  while (true) {
+    candidate_.clear();
+    absl::StrAppend(&candidate_, text, separator_, next_suffix_[stem]++);
+    const NameId name = names_.Intern(candidate_);
+    if (Reserve(name)) return name;
+  }
+}
+
+}  // namespace namekeep

@@ -1,0 +1,44 @@
+#ifndef NAMEKEEP_IR_SCOPED_NAMES_H_
+#define NAMEKEEP_IR_SCOPED_NAMES_H_
+
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "namekeep/ir/ids.h"
+
+namespace namekeep::internal {
+
+// Maps names to `T`s, and takes back a scope's changes when the scope ends.
+// Every operation is O(1) a change, however many names the outer scopes hold.
+template <typename T>
+class ScopedNames {
+ public:
+  // Names that are set must have ids below `name_count`.
+  explicit ScopedNames(size_t name_count) : current_(name_count) {}
+
+  void EnterScope() { marks_.push_back(undo_.size()); }
+
+  void LeaveScope() {
+    for (; undo_.size() > marks_.back(); undo_.pop_back()) {
+      current_[undo_.back().first] = undo_.back().second;
+    }
+    marks_.pop_back();
+  }
+
+  // A default-made `T` if the name is not set.
+  T Get(NameId name) const { return current_.GetOrDefault(name); }
+
+  void Set(NameId name, T item) {
+    undo_.emplace_back(name, std::exchange(current_[name], item));
+  }
+
+ private:
+  IdVector<NameId, T> current_;
+  std::vector<std::pair<NameId, T>> undo_;
+  std::vector<size_t> marks_;
+};
+
+}  // namespace namekeep::internal
+
+#endif  // NAMEKEEP_IR_SCOPED_NAMES_H_

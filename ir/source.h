@@ -1,0 +1,33 @@
+#ifndef NAMEKEEP_IR_SOURCE_H_
+#define NAMEKEEP_IR_SOURCE_H_
+
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "namekeep/ir/ids.h"
+
+namespace namekeep::internal {
+
+// The file that a module was read from. Each converter derives its own, with
+// what its writer needs in order to copy all that the IR does not model.
+class Source {
+ public:
+  Source() = default;
+  Source(const Source&) = delete;
+  Source& operator=(const Source&) = delete;
+  virtual ~Source() = default;
+
+  // Tells a converter whether this is its own class, with no need for RTTI.
+  virtual std::string_view format() const = 0;
+
+  virtual std::string_view bytes() const = 0;
+
+  // As Module::TensorBytes, for a tensor of the file that has no `bytes`.
+  virtual absl::StatusOr<std::string_view> DecodeTensor(
+      TensorId tensor, std::string& storage) const = 0;
+};
+
+}  // namespace namekeep::internal
+
+#endif  // NAMEKEEP_IR_SOURCE_H_

@@ -1,0 +1,36 @@
+#include "namekeep/ir/string_arena.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+
+namespace namekeep::internal {
+namespace {
+
+constexpr size_t kFirstBlockBytes = 1024;
+constexpr size_t kMaxDoublings = 10;
+
+bool Contains(std::string_view whole, std::string_view part) {
+  const std::less_equal<> not_after;
+  return not_after(whole.data(), part.data()) &&
+         not_after(part.data() + part.size(), whole.data() + whole.size());
+}
+
+}  // namespace
+
+std::string_view StringArena::Keep(std::string_view text) {
+  if (text.empty()) return {};
+  if (Contains(borrowed_, text)) return text;
+  if (blocks_.empty() ||
+      blocks_.back().capacity() - blocks_.back().size() < text.size()) {
+    const size_t usual = kFirstBlockBytes
+                         << std::min(blocks_.size(), kMaxDoublings);
+    blocks_.emplace_back().reserve(std::max(usual, text.size()));
+  }
+  std::vector<char>& block = blocks_.back();
+  const char* copy = block.data() + block.size();
+  block.insert(block.end(), text.begin(), text.end());
+  return {copy, text.size()};
+}
+
+}  // namespace namekeep::internal
