@@ -242,3 +242,9 @@ namekeep_library(
         "@abseil-cpp//absl/types:span",
     ],
 )
+
+namekeep_library(
+    name = "plural",
+    hdrs = ["plural.h"],
+    deps = ["@abseil-cpp//absl/strings:strings"],
+)

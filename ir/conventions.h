@@ -26,7 +26,8 @@ enum class FaultKind : uint8_t {
   kDuplicateConstantNode,  // At most one of the two is not a constant.
   kDuplicateFunction,
   kRepeatedFunctionOutput,
-  // A name of an enclosing graph, defined again.
+  // A name of an enclosing graph, defined again. The first four are in order
+  // of gravity.
   kShadowsEarlier,      // By a node, after the outer definition.
   kShadowsSortedAhead,  // By a node, before it in the file but not once sorted.
   kShadowsLater,        // By a node, before it in both orders.

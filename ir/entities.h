@@ -77,6 +77,7 @@ using TieId = Id<struct TieTag>;
 struct GraphRecord {
   GraphRole role = GraphRole::kMain;
   bool erased = false;
+  bool pinned_interface = false;
   NameId name;
   NameId label;  // In the table of symbols.
   int32_t list_index = -1;

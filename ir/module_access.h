@@ -38,6 +38,14 @@ class ModuleAccess {
     ++module.revision_;
   }
 
+  // Whether the graph's owner finds its inputs and outputs by their names.
+  static bool HasPinnedInterface(const Module& module, GraphId graph) {
+    return module.graphs_[graph].pinned_interface;
+  }
+  static void PinInterface(Module& module, GraphId graph) {
+    module.graphs_[graph].pinned_interface = true;
+  }
+
   // Adds a use that is neither an operand nor an output, with no value yet.
   static UseId AddReference(Module& module, GraphId graph, UseKind kind) {
     const UseId use = module.NewUse(kind, graph.index(), ValueId());

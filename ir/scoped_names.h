@@ -30,7 +30,8 @@ class ScopedNames {
   T Get(NameId name) const { return current_.GetOrDefault(name); }
 
   void Set(NameId name, T item) {
-    undo_.emplace_back(name, std::exchange(current_[name], item));
+    undo_.emplace_back(name, Get(name));
+    current_[name] = item;
   }
 
  private:

@@ -1,0 +1,14 @@
+#ifndef NAMEKEEP_PASSES_DEFINITION_FAULTS_H_
+#define NAMEKEEP_PASSES_DEFINITION_FAULTS_H_
+
+#include "namekeep/ir/module.h"
+#include "namekeep/passes/fault.h"
+
+namespace namekeep::internal {
+
+// Finds the names that are missing, or are given to two things that can meet.
+void FindDefinitionFaults(const Module& module, Findings& findings);
+
+}  // namespace namekeep::internal
+
+#endif  // NAMEKEEP_PASSES_DEFINITION_FAULTS_H_

@@ -1,0 +1,39 @@
+#ifndef NAMEKEEP_PASSES_FAULT_H_
+#define NAMEKEEP_PASSES_FAULT_H_
+
+#include <cstddef>
+#include <variant>
+#include <vector>
+
+#include "namekeep/ir/conventions.h"
+#include "namekeep/ir/ids.h"
+
+namespace namekeep::internal {
+
+using FaultPlace =
+    std::variant<std::monostate, GraphId, NodeId, ValueId, UseId>;
+
+// Small, so that a million cost little until someone asks for their text.
+struct Fault {
+  FaultKind kind = FaultKind::kDuplicateValue;
+  bool repairable = true;
+  NameId name;
+  FaultPlace subject;
+  FaultPlace other;  // The earlier or outer holder of the name, if any.
+};
+
+// What a look at every name of a module finds.
+struct Findings {
+  std::vector<Fault> faults;
+  size_t unnamed_nodes = 0;
+  size_t unnamed_values = 0;  // Where the format allows them.
+  std::vector<ValueId>
+      pinned_shadows;  // Pinned, and named like an outer value.
+  size_t pinned_values = 0;
+  UseId first_early_read;  // A read of a value that a later node defines.
+  size_t early_reads = 0;
+};
+
+}  // namespace namekeep::internal
+
+#endif  // NAMEKEEP_PASSES_FAULT_H_

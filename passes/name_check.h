@@ -1,0 +1,48 @@
+#ifndef NAMEKEEP_PASSES_NAME_CHECK_H_
+#define NAMEKEEP_PASSES_NAME_CHECK_H_
+
+#include <cstddef>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "namekeep/ir/diagnostic.h"
+#include "namekeep/ir/module.h"
+
+namespace namekeep {
+
+// The name faults of a module, which must neither change nor move while this
+// object lives. Errors are what the format's tools reject or miscompute.
+// Warnings are what they tolerate but its specification forbids, and stale
+// references. A fault's text is made only on request, so a million are cheap.
+class NameCheck {
+ public:
+  explicit NameCheck(const Module& module);
+  NameCheck(const NameCheck&) = delete;
+  NameCheck& operator=(const NameCheck&) = delete;
+  ~NameCheck();
+
+  size_t error_count() const;
+  size_t warning_count() const { return fault_count() - error_count(); }
+
+  // Faults are numbered from 0, errors first.
+  size_t fault_count() const;
+  Severity severity(size_t fault) const {
+    return fault < error_count() ? Severity::kError : Severity::kWarning;
+  }
+  std::string_view code(size_t fault) const;
+  // Whether NameFixPass removes the fault.
+  bool is_repairable(size_t fault) const;
+  Diagnostic Describe(size_t fault);
+
+  // Remarks that are not faults: unnamed things, pinned names, node order.
+  std::vector<Diagnostic> Notes();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace namekeep
+
+#endif  // NAMEKEEP_PASSES_NAME_CHECK_H_

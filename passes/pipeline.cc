@@ -1,0 +1,59 @@
+#include "namekeep/passes/pipeline.h"
+
+#include <cstdint>
+
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "namekeep/ir/escape.h"
+#include "namekeep/ir/name_map.h"
+#include "namekeep/ir/verifier.h"
+
+namespace namekeep {
+namespace {
+
+absl::StatusOr<PassResult> RunOne(Pass& pass, Module& module, bool verify) {
+  const auto blame = [&](absl::StatusCode code, std::string_view what,
+                         std::string_view why) {
+    return absl::Status(code,
+                        absl::StrCat("pass ", Quote(pass.name()), what, why));
+  };
+  const uint64_t revision = module.revision();
+  absl::StatusOr<PassResult> result = pass.Run(module);
+  if (!result.ok())
+    return blame(result.status().code(),
+                 " failed: ", result.status().message());
+  if (!verify || module.revision() == revision) return result;
+  if (!result->changed) {
+    return blame(absl::StatusCode::kInternal,
+                 " changed the module but reported no change", "");
+  }
+  if (const absl::Status status = Verify(module); !status.ok()) {
+    return blame(absl::StatusCode::kInternal,
+                 " broke the module: ", status.message());
+  }
+  return result;
+}
+
+}  // namespace
+
+absl::StatusOr<PassResult> Pipeline::Run(Module& module) {
+  if (options_.verify) {
+    if (const absl::Status status = Verify(module); !status.ok()) {
+      return absl::FailedPreconditionError(absl::StrCat(
+          "the module is broken before any pass: ", status.message()));
+    }
+  }
+  PassResult total;
+  for (const std::unique_ptr<Pass>& pass : passes_) {
+    absl::StatusOr<PassResult> result = RunOne(*pass, module, options_.verify);
+    if (!result.ok()) return result;
+    total.changed |= result->changed;
+    total.renames = Compose(std::move(total.renames), result->renames);
+    for (Diagnostic& diagnostic : result->diagnostics) {
+      total.diagnostics.push_back(std::move(diagnostic));
+    }
+  }
+  return total;
+}
+
+}  // namespace namekeep

@@ -1,0 +1,43 @@
+#ifndef NAMEKEEP_PASSES_PIPELINE_H_
+#define NAMEKEEP_PASSES_PIPELINE_H_
+
+#include <memory>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "namekeep/ir/module.h"
+#include "namekeep/passes/pass.h"
+
+namespace namekeep {
+
+struct PipelineOptions {
+  // Verifies the input, and the module after each pass that changed it, and
+  // fails a pass that made an edit but reported none.
+  bool verify = true;
+};
+
+// Runs passes in order and stops at the first that fails, naming it. The edits
+// made up to then remain. The result's map leads from the names before the
+// first pass to those after the last.
+class Pipeline : public Pass {
+ public:
+  explicit Pipeline(PipelineOptions options = {}) : options_(options) {}
+
+  Pipeline& Add(std::unique_ptr<Pass> pass) {
+    passes_.push_back(std::move(pass));
+    return *this;
+  }
+
+  std::string_view name() const override { return "pipeline"; }
+  absl::StatusOr<PassResult> Run(Module& module) override;
+
+ private:
+  PipelineOptions options_;
+  std::vector<std::unique_ptr<Pass>> passes_;
+};
+
+}  // namespace namekeep
+
+#endif  // NAMEKEEP_PASSES_PIPELINE_H_

@@ -1,0 +1,177 @@
+#include "namekeep/passes/unique_names.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <utility>
+
+#include "namekeep/ir/module_access.h"
+#include "namekeep/ir/name_allocator.h"
+#include "namekeep/ir/scoped_names.h"
+#include "namekeep/ir/utf8.h"
+#include "namekeep/ir/walk.h"
+
+namespace namekeep::internal {
+namespace {
+
+// A list of regions shares one label, and must not multiply its length.
+constexpr size_t kMaxGraphStemBytes = 64;
+
+// A new name differs from every name of its kind anywhere in the module. So it
+// can capture no read, and takes no part in any later contest.
+class Uniquifier {
+ public:
+  Uniquifier(Module& module, UniqueNameRules rules, NameGenerator& generator)
+      : module_(module),
+        rules_(rules),
+        generator_(generator),
+        conventions_(ModuleAccess::conventions(module)),
+        new_value_names_(module.names(), conventions_.suffix_separator),
+        new_node_names_(module.names(), conventions_.suffix_separator),
+        new_graph_names_(module.names(), conventions_.suffix_separator),
+        visible_(module.names().size()),
+        kept_anywhere_(module.names().size()),
+        node_name_homes_(module.names().size()),
+        fates_(module.value_ids().size(), kOpen) {}
+
+  NameMap Run() && {
+    Reserve(module_.value_ids(), new_value_names_);
+    Reserve(module_.node_ids(), new_node_names_);
+    Reserve(module_.graph_ids(), new_graph_names_);
+    for (const WalkStep& step : Walk(module_)) {
+      if (step.event == WalkStep::kLeaveGraph) visible_.LeaveScope();
+      if (step.event != WalkStep::kEnterGraph) continue;
+      visible_.EnterScope();
+      NameGraph(step.graph);
+      for (const NodeId node : module_.nodes(step.graph)) NameNode(node);
+      SettleValueNames(step.graph);
+      ForEachDefinition(module_, step.graph, [&](ValueId value) {
+        if (fates_[value] == kLoses) RenameValue(value);
+      });
+    }
+    return std::move(renames_);
+  }
+
+ private:
+  enum Fate : uint8_t { kOpen, kKeeps, kLoses };
+
+  template <typename Tag>
+  void Reserve(IdRange<Id<Tag>> ids, NameAllocator& allocator) {
+    for (const Id<Tag> id : ids) {
+      if (!module_.is_erased(id)) allocator.Reserve(module_.name_id(id));
+    }
+  }
+
+  template <typename Tag>
+  NameId NewName(Id<Tag> id, std::string_view stem, std::string_view fallback,
+                 NameAllocator& allocator) {
+    if (stem.empty()) stem = fallback;
+    return allocator.Allocate(stem == module_.name(id)
+                                  ? module_.name_id(id)
+                                  : module_.names().Intern(stem));
+  }
+
+  template <typename Tag>
+  void Apply(Id<Tag> id, NameId name) {
+    renames_.push_back({Holder(id), module_.name_id(id), name});
+    module_.SetName(id, name);
+  }
+
+  bool MayStayUnnamed() const {
+    return rules_.keep_unnamed && !conventions_.names_required;
+  }
+
+  void NameGraph(GraphId graph) {
+    if (module_.name_id(graph).valid() ||
+        module_.role(graph) == GraphRole::kFunction || MayStayUnnamed())
+      return;
+    Apply(graph,
+          NewName(graph, TruncateUtf8(module_.label(graph), kMaxGraphStemBytes),
+                  graph == module_.main_graph() ? "main" : "graph",
+                  new_graph_names_));
+  }
+
+  void NameNode(NodeId node) {
+    if (const NameId name = module_.name_id(node); name.valid()) {
+      const GraphId graph = module_.graph(node);
+      const GraphId home = std::exchange(node_name_homes_[name], graph);
+      if (rules_.across_model ? !home.valid() : home != graph) return;
+    } else if (rules_.keep_unnamed) {
+      return;
+    }
+    Apply(node, NewName(node, generator_.GenerateNodeName(module_, node),
+                        "node", new_node_names_));
+  }
+
+  // Lets the graph's values claim their names, the strongest claim first.
+  void SettleValueNames(GraphId graph) {
+    ForEachDefinition(module_, graph, [&](ValueId value) {
+      if (module_.is_pinned(value)) Claim(value);
+    });
+    if (graph == module_.main_graph()) {
+      for (const ValueId value : module_.inputs(graph)) Claim(value);
+      for (const ValueId value : module_.outputs(graph)) {
+        if (value.valid() && module_.kind(value) != ValueKind::kUndefined)
+          Claim(value);
+      }
+    }
+    const auto initializers = module_.initializers(graph);
+    for (auto value = initializers.rbegin(); value != initializers.rend();
+         ++value)
+      Claim(*value);
+    ForEachDefinition(module_, graph, [&](ValueId value) { Claim(value); });
+  }
+
+  void Claim(ValueId value) {
+    if (fates_[value] != kOpen) return;
+    const Fate fate = TryToKeep(value) ? kKeeps : kLoses;
+    fates_[value] = fate;
+    for (const ValueId tied : module_.tied_values(value)) fates_[tied] = fate;
+  }
+
+  bool TryToKeep(ValueId value) {
+    const NameId name = module_.name_id(value);
+    if (!name.valid()) return MayStayUnnamed();
+    if (!module_.is_pinned(value)) {
+      if (visible_.Get(name) || (rules_.across_model && kept_anywhere_[name]))
+        return false;
+      kept_anywhere_[name] = true;
+    }
+    visible_.Set(name, true);
+    return true;
+  }
+
+  void RenameValue(ValueId value) {
+    const NameId name =
+        NewName(value, generator_.GenerateValueName(module_, value), "v",
+                new_value_names_);
+    const auto tied = module_.tied_values(value);
+    for (const ValueId member :
+         tied.empty() ? absl::MakeConstSpan(&value, 1) : tied) {
+      Apply(member, name);
+      fates_[member] = kKeeps;
+    }
+  }
+
+  Module& module_;
+  UniqueNameRules rules_;
+  NameGenerator& generator_;
+  const Conventions& conventions_;
+  NameAllocator new_value_names_;
+  NameAllocator new_node_names_;
+  NameAllocator new_graph_names_;
+  ScopedNames<bool> visible_;
+  IdVector<NameId, bool> kept_anywhere_;
+  IdVector<NameId, GraphId> node_name_homes_;  // The last graph with the name.
+  IdVector<ValueId, Fate> fates_;
+  NameMap renames_;
+};
+
+}  // namespace
+
+NameMap MakeNamesUnique(Module& module, UniqueNameRules rules,
+                        NameGenerator& generator) {
+  return Uniquifier(module, rules, generator).Run();
+}
+
+}  // namespace namekeep::internal

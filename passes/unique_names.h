@@ -1,0 +1,22 @@
+#ifndef NAMEKEEP_PASSES_UNIQUE_NAMES_H_
+#define NAMEKEEP_PASSES_UNIQUE_NAMES_H_
+
+#include "namekeep/ir/module.h"
+#include "namekeep/ir/name_map.h"
+#include "namekeep/passes/name_generator.h"
+
+namespace namekeep::internal {
+
+struct UniqueNameRules {
+  bool across_model = false;
+  bool keep_unnamed = false;
+};
+
+// The renaming part of NameFixPass: settles who keeps each name, and gives
+// every other holder one that is new to the whole module.
+NameMap MakeNamesUnique(Module& module, UniqueNameRules rules,
+                        NameGenerator& generator);
+
+}  // namespace namekeep::internal
+
+#endif  // NAMEKEEP_PASSES_UNIQUE_NAMES_H_

@@ -1,0 +1,141 @@
+#include "namekeep/passes/use_faults.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "absl/container/flat_hash_map.h"
+#include "namekeep/ir/module_access.h"
+#include "namekeep/ir/walk.h"
+
+namespace namekeep::internal {
+namespace {
+
+// Whether the module's operator set can pass `value` on inside `graph`.
+bool HasIdentityFor(const Module& module, GraphId graph, ValueId value) {
+  const Conventions& conventions = ModuleAccess::conventions(module);
+  const TypeId type = module.type(value);
+  const auto since = conventions.identity_since.find(
+      type.valid() ? module.type_info(type).kind : TypeKind::kTensor);
+  if (since == conventions.identity_since.end()) return false;
+  const std::string_view kind = conventions.identity_kind;
+  const auto version =
+      module.dialect_version(graph, kind.substr(0, kind.find("::")));
+  return version.has_value() && *version >= since->second;
+}
+
+class UseFaultFinder {
+ public:
+  UseFaultFinder(const Module& module, Findings& findings)
+      : module_(module),
+        findings_(findings),
+        progress_(module.node_ids().size(), kAhead) {}
+
+  void Run() {
+    for (const WalkStep& step : Walk(module_)) {
+      if (step.event == WalkStep::kEnterNode) CheckNode(step.node);
+      if (step.event == WalkStep::kLeaveNode) progress_[step.node] = kPassed;
+      if (step.event == WalkStep::kLeaveGraph) CheckGraph(step.graph);
+    }
+  }
+
+ private:
+  enum Progress : uint8_t { kAhead, kInside, kPassed };
+
+  Fault FaultAt(FaultKind kind, UseId use) const {
+    const ValueId value = module_.value(use);
+    return {kind,
+            false,
+            value.valid() ? module_.name_id(value) : NameId(),
+            use,
+            {}};
+  }
+
+  void CheckNode(NodeId node) {
+    progress_[node] = kInside;
+    for (size_t i = 0; i < module_.operands(node).size(); ++i)
+      CheckUse(module_.operand_use(node, i));
+    for (const UseId use : module_.references(node)) CheckUse(use);
+  }
+
+  void CheckGraph(GraphId graph) {
+    absl::flat_hash_map<ValueId, UseId> returned;
+    for (const UseId use : module_.output_uses(graph)) {
+      const ValueId value = module_.value(use);
+      if (!value.valid()) {
+        findings_.faults.push_back(FaultAt(FaultKind::kUnnamedOutput, use));
+        continue;
+      }
+      CheckUse(use);
+      if (module_.role(graph) == GraphRole::kRegion)
+        CheckRegionOutput(graph, use);
+      if (module_.role(graph) != GraphRole::kFunction) continue;
+      if (const auto [first, added] = returned.try_emplace(value, use);
+          !added) {
+        findings_.faults.push_back(
+            FaultAt(FaultKind::kRepeatedFunctionOutput, use));
+        findings_.faults.back().other = first->second;
+      }
+    }
+    for (const UseId use : module_.references(graph)) CheckUse(use);
+  }
+
+  void CheckRegionOutput(GraphId region, UseId use) {
+    const ValueId value = module_.value(use);
+    if (!ModuleAccess::conventions(module_).regions_define_outputs ||
+        module_.graph(value) == region ||
+        module_.kind(value) == ValueKind::kUndefined) {
+      return;
+    }
+    Fault fault = FaultAt(FaultKind::kReturnsOuterValue, use);
+    fault.other = value;
+    fault.repairable = !ModuleAccess::HasPinnedInterface(module_, region) &&
+                       HasIdentityFor(module_, region, value);
+    findings_.faults.push_back(fault);
+  }
+
+  void CheckUse(UseId use) {
+    const ValueId value = module_.value(use);
+    if (!value.valid()) return;
+    const bool is_read = IsRead(module_.kind(use));
+    if (module_.kind(value) == ValueKind::kUndefined) {
+      ReportUndefined(use, is_read);
+      return;
+    }
+    const NodeId producer = module_.producer(value);
+    if (!is_read || !producer.valid()) return;
+    if (progress_[producer] == kInside) {
+      findings_.faults.push_back(FaultAt(FaultKind::kReadsOwnResult, use));
+      findings_.faults.back().other = value;
+    } else if (progress_[producer] == kAhead && findings_.early_reads++ == 0) {
+      findings_.first_early_read = use;
+    }
+  }
+
+  // One fault a name: its first read, or else its first mention.
+  void ReportUndefined(UseId use, bool is_read) {
+    const Fault fault = FaultAt(
+        is_read ? FaultKind::kUndefinedValue : FaultKind::kStaleReference, use);
+    const auto [entry, added] =
+        undefined_.try_emplace(module_.value(use), findings_.faults.size());
+    if (added) {
+      findings_.faults.push_back(fault);
+    } else if (is_read && findings_.faults[entry->second].kind ==
+                              FaultKind::kStaleReference) {
+      findings_.faults[entry->second] = fault;
+    }
+  }
+
+  const Module& module_;
+  Findings& findings_;
+  IdVector<NodeId, Progress> progress_;
+  absl::flat_hash_map<ValueId, size_t> undefined_;  // To its place in `faults`.
+};
+
+}  // namespace
+
+void FindUseFaults(const Module& module, Findings& findings) {
+  UseFaultFinder(module, findings).Run();
+}
+
+}  // namespace namekeep::internal
