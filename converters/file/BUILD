@@ -1,0 +1,90 @@
+load("//bazel:library.bzl", "namekeep_library")
+
+package(default_visibility = [
+    "//:applications",
+    "//converters:__subpackages__",
+])
+
+namekeep_library(
+    name = "descriptor",
+    hdrs = ["descriptor.h"],
+)
+
+namekeep_library(
+    name = "input_file",
+    srcs = ["input_file.cc"],
+    hdrs = ["input_file.h"],
+    deps = [
+        ":descriptor",
+        ":path_error",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "output_file",
+    srcs = ["output_file.cc"],
+    hdrs = ["output_file.h"],
+    deps = [
+        ":descriptor",
+        ":input_file",
+        ":output_target",
+        ":path_error",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "output_target",
+    srcs = ["output_target.cc"],
+    hdrs = ["output_target.h"],
+    deps = [
+        ":path_error",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+namekeep_library(
+    name = "path_error",
+    hdrs = ["path_error.h"],
+    deps = [
+        "//ir:escape",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "side_files",
+    srcs = ["side_files.cc"],
+    hdrs = ["side_files.h"],
+    deps = [
+        ":input_file",
+        ":output_file",
+        ":output_target",
+        ":path_error",
+        "//ir:diagnostic",
+        "//ir:escape",
+        "//ir:status_macros",
+        "@abseil-cpp//absl/container:flat_hash_set",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+        "@abseil-cpp//absl/types:span",
+    ],
+)
+
+namekeep_library(
+    name = "sniff",
+    srcs = ["sniff.cc"],
+    hdrs = ["sniff.h"],
+    deps = [
+        "//ir:utf8",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)

@@ -1,0 +1,44 @@
+#ifndef NAMEKEEP_CONVERTERS_ONNX_DATA_READER_H_
+#define NAMEKEEP_CONVERTERS_ONNX_DATA_READER_H_
+
+#include <string_view>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/types/span.h"
+#include "namekeep/converters/onnx/source.h"
+#include "namekeep/ir/ids.h"
+#include "namekeep/ir/module.h"
+
+namespace namekeep::onnx_format {
+
+// Reads types, dimensions and tensors from validated messages into a module.
+class DataReader {
+ public:
+  using Message = absl::Span<const std::string_view>;
+
+  DataReader(Module& module, OnnxSource& source)
+      : module_(module), source_(source) {}
+
+  // From here on, a dimension's name means another dimension than before.
+  void StartDimScope() { dims_ = {}; }
+
+  // Invalid where the message states no type.
+  TypeId ReadType(Message type);
+  Dim ReadDim(std::string_view dim);
+
+  // The tensor gets the name that the message gives it.
+  TensorId ReadTensor(Message tensor);
+  TensorId ReadSparseTensor(Message sparse);
+
+ private:
+  void ReadTensorType(Message tensor_type, Type& type);
+  TensorId Add(const Tensor& tensor, Message message);
+
+  Module& module_;
+  OnnxSource& source_;
+  absl::flat_hash_map<std::string_view, DimId> dims_;
+};
+
+}  // namespace namekeep::onnx_format
+
+#endif  // NAMEKEEP_CONVERTERS_ONNX_DATA_READER_H_

@@ -1,0 +1,84 @@
+#include "namekeep/converters/onnx/dialect.h"
+
+namespace namekeep::onnx_format {
+namespace {
+
+constexpr std::string_view kLookalikeDialect = "custom:onnx";
+
+}  // namespace
+
+std::string_view DialectOf(std::string_view domain) {
+  if (domain.empty() || domain == "ai.onnx") return kStandardDialect;
+  return domain == kStandardDialect ? kLookalikeDialect : domain;
+}
+
+std::string_view DomainOf(std::string_view dialect) {
+  if (dialect == kStandardDialect) return "";
+  return dialect == kLookalikeDialect ? kStandardDialect : dialect;
+}
+
+internal::Conventions OnnxConventions() {
+  using Fault = internal::FaultKind;
+  const auto error = [](const char* who) {
+    return internal::Verdict{Severity::kError, who};
+  };
+  const auto warning = [](const char* who) {
+    return internal::Verdict{Severity::kWarning, who};
+  };
+  const internal::Verdict both =
+      error("onnx.checker and onnxruntime reject this");
+  const internal::Verdict checker = error("onnx.checker rejects this");
+  const internal::Verdict runtime = error("onnxruntime rejects this");
+  const internal::Verdict last_wins = error(
+      "onnx.checker rejects this, and onnxruntime silently uses the last");
+  const internal::Verdict tolerated = warning(
+      "the ONNX specification forbids this, though onnx.checker and "
+      "onnxruntime accept it");
+
+  internal::Conventions conventions;
+  conventions.names_required = true;
+  conventions.constant_kind = "onnx::Constant";
+  conventions.regions_define_outputs = true;
+  conventions.identity_kind = "onnx::Identity";
+  conventions.identity_since = {{TypeKind::kTensor, 1},
+                                {TypeKind::kSequence, 14},
+                                {TypeKind::kOptional, 16}};
+  conventions.verdicts = {
+      {Fault::kDuplicateValue, both},
+      {Fault::kDuplicateConstant, checker},
+      {Fault::kConflictingInitializers, last_wins},
+      {Fault::kConflictingConstants, last_wins},
+      {Fault::kConstantRedefinesInput, last_wins},
+      {Fault::kAmbiguousDefault, last_wins},
+      {Fault::kDuplicateNode, runtime},
+      {Fault::kDuplicateConstantNode, tolerated},
+      {Fault::kDuplicateFunction,
+       error("recent versions of onnx.checker and onnxruntime reject this")},
+      {Fault::kRepeatedFunctionOutput, both},
+      {Fault::kShadowsEarlier, both},
+      {Fault::kShadowsSortedAhead,
+       error("onnxruntime sorts the outer node first, and then rejects this")},
+      {Fault::kShadowsLater,
+       warning("the ONNX specification forbids this, and onnxruntime accepts "
+               "it only "
+               "while its own sort keeps the outer node later")},
+      {Fault::kShadowsHarmlessly, tolerated},
+      {Fault::kShadowsForSibling,
+       error("onnxruntime silently uses the outer value in both branches")},
+      {Fault::kUndefinedValue, both},
+      {Fault::kReadsOwnResult, both},
+      {Fault::kReturnsOuterValue, both},
+      {Fault::kStaleReference,
+       warning("onnx.checker and onnxruntime ignore this")},
+      {Fault::kReadBeforeDefinition,
+       {Severity::kNote,
+        "onnx.checker rejects this, onnxruntime sorts them itself"}},
+      {Fault::kUnnamedValue, checker},
+      {Fault::kUnnamedOutput, both},
+      {Fault::kUnnamedMainGraph, checker},
+      {Fault::kUnnamedRegion, both},
+  };
+  return conventions;
+}
+
+}  // namespace namekeep::onnx_format

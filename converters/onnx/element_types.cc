@@ -1,0 +1,55 @@
+#include "namekeep/converters/onnx/element_types.h"
+
+#include <array>
+
+namespace namekeep::onnx_format {
+namespace {
+
+using E = ElementType;
+
+constexpr std::array<ElementType, 29> kByCode = {
+    E::kUnknown,        E::kFloat32,      E::kUint8,          E::kInt8,
+    E::kUint16,         E::kInt16,        E::kInt32,          E::kInt64,
+    E::kString,         E::kBool,         E::kFloat16,        E::kFloat64,
+    E::kUint32,         E::kUint64,       E::kComplex64,      E::kComplex128,
+    E::kBfloat16,       E::kFloat8E4M3Fn, E::kFloat8E4M3Fnuz, E::kFloat8E5M2,
+    E::kFloat8E5M2Fnuz, E::kUint4,        E::kInt4,           E::kFloat4E2M1,
+    E::kFloat8E8M0,     E::kUint2,        E::kInt2,           E::kFloat6E2M3,
+    E::kFloat6E3M2,
+};
+
+}  // namespace
+
+ElementType ElementTypeOf(uint64_t code) {
+  // The field is an int32, so protobuf drops the upper bits.
+  const auto low_bits = static_cast<uint32_t>(code);
+  return low_bits < kByCode.size() ? kByCode[low_bits] : E::kUnknown;
+}
+
+uint32_t CodeOf(ElementType type) {
+  for (uint32_t code = 0; code < kByCode.size(); ++code) {
+    if (kByCode[code] == type) return code;
+  }
+  return 0;
+}
+
+size_t BytesPerListedInteger(ElementType type) {
+  switch (type) {
+    case E::kInt64:
+    case E::kUint64:
+    case E::kUnknown:
+      return 8;
+    case E::kInt32:
+    case E::kUint32:
+      return 4;
+    case E::kInt16:
+    case E::kUint16:
+    case E::kFloat16:
+    case E::kBfloat16:
+      return 2;
+    default:
+      return 1;
+  }
+}
+
+}  // namespace namekeep::onnx_format

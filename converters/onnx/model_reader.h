@@ -1,0 +1,18 @@
+#ifndef NAMEKEEP_CONVERTERS_ONNX_MODEL_READER_H_
+#define NAMEKEEP_CONVERTERS_ONNX_MODEL_READER_H_
+
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "namekeep/converters/onnx/source.h"
+#include "namekeep/ir/module.h"
+
+namespace namekeep::onnx_format {
+
+// Reads the model in `source->contents`, and fills in the rest of `source`,
+// which the module then keeps.
+absl::StatusOr<Module> ReadModel(const std::shared_ptr<OnnxSource>& source);
+
+}  // namespace namekeep::onnx_format
+
+#endif  // NAMEKEEP_CONVERTERS_ONNX_MODEL_READER_H_

@@ -1,0 +1,101 @@
+#ifndef NAMEKEEP_CONVERTERS_ONNX_MODEL_WRITER_H_
+#define NAMEKEEP_CONVERTERS_ONNX_MODEL_WRITER_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <string_view>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/status.h"
+#include "absl/types/span.h"
+#include "namekeep/converters/onnx/fields.h"
+#include "namekeep/converters/onnx/source.h"
+#include "namekeep/converters/wire/emitter.h"
+#include "namekeep/converters/wire/field.h"
+#include "namekeep/converters/wire/rewriter.h"
+#include "namekeep/ir/module.h"
+
+namespace namekeep::onnx_format {
+
+// Encodes a module as ONNX. What was read from a file is written as it stood
+// there, but for the edits; what was added is encoded from the IR.
+// It recurses into regions, which Verify has kept within kMaxNesting.
+class ModelWriter {
+ public:
+  // The module must not change while the writer lives.
+  explicit ModelWriter(const Module& module);
+
+  // Finds every reason to refuse, before a byte is written.
+  absl::Status Prepare();
+
+  // Both require that Prepare succeeded. Write may be called once.
+  uint64_t size() const { return out_.size(); }
+  void Write(wire::Sink sink);
+
+ private:
+  using Field = wire::Field;
+  using FieldPlan = wire::FieldPlan;
+  using Message = absl::Span<const std::string_view>;
+
+  // A ValueInfoProto to write.
+  struct ValueInfo {
+    ValueId value;
+    const Declaration* as_read;  // Null for a new one.
+  };
+
+  // Each `place` is the source field in whose place the item stands, or null.
+
+  // model_writer.cc: the model, and what is copied.
+  bool IsUnedited() const;
+  void EmitModel();
+  void Rewrite(Message source, std::initializer_list<FieldPlan> plans);
+  void Keep(const Field& field);
+  const Site* FirstSiteFrom(uint32_t offset);
+  bool EmitSite(const Site& site, const Field& field);
+  bool DialectsChanged(GraphId root) const;
+  void EmitOpset(uint32_t tag, const DialectVersion& dialect);
+  void Fail(std::string_view why);
+
+  // model_writer_graphs.cc
+  void FindUndeclaredTypes();
+  void EmitGraph(GraphId graph, uint32_t tag, const Field* place);
+  void EmitGraphFields(GraphId graph, Message source);
+  void EmitFunctionFields(GraphId function, Message source);
+  ValueInfo InfoOf(UseId use) const;
+  ValueInfo InfoOf(ValueId input) const;
+  std::vector<ValueInfo> ValueInfos(GraphId graph) const;
+  bool NeedsNewType(const ValueInfo& info) const;
+  void EmitValueInfo(const ValueInfo& info, uint32_t tag, const Field* place);
+  void EmitNode(NodeId node, uint32_t tag, const Field* place);
+  void EmitAdditions(NodeId node);
+  std::string_view NameOrEmpty(ValueId value) const {
+    return value.valid() ? module_.name(value) : std::string_view();
+  }
+
+  // model_writer_data.cc
+  void EmitAttribute(AttributeId attribute);
+  AttributeType EmitAttributeValue(const AttributeValue& value);
+  AttributeType EmitTensors(absl::Span<const TensorId> tensors, bool is_list);
+  void EmitType(TypeId id, uint32_t tag, int depth = 0);
+  void EmitShape(const std::vector<Dim>& shape);
+  void EmitTensor(TensorId id, std::string_view name, uint32_t tag,
+                  const Field* place);
+  void EmitNewDenseTensor(TensorId id, std::string_view name);
+  void EmitSizes(TensorId id, uint32_t tag);
+  std::string_view OwnName(TensorId id) const;
+
+  const Module& module_;
+  OnnxSource no_source_;  // Stands in for a module that was built by hand.
+  const OnnxSource& source_;
+  wire::Emitter out_;
+  absl::Status status_;
+  size_t site_hint_ = 0;
+  // Results that were given a type, and need a value_info to keep it.
+  absl::flat_hash_map<GraphId, std::vector<ValueId>> undeclared_;
+};
+
+}  // namespace namekeep::onnx_format
+
+#endif  // NAMEKEEP_CONVERTERS_ONNX_MODEL_WRITER_H_

@@ -1,0 +1,109 @@
+#include "namekeep/converters/onnx/onnx.h"
+
+#include <filesystem>
+#include <memory>
+#include <system_error>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "namekeep/converters/file/input_file.h"
+#include "namekeep/converters/file/output_file.h"
+#include "namekeep/converters/file/output_target.h"
+#include "namekeep/converters/file/path_error.h"
+#include "namekeep/converters/file/side_files.h"
+#include "namekeep/converters/onnx/dialect.h"
+#include "namekeep/converters/onnx/model_reader.h"
+#include "namekeep/converters/onnx/model_writer.h"
+#include "namekeep/converters/onnx/source.h"
+#include "namekeep/converters/wire/emitter.h"
+#include "namekeep/ir/module_access.h"
+#include "namekeep/ir/status_macros.h"
+
+namespace namekeep {
+namespace {
+
+using onnx_format::ModelWriter;
+using onnx_format::OnnxSource;
+
+absl::Status Prepare(ModelWriter& writer) {
+  const absl::Status status = writer.Prepare();
+  if (status.ok()) return absl::OkStatus();
+  return {status.code(),
+          absl::StrCat("cannot write as ONNX: ", status.message())};
+}
+
+}  // namespace
+
+absl::StatusOr<Module> ReadOnnxFile(const std::string& path) {
+  const auto source = std::make_shared<OnnxSource>();
+  NK_ASSIGN_OR_RETURN(source->file,
+                      file::InputFile::Open(path, wire::kMaxMessageBytes));
+  source->contents = source->file->bytes();
+  std::error_code ignored;
+  source->folder = std::filesystem::absolute(file::FolderOf(path), ignored);
+  absl::StatusOr<Module> module = onnx_format::ReadModel(source);
+  if (!module.ok()) return file::AtPath(path, module.status());
+  return module;
+}
+
+absl::StatusOr<Module> ReadOnnx(std::string bytes) {
+  const auto source = std::make_shared<OnnxSource>();
+  source->owned_bytes = std::move(bytes);
+  source->contents = source->owned_bytes;
+  return onnx_format::ReadModel(source);
+}
+
+absl::StatusOr<Module> ReadOnnxView(std::string_view bytes) {
+  const auto source = std::make_shared<OnnxSource>();
+  source->contents = bytes;
+  return onnx_format::ReadModel(source);
+}
+
+Module NewOnnxModule(int64_t opset) {
+  Module module;
+  internal::ModuleAccess::SetConventions(module,
+                                         onnx_format::OnnxConventions());
+  module.SetDialectVersion(module.main_graph(), onnx_format::kStandardDialect,
+                           opset);
+  return module;
+}
+
+absl::StatusOr<std::string> WriteOnnx(const Module& module) {
+  ModelWriter writer(module);
+  NK_RETURN_IF_ERROR(Prepare(writer));
+  std::string bytes;
+  bytes.reserve(writer.size());
+  writer.Write([&](std::string_view piece) { bytes += piece; });
+  return bytes;
+}
+
+absl::StatusOr<WriteResult> WriteOnnxFile(const Module& module,
+                                          const std::string& path,
+                                          const WriteOptions& options) {
+  NK_ASSIGN_OR_RETURN(file::OutputTarget target, file::FindOutputTarget(path));
+  ModelWriter writer(module);
+  NK_RETURN_IF_ERROR(file::AtPath(path, Prepare(writer)));
+  const OnnxSource* source = OnnxSource::Of(module);
+  file::SideFileCopier side_files;
+  if (source != nullptr)
+    NK_RETURN_IF_ERROR(
+        side_files.Plan(source->folder, source->external_locations, target));
+
+  if (!options.dry_run) {
+    NK_ASSIGN_OR_RETURN(const std::unique_ptr<file::OutputFile> output,
+                        file::OutputFile::Create(std::move(target)));
+    const file::InputFile* origin =
+        source != nullptr ? source->file.get() : nullptr;
+    writer.Write(
+        [&](std::string_view piece) { output->Append(piece, origin); });
+    NK_RETURN_IF_ERROR(output->Finish());
+    // The model comes last, so that it never stands there without its data.
+    NK_RETURN_IF_ERROR(side_files.Copy());
+    NK_RETURN_IF_ERROR(output->Commit());
+    side_files.Keep();
+  }
+  return WriteResult{side_files.planned_paths(), side_files.warnings()};
+}
+
+}  // namespace namekeep

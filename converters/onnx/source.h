@@ -1,0 +1,112 @@
+#ifndef NAMEKEEP_CONVERTERS_ONNX_SOURCE_H_
+#define NAMEKEEP_CONVERTERS_ONNX_SOURCE_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
+#include "namekeep/converters/file/input_file.h"
+#include "namekeep/converters/wire/field.h"
+#include "namekeep/ir/entities.h"
+#include "namekeep/ir/ids.h"
+#include "namekeep/ir/module.h"
+#include "namekeep/ir/source.h"
+
+namespace namekeep::onnx_format {
+
+// A field that stands for an entity, inside a message that the IR does not
+// model. The writer descends to these, and copies everything around them.
+struct Site {
+  enum Kind : uint8_t {
+    kGraph,  // A graph or a function.
+    kTensor,
+    kLaterPart,  // Of a graph or tensor, which is written whole at its first.
+    kUseName,
+    kDimName,
+    kAttribute,   // Goes if the attribute is erased.
+    kAnnotation,  // Goes if the use is erased.
+  };
+
+  uint32_t offset = 0;  // Of the field's tag.
+  uint32_t id = 0;
+  Kind kind = kLaterPart;
+};
+
+// Half the size of a string_view, which counts with a million nodes.
+struct Extent {
+  uint32_t offset = 0;
+  uint32_t size = 0;
+};
+
+// A ValueInfoProto, and what it said.
+struct Declaration {
+  Extent extent;
+  TypeId type;
+  ValueId value;
+};
+
+// An ONNX file, and where in it each entity came from. Entities that were
+// added later have ids beyond these tables.
+struct OnnxSource final : internal::Source {
+  // Null unless the module was read from ONNX.
+  static const OnnxSource* Of(const Module& module);
+
+  std::string_view format() const override;
+  std::string_view bytes() const override { return contents; }
+  absl::StatusOr<std::string_view> DecodeTensor(
+      TensorId tensor, std::string& storage) const override;
+
+  uint32_t OffsetOf(std::string_view part) const {
+    return static_cast<uint32_t>(part.data() - contents.data());
+  }
+  Extent ExtentOf(std::string_view part) const {
+    return {OffsetOf(part), static_cast<uint32_t>(part.size())};
+  }
+  std::string_view At(Extent extent) const {
+    return contents.substr(extent.offset, extent.size);
+  }
+
+  template <typename Tag>
+  void AddSite(const wire::Field& field, Site::Kind kind, Id<Tag> id) {
+    sites.push_back({OffsetOf(field.whole), id.index(), kind});
+  }
+  // For a singular message, in however many parts.
+  template <typename Tag>
+  void AddSites(absl::Span<const std::string_view> parent, uint32_t tag,
+                Site::Kind kind, Id<Tag> id) {
+    for (const wire::Field& field : wire::Fields(parent)) {
+      if (field.tag != tag) continue;
+      AddSite(field, kind, id);
+      kind = Site::kLaterPart;
+    }
+  }
+
+  // `contents` lie in one of these, or are the caller's.
+  std::unique_ptr<file::InputFile> file;
+  std::string owned_bytes;
+  std::string_view contents;
+  std::filesystem::path folder;  // Absolute; empty unless read from a file.
+
+  uint64_t revision = 0;  // The module's, when it had just been read.
+  IdVector<GraphId, wire::Parts> graphs;
+  IdVector<NodeId, Extent> nodes;
+  IdVector<TensorId, wire::Parts> tensors;
+  absl::flat_hash_map<ValueId, Declaration> input_declarations;
+  absl::flat_hash_map<GraphId, std::vector<DialectVersion>> dialects;
+  IdVector<UseId, uint32_t> declaration_numbers;  // From 1; 0 for none.
+  std::vector<Declaration> declarations;
+  IdVector<ValueId, TypeId> value_types;
+  size_t attribute_count = 0;
+  std::vector<Site> sites;  // By offset.
+  std::vector<std::string_view> external_locations;
+};
+
+}  // namespace namekeep::onnx_format
+
+#endif  // NAMEKEEP_CONVERTERS_ONNX_SOURCE_H_

@@ -1,0 +1,102 @@
+#ifndef NAMEKEEP_CONVERTERS_WIRE_EMITTER_H_
+#define NAMEKEEP_CONVERTERS_WIRE_EMITTER_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "namekeep/converters/wire/field.h"
+
+namespace namekeep::wire {
+
+// Protobuf's limit on the size of a message.
+inline constexpr uint64_t kMaxMessageBytes = INT32_MAX;
+
+using Sink = absl::FunctionRef<void(std::string_view)>;
+
+// Streams an encoding that is part new fields and part spans of a source.
+//
+// A message's length precedes it, so the caller makes the same calls twice:
+// once to measure, then, after StartWriting, to write. A message that comes out
+// equal to its source is copied whole the second time, without running its
+// body, and neighbouring spans reach the sink as one.
+class Emitter {
+ public:
+  // The size of all that was measured.
+  uint64_t size() const { return size_; }
+
+  // Requires size() <= kMaxMessageBytes. `sink` must last until Finish.
+  void StartWriting(Sink sink) { sink_.emplace(sink); }
+  void Finish() { Flush(); }
+
+  // `bytes` are whole fields, and must last until Finish.
+  void Copy(std::string_view bytes) {
+    if (!sink_.has_value()) {
+      size_ += bytes.size();
+      resume_ = resume_ == bytes.data() ? bytes.data() + bytes.size() : nullptr;
+    } else if (pending_.data() + pending_.size() == bytes.data()) {
+      pending_ = {pending_.data(), pending_.size() + bytes.size()};
+    } else {
+      Flush();
+      pending_ = bytes;
+    }
+  }
+
+  void Varint(uint32_t tag, uint64_t value);
+  void Float(uint32_t tag, float value);
+
+  // Copies `source`, the field in whose place this stands, if it says the same.
+  void Bytes(uint32_t tag, std::string_view bytes,
+             const Field* source = nullptr);
+
+  // `body` emits the message's fields. `source` is as above, or null.
+  template <typename Body>
+  void Message(uint32_t tag, const Field* source, const Body& body) {
+    if (sink_.has_value()) {
+      const uint32_t size = sizes_[next_size_++];
+      if (source != nullptr && size == kUnchanged) return Copy(source->whole);
+      Varint(tag, size);
+      body();
+      return;
+    }
+    const Outer outer = BeginMeasuring(source);
+    body();
+    EndMeasuring(tag, source, outer);
+  }
+
+ private:
+  static constexpr uint32_t kUnchanged = UINT32_MAX;
+
+  struct Outer {
+    size_t slot;
+    uint64_t size;
+    const char* resume;
+  };
+
+  Outer BeginMeasuring(const Field* source) {
+    sizes_.push_back(kUnchanged);
+    return {sizes_.size() - 1, std::exchange(size_, 0),
+            std::exchange(
+                resume_, source != nullptr ? source->payload.data() : nullptr)};
+  }
+  void EndMeasuring(uint32_t tag, const Field* source, const Outer& outer);
+  void Fresh(std::string_view bytes);
+  void Flush();
+
+  std::vector<uint32_t> sizes_;  // Of each message, in the order they begin.
+  uint64_t size_ = 0;
+  // While the message so far equals the start of its source: where that ends.
+  const char* resume_ = nullptr;
+
+  std::optional<Sink> sink_;
+  size_t next_size_ = 0;
+  std::string_view pending_;
+};
+
+}  // namespace namekeep::wire
+
+#endif  // NAMEKEEP_CONVERTERS_WIRE_EMITTER_H_

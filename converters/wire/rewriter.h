@@ -1,0 +1,61 @@
+// Emits a message with some of its fields replaced and the rest where they
+// were.
+
+#ifndef NAMEKEEP_CONVERTERS_WIRE_REWRITER_H_
+#define NAMEKEEP_CONVERTERS_WIRE_REWRITER_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string_view>
+
+#include "absl/functional/function_ref.h"
+#include "absl/types/span.h"
+#include "namekeep/converters/wire/emitter.h"
+#include "namekeep/converters/wire/field.h"
+
+namespace namekeep::wire {
+
+// What becomes of the fields with one tag. Make it in the call to Rewrite: it
+// does not own its callback.
+struct FieldPlan {
+  // Called with 0, 1, 2, ... in turn, and the source field in whose place the
+  // item stands, or null.
+  using EmitItem = absl::FunctionRef<void(size_t, const Field*)>;
+
+  // `count` items take the places of the source's fields.
+  static FieldPlan List(uint32_t tag, size_t count, EmitItem emit) {
+    return {tag, count, emit, false, {}};
+  }
+  // `count` items follow the source's fields.
+  static FieldPlan Append(uint32_t tag, size_t count, EmitItem emit) {
+    return {tag, count, emit, true, {}};
+  }
+  // A singular string, for which absent and empty are the same.
+  static FieldPlan Text(uint32_t tag, std::string_view text) {
+    return {tag, text.empty() ? 0U : 1U, std::nullopt, false, text};
+  }
+  // As List if `replace`; else the source's fields stay.
+  static FieldPlan ListIf(bool replace, uint32_t tag, size_t count,
+                          EmitItem emit) {
+    return replace ? List(tag, count, emit) : Append(tag, 0, emit);
+  }
+
+  uint32_t tag;
+  size_t count;
+  std::optional<EmitItem> emit;
+  bool keeps_source;
+  std::string_view text;
+};
+
+// Emits the fields of `source`, which may be empty, through `plans`, which are
+// in order of tag, and hands every field that stays to `keep`. Items with no
+// place in the source go where protobuf would put them.
+void Rewrite(Emitter& out, absl::Span<const std::string_view> source,
+             std::initializer_list<FieldPlan> plans,
+             absl::FunctionRef<void(const Field&)> keep);
+
+}  // namespace namekeep::wire
+
+#endif  // NAMEKEEP_CONVERTERS_WIRE_REWRITER_H_
