@@ -115,6 +115,7 @@ namekeep_library(
         ":escape",
         ":ids",
         ":module",
+        ":name_map",
         ":utf8",
         "@abseil-cpp//absl/strings:strings",
     ],
@@ -247,4 +248,17 @@ namekeep_library(
     name = "plural",
     hdrs = ["plural.h"],
     deps = ["@abseil-cpp//absl/strings:strings"],
+)
+
+namekeep_library(
+    name = "name_listing",
+    srcs = ["name_listing.cc"],
+    hdrs = ["name_listing.h"],
+    deps = [
+        ":ids",
+        ":module",
+        ":walk",
+        "@abseil-cpp//absl/container:flat_hash_set",
+        "@abseil-cpp//absl/functional:function_ref",
+    ],
 )

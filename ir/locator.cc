@@ -120,6 +120,23 @@ Diagnostic::Place Locator::Locate(ValueId value) {
   return place;
 }
 
+Diagnostic::Place Locator::Locate(Holder holder) {
+  switch (holder.kind()) {
+    case HolderKind::kValue:
+      return Locate(holder.value());
+    case HolderKind::kNode:
+      return Locate(holder.node());
+    case HolderKind::kGraph:
+      return Locate(holder.graph());
+    case HolderKind::kDim:
+      return Locate(module_.graph(holder.dim()));
+    case HolderKind::kTensor:
+      break;
+  }
+  // A tensor belongs to no one graph.
+  return {"", "model", absl::StrCat("tensor ", holder.tensor().index())};
+}
+
 Diagnostic::Place Locator::Locate(UseId use) {
   if (module_.is_erased(use)) return Erased();
   const NodeId node = module_.user(use);

@@ -9,6 +9,7 @@
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
+#include "namekeep/ir/name_map.h"
 
 namespace namekeep {
 
@@ -29,11 +30,12 @@ class Locator {
   Diagnostic::Place Locate(NodeId node);
   Diagnostic::Place Locate(ValueId value);
   Diagnostic::Place Locate(UseId use);
+  Diagnostic::Place Locate(Holder holder);
 
   // As in "main, input 0".
-  template <typename Tag>
-  std::string Describe(Id<Tag> id) {
-    const Diagnostic::Place place = Locate(id);
+  template <typename Thing>
+  std::string Describe(Thing thing) {
+    const Diagnostic::Place place = Locate(thing);
     return place.detail.empty() ? place.scope
                                 : place.scope + ", " + place.detail;
   }

@@ -321,7 +321,9 @@ class Module {
   // Equal types get equal ids.
   TypeId InternType(const Type& type);
   const Type& type_info(TypeId type) const { return types_[type]; }
-  DimId AddDim(std::string_view name);
+  // Adds a symbolic dimension for `graph`'s root and all that it encloses.
+  DimId AddDim(GraphId graph, std::string_view name);
+  GraphId graph(DimId dim) const { return dim_roots_[dim]; }
 
   // The bytes are copied.
   TensorId AddTensor(const Tensor& tensor);
@@ -413,6 +415,7 @@ class Module {
   IdVector<TypeId, Type> types_;
   absl::flat_hash_map<Type, TypeId> type_ids_;
   IdVector<DimId, NameId> dim_names_;
+  IdVector<DimId, GraphId> dim_roots_;
   IdVector<TensorId, Tensor> tensors_;
   IdVector<TensorId, NameId> tensor_names_;
 };

@@ -179,7 +179,8 @@ TypeId Module::InternType(const Type& type) {
   return entry->second;
 }
 
-DimId Module::AddDim(std::string_view name) {
+DimId Module::AddDim(GraphId graph, std::string_view name) {
+  dim_roots_.Add(root_graph(graph));
   return dim_names_.Add(names_.Intern(name));
 }
 

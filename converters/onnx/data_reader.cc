@@ -97,7 +97,7 @@ Dim DataReader::ReadDim(std::string_view dim) {
     return Dim::Fixed(static_cast<int64_t>(last.varint));
   if (last.payload.empty()) return {};
   DimId& symbol = dims_[last.payload];
-  if (!symbol.valid()) symbol = module_.AddDim(last.payload);
+  if (!symbol.valid()) symbol = module_.AddDim(dim_root_, last.payload);
   source_.AddSite(last, Site::kDimName, symbol);
   return Dim::Symbolic(symbol);
 }

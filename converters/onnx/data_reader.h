@@ -17,10 +17,13 @@ class DataReader {
   using Message = absl::Span<const std::string_view>;
 
   DataReader(Module& module, OnnxSource& source)
-      : module_(module), source_(source) {}
+      : module_(module), source_(source), dim_root_(module.main_graph()) {}
 
   // From here on, a dimension's name means another dimension than before.
-  void StartDimScope() { dims_ = {}; }
+  void StartDimScope(GraphId root) {
+    dim_root_ = root;
+    dims_ = {};
+  }
 
   // Invalid where the message states no type.
   TypeId ReadType(Message type);
@@ -36,6 +39,7 @@ class DataReader {
 
   Module& module_;
   OnnxSource& source_;
+  GraphId dim_root_;
   absl::flat_hash_map<std::string_view, DimId> dims_;
 };
 

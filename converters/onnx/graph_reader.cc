@@ -77,7 +77,7 @@ void GraphReader::ReadGraph(GraphId graph, Message message) {
 
 void GraphReader::ReadFunction(GraphId function, std::string_view message) {
   source_.graphs.Grow(function) = {message};
-  data_.StartDimScope();
+  data_.StartDimScope(function);
   for (const Field& field : Fields(message)) {
     switch (field.tag) {
       case FunctionProto::kNode:

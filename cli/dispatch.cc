@@ -1,0 +1,123 @@
+#include "namekeep/cli/dispatch.h"
+
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "CLI/CLI.hpp"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "namekeep/cli/console.h"
+#include "namekeep/ir/escape.h"
+
+namespace namekeep::cli {
+namespace {
+
+constexpr const char* kVersion = "namekeep 0.1.0";
+
+class Cli11Arguments : public Arguments {
+ public:
+  explicit Cli11Arguments(CLI::App& app) : app_(app) {}
+
+  void Flag(const std::string& names, bool& target,
+            const std::string& help) override {
+    app_.add_flag(names, target, help);
+  }
+  void Path(const std::string& names, std::string& target,
+            const std::string& help) override {
+    AsPath(*app_.add_option(names, target, help));
+  }
+  void Paths(const std::string& names, std::vector<std::string>& target,
+             const std::string& help) override {
+    // CLI11's own vectors would take a path such as "[a,b]" for a list.
+    AsPath(*app_.add_option(
+                    names,
+                    CLI::callback_t([&target](const CLI::results_t& paths) {
+                      target = paths;
+                      return true;
+                    }),
+                    help)
+                ->expected(1, -1)
+                ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll));
+  }
+  void Choice(const std::string& names, std::string& target,
+              const std::vector<std::string>& choices,
+              const std::string& help) override {
+    app_.add_option(names, target, help)
+        ->check(CLI::IsMember(choices))
+        ->option_text(absl::StrJoin(choices, "|"));
+  }
+
+ private:
+  static void AsPath(CLI::Option& option) {
+    option.type_name("FILE")->required(option.get_positional());
+  }
+
+  CLI::App& app_;
+};
+
+// CLI11 reports a missing argument before an unexpected one, though a mistyped
+// word is the likelier cause of both.
+void ReportUsageError(const CLI::App& app, const CLI::ParseError& error) {
+  const std::vector<CLI::App*> chosen = app.get_subcommands();
+  const std::vector<std::string> unexpected = app.remaining(/*recurse=*/true);
+  std::string message = Escape(error.what());
+  if (!unexpected.empty()) {
+    const bool is_option = absl::StartsWith(unexpected.front(), "-");
+    const char* noun =
+        chosen.empty() ? "unknown command " : "unexpected argument ";
+    message = absl::StrCat(is_option ? "unknown option " : noun,
+                           Quote(unexpected.front()));
+  } else if (chosen.empty()) {
+    message = "no command given";
+  }
+  PrintError(absl::StrCat(
+      message, "; see `namekeep ",
+      chosen.empty() ? "" : chosen.front()->get_name() + " ", "--help`"));
+}
+
+}  // namespace
+
+ExitStatus Dispatch(absl::Span<const std::unique_ptr<Command>> commands,
+                    int argc, const char* const* argv) {
+  CLI::App app(
+      "Checks and repairs the names in machine-learning models, and changes "
+      "nothing else.",
+      "namekeep");
+  app.set_version_flag("--version", kVersion);
+  app.require_subcommand(1);
+  app.get_formatter()->enable_footer_formatting(false);
+  app.footer(
+      "Example:\n  namekeep fix model.onnx -o fixed.onnx\n\n"
+      "Exit status: 0 done or clean; 1 faults found; 2 refused, unreadable or "
+      "bad usage.");
+  for (const std::unique_ptr<Command>& command : commands) {
+    const CommandHelp help = command->Help();
+    Cli11Arguments arguments(
+        *app.add_subcommand(help.name, help.summary)->footer(help.footer));
+    command->Declare(arguments);
+  }
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    app.exit(request, text);
+    PrintResult(text.str());
+    return kDone;
+  } catch (const CLI::ParseError& error) {
+    ReportUsageError(app, error);
+    return kRefused;
+  }
+
+  for (const std::unique_ptr<Command>& command : commands) {
+    if (!app.got_subcommand(command->Help().name)) continue;
+    const absl::StatusOr<ExitStatus> status = command->Run();
+    if (status.ok()) return *status;
+    PrintError(status.status().message());
+  }
+  return kRefused;
+}
+
+}  // namespace namekeep::cli

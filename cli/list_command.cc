@@ -1,0 +1,165 @@
+#include "namekeep/cli/list_command.h"
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
+#include "namekeep/cli/console.h"
+#include "namekeep/cli/json_output.h"
+#include "namekeep/cli/model_arguments.h"
+#include "namekeep/ir/escape.h"
+#include "namekeep/ir/locator.h"
+#include "namekeep/ir/name_listing.h"
+#include "namekeep/ir/status_macros.h"
+#include "namekeep/ir/type_text.h"
+
+namespace namekeep::cli {
+namespace {
+
+using internal::NameRow;
+using Cells = std::array<std::string, 6>;
+
+// One long name should not push every other row across the screen.
+constexpr size_t kMaxColumnWidth = 48;
+
+bool IsPinned(const Module& module, const NameRow& row) {
+  return row.value.valid() && module.is_pinned(row.value);
+}
+
+bool HasDefault(const Module& module, const NameRow& row) {
+  return row.kind == "input" && module.data(row.value).valid();
+}
+
+std::string TypeCell(const Module& module, const NameRow& row) {
+  return row.value.valid() || row.type.valid() ? TypeText(module, row.type)
+                                               : Escape(row.op);
+}
+
+Cells CellsOf(const Module& module, Locator& locator, const NameRow& row) {
+  std::vector<std::string_view> notes;
+  if (row.name.empty()) notes.emplace_back("unnamed");
+  if (IsPinned(module, row)) notes.emplace_back("pinned");
+  if (HasDefault(module, row)) notes.emplace_back("has-default");
+  return {Escape(row.name),
+          std::string(row.kind),
+          locator.ScopePath(row.graph),
+          TypeCell(module, row),
+          ShapeText(module, row.type),
+          absl::StrJoin(notes, ",")};
+}
+
+void AddShape(const Module& module, TypeId type, JsonOutput& json) {
+  if (!type.valid()) return json.Null("shape");
+  const auto& shape = module.type_info(type).shape;
+  if (!shape.has_value()) return json.Null("shape");
+  json.BeginArray("shape");
+  for (const Dim& dim : *shape) {
+    if (dim.size.has_value()) {
+      json.Number("", *dim.size);
+    } else if (dim.symbol.valid()) {
+      json.String("", module.name(dim.symbol));
+    } else {
+      json.Null("");
+    }
+  }
+  json.End();
+}
+
+class ListCommand : public Command {
+ public:
+  CommandHelp Help() const override {
+    return {
+        "list", "List a model's names, with kind, scope, type and shape",
+        "Prints a table on a terminal, and tab-separated rows elsewhere.\n\n"
+        "Example:\n  namekeep list model.onnx --interface"};
+  }
+
+  void Declare(Arguments& arguments) override {
+    arguments.Path("MODEL", path_, "The model to read");
+    arguments.Flag("--interface", interface_,
+                   "List only the model's inputs and outputs");
+    arguments.Flag("--json", json_, "Print the names as JSON");
+    input_.Declare(arguments);
+  }
+
+  absl::StatusOr<ExitStatus> Run() override {
+    NK_ASSIGN_OR_RETURN(const Module module, input_.Read(path_));
+    Locator locator(module);
+    if (json_) {
+      PrintJson(module, locator);
+    } else if (ResultsGoToTerminal()) {
+      PrintTable(module, locator);
+    } else {
+      ForEachRow(module, [&](const NameRow& row) {
+        PrintResult(absl::StrJoin(CellsOf(module, locator, row), "\t") + "\n");
+      });
+    }
+    return kDone;
+  }
+
+ private:
+  void ForEachRow(const Module& module,
+                  absl::FunctionRef<void(const NameRow&)> visit) const {
+    interface_ ? internal::ListInterface(module, visit)
+               : internal::ListNames(module, visit);
+  }
+
+  void PrintTable(const Module& module, Locator& locator) const {
+    const Cells header = {"NAME", "KIND", "SCOPE", "TYPE", "SHAPE", "NOTES"};
+    std::array<size_t, std::tuple_size_v<Cells>> widths = {};
+    const auto measure = [&](const Cells& cells) {
+      for (size_t i = 0; i < cells.size(); ++i)
+        widths[i] =
+            std::max(widths[i], std::min(cells[i].size(), kMaxColumnWidth));
+    };
+    const auto print = [&](Cells cells) {
+      for (size_t i = 0; i < cells.size(); ++i)
+        cells[i].resize(std::max(widths[i], cells[i].size()), ' ');
+      std::string line = absl::StrJoin(cells, "  ");
+      absl::StripTrailingAsciiWhitespace(&line);
+      PrintResult(line + "\n");
+    };
+    measure(header);
+    ForEachRow(module, [&](const NameRow& row) {
+      measure(CellsOf(module, locator, row));
+    });
+    print(header);
+    ForEachRow(module, [&](const NameRow& row) {
+      print(CellsOf(module, locator, row));
+    });
+  }
+
+  void PrintJson(const Module& module, Locator& locator) const {
+    JsonOutput json;
+    json.String("path", path_);
+    json.BeginArray("names");
+    ForEachRow(module, [&](const NameRow& row) {
+      json.BeginObject();
+      json.String("name", row.name);
+      json.String("kind", row.kind);
+      json.String("scope", locator.ScopePath(row.graph));
+      json.String("type", TypeCell(module, row));
+      AddShape(module, row.type, json);
+      json.Bool("pinned", IsPinned(module, row));
+      json.Bool("has_default", HasDefault(module, row));
+      json.End();
+    });
+  }
+
+  std::string path_;
+  ModelInput input_;
+  bool interface_ = false;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeListCommand() {
+  return std::make_unique<ListCommand>();
+}
+
+}  // namespace namekeep::cli

@@ -1,0 +1,51 @@
+#include "namekeep/cli/process.h"
+
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <filesystem>
+#include <new>
+#include <string_view>
+#include <system_error>
+
+#include "namekeep/cli/command.h"
+
+namespace namekeep::cli {
+namespace {
+
+// Safe in a signal handler.
+[[noreturn]] void Die(std::string_view message) {
+  [[maybe_unused]] const ssize_t written =
+      write(STDERR_FILENO, message.data(), message.size());
+  _exit(kRefused);
+}
+
+void OnUnreadablePage(int /*signal*/) {
+  Die("namekeep: error: a file shrank, or its disk failed, while it was being "
+      "read\n");
+}
+
+void OnNoMemory() { Die("namekeep: error: out of memory\n"); }
+
+}  // namespace
+
+void ReturnToUsersFolder() {
+  const char* folder = std::getenv("BUILD_WORKING_DIRECTORY");
+  std::error_code error;
+  // A script under `bazel run` passes the variable on, but chooses its own
+  // folder.
+  if (folder != nullptr &&
+      std::filesystem::current_path(error).parent_path().filename() ==
+          "namekeep.runfiles") {
+    std::filesystem::current_path(folder, error);
+  }
+}
+
+void ExplainFatalConditions() {
+  std::signal(SIGXFSZ, SIG_IGN);  // The write then fails, and is reported.
+  std::signal(SIGBUS, OnUnreadablePage);
+  std::set_new_handler(OnNoMemory);
+}
+
+}  // namespace namekeep::cli

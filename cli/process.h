@@ -1,0 +1,18 @@
+// How the program behaves as a process.
+
+#ifndef NAMEKEEP_CLI_PROCESS_H_
+#define NAMEKEEP_CLI_PROCESS_H_
+
+namespace namekeep::cli {
+
+// `bazel run` starts a program in its runfiles. This goes back to the folder in
+// which the user typed the command, so that relative paths mean what they say.
+void ReturnToUsersFolder();
+
+// Turns what would kill the process unexplained into a message and kRefused: a
+// limit on file size, no memory left, a model cut short while it is mapped.
+void ExplainFatalConditions();
+
+}  // namespace namekeep::cli
+
+#endif  // NAMEKEEP_CLI_PROCESS_H_

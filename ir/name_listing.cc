@@ -1,0 +1,93 @@
+#include "namekeep/ir/name_listing.h"
+
+#include <variant>
+#include <vector>
+
+#include "absl/container/flat_hash_set.h"
+#include "namekeep/ir/walk.h"
+
+namespace namekeep::internal {
+namespace {
+
+using Visit = absl::FunctionRef<void(const NameRow&)>;
+
+NameRow ValueRow(const Module& module, std::string_view kind, GraphId graph,
+                 ValueId value) {
+  if (!value.valid()) return {"", kind, graph, value, TypeId(), ""};
+  return {module.name(value), kind, graph, value, module.type(value), ""};
+}
+
+void ListBoundary(const Module& module, GraphId graph, Visit visit) {
+  for (const ValueId input : module.inputs(graph))
+    visit(ValueRow(module, "input", graph, input));
+  for (const ValueId output : module.outputs(graph))
+    visit(ValueRow(module, "output", graph, output));
+}
+
+// Most tensors have no name of their own, and are left out.
+void ListTensor(const Module& module, GraphId graph, TensorId id, Visit visit) {
+  for (const TensorId part : {id, module.tensor(id).sparse_values,
+                              module.tensor(id).sparse_indices}) {
+    if (!part.valid() || !module.name_id(part).valid()) continue;
+    visit({module.name(part), "tensor", graph, ValueId(),
+           module.tensor(part).type, ""});
+  }
+}
+
+void ListNode(const Module& module, NodeId node,
+              const absl::flat_hash_set<ValueId>& outputs, Visit visit) {
+  const GraphId graph = module.graph(node);
+  visit({module.name(node), "node", graph, ValueId(), TypeId(),
+         module.kind(node)});
+  for (const AttributeId attribute : module.attributes(node)) {
+    const AttributeValue& value = module.attribute_value(attribute);
+    if (const auto* tensor = std::get_if<TensorId>(&value))
+      ListTensor(module, graph, *tensor, visit);
+    if (const auto* tensors = std::get_if<std::vector<TensorId>>(&value)) {
+      for (const TensorId each : *tensors)
+        ListTensor(module, graph, each, visit);
+    }
+  }
+  for (const ValueId result : module.results(node)) {
+    if (result.valid() && !outputs.contains(result))
+      visit(ValueRow(module, "value", graph, result));
+  }
+}
+
+void ListGraph(const Module& module, GraphId graph, Visit visit) {
+  const bool is_function = module.role(graph) == GraphRole::kFunction;
+  visit({is_function ? module.label(graph) : module.name(graph),
+         is_function ? "function" : "graph", graph, ValueId(), TypeId(), ""});
+  ListBoundary(module, graph, visit);
+  for (const ValueId value : module.initializers(graph)) {
+    if (module.kind(value) == ValueKind::kInitializer)
+      visit(ValueRow(module, "initializer", graph, value));
+    ListTensor(module, graph, module.data(value), visit);
+  }
+  const std::vector<ValueId> returned = module.outputs(graph);
+  const absl::flat_hash_set<ValueId> outputs(returned.begin(), returned.end());
+  for (const NodeId node : module.nodes(graph))
+    ListNode(module, node, outputs, visit);
+}
+
+}  // namespace
+
+void ListNames(const Module& module, Visit visit) {
+  for (const WalkStep& step : Walk(module)) {
+    if (step.event == WalkStep::kEnterGraph)
+      ListGraph(module, step.graph, visit);
+  }
+  for (const ValueId value : module.value_ids()) {
+    if (module.kind(value) == ValueKind::kUndefined)
+      visit(ValueRow(module, "undefined", module.graph(value), value));
+  }
+  for (const DimId dim : module.dim_ids())
+    visit(
+        {module.name(dim), "dim", module.graph(dim), ValueId(), TypeId(), ""});
+}
+
+void ListInterface(const Module& module, Visit visit) {
+  ListBoundary(module, module.main_graph(), visit);
+}
+
+}  // namespace namekeep::internal
