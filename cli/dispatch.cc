@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "CLI/CLI.hpp"
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -104,7 +105,8 @@ ExitStatus Dispatch(absl::Span<const std::unique_ptr<Command>> commands,
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     app.exit(request, text);
-    PrintResult(text.str());
+    PrintResult(
+        absl::StrCat(absl::StripTrailingAsciiWhitespace(text.str()), "\n"));
     return kDone;
   } catch (const CLI::ParseError& error) {
     ReportUsageError(app, error);

@@ -104,6 +104,7 @@ namekeep_library(
 namekeep_library(
     name = "ids",
     hdrs = ["ids.h"],
+    deps = [":array_allocator"],
 )
 
 namekeep_library(
@@ -155,8 +156,10 @@ namekeep_library(
     srcs = ["name_table.cc"],
     hdrs = ["name_table.h"],
     deps = [
+        ":array_allocator",
         ":ids",
         ":string_arena",
+        "@abseil-cpp//absl/base:prefetch",
         "@abseil-cpp//absl/hash:hash",
     ],
 )
@@ -164,7 +167,10 @@ namekeep_library(
 namekeep_library(
     name = "scoped_names",
     hdrs = ["scoped_names.h"],
-    deps = [":ids"],
+    deps = [
+        ":array_allocator",
+        ":ids",
+    ],
 )
 
 namekeep_library(
@@ -261,4 +267,10 @@ namekeep_library(
         "@abseil-cpp//absl/container:flat_hash_set",
         "@abseil-cpp//absl/functional:function_ref",
     ],
+)
+
+namekeep_library(
+    name = "array_allocator",
+    srcs = ["array_allocator.cc"],
+    hdrs = ["array_allocator.h"],
 )

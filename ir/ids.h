@@ -7,7 +7,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <utility>
-#include <vector>
+
+#include "namekeep/ir/array_allocator.h"
 
 namespace namekeep {
 
@@ -79,17 +80,18 @@ class IdVector {
   IdVector() = default;
   explicit IdVector(size_t size, const T& fill = T()) : items_(size, fill) {}
 
-  typename std::vector<T>::reference operator[](IdType id) {
+  typename internal::LargeVector<T>::reference operator[](IdType id) {
     assert(contains(id));
     return items_[id.index()];
   }
-  typename std::vector<T>::const_reference operator[](IdType id) const {
+  typename internal::LargeVector<T>::const_reference operator[](
+      IdType id) const {
     assert(contains(id));
     return items_[id.index()];
   }
 
   // Like operator[], but first grows the array to hold `id`.
-  typename std::vector<T>::reference Grow(IdType id) {
+  typename internal::LargeVector<T>::reference Grow(IdType id) {
     assert(id.valid());
     if (!contains(id)) items_.resize(size_t{id.index()} + 1);
     return items_[id.index()];
@@ -117,7 +119,7 @@ class IdVector {
   void reserve(size_t size) { items_.reserve(size); }
 
  private:
-  std::vector<T> items_;
+  internal::LargeVector<T> items_;
 };
 
 }  // namespace namekeep

@@ -33,11 +33,17 @@ NameId NameAllocator::Allocate(NameId stem) {
     stem = names_.Intern(text);
     if (Reserve(stem)) return stem;
   }
-  while (true) {
+  const auto candidate = [&](uint32_t suffix) -> std::string_view {
     candidate_.clear();
-    absl::StrAppend(&candidate_, text, separator_, next_suffix_[stem]++);
-    const NameId name = names_.Intern(candidate_);
-    if (Reserve(name)) return name;
+    absl::StrAppend(&candidate_, text, separator_, suffix);
+    return candidate_;
+  };
+  while (true) {
+    const NameId name = names_.Intern(candidate(next_suffix_[stem]++));
+    if (!Reserve(name)) continue;
+    // A stem that was wanted twice is likely to be wanted again.
+    names_.Prefetch(candidate(next_suffix_[stem]));
+    return name;
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "absl/base/prefetch.h"
 #include "absl/hash/hash.h"
 
 namespace namekeep {
@@ -30,6 +31,11 @@ NameId NameTable::Find(std::string_view text) const {
   return slots_.empty() ? NameId() : slots_[Probe(text, HashOf(text))].name;
 }
 
+void NameTable::Prefetch(std::string_view text) const {
+  if (!slots_.empty())
+    absl::PrefetchToLocalCache(&slots_[HashOf(text) & (slots_.size() - 1)]);
+}
+
 void NameTable::Reserve(size_t count) {
   size_t slot_count = kMinSlots;
   while (!Fits(count, slot_count)) slot_count *= 2;
@@ -37,7 +43,7 @@ void NameTable::Reserve(size_t count) {
   texts_.reserve(slot_count / 4 * 3);
   const size_t mask = slot_count - 1;
   for (const Slot& slot :
-       std::exchange(slots_, std::vector<Slot>(slot_count))) {
+       std::exchange(slots_, internal::LargeVector<Slot>(slot_count))) {
     if (!slot.name.valid()) continue;
     size_t index = slot.hash & mask;
     while (slots_[index].name.valid()) index = (index + 1) & mask;

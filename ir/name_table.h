@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
+#include "namekeep/ir/array_allocator.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/string_arena.h"
 
@@ -21,6 +21,9 @@ class NameTable {
 
   // Returns the id of `text`, or the invalid id if it was never interned.
   NameId Find(std::string_view text) const;
+
+  // A hint that `text` will soon be interned, to hide the cache miss.
+  void Prefetch(std::string_view text) const;
 
   // The view lasts as long as the table. The invalid id gives empty text.
   std::string_view text(NameId name) const {
@@ -44,7 +47,7 @@ class NameTable {
   size_t Probe(std::string_view text, uint32_t hash) const;
 
   IdVector<NameId, std::string_view> texts_;
-  std::vector<Slot> slots_;  // A power of two long, at most 3/4 full.
+  internal::LargeVector<Slot> slots_;  // A power of two long, at most 3/4 full.
   internal::StringArena arena_;
 };
 

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "namekeep/ir/array_allocator.h"
 #include "namekeep/ir/ids.h"
 
 namespace namekeep::internal {
@@ -36,7 +37,7 @@ class ScopedNames {
 
  private:
   IdVector<NameId, T> current_;
-  std::vector<std::pair<NameId, T>> undo_;
+  LargeVector<std::pair<NameId, T>> undo_;
   std::vector<size_t> marks_;
 };
 

@@ -127,6 +127,7 @@ namekeep_library(
     name = "fault",
     hdrs = ["fault.h"],
     deps = [
+        "//ir:array_allocator",
         "//ir:conventions",
         "//ir:ids",
     ],

@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "namekeep/ir/array_allocator.h"
 #include "namekeep/ir/conventions.h"
 #include "namekeep/ir/ids.h"
 
@@ -24,7 +25,7 @@ struct Fault {
 
 // What a look at every name of a module finds.
 struct Findings {
-  std::vector<Fault> faults;
+  LargeVector<Fault> faults;
   size_t unnamed_nodes = 0;
   size_t unnamed_values = 0;  // Where the format allows them.
   std::vector<ValueId>

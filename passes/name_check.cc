@@ -24,7 +24,7 @@ NameCheck::NameCheck(const Module& module)
     : state_(std::make_unique<State>(module)) {
   internal::FindDefinitionFaults(module, state_->findings);
   internal::FindUseFaults(module, state_->findings);
-  std::vector<internal::Fault>& faults = state_->findings.faults;
+  auto& faults = state_->findings.faults;
   const auto first_warning = std::stable_partition(
       faults.begin(), faults.end(), [&](const internal::Fault& fault) {
         return internal::FaultSeverity(module, fault) == Severity::kError;

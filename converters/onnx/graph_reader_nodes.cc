@@ -55,14 +55,19 @@ void GraphReader::ReadNode(GraphId graph, std::string_view message) {
     }
   }
 
+  // These are new names, unlike the inputs, so their slots are not in cache.
+  module_.names().Prefetch(name);
+  if (!outputs_.empty()) module_.names().Prefetch(outputs_.front());
+
   kind_.assign(DialectOf(domain)).append("::").append(op_type);
   no_values_.resize(inputs_.size());
   const NodeId node =
       module_.AddNode(graph, kind_, no_values_, outputs_.size());
   source_.nodes.Add(source_.ExtentOf(message));
-  module_.SetName(node, name);
+  source_.node_has_name_field.Add(name.data() != nullptr);
   for (size_t i = 0; i < inputs_.size(); ++i)
     Spell(module_.operand_use(node, i), inputs_[i]);
+  module_.SetName(node, name);
   for (size_t i = 0; i < outputs_.size(); ++i) {
     const ValueId result = module_.results(node)[i];
     module_.SetName(result, outputs_[i]);

@@ -69,6 +69,8 @@ class ModelWriter {
   bool NeedsNewType(const ValueInfo& info) const;
   void EmitValueInfo(const ValueInfo& info, uint32_t tag, const Field* place);
   void EmitNode(NodeId node, uint32_t tag, const Field* place);
+  void EmitSourceNodeFields(NodeId node);
+  void EmitNewNodeFields(NodeId node);
   void EmitAdditions(NodeId node);
   std::string_view NameOrEmpty(ValueId value) const {
     return value.valid() ? module_.name(value) : std::string_view();

@@ -207,36 +207,54 @@ void ModelWriter::EmitValueInfo(const ValueInfo& info, uint32_t tag,
 }
 
 void ModelWriter::EmitNode(NodeId node, uint32_t tag, const Field* place) {
-  using N = NodeProto;
   out_.Message(tag, place, [&] {
-    const auto operands = module_.operands(node);
-    const auto results = module_.results(node);
-    const auto emit_input = [&](size_t i, const Field* at) {
-      out_.Bytes(N::kInput, NameOrEmpty(operands[i]), at);
-    };
-    const auto emit_output = [&](size_t i, const Field* at) {
-      out_.Bytes(N::kOutput, NameOrEmpty(results[i]), at);
-    };
-    const auto emit_additions = [&](size_t, const Field*) {
-      EmitAdditions(node);
-    };
-    const FieldPlan inputs =
-        FieldPlan::List(N::kInput, operands.size(), emit_input);
-    const FieldPlan outputs =
-        FieldPlan::List(N::kOutput, results.size(), emit_output);
-    const FieldPlan name = FieldPlan::Text(N::kName, module_.name(node));
-    const FieldPlan additions =
-        FieldPlan::Append(N::kAttribute, 1, emit_additions);
     if (source_.nodes.contains(node)) {
-      Rewrite({source_.At(source_.nodes[node])},
-              {inputs, outputs, name, additions});
+      EmitSourceNodeFields(node);
     } else {
-      Rewrite({},
-              {inputs, outputs, name,
-               FieldPlan::Text(N::kOpType, module_.op(node)), additions,
-               FieldPlan::Text(N::kDomain, DomainOf(module_.dialect(node)))});
+      EmitNewNodeFields(node);
     }
   });
+}
+
+// The hot path, so one scan stands in for Rewrite. A node keeps its number of
+// slots for life, which lets each field be matched with its slot in turn.
+void ModelWriter::EmitSourceNodeFields(NodeId node) {
+  absl::Span<const ValueId> operands = module_.operands(node);
+  absl::Span<const ValueId> results = module_.results(node);
+  const std::string_view name = module_.name(node);
+  bool owes_name = !name.empty() && !source_.node_has_name_field[node];
+  for (const Field& field : wire::Fields(source_.At(source_.nodes[node]))) {
+    if (owes_name && field.tag > NodeProto::kName) {
+      out_.Bytes(NodeProto::kName, name);
+      owes_name = false;
+    }
+    absl::Span<const ValueId>& slots =
+        field.tag == NodeProto::kInput ? operands : results;
+    if ((field.tag == NodeProto::kInput || field.tag == NodeProto::kOutput) &&
+        !slots.empty()) {
+      out_.Bytes(field.tag, NameOrEmpty(slots.front()), &field);
+      slots.remove_prefix(1);
+    } else if (field.tag == NodeProto::kName) {
+      out_.Bytes(field.tag, name, &field);
+    } else {
+      Keep(field);
+    }
+  }
+  if (owes_name) out_.Bytes(NodeProto::kName, name);
+  EmitAdditions(node);
+}
+
+void ModelWriter::EmitNewNodeFields(NodeId node) {
+  for (const ValueId operand : module_.operands(node))
+    out_.Bytes(NodeProto::kInput, NameOrEmpty(operand));
+  for (const ValueId result : module_.results(node))
+    out_.Bytes(NodeProto::kOutput, NameOrEmpty(result));
+  if (module_.name_id(node).valid())
+    out_.Bytes(NodeProto::kName, module_.name(node));
+  out_.Bytes(NodeProto::kOpType, module_.op(node));
+  EmitAdditions(node);
+  const std::string_view domain = DomainOf(module_.dialect(node));
+  if (!domain.empty()) out_.Bytes(NodeProto::kDomain, domain);
 }
 
 // Emits the attributes and regions that the node has gained since it was read.

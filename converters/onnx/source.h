@@ -96,6 +96,7 @@ struct OnnxSource final : internal::Source {
   uint64_t revision = 0;  // The module's, when it had just been read.
   IdVector<GraphId, wire::Parts> graphs;
   IdVector<NodeId, Extent> nodes;
+  IdVector<NodeId, bool> node_has_name_field;
   IdVector<TensorId, wire::Parts> tensors;
   absl::flat_hash_map<ValueId, Declaration> input_declarations;
   absl::flat_hash_map<GraphId, std::vector<DialectVersion>> dialects;

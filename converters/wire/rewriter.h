@@ -28,10 +28,6 @@ struct FieldPlan {
   static FieldPlan List(uint32_t tag, size_t count, EmitItem emit) {
     return {tag, count, emit, false, {}};
   }
-  // `count` items follow the source's fields.
-  static FieldPlan Append(uint32_t tag, size_t count, EmitItem emit) {
-    return {tag, count, emit, true, {}};
-  }
   // A singular string, for which absent and empty are the same.
   static FieldPlan Text(uint32_t tag, std::string_view text) {
     return {tag, text.empty() ? 0U : 1U, std::nullopt, false, text};
@@ -39,7 +35,7 @@ struct FieldPlan {
   // As List if `replace`; else the source's fields stay.
   static FieldPlan ListIf(bool replace, uint32_t tag, size_t count,
                           EmitItem emit) {
-    return replace ? List(tag, count, emit) : Append(tag, 0, emit);
+    return {tag, replace ? count : 0, emit, !replace, {}};
   }
 
   uint32_t tag;
