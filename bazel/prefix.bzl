@@ -154,7 +154,7 @@ def prefix_dependencies():
     )
     _prefix_library(
         name = "protobuf",
-        headers = ["google/protobuf", "utf8_validity.h"],
+        headers = ["google/protobuf", "utf8_range.h", "utf8_validity.h"],
         libraries = {"protobuf": ["protobuf"]},
         deps = [
             "@abseil-cpp//:absl_absl_check",

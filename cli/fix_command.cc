@@ -31,6 +31,9 @@ class FixCommand : public Command {
     arguments.Choice("--unique", unique_, {"scope", "model"},
                      "Make names unique in each scope (the default), or across "
                      "the whole model");
+    arguments.Flag("--last-constant-wins", options_.last_constant_wins,
+                   "Where constants of one name differ, make every read use "
+                   "the last, as onnxruntime does");
     arguments.Flag("--all", all_,
                    "List every rename and warning, not just the first few");
     arguments.Flag("--json", json_, "Print the renames and warnings as JSON");

@@ -2,7 +2,10 @@ load("@rules_cc//cc:defs.bzl", "cc_binary")
 
 package(default_visibility = ["//tests:__subpackages__"])
 
-exports_files(["duplicate_names.onnx"])
+exports_files([
+    "duplicate_names.onnx",
+    "fix_names.cc",
+])
 
 cc_binary(
     name = "make_duplicate_names",
@@ -10,5 +13,14 @@ cc_binary(
     deps = [
         "//converters/onnx",
         "//ir",
+    ],
+)
+
+cc_binary(
+    name = "fix_names",
+    srcs = ["fix_names.cc"],
+    deps = [
+        "//converters/onnx",
+        "//passes:name_fix",
     ],
 )

@@ -57,6 +57,7 @@ namekeep_library(
         ":diagnostic_list",
         ":fault",
         ":fault_text",
+        ":last_constant",
         ":name_generator",
         ":pass",
         ":unique_names",
@@ -185,6 +186,7 @@ namekeep_library(
         "//ir:scoped_names",
         "//ir:utf8",
         "//ir:walk",
+        "@abseil-cpp//absl/types:span",
     ],
 )
 
@@ -198,5 +200,17 @@ namekeep_library(
         "//ir:module_access",
         "//ir:walk",
         "@abseil-cpp//absl/container:flat_hash_map",
+    ],
+)
+
+namekeep_library(
+    name = "last_constant",
+    srcs = ["last_constant.cc"],
+    hdrs = ["last_constant.h"],
+    deps = [
+        ":fault",
+        "//ir:module",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/types:span",
     ],
 )

@@ -31,9 +31,6 @@ Wording WordingOf(FaultKind kind) {
       "value $ has the name of a value in an enclosing graph";
   constexpr std::string_view kConflicts =
       "value $ is defined twice, with different data";
-  constexpr std::string_view kUsesLatest =
-      "`namekeep fix` makes each read use the latest definition before it, so "
-      "results may change";
   switch (kind) {
     case FaultKind::kDuplicateValue:
     case FaultKind::kDuplicateConstant:
@@ -47,10 +44,14 @@ Wording WordingOf(FaultKind kind) {
       return {"conflicting-data", kConflicts, "first", "again",
               "`namekeep fix` leaves the name on the last"};
     case FaultKind::kConflictingConstants:
-      return {"conflicting-data", kConflicts, "first", "again", kUsesLatest};
+      return {"conflicting-data", kConflicts, "first", "again",
+              "`namekeep fix` makes each read use the latest before it, so "
+              "results may change; with --last-constant-wins they do not"};
     case FaultKind::kConstantRedefinesInput:
       return {"conflicting-data", "input $ is defined again as a constant",
-              "first", "again", kUsesLatest};
+              "first", "again",
+              "`namekeep fix` makes the input one that must be fed, so results "
+              "may change"};
     case FaultKind::kAmbiguousDefault:
       return {"ambiguous-default",
               "input $ and its initializer are not one of each", "first",

@@ -11,6 +11,7 @@
 #include "namekeep/passes/diagnostic_list.h"
 #include "namekeep/passes/fault.h"
 #include "namekeep/passes/fault_text.h"
+#include "namekeep/passes/last_constant.h"
 #include "namekeep/passes/unique_names.h"
 #include "namekeep/passes/use_faults.h"
 
@@ -21,21 +22,19 @@ using internal::DiagnosticList;
 using internal::Fault;
 using internal::FaultKind;
 
-// Warns of what renaming does not settle, in the names that the user knows.
-// Returns the outputs that need an identity node.
-std::vector<UseId> Survey(const Module& module, DiagnosticList& diagnostics) {
-  internal::Findings findings;
-  internal::FindDefinitionFaults(module, findings);
-  internal::FindUseFaults(module, findings);
+bool NeedsIdentity(const Fault& fault) {
+  return fault.kind == FaultKind::kReturnsOuterValue && fault.repairable;
+}
 
+// Tells of all that is more than a renaming, in the names that the user knows.
+void Report(const Module& module, const internal::Findings& findings,
+            const NameFixOptions& options, DiagnosticList& diagnostics) {
   Locator locator(module);
-  std::vector<UseId> outer_outputs;
   for (const Fault& fault : findings.faults) {
     const auto describe = [&] {
       return internal::DescribeFault(module, fault, locator);
     };
-    if (fault.kind == FaultKind::kReturnsOuterValue && fault.repairable) {
-      outer_outputs.push_back(std::get<UseId>(fault.subject));
+    if (NeedsIdentity(fault)) {
       diagnostics.Add(Severity::kNote, "inserted-identity", [&] {
         Diagnostic note = describe();
         note.message = absl::StrCat(
@@ -43,6 +42,13 @@ std::vector<UseId> Survey(const Module& module, DiagnosticList& diagnostics) {
             Quote(note.name));
         note.advice.clear();
         return note;
+      });
+    } else if (fault.kind == FaultKind::kConflictingConstants &&
+               options.last_constant_wins) {
+      diagnostics.Add(Severity::kWarning, internal::FaultCode(fault.kind), [&] {
+        Diagnostic warning = describe();
+        warning.advice = "every read now uses the last, as asked";
+        return warning;
       });
     } else if (fault.kind != FaultKind::kStaleReference &&
                (!fault.repairable ||
@@ -59,7 +65,6 @@ std::vector<UseId> Survey(const Module& module, DiagnosticList& diagnostics) {
                     internal::FaultCode(FaultKind::kReadBeforeDefinition),
                     [&] { return *note; });
   }
-  return outer_outputs;
 }
 
 void InsertIdentity(Module& module, UseId output) {
@@ -68,6 +73,22 @@ void InsertIdentity(Module& module, UseId output) {
                      internal::ModuleAccess::conventions(module).identity_kind,
                      {module.value(output)});
   module.SetUse(output, module.results(node).front());
+}
+
+// Makes the repairs that are not renamings. Returns the values that are to give
+// up their names.
+std::vector<ValueId> RepairWiring(Module& module, const NameFixOptions& options,
+                                  DiagnosticList& diagnostics) {
+  internal::Findings findings;
+  internal::FindDefinitionFaults(module, findings);
+  internal::FindUseFaults(module, findings);
+  Report(module, findings, options, diagnostics);
+  for (const Fault& fault : findings.faults) {
+    if (NeedsIdentity(fault))
+      InsertIdentity(module, std::get<UseId>(fault.subject));
+  }
+  if (!options.last_constant_wins) return {};
+  return internal::LetLastConstantsWin(module, findings.faults);
 }
 
 void WarnOfInterfaceChanges(const Module& module, const NameMap& renames,
@@ -96,13 +117,14 @@ void WarnOfInterfaceChanges(const Module& module, const NameMap& renames,
 absl::StatusOr<PassResult> NameFixPass::Run(Module& module) {
   const uint64_t revision = module.revision();
   DiagnosticList diagnostics(options_.max_diagnostics_per_code);
-  for (const UseId output : Survey(module, diagnostics))
-    InsertIdentity(module, output);
+  const std::vector<ValueId> yielding =
+      RepairWiring(module, options_, diagnostics);
 
   DefaultNameGenerator default_generator;
   internal::UniqueNameRules rules;
   rules.across_model = options_.unique == Uniqueness::kModel;
   rules.keep_unnamed = options_.keep_unnamed;
+  rules.yielding = yielding;
 
   PassResult result;
   result.renames = internal::MakeNamesUnique(

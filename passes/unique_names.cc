@@ -35,6 +35,9 @@ class Uniquifier {
         fates_(module.value_ids().size(), kOpen) {}
 
   NameMap Run() && {
+    for (const ValueId value : rules_.yielding) {
+      if (!module_.is_pinned(value)) fates_[value] = kLoses;
+    }
     Reserve(module_.value_ids(), new_value_names_);
     Reserve(module_.node_ids(), new_node_names_);
     Reserve(module_.graph_ids(), new_graph_names_);

@@ -1,6 +1,7 @@
 #ifndef NAMEKEEP_PASSES_UNIQUE_NAMES_H_
 #define NAMEKEEP_PASSES_UNIQUE_NAMES_H_
 
+#include "absl/types/span.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/name_map.h"
 #include "namekeep/passes/name_generator.h"
@@ -10,6 +11,8 @@ namespace namekeep::internal {
 struct UniqueNameRules {
   bool across_model = false;
   bool keep_unnamed = false;
+  // Values that give up their names whatever their claim, unless pinned.
+  absl::Span<const ValueId> yielding;
 };
 
 // The renaming part of NameFixPass: settles who keeps each name, and gives

@@ -64,7 +64,7 @@ internal::Conventions OnnxConventions() {
                "while its own sort keeps the outer node later")},
       {Fault::kShadowsHarmlessly, tolerated},
       {Fault::kShadowsForSibling,
-       error("onnxruntime silently uses the outer value in both branches")},
+       error("onnxruntime may silently use the outer value in both branches")},
       {Fault::kUndefinedValue, both},
       {Fault::kReadsOwnResult, both},
       {Fault::kReturnsOuterValue, both},

@@ -42,15 +42,20 @@ absl::StatusOr<internal::Capacity> Validate(std::string_view bytes) {
   }
   absl::StatusOr<internal::Capacity> capacity = ValidateModel(bytes);
   if (absl::IsResourceExhausted(capacity.status())) return capacity;
-  if (capacity.ok() && LastField({bytes}, ModelProto::kGraph).tag != 0)
-    return capacity;
+  bool has_graph = false;
+  size_t parsed = 0;
+  for (const Field& field : Fields(bytes)) {
+    has_graph |= field.tag == ModelProto::kGraph;
+    parsed += field.whole.size();
+  }
+  if (capacity.ok() && has_graph) return capacity;
 
   if (const std::string_view foreign = file::DescribeForeignFile(bytes);
       !foreign.empty()) {
     return absl::InvalidArgumentError(
         absl::StrCat("not an ONNX model: ", foreign));
   }
-  if (capacity.ok()) {
+  if (!has_graph && parsed == bytes.size()) {
     return absl::InvalidArgumentError(
         absl::StrCat("not an ONNX model, or a truncated one: it ends at byte ",
                      bytes.size(), " without a graph"));

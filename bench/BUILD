@@ -1,0 +1,36 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+load("//bazel:library.bzl", "namekeep_library")
+
+namekeep_library(
+    name = "synthetic_model",
+    srcs = ["synthetic_model.cc"],
+    hdrs = ["synthetic_model.h"],
+    deps = [
+        "//converters/onnx",
+        "//ir:module",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+cc_binary(
+    name = "make_model",
+    srcs = ["make_model.cc"],
+    deps = [
+        ":synthetic_model",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+cc_binary(
+    name = "onnx_benchmark",
+    testonly = True,
+    srcs = ["onnx_benchmark.cc"],
+    deps = [
+        ":synthetic_model",
+        "//converters/onnx",
+        "//passes:name_fix",
+        "@google_benchmark//:benchmark_main",
+    ],
+)

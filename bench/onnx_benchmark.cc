@@ -1,0 +1,78 @@
+// Names per second for reading, fixing and writing ONNX, with a complexity fit.
+// A name is a node's or a value's.
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "benchmark/benchmark.h"
+#include "namekeep/bench/synthetic_model.h"
+#include "namekeep/converters/onnx/onnx.h"
+#include "namekeep/passes/name_fix.h"
+
+namespace namekeep::bench {
+namespace {
+
+std::string ModelFor(const benchmark::State& state, std::string_view shape) {
+  return MakeSyntheticModel(shape, static_cast<size_t>(state.range(0))).value();
+}
+
+void CountNames(benchmark::State& state, const std::string& bytes) {
+  const Module module = ReadOnnxView(bytes).value();
+  const size_t names = module.node_ids().size() + module.value_ids().size();
+  state.counters["names"] =
+      benchmark::Counter(static_cast<double>(names),
+                         benchmark::Counter::kIsIterationInvariantRate);
+  state.SetComplexityN(state.range(0));
+}
+
+void Read(benchmark::State& state, std::string_view shape) {
+  const std::string bytes = ModelFor(state, shape);
+  while (state.KeepRunning())
+    benchmark::DoNotOptimize(ReadOnnxView(bytes).value());
+  CountNames(state, bytes);
+}
+
+void Fix(benchmark::State& state, std::string_view shape) {
+  const std::string bytes = ModelFor(state, shape);
+  Module module;
+  while (state.KeepRunning()) {
+    state.PauseTiming();
+    module = ReadOnnxView(bytes).value();
+    state.ResumeTiming();
+    benchmark::DoNotOptimize(NameFixPass().Run(module).value());
+  }
+  CountNames(state, bytes);
+}
+
+void Write(benchmark::State& state, std::string_view shape) {
+  const std::string bytes = ModelFor(state, shape);
+  Module module = ReadOnnxView(bytes).value();
+  benchmark::DoNotOptimize(NameFixPass().Run(module).value());
+  // An unedited model would only be copied.
+  module.SetName(module.main_graph(), "edited");
+  while (state.KeepRunning())
+    benchmark::DoNotOptimize(WriteOnnx(module).value());
+  CountNames(state, bytes);
+}
+
+bool RegisterAll() {
+  using Stage =
+      std::pair<const char*, void (*)(benchmark::State&, std::string_view)>;
+  for (const auto& [name, run] :
+       {Stage("read/", Read), Stage("fix/", Fix), Stage("write/", Write)}) {
+    for (const std::string_view shape : kShapes) {
+      benchmark::RegisterBenchmark(name + std::string(shape), run, shape)
+          ->RangeMultiplier(10)
+          ->Range(1000, 1000000)
+          ->Unit(benchmark::kMillisecond)
+          ->Complexity();
+    }
+  }
+  return true;
+}
+
+[[maybe_unused]] const bool kRegistered = RegisterAll();
+
+}  // namespace
+}  // namespace namekeep::bench

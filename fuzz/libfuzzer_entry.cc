@@ -1,0 +1,11 @@
+// Connects a fuzz target to libFuzzer.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "namekeep/fuzz/fuzz_target.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  namekeep::fuzz::TestOneInput({reinterpret_cast<const char*>(data), size});
+  return 0;
+}

@@ -1,0 +1,100 @@
+// Reads, fixes, writes and reads again any bytes that load as ONNX.
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "namekeep/converters/onnx/onnx.h"
+#include "namekeep/fuzz/fuzz_target.h"
+#include "namekeep/ir/locator.h"
+#include "namekeep/ir/verifier.h"
+#include "namekeep/ir/walk.h"
+#include "namekeep/passes/name_check.h"
+#include "namekeep/passes/name_fix.h"
+#include "namekeep/tests/support/name_cases.h"
+
+namespace namekeep::fuzz {
+namespace {
+
+template <typename T>
+T Expect(absl::StatusOr<T> result, std::string_view property) {
+  Require(result.ok(), property, result.status().message());
+  return *std::move(result);
+}
+
+// Every name and every edge, in terms that do not depend on ids.
+std::vector<std::string> Outline(const Module& module) {
+  Locator locator(module);
+  std::vector<std::string> lines;
+  const auto add_use = [&](UseId use) {
+    const ValueId value = module.value(use);
+    lines.push_back(value.valid()
+                        ? locator.Describe(value).append(module.name(value))
+                        : "omitted");
+  };
+  for (const WalkStep& step : Walk(module)) {
+    if (step.event == WalkStep::kEnterGraph) {
+      lines.emplace_back(module.name(step.graph));
+      ForEachDefinition(module, step.graph, [&](ValueId value) {
+        lines.emplace_back(module.name(value));
+      });
+      for (const UseId use : module.output_uses(step.graph)) add_use(use);
+      for (const UseId use : module.references(step.graph)) add_use(use);
+    } else if (step.event == WalkStep::kEnterNode) {
+      lines.push_back(locator.Describe(step.node));
+      for (size_t i = 0; i < module.operands(step.node).size(); ++i)
+        add_use(module.operand_use(step.node, i));
+      for (const UseId use : module.references(step.node)) add_use(use);
+    }
+  }
+  return lines;
+}
+
+}  // namespace
+
+void TestOneInput(std::string_view input) {
+  absl::StatusOr<Module> module = ReadOnnxView(input);
+  if (!module.ok()) return;
+  Require(Verify(*module).ok(), "what is read verifies");
+  Require(Expect(WriteOnnx(*module), "it can be written") == input,
+          "an unedited write is identical");
+  {
+    NameCheck check(*module);
+    for (size_t i = 0; i < check.fault_count(); ++i)
+      Require(!check.Describe(i).places.empty(), "a fault has a place");
+  }
+
+  NameFixOptions options;
+  options.unique =
+      (input.size() & 1) != 0 ? Uniqueness::kModel : Uniqueness::kScope;
+  options.keep_unnamed = (input.size() & 2) != 0;
+  options.last_constant_wins = (input.size() & 4) != 0;
+  const bool changed =
+      Expect(NameFixPass(options).Run(*module), "the fix runs").changed;
+  const std::string fixed =
+      Expect(WriteOnnx(*module), "what is fixed can be written");
+  Require(changed == (fixed != input),
+          "the bytes change exactly if the pass says so");
+
+  Module again = Expect(ReadOnnxView(fixed), "what is written can be read");
+  Require(Outline(again) == Outline(*module),
+          "names and edges survive writing");
+  {
+    const NameCheck check(again);
+    for (size_t i = 0; i < check.fault_count(); ++i)
+      Require(!check.is_repairable(i), "no repairable fault remains",
+              check.code(i));
+  }
+  Require(
+      !Expect(NameFixPass(options).Run(again), "the fix runs again").changed,
+      "a second fix changes nothing");
+}
+
+std::vector<std::string> Seeds() {
+  std::vector<std::string> seeds;
+  for (NameCase& name_case : NameCases())
+    seeds.push_back(std::move(name_case.model));
+  return seeds;
+}
+
+}  // namespace namekeep::fuzz

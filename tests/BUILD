@@ -1,0 +1,1 @@
+# Tests, one folder a layer. They make their own fixtures; see support/.

@@ -1,0 +1,26 @@
+load("//tests:test.bzl", "namekeep_test")
+
+namekeep_test(
+    name = "cli_test",
+    srcs = ["cli_test.cc"],
+    data = ["//cli:namekeep"],
+    deps = [
+        "//tests/support:onnx_bytes",
+        "//tests/support:scratch_folder",
+        "@nlohmann_json//:json",
+    ],
+)
+
+namekeep_test(
+    name = "readme_test",
+    srcs = ["readme_test.cc"],
+    data = [
+        "//:README.md",
+        "//cli:namekeep",
+        "//examples:duplicate_names.onnx",
+        "//examples:fix_names",
+        "//examples:fix_names.cc",
+        "//examples:make_duplicate_names",
+    ],
+    deps = ["//tests/support:scratch_folder"],
+)

@@ -1,0 +1,151 @@
+"""Usage: conformance.py NAMEKEEP CORPUS_DIR. Start it through ./run."""
+
+import collections
+import concurrent.futures
+import json
+import os
+import pathlib
+import subprocess
+import sys
+import tempfile
+
+import canonical
+import onnx
+
+VERDICTS = pathlib.Path(__file__).with_name("verdicts.py")
+TIMEOUT_SECONDS = 600
+MODES = {
+    "default": [],
+    "keep-unnamed": ["--keep-unnamed"],
+    "unique-model": ["--unique=model"],
+}
+# onnxruntime binds constants of one name otherwise than `fix` does by default,
+# and `fix` then warns that results may change. Such a model must keep its
+# results under this flag instead.
+RUNTIME_BINDING = "--last-constant-wins"
+
+
+def call(*command):
+    return subprocess.run(command, capture_output=True, text=True, check=False, timeout=TIMEOUT_SECONDS)
+
+
+def verdicts_on(path):
+    child = call(sys.executable, "-B", VERDICTS, path)
+    lines = [line for line in child.stdout.splitlines() if line.startswith('{"checker"')]
+    if not lines or child.returncode > 0:
+        raise RuntimeError(f"no verdict on {path}: {child.stderr}")
+    return json.loads(lines[-1])
+
+
+def read(path):
+    return canonical.Canonical(onnx.load(path, load_external_data=False))
+
+
+def broken_promises(before, after, mode, warnings):
+    if not canonical.differs_in_names_only(before, after):
+        yield "more than names changed"
+    old, new = canonical.value_names(before), canonical.value_names(after)
+    if any(old[value] != new[value] for value in before.pinned & old.keys() if old[value]):
+        yield "a pinned name changed"
+    if canonical.contested_values(after) - after.pinned and "ambiguous-default" not in warnings:
+        yield "value names are still contested"
+    may_change = old.keys() if mode == "unique-model" else canonical.contested_values(before)
+    if any(old[value] != new[value] for value in old.keys() - may_change):
+        yield "a value with no conflict was renamed"
+    for names in after.node_names.values():
+        named = [name for name in names if name or mode != "keep-unnamed"]
+        if "" in named or len(set(named)) < len(named):
+            yield "node names are missing or repeated"
+
+
+def worse_verdicts(before, after):
+    for judge, verdict in before.items():
+        if judge.startswith("outputs") and after.get(judge) != verdict:
+            yield f"{judge} differ"
+        elif verdict == "accepts" and after.get(judge) != verdict:
+            yield f"{judge} now says: {after.get(judge, 'crash')}"
+
+
+def without_outputs(verdicts):
+    return {judge: verdict for judge, verdict in verdicts.items() if not judge.startswith("outputs")}
+
+
+class Trial:
+    """One model, fixed in every mode."""
+
+    def __init__(self, namekeep, path):
+        self.namekeep, self.path = namekeep, path
+        self.verdicts = verdicts_on(path)
+        self.model = read(path)
+        self.facts = set()
+        self.failures = []
+        self.judged = {path.read_bytes(): self.verdicts}
+        if self.verdicts != without_outputs(self.verdicts):
+            self.facts.add("run, with bit-identical outputs")
+        self.judge_check()
+        for mode in MODES:
+            with tempfile.TemporaryDirectory() as folder:
+                self.failures += [f"{mode}: {why}" for why in self.judge_fix(mode, pathlib.Path(folder))]
+
+    def judge_check(self):
+        check = call(self.namekeep, "check", "--json", self.path)
+        if check.returncode == 1:
+            self.facts.add("have errors by `check`")
+            codes = {entry["code"] for entry in json.loads(check.stdout)["models"][0]["diagnostics"]}
+            all_accept = set(without_outputs(self.verdicts).values()) == {"accepts"}
+            if all_accept and not codes & {"shadowed-initializer", "duplicate-function"}:
+                self.failures.append("check gives an error, but every tool accepts the model")
+        elif check.returncode != 0:
+            self.failures.append(f"check exits with {check.returncode}: {check.stderr}")
+
+    def judge_fix(self, mode, folder):
+        fixed, again = folder / "fixed.onnx", folder / "again.onnx"
+        first = call(self.namekeep, "fix", self.path, "-o", fixed, "--json", *MODES[mode])
+        second = call(self.namekeep, "fix", fixed, "-o", again, "--json", *MODES[mode])
+        if first.returncode or second.returncode:
+            yield f"fix failed: {first.stderr}{second.stderr}"
+            return
+        report, data = json.loads(first.stdout), fixed.read_bytes()
+        if report["changed"] != (data != self.path.read_bytes()):
+            yield "the report and the bytes disagree on whether anything changed"
+        if json.loads(second.stdout)["changed"] or again.read_bytes() != data:
+            yield "a second run changed the model"
+        warnings = {entry["code"] for entry in report["diagnostics"]}
+        yield from broken_promises(self.model, read(fixed), mode, warnings)
+
+        # An unchanged model that needs no other file would only be judged twice.
+        if data not in self.judged or report["copied_files"]:
+            self.judged[data] = verdicts_on(fixed)
+        after = self.judged[data]
+        if "conflicting-data" in warnings and any(worse_verdicts(self.verdicts, after)):
+            self.facts.add(f"of those that run need {RUNTIME_BINDING}, as `fix` warns")
+            yield from worse_verdicts(without_outputs(self.verdicts), after)
+            call(self.namekeep, "fix", self.path, "-o", again, RUNTIME_BINDING, *MODES[mode])
+            after = verdicts_on(again)
+        yield from worse_verdicts(self.verdicts, after)
+        if mode == "default":
+            self.facts |= {"are changed by `fix`"} if report["changed"] else set()
+            self.facts |= {f"are newly accepted by {j}" for j, v in after.items() if v == "accepts" != self.verdicts.get(j)}
+
+
+def main(namekeep, corpus):
+    paths = sorted(pathlib.Path(corpus).resolve().rglob("*.onnx"))
+    if not paths:
+        sys.exit(f"no .onnx files below {corpus}")
+    facts = collections.Counter()
+    failed = 0
+    with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
+        for trial in pool.map(lambda path: Trial(namekeep, path), paths):
+            failed += bool(trial.failures)
+            facts.update([] if trial.failures else trial.facts)
+            print("FAIL" if trial.failures else "ok  ", trial.path.name, flush=True)
+            for failure in trial.failures:
+                print("      ", failure)
+    for fact, count in sorted(facts.items()):
+        print(f"{count:4} models {fact}")
+    print(f"conformance: {len(paths) - failed} passed, {failed} failed")
+    sys.exit(1 if failed else 0)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,249 @@
+#include <string>
+#include <vector>
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "namekeep/converters/onnx/onnx.h"
+#include "namekeep/tests/support/modules.h"
+#include "namekeep/tests/support/onnx_bytes.h"
+#include "namekeep/tests/support/status_checks.h"
+
+namespace namekeep {
+namespace {
+
+using namespace onnx_bytes;  // NOLINT(google-build-using-namespace)
+
+Module Read(std::string bytes) {
+  return ValueOrDie(ReadOnnx(std::move(bytes)));
+}
+std::string Write(const Module& module) {
+  return ValueOrDie(WriteOnnx(module));
+}
+
+std::string TwoSteps(Text middle = "t") {
+  return Node("Neg", "in", middle, "a") + Node("Relu", middle, "out", "b");
+}
+
+TEST(OnnxWrite, GivesBackAnUneditedOddEncodingByteForByte) {
+  const std::string padded_length = std::string("\x12\x81\x80\x00g", 5);
+  const std::string bytes = Bytes(7, TwoSteps()) + Bytes(99, "x") +
+                            Bytes(7, padded_length) + Int(1, 10);
+  EXPECT_EQ(Write(Read(bytes)), bytes);
+}
+
+TEST(OnnxWrite, KeepsTheOrderOfFieldsAndUnknownOnesThroughAnEdit) {
+  const auto model = [](Text t) {
+    const std::string backwards =
+        Bytes(1, Bytes(4, "Relu") + Bytes(3, "b") + Bytes(2, "out") +
+                     Bytes(77, "t") + Bytes(1, t));
+    return Opset("", 18) +
+           Bytes(7, ValueInfo(t) +
+                        Graph("g", "in", "out", Node("Neg", "in", t, "a")) +
+                        backwards) +
+           Bytes(1000, "FUTURE");
+  };
+  Module module = Read(model("t"));
+  const std::string long_name(20000, 'z');
+  module.SetName(FindValue(module, "t"), long_name);
+  EXPECT_EQ(Write(module), model(long_name));
+}
+
+TEST(OnnxWrite, JoinsThePartsOfAnEditedMessage) {
+  const auto branch = [](Text t) { return Node("Neg", t, "r", "n"); };
+  const std::string rest = Graph("then", "", "r", "");
+  const auto graph = [](Text t, const std::string& attribute) {
+    return Node("Neg", "in", t, "a") +
+           Node("If", "c", "out", "b", Attribute("then_branch", 5, attribute));
+  };
+  const std::string boundary = Graph("g", "in c", "out", "");
+  Module module =
+      Read(Bytes(7, graph("t", Bytes(6, branch("t")) + Bytes(6, rest))) +
+           Bytes(7, boundary));
+  module.SetName(FindValue(module, "t"), "z");
+  EXPECT_EQ(Write(module),
+            Bytes(7, graph("z", Bytes(6, branch("z") + rest)) + boundary));
+}
+
+TEST(OnnxWrite, RenamesADimensionWhereverItStands) {
+  const auto model = [](const std::string& n) {
+    const std::string type = TensorType(n + " other");
+    const std::string sharded =
+        Sharding("in", Bytes(4, Int(1, 0) + Bytes(2, Bytes(2, n) + Int(3, 2))));
+    const std::string branch = Graph(
+        "then", "", "r", Node("Neg", "in", "r", "n") + ValueInfo("r", type));
+    return Model(
+        Node("Optional", "in", "t", "a",
+             Attribute("type", 13, Bytes(14, SequenceType(type))) + sharded) +
+            If("out", "if", branch) +
+            ValueInfo(
+                "t", Bytes(5, Int(1, 7) + Bytes(2, Bytes(9, Bytes(1, type))))) +
+            ValueInfo("in", type, 11),
+        "c");
+  };
+  Module module = Read(model("n"));
+  ASSERT_EQ(module.dim_ids().size(), 2U);
+  module.SetName(DimId(0), "batch");
+  EXPECT_EQ(Write(module), model("batch"));
+}
+
+TEST(OnnxWrite, RenamesATensorInsideAnAttribute) {
+  const auto model = [](Text name) {
+    return Model(Node("Constant", "", "out", "a",
+                      Attribute("value", 4, Bytes(5, FloatTensor(name, {1})))));
+  };
+  Module module = Read(model("out"));
+  module.SetName(std::get<TensorId>(*module.FindAttribute(NodeId(0), "value")),
+                 "");
+  EXPECT_EQ(Write(module), model(""));
+}
+
+TEST(OnnxWrite, FollowsInsertedErasedAndMovedNodes) {
+  Module module =
+      Read(Model(Node("Relu", "t", "out", "b", Bytes(6, "doc")) +
+                 Node("Abs", "in", "dead", "x") + Node("Neg", "in", "t", "a") +
+                 ValueInfo("dead") + Quantization("dead", "in")));
+  ASSERT_THAT(module.EraseNode(FindNode(module, "x")), IsOk());
+  ASSERT_THAT(
+      module.MoveNodeBefore(FindNode(module, "a"), FindNode(module, "b")),
+      IsOk());
+  const ValueId t = FindValue(module, "t");
+  const ValueId clipped = module.results(module.InsertNodeBefore(
+      FindNode(module, "b"), "onnx::Clip", {t, ValueId()}))[0];
+  module.SetName(clipped, "before");
+  ASSERT_THAT(module.ReplaceAllUses(t, clipped), IsOk());
+  EXPECT_EQ(Write(module),
+            Model(Node("Neg", "in", "before", "a") +
+                  Node("Clip", "before -", "t", "") +
+                  Node("Relu", "t", "out", "b", Bytes(6, "doc"))));
+}
+
+TEST(OnnxWrite, AnnotationsFollowAReplacedValue) {
+  Module module = Read(Model(
+      Node("Neg", "in", "u", "a") + Node("Identity", "u", "t", "x") +
+      Node("Relu", "t", "out", "b", Sharding("t")) + Quantization("t", "in")));
+  ASSERT_THAT(
+      module.ReplaceAllUses(FindValue(module, "t"), FindValue(module, "u")),
+      IsOk());
+  ASSERT_THAT(module.EraseNode(FindNode(module, "x")), IsOk());
+  EXPECT_EQ(Write(module), Model(Node("Neg", "in", "t", "a") +
+                                 Node("Relu", "t", "out", "b", Sharding("t")) +
+                                 Quantization("t", "in")));
+}
+
+TEST(OnnxWrite, ReplacesAnAttributeAndKeepsTheOthers) {
+  const std::string kept = Attribute("kept", 2, Int(3, 1) + Bytes(13, "doc"));
+  Module module = Read(Model(
+      Node("Op", "in", "out", "a", Attribute("axis", 2, Int(3, 1)) + kept)));
+  module.SetAttribute(NodeId(0), "axis", int64_t{-1});
+  EXPECT_EQ(Write(module),
+            Model(Node("Op", "in", "out", "a",
+                       kept + Attribute("axis", 2, Int(3, UINT64_MAX)))));
+}
+
+TEST(OnnxWrite, StatesATypeThatWasSet) {
+  Module module = Read(Model(TwoSteps()));
+  const TypeId type = module.InternType(Type::Dense(ElementType::kInt64, {3}));
+  module.SetType(FindValue(module, "t"), type);
+  module.SetType(FindValue(module, "out"), type);
+  EXPECT_EQ(Write(module), ModelOf(Graph("g", "in", "", TwoSteps()) +
+                                   ValueInfo("out", TensorType("3", 7), 12) +
+                                   ValueInfo("t", TensorType("3", 7))));
+}
+
+TEST(OnnxWrite, RetypesAnOutputThatNowGivesAnotherKindOfValue) {
+  const std::string body = TwoSteps() + ValueInfo("t", TensorType("3", 7));
+  Module module = Read(Model(body));
+  module.SetUse(module.output_uses(module.main_graph())[0],
+                FindValue(module, "t"));
+  EXPECT_EQ(Write(module), ModelOf(Graph("g", "in", "", body) +
+                                   ValueInfo("t", TensorType("3", 7), 12)));
+}
+
+TEST(OnnxWrite, EncodesAModuleThatWasBuiltByHand) {
+  Module module = NewOnnxModule(18);
+  const GraphId main = module.main_graph();
+  module.SetName(main, "g");
+  const TypeId type =
+      module.InternType(Type::Dense(ElementType::kFloat32, {2}));
+  const ValueId w = module.AddInitializer(
+      main, "w", module.AddTensor(Tensor::Dense(type, Floats({10, 20}))));
+  const ValueId out = AddOp(module, main, "local::Op",
+                            {module.AddInput(main, "in", type)}, "out");
+  module.SetDialectVersion(main, "local", 1);
+  module.SetType(out, type);
+  module.AddOutput(main, out);
+  module.SetAttribute(NodeId(0), "names",
+                      std::vector<std::string_view>{"p", "q"});
+  module.SetAttribute(NodeId(0), "alpha", 0.5);
+  for (const int index : {0, 1})
+    module.AddOutput(module.AddRegion(NodeId(0), "cases", index), w);
+
+  const std::string region = Bytes(11, Graph("", "", "w", ""));
+  const std::string attributes = Attribute("names", 8, Names(9, "p q")) +
+                                 Attribute("alpha", 1, "\x15" + Floats({0.5})) +
+                                 Attribute("cases", 10, region + region);
+  const std::string graph =
+      Node("Op", "in", "out", "", attributes + Domain("local")) +
+      Bytes(2, "g") + Graph("", "in", "out", Initializer("w"));
+  EXPECT_EQ(Write(module), Int(1, 8) + Bytes(2, "namekeep") + Bytes(7, graph) +
+                               Opset("", 18) + Opset("local", 1));
+}
+
+TEST(OnnxWrite, RefusesNamesThatWouldRewireTheModel) {
+  Module module =
+      Read(Model(Node("Neg", "in", "a", "n0") + Node("Abs", "in", "b", "n1") +
+                 Node("Sub", "a b", "out", "n2")));
+  module.SetName(FindValue(module, "a"), "b");
+  EXPECT_THAT(
+      WriteOnnx(module),
+      FailsWith(
+          "node 2 (Sub \"n2\"), input 0: uses the value at main, node 0"));
+}
+
+TEST(OnnxWrite, RefusesANameThatAnInnerScopeWouldCapture) {
+  Module module =
+      Read(Model(Node("Neg", "in", "t", "a") +
+                     If("out", "if",
+                        Graph("then", "", "r",
+                              Node("Add", "t w", "r", "a") + Initializer("w"))),
+                 "in c"));
+  module.SetName(FindValue(module, "t"), "w");
+  EXPECT_THAT(
+      WriteOnnx(module),
+      FailsWith("would mean the one at main/If@1/then_branch, initializer 0"));
+}
+
+TEST(OnnxWrite, RefusesANameThatWouldReviveAStaleReference) {
+  Module module = Read(Model(TwoSteps() + ValueInfo("stale")));
+  module.SetName(FindValue(module, "t"), "stale");
+  EXPECT_THAT(WriteOnnx(module), FailsWith("a type declaration"));
+}
+
+TEST(OnnxWrite, RefusesAnInitializerThatWouldBecomeADefault) {
+  Module module = Read(Model(Initializer("w"), "in", "w"));
+  module.SetName(FindValue(module, "w"), "in");
+  EXPECT_THAT(WriteOnnx(module), FailsWith("would become the default"));
+}
+
+TEST(OnnxWrite, RefusesWhatOnnxCannotHold) {
+  Module module = Read(Model(TwoSteps()));
+  const NodeId added = module.AddNode(module.main_graph(), "tfl::ADD", {});
+  EXPECT_THAT(WriteOnnx(module), FailsWith("no opset for the dialect \"tfl\""));
+  module.SetDialectVersion(module.main_graph(), "tfl", 1);
+  EXPECT_THAT(WriteOnnx(module), FailsWith("the value has no name"));
+  module.SetName(module.results(added)[0], "r");
+  module.SetAttribute(added, "body", int64_t{1});
+  module.AddRegion(added, "body");
+  EXPECT_THAT(WriteOnnx(module), FailsWith("two attributes called \"body\""));
+}
+
+TEST(OnnxWrite, RefusesAModelThatLongerNamesTakePast2GiB) {
+  std::string reads;
+  for (int i = 0; i < 2100; ++i) reads += "in ";
+  Module module = Read(Model(Node("Sum", reads, "out", "a")));
+  module.SetName(FindValue(module, "in"), std::string(size_t{1} << 20, 'x'));
+  EXPECT_THAT(WriteOnnx(module), FailsWith("over ONNX's limit of 2147483647"));
+}
+
+}  // namespace
+}  // namespace namekeep

@@ -1,0 +1,94 @@
+#include <random>
+#include <string>
+#include <vector>
+
+#include "gmock/gmock.h"
+#include "google/protobuf/empty.pb.h"
+#include "google/protobuf/unknown_field_set.h"
+#include "gtest/gtest.h"
+#include "namekeep/converters/wire/emitter.h"
+#include "namekeep/converters/wire/field.h"
+
+namespace namekeep::wire {
+namespace {
+
+using google::protobuf::UnknownField;
+
+// Short, and from few bytes, so that a good part is well-formed.
+std::string RandomBytes(std::mt19937& random) {
+  static constexpr std::string_view kAlphabet(
+      "\x00\x01\x02\x08\x09\x0a\x0b\x0c\x0d\x0e\x13\x14\x7f\x80\x80\x80\x88\x8a"
+      "\xff",
+      19);
+  std::string bytes(random() % 14, '\0');
+  for (char& byte : bytes) byte = kAlphabet[random() % kAlphabet.size()];
+  return bytes;
+}
+
+bool ParseAll(std::string_view bytes, std::vector<Field>& fields) {
+  for (; !bytes.empty(); bytes.remove_prefix(fields.back().whole.size())) {
+    if (ParseField(bytes, fields.emplace_back()) != ParseError::kNone)
+      return false;
+  }
+  return true;
+}
+
+// Returns whether the bytes are well-formed.
+bool ExpectSameReadingAsLibprotobuf(const std::string& bytes) {
+  SCOPED_TRACE(testing::PrintToString(bytes));
+  google::protobuf::Empty message;
+  std::vector<Field> fields;
+  const bool accepted = message.ParseFromString(bytes);
+  EXPECT_EQ(ParseAll(bytes, fields), accepted);
+  if (!accepted || testing::Test::HasFailure()) return false;
+  const auto& expected = message.unknown_fields();
+  EXPECT_EQ(fields.size(), static_cast<size_t>(expected.field_count()));
+  for (int i = 0; i < expected.field_count(); ++i) {
+    const UnknownField& field = expected.field(i);
+    const Field& ours = fields.at(i);
+    EXPECT_EQ(NumberOf(ours.tag), static_cast<uint32_t>(field.number()));
+    EXPECT_TRUE(field.type() != UnknownField::TYPE_VARINT ||
+                ours.varint == field.varint());
+    EXPECT_TRUE(field.type() != UnknownField::TYPE_LENGTH_DELIMITED ||
+                ours.payload == field.length_delimited());
+  }
+  return true;
+}
+
+TEST(WireField, ReadsRandomBytesAsLibprotobufDoes) {
+  std::mt19937 random(
+      1);  // NOLINT(bugprone-random-generator-seed): repeatable.
+  int accepted = 0;
+  for (int i = 0; i < 200000 && !HasFailure(); ++i) {
+    const std::string bytes = RandomBytes(random);
+    if (ExpectSameReadingAsLibprotobuf(bytes) && !bytes.empty()) ++accepted;
+  }
+  EXPECT_GT(accepted, 1000);
+}
+
+TEST(WireField, HasLibprotobufsLimitsOnPaddingAndGroups) {
+  for (size_t count = 0; count < 12; ++count) {
+    const std::string padding(count, '\x80');
+    ExpectSameReadingAsLibprotobuf("\x08" + padding + "\x7f");
+    ExpectSameReadingAsLibprotobuf("\x88" + padding + "\x70\x01");
+    ExpectSameReadingAsLibprotobuf("\x0a\x81" + padding + std::string(1, '\0') +
+                                   "x");
+  }
+  for (const size_t depth : {100, 101}) {
+    EXPECT_EQ(ExpectSameReadingAsLibprotobuf(std::string(depth, '\x0b') +
+                                             std::string(depth, '\x0c')),
+              depth == 100);
+  }
+}
+
+TEST(Emitter, MeasuresPastProtobufsLimitWithoutWrapping) {
+  const std::string block(size_t{1} << 20, 'x');
+  Emitter out;
+  out.Message(Tag(1, kBytes), nullptr, [&] {
+    for (int i = 0; i < 5000; ++i) out.Copy(block);
+  });
+  EXPECT_EQ(out.size(), 6 + uint64_t{5000} * block.size());
+}
+
+}  // namespace
+}  // namespace namekeep::wire

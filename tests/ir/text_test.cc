@@ -1,0 +1,61 @@
+// How names, places and types are put into words.
+
+#include <string>
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "namekeep/ir/escape.h"
+#include "namekeep/ir/locator.h"
+#include "namekeep/ir/type_text.h"
+#include "namekeep/tests/support/modules.h"
+
+namespace namekeep {
+namespace {
+
+TEST(Escape, LeavesReadableTextAlone) {
+  EXPECT_EQ(Escape("a/b:0 \xe5\xbc\xa0"), "a/b:0 \xe5\xbc\xa0");
+}
+
+TEST(Escape, DisarmsWhatCouldSteerATerminal) {
+  EXPECT_EQ(Escape(std::string("\x1b[2J\n\t\r\0\\", 9)),
+            R"(\x1b[2J\n\t\x0d\x00\\)");
+  EXPECT_EQ(Escape("\xc2\x9b\xe2\x80\x8f"), "\\u009b\\u200f");
+}
+
+TEST(Escape, ShowsBytesThatAreNotUtf8) {
+  EXPECT_EQ(Escape("\xff\xc0\x80\xed\xa0\x80\xe5\xbc"),
+            R"(\xff\xc0\x80\xed\xa0\x80\xe5\xbc)");
+}
+
+TEST(Quote, EscapesQuotesAndCutsLongTextBetweenCharacters) {
+  EXPECT_EQ(Quote("a\"b"), R"("a\"b")");
+  EXPECT_THAT(Quote(std::string(511, 'x') + "\xc3\xa9"),
+              testing::EndsWith("x\"... (513 bytes)"));
+}
+
+TEST(Locator, SpellsOutScopePaths) {
+  Module module = ChainWithValueNames({"a", "b"});
+  const GraphId listed = module.AddRegion(NodeId(1), "cases\n", 2);
+  const GraphId function = module.AddGraph(GraphRole::kFunction, "local::F");
+  Locator locator(module);
+  EXPECT_EQ(locator.ScopePath(listed), "main/Step@1/cases\\n.2");
+  EXPECT_EQ(locator.ScopePath(function), "function:local::F");
+}
+
+TEST(TypeText, ShowsShapesAndNesting) {
+  Module module;
+  Type tensor = Type::Dense(ElementType::kFloat32, {});
+  tensor.shape = {Dim::Symbolic(module.AddDim(module.main_graph(), "batch")),
+                  Dim::Fixed(3), Dim()};
+  const TypeId inner = module.InternType(tensor);
+  EXPECT_EQ(TypeText(module, inner), "float32");
+  EXPECT_EQ(ShapeText(module, inner), "[batch,3,?]");
+  const TypeId map = module.InternType(
+      {TypeKind::kMap, ElementType::kString, std::nullopt, inner});
+  EXPECT_EQ(TypeText(module, module.InternType(
+                                 {TypeKind::kSequence, {}, std::nullopt, map})),
+            "sequence<map<string,float32[batch,3,?]>>");
+}
+
+}  // namespace
+}  // namespace namekeep

@@ -1,0 +1,76 @@
+load("//bazel:library.bzl", "namekeep_library")
+
+package(
+    default_testonly = True,
+    default_visibility = [
+        "//fuzz:__pkg__",
+        "//tests:__subpackages__",
+    ],
+)
+
+namekeep_library(
+    name = "modules",
+    srcs = ["modules.cc"],
+    hdrs = ["modules.h"],
+    deps = [
+        "//ir:diagnostic",
+        "//ir:module",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "name_cases",
+    srcs = ["name_cases.cc"],
+    hdrs = ["name_cases.h"],
+    deps = [
+        ":onnx_bytes",
+        "@abseil-cpp//absl/functional:function_ref",
+    ],
+)
+
+namekeep_library(
+    name = "onnx_bytes",
+    srcs = ["onnx_bytes.cc"],
+    hdrs = ["onnx_bytes.h"],
+    deps = ["@abseil-cpp//absl/strings:strings"],
+)
+
+namekeep_library(
+    name = "plain_binding",
+    srcs = ["plain_binding.cc"],
+    hdrs = ["plain_binding.h"],
+    deps = [
+        ":plain_model",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "plain_model",
+    srcs = ["plain_model.cc"],
+    hdrs = ["plain_model.h"],
+    deps = [
+        ":onnx_bytes",
+        "@abseil-cpp//absl/strings:strings",
+        "@protobuf",
+    ],
+)
+
+namekeep_library(
+    name = "scratch_folder",
+    srcs = ["scratch_folder.cc"],
+    hdrs = ["scratch_folder.h"],
+    deps = ["@googletest//:gtest"],
+)
+
+namekeep_library(
+    name = "status_checks",
+    hdrs = ["status_checks.h"],
+    deps = [
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+        "@googletest//:gtest",
+    ],
+)

@@ -1,0 +1,42 @@
+// A slow and plain model of ONNX's names, for tests to judge the real one by.
+// It shares no code with the library, and parses with libprotobuf.
+
+#ifndef NAMEKEEP_TESTS_SUPPORT_PLAIN_MODEL_H_
+#define NAMEKEEP_TESTS_SUPPORT_PLAIN_MODEL_H_
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace namekeep {
+
+struct PlainGraph;
+
+struct PlainNode {
+  std::string op;
+  std::string name;
+  bool is_custom = false;  // Its regions' inputs and outputs are pinned.
+  std::vector<std::string> inputs;
+  std::vector<std::string> outputs;
+  std::vector<PlainGraph> regions;
+};
+
+struct PlainGraph {
+  std::string name;
+  std::vector<std::string> inputs;
+  std::vector<std::string> initializers;
+  std::vector<PlainNode> nodes;
+  std::vector<std::string> outputs;
+  std::vector<std::string> value_infos;
+};
+
+// Nested graphs whose few names clash in every way. The same on every platform.
+PlainGraph RandomGraph(uint32_t seed);
+
+std::string EncodeModel(const PlainGraph& graph);
+PlainGraph DecodeModel(std::string_view bytes);
+
+}  // namespace namekeep
+
+#endif  // NAMEKEEP_TESTS_SUPPORT_PLAIN_MODEL_H_
