@@ -150,7 +150,7 @@ def prefix_dependencies():
     _prefix_library(
         name = "google_benchmark",
         headers = ["benchmark"],
-        libraries = {"benchmark_main": ["benchmark_main", "benchmark"]},
+        libraries = {"benchmark": ["benchmark"]},
     )
     _prefix_library(
         name = "protobuf",

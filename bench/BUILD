@@ -31,6 +31,6 @@ cc_binary(
         ":synthetic_model",
         "//converters/onnx",
         "//passes:name_fix",
-        "@google_benchmark//:benchmark_main",
+        "@google_benchmark//:benchmark",
     ],
 )

@@ -28,8 +28,9 @@ void CountNames(benchmark::State& state, const std::string& bytes) {
 
 void Read(benchmark::State& state, std::string_view shape) {
   const std::string bytes = ModelFor(state, shape);
-  while (state.KeepRunning())
+  while (state.KeepRunning()) {
     benchmark::DoNotOptimize(ReadOnnxView(bytes).value());
+  }
   CountNames(state, bytes);
 }
 
@@ -51,12 +52,13 @@ void Write(benchmark::State& state, std::string_view shape) {
   benchmark::DoNotOptimize(NameFixPass().Run(module).value());
   // An unedited model would only be copied.
   module.SetName(module.main_graph(), "edited");
-  while (state.KeepRunning())
+  while (state.KeepRunning()) {
     benchmark::DoNotOptimize(WriteOnnx(module).value());
+  }
   CountNames(state, bytes);
 }
 
-bool RegisterAll() {
+void RegisterAll() {
   using Stage =
       std::pair<const char*, void (*)(benchmark::State&, std::string_view)>;
   for (const auto& [name, run] :
@@ -69,10 +71,14 @@ bool RegisterAll() {
           ->Complexity();
     }
   }
-  return true;
 }
-
-[[maybe_unused]] const bool kRegistered = RegisterAll();
 
 }  // namespace
 }  // namespace namekeep::bench
+
+int main(int argc, char** argv) {
+  namekeep::bench::RegisterAll();
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  return benchmark::RunSpecifiedBenchmarks() > 0 ? 0 : 2;
+}

@@ -96,9 +96,10 @@ absl::StatusOr<std::string> MakeSyntheticModel(std::string_view shape,
   std::vector<ValueId> values = {module.AddInput(main, "features", type)};
   const size_t chain = shape == "scopes" ? nodes / 10 : nodes;
   AddChain(module, shape, chain, values);
-  if (chain < nodes)
+  if (chain < nodes) {
     AddConditionals(module, (nodes - chain) / (1 + 2 * kNodesPerBranch),
                     values);
+  }
   module.SetType(values.back(), type);
   module.AddOutput(main, values.back());
   return WriteOnnx(module);

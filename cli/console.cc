@@ -44,8 +44,9 @@ void Write(FILE* stream, std::string_view text) {
   // Keeps the two streams in order where they lead to one place.
   if (stream == stderr) FlushStandardOutput();
   if (std::fwrite(text.data(), 1, text.size(), stream) != text.size() &&
-      stream == stdout)
+      stream == stdout) {
     results_error = errno;
+  }
 }
 
 void WriteDiagnostic(FILE* stream, std::string_view path,

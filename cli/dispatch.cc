@@ -17,6 +17,17 @@ namespace {
 
 constexpr const char* kVersion = "namekeep 0.1.0";
 
+// CLI11 takes "[a,b]" for a list, but it may be a path. A NUL, which no real
+// argument can hold, hides the closing bracket until CLI11 is done.
+std::string Shield(std::string argument) {
+  if (absl::EndsWith(argument, "]")) argument += '\0';
+  return argument;
+}
+
+std::string Unshield(const std::string& argument) {
+  return argument.substr(0, argument.find('\0'));
+}
+
 class Cli11Arguments : public Arguments {
  public:
   explicit Cli11Arguments(CLI::App& app) : app_(app) {}
@@ -31,16 +42,7 @@ class Cli11Arguments : public Arguments {
   }
   void Paths(const std::string& names, std::vector<std::string>& target,
              const std::string& help) override {
-    // CLI11's own vectors would take a path such as "[a,b]" for a list.
-    AsPath(*app_.add_option(
-                    names,
-                    CLI::callback_t([&target](const CLI::results_t& paths) {
-                      target = paths;
-                      return true;
-                    }),
-                    help)
-                ->expected(1, -1)
-                ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll));
+    AsPath(*app_.add_option(names, target, help));
   }
   void Choice(const std::string& names, std::string& target,
               const std::vector<std::string>& choices,
@@ -52,7 +54,8 @@ class Cli11Arguments : public Arguments {
 
  private:
   static void AsPath(CLI::Option& option) {
-    option.type_name("FILE")->required(option.get_positional());
+    option.type_name("FILE")->transform(Unshield)->required(
+        option.get_positional());
   }
 
   CLI::App& app_;
@@ -69,7 +72,7 @@ void ReportUsageError(const CLI::App& app, const CLI::ParseError& error) {
     const char* noun =
         chosen.empty() ? "unknown command " : "unexpected argument ";
     message = absl::StrCat(is_option ? "unknown option " : noun,
-                           Quote(unexpected.front()));
+                           Quote(Unshield(unexpected.front())));
   } else if (chosen.empty()) {
     message = "no command given";
   }
@@ -100,8 +103,10 @@ ExitStatus Dispatch(absl::Span<const std::unique_ptr<Command>> commands,
     command->Declare(arguments);
   }
 
+  std::vector<std::string> last_to_first;
+  for (int i = argc - 1; i > 0; --i) last_to_first.push_back(Shield(argv[i]));
   try {
-    app.parse(argc, argv);
+    app.parse(last_to_first);
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     app.exit(request, text);

@@ -112,13 +112,15 @@ class ListCommand : public Command {
     const Cells header = {"NAME", "KIND", "SCOPE", "TYPE", "SHAPE", "NOTES"};
     std::array<size_t, std::tuple_size_v<Cells>> widths = {};
     const auto measure = [&](const Cells& cells) {
-      for (size_t i = 0; i < cells.size(); ++i)
+      for (size_t i = 0; i < cells.size(); ++i) {
         widths[i] =
             std::max(widths[i], std::min(cells[i].size(), kMaxColumnWidth));
+      }
     };
     const auto print = [&](Cells cells) {
-      for (size_t i = 0; i < cells.size(); ++i)
+      for (size_t i = 0; i < cells.size(); ++i) {
         cells[i].resize(std::max(widths[i], cells[i].size()), ' ');
+      }
       std::string line = absl::StrJoin(cells, "  ");
       absl::StripTrailingAsciiWhitespace(&line);
       PrintResult(line + "\n");

@@ -32,9 +32,10 @@ void ModelOutput::Declare(Arguments& arguments) {
 }
 
 absl::Status ModelOutput::Prepare(const std::string& input_path) {
-  if (in_place_ && !path_.empty())
+  if (in_place_ && !path_.empty()) {
     return absl::InvalidArgumentError(
         "give either -o FILE or --in-place, not both");
+  }
   if (in_place_) path_ = input_path;
   if (path_.empty()) {
     if (dry_run_) return absl::OkStatus();

@@ -42,10 +42,12 @@ std::string Destiny(const RenameReport& report) {
 }
 
 void PrintRemarks(const RenameReport& report) {
-  for (const Diagnostic& remark : report.pass.diagnostics)
+  for (const Diagnostic& remark : report.pass.diagnostics) {
     PrintRemark(report.path, remark);
-  for (const Diagnostic& remark : report.outcome.result.warnings)
+  }
+  for (const Diagnostic& remark : report.outcome.result.warnings) {
     PrintRemark(report.path, remark);
+  }
 }
 
 }  // namespace
@@ -69,17 +71,20 @@ void PrintReport(const RenameReport& report, bool all) {
                      " -> ", Quote(names.text(rename.to)), " at ",
                      locator.Describe(rename.holder), "\n"));
   }
-  if (left_out > 0)
+  if (left_out > 0) {
     PrintResult(
         absl::StrCat("... and ", left_out, " more; --all lists them\n"));
+  }
   PrintRemarks(report);
 
   std::vector<std::string> parts;
-  if (!renamed.empty())
+  if (!renamed.empty()) {
     parts.push_back(
         Tally(report.dry_run ? "would rename" : "renamed", renamed));
-  if (!named.empty())
+  }
+  if (!named.empty()) {
     parts.push_back(Tally(report.dry_run ? "would name" : "named", named));
+  }
   if (parts.empty()) parts.emplace_back("nothing to rename");
   parts.push_back(Destiny(report));
   PrintSummary(report.path, absl::StrJoin(parts, "; "));
@@ -108,13 +113,15 @@ void PrintJsonReport(const RenameReport& report) {
   }
   json.End();
   json.BeginArray("copied_files");
-  for (const std::string& path : report.outcome.result.copied_files)
+  for (const std::string& path : report.outcome.result.copied_files) {
     json.String("", path);
+  }
   json.End();
   json.BeginArray("diagnostics");
   for (const Diagnostic& remark : report.pass.diagnostics) json.Add(remark);
-  for (const Diagnostic& remark : report.outcome.result.warnings)
+  for (const Diagnostic& remark : report.outcome.result.warnings) {
     json.Add(remark);
+  }
 }
 
 }  // namespace namekeep::cli

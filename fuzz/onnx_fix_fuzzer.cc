@@ -42,8 +42,9 @@ std::vector<std::string> Outline(const Module& module) {
       for (const UseId use : module.references(step.graph)) add_use(use);
     } else if (step.event == WalkStep::kEnterNode) {
       lines.push_back(locator.Describe(step.node));
-      for (size_t i = 0; i < module.operands(step.node).size(); ++i)
+      for (size_t i = 0; i < module.operands(step.node).size(); ++i) {
         add_use(module.operand_use(step.node, i));
+      }
       for (const UseId use : module.references(step.node)) add_use(use);
     }
   }
@@ -60,8 +61,9 @@ void TestOneInput(std::string_view input) {
           "an unedited write is identical");
   {
     NameCheck check(*module);
-    for (size_t i = 0; i < check.fault_count(); ++i)
+    for (size_t i = 0; i < check.fault_count(); ++i) {
       Require(!check.Describe(i).places.empty(), "a fault has a place");
+    }
   }
 
   NameFixOptions options;
@@ -81,9 +83,10 @@ void TestOneInput(std::string_view input) {
           "names and edges survive writing");
   {
     const NameCheck check(again);
-    for (size_t i = 0; i < check.fault_count(); ++i)
+    for (size_t i = 0; i < check.fault_count(); ++i) {
       Require(!check.is_repairable(i), "no repairable fault remains",
               check.code(i));
+    }
   }
   Require(
       !Expect(NameFixPass(options).Run(again), "the fix runs again").changed,
@@ -92,8 +95,9 @@ void TestOneInput(std::string_view input) {
 
 std::vector<std::string> Seeds() {
   std::vector<std::string> seeds;
-  for (NameCase& name_case : NameCases())
+  for (NameCase& name_case : NameCases()) {
     seeds.push_back(std::move(name_case.model));
+  }
   return seeds;
 }
 

@@ -23,16 +23,18 @@ std::string FormatDiagnostic(const Diagnostic& diagnostic, bool colour) {
       absl::StrCat(colour ? ColourOf(diagnostic.severity) : "",
                    SeverityName(diagnostic.severity), ":",
                    colour ? "\033[0m " : " ", diagnostic.message);
-  if (!diagnostic.code.empty())
+  if (!diagnostic.code.empty()) {
     absl::StrAppend(&text, " [", diagnostic.code, "]");
+  }
   text += '\n';
   for (const Diagnostic::Place& place : diagnostic.places) {
     absl::StrAppendFormat(&text, "  %-7s %s%s%s\n", place.label + ":",
                           place.scope, place.detail.empty() ? "" : ", ",
                           place.detail);
   }
-  if (!diagnostic.advice.empty())
+  if (!diagnostic.advice.empty()) {
     absl::StrAppend(&text, "  ", diagnostic.advice, "\n");
+  }
   return text;
 }
 

@@ -50,18 +50,21 @@ void Locator::Number(GraphId graph) {
   if (numbered_.GetOrDefault(graph)) return;
   numbered_.Grow(graph) = true;
   uint32_t position = 0;
-  for (const NodeId node : module_.nodes(graph))
+  for (const NodeId node : module_.nodes(graph)) {
     node_positions_.Grow(node) = position++;
+  }
   // An input with a default goes by its place among the inputs.
   for (const auto values :
        {module_.initializers(graph), module_.inputs(graph)}) {
     position = 0;
-    for (const ValueId value : values)
+    for (const ValueId value : values) {
       value_positions_.Grow(value) = position++;
+    }
   }
   position = 0;
-  for (const UseId use : module_.output_uses(graph))
+  for (const UseId use : module_.output_uses(graph)) {
     output_positions_.Grow(use) = position++;
+  }
 }
 
 uint32_t Locator::Position(NodeId node) {
@@ -74,10 +77,12 @@ std::string Locator::ScopePath(GraphId graph) {
   for (; graph.valid(); graph = module_.enclosing_graph(graph)) {
     std::string& part = parts.emplace_back(PathPart(module_.label(graph)));
     if (module_.role(graph) == GraphRole::kMain) part = "main";
-    if (module_.role(graph) == GraphRole::kFunction)
+    if (module_.role(graph) == GraphRole::kFunction) {
       part.insert(0, "function:");
-    if (const auto index = module_.list_index(graph))
+    }
+    if (const auto index = module_.list_index(graph)) {
       absl::StrAppend(&part, ".", *index);
+    }
     if (const NodeId node = module_.parent_node(graph); node.valid()) {
       parts.push_back(
           absl::StrCat(PathPart(module_.op(node)), "@", Position(node)));

@@ -123,8 +123,9 @@ NodeId Module::NewNode(GraphId graph, NodeId anchor, std::string_view kind,
   record.result_count = static_cast<uint32_t>(result_count);
   const NodeId node = nodes_.Add(record);
   LinkNode(node, anchor);
-  for (const ValueId operand : copied)
+  for (const ValueId operand : copied) {
     NewUse(UseKind::kOperand, node.index(), operand);
+  }
   for (size_t i = 0; i < result_count; ++i) {
     results_.push_back(NewValue(ValueKind::kResult, graph, NameId()));
     values_[results_.back()].producer = node;

@@ -22,8 +22,9 @@ void Remove(Container& items, T item) {
 absl::Status Module::CheckUnneeded(ValueId value, NodeId except_by) const {
   for (const UseId use : uses(value)) {
     if (IsDescription(kind(use)) ||
-        (except_by.valid() && user(use) == except_by))
+        (except_by.valid() && user(use) == except_by)) {
       continue;
+    }
     return absl::FailedPreconditionError(absl::StrCat(
         "cannot erase value ", Quote(name(value)), ": it is still in use"));
   }
@@ -47,8 +48,9 @@ void Module::DropValue(ValueId value) {
 }
 
 void Module::DropNode(NodeId node, std::vector<GraphId>& regions_to_drop) {
-  for (size_t i = 0; i < operands(node).size(); ++i)
+  for (size_t i = 0; i < operands(node).size(); ++i) {
     DropUse(operand_use(node, i));
+  }
   for (const UseId use : references(node)) DropUse(use);
   for (const ValueId result : results(node)) {
     if (result.valid()) DropValue(result);
@@ -72,8 +74,9 @@ void Module::DropGraph(GraphId graph, std::vector<GraphId>& regions_to_drop) {
 }
 
 absl::Status Module::EraseNode(NodeId node) {
-  if (is_erased(node))
+  if (is_erased(node)) {
     return absl::FailedPreconditionError("the node is already erased");
+  }
   for (const ValueId result : results(node)) {
     if (result.valid()) NK_RETURN_IF_ERROR(CheckUnneeded(result, node));
   }
@@ -88,15 +91,17 @@ absl::Status Module::EraseNode(NodeId node) {
 }
 
 absl::Status Module::EraseValue(ValueId value) {
-  if (is_erased(value))
+  if (is_erased(value)) {
     return absl::FailedPreconditionError("the value is already erased");
+  }
   NK_RETURN_IF_ERROR(CheckUnneeded(value, NodeId()));
   if (kind(value) == ValueKind::kResult) {
     results_[nodes_[producer(value)].first_result + result_index(value)] =
         ValueId();
   }
-  if (kind(value) == ValueKind::kInput)
+  if (kind(value) == ValueKind::kInput) {
     Remove(graphs_[graph(value)].inputs, value);
+  }
   if (data(value).valid()) Remove(graphs_[graph(value)].initializers, value);
   DropValue(value);
   return absl::OkStatus();

@@ -100,8 +100,9 @@ absl::StatusOr<std::string_view> Module::TensorBytes(
     return absl::FailedPreconditionError(
         "a sparse tensor has no bytes of its own");
   }
-  if (source_ == nullptr)
+  if (source_ == nullptr) {
     return absl::FailedPreconditionError("the tensor has no data");
+  }
   return source_->DecodeTensor(id, storage);
 }
 

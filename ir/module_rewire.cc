@@ -69,8 +69,9 @@ void Module::SetUse(UseId use, ValueId value) {
   // What a node says about an operand follows the slot.
   const NodeId node = user(use);
   for (const UseId note : references(node)) {
-    if (kind(note) != UseKind::kNodeAnnotation || use_values_[note] != old)
+    if (kind(note) != UseKind::kNodeAnnotation || use_values_[note] != old) {
       continue;
+    }
     const absl::Span<const ValueId> slots = operands(node);
     if (std::find(slots.begin(), slots.end(), old) != slots.end()) return;
     if (value.valid()) {
@@ -146,8 +147,9 @@ absl::Status Module::ReplaceAllUses(ValueId old_value, ValueId replacement,
       const bool shows_name =
           kind(use) == UseKind::kOutput &&
           (graph(use) == main_graph() || is_pinned(old_value));
-      if (shows_name && !hand_over)
+      if (shows_name && !hand_over) {
         return refuse("an output would lose its name");
+      }
       moving.push_back(use);
     } else if (kind(use) == UseKind::kAnnotation && hand_over && visible) {
       moving.push_back(use);

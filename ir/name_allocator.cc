@@ -22,8 +22,9 @@ bool NameAllocator::Reserve(NameId name) {
 }
 
 NameId NameAllocator::Allocate(NameId stem) {
-  if (!stem.valid())
+  if (!stem.valid()) {
     stem = names_.Intern(separator_.empty() ? "_" : separator_);
+  }
   std::string_view text = names_.text(stem);
   if (text.size() <= kMaxNameBytes && Reserve(stem)) return stem;
 

@@ -18,10 +18,12 @@ NameRow ValueRow(const Module& module, std::string_view kind, GraphId graph,
 }
 
 void ListBoundary(const Module& module, GraphId graph, Visit visit) {
-  for (const ValueId input : module.inputs(graph))
+  for (const ValueId input : module.inputs(graph)) {
     visit(ValueRow(module, "input", graph, input));
-  for (const ValueId output : module.outputs(graph))
+  }
+  for (const ValueId output : module.outputs(graph)) {
     visit(ValueRow(module, "output", graph, output));
+  }
 }
 
 // Most tensors have no name of their own, and are left out.
@@ -41,16 +43,19 @@ void ListNode(const Module& module, NodeId node,
          module.kind(node)});
   for (const AttributeId attribute : module.attributes(node)) {
     const AttributeValue& value = module.attribute_value(attribute);
-    if (const auto* tensor = std::get_if<TensorId>(&value))
+    if (const auto* tensor = std::get_if<TensorId>(&value)) {
       ListTensor(module, graph, *tensor, visit);
+    }
     if (const auto* tensors = std::get_if<std::vector<TensorId>>(&value)) {
-      for (const TensorId each : *tensors)
+      for (const TensorId each : *tensors) {
         ListTensor(module, graph, each, visit);
+      }
     }
   }
   for (const ValueId result : module.results(node)) {
-    if (result.valid() && !outputs.contains(result))
+    if (result.valid() && !outputs.contains(result)) {
       visit(ValueRow(module, "value", graph, result));
+    }
   }
 }
 
@@ -60,30 +65,35 @@ void ListGraph(const Module& module, GraphId graph, Visit visit) {
          is_function ? "function" : "graph", graph, ValueId(), TypeId(), ""});
   ListBoundary(module, graph, visit);
   for (const ValueId value : module.initializers(graph)) {
-    if (module.kind(value) == ValueKind::kInitializer)
+    if (module.kind(value) == ValueKind::kInitializer) {
       visit(ValueRow(module, "initializer", graph, value));
+    }
     ListTensor(module, graph, module.data(value), visit);
   }
   const std::vector<ValueId> returned = module.outputs(graph);
   const absl::flat_hash_set<ValueId> outputs(returned.begin(), returned.end());
-  for (const NodeId node : module.nodes(graph))
+  for (const NodeId node : module.nodes(graph)) {
     ListNode(module, node, outputs, visit);
+  }
 }
 
 }  // namespace
 
 void ListNames(const Module& module, Visit visit) {
   for (const WalkStep& step : Walk(module)) {
-    if (step.event == WalkStep::kEnterGraph)
+    if (step.event == WalkStep::kEnterGraph) {
       ListGraph(module, step.graph, visit);
+    }
   }
   for (const ValueId value : module.value_ids()) {
-    if (module.kind(value) == ValueKind::kUndefined)
+    if (module.kind(value) == ValueKind::kUndefined) {
       visit(ValueRow(module, "undefined", module.graph(value), value));
+    }
   }
-  for (const DimId dim : module.dim_ids())
+  for (const DimId dim : module.dim_ids()) {
     visit(
         {module.name(dim), "dim", module.graph(dim), ValueId(), TypeId(), ""});
+  }
 }
 
 void ListInterface(const Module& module, Visit visit) {

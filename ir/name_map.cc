@@ -28,8 +28,9 @@ NameMap Compose(NameMap first, const NameMap& second) {
   if (second.empty()) return first;
   absl::flat_hash_map<Holder, size_t> positions;
   positions.reserve(first.size());
-  for (size_t i = 0; i < first.size(); ++i)
+  for (size_t i = 0; i < first.size(); ++i) {
     positions.emplace(first[i].holder, i);
+  }
   for (const Rename& rename : second) {
     const auto found = positions.find(rename.holder);
     if (found == positions.end()) {

@@ -32,8 +32,9 @@ NameId NameTable::Find(std::string_view text) const {
 }
 
 void NameTable::Prefetch(std::string_view text) const {
-  if (!slots_.empty())
+  if (!slots_.empty()) {
     absl::PrefetchToLocalCache(&slots_[HashOf(text) & (slots_.size() - 1)]);
+  }
 }
 
 void NameTable::Reserve(size_t count) {

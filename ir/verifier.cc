@@ -46,8 +46,9 @@ absl::Status VerifyGraphs(const Module& module) {
                       (role == GraphRole::kRegion && enclosing.valid()) ||
                       (role == GraphRole::kFunction && !enclosing.valid()) ||
                       graph == module.main_graph();
-    if (!fits)
+    if (!fits) {
       return Flaw(module, graph, "the graph's role does not fit its place");
+    }
   }
   return absl::OkStatus();
 }
@@ -61,8 +62,9 @@ absl::Status VerifyUses(const Module& module, size_t& bound_uses) {
       return Flaw(module, value,
                   "an erased node or annotation uses this value");
     }
-    if (module.is_erased(value))
+    if (module.is_erased(value)) {
       return Flaw(module, use, "uses an erased value");
+    }
     if (!module.IsVisible(value, module.graph(use))) {
       return Flaw(module, use,
                   absl::StrCat("cannot see its value, which is ",

@@ -58,8 +58,9 @@ bool IsConstant(const Module& module, ValueId value) {
 bool HaveSameData(const Module& module, ValueId a, ValueId b) {
   const TensorId tensor_a = TensorOf(module, a);
   const TensorId tensor_b = TensorOf(module, b);
-  if (tensor_a.valid() && tensor_b.valid())
+  if (tensor_a.valid() && tensor_b.valid()) {
     return SameTensor(module, tensor_a, tensor_b);
+  }
   const AttributeId first = OnlyAttribute(module, a);
   const AttributeId second = OnlyAttribute(module, b);
   return first.valid() && second.valid() &&

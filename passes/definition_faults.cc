@@ -55,9 +55,10 @@ class DefinitionFaultFinder {
     if (module_.role(graph) == GraphRole::kFunction) {
       const auto [first, added] =
           functions_.try_emplace(module_.label(graph), graph);
-      if (!added)
+      if (!added) {
         Report(FaultKind::kDuplicateFunction, NameId(), graph, first->second,
                false);
+      }
     } else if (names_required_ && !module_.name_id(graph).valid()) {
       Report(graph == module_.main_graph() ? FaultKind::kUnnamedMainGraph
                                            : FaultKind::kUnnamedRegion,
@@ -169,8 +170,9 @@ class DefinitionFaultFinder {
     for (ValueId outer = nearest;
          outer.valid() && worst != FaultKind::kShadowsEarlier;
          outer = holders_[outer].outer) {
-      while (module_.enclosing_graph(child) != module_.graph(outer))
+      while (module_.enclosing_graph(child) != module_.graph(outer)) {
         child = module_.enclosing_graph(child);
+      }
       const FaultKind kind = ShadowKind(outer, module_.parent_node(child));
       if (kind < worst) {
         worst = kind;
@@ -183,8 +185,9 @@ class DefinitionFaultFinder {
   // `owner` is the node of the outer value's graph that holds the shadow.
   FaultKind ShadowKind(ValueId outer, NodeId owner) {
     const NodeId producer = module_.producer(outer);
-    if (!owner.valid() || producer == owner)
+    if (!owner.valid() || producer == owner) {
       return FaultKind::kShadowsHarmlessly;
+    }
     if (!producer.valid() ||
         locator_.Position(producer) < locator_.Position(owner)) {
       return FaultKind::kShadowsEarlier;

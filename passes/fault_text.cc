@@ -135,8 +135,9 @@ bool IsInAuxiliaryGraph(const Module& module, const Fault& fault) {
       graph = module.graph(id);
     }
   });
-  while (graph.valid() && module.role(graph) == GraphRole::kRegion)
+  while (graph.valid() && module.role(graph) == GraphRole::kRegion) {
     graph = module.enclosing_graph(graph);
+  }
   return graph.valid() && module.role(graph) == GraphRole::kAuxiliary;
 }
 
@@ -202,10 +203,12 @@ Diagnostic DescribeFault(const Module& module, const Fault& fault,
 
 std::optional<Diagnostic> UnnamedNote(const Findings& findings) {
   std::vector<std::string> counts;
-  if (findings.unnamed_nodes > 0)
+  if (findings.unnamed_nodes > 0) {
     counts.push_back(Plural(findings.unnamed_nodes, "unnamed node"));
-  if (findings.unnamed_values > 0)
+  }
+  if (findings.unnamed_values > 0) {
     counts.push_back(Plural(findings.unnamed_values, "unnamed value"));
+  }
   if (counts.empty()) return std::nullopt;
   return Note("unnamed", absl::StrJoin(counts, " and ") +
                              ", which is allowed; `namekeep fix` gives names");
@@ -224,8 +227,9 @@ std::optional<Diagnostic> PinnedNote(const Module& module,
     absl::StrAppend(&message, i == 0 ? "; not counted as shadowing: " : ", ",
                     Quote(module.name(shadows[i])));
   }
-  if (shadows.size() > kMaxListed)
+  if (shadows.size() > kMaxListed) {
     absl::StrAppend(&message, " and ", shadows.size() - kMaxListed, " more");
+  }
   return Note("pinned", std::move(message));
 }
 

@@ -25,11 +25,15 @@ NameCheck::NameCheck(const Module& module)
   internal::FindDefinitionFaults(module, state_->findings);
   internal::FindUseFaults(module, state_->findings);
   auto& faults = state_->findings.faults;
-  const auto first_warning = std::stable_partition(
-      faults.begin(), faults.end(), [&](const internal::Fault& fault) {
-        return internal::FaultSeverity(module, fault) == Severity::kError;
-      });
-  state_->error_count = static_cast<size_t>(first_warning - faults.begin());
+  std::vector<internal::Fault> warnings;
+  for (const internal::Fault& fault : faults) {
+    if (internal::FaultSeverity(module, fault) == Severity::kError) {
+      faults[state_->error_count++] = fault;
+    } else {
+      warnings.push_back(fault);
+    }
+  }
+  std::copy_backward(warnings.begin(), warnings.end(), faults.end());
 }
 
 NameCheck::~NameCheck() = default;

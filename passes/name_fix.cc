@@ -84,8 +84,9 @@ std::vector<ValueId> RepairWiring(Module& module, const NameFixOptions& options,
   internal::FindUseFaults(module, findings);
   Report(module, findings, options, diagnostics);
   for (const Fault& fault : findings.faults) {
-    if (NeedsIdentity(fault))
+    if (NeedsIdentity(fault)) {
       InsertIdentity(module, std::get<UseId>(fault.subject));
+    }
   }
   if (!options.last_constant_wins) return {};
   return internal::LetLastConstantsWin(module, findings.faults);

@@ -30,8 +30,9 @@ std::string DefaultNameGenerator::GenerateValueName(const Module& module,
                                                     ValueId value) {
   if (module.name_id(value).valid()) return std::string(module.name(value));
   const NodeId producer = module.producer(value);
-  if (!producer.valid())
+  if (!producer.valid()) {
     return module.kind(value) == ValueKind::kInput ? "input" : "initializer";
+  }
   const std::string_view stem =
       FirstNonEmpty(module.name(producer), module.op(producer));
   return absl::StrCat(internal::TruncateUtf8(stem, kMaxBorrowedBytes),

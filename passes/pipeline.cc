@@ -19,9 +19,10 @@ absl::StatusOr<PassResult> RunOne(Pass& pass, Module& module, bool verify) {
   };
   const uint64_t revision = module.revision();
   absl::StatusOr<PassResult> result = pass.Run(module);
-  if (!result.ok())
+  if (!result.ok()) {
     return blame(result.status().code(),
                  " failed: ", result.status().message());
+  }
   if (!verify || module.revision() == revision) return result;
   if (!result->changed) {
     return blame(absl::StatusCode::kInternal,

@@ -9,8 +9,9 @@ namespace namekeep::internal {
 void RegionReads::NumberGraphs() {
   uint32_t count = 0;
   for (const WalkStep& step : Walk(module_)) {
-    if (step.event == WalkStep::kEnterGraph)
+    if (step.event == WalkStep::kEnterGraph) {
       spans_.Grow(step.graph).first = count++;
+    }
     if (step.event == WalkStep::kLeaveGraph) spans_[step.graph].second = count;
   }
 }
@@ -24,8 +25,9 @@ bool RegionReads::IsReadWithin(ValueId value, NodeId node) {
   std::vector<uint32_t>& readers = entry->second;
   if (added) {
     for (const UseId use : module_.uses(value)) {
-      if (IsRead(module_.kind(use)))
+      if (IsRead(module_.kind(use))) {
         readers.push_back(spans_[module_.graph(use)].first);
+      }
     }
     std::sort(readers.begin(), readers.end());
   }

@@ -86,8 +86,9 @@ class Uniquifier {
 
   void NameGraph(GraphId graph) {
     if (module_.name_id(graph).valid() ||
-        module_.role(graph) == GraphRole::kFunction || MayStayUnnamed())
+        module_.role(graph) == GraphRole::kFunction || MayStayUnnamed()) {
       return;
+    }
     Apply(graph,
           NewName(graph, TruncateUtf8(module_.label(graph), kMaxGraphStemBytes),
                   graph == module_.main_graph() ? "main" : "graph",
@@ -114,14 +115,16 @@ class Uniquifier {
     if (graph == module_.main_graph()) {
       for (const ValueId value : module_.inputs(graph)) Claim(value);
       for (const ValueId value : module_.outputs(graph)) {
-        if (value.valid() && module_.kind(value) != ValueKind::kUndefined)
+        if (value.valid() && module_.kind(value) != ValueKind::kUndefined) {
           Claim(value);
+        }
       }
     }
     const auto initializers = module_.initializers(graph);
     for (auto value = initializers.rbegin(); value != initializers.rend();
-         ++value)
+         ++value) {
       Claim(*value);
+    }
     ForEachDefinition(module_, graph, [&](ValueId value) { Claim(value); });
   }
 
@@ -136,8 +139,9 @@ class Uniquifier {
     const NameId name = module_.name_id(value);
     if (!name.valid()) return MayStayUnnamed();
     if (!module_.is_pinned(value)) {
-      if (visible_.Get(name) || (rules_.across_model && kept_anywhere_[name]))
+      if (visible_.Get(name) || (rules_.across_model && kept_anywhere_[name])) {
         return false;
+      }
       kept_anywhere_[name] = true;
     }
     visible_.Set(name, true);

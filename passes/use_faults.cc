@@ -53,8 +53,9 @@ class UseFaultFinder {
 
   void CheckNode(NodeId node) {
     progress_[node] = kInside;
-    for (size_t i = 0; i < module_.operands(node).size(); ++i)
+    for (size_t i = 0; i < module_.operands(node).size(); ++i) {
       CheckUse(module_.operand_use(node, i));
+    }
     for (const UseId use : module_.references(node)) CheckUse(use);
   }
 
@@ -67,8 +68,9 @@ class UseFaultFinder {
         continue;
       }
       CheckUse(use);
-      if (module_.role(graph) == GraphRole::kRegion)
+      if (module_.role(graph) == GraphRole::kRegion) {
         CheckRegionOutput(graph, use);
+      }
       if (module_.role(graph) != GraphRole::kFunction) continue;
       if (const auto [first, added] = returned.try_emplace(value, use);
           !added) {

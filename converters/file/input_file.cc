@@ -32,8 +32,9 @@ absl::StatusOr<std::unique_ptr<InputFile>> InputFile::Open(
   file->descriptor_ = Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   const int fd = file->descriptor_.get();
   struct stat status = {};
-  if (fd < 0 || fstat(fd, &status) != 0)
+  if (fd < 0 || fstat(fd, &status) != 0) {
     return SystemError(path, "cannot open", errno);
+  }
   if (S_ISDIR(status.st_mode)) {
     return AtPath(path, absl::InvalidArgumentError(
                             "this is a folder (directory), not a file"));

@@ -69,8 +69,9 @@ absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Create(
   } else if (!file->OpenNameless()) {
     file->TakeTemporaryName(/*link_nameless=*/false);
   }
-  if (!file->descriptor_.is_open())
+  if (!file->descriptor_.is_open()) {
     return SystemError(where.shown_path, "cannot write", errno);
+  }
   return file;
 }
 
@@ -121,8 +122,9 @@ void OutputFile::AppendLong(std::string_view bytes, const InputFile* origin) {
     buffer_.append(bytes);
     return;
   }
-  if (origin != nullptr && error_ == 0)
+  if (origin != nullptr && error_ == 0) {
     bytes.remove_prefix(CopyInKernel(bytes, *origin, descriptor_.get()));
+  }
   Write(bytes);
 }
 
@@ -166,8 +168,9 @@ absl::Status OutputFile::Finish() {
 absl::Status OutputFile::Commit() {
   if (target_.is_stream) return absl::OkStatus();
   if (temporary_.empty() && !target_.existing.has_value() &&
-      LinkNameless(target_.path))
+      LinkNameless(target_.path)) {
     return absl::OkStatus();
+  }
   if ((temporary_.empty() && !TakeTemporaryName(/*link_nameless=*/true)) ||
       std::rename(temporary_.c_str(), target_.path.c_str()) != 0) {
     return SystemError(target_.shown_path,

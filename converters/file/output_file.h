@@ -29,8 +29,9 @@ class OutputFile {
   // A failure is kept for Finish to report. Long spans of `origin` are copied
   // by the kernel, and so never count towards this process's memory.
   void Append(std::string_view bytes, const InputFile* origin = nullptr) {
-    if (bytes.size() > buffer_.capacity() - buffer_.size())
+    if (bytes.size() > buffer_.capacity() - buffer_.size()) {
       return AppendLong(bytes, origin);
+    }
     buffer_.append(bytes);
   }
 

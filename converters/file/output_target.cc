@@ -39,8 +39,9 @@ fs::path FolderOf(const fs::path& path) {
 }
 
 absl::StatusOr<OutputTarget> FindOutputTarget(const std::string& path) {
-  if (path.empty())
+  if (path.empty()) {
     return absl::InvalidArgumentError("the output path is empty");
+  }
   OutputTarget target;
   target.shown_path = path;
   target.path = path;
@@ -55,8 +56,9 @@ absl::StatusOr<OutputTarget> FindOutputTarget(const std::string& path) {
     target.existing = status;
     target.is_standard_output = IsStandardOutput(status);
     target.is_stream = target.is_standard_output || !S_ISREG(status.st_mode);
-    if (!target.is_standard_output && access(path.c_str(), W_OK) != 0)
+    if (!target.is_standard_output && access(path.c_str(), W_OK) != 0) {
       return SystemError(path, "cannot write", errno);
+    }
     if (target.is_stream) return target;
   } else if (errno != ENOENT) {
     return SystemError(path, "cannot write", errno);

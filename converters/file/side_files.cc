@@ -61,8 +61,9 @@ absl::StatusOr<fs::path> ResolveInside(const fs::path& folder,
   }
   const fs::path base = RealPath(folder);
   fs::path path = RealPath(base / relative);
-  if (base.empty() || path.empty())
+  if (base.empty() || path.empty()) {
     return absl::NotFoundError("cannot be reached");
+  }
   const fs::path from_base = path.lexically_relative(base);
   if (from_base.empty() || *from_base.begin() == "..") {
     return absl::PermissionDeniedError(
@@ -73,8 +74,9 @@ absl::StatusOr<fs::path> ResolveInside(const fs::path& folder,
 
 SideFileCopier::~SideFileCopier() {
   std::error_code ignored;
-  for (auto path = made_.rbegin(); path != made_.rend(); ++path)
+  for (auto path = made_.rbegin(); path != made_.rend(); ++path) {
     fs::remove(*path, ignored);
+  }
 }
 
 void SideFileCopier::Warn(std::string_view code, std::string_view location,
@@ -92,8 +94,9 @@ absl::Status SideFileCopier::Plan(const fs::path& from,
                                   const OutputTarget& model) {
   absl::flat_hash_set<std::string> seen;
   for (const std::string_view location : locations) {
-    if (!seen.insert(fs::path(location).lexically_normal().string()).second)
+    if (!seen.insert(fs::path(location).lexically_normal().string()).second) {
       continue;
+    }
     NK_RETURN_IF_ERROR(PlanOne(from, location, model));
   }
   return absl::OkStatus();
@@ -164,9 +167,10 @@ absl::Status SideFileCopier::MakeFolders(const fs::path& folder) {
     if (IsOccupied(partial)) continue;
     std::error_code error;
     if (fs::create_directory(partial, error)) made_.push_back(partial);
-    if (error)
+    if (error) {
       return SystemError(partial.string(), "cannot make the folder",
                          error.value());
+    }
   }
   return absl::OkStatus();
 }

@@ -65,14 +65,16 @@ class Binder {
     for (const ValueId value : module_.initializers(graph)) {
       // A tied one is a surplus default of an input, which reads go on meaning.
       if (module_.kind(value) == ValueKind::kInitializer &&
-          module_.tied_values(value).empty())
+          module_.tied_values(value).empty()) {
         Define(value);
+      }
     }
   }
 
   void EnterNode(NodeId node) {
-    for (size_t i = 0; i < module_.operands(node).size(); ++i)
+    for (size_t i = 0; i < module_.operands(node).size(); ++i) {
       Read(module_.operand_use(node, i));
+    }
     for (const UseId use : module_.references(node)) {
       if (module_.kind(use) == UseKind::kAttribute) Read(use);
     }
@@ -122,8 +124,9 @@ class Binder {
     }
     for (const UseId use : module_.references(node)) {
       if (module_.kind(use) == UseKind::kNodeAnnotation &&
-          spellings_[use].valid())
+          spellings_[use].valid()) {
         bound_[use] = own[spellings_[use]];
+      }
     }
   }
 
@@ -143,11 +146,13 @@ class Binder {
   const ValuesByName& Bindable(GraphId graph, UseKind kind) {
     const auto [entry, added] = bindable_.try_emplace(std::pair(graph, kind));
     if (added && kind == UseKind::kBindingSource) {
-      for (const UseId output : module_.output_uses(graph))
+      for (const UseId output : module_.output_uses(graph)) {
         entry->second[spellings_[output]] = bound_[output];
+      }
     } else if (added) {
-      for (const ValueId value : module_.initializers(graph))
+      for (const ValueId value : module_.initializers(graph)) {
         entry->second[module_.name_id(value)] = value;
+      }
     }
     return entry->second;
   }

@@ -90,11 +90,13 @@ void DataReader::ReadTensorType(Message tensor_type, Type& type) {
 Dim DataReader::ReadDim(std::string_view dim) {
   Field last;
   for (const Field& field : Fields(dim)) {
-    if (field.tag == DimProto::kValue || field.tag == DimProto::kParam)
+    if (field.tag == DimProto::kValue || field.tag == DimProto::kParam) {
       last = field;
+    }
   }
-  if (last.tag == DimProto::kValue)
+  if (last.tag == DimProto::kValue) {
     return Dim::Fixed(static_cast<int64_t>(last.varint));
+  }
   if (last.payload.empty()) return {};
   DimId& symbol = dims_[last.payload];
   if (!symbol.valid()) symbol = module_.AddDim(dim_root_, last.payload);
@@ -113,8 +115,9 @@ TensorId DataReader::ReadTensor(Message tensor) {
   ElementType element = ElementType::kUnknown;
   std::string_view name;
   for (const Field& field : Fields(tensor)) {
-    if (field.tag == TensorProto::kDataType)
+    if (field.tag == TensorProto::kDataType) {
       element = ElementTypeOf(field.varint);
+    }
     if (field.tag == TensorProto::kName) name = field.payload;
     if (field.tag == TensorProto::kRawData) result.bytes = field.payload;
   }

@@ -154,8 +154,9 @@ void GraphReader::AddInitializers(GraphId graph,
   };
   absl::flat_hash_map<NameId, Namesakes> by_name;
   for (const ValueId input : module_.inputs(graph)) {
-    if (module_.name_id(input).valid())
+    if (module_.name_id(input).valid()) {
       by_name[module_.name_id(input)].last_input = input;
+    }
   }
   for (const Initializer& initializer : initializers) {
     if (const auto found = by_name.find(initializer.name);
@@ -179,8 +180,9 @@ void GraphReader::AddInitializers(GraphId graph,
   for (size_t i = 0; i < module_.inputs(graph).size(); ++i) {
     const ValueId input = module_.inputs(graph)[i];
     const auto found = by_name.find(module_.name_id(input));
-    if (found != by_name.end() && found->second.last_initializer != nullptr)
+    if (found != by_name.end() && found->second.last_initializer != nullptr) {
       module_.Tie(found->second.last_input, input);
+    }
   }
 }
 

@@ -65,14 +65,16 @@ void GraphReader::ReadNode(GraphId graph, std::string_view message) {
       module_.AddNode(graph, kind_, no_values_, outputs_.size());
   source_.nodes.Add(source_.ExtentOf(message));
   source_.node_has_name_field.Add(name.data() != nullptr);
-  for (size_t i = 0; i < inputs_.size(); ++i)
+  for (size_t i = 0; i < inputs_.size(); ++i) {
     Spell(module_.operand_use(node, i), inputs_[i]);
+  }
   module_.SetName(node, name);
   for (size_t i = 0; i < outputs_.size(); ++i) {
     const ValueId result = module_.results(node)[i];
     module_.SetName(result, outputs_[i]);
-    if (outputs_[i].empty())
+    if (outputs_[i].empty()) {
       module_.EraseValue(result).IgnoreError();  // Nothing uses it yet.
+    }
   }
 
   if (!has_submessages) return;
@@ -80,8 +82,9 @@ void GraphReader::ReadNode(GraphId graph, std::string_view message) {
     if (field.tag == NodeProto::kAttribute) ReadAttribute(node, field);
     if (field.tag != NodeProto::kDeviceConfiguration) continue;
     for (const Field& spec : Fields(field.payload)) {
-      if (spec.tag == NodeDeviceProto::kShardingSpec)
+      if (spec.tag == NodeDeviceProto::kShardingSpec) {
         ReadShardingSpec(node, spec);
+      }
     }
   }
 }
@@ -109,8 +112,9 @@ std::vector<UseId> GraphReader::ReadNamedValues(NodeId node,
     uses.push_back(ReadReference(node, UseKind::kAttribute, single));
   }
   for (const Field& field : Fields(attribute)) {
-    if (field.tag == AttributeProto::kStrings)
+    if (field.tag == AttributeProto::kStrings) {
       uses.push_back(ReadReference(node, UseKind::kAttribute, field));
+    }
   }
   return uses;
 }
@@ -119,11 +123,13 @@ bool GraphReader::ReadRegions(NodeId node, GraphId function,
                               std::string_view attribute) {
   const auto add_region = [&](std::string_view label,
                               std::optional<int> index) {
-    if (!node.valid())
+    if (!node.valid()) {
       return module_.AddGraph(GraphRole::kRegion, label, function);
+    }
     const GraphId region = module_.AddRegion(node, label, index);
-    if (module_.dialect(node) != kStandardDialect)
+    if (module_.dialect(node) != kStandardDialect) {
       ModuleAccess::PinInterface(module_, region);
+    }
     return region;
   };
   std::string_view label;
@@ -157,8 +163,9 @@ void GraphReader::ReadShardingSpec(NodeId node, const Field& spec) {
   for (const std::string_view sharded :
        PartsOf({spec.payload}, ShardingProto::kShardedDim)) {
     for (const std::string_view dim :
-         PartsOf({sharded}, ShardedDimProto::kSimpleSharding))
+         PartsOf({sharded}, ShardedDimProto::kSimpleSharding)) {
       data_.ReadDim(dim);
+    }
   }
 }
 

@@ -86,8 +86,9 @@ class ModelReader {
     graphs_.ReadGraph(main, PartsOf({model}, ModelProto::kGraph));
     size_t index = 0;
     for (const std::string_view training :
-         PartsOf({model}, ModelProto::kTrainingInfo))
+         PartsOf({model}, ModelProto::kTrainingInfo)) {
       ReadTraining(training, index++);
+    }
     for (const Field& field : Fields(model)) {
       if (field.tag == ModelProto::kFunctions) ReadFunction(field);
     }
@@ -159,8 +160,9 @@ class ModelReader {
         read_graph(TrainingProto::kAlgorithm, "algorithm", main);
     for (const Field& binding : Fields(training)) {
       const bool is_update = binding.tag == TrainingProto::kUpdateBinding;
-      if (!is_update && binding.tag != TrainingProto::kInitializationBinding)
+      if (!is_update && binding.tag != TrainingProto::kInitializationBinding) {
         continue;
+      }
       graphs_.ReadReference(algorithm, UseKind::kBindingTarget,
                             LastField({binding.payload}, EntryProto::kKey));
       graphs_.ReadReference(is_update ? algorithm : initialization,
@@ -188,8 +190,9 @@ class ModelReader {
       if (!value.valid()) {
         const GraphId root = module_.root_graph(module_.graph(use));
         ValueId& stand_in = undefined[{root, name}];
-        if (!stand_in.valid())
+        if (!stand_in.valid()) {
           stand_in = ModuleAccess::AddUndefinedValue(module_, root, name);
+        }
         value = stand_in;
       }
       ModuleAccess::Bind(module_, use, value);
@@ -215,8 +218,9 @@ class ModelReader {
       }
     }
     source_.value_types.reserve(module_.value_ids().size());
-    for (const ValueId value : module_.value_ids())
+    for (const ValueId value : module_.value_ids()) {
       source_.value_types.Add(module_.type(value));
+    }
   }
 
   void PinInterfaces() {
@@ -229,11 +233,13 @@ class ModelReader {
 
   void Pin(ValueId value) {
     if (!value.valid() || !module_.name_id(value).valid() ||
-        module_.is_pinned(value))
+        module_.is_pinned(value)) {
       return;
+    }
     module_.SetPinned(value, true);
-    for (const ValueId tied : module_.tied_values(value))
+    for (const ValueId tied : module_.tied_values(value)) {
       module_.SetPinned(tied, true);
+    }
   }
 
   Module& module_;

@@ -20,8 +20,9 @@ uint64_t IrVersionFor(int64_t opset) {
   constexpr std::array<int64_t, 9> kFirstOpsetOfVersion5On = {
       10, 11, 12, 15, 19, 21, 23, 24, 25};
   uint64_t version = 4;
-  for (const int64_t first : kFirstOpsetOfVersion5On)
+  for (const int64_t first : kFirstOpsetOfVersion5On) {
     version += opset >= first ? 1 : 0;
+  }
   return version;
 }
 
@@ -97,8 +98,9 @@ void ModelWriter::Rewrite(Message source,
 void ModelWriter::Keep(const Field& field) {
   const uint32_t begin = source_.OffsetOf(field.whole);
   const Site* site = FirstSiteFrom(begin);
-  if (site == nullptr || site->offset - begin >= field.whole.size())
+  if (site == nullptr || site->offset - begin >= field.whole.size()) {
     return out_.Copy(field.whole);
+  }
   if (site->offset == begin && EmitSite(*site, field)) return;
   out_.Message(field.tag, &field, [&] {
     for (const Field& inner : wire::Fields(field.payload)) Keep(inner);
@@ -114,7 +116,8 @@ const Site* ModelWriter::FirstSiteFrom(uint32_t offset) {
   };
   // Fields mostly come in file order, so the answer is the last one or the
   // next.
-  if (!is_answer(site_hint_) && !is_answer(++site_hint_)) {
+  if (!is_answer(site_hint_)) ++site_hint_;
+  if (!is_answer(site_hint_)) {
     const auto found = std::partition_point(
         sites.begin(), sites.end(),
         [&](const Site& site) { return site.offset < offset; });

@@ -19,8 +19,9 @@ using A = AttributeProto;
 bool TakeString(std::string_view& bytes, std::string_view& text) {
   uint64_t size = 0;
   if (bytes.size() < sizeof size) return false;
-  for (size_t i = 0; i < sizeof size; ++i)
+  for (size_t i = 0; i < sizeof size; ++i) {
     size |= uint64_t{static_cast<unsigned char>(bytes[i])} << (8 * i);
+  }
   if (size > bytes.size() - sizeof size) return false;
   text = bytes.substr(sizeof size, size);
   bytes.remove_prefix(sizeof size + size);
@@ -55,13 +56,15 @@ AttributeType ModelWriter::EmitAttributeValue(const AttributeValue& value) {
     return AttributeType::kType;
   }
   if (const auto* numbers = std::get_if<std::vector<double>>(&value)) {
-    for (const double each : *numbers)
+    for (const double each : *numbers) {
       out_.Float(A::kFloats, static_cast<float>(each));
+    }
     return AttributeType::kFloats;
   }
   if (const auto* integers = std::get_if<std::vector<int64_t>>(&value)) {
-    for (const int64_t each : *integers)
+    for (const int64_t each : *integers) {
       out_.Varint(A::kInts, static_cast<uint64_t>(each));
+    }
     return AttributeType::kInts;
   }
   if (const auto* texts = std::get_if<std::vector<std::string_view>>(&value)) {
@@ -72,8 +75,9 @@ AttributeType ModelWriter::EmitAttributeValue(const AttributeValue& value) {
     for (const TypeId each : *types) EmitType(each, A::kTypeValues);
     return AttributeType::kTypes;
   }
-  if (const auto* tensor = std::get_if<TensorId>(&value))
+  if (const auto* tensor = std::get_if<TensorId>(&value)) {
     return EmitTensors({tensor, 1}, /*is_list=*/false);
+  }
   // CheckWritable has refused the other alternatives.
   return EmitTensors(std::get<std::vector<TensorId>>(value), /*is_list=*/true);
 }
@@ -87,20 +91,23 @@ AttributeType ModelWriter::EmitTensors(absl::Span<const TensorId> tensors,
   const uint32_t dense_tag = is_list ? A::kTensors : A::kTensor;
   const uint32_t sparse_tag = is_list ? A::kSparseTensors : A::kSparseTensor;
   for (const TensorId id : tensors) {
-    if (is_sparse(id) != sparse)
+    if (is_sparse(id) != sparse) {
       Fail("an attribute cannot hold both dense and sparse tensors");
+    }
     EmitTensor(id, OwnName(id), sparse ? sparse_tag : dense_tag, nullptr);
   }
-  if (sparse)
+  if (sparse) {
     return is_list ? AttributeType::kSparseTensors
                    : AttributeType::kSparseTensor;
+  }
   return is_list ? AttributeType::kTensors : AttributeType::kTensor;
 }
 
 void ModelWriter::EmitType(TypeId id, uint32_t tag, int depth) {
-  if (depth > kMaxNesting)
+  if (depth > kMaxNesting) {
     return Fail(absl::StrCat("types are nested deeper than the limit of ",
                              kMaxNesting));
+  }
   out_.Message(tag, nullptr, [&] {
     if (!id.valid()) return;
     const Type& type = module_.type_info(id);
@@ -205,24 +212,28 @@ void ModelWriter::EmitNewDenseTensor(TensorId id, std::string_view name) {
   std::string storage;
   const absl::StatusOr<std::string_view> bytes =
       module_.TensorBytes(id, storage);
-  if (!bytes.ok())
+  if (!bytes.ok()) {
     return Fail(
         absl::StrCat("tensor ", Quote(name), ": ", bytes.status().message()));
+  }
 
   const ElementType element =
       module_.type_info(module_.tensor(id).type).element;
   out_.Varint(TensorProto::kDataType, CodeOf(element));
   if (element == ElementType::kString) {
     std::string_view rest = *bytes;
-    for (std::string_view text; TakeString(rest, text);)
+    for (std::string_view text; TakeString(rest, text);) {
       out_.Bytes(TensorProto::kStringData, text);
-    if (!rest.empty())
+    }
+    if (!rest.empty()) {
       Fail(
           absl::StrCat("tensor ", Quote(name), " does not hold whole strings"));
+    }
   }
   if (!name.empty()) out_.Bytes(TensorProto::kName, name);
-  if (element != ElementType::kString)
+  if (element != ElementType::kString) {
     out_.Bytes(TensorProto::kRawData, *bytes);
+  }
 }
 
 }  // namespace namekeep::onnx_format

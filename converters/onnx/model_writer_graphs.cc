@@ -17,8 +17,9 @@ bool ShapesContradict(const std::vector<Dim>& a, const std::vector<Dim>& b) {
   if (a.size() != b.size()) return true;
   for (size_t i = 0; i < a.size(); ++i) {
     if (a[i].size.has_value() && b[i].size.has_value() &&
-        a[i].size != b[i].size)
+        a[i].size != b[i].size) {
       return true;
+    }
   }
   return false;
 }
@@ -30,8 +31,9 @@ bool Contradict(const Module& module, TypeId first, TypeId second) {
     const Type& b = module.type_info(second);
     if (a.kind != b.kind || a.element != b.element) return true;
     if (a.shape.has_value() && b.shape.has_value() &&
-        ShapesContradict(*a.shape, *b.shape))
+        ShapesContradict(*a.shape, *b.shape)) {
       return true;
+    }
     first = a.inner;
     second = b.inner;
   }
@@ -44,8 +46,9 @@ void ModelWriter::FindUndeclaredTypes() {
   for (const ValueId value : module_.value_ids()) {
     const TypeId type = module_.type(value);
     if (!type.valid() || type == source_.value_types.GetOrDefault(value) ||
-        module_.kind(value) != ValueKind::kResult)
+        module_.kind(value) != ValueKind::kResult) {
       continue;
+    }
     const GraphId graph = module_.graph(value);
     bool declared = false;
     for (const UseId use : module_.uses(value)) {
@@ -171,8 +174,9 @@ std::vector<ModelWriter::ValueInfo> ModelWriter::ValueInfos(
     GraphId graph) const {
   std::vector<ValueInfo> infos;
   for (const UseId use : module_.references(graph)) {
-    if (module_.kind(use) == UseKind::kDeclaration)
+    if (module_.kind(use) == UseKind::kDeclaration) {
       infos.push_back(InfoOf(use));
+    }
   }
   if (const auto found = undeclared_.find(graph); found != undeclared_.end()) {
     for (const ValueId value : found->second) infos.push_back({value, nullptr});
@@ -245,12 +249,15 @@ void ModelWriter::EmitSourceNodeFields(NodeId node) {
 }
 
 void ModelWriter::EmitNewNodeFields(NodeId node) {
-  for (const ValueId operand : module_.operands(node))
+  for (const ValueId operand : module_.operands(node)) {
     out_.Bytes(NodeProto::kInput, NameOrEmpty(operand));
-  for (const ValueId result : module_.results(node))
+  }
+  for (const ValueId result : module_.results(node)) {
     out_.Bytes(NodeProto::kOutput, NameOrEmpty(result));
-  if (module_.name_id(node).valid())
+  }
+  if (module_.name_id(node).valid()) {
     out_.Bytes(NodeProto::kName, module_.name(node));
+  }
   out_.Bytes(NodeProto::kOpType, module_.op(node));
   EmitAdditions(node);
   const std::string_view domain = DomainOf(module_.dialect(node));
@@ -263,14 +270,16 @@ void ModelWriter::EmitAdditions(NodeId node) {
     if (attribute.index() >= source_.attribute_count) EmitAttribute(attribute);
   }
   absl::Span<const GraphId> regions = module_.regions(node);
-  while (!regions.empty() && source_.graphs.contains(regions.front()))
+  while (!regions.empty() && source_.graphs.contains(regions.front())) {
     regions.remove_prefix(1);
+  }
   while (!regions.empty()) {
     const std::string_view label = module_.label(regions.front());
     const bool is_list = module_.list_index(regions.front()).has_value();
     size_t count = 1;
-    while (count < regions.size() && module_.label(regions[count]) == label)
+    while (count < regions.size() && module_.label(regions[count]) == label) {
       ++count;
+    }
     out_.Message(NodeProto::kAttribute, nullptr, [&] {
       out_.Bytes(AttributeProto::kName, label);
       for (const GraphId region : regions.first(count)) {

@@ -86,9 +86,10 @@ absl::StatusOr<WriteResult> WriteOnnxFile(const Module& module,
   NK_RETURN_IF_ERROR(file::AtPath(path, Prepare(writer)));
   const OnnxSource* source = OnnxSource::Of(module);
   file::SideFileCopier side_files;
-  if (source != nullptr)
+  if (source != nullptr) {
     NK_RETURN_IF_ERROR(
         side_files.Plan(source->folder, source->external_locations, target));
+  }
 
   if (!options.dry_run) {
     NK_ASSIGN_OR_RETURN(const std::unique_ptr<file::OutputFile> output,

@@ -56,8 +56,9 @@ wire::Schema MakeSchema() {
       [&](Message message, std::string_view name,
           std::initializer_list<std::pair<uint32_t, FieldRule>> fields) {
         schema[message].name = name;
-        for (const auto& [tag, rule] : fields)
+        for (const auto& [tag, rule] : fields) {
           schema[message].fields[wire::NumberOf(tag)] = rule;
+        }
       };
   define(kModel, "model",
          {{ModelProto::kGraph, Holds(kGraph)},
@@ -157,8 +158,9 @@ wire::Schema MakeSchema() {
   define(kMapType, "map type", {{MapTypeProto::kValue, Holds(kType)}});
   define(kShape, "shape", {{ShapeProto::kDim, Holds(kDim)}});
   define(kDim, "dimension", {{DimProto::kParam, kName}});
-  for (const Message message : {kGraph, kFunction, kTraining})
+  for (const Message message : {kGraph, kFunction, kTraining}) {
     schema[message].nesting = MessageRule::kRegion;
+  }
   schema[kType].nesting = MessageRule::kType;
   return schema;
 }

@@ -21,8 +21,9 @@ std::string_view OnnxSource::format() const { return kFormat; }
 
 absl::StatusOr<std::string_view> OnnxSource::DecodeTensor(
     TensorId tensor, std::string& storage) const {
-  if (!tensors.contains(tensor))
+  if (!tensors.contains(tensor)) {
     return absl::FailedPreconditionError("the tensor has no data");
+  }
   return DecodeTensorData(tensors[tensor], folder, storage);
 }
 

@@ -22,8 +22,9 @@ namespace {
 using wire::Packed;
 
 void AppendLittleEndian(std::string& bytes, uint64_t value, size_t size) {
-  for (size_t i = 0; i < size; ++i)
+  for (size_t i = 0; i < size; ++i) {
     bytes += static_cast<char>(value >> (8 * i));
+  }
 }
 
 absl::Status ReadExternal(const ExternalData& data,
@@ -33,13 +34,15 @@ absl::Status ReadExternal(const ExternalData& data,
     return absl::FailedPreconditionError(
         absl::StrCat("external data file ", Quote(data.location), " ", why));
   };
-  if (folder.empty())
+  if (folder.empty()) {
     return fail("cannot be found, because the model came from no file");
+  }
   const absl::StatusOr<std::filesystem::path> path =
       file::ResolveInside(folder, data.location);
   if (!path.ok()) return fail(path.status().message());
-  if (std::error_code error; !std::filesystem::is_regular_file(*path, error))
+  if (std::error_code error; !std::filesystem::is_regular_file(*path, error)) {
     return fail("is missing");
+  }
   NK_ASSIGN_OR_RETURN(const std::unique_ptr<file::InputFile> input,
                       file::InputFile::Open(*path));
 

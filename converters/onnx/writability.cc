@@ -29,17 +29,20 @@ absl::Status Refuse(const Module& module, Id<Tag> where, const Text&... why) {
 // In a file, an initializer that has an input's name is that input's default.
 absl::Status CheckInitializersStayApart(const Module& module, GraphId graph) {
   if (module.initializers(graph).empty()) return absl::OkStatus();
-  if (module.role(graph) == GraphRole::kFunction)
+  if (module.role(graph) == GraphRole::kFunction) {
     return Refuse(module, graph, "a function cannot hold initializers");
+  }
   absl::flat_hash_map<NameId, ValueId> inputs;
-  for (const ValueId input : module.inputs(graph))
+  for (const ValueId input : module.inputs(graph)) {
     inputs[module.name_id(input)] = input;
+  }
   for (const ValueId value : module.initializers(graph)) {
     const auto input = inputs.find(module.name_id(value));
     if (!module.name_id(value).valid()) {
-      if (module.kind(value) == ValueKind::kInput)
+      if (module.kind(value) == ValueKind::kInput) {
         return Refuse(module, value, "an input with a default needs a name",
                       kRunNameFix);
+      }
     } else if (input != inputs.end() && input->second != value &&
                !module.are_tied(input->second, value)) {
       return Refuse(module, value, "would become the default of the input ",
@@ -119,13 +122,15 @@ absl::Status CheckNamesLinkAsEdgesDo(const Module& module) {
   for (const ValueId value : module.value_ids()) {
     const bool needs_name =
         module.kind(value) == ValueKind::kResult || !module.uses(value).empty();
-    if (needs_name && !module.name_id(value).valid())
+    if (needs_name && !module.name_id(value).valid()) {
       return Refuse(module, value, "the value has no name", kRunNameFix);
+    }
   }
   IdVector<UseId, NameId> spellings(module.use_ids().size());
   for (const UseId use : module.use_ids()) {
-    if (module.value(use).valid())
+    if (module.value(use).valid()) {
       spellings[use] = module.name_id(module.value(use));
+    }
   }
   const IdVector<UseId, ValueId> bound = BindNames(module, spellings);
   for (const UseId use : module.use_ids()) {

@@ -74,8 +74,9 @@ void Emitter::Fresh(std::string_view bytes) {
 }
 
 void Emitter::Flush() {
-  if (sink_.has_value() && !pending_.empty())
+  if (sink_.has_value() && !pending_.empty()) {
     (*sink_)(std::exchange(pending_, {}));
+  }
 }
 
 }  // namespace namekeep::wire

@@ -52,8 +52,9 @@ ParseError SkipGroup(std::string_view& bytes, uint32_t number) {
   for (size_t depth = 1; depth > 0;) {
     Field inner;
     if (const ParseError error = TakeToken(bytes, inner);
-        error != ParseError::kNone)
+        error != ParseError::kNone) {
       return error;
+    }
     if (TypeOf(inner.tag) == kStartGroup) {
       if (depth == open.size()) return ParseError::kDeepGroups;
       open[depth++] = NumberOf(inner.tag);
@@ -72,8 +73,9 @@ ParseError ParseAnyField(std::string_view bytes, Field& field) {
   ParseError error = TakeToken(rest, field);
   if (error != ParseError::kNone) return error;
   if (TypeOf(field.tag) == kEndGroup) return ParseError::kUnmatchedGroup;
-  if (TypeOf(field.tag) == kStartGroup)
+  if (TypeOf(field.tag) == kStartGroup) {
     error = SkipGroup(rest, NumberOf(field.tag));
+  }
   field.whole = bytes.substr(0, bytes.size() - rest.size());
   return error;
 }

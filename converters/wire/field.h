@@ -81,10 +81,8 @@ inline ParseError ParseField(std::string_view bytes, Field& field) {
     const auto size = static_cast<unsigned char>(bytes[1]);
     if ((tag & 0x87) == kBytes && tag != kBytes && size < 0x80 &&
         size <= bytes.size() - 2) {
-      field = {tag,
-               size,
-               {bytes.data() + 2, size},
-               {bytes.data(), size + size_t{2}}};
+      field = {tag, size, bytes.substr(2, size),
+               bytes.substr(0, size + size_t{2})};
       return ParseError::kNone;
     }
   }

@@ -57,8 +57,9 @@ void Rewrite(Emitter& out, absl::Span<const std::string_view> source,
   assert(plans.size() <= kMaxPlans);
   std::array<Progress, kMaxPlans> storage;
   size_t count = 0;
-  for (const FieldPlan& plan : plans)
+  for (const FieldPlan& plan : plans) {
     storage[count++] = {&plan, 0, 0, plan.keeps_source};
+  }
   const absl::Span<Progress> all(storage.data(), count);
   CountPlaces(source, all);
 
@@ -73,8 +74,9 @@ void Rewrite(Emitter& out, absl::Span<const std::string_view> source,
     } else if (progress->emitted < progress->plan->count) {
       progress->EmitNext(out, &field);
     }
-    if (progress != nullptr && --progress->places_left == 0)
+    if (progress != nullptr && --progress->places_left == 0) {
       progress->EmitRest(out);
+    }
   }
   for (; passed < count; ++passed) all[passed].EmitRest(out);
 }

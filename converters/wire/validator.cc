@@ -82,8 +82,9 @@ class Validator {
   bool Admit(FieldRule rule, std::string_view payload) {
     if (rule.kind == FieldRule::kAnyBytes) return true;
     if (rule.kind == FieldRule::kName) return payload.size() <= kMaxNameBytes;
-    if (rule.kind != FieldRule::kMessage)
+    if (rule.kind != FieldRule::kMessage) {
       return IsWholePacking(rule.kind, payload);
+    }
     stack_.push_back({payload, rule.message});
     // The outermost graph or type is at depth 0.
     const MessageRule::Nesting nesting = schema_[rule.message].nesting;

@@ -26,8 +26,9 @@ std::string TwoNodes(Text first, Text second) {
 size_t Count(const std::string& text, const std::string& part) {
   size_t count = 0;
   for (size_t at = text.find(part); at != std::string::npos;
-       at = text.find(part, at + 1))
+       at = text.find(part, at + 1)) {
     ++count;
+  }
   return count;
 }
 
@@ -58,8 +59,9 @@ class Cli : public testing::Test {
 
   void WriteManyFaults() {
     std::string body;
-    for (int i = 0; i < 101; ++i)
+    for (int i = 0; i < 101; ++i) {
       body += Node("Neg", "in", "v" + std::to_string(i), "n");
+    }
     folder_.Write("many.onnx", Model(body, "in", "v0"));
   }
 

@@ -156,16 +156,25 @@ class Canonical:
                 self.edits.append((Slot(spec, "tensor_name"), own.get(spec.tensor_name, "")))
         if (node.domain, node.op_type) == ("ai.onnx.preview.training", "Gradient"):
             for attribute in node.attribute:
-                attribute.strings[:] = [scope.bind(s.decode(), time).encode() for s in attribute.strings]
+                attribute.strings[:] = [
+                    scope.bind(s.decode(), time).encode() for s in attribute.strings
+                ]
                 if attribute.s:
                     attribute.s = scope.bind(attribute.s.decode(), time).encode()
         for i, graph in enumerate(subgraphs(node)):
-            self.visit(Scope(graph, f"{scope.path}/node{time}/graph{i}", scope, time, pinned=is_custom(node)))
+            self.visit(
+                Scope(
+                    graph, f"{scope.path}/node{time}/graph{i}", scope, time, pinned=is_custom(node)
+                )
+            )
 
     def visit_training(self, training, path, main):
         start = self.visit(Scope(training.initialization, f"{path}/initialization"))
         step = self.visit(Scope(training.algorithm, f"{path}/algorithm", main))
-        for bindings, source in (training.initialization_binding, start), (training.update_binding, step):
+        for bindings, source in (
+            (training.initialization_binding, start),
+            (training.update_binding, step),
+        ):
             for binding in bindings:
                 self.edits.append((Slot(binding, "key"), step.bind(binding.key, 0)))
                 self.edits.append((Slot(binding, "value"), source.bind(binding.value)))

@@ -26,7 +26,9 @@ RUNTIME_BINDING = "--last-constant-wins"
 
 
 def call(*command):
-    return subprocess.run(command, capture_output=True, text=True, check=False, timeout=TIMEOUT_SECONDS)
+    return subprocess.run(
+        command, capture_output=True, text=True, check=False, timeout=TIMEOUT_SECONDS
+    )
 
 
 def verdicts_on(path):
@@ -67,7 +69,9 @@ def worse_verdicts(before, after):
 
 
 def without_outputs(verdicts):
-    return {judge: verdict for judge, verdict in verdicts.items() if not judge.startswith("outputs")}
+    return {
+        judge: verdict for judge, verdict in verdicts.items() if not judge.startswith("outputs")
+    }
 
 
 class Trial:
@@ -85,13 +89,17 @@ class Trial:
         self.judge_check()
         for mode in MODES:
             with tempfile.TemporaryDirectory() as folder:
-                self.failures += [f"{mode}: {why}" for why in self.judge_fix(mode, pathlib.Path(folder))]
+                self.failures += [
+                    f"{mode}: {why}" for why in self.judge_fix(mode, pathlib.Path(folder))
+                ]
 
     def judge_check(self):
         check = call(self.namekeep, "check", "--json", self.path)
         if check.returncode == 1:
             self.facts.add("have errors by `check`")
-            codes = {entry["code"] for entry in json.loads(check.stdout)["models"][0]["diagnostics"]}
+            codes = {
+                entry["code"] for entry in json.loads(check.stdout)["models"][0]["diagnostics"]
+            }
             all_accept = set(without_outputs(self.verdicts).values()) == {"accepts"}
             if all_accept and not codes & {"shadowed-initializer", "duplicate-function"}:
                 self.failures.append("check gives an error, but every tool accepts the model")
@@ -125,7 +133,11 @@ class Trial:
         yield from worse_verdicts(self.verdicts, after)
         if mode == "default":
             self.facts |= {"are changed by `fix`"} if report["changed"] else set()
-            self.facts |= {f"are newly accepted by {j}" for j, v in after.items() if v == "accepts" != self.verdicts.get(j)}
+            self.facts |= {
+                f"are newly accepted by {j}"
+                for j, v in after.items()
+                if v == "accepts" != self.verdicts.get(j)
+            }
 
 
 def main(namekeep, corpus):

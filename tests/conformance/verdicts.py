@@ -66,7 +66,9 @@ def run(session):
     """The outputs, by position, for the first recipe that works."""
     for recipe in RECIPES:
         random = np.random.default_rng(1)
-        feeds, _ = attempt(lambda r=recipe, g=random: {v.name: make_input(v, r, g) for v in session.get_inputs()})
+        feeds, _ = attempt(
+            lambda r=recipe, g=random: {v.name: make_input(v, r, g) for v in session.get_inputs()}
+        )
         outputs, error = attempt(session.run, None, feeds)
         if feeds is not None and error is None:
             return digest(outputs)
@@ -89,7 +91,10 @@ def main(path):
         print(json.dumps(verdict), flush=True)
 
     record("checker", attempt(onnx.checker.check_model, path)[1] or "accepts")
-    record("full checker", attempt(lambda: onnx.checker.check_model(path, full_check=True))[1] or "accepts")
+    record(
+        "full checker",
+        attempt(lambda: onnx.checker.check_model(path, full_check=True))[1] or "accepts",
+    )
     sessions = {}
     for level in LEVELS:
         sessions[level], error = attempt(load, path, level)

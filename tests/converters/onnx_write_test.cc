@@ -175,8 +175,9 @@ TEST(OnnxWrite, EncodesAModuleThatWasBuiltByHand) {
   module.SetAttribute(NodeId(0), "names",
                       std::vector<std::string_view>{"p", "q"});
   module.SetAttribute(NodeId(0), "alpha", 0.5);
-  for (const int index : {0, 1})
+  for (const int index : {0, 1}) {
     module.AddOutput(module.AddRegion(NodeId(0), "cases", index), w);
+  }
 
   const std::string region = Bytes(11, Graph("", "", "w", ""));
   const std::string attributes = Attribute("names", 8, Names(9, "p q")) +

@@ -27,8 +27,9 @@ std::string RandomBytes(std::mt19937& random) {
 
 bool ParseAll(std::string_view bytes, std::vector<Field>& fields) {
   for (; !bytes.empty(); bytes.remove_prefix(fields.back().whole.size())) {
-    if (ParseField(bytes, fields.emplace_back()) != ParseError::kNone)
+    if (ParseField(bytes, fields.emplace_back()) != ParseError::kNone) {
       return false;
+    }
   }
   return true;
 }
@@ -56,8 +57,8 @@ bool ExpectSameReadingAsLibprotobuf(const std::string& bytes) {
 }
 
 TEST(WireField, ReadsRandomBytesAsLibprotobufDoes) {
-  std::mt19937 random(
-      1);  // NOLINT(bugprone-random-generator-seed): repeatable.
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): to be repeatable.
+  std::mt19937 random(1);
   int accepted = 0;
   for (int i = 0; i < 200000 && !HasFailure(); ++i) {
     const std::string bytes = RandomBytes(random);

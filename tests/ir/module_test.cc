@@ -24,8 +24,9 @@ class ModuleTest : public testing::Test {
 
   std::vector<NodeId> Users(ValueId value) const {
     std::vector<NodeId> users;
-    for (const UseId use : module_.uses(value))
+    for (const UseId use : module_.uses(value)) {
       users.push_back(module_.user(use));
+    }
     return users;
   }
   NodeId Producer(ValueId value) const { return module_.producer(value); }
@@ -63,8 +64,9 @@ TEST_F(ModuleTest, UseListsFollowEdits) {
 
 TEST_F(ModuleTest, TakesOperandsFromItsOwnSpans) {
   NodeId node = module_.AddNode(main_, "test::Add", {a_, b_});
-  for (int i = 0; i < 100; ++i)
+  for (int i = 0; i < 100; ++i) {
     node = module_.AddNode(main_, "test::Add", module_.operands(node));
+  }
   EXPECT_THAT(module_.operands(node), ElementsAre(a_, b_));
 }
 

@@ -13,8 +13,9 @@ TEST(NameTable, GivesEachSpellingOneIdThroughAnyGrowth) {
   NameTable names;
   const std::string_view first = names.text(names.Intern("0"));
   for (int round = 0; round < 2; ++round) {
-    for (size_t i = 0; i < 20000; ++i)
+    for (size_t i = 0; i < 20000; ++i) {
       ASSERT_EQ(names.Intern(std::to_string(i)), NameId(i));
+    }
   }
   EXPECT_EQ(first, "0");
   EXPECT_EQ(names.Find("19999"), NameId(19999));

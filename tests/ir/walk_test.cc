@@ -13,8 +13,9 @@ namespace {
 std::string Trace(const Module& module, Walk walk) {
   std::string trace;
   for (const WalkStep& step : walk) {
-    if (step.event == WalkStep::kEnterGraph)
+    if (step.event == WalkStep::kEnterGraph) {
       trace += std::string(module.label(step.graph)) + "{";
+    }
     if (step.event == WalkStep::kEnterNode) trace += "(";
     if (step.event == WalkStep::kLeaveNode) trace += ")";
     if (step.event == WalkStep::kLeaveGraph) trace += "}";
@@ -35,9 +36,10 @@ TEST(Walk, VisitsRegionsThenCompanionsThenOtherRoots) {
 
 TEST(Walk, GoesOnAfterTheCurrentAndTheNextNodeAreErased) {
   Module module;
-  for (int i = 0; i < 4; ++i)
+  for (int i = 0; i < 4; ++i) {
     module.AddRegion(module.AddNode(module.main_graph(), "test::Loop", {}),
                      "body");
+  }
   std::vector<uint32_t> entered;
   for (const WalkStep& step : Walk(module)) {
     if (step.event != WalkStep::kEnterNode) continue;

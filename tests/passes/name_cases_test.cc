@@ -26,9 +26,10 @@ std::string Faults(const Module& module, bool with_repairable = true) {
   const NameCheck check(module);
   std::vector<std::string> faults;
   for (size_t i = 0; i < check.fault_count(); ++i) {
-    if (with_repairable || !check.is_repairable(i))
+    if (with_repairable || !check.is_repairable(i)) {
       faults.push_back(
           absl::StrCat(SeverityName(check.severity(i)), ":", check.code(i)));
+    }
   }
   return absl::StrJoin(faults, " ");
 }
@@ -69,15 +70,17 @@ TEST_P(NameCaseTest, RenamingEveryValueAndBackRestoresTheBytes) {
   Module fixed = ValueOrDie(ReadOnnx(Fixed()));
   const std::string faults = Faults(fixed);
   for (const ValueId value : fixed.value_ids()) {
-    if (!fixed.is_erased(value))
+    if (!fixed.is_erased(value)) {
       fixed.SetName(value,
                     absl::StrCat(std::string(200, 'p'), fixed.name(value)));
+    }
   }
   Module renamed = ValueOrDie(ReadOnnx(ValueOrDie(WriteOnnx(fixed))));
   EXPECT_EQ(Faults(renamed), faults);
   for (const ValueId value : renamed.value_ids()) {
-    if (!renamed.is_erased(value))
+    if (!renamed.is_erased(value)) {
       renamed.SetName(value, renamed.name(value).substr(200));
+    }
   }
   EXPECT_EQ(ValueOrDie(WriteOnnx(renamed)), Fixed());
 }

@@ -30,8 +30,9 @@ bool Encloses(const Definition& outer, const Definition& inner) {
 
 // Whether `rival` takes the name from `value`. Both are in one vector.
 bool Beats(const Definition& rival, const Definition& value) {
-  if (&rival == &value || rival.name != value.name || value.is_pinned)
+  if (&rival == &value || rival.name != value.name || value.is_pinned) {
     return false;
+  }
   if (rival.graph != value.graph) return Encloses(rival, value);
   const auto rank = [](const Definition& d) {
     const bool in_main = d.graph == "/";
@@ -59,8 +60,9 @@ class Trial {
         new_graph_(DecodeModel(fixed_)),
         before_(BindPlainly(old_graph_)),
         after_(BindPlainly(new_graph_)) {
-    for (const Definition& value : after_.definitions)
+    for (const Definition& value : after_.definitions) {
       new_names_[value.place] = value.name;
+    }
   }
 
   void ExpectUniqueValueNames() const {
@@ -131,8 +133,9 @@ class Trial {
       for (size_t i = 0; i < old->outputs.size(); ++i) {
         std::string& target = expected[absl::StrCat(path, "out", i)];
         if (absl::StartsWith(target, path) ||
-            absl::StartsWith(target, "undefined") || HasPinnedInterface(path))
+            absl::StartsWith(target, "undefined") || HasPinnedInterface(path)) {
           continue;
+        }
         EXPECT_EQ(graph.nodes.at(nodes).op, "Identity");
         expected[absl::StrCat(path, "n", nodes, ".in0")] = target;
         target = absl::StrCat(path, "n", nodes++, ".out0");
@@ -159,8 +162,9 @@ class Trial {
     for (const auto& [outer_path, outer] : before_.graphs) {
       for (size_t n = 0; n < outer->nodes.size(); ++n) {
         const std::string start = absl::StrCat(outer_path, "n", n, ".r");
-        if (absl::StartsWith(path, start) && path.size() == start.size() + 2)
+        if (absl::StartsWith(path, start) && path.size() == start.size() + 2) {
           return outer->nodes[n].is_custom;
+        }
       }
     }
     return false;

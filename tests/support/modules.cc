@@ -27,31 +27,35 @@ ValueId AddOp(Module& module, GraphId graph, std::string_view kind,
 Module ChainWithValueNames(const std::vector<std::string>& names) {
   Module module;
   ValueId value = module.AddInput(module.main_graph(), "in");
-  for (const std::string& name : names)
+  for (const std::string& name : names) {
     value = AddOp(module, module.main_graph(), "test::Step", {value}, name);
+  }
   return module;
 }
 
 Module NestedLoops(int depth) {
   Module module;
   GraphId graph = module.main_graph();
-  for (int i = 0; i < depth; ++i)
+  for (int i = 0; i < depth; ++i) {
     graph = module.AddRegion(module.AddNode(graph, "test::Loop", {}), "body");
+  }
   return module;
 }
 
 std::vector<std::string> NodeNames(const Module& module) {
   std::vector<std::string> names;
-  for (const NodeId node : module.nodes(module.main_graph()))
+  for (const NodeId node : module.nodes(module.main_graph())) {
     names.emplace_back(module.name(node));
+  }
   return names;
 }
 
 std::vector<std::string> ValueNames(const Module& module) {
   std::vector<std::string> names;
   for (const NodeId node : module.nodes(module.main_graph())) {
-    for (const ValueId result : module.results(node))
+    for (const ValueId result : module.results(node)) {
       names.emplace_back(result.valid() ? module.name(result) : "(omitted)");
+    }
   }
   return names;
 }

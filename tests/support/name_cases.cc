@@ -484,8 +484,9 @@ void AddFineModels(Cases& cases) {
 std::vector<NameCase> NameCases() {
   Cases cases;
   for (const auto add : {AddDuplicates, AddConstants, AddShadows, AddPinned,
-                         AddReferences, AddMissing, AddFineModels})
+                         AddReferences, AddMissing, AddFineModels}) {
     add(cases);
+  }
   return std::move(cases.list);
 }
 

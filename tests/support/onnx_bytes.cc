@@ -29,9 +29,10 @@ std::string Entry(uint32_t number, Text key, Text value) {
 
 std::string Declarations(uint32_t number, Text names) {
   std::string fields;
-  for (const Text name : Split(names))
+  for (const Text name : Split(names)) {
     fields +=
         ValueInfo(name, name == "c" ? TensorType("", 9) : TensorType(), number);
+  }
   return fields;
 }
 
@@ -39,8 +40,9 @@ std::string Declarations(uint32_t number, Text names) {
 
 std::string Varint(uint64_t value) {
   std::string bytes;
-  for (; value > 127; value /= 128)
+  for (; value > 127; value /= 128) {
     bytes += static_cast<char>(value % 128 + 128);
+  }
   return bytes + static_cast<char>(value);
 }
 
@@ -64,8 +66,9 @@ std::string Floats(const std::vector<float>& values) {
   for (const float value : values) {
     uint32_t bits = 0;
     std::memcpy(&bits, &value, sizeof bits);
-    for (int shift = 0; shift < 32; shift += 8)
+    for (int shift = 0; shift < 32; shift += 8) {
       bytes += static_cast<char>(bits >> shift);
+    }
   }
   return bytes;
 }

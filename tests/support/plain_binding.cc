@@ -25,8 +25,9 @@ void Define(const PlainGraph& graph, const std::string& path, bool pinned,
     const std::string& name = graph.initializers[i];
     size_t input = 0;
     while (input < graph.inputs.size() &&
-           (name.empty() || graph.inputs[input] != name))
+           (name.empty() || graph.inputs[input] != name)) {
       ++input;
+    }
     if (input < graph.inputs.size()) {
       all[first + input].is_initializer = true;
     } else {
@@ -36,9 +37,10 @@ void Define(const PlainGraph& graph, const std::string& path, bool pinned,
   for (size_t n = 0; n < graph.nodes.size(); ++n) {
     for (size_t i = 0; i < graph.nodes[n].outputs.size(); ++i) {
       const std::string& name = graph.nodes[n].outputs[i];
-      if (!name.empty())
+      if (!name.empty()) {
         all.push_back(
             {StrCat(path, "n", n, ".out", i), path, name, static_cast<int>(n)});
+      }
     }
   }
 }
@@ -51,8 +53,9 @@ PlainDefinition* Look(std::vector<PlainDefinition>& all,
     for (PlainDefinition& definition : all) {
       if (definition.graph != graph || definition.name != name) continue;
       if (definition.time < time) latest_earlier = &definition;
-      if (definition.time >= time && first_later == nullptr)
+      if (definition.time >= time && first_later == nullptr) {
         first_later = &definition;
+      }
     }
     if (latest_earlier != nullptr) return latest_earlier;
   }
@@ -75,11 +78,13 @@ void Bind(const PlainGraph& graph, const std::string& path, bool pinned,
   for (size_t n = 0; n < graph.nodes.size(); ++n) {
     const PlainNode& node = graph.nodes[n];
     position.front().second = static_cast<int>(n);
-    for (size_t i = 0; i < node.inputs.size(); ++i)
+    for (size_t i = 0; i < node.inputs.size(); ++i) {
       read(StrCat("n", n, ".in", i), node.inputs[i]);
-    for (size_t i = 0; i < node.regions.size(); ++i)
+    }
+    for (size_t i = 0; i < node.regions.size(); ++i) {
       Bind(node.regions[i], StrCat(path, "n", n, ".r", i, "/"), node.is_custom,
            position, binding);
+    }
   }
   position.front().second = INT_MAX;
   for (size_t i = 0; i < graph.outputs.size(); ++i) {
@@ -88,8 +93,9 @@ void Bind(const PlainGraph& graph, const std::string& path, bool pinned,
       found->is_pinned |= pinned;
     }
   }
-  for (size_t i = 0; i < graph.value_infos.size(); ++i)
+  for (size_t i = 0; i < graph.value_infos.size(); ++i) {
     read(StrCat("info", i), graph.value_infos[i]);
+  }
 }
 
 }  // namespace

@@ -34,11 +34,13 @@ class Generator {
           std::count(graph.inputs.begin(), graph.inputs.end(), name);
       if (inputs > 0 && inputs + std::count(graph.initializers.begin(),
                                             graph.initializers.end(), name) >
-                            2)
+                            2) {
         name = "";
+      }
     }
-    for (size_t count = Below(6); count > 0; --count)
+    for (size_t count = Below(6); count > 0; --count) {
       graph.nodes.push_back(Node(depth));
+    }
     graph.outputs = Names(1 + Below(2), 0);
     graph.value_infos = Names(Below(3), 0);
     return graph;
@@ -65,8 +67,9 @@ class Generator {
   Strings Names(size_t count, size_t one_empty_in) {
     Strings names(count);
     for (std::string& name : names) {
-      if (one_empty_in == 0 || Below(one_empty_in) != 0)
+      if (one_empty_in == 0 || Below(one_empty_in) != 0) {
         name = kPool[Below(pool_size_)];
+      }
     }
     return names;
   }
@@ -79,8 +82,9 @@ class Generator {
     node.outputs = Names(1 + Below(2), 6);
     if (depth < 4 && Below(4) == 0) {
       node.is_custom = Below(5) == 0;
-      for (size_t count = 1 + Below(2); count > 0; --count)
+      for (size_t count = 1 + Below(2); count > 0; --count) {
         node.regions.push_back(Graph(depth + 1));
+      }
     }
     return node;
   }
@@ -100,17 +104,20 @@ std::string EncodeGraph(const PlainGraph& graph) {
   std::string body;
   for (const PlainNode& node : graph.nodes) {
     std::string more;
-    for (size_t i = 0; i < node.regions.size(); ++i)
+    for (size_t i = 0; i < node.regions.size(); ++i) {
       more += bytes::Subgraph(absl::StrCat("region", i),
                               EncodeGraph(node.regions[i]));
+    }
     if (node.is_custom) more += bytes::Domain("custom");
     body += bytes::Node(node.op, Joined(node.inputs), Joined(node.outputs),
                         node.name, more);
   }
-  for (const std::string& name : graph.initializers)
+  for (const std::string& name : graph.initializers) {
     body += bytes::Initializer(name);
-  for (const std::string& name : graph.value_infos)
+  }
+  for (const std::string& name : graph.value_infos) {
     body += bytes::ValueInfo(name);
+  }
   return bytes::Graph(graph.name, Joined(graph.inputs), Joined(graph.outputs),
                       body);
 }
@@ -120,8 +127,9 @@ Strings All(std::string_view message, int number) {
   if (!fields.ParseFromString(message)) std::abort();
   Strings found;
   for (int i = 0; i < fields.field_count(); ++i) {
-    if (fields.field(i).number() == number)
+    if (fields.field(i).number() == number) {
       found.emplace_back(fields.field(i).length_delimited());
+    }
   }
   return found;
 }
@@ -148,8 +156,9 @@ PlainGraph DecodeGraph(std::string_view message) {
                            All(node, 1),
                            All(node, 2),
                            {}});
-    for (const std::string& region : NamesIn(node, 5, 6))
+    for (const std::string& region : NamesIn(node, 5, 6)) {
       graph.nodes.back().regions.push_back(DecodeGraph(region));
+    }
   }
   return graph;
 }
