@@ -18,6 +18,9 @@ package_group(
 )
 
 exports_files(
-    ["README.md"],
+    [
+        "README.md",
+        "bazelw",
+    ],
     visibility = ["//tests:__subpackages__"],
 )

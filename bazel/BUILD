@@ -1,1 +1,7 @@
-# Build rules and repository set-up.
+exports_files(
+    [
+        "cache.sh",
+        "environment.txt",
+    ],
+    visibility = ["//tests:__subpackages__"],
+)

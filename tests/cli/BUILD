@@ -24,3 +24,14 @@ namekeep_test(
     ],
     deps = ["//tests/support:scratch_folder"],
 )
+
+namekeep_test(
+    name = "bazelw_test",
+    srcs = ["bazelw_test.cc"],
+    data = [
+        "//:bazelw",
+        "//bazel:cache.sh",
+        "//bazel:environment.txt",
+    ],
+    deps = ["//tests/support:scratch_folder"],
+)
