@@ -148,6 +148,7 @@ namekeep_library(
         "//ir:module",
         "//ir:name_map",
         "//ir:plural",
+        "//passes:diagnostic_list",
         "//passes:pass",
         "@abseil-cpp//absl/strings:strings",
     ],

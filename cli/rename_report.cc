@@ -1,7 +1,9 @@
 #include "namekeep/cli/rename_report.h"
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -12,12 +14,14 @@
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/name_map.h"
 #include "namekeep/ir/plural.h"
+#include "namekeep/passes/diagnostic_list.h"
 
 namespace namekeep::cli {
 namespace {
 
 constexpr size_t kListedRenames = 20;
 constexpr size_t kListedNamings = 5;
+constexpr size_t kListedWarnings = 10;
 
 using CountByKind = std::map<HolderKind, size_t>;
 
@@ -41,11 +45,15 @@ std::string Destiny(const RenameReport& report) {
           : "");
 }
 
-void PrintRemarks(const RenameReport& report) {
+void PrintRemarks(const RenameReport& report, bool all) {
   for (const Diagnostic& remark : report.pass.diagnostics) {
     PrintRemark(report.path, remark);
   }
-  for (const Diagnostic& remark : report.outcome.result.warnings) {
+  internal::DiagnosticList warnings(all ? SIZE_MAX : kListedWarnings);
+  for (const Diagnostic& warning : report.outcome.result.warnings) {
+    warnings.Add(warning.severity, warning.code, [&] { return warning; });
+  }
+  for (const Diagnostic& remark : std::move(warnings).Finish()) {
     PrintRemark(report.path, remark);
   }
 }
@@ -75,7 +83,7 @@ void PrintReport(const RenameReport& report, bool all) {
     PrintResult(
         absl::StrCat("... and ", left_out, " more; --all lists them\n"));
   }
-  PrintRemarks(report);
+  PrintRemarks(report, all);
 
   std::vector<std::string> parts;
   if (!renamed.empty()) {
@@ -91,7 +99,7 @@ void PrintReport(const RenameReport& report, bool all) {
 }
 
 void PrintJsonReport(const RenameReport& report) {
-  PrintRemarks(report);
+  PrintRemarks(report, /*all=*/false);
   const NameTable& names = report.module.names();
   Locator locator(report.module);
   JsonOutput json;

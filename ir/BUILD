@@ -47,6 +47,7 @@ namekeep_library(
         ":string_arena",
         ":types",
         "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/container:flat_hash_set",
         "@abseil-cpp//absl/status:status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings:strings",
@@ -273,4 +274,14 @@ namekeep_library(
     name = "array_allocator",
     srcs = ["array_allocator.cc"],
     hdrs = ["array_allocator.h"],
+)
+
+namekeep_library(
+    name = "cycles",
+    srcs = ["cycles.cc"],
+    hdrs = ["cycles.h"],
+    deps = [
+        ":ids",
+        ":module",
+    ],
 )

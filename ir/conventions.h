@@ -19,13 +19,16 @@ enum class FaultKind : uint8_t {
   kDuplicateValue,
   kDuplicateConstant,        // Initializers or constants, with equal data.
   kConflictingInitializers,  // With different data.
-  kConflictingConstants,     // With different data; at least one is a node's.
+  kConflictingConstants,  // With different data, the last a main-graph node's.
+  kOtherConflict,         // With different data, in any other way.
   kConstantRedefinesInput,
   kAmbiguousDefault,  // Inputs and initializers that do not pair up.
   kDuplicateNode,
   kDuplicateConstantNode,  // At most one of the two is not a constant.
   kDuplicateFunction,
   kRepeatedFunctionOutput,
+  kRepeatedBranchOutput,
+  kFunctionReturnsInput,
   // A name of an enclosing graph, defined again. The first four are in order
   // of gravity.
   kShadowsEarlier,      // By a node, after the outer definition.
@@ -35,7 +38,7 @@ enum class FaultKind : uint8_t {
   kShadowsForSibling,   // By an initializer, while a sibling reads the outer.
   // Names that lead nowhere.
   kUndefinedValue,
-  kReadsOwnResult,
+  kCycle,
   kReturnsOuterValue,
   kStaleReference,
   kReadBeforeDefinition,
@@ -50,6 +53,7 @@ enum class FaultKind : uint8_t {
 struct Verdict {
   Severity severity = Severity::kError;
   std::string who_minds;  // A clause, such as "onnxruntime rejects this".
+  std::string who_minds_elsewhere;  // Outside the main graph, if that differs.
 };
 
 struct Conventions {
@@ -61,6 +65,8 @@ struct Conventions {
   std::string constant_kind;
   // Whether a region's outputs must be values of its own.
   bool regions_define_outputs = false;
+  // The kind of node whose regions must not return one value twice.
+  std::string branching_kind;
   // The kind of node that passes a value on, and for each kind of type the
   // first version of its dialect that does so.
   std::string identity_kind;

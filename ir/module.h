@@ -43,6 +43,13 @@ enum class NameHandover : uint8_t {
   kOnlyIfNeeded,   // It does so if that name is fixed, or it has none itself.
 };
 
+struct ReplaceOptions {
+  NameHandover handover = NameHandover::kToReplacement;
+  // Nodes that go on reading the old value, such as the first of a chain that
+  // computes the replacement from it. The replacement's producer always does.
+  std::vector<NodeId> except;
+};
+
 class Module {
  public:
   // A linked list of ids, for use in a range-based for loop.
@@ -183,6 +190,7 @@ class Module {
                    TypeId type = TypeId());
   ValueId AddInitializer(GraphId graph, std::string_view name, TensorId data);
   UseId AddOutput(GraphId graph, ValueId value);
+  absl::Status RemoveOutput(UseId output);
 
   // Nodes.
 
@@ -245,7 +253,8 @@ class Module {
   // Replaces any attribute of that name. Strings are copied.
   AttributeId SetAttribute(NodeId node, std::string_view name,
                            AttributeValue value);
-  void RemoveAttribute(NodeId node, std::string_view name);
+  // Returns whether there was one. Regions are not attributes.
+  bool RemoveAttribute(NodeId node, std::string_view name);
 
   // Values.
 
@@ -282,21 +291,23 @@ class Module {
   }
   void Tie(ValueId a, ValueId b);
 
-  // Makes what needs `old_value` use `replacement`, but for the replacement's
-  // own producer, and gives the replacement the old type if it has none.
+  // Makes what needs `old_value` use `replacement`, and gives the replacement
+  // the old type if it has none. It does not look for cycles; Pipeline and the
+  // writers do.
   //
   // Where the name is handed over, the two swap names, and annotations follow
-  // the name. A fixed name (the interface's, a pinned or a tied one) stays on
-  // an input and is never given up by the replacement. Refuses, changing
-  // nothing, if an output would so lose a fixed name, or if a user cannot see
-  // the replacement.
-  absl::Status ReplaceAllUses(
-      ValueId old_value, ValueId replacement,
-      NameHandover handover = NameHandover::kToReplacement);
+  // the name unless the replacement has its own. A fixed name (the interface's,
+  // a pinned or a tied one) stays on an input and is never given up by the
+  // replacement. Refuses, changing nothing, if an output would so lose a fixed
+  // name, if a function would return its own input, or if a user cannot see the
+  // replacement.
+  absl::Status ReplaceAllUses(ValueId old_value, ValueId replacement,
+                              const ReplaceOptions& options = {});
 
-  // Erases an input or initializer, or makes a result an omitted slot.
-  // Refuses, changing nothing, while anything needs the value.
-  absl::Status EraseValue(ValueId value);
+  // Erases inputs and initializers, and makes results omitted slots. Refuses,
+  // changing nothing, while anything needs one of them. A call is linear in the
+  // graph's inputs and initializers, so erase many at once.
+  absl::Status EraseValues(absl::Span<const ValueId> values);
 
   // Uses.
 
@@ -388,6 +399,7 @@ class Module {
   void Retarget(UseId use, ValueId value);
   bool HasFixedName(ValueId value) const;
   absl::Status CheckUnneeded(ValueId value, NodeId except_by) const;
+  bool HasAnnotation(ValueId value) const;
   void DropUse(UseId use);
   void DropValue(ValueId value);
   void DropNode(NodeId node, std::vector<GraphId>& regions_to_drop);

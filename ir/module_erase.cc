@@ -4,6 +4,7 @@
 #include <utility>
 #include <variant>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/module.h"
@@ -90,24 +91,44 @@ absl::Status Module::EraseNode(NodeId node) {
   return absl::OkStatus();
 }
 
-absl::Status Module::EraseValue(ValueId value) {
-  if (is_erased(value)) {
-    return absl::FailedPreconditionError("the value is already erased");
+absl::Status Module::EraseValues(absl::Span<const ValueId> values) {
+  // The span may be one of the very lists that are about to shrink.
+  const internal::SmallList<ValueId> doomed(values.begin(), values.end());
+  for (const ValueId value : doomed) {
+    if (is_erased(value)) {
+      return absl::FailedPreconditionError("the value is already erased");
+    }
+    NK_RETURN_IF_ERROR(CheckUnneeded(value, NodeId()));
   }
-  NK_RETURN_IF_ERROR(CheckUnneeded(value, NodeId()));
-  if (kind(value) == ValueKind::kResult) {
-    results_[nodes_[producer(value)].first_result + result_index(value)] =
-        ValueId();
+  absl::flat_hash_set<GraphId> shrinking;
+  for (const ValueId value : doomed) {
+    if (const NodeId node = producer(value); node.valid()) {
+      results_[nodes_[node].first_result + result_index(value)] = ValueId();
+    } else {
+      shrinking.insert(graph(value));
+    }
+    DropValue(value);
   }
-  if (kind(value) == ValueKind::kInput) {
-    Remove(graphs_[graph(value)].inputs, value);
+  const auto is_gone = [&](ValueId value) { return is_erased(value); };
+  for (const GraphId graph : shrinking) {
+    for (auto* list : {&graphs_[graph].inputs, &graphs_[graph].initializers}) {
+      list->erase(std::remove_if(list->begin(), list->end(), is_gone),
+                  list->end());
+    }
   }
-  if (data(value).valid()) Remove(graphs_[graph(value)].initializers, value);
-  DropValue(value);
   return absl::OkStatus();
 }
 
-void Module::RemoveAttribute(NodeId node, std::string_view name) {
+absl::Status Module::RemoveOutput(UseId output) {
+  if (kind(output) != UseKind::kOutput) {
+    return absl::FailedPreconditionError("the use is not a graph's output");
+  }
+  Remove(graphs_[graph(output)].outputs, output);
+  DropUse(output);
+  return absl::OkStatus();
+}
+
+bool Module::RemoveAttribute(NodeId node, std::string_view name) {
   const internal::SmallList<AttributeId> present(attributes(node).begin(),
                                                  attributes(node).end());
   for (const AttributeId id : present) {
@@ -120,6 +141,7 @@ void Module::RemoveAttribute(NodeId node, std::string_view name) {
       for (const UseId use : *named) DropUse(use);
     }
   }
+  return attributes(node).size() < present.size();
 }
 
 }  // namespace namekeep

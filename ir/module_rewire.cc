@@ -116,8 +116,15 @@ bool Module::HasFixedName(ValueId value) const {
          !tied_values(value).empty() || kind(value) == ValueKind::kUndefined;
 }
 
+bool Module::HasAnnotation(ValueId value) const {
+  for (const UseId use : uses(value)) {
+    if (kind(use) == UseKind::kAnnotation) return true;
+  }
+  return false;
+}
+
 absl::Status Module::ReplaceAllUses(ValueId old_value, ValueId replacement,
-                                    NameHandover handover) {
+                                    const ReplaceOptions& options) {
   if (is_erased(old_value) || is_erased(replacement)) {
     return absl::FailedPreconditionError(
         "an erased value cannot replace or be replaced");
@@ -134,16 +141,25 @@ absl::Status Module::ReplaceAllUses(ValueId old_value, ValueId replacement,
       tied_values(old_value).empty() && !HasFixedName(replacement);
   const bool hand_over =
       name_can_move && name_id(old_value).valid() &&
-      (handover == NameHandover::kToReplacement || HasFixedName(old_value) ||
-       !name_id(replacement).valid());
+      (options.handover == NameHandover::kToReplacement ||
+       HasFixedName(old_value) || !name_id(replacement).valid());
 
   std::vector<UseId> moving;
   for (const UseId use : uses(old_value)) {
     const NodeId node = user(use);
-    if (node.valid() && node == producer(replacement)) continue;
+    if (node.valid() &&
+        (node == producer(replacement) ||
+         std::count(options.except.begin(), options.except.end(), node) > 0)) {
+      continue;
+    }
     const bool visible = IsVisible(replacement, graph(use));
     if (!IsDescription(kind(use))) {
       if (!visible) return refuse("it is not visible to every user");
+      if (kind(use) == UseKind::kOutput &&
+          role(graph(use)) == GraphRole::kFunction &&
+          kind(replacement) == ValueKind::kInput) {
+        return refuse("a function would return its own input");
+      }
       const bool shows_name =
           kind(use) == UseKind::kOutput &&
           (graph(use) == main_graph() || is_pinned(old_value));
@@ -151,7 +167,8 @@ absl::Status Module::ReplaceAllUses(ValueId old_value, ValueId replacement,
         return refuse("an output would lose its name");
       }
       moving.push_back(use);
-    } else if (kind(use) == UseKind::kAnnotation && hand_over && visible) {
+    } else if (kind(use) == UseKind::kAnnotation && hand_over && visible &&
+               !HasAnnotation(replacement)) {
       moving.push_back(use);
     }
   }

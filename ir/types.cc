@@ -1,70 +1,60 @@
 #include "namekeep/ir/types.h"
 
-namespace namekeep {
+#include <array>
 
-std::string_view ElementTypeName(ElementType type) {
-  switch (type) {
-    case ElementType::kUnknown:
-      break;
-    case ElementType::kBool:
-      return "bool";
-    case ElementType::kString:
-      return "string";
-    case ElementType::kInt2:
-      return "int2";
-    case ElementType::kInt4:
-      return "int4";
-    case ElementType::kInt8:
-      return "int8";
-    case ElementType::kInt16:
-      return "int16";
-    case ElementType::kInt32:
-      return "int32";
-    case ElementType::kInt64:
-      return "int64";
-    case ElementType::kUint2:
-      return "uint2";
-    case ElementType::kUint4:
-      return "uint4";
-    case ElementType::kUint8:
-      return "uint8";
-    case ElementType::kUint16:
-      return "uint16";
-    case ElementType::kUint32:
-      return "uint32";
-    case ElementType::kUint64:
-      return "uint64";
-    case ElementType::kFloat4E2M1:
-      return "float4e2m1";
-    case ElementType::kFloat6E2M3:
-      return "float6e2m3";
-    case ElementType::kFloat6E3M2:
-      return "float6e3m2";
-    case ElementType::kFloat8E4M3Fn:
-      return "float8e4m3fn";
-    case ElementType::kFloat8E4M3Fnuz:
-      return "float8e4m3fnuz";
-    case ElementType::kFloat8E5M2:
-      return "float8e5m2";
-    case ElementType::kFloat8E5M2Fnuz:
-      return "float8e5m2fnuz";
-    case ElementType::kFloat8E8M0:
-      return "float8e8m0";
-    case ElementType::kFloat16:
-      return "float16";
-    case ElementType::kBfloat16:
-      return "bfloat16";
-    case ElementType::kFloat32:
-      return "float32";
-    case ElementType::kFloat64:
-      return "float64";
-    case ElementType::kComplex64:
-      return "complex64";
-    case ElementType::kComplex128:
-      return "complex128";
+namespace namekeep {
+namespace {
+
+struct ElementInfo {
+  ElementType type;
+  std::string_view name;
+  int bits;
+};
+
+constexpr std::array<ElementInfo, 29> kElements = {{
+    {ElementType::kUnknown, "?", 0},
+    {ElementType::kBool, "bool", 8},
+    {ElementType::kString, "string", 0},
+    {ElementType::kInt2, "int2", 2},
+    {ElementType::kInt4, "int4", 4},
+    {ElementType::kInt8, "int8", 8},
+    {ElementType::kInt16, "int16", 16},
+    {ElementType::kInt32, "int32", 32},
+    {ElementType::kInt64, "int64", 64},
+    {ElementType::kUint2, "uint2", 2},
+    {ElementType::kUint4, "uint4", 4},
+    {ElementType::kUint8, "uint8", 8},
+    {ElementType::kUint16, "uint16", 16},
+    {ElementType::kUint32, "uint32", 32},
+    {ElementType::kUint64, "uint64", 64},
+    {ElementType::kFloat4E2M1, "float4e2m1", 4},
+    {ElementType::kFloat6E2M3, "float6e2m3", 6},
+    {ElementType::kFloat6E3M2, "float6e3m2", 6},
+    {ElementType::kFloat8E4M3Fn, "float8e4m3fn", 8},
+    {ElementType::kFloat8E4M3Fnuz, "float8e4m3fnuz", 8},
+    {ElementType::kFloat8E5M2, "float8e5m2", 8},
+    {ElementType::kFloat8E5M2Fnuz, "float8e5m2fnuz", 8},
+    {ElementType::kFloat8E8M0, "float8e8m0", 8},
+    {ElementType::kFloat16, "float16", 16},
+    {ElementType::kBfloat16, "bfloat16", 16},
+    {ElementType::kFloat32, "float32", 32},
+    {ElementType::kFloat64, "float64", 64},
+    {ElementType::kComplex64, "complex64", 64},
+    {ElementType::kComplex128, "complex128", 128},
+}};
+
+const ElementInfo& InfoOf(ElementType type) {
+  for (const ElementInfo& info : kElements) {
+    if (info.type == type) return info;
   }
-  return "?";
+  return kElements.front();
 }
+
+}  // namespace
+
+std::string_view ElementTypeName(ElementType type) { return InfoOf(type).name; }
+
+int ElementBits(ElementType type) { return InfoOf(type).bits; }
 
 Type Type::Dense(ElementType element, const std::vector<int64_t>& sizes) {
   Type type;

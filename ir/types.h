@@ -50,6 +50,9 @@ enum class ElementType : uint8_t {
 // In lower case, such as "float32"; "?" for kUnknown.
 std::string_view ElementTypeName(ElementType type);
 
+// How many bits one element takes; 0 for strings and for kUnknown.
+int ElementBits(ElementType type);
+
 enum class TypeKind : uint8_t {
   kTensor,
   kSparseTensor,

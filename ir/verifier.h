@@ -12,7 +12,7 @@ namespace namekeep {
 // length of names hold.
 //
 // What a real file can hold passes: duplicate and missing names, undefined
-// values, nodes out of order. NameCheck reports those.
+// values, nodes out of order or in a cycle. NameCheck reports those.
 absl::Status Verify(const Module& module);
 
 }  // namespace namekeep

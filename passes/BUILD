@@ -21,7 +21,9 @@ namekeep_library(
     visibility = ["//visibility:public"],
     deps = [
         ":pass",
+        "//ir:cycles",
         "//ir:escape",
+        "//ir:locator",
         "//ir:module",
         "//ir:name_map",
         "//ir:verifier",
@@ -92,6 +94,7 @@ namekeep_library(
         "//ir:ids",
         "//ir:module",
         "//ir:module_access",
+        "@abseil-cpp//absl/types:span",
     ],
 )
 
@@ -196,6 +199,7 @@ namekeep_library(
     hdrs = ["use_faults.h"],
     deps = [
         ":fault",
+        "//ir:cycles",
         "//ir:module",
         "//ir:module_access",
         "//ir:walk",

@@ -1,8 +1,12 @@
 #include "namekeep/passes/constants.h"
 
+#include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
+#include <vector>
 
+#include "absl/types/span.h"
 #include "namekeep/ir/module_access.h"
 
 namespace namekeep::internal {
@@ -42,11 +46,32 @@ bool SameTensor(const Module& module, TensorId a, TensorId b) {
          SameDense(module, first.sparse_indices, second.sparse_indices);
 }
 
+// Absent unless the attribute holds floating-point numbers.
+std::optional<std::string_view> BitsOf(const AttributeValue& value) {
+  absl::Span<const double> numbers;
+  if (const auto* number = std::get_if<double>(&value)) numbers = {number, 1};
+  if (const auto* list = std::get_if<std::vector<double>>(&value)) {
+    numbers = *list;
+  }
+  if (numbers.empty()) return std::nullopt;
+  return std::string_view(reinterpret_cast<const char*>(numbers.data()),
+                          numbers.size() * sizeof(double));
+}
+
+// By bits, since 0 and -0 give different results, and a NaN is the same as
+// itself.
+bool SameValue(const AttributeValue& a, const AttributeValue& b) {
+  const std::optional<std::string_view> bits = BitsOf(a);
+  return bits.has_value() ? a.index() == b.index() && bits == BitsOf(b)
+                          : a == b;
+}
+
 }  // namespace
 
 bool IsConstantNode(const Module& module, NodeId node) {
   const std::string& kind = ModuleAccess::conventions(module).constant_kind;
-  return !kind.empty() && module.kind(node) == kind;
+  return !kind.empty() && module.kind(node) == kind &&
+         module.operands(node).empty() && module.regions(node).empty();
 }
 
 bool IsConstant(const Module& module, ValueId value) {
@@ -65,7 +90,8 @@ bool HaveSameData(const Module& module, ValueId a, ValueId b) {
   const AttributeId second = OnlyAttribute(module, b);
   return first.valid() && second.valid() &&
          module.attribute_name(first) == module.attribute_name(second) &&
-         module.attribute_value(first) == module.attribute_value(second);
+         SameValue(module.attribute_value(first),
+                   module.attribute_value(second));
 }
 
 }  // namespace namekeep::internal

@@ -132,13 +132,7 @@ class DefinitionFaultFinder {
       }
     }
     if (IsConstant(module_, value) && IsConstant(module_, previous)) {
-      FaultKind kind = FaultKind::kDuplicateConstant;
-      if (!HaveSameData(module_, previous, value)) {
-        kind = module_.producer(value).valid()
-                   ? FaultKind::kConflictingConstants
-                   : FaultKind::kConflictingInitializers;
-      }
-      Report(kind, name, value, previous);
+      Report(KindOfConstantClash(previous, value), name, value, previous);
       return;
     }
     const bool overrides_input = IsConstant(module_, value) &&
@@ -146,6 +140,22 @@ class DefinitionFaultFinder {
     Report(overrides_input ? FaultKind::kConstantRedefinesInput
                            : FaultKind::kDuplicateValue,
            name, value, first);
+  }
+
+  FaultKind KindOfConstantClash(ValueId earlier, ValueId later) const {
+    if (HaveSameData(module_, earlier, later)) {
+      return FaultKind::kDuplicateConstant;
+    }
+    if (!module_.producer(later).valid()) {
+      return FaultKind::kConflictingInitializers;
+    }
+    // A runtime that lets the last win may put sparse initializers last of all.
+    const TensorId data = module_.data(earlier);
+    const bool is_sparse =
+        data.valid() && module_.tensor(data).sparse_values.valid();
+    return module_.graph(later) == module_.main_graph() && !is_sparse
+               ? FaultKind::kConflictingConstants
+               : FaultKind::kOtherConflict;
   }
 
   // For an input or an initializer.

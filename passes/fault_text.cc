@@ -1,5 +1,6 @@
 #include "namekeep/passes/fault_text.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <type_traits>
@@ -31,6 +32,11 @@ Wording WordingOf(FaultKind kind) {
       "value $ has the name of a value in an enclosing graph";
   constexpr std::string_view kConflicts =
       "value $ is defined twice, with different data";
+  constexpr std::string_view kUsesLatest =
+      "`namekeep fix` makes each read use the latest definition before it, so "
+      "results may change";
+  constexpr std::string_view kNeedsIdentity =
+      "no renaming can repair it, but an Identity before that output would";
   switch (kind) {
     case FaultKind::kDuplicateValue:
     case FaultKind::kDuplicateConstant:
@@ -47,15 +53,15 @@ Wording WordingOf(FaultKind kind) {
       return {"conflicting-data", kConflicts, "first", "again",
               "`namekeep fix` makes each read use the latest before it, so "
               "results may change; with --last-constant-wins they do not"};
+    case FaultKind::kOtherConflict:
+      return {"conflicting-data", kConflicts, "first", "again", kUsesLatest};
     case FaultKind::kConstantRedefinesInput:
       return {"conflicting-data", "input $ is defined again as a constant",
-              "first", "again",
-              "`namekeep fix` makes the input one that must be fed, so results "
-              "may change"};
+              "first", "again", kUsesLatest};
     case FaultKind::kAmbiguousDefault:
       return {"ambiguous-default",
-              "input $ and its initializer are not one of each", "first",
-              "again"};
+              "input $ has a default, and one of the two is given twice",
+              "first", "again"};
     case FaultKind::kDuplicateNode:
     case FaultKind::kDuplicateConstantNode:
       return {"duplicate-node", "node name $ is used twice", "first", "again"};
@@ -67,8 +73,17 @@ Wording WordingOf(FaultKind kind) {
               "",
               "nothing says which one a call means, so remove one"};
     case FaultKind::kRepeatedFunctionOutput:
-      return {"repeated-function-output", "a function returns $ twice", "first",
-              "again"};
+    case FaultKind::kRepeatedBranchOutput:
+      return {
+          "repeated-output", "value $ is returned twice", "first", "again", "",
+          kNeedsIdentity};
+    case FaultKind::kFunctionReturnsInput:
+      return {"returns-input",
+              "a function returns its input $ directly",
+              "input",
+              "output",
+              "",
+              kNeedsIdentity};
     case FaultKind::kShadowsEarlier:
     case FaultKind::kShadowsSortedAhead:
     case FaultKind::kShadowsLater:
@@ -84,9 +99,8 @@ Wording WordingOf(FaultKind kind) {
     case FaultKind::kUndefinedValue:
       return {"undefined-value", "value $ is read but never defined", "",
               "read"};
-    case FaultKind::kReadsOwnResult:
-      return {"self-reference", "value $ is read by the node that defines it",
-              "output", "read"};
+    case FaultKind::kCycle:
+      return {"cycle", "value $ depends on itself", "output", "read"};
     case FaultKind::kReturnsOuterValue:
       return {"returns-outer-value",
               "a subgraph returns the outer value $ directly",
@@ -126,7 +140,7 @@ void VisitPlace(const FaultPlace& place, const Visit& visit) {
       place);
 }
 
-bool IsInAuxiliaryGraph(const Module& module, const Fault& fault) {
+GraphId GraphOf(const Module& module, const Fault& fault) {
   GraphId graph;
   VisitPlace(fault.subject, [&](auto id) {
     if constexpr (std::is_same_v<decltype(id), GraphId>) {
@@ -135,6 +149,11 @@ bool IsInAuxiliaryGraph(const Module& module, const Fault& fault) {
       graph = module.graph(id);
     }
   });
+  return graph;
+}
+
+bool IsInAuxiliaryGraph(const Module& module, const Fault& fault) {
+  GraphId graph = GraphOf(module, fault);
   while (graph.valid() && module.role(graph) == GraphRole::kRegion) {
     graph = module.enclosing_graph(graph);
   }
@@ -145,6 +164,13 @@ const Verdict* VerdictOn(const Module& module, FaultKind kind) {
   const auto& verdicts = ModuleAccess::conventions(module).verdicts;
   const auto found = verdicts.find(kind);
   return found == verdicts.end() ? nullptr : &found->second;
+}
+
+const std::string& WhoMinds(const Module& module, const Verdict& verdict,
+                            GraphId graph) {
+  return graph == module.main_graph() || verdict.who_minds_elsewhere.empty()
+             ? verdict.who_minds
+             : verdict.who_minds_elsewhere;
 }
 
 Diagnostic Note(std::string_view code, std::string message) {
@@ -167,6 +193,7 @@ Severity FaultSeverity(const Module& module, const Fault& fault) {
 bool RepairMayChangeResults(FaultKind kind) {
   return kind == FaultKind::kConflictingInitializers ||
          kind == FaultKind::kConflictingConstants ||
+         kind == FaultKind::kOtherConflict ||
          kind == FaultKind::kConstantRedefinesInput ||
          kind == FaultKind::kShadowsForSibling;
 }
@@ -195,7 +222,8 @@ Diagnostic DescribeFault(const Module& module, const Fault& fault,
     diagnostic.advice =
         "this graph is neither checked nor loaded for inference; ";
   } else if (const Verdict* verdict = VerdictOn(module, fault.kind)) {
-    diagnostic.advice = verdict->who_minds + "; ";
+    diagnostic.advice =
+        WhoMinds(module, *verdict, GraphOf(module, fault)) + "; ";
   }
   diagnostic.advice += fault.repairable ? wording.repaired : wording.unrepaired;
   return diagnostic;
@@ -230,6 +258,12 @@ std::optional<Diagnostic> PinnedNote(const Module& module,
   if (shadows.size() > kMaxListed) {
     absl::StrAppend(&message, " and ", shadows.size() - kMaxListed, " more");
   }
+  const auto is_result = [&](ValueId value) {
+    return module.producer(value).valid();
+  };
+  if (std::any_of(shadows.begin(), shadows.end(), is_result)) {
+    message += "; a runtime may still reject one that a node defines";
+  }
   return Note("pinned", std::move(message));
 }
 
@@ -244,7 +278,8 @@ std::optional<Diagnostic> NodeOrderNote(const Module& module,
       Quote(module.name(module.value(use))), " at ", locator.Describe(use));
   if (const Verdict* verdict =
           VerdictOn(module, FaultKind::kReadBeforeDefinition)) {
-    absl::StrAppend(&message, "; ", verdict->who_minds);
+    absl::StrAppend(&message, "; ",
+                    WhoMinds(module, *verdict, module.graph(use)));
   }
   return Note(FaultCode(FaultKind::kReadBeforeDefinition), std::move(message));
 }

@@ -23,8 +23,9 @@ struct NameFixOptions {
   Uniqueness unique = Uniqueness::kScope;
   // Names only those unnamed things that the module's format requires.
   bool keep_unnamed = false;
-  // Where constants of one name hold different data, every read uses the last,
-  // as in onnxruntime. Otherwise each read uses the latest one before it.
+  // Where the main graph's constants of one name hold different data, every
+  // read uses the last, as in onnxruntime. Otherwise each read uses the latest
+  // one before it.
   bool last_constant_wins = false;
   // Null means DefaultNameGenerator.
   std::shared_ptr<NameGenerator> generator;

@@ -4,7 +4,9 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
+#include "namekeep/ir/cycles.h"
 #include "namekeep/ir/escape.h"
+#include "namekeep/ir/locator.h"
 #include "namekeep/ir/name_map.h"
 #include "namekeep/ir/verifier.h"
 
@@ -18,6 +20,7 @@ absl::StatusOr<PassResult> RunOne(Pass& pass, Module& module, bool verify) {
                         absl::StrCat("pass ", Quote(pass.name()), what, why));
   };
   const uint64_t revision = module.revision();
+  const bool must_stay_acyclic = verify && !internal::FindCycle(module).valid();
   absl::StatusOr<PassResult> result = pass.Run(module);
   if (!result.ok()) {
     return blame(result.status().code(),
@@ -31,6 +34,12 @@ absl::StatusOr<PassResult> RunOne(Pass& pass, Module& module, bool verify) {
   if (const absl::Status status = Verify(module); !status.ok()) {
     return blame(absl::StatusCode::kInternal,
                  " broke the module: ", status.message());
+  }
+  if (const UseId use =
+          must_stay_acyclic ? internal::FindCycle(module) : UseId();
+      use.valid()) {
+    return blame(absl::StatusCode::kInternal, " made a cycle, through ",
+                 Locator(module).Describe(use));
   }
   return result;
 }

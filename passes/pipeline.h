@@ -14,7 +14,7 @@ namespace namekeep {
 
 struct PipelineOptions {
   // Verifies the input, and the module after each pass that changed it, and
-  // fails a pass that made an edit but reported none.
+  // fails a pass that made a cycle, or made an edit but reported none.
   bool verify = true;
 };
 

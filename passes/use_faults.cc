@@ -1,10 +1,10 @@
 #include "namekeep/passes/use_faults.h"
 
 #include <cstddef>
-#include <cstdint>
 #include <string_view>
 
 #include "absl/container/flat_hash_map.h"
+#include "namekeep/ir/cycles.h"
 #include "namekeep/ir/module_access.h"
 #include "namekeep/ir/walk.h"
 
@@ -29,18 +29,25 @@ class UseFaultFinder {
   UseFaultFinder(const Module& module, Findings& findings)
       : module_(module),
         findings_(findings),
-        progress_(module.node_ids().size(), kAhead) {}
+        passed_(module.node_ids().size()) {}
 
   void Run() {
     for (const WalkStep& step : Walk(module_)) {
       if (step.event == WalkStep::kEnterNode) CheckNode(step.node);
-      if (step.event == WalkStep::kLeaveNode) progress_[step.node] = kPassed;
+      if (step.event == WalkStep::kLeaveNode) passed_[step.node] = true;
       if (step.event == WalkStep::kLeaveGraph) CheckGraph(step.graph);
+    }
+    if (findings_.early_reads == 0) return;
+    if (const UseId use = FindCycle(module_); use.valid()) {
+      Report(FaultKind::kCycle, use, module_.value(use));
+      findings_.early_reads = 0;  // No order would do, so none is at fault.
     }
   }
 
  private:
-  enum Progress : uint8_t { kAhead, kInside, kPassed };
+  void Report(FaultKind kind, UseId use, FaultPlace other) {
+    findings_.faults.emplace_back(FaultAt(kind, use)).other = other;
+  }
 
   Fault FaultAt(FaultKind kind, UseId use) const {
     const ValueId value = module_.value(use);
@@ -52,7 +59,6 @@ class UseFaultFinder {
   }
 
   void CheckNode(NodeId node) {
-    progress_[node] = kInside;
     for (size_t i = 0; i < module_.operands(node).size(); ++i) {
       CheckUse(module_.operand_use(node, i));
     }
@@ -60,23 +66,33 @@ class UseFaultFinder {
   }
 
   void CheckGraph(GraphId graph) {
+    const NodeId owner = module_.parent_node(graph);
+    const bool is_function = module_.role(graph) == GraphRole::kFunction;
+    const bool is_branch =
+        owner.valid() && module_.kind(owner) ==
+                             ModuleAccess::conventions(module_).branching_kind;
+    const bool must_differ =
+        (is_function || is_branch) && module_.output_uses(graph).size() > 1;
     absl::flat_hash_map<ValueId, UseId> returned;
     for (const UseId use : module_.output_uses(graph)) {
       const ValueId value = module_.value(use);
       if (!value.valid()) {
-        findings_.faults.push_back(FaultAt(FaultKind::kUnnamedOutput, use));
+        Report(FaultKind::kUnnamedOutput, use, {});
         continue;
       }
       CheckUse(use);
       if (module_.role(graph) == GraphRole::kRegion) {
         CheckRegionOutput(graph, use);
       }
-      if (module_.role(graph) != GraphRole::kFunction) continue;
+      if (is_function && module_.kind(value) == ValueKind::kInput) {
+        Report(FaultKind::kFunctionReturnsInput, use, value);
+      }
+      if (!must_differ || module_.graph(value) != graph) continue;
       if (const auto [first, added] = returned.try_emplace(value, use);
           !added) {
-        findings_.faults.push_back(
-            FaultAt(FaultKind::kRepeatedFunctionOutput, use));
-        findings_.faults.back().other = first->second;
+        Report(is_function ? FaultKind::kRepeatedFunctionOutput
+                           : FaultKind::kRepeatedBranchOutput,
+               use, first->second);
       }
     }
     for (const UseId use : module_.references(graph)) CheckUse(use);
@@ -106,10 +122,7 @@ class UseFaultFinder {
     }
     const NodeId producer = module_.producer(value);
     if (!is_read || !producer.valid()) return;
-    if (progress_[producer] == kInside) {
-      findings_.faults.push_back(FaultAt(FaultKind::kReadsOwnResult, use));
-      findings_.faults.back().other = value;
-    } else if (progress_[producer] == kAhead && findings_.early_reads++ == 0) {
+    if (!passed_[producer] && findings_.early_reads++ == 0) {
       findings_.first_early_read = use;
     }
   }
@@ -130,7 +143,7 @@ class UseFaultFinder {
 
   const Module& module_;
   Findings& findings_;
-  IdVector<NodeId, Progress> progress_;
+  IdVector<NodeId, bool> passed_;
   absl::flat_hash_map<ValueId, size_t> undefined_;  // To its place in `faults`.
 };
 

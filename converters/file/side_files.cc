@@ -1,10 +1,12 @@
 #include "namekeep/converters/file/side_files.h"
 
+#include <climits>
 #include <memory>
 #include <system_error>
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/file/input_file.h"
 #include "namekeep/converters/file/output_file.h"
@@ -50,10 +52,19 @@ absl::StatusOr<bool> HaveSameContents(const fs::path& a, const fs::path& b) {
 
 }  // namespace
 
+fs::path FolderForSideFiles(const std::string& path) {
+  fs::path folder = RealPath(FolderOf(path));
+  const bool lists_descriptors = folder == "/dev" || folder == "/dev/fd" ||
+                                 absl::StartsWith(folder.string(), "/proc/");
+  if (lists_descriptors) folder.clear();
+  return folder;
+}
+
 absl::StatusOr<fs::path> ResolveInside(const fs::path& folder,
                                        std::string_view location) {
   const fs::path relative = fs::path(location).lexically_normal();
-  if (location.empty() || location.find('\0') != std::string_view::npos) {
+  if (location.empty() || location.size() > PATH_MAX ||
+      location.find('\0') != std::string_view::npos) {
     return absl::InvalidArgumentError("is not a path");
   }
   if (relative.has_root_path() || *relative.begin() == "..") {
@@ -94,12 +105,33 @@ absl::Status SideFileCopier::Plan(const fs::path& from,
                                   const OutputTarget& model) {
   absl::flat_hash_set<std::string> seen;
   for (const std::string_view location : locations) {
+    if (!model.is_stream && !from.empty()) {
+      PlanDetours(FolderOf(model.shown_path), location);
+    }
     if (!seen.insert(fs::path(location).lexically_normal().string()).second) {
       continue;
     }
     NK_RETURN_IF_ERROR(PlanOne(from, location, model));
   }
   return absl::OkStatus();
+}
+
+// A runtime opens "a/../w.bin" as it stands, which needs the folder "a".
+void SideFileCopier::PlanDetours(const fs::path& to,
+                                 std::string_view location) {
+  if (!absl::StrContains(location, "..") || !ResolveInside(to, location).ok()) {
+    return;
+  }
+  fs::path so_far;
+  for (const fs::path& part : fs::path(location)) {
+    if (part == "..") {
+      if (absl::StatusOr<fs::path> folder = ResolveInside(to, so_far.string());
+          folder.ok()) {
+        detours_.push_back(*std::move(folder));
+      }
+    }
+    so_far /= part;
+  }
 }
 
 absl::Status SideFileCopier::PlanOne(const fs::path& from,
@@ -109,7 +141,7 @@ absl::Status SideFileCopier::PlanOne(const fs::path& from,
     Warn("external-data-not-copied", location,
          model.is_stream
              ? "was not copied, because the output has no folder"
-             : "was not copied, because the model came from no file");
+             : "was not copied, because the model came from no folder");
     return absl::OkStatus();
   }
   const fs::path to = FolderOf(model.shown_path);
@@ -176,6 +208,10 @@ absl::Status SideFileCopier::MakeFolders(const fs::path& folder) {
 }
 
 absl::Status SideFileCopier::Copy() {
+  if (jobs_.empty()) return absl::OkStatus();
+  for (const fs::path& folder : detours_) {
+    NK_RETURN_IF_ERROR(MakeFolders(folder));
+  }
   for (const Job& job : jobs_) {
     NK_RETURN_IF_ERROR(MakeFolders(FolderOf(job.to)));
     NK_ASSIGN_OR_RETURN(const std::unique_ptr<InputFile> input,

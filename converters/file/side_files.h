@@ -16,6 +16,10 @@
 
 namespace namekeep::file {
 
+// The absolute folder of the model at `path`. Empty for the likes of
+// /dev/stdin, whose neighbours are not the model's.
+std::filesystem::path FolderForSideFiles(const std::string& path);
+
 // The real path of `location` in `folder`; it need not exist. PermissionDenied
 // if it leaves the folder, by being absolute, by ".." or by a symbolic link.
 absl::StatusOr<std::filesystem::path> ResolveInside(
@@ -53,11 +57,13 @@ class SideFileCopier {
 
   absl::Status PlanOne(const std::filesystem::path& from,
                        std::string_view location, const OutputTarget& model);
+  void PlanDetours(const std::filesystem::path& to, std::string_view location);
   void Warn(std::string_view code, std::string_view location,
             std::string_view what);
   absl::Status MakeFolders(const std::filesystem::path& folder);
 
   std::vector<Job> jobs_;
+  std::vector<std::filesystem::path> detours_;
   std::vector<Diagnostic> warnings_;
   std::vector<std::filesystem::path> made_;
 };

@@ -225,7 +225,9 @@ namekeep_library(
     hdrs = ["writability.h"],
     deps = [
         ":binding",
+        ":model_reader",
         ":source",
+        "//ir:cycles",
         "//ir:escape",
         "//ir:locator",
         "//ir:module",

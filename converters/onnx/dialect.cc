@@ -19,18 +19,19 @@ std::string_view DomainOf(std::string_view dialect) {
 
 internal::Conventions OnnxConventions() {
   using Fault = internal::FaultKind;
-  const auto error = [](const char* who) {
-    return internal::Verdict{Severity::kError, who};
+  const auto error = [](const char* who, const char* who_elsewhere = "") {
+    return internal::Verdict{Severity::kError, who, who_elsewhere};
   };
   const auto warning = [](const char* who) {
-    return internal::Verdict{Severity::kWarning, who};
+    return internal::Verdict{Severity::kWarning, who, ""};
   };
   const internal::Verdict both =
       error("onnx.checker and onnxruntime reject this");
   const internal::Verdict checker = error("onnx.checker rejects this");
   const internal::Verdict runtime = error("onnxruntime rejects this");
-  const internal::Verdict last_wins = error(
-      "onnx.checker rejects this, and onnxruntime silently uses the last");
+  const internal::Verdict last_wins =
+      error("onnx.checker rejects this, and onnxruntime silently uses the last",
+            "onnx.checker rejects this");
   const internal::Verdict tolerated = warning(
       "the ONNX specification forbids this, though onnx.checker and "
       "onnxruntime accept it");
@@ -39,6 +40,7 @@ internal::Conventions OnnxConventions() {
   conventions.names_required = true;
   conventions.constant_kind = "onnx::Constant";
   conventions.regions_define_outputs = true;
+  conventions.branching_kind = "onnx::If";
   conventions.identity_kind = "onnx::Identity";
   conventions.identity_since = {{TypeKind::kTensor, 1},
                                 {TypeKind::kSequence, 14},
@@ -48,6 +50,7 @@ internal::Conventions OnnxConventions() {
       {Fault::kDuplicateConstant, checker},
       {Fault::kConflictingInitializers, last_wins},
       {Fault::kConflictingConstants, last_wins},
+      {Fault::kOtherConflict, checker},
       {Fault::kConstantRedefinesInput, last_wins},
       {Fault::kAmbiguousDefault, last_wins},
       {Fault::kDuplicateNode, runtime},
@@ -55,6 +58,9 @@ internal::Conventions OnnxConventions() {
       {Fault::kDuplicateFunction,
        error("recent versions of onnx.checker and onnxruntime reject this")},
       {Fault::kRepeatedFunctionOutput, both},
+      {Fault::kRepeatedBranchOutput,
+       error("onnxruntime silently leaves the first of the two outputs unset")},
+      {Fault::kFunctionReturnsInput, runtime},
       {Fault::kShadowsEarlier, both},
       {Fault::kShadowsSortedAhead,
        error("onnxruntime sorts the outer node first, and then rejects this")},
@@ -65,15 +71,18 @@ internal::Conventions OnnxConventions() {
       {Fault::kShadowsHarmlessly, tolerated},
       {Fault::kShadowsForSibling,
        error("onnxruntime may silently use the outer value in both branches")},
-      {Fault::kUndefinedValue, both},
-      {Fault::kReadsOwnResult, both},
+      {Fault::kUndefinedValue, error("onnx.checker and onnxruntime reject this",
+                                     "onnxruntime rejects this")},
+      {Fault::kCycle, both},
       {Fault::kReturnsOuterValue, both},
       {Fault::kStaleReference,
        warning("onnx.checker and onnxruntime ignore this")},
       {Fault::kReadBeforeDefinition,
        {Severity::kNote,
-        "onnx.checker rejects this, onnxruntime sorts them itself"}},
-      {Fault::kUnnamedValue, checker},
+        "onnx.checker rejects this, onnxruntime sorts them itself",
+        "onnx.checker and onnxruntime reject this"}},
+      {Fault::kUnnamedValue, error("onnx.checker rejects this",
+                                   "onnx.checker or onnxruntime rejects this")},
       {Fault::kUnnamedOutput, both},
       {Fault::kUnnamedMainGraph, checker},
       {Fault::kUnnamedRegion, both},

@@ -1,5 +1,6 @@
 #include "namekeep/converters/onnx/element_types.h"
 
+#include <algorithm>
 #include <array>
 
 namespace namekeep::onnx_format {
@@ -34,22 +35,10 @@ uint32_t CodeOf(ElementType type) {
 }
 
 size_t BytesPerListedInteger(ElementType type) {
-  switch (type) {
-    case E::kInt64:
-    case E::kUint64:
-    case E::kUnknown:
-      return 8;
-    case E::kInt32:
-    case E::kUint32:
-      return 4;
-    case E::kInt16:
-    case E::kUint16:
-    case E::kFloat16:
-    case E::kBfloat16:
-      return 2;
-    default:
-      return 1;
-  }
+  // Narrow elements are listed already packed, a byte at a time.
+  const int bits = ElementBits(type);
+  return bits == 0 ? sizeof(uint64_t)
+                   : static_cast<size_t>(std::clamp(bits / 8, 1, 8));
 }
 
 }  // namespace namekeep::onnx_format

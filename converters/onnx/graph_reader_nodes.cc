@@ -73,7 +73,7 @@ void GraphReader::ReadNode(GraphId graph, std::string_view message) {
     const ValueId result = module_.results(node)[i];
     module_.SetName(result, outputs_[i]);
     if (outputs_[i].empty()) {
-      module_.EraseValue(result).IgnoreError();  // Nothing uses it yet.
+      module_.EraseValues({result}).IgnoreError();  // Nothing uses it yet.
     }
   }
 

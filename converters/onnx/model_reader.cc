@@ -81,6 +81,7 @@ class ModelReader {
   absl::Status Read() {
     const std::string_view model = source_.contents;
     const GraphId main = module_.main_graph();
+    source_.ir_version = LastField({model}, ModelProto::kIrVersion).varint;
     ReadOpsets(main, model, ModelProto::kOpsetImport);
     source_.AddSites({model}, ModelProto::kGraph, Site::kGraph, main);
     graphs_.ReadGraph(main, PartsOf({model}, ModelProto::kGraph));
@@ -117,8 +118,7 @@ class ModelReader {
           static_cast<int64_t>(LastField({opset}, OpsetProto::kVersion).varint);
     }
     if (dialects.empty() && root == module_.main_graph() &&
-        LastField({message}, ModelProto::kIrVersion).varint <
-            kFirstIrVersionWithOpsets) {
+        source_.ir_version < kFirstIrVersionWithOpsets) {
       dialects.push_back({std::string(kStandardDialect), 1});
     }
     source_.dialects[root] = dialects;

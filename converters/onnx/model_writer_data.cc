@@ -1,5 +1,6 @@
 // The functions of ModelWriter for attributes, types and tensors.
 
+#include <cmath>
 #include <string>
 #include <variant>
 
@@ -26,6 +27,13 @@ bool TakeString(std::string_view& bytes, std::string_view& text) {
   text = bytes.substr(sizeof size, size);
   bytes.remove_prefix(sizeof size + size);
   return true;
+}
+
+// In floating point, which cannot overflow and is exact at any size that fits.
+bool FillsShape(const Type& type, size_t bytes) {
+  double bits = ElementBits(type.element);
+  for (const Dim& dim : *type.shape) bits *= static_cast<double>(*dim.size);
+  return std::ceil(bits / 8) == static_cast<double>(bytes);
 }
 
 }  // namespace
@@ -217,8 +225,12 @@ void ModelWriter::EmitNewDenseTensor(TensorId id, std::string_view name) {
         absl::StrCat("tensor ", Quote(name), ": ", bytes.status().message()));
   }
 
-  const ElementType element =
-      module_.type_info(module_.tensor(id).type).element;
+  const Type& type = module_.type_info(module_.tensor(id).type);
+  const ElementType element = type.element;
+  if (element != ElementType::kString && !FillsShape(type, bytes->size())) {
+    return Fail(absl::StrCat("tensor ", Quote(name), " has ", bytes->size(),
+                             " bytes, which do not fit its type and shape"));
+  }
   out_.Varint(TensorProto::kDataType, CodeOf(element));
   if (element == ElementType::kString) {
     std::string_view rest = *bytes;

@@ -1,8 +1,6 @@
 #include "namekeep/converters/onnx/onnx.h"
 
-#include <filesystem>
 #include <memory>
-#include <system_error>
 #include <utility>
 
 #include "absl/status/status.h"
@@ -40,8 +38,7 @@ absl::StatusOr<Module> ReadOnnxFile(const std::string& path) {
   NK_ASSIGN_OR_RETURN(source->file,
                       file::InputFile::Open(path, wire::kMaxMessageBytes));
   source->contents = source->file->bytes();
-  std::error_code ignored;
-  source->folder = std::filesystem::absolute(file::FolderOf(path), ignored);
+  source->folder = file::FolderForSideFiles(path);
   absl::StatusOr<Module> module = onnx_format::ReadModel(source);
   if (!module.ok()) return file::AtPath(path, module.status());
   return module;

@@ -34,8 +34,9 @@ absl::StatusOr<Module> ReadOnnxView(std::string_view bytes);
 // An empty module that follows ONNX's rules and imports the standard `opset`.
 Module NewOnnxModule(int64_t opset);
 
-// Refuses a module that ONNX cannot hold: one with unnamed values, one of over
-// 2 GiB, or one whose names would link its nodes differently from its edges.
+// Refuses a module that ONNX cannot hold: one with unnamed values or a new
+// cycle, one of over 2 GiB, or one whose names would link its nodes differently
+// from its edges.
 absl::StatusOr<std::string> WriteOnnx(const Module& module);
 
 struct WriteOptions {

@@ -91,8 +91,10 @@ struct OnnxSource final : internal::Source {
   std::unique_ptr<file::InputFile> file;
   std::string owned_bytes;
   std::string_view contents;
-  std::filesystem::path folder;  // Absolute; empty unless read from a file.
+  std::filesystem::path
+      folder;  // Absolute; empty unless read from a file in one.
 
+  uint64_t ir_version = 0;
   uint64_t revision = 0;  // The module's, when it had just been read.
   IdVector<GraphId, wire::Parts> graphs;
   IdVector<NodeId, Extent> nodes;

@@ -35,7 +35,7 @@ absl::Status ReadExternal(const ExternalData& data,
         absl::StrCat("external data file ", Quote(data.location), " ", why));
   };
   if (folder.empty()) {
-    return fail("cannot be found, because the model came from no file");
+    return fail("cannot be found, because the model came from no folder");
   }
   const absl::StatusOr<std::filesystem::path> path =
       file::ResolveInside(folder, data.location);

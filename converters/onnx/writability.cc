@@ -1,6 +1,7 @@
 #include "namekeep/converters/onnx/writability.h"
 
 #include <cstddef>
+#include <memory>
 #include <string_view>
 #include <variant>
 #include <vector>
@@ -9,6 +10,8 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/onnx/binding.h"
+#include "namekeep/converters/onnx/model_reader.h"
+#include "namekeep/ir/cycles.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/status_macros.h"
@@ -52,6 +55,51 @@ absl::Status CheckInitializersStayApart(const Module& module, GraphId graph) {
   return absl::OkStatus();
 }
 
+// What the file itself got wrong may stay so; what was added has to be valid.
+absl::Status CheckAddedBoundary(const Module& module, const OnnxSource& source,
+                                GraphId graph) {
+  constexpr uint64_t kFirstIrVersionWithPlainInitializers = 4;
+  const bool needs_inputs =
+      source.ir_version > 0 &&
+      source.ir_version < kFirstIrVersionWithPlainInitializers;
+  for (const ValueId value : module.initializers(graph)) {
+    if (needs_inputs && module.kind(value) == ValueKind::kInitializer &&
+        !source.value_types.contains(value)) {
+      return Refuse(
+          module, value, "in IR version ", source.ir_version,
+          " an initializer must be an input; use AddInput and SetData");
+    }
+  }
+  if (graph != module.main_graph()) return absl::OkStatus();
+  for (const ValueId input : module.inputs(graph)) {
+    if (!module.type(input).valid() &&
+        !source.input_declarations.contains(input)) {
+      return Refuse(module, input, "an input of the model needs a type");
+    }
+  }
+  for (const UseId output : module.output_uses(graph)) {
+    const ValueId value = module.value(output);
+    if (source.declaration_numbers.GetOrDefault(output) == 0 &&
+        !(value.valid() && module.type(value).valid())) {
+      return Refuse(module, output, "an output of the model needs a type");
+    }
+  }
+  return absl::OkStatus();
+}
+
+// The source is read again, which costs only where there is a cycle.
+absl::Status CheckForNewCycle(const Module& module, const OnnxSource& source) {
+  const UseId use = internal::FindCycle(module);
+  if (!use.valid()) return absl::OkStatus();
+  const auto again = std::make_shared<OnnxSource>();
+  again->contents = source.contents;
+  const absl::StatusOr<Module> as_read = ReadModel(again);
+  if (as_read.ok() && internal::FindCycle(*as_read).valid()) {
+    return absl::OkStatus();
+  }
+  return Refuse(module, use, "closes a cycle");
+}
+
 absl::Status CheckGraphs(const Module& module, const OnnxSource& source) {
   for (const GraphId graph : module.graph_ids()) {
     if (module.is_erased(graph)) continue;
@@ -61,6 +109,7 @@ absl::Status CheckGraphs(const Module& module, const OnnxSource& source) {
                     "functions and training graphs cannot be added, only kept");
     }
     NK_RETURN_IF_ERROR(CheckInitializersStayApart(module, graph));
+    NK_RETURN_IF_ERROR(CheckAddedBoundary(module, source, graph));
   }
   return absl::OkStatus();
 }
@@ -156,6 +205,7 @@ absl::Status CheckWritable(const Module& module, const OnnxSource& source) {
   NK_RETURN_IF_ERROR(Verify(module));
   NK_RETURN_IF_ERROR(CheckGraphs(module, source));
   NK_RETURN_IF_ERROR(CheckNodes(module, source));
+  NK_RETURN_IF_ERROR(CheckForNewCycle(module, source));
   return CheckNamesLinkAsEdgesDo(module);
 }
 

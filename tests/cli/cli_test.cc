@@ -197,6 +197,17 @@ TEST_F(Cli, FixesInPlaceOrInAPipeAndADryRunWritesNothing) {
   EXPECT_THAT(folder_.Entries(), ElementsAre("bad.onnx", "good.onnx"));
 }
 
+TEST_F(Cli, LooksForNoExternalDataBesideStandardInput) {
+  std::string body;
+  for (int i = 0; i < 30; ++i) {
+    body +=
+        Bytes(5, ExternalTensor("w" + std::to_string(i), std::to_string(i)));
+  }
+  folder_.Write("m.onnx", Model(body, "", "w0"));
+  EXPECT_THAT(Run("$1 fix - -o out.onnx <m.onnx").err,
+              AllOf(HasSubstr("came from no folder"), HasSubstr("20 more")));
+}
+
 TEST_F(Cli, RefusesBadInput) {
   folder_.Write("cut.onnx", TwoNodes("a", "b").substr(0, 30));
   folder_.Write("empty.onnx", "");

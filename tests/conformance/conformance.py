@@ -23,6 +23,8 @@ MODES = {
 # and `fix` then warns that results may change. Such a model must keep its
 # results under this flag instead.
 RUNTIME_BINDING = "--last-constant-wins"
+# Errors that these versions of both tools let pass.
+SILENT_FAULTS = {"shadowed-initializer", "repeated-output", "duplicate-function"}
 
 
 def call(*command):
@@ -101,7 +103,7 @@ class Trial:
                 entry["code"] for entry in json.loads(check.stdout)["models"][0]["diagnostics"]
             }
             all_accept = set(without_outputs(self.verdicts).values()) == {"accepts"}
-            if all_accept and not codes & {"shadowed-initializer", "duplicate-function"}:
+            if all_accept and not codes & SILENT_FAULTS:
                 self.failures.append("check gives an error, but every tool accepts the model")
         elif check.returncode != 0:
             self.failures.append(f"check exits with {check.returncode}: {check.stderr}")

@@ -95,6 +95,12 @@ TEST_F(OnnxFile, TakesBackItsCopiesWhenALaterOneFails) {
   EXPECT_THAT(to_.Entries(), ElementsAre("blocked"));
 }
 
+TEST_F(OnnxFile, MakesTheFoldersThatALocationPassesThrough) {
+  from_.Write("w.bin", "12345678");
+  ASSERT_THAT(WriteAway(ReadWithData("a/../w.bin")), IsOk());
+  EXPECT_EQ(to_.Read("a/../w.bin"), "12345678");
+}
+
 TEST_F(OnnxFile, WarnsOfMissingData) {
   EXPECT_EQ(WarningsOf(ReadWithData("gone.bin")), "external-data-missing");
   EXPECT_THAT(to_.Entries(), ElementsAre("out.onnx"));

@@ -226,6 +226,41 @@ TEST(OnnxWrite, RefusesAnInitializerThatWouldBecomeADefault) {
   EXPECT_THAT(WriteOnnx(module), FailsWith("would become the default"));
 }
 
+TEST(OnnxWrite, RefusesANewCycle) {
+  Module module = Read(Model(TwoSteps()));
+  module.SetUse(module.operand_use(NodeId(0), 0), FindValue(module, "out"));
+  EXPECT_THAT(WriteOnnx(module), FailsWith("closes a cycle"));
+}
+
+TEST(OnnxWrite, RefusesAdditionsThatNoRuntimeWouldLoad) {
+  const auto with_weight = [](Text ir_version, Text bytes) {
+    Module module = Read(Model(TwoSteps()).append(ir_version));
+    const TypeId type = module.InternType(Type::Dense(ElementType::kInt4, {3}));
+    module.AddInitializer(module.main_graph(), "w",
+                          module.AddTensor(Tensor::Dense(type, bytes)));
+    return WriteOnnx(module);
+  };
+  EXPECT_THAT(with_weight(Int(1, 10), "ab"), IsOk());
+  EXPECT_THAT(with_weight(Int(1, 10), "a"), FailsWith("do not fit its type"));
+  EXPECT_THAT(with_weight(Int(1, 3), "ab"), FailsWith("must be an input"));
+
+  Module module = Read(Model(TwoSteps()));
+  module.AddOutput(module.main_graph(), FindValue(module, "t"));
+  EXPECT_THAT(WriteOnnx(module), FailsWith("needs a type"));
+}
+
+TEST(OnnxWrite, AReplacementKeepsItsOwnAnnotationAlone) {
+  Module module = Read(
+      Model(Node("Neg", "in", "u", "a") + Node("Identity", "u", "out", "x") +
+            Quantization("u", "in") + Quantization("out", "stale")));
+  ASSERT_THAT(
+      module.ReplaceAllUses(FindValue(module, "out"), FindValue(module, "u")),
+      IsOk());
+  ASSERT_THAT(module.EraseNode(FindNode(module, "x")), IsOk());
+  EXPECT_EQ(Write(module),
+            Model(Node("Neg", "in", "out", "a") + Quantization("out", "in")));
+}
+
 TEST(OnnxWrite, RefusesWhatOnnxCannotHold) {
   Module module = Read(Model(TwoSteps()));
   const NodeId added = module.AddNode(module.main_graph(), "tfl::ADD", {});

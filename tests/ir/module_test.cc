@@ -88,7 +88,7 @@ TEST_F(ModuleTest, RefusesToEraseWhatIsInUse) {
   EXPECT_THAT(module_.EraseNode(Producer(a_)),
               FailsWith("\"a\": it is still in use"));
   EXPECT_THAT(module_.EraseNode(Producer(c_)), FailsWith("still in use"));
-  EXPECT_THAT(module_.EraseValue(in_), FailsWith("still in use"));
+  EXPECT_THAT(module_.EraseValues({in_}), FailsWith("still in use"));
   EXPECT_THAT(ValueNames(module_), ElementsAre("a", "b", "c"));
 }
 
@@ -106,7 +106,7 @@ TEST_F(ModuleTest, ErasingANodeReleasesWhatItsRegionsCapture) {
 
 TEST_F(ModuleTest, AnErasedResultIsAnOmittedSlot) {
   const NodeId split = module_.AddNode(main_, "test::Split", {a_}, 2);
-  ASSERT_THAT(module_.EraseValue(module_.results(split)[0]), IsOk());
+  ASSERT_THAT(module_.EraseValues({module_.results(split)[0]}), IsOk());
   EXPECT_THAT(ValueNames(module_), ElementsAre("a", "b", "c", "(omitted)", ""));
 }
 
@@ -130,10 +130,10 @@ TEST_F(ModuleTest, ReplacementsOwnProducerKeepsReadingTheOldValue) {
 }
 
 TEST_F(ModuleTest, ReplacementCanKeepItsOwnNameUnlessAnOutputNeedsTheOld) {
-  ASSERT_THAT(module_.ReplaceAllUses(b_, a_, NameHandover::kOnlyIfNeeded),
+  ASSERT_THAT(module_.ReplaceAllUses(b_, a_, {NameHandover::kOnlyIfNeeded, {}}),
               IsOk());
   EXPECT_EQ(module_.name(a_), "a");
-  ASSERT_THAT(module_.ReplaceAllUses(c_, a_, NameHandover::kOnlyIfNeeded),
+  ASSERT_THAT(module_.ReplaceAllUses(c_, a_, {NameHandover::kOnlyIfNeeded, {}}),
               IsOk());
   EXPECT_EQ(module_.name(a_), "c");
 }
@@ -166,6 +166,43 @@ TEST_F(ModuleTest, AttributesAreReplacedByNameAndOwnTheirText) {
             std::string(100, 'x'));
   module_.RemoveAttribute(node, "mode");
   EXPECT_EQ(module_.FindAttribute(node, "mode"), nullptr);
+}
+
+TEST_F(ModuleTest, AChainThatComputesTheReplacementCanBeSpared) {
+  const NodeId quantize =
+      module_.InsertNodeBefore(Producer(b_), "test::Quantize", {a_});
+  const NodeId restore = module_.InsertNodeBefore(
+      Producer(b_), "test::Dequantize", module_.results(quantize));
+  ReplaceOptions options;
+  options.except = {quantize};
+  ASSERT_THAT(module_.ReplaceAllUses(a_, module_.results(restore)[0], options),
+              IsOk());
+  EXPECT_THAT(Users(a_), ElementsAre(quantize));
+}
+
+TEST_F(ModuleTest, RefusesToMakeAFunctionReturnItsInput) {
+  const GraphId function = module_.AddGraph(GraphRole::kFunction, "f");
+  const ValueId input = module_.AddInput(function, "i");
+  const ValueId copy = AddOp(module_, function, "test::Copy", {input}, "o");
+  module_.AddOutput(function, copy);
+  EXPECT_THAT(module_.ReplaceAllUses(copy, input), FailsWith("its own input"));
+}
+
+TEST_F(ModuleTest, ErasesManyValuesOrNone) {
+  const TensorId data = module_.AddTensor({});
+  const ValueId weight = module_.AddInitializer(main_, "w", data);
+  ASSERT_THAT(module_.SetData(module_.AddInput(main_, "spare"), data), IsOk());
+  EXPECT_THAT(module_.EraseValues({weight, in_}), FailsWith("still in use"));
+  ASSERT_THAT(module_.EraseValues(module_.initializers(main_)), IsOk());
+  EXPECT_THAT(module_.initializers(main_), IsEmpty());
+  EXPECT_THAT(module_.inputs(main_), ElementsAre(in_));
+}
+
+TEST_F(ModuleTest, RemovingAnOutputFreesItsValue) {
+  ASSERT_THAT(module_.RemoveOutput(module_.output_uses(main_)[0]), IsOk());
+  EXPECT_THAT(module_.outputs(main_), IsEmpty());
+  EXPECT_FALSE(module_.is_interface(c_));
+  EXPECT_THAT(module_.EraseNode(Producer(c_)), IsOk());
 }
 
 TEST_F(ModuleTest, TiesMerge) {

@@ -123,6 +123,23 @@ TEST(NameFix, LastConstantWinsOnRequest) {
   EXPECT_EQ(ValueOrDie(WriteOnnx(module)), model("w_1", "w_2"));
 }
 
+TEST(NameFix, LastConstantDoesNotWinWhereNoRuntimeLetsIt) {
+  using namespace onnx_bytes;  // NOLINT(google-build-using-namespace)
+  const auto model = [](const char* last) {
+    return Model(
+        If("out", "if",
+           Graph("then", "", "r",
+                 Constant("w", "k1", {1}) + Node("Neg", "w", "r", "a") +
+                     Constant(last, "k2", {2}))),
+        "in c");
+  };
+  Module module = ValueOrDie(ReadOnnx(model("w")));
+  NameFixOptions options;
+  options.last_constant_wins = true;
+  Fix(module, options);
+  EXPECT_EQ(ValueOrDie(WriteOnnx(module)), model("w_1"));
+}
+
 TEST(NameFix, RenamesTiedValuesTogether) {
   Module module = ChainWithValueNames({"x", "x", "x"});
   module.Tie(module.results(NodeId(1))[0], module.results(NodeId(2))[0]);

@@ -89,6 +89,18 @@ TEST(Pipeline, CatchesAFalseReportOfNoChange) {
               FailsWith("reported no change"));
 }
 
+TEST(Pipeline, NamesThePassThatMadeACycle) {
+  Module module = ChainWithValueNames({"x", "y"});
+  const auto loop_back = [](Module& m) {
+    m.SetUse(m.operand_use(NodeId(0), 0), FindValue(m, "y"));
+    return PassResult{true, {}, {}};
+  };
+  EXPECT_THAT(Pipeline().Add(MakePass(loop_back)).Run(module),
+              FailsWith("pass \"mine\" made a cycle"));
+  EXPECT_THAT(Pipeline().Add(std::make_unique<NameFixPass>()).Run(module),
+              IsOk());
+}
+
 TEST(Pipeline, StopsAtAFailure) {
   Module module = ChainWithValueNames({"x", "x"});
   Pipeline pipeline;

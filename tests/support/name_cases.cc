@@ -170,6 +170,16 @@ void AddConstants(Cases& cases) {
       [](const string& t) {
         return Model(Constant(t, "a", {1, 2}) + Node("Neg", t, "out", "b"));
       });
+  cases.Renames("ZeroAndMinusZeroDiffer", "w", "w_1", conflict,
+                "conflicting-data", [](const string& w) {
+                  const auto number = [](float value) {
+                    return Attribute("value_float", 1,
+                                     "\x15" + Floats({value}));
+                  };
+                  return Model(Node("Constant", "", "w", "a", number(0.0F)) +
+                               Node("Constant", "", w, "b", number(-0.0F)) +
+                               Node("Neg", w, "out", "d"));
+                });
   cases.Stays(
       "TwoDefaultsForOneInput", "error:ambiguous-default", "ambiguous-default",
       Model(add + Initializer("w", {1, 2}) + Initializer("w", {3, 4}), "in w"));
@@ -413,16 +423,30 @@ void AddMissing(Cases& cases) {
               Model(Chain("t"), "in", "out gone"));
   cases.Stays("UnnamedOutput", "error:unnamed-output", "unnamed-output",
               Model(Chain("t"), "in", "out -"));
-  cases.Stays("NodeReadsItsOwnResult", "error:self-reference", "self-reference",
+  cases.Stays("NodeReadsItsOwnResult", "error:cycle", "cycle",
               Model(Node("Add", "in out", "out", "a")));
   const string function =
       Function("F", "a", "r", {NodeFields("Neg", "a", "r", "n")});
   cases.Stays("DuplicateFunction", "error:duplicate-function",
               "duplicate-function", Model(Chain("t")) + function + function);
-  cases.Stays("FunctionReturnsAValueTwice", "error:repeated-function-output",
-              "repeated-function-output",
+  cases.Stays("FunctionReturnsAValueTwice", "error:repeated-output",
+              "repeated-output",
               Model(Chain("t")) + Function("F", "a", "r r",
                                            {NodeFields("Neg", "a", "r", "n")}));
+  cases.Stays("FunctionReturnsItsInput", "error:returns-input", "returns-input",
+              Model(Chain("t")) + Function("F", "a", "a", {}));
+  const string twice = Graph("twice", "", "r r", Node("Neg", "in", "r", "a"));
+  cases.Stays("BranchReturnsAValueTwice", "error:repeated-output",
+              "repeated-output", Model(If("out", "if", twice), "in c"));
+  cases.IsFine("LoopReturnsAValueTwice",
+               Model(Node("Loop", "", "out", "a", Subgraph("body", twice))));
+  cases.Renames(
+      "CycleThroughASubgraph", "a", "a_1", "error:duplicate-node error:cycle",
+      "cycle", [](const string& n) {
+        return Model(If("t", "a", Branch("r", Node("Neg", "out", "r", "a"))) +
+                         Node("Neg", "t", "out", n),
+                     "in c");
+      });
   cases.Renames("UnnamedNode", "", "Neg", "", "", [](const string& n) {
     return Model(Node("Neg", "in", "out", n));
   });
