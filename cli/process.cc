@@ -31,7 +31,9 @@ void OnNoMemory() { Die("namekeep: error: out of memory\n"); }
 }  // namespace
 
 void ReturnToUsersFolder() {
-  const char* folder = std::getenv("BUILD_WORKING_DIRECTORY");
+  // bazelw sets the first where it had to change folders itself.
+  const char* folder = std::getenv("NAMEKEEP_WORKING_DIRECTORY");
+  if (folder == nullptr) folder = std::getenv("BUILD_WORKING_DIRECTORY");
   std::error_code error;
   // A script under `bazel run` passes the variable on, but chooses its own
   // folder.

@@ -2,7 +2,7 @@
 //
 // An unedited model is written back byte for byte. After an edit, everything
 // that the edit did not touch is still copied from the source, unknown fields
-// included. Weights are never copied into memory.
+// included. Names and weights stay views of the source.
 //
 // Node kinds are "onnx::Conv" in the standard domain, else "DOMAIN::Op".
 

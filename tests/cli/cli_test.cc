@@ -269,6 +269,8 @@ TEST_F(Cli, PathsUnderBazelRunMeanTheUsersFolder) {
   Run("export BUILD_WORKING_DIRECTORY=\"$PWD\"; mkdir -p "
       "namekeep.runfiles/main && cd namekeep.runfiles/main && $1 check "
       "good.onnx");
+  Run("export BUILD_WORKING_DIRECTORY=/ NAMEKEEP_WORKING_DIRECTORY=\"$PWD\"; "
+      "cd namekeep.runfiles/main && $1 check good.onnx");
   Run("BUILD_WORKING_DIRECTORY=/ $1 check good.onnx");
 }
 
