@@ -127,8 +127,7 @@ def prefix_dependencies():
     _prefix_abseil(
         name = "abseil-cpp",
         packages = {
-            "base": ["core_headers", "no_destructor", "prefetch"],
-            "cleanup": ["cleanup"],
+            "base": ["no_destructor", "prefetch"],
             "container": ["flat_hash_map", "flat_hash_set", "inlined_vector"],
             "functional": ["function_ref"],
             "hash": ["hash"],

@@ -58,11 +58,6 @@ class ModuleAccess {
     return use;
   }
 
-  // Sets a use that has no value yet, in O(1).
-  static void Bind(Module& module, UseId use, ValueId value) {
-    module.Retarget(use, value);
-  }
-
   static ValueId AddUndefinedValue(Module& module, GraphId root, NameId name) {
     return module.NewValue(ValueKind::kUndefined, root, name);
   }

@@ -17,10 +17,8 @@ using wire::Field;
 using wire::Packed;
 
 double FloatAt(std::string_view bytes, size_t offset) {
-  uint32_t bits = 0;
-  for (size_t i = 0; i < sizeof bits; ++i) {
-    bits |= uint32_t{static_cast<unsigned char>(bytes[offset + i])} << (8 * i);
-  }
+  const auto bits = static_cast<uint32_t>(
+      wire::LittleEndian(bytes.substr(offset, sizeof(float))));
   float value = 0;
   std::memcpy(&value, &bits, sizeof value);
   return value;

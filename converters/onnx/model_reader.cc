@@ -195,7 +195,7 @@ class ModelReader {
         }
         value = stand_in;
       }
-      ModuleAccess::Bind(module_, use, value);
+      module_.SetUse(use, value);
     }
     return absl::OkStatus();
   }

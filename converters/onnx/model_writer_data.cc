@@ -18,11 +18,8 @@ using A = AttributeProto;
 
 // Splits the form that Module::TensorBytes gives a string tensor.
 bool TakeString(std::string_view& bytes, std::string_view& text) {
-  uint64_t size = 0;
-  if (bytes.size() < sizeof size) return false;
-  for (size_t i = 0; i < sizeof size; ++i) {
-    size |= uint64_t{static_cast<unsigned char>(bytes[i])} << (8 * i);
-  }
+  if (bytes.size() < sizeof(uint64_t)) return false;
+  const uint64_t size = wire::LittleEndian(bytes.substr(0, sizeof(uint64_t)));
   if (size > bytes.size() - sizeof size) return false;
   text = bytes.substr(sizeof size, size);
   bytes.remove_prefix(sizeof size + size);

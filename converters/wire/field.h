@@ -71,6 +71,15 @@ inline ParseError TakeVarint(std::string_view& bytes, uint64_t& value,
   return ParseError::kLongVarint;
 }
 
+// The number in `bytes`, of which there are at most 8.
+inline uint64_t LittleEndian(std::string_view bytes) {
+  uint64_t value = 0;
+  for (size_t i = 0; i < bytes.size(); ++i) {
+    value |= uint64_t{static_cast<unsigned char>(bytes[i])} << (8 * i);
+  }
+  return value;
+}
+
 ParseError ParseAnyField(std::string_view bytes, Field& field);
 
 // Parses the field at the front of `bytes`. Accepts what libprotobuf accepts.
