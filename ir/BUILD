@@ -14,11 +14,13 @@ cc_library(
         ":escape",
         ":ids",
         ":locator",
+        ":map_recorder",
         ":module",
         ":name_allocator",
         ":name_map",
         ":name_table",
         ":size_limits",
+        ":stored_map",
         ":type_text",
         ":types",
         ":verifier",
@@ -184,6 +186,7 @@ namekeep_library(
     hdrs = ["source.h"],
     deps = [
         ":ids",
+        "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/status:statusor",
     ],
 )
@@ -262,6 +265,7 @@ namekeep_library(
     srcs = ["name_listing.cc"],
     hdrs = ["name_listing.h"],
     deps = [
+        ":holders",
         ":ids",
         ":module",
         ":walk",
@@ -283,5 +287,72 @@ namekeep_library(
     deps = [
         ":ids",
         ":module",
+    ],
+)
+
+namekeep_library(
+    name = "holders",
+    srcs = ["holders.cc"],
+    hdrs = ["holders.h"],
+    deps = [
+        ":attribute",
+        ":entities",
+        ":escape",
+        ":ids",
+        ":locator",
+        ":module",
+        ":name_map",
+        ":walk",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "map_recorder",
+    srcs = ["map_recorder.cc"],
+    hdrs = ["map_recorder.h"],
+    deps = [
+        ":digests",
+        ":entities",
+        ":holders",
+        ":ids",
+        ":module",
+        ":name_map",
+        ":namesakes",
+        ":stored_map",
+    ],
+)
+
+namekeep_library(
+    name = "namesakes",
+    srcs = ["namesakes.cc"],
+    hdrs = ["namesakes.h"],
+    deps = [
+        ":holders",
+        ":ids",
+        ":module",
+        ":name_map",
+        "@abseil-cpp//absl/container:flat_hash_map",
+    ],
+)
+
+namekeep_library(
+    name = "stored_map",
+    srcs = ["stored_map.cc"],
+    hdrs = ["stored_map.h"],
+    deps = [":name_map"],
+)
+
+namekeep_library(
+    name = "digests",
+    srcs = ["digests.cc"],
+    hdrs = ["digests.h"],
+    deps = [
+        ":holders",
+        ":ids",
+        ":module",
+        ":name_map",
+        "@abseil-cpp//absl/types:span",
     ],
 )

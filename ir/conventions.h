@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "namekeep/ir/diagnostic.h"
@@ -71,6 +72,13 @@ struct Conventions {
   // first version of its dialect that does so.
   std::string identity_kind;
   absl::flat_hash_map<TypeKind, int64_t> identity_since;
+  // What the operands of a kind of node are called, for readable names. A
+  // layer's parameters are "weight" and "bias"; empty text says nothing.
+  absl::flat_hash_map<std::string, std::vector<std::string>> operand_roles;
+
+  // The kind of node that adds a bias to a layer which takes none itself.
+  std::string addition_kind;
+
   // A fault that is not listed is an error.
   absl::flat_hash_map<FaultKind, Verdict> verdicts;
 };

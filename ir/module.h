@@ -408,6 +408,7 @@ class Module {
   uint64_t revision_ = 0;
   std::shared_ptr<const internal::Source> source_;
   internal::Conventions conventions_;
+  uint32_t stripped_text_ = 0;  // One bit for each internal::SideText.
 
   NameTable names_;
   NameTable symbols_;  // Kinds, labels and attribute names.

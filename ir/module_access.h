@@ -31,6 +31,18 @@ class ModuleAccess {
     module.Adopt(std::move(source), capacity);
   }
 
+  // Tells the writer to leave out the source's text of that kind.
+  static void Strip(Module& module, SideText kind) {
+    module.Assign(module.stripped_text_,
+                  module.stripped_text_ | 1U << static_cast<int>(kind));
+  }
+  static bool IsStripped(const Module& module, SideText kind) {
+    return (module.stripped_text_ >> static_cast<int>(kind) & 1U) != 0;
+  }
+  static bool StripsAnything(const Module& module) {
+    return module.stripped_text_ != 0;
+  }
+
   // Replaces the operator sets of the main graph or of a function.
   static void SetDialects(Module& module, GraphId root,
                           std::vector<DialectVersion> dialects) {

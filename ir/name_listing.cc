@@ -1,9 +1,9 @@
 #include "namekeep/ir/name_listing.h"
 
-#include <variant>
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
+#include "namekeep/ir/holders.h"
 #include "namekeep/ir/walk.h"
 
 namespace namekeep::internal {
@@ -41,16 +41,8 @@ void ListNode(const Module& module, NodeId node,
   const GraphId graph = module.graph(node);
   visit({module.name(node), "node", graph, ValueId(), TypeId(),
          module.kind(node)});
-  for (const AttributeId attribute : module.attributes(node)) {
-    const AttributeValue& value = module.attribute_value(attribute);
-    if (const auto* tensor = std::get_if<TensorId>(&value)) {
-      ListTensor(module, graph, *tensor, visit);
-    }
-    if (const auto* tensors = std::get_if<std::vector<TensorId>>(&value)) {
-      for (const TensorId each : *tensors) {
-        ListTensor(module, graph, each, visit);
-      }
-    }
+  for (const TensorId tensor : AttributeTensors(module, node)) {
+    ListTensor(module, graph, tensor, visit);
   }
   for (const ValueId result : module.results(node)) {
     if (result.valid() && !outputs.contains(result)) {

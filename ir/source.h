@@ -1,13 +1,23 @@
 #ifndef NAMEKEEP_IR_SOURCE_H_
 #define NAMEKEEP_IR_SOURCE_H_
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "namekeep/ir/ids.h"
 
 namespace namekeep::internal {
+
+// Text in a file that the IR does not model, and that may repeat names.
+enum class SideText : uint8_t {
+  kDocString,
+  kNodeMetadata,
+  kOtherMetadata,
+  kFileName,  // Of external data. It cannot be stripped.
+};
 
 // The file that a module was read from. Each converter derives its own, with
 // what its writer needs in order to copy all that the IR does not model.
@@ -26,6 +36,10 @@ class Source {
   // As Module::TensorBytes, for a tensor of the file that has no `bytes`.
   virtual absl::StatusOr<std::string_view> DecodeTensor(
       TensorId tensor, std::string& storage) const = 0;
+
+  // Visits each piece that is not empty. Metadata goes by its key.
+  virtual void ForEachSideText(
+      absl::FunctionRef<void(SideText, std::string_view)> visit) const = 0;
 };
 
 }  // namespace namekeep::internal

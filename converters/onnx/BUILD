@@ -75,7 +75,10 @@ namekeep_library(
     name = "dialect",
     srcs = ["dialect.cc"],
     hdrs = ["dialect.h"],
-    deps = ["//ir:conventions"],
+    deps = [
+        ":operand_roles",
+        "//ir:conventions",
+    ],
 )
 
 namekeep_library(
@@ -150,6 +153,7 @@ namekeep_library(
         ":dialect",
         ":element_types",
         ":fields",
+        ":schema",
         ":source",
         ":writability",
         "//converters/wire:emitter",
@@ -157,6 +161,7 @@ namekeep_library(
         "//converters/wire:rewriter",
         "//ir:escape",
         "//ir:module",
+        "//ir:module_access",
         "//ir:size_limits",
         "//ir:status_macros",
         "@abseil-cpp//absl/container:flat_hash_map",
@@ -175,8 +180,10 @@ namekeep_library(
         "//converters/wire:field",
         "//converters/wire:validator",
         "//ir:entities",
+        "//ir:source",
         "//ir:status_macros",
         "@abseil-cpp//absl/base:no_destructor",
+        "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/status:statusor",
     ],
 )
@@ -186,6 +193,8 @@ namekeep_library(
     srcs = ["source.cc"],
     hdrs = ["source.h"],
     deps = [
+        ":fields",
+        ":schema",
         ":tensor_data",
         "//converters/file:input_file",
         "//converters/wire:field",
@@ -236,6 +245,16 @@ namekeep_library(
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/container:flat_hash_set",
         "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "operand_roles",
+    srcs = ["operand_roles.cc"],
+    hdrs = ["operand_roles.h"],
+    deps = [
+        "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/strings:strings",
     ],
 )

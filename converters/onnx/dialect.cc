@@ -1,5 +1,7 @@
 #include "namekeep/converters/onnx/dialect.h"
 
+#include "namekeep/converters/onnx/operand_roles.h"
+
 namespace namekeep::onnx_format {
 namespace {
 
@@ -45,6 +47,8 @@ internal::Conventions OnnxConventions() {
   conventions.identity_since = {{TypeKind::kTensor, 1},
                                 {TypeKind::kSequence, 14},
                                 {TypeKind::kOptional, 16}};
+  conventions.operand_roles = OperandRoles();
+  conventions.addition_kind = "onnx::Add";
   conventions.verdicts = {
       {Fault::kDuplicateValue, both},
       {Fault::kDuplicateConstant, checker},

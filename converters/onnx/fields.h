@@ -25,6 +25,7 @@ constexpr uint32_t Fixed64(uint32_t number) {
 struct ModelProto {
   static constexpr uint32_t kIrVersion = Varint(1);
   static constexpr uint32_t kProducerName = Bytes(2);
+  static constexpr uint32_t kDocString = Bytes(6);
   static constexpr uint32_t kGraph = Bytes(7);
   static constexpr uint32_t kOpsetImport = Bytes(8);
   static constexpr uint32_t kMetadata = Bytes(14);
@@ -48,6 +49,7 @@ struct GraphProto {
   static constexpr uint32_t kNode = Bytes(1);
   static constexpr uint32_t kName = Bytes(2);
   static constexpr uint32_t kInitializer = Bytes(5);
+  static constexpr uint32_t kDocString = Bytes(10);
   static constexpr uint32_t kInput = Bytes(11);
   static constexpr uint32_t kOutput = Bytes(12);
   static constexpr uint32_t kValueInfo = Bytes(13);
@@ -61,6 +63,7 @@ struct FunctionProto {
   static constexpr uint32_t kInput = Bytes(4);
   static constexpr uint32_t kOutput = Bytes(5);
   static constexpr uint32_t kNode = Bytes(7);
+  static constexpr uint32_t kDocString = Bytes(8);
   static constexpr uint32_t kOpsetImport = Bytes(9);
   static constexpr uint32_t kDomain = Bytes(10);
   static constexpr uint32_t kAttributeDefault = Bytes(11);
@@ -87,6 +90,7 @@ struct NodeProto {
   static constexpr uint32_t kName = Bytes(3);
   static constexpr uint32_t kOpType = Bytes(4);
   static constexpr uint32_t kAttribute = Bytes(5);
+  static constexpr uint32_t kDocString = Bytes(6);
   static constexpr uint32_t kDomain = Bytes(7);
   static constexpr uint32_t kMetadata = Bytes(9);
   static constexpr uint32_t kDeviceConfiguration = Bytes(10);
@@ -123,6 +127,7 @@ struct AttributeProto {
   static constexpr uint32_t kStrings = Bytes(9);
   static constexpr uint32_t kTensors = Bytes(10);
   static constexpr uint32_t kGraphs = Bytes(11);
+  static constexpr uint32_t kDocString = Bytes(13);
   static constexpr uint32_t kTypeValue = Bytes(14);
   static constexpr uint32_t kTypeValues = Bytes(15);
   static constexpr uint32_t kType = Varint(20);
@@ -134,6 +139,7 @@ struct AttributeProto {
 struct ValueInfoProto {
   static constexpr uint32_t kName = Bytes(1);
   static constexpr uint32_t kType = Bytes(2);
+  static constexpr uint32_t kDocString = Bytes(3);
   static constexpr uint32_t kMetadata = Bytes(4);
 };
 
@@ -149,6 +155,7 @@ struct TensorProto {
   static constexpr uint32_t kRawData = Bytes(9);
   static constexpr uint32_t kDoubleData = Fixed64(10);
   static constexpr uint32_t kUint64Data = Varint(11);
+  static constexpr uint32_t kDocString = Bytes(12);
   static constexpr uint32_t kExternalData = Bytes(13);
   static constexpr uint32_t kDataLocation = Varint(14);
   static constexpr uint32_t kMetadata = Bytes(16);

@@ -97,8 +97,7 @@ class ModelReader {
     NK_RETURN_IF_ERROR(Bind());
     ApplyDeclaredTypes();
     PinInterfaces();
-    std::sort(source_.sites.begin(), source_.sites.end(),
-              [](const Site& a, const Site& b) { return a.offset < b.offset; });
+    std::sort(source_.sites.begin(), source_.sites.end());
     source_.attribute_count = module_.attribute_ids().size();
     source_.revision = module_.revision();
     return absl::OkStatus();

@@ -4,11 +4,14 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/onnx/dialect.h"
 #include "namekeep/converters/onnx/fields.h"
+#include "namekeep/converters/onnx/schema.h"
 #include "namekeep/converters/onnx/writability.h"
+#include "namekeep/ir/module_access.h"
 #include "namekeep/ir/status_macros.h"
 
 namespace namekeep::onnx_format {
@@ -41,6 +44,7 @@ absl::Status ModelWriter::Prepare() {
   if (!IsUnedited()) {
     NK_RETURN_IF_ERROR(CheckWritable(module_, source_));
     FindUndeclaredTypes();
+    FindStrippedText();
   }
   EmitModel();
   NK_RETURN_IF_ERROR(status_);
@@ -48,6 +52,21 @@ absl::Status ModelWriter::Prepare() {
   return absl::ResourceExhaustedError(absl::StrCat(
       "the model would take ", size(), " bytes, over ONNX's limit of ",
       wire::kMaxMessageBytes, "; move its weights to external data"));
+}
+
+void ModelWriter::FindStrippedText() {
+  using internal::ModuleAccess;
+  if (!ModuleAccess::StripsAnything(module_)) return;
+  std::vector<Site> stripped;
+  ForEachRemark(source_.contents, [&](internal::SideText kind,
+                                      const Field& field) {
+    if (ModuleAccess::IsStripped(module_, kind)) {
+      stripped.push_back({source_.OffsetOf(field.whole), 0, Site::kStripped});
+    }
+  });
+  std::merge(sites_.begin(), sites_.end(), stripped.begin(), stripped.end(),
+             std::back_inserter(sites_with_stripped_));
+  sites_ = sites_with_stripped_;
 }
 
 void ModelWriter::Write(wire::Sink sink) {
@@ -108,7 +127,7 @@ void ModelWriter::Keep(const Field& field) {
 }
 
 const Site* ModelWriter::FirstSiteFrom(uint32_t offset) {
-  const std::vector<Site>& sites = source_.sites;
+  const absl::Span<const Site> sites = sites_;
   const auto is_answer = [&](size_t i) {
     return i <= sites.size() &&
            (i == sites.size() || sites[i].offset >= offset) &&
@@ -138,6 +157,7 @@ bool ModelWriter::EmitSite(const Site& site, const Field& field) {
                  &field);
       break;
     case Site::kLaterPart:
+    case Site::kStripped:
       break;
     case Site::kUseName:
       out_.Bytes(field.tag, NameOrEmpty(module_.value(UseId(site.id))), &field);

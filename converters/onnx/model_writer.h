@@ -49,6 +49,7 @@ class ModelWriter {
 
   // model_writer.cc: the model, and what is copied.
   bool IsUnedited() const;
+  void FindStrippedText();
   void EmitModel();
   void Rewrite(Message source, std::initializer_list<FieldPlan> plans);
   void Keep(const Field& field);
@@ -93,6 +94,9 @@ class ModelWriter {
   const OnnxSource& source_;
   wire::Emitter out_;
   absl::Status status_;
+  // The source's, or `sites_with_stripped_`.
+  absl::Span<const Site> sites_ = source_.sites;
+  std::vector<Site> sites_with_stripped_;
   size_t site_hint_ = 0;
   // Results that were given a type, and need a value_info to keep it.
   absl::flat_hash_map<GraphId, std::vector<ValueId>> undeclared_;

@@ -239,7 +239,9 @@ void ModelWriter::EmitSourceNodeFields(NodeId node) {
       out_.Bytes(field.tag, NameOrEmpty(slots.front()), &field);
       slots.remove_prefix(1);
     } else if (field.tag == NodeProto::kName) {
-      out_.Bytes(field.tag, name, &field);
+      if (!name.empty() || field.payload.empty()) {
+        out_.Bytes(field.tag, name, &field);
+      }
     } else {
       Keep(field);
     }

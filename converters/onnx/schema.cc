@@ -165,12 +165,68 @@ wire::Schema MakeSchema() {
   return schema;
 }
 
+const wire::Schema& TheSchema() {
+  static const absl::NoDestructor<wire::Schema> kSchema(MakeSchema());
+  return *kSchema;
+}
+
+// 0, which is no tag, for a field that the message lacks.
+struct RemarkTags {
+  uint32_t doc_string = 0;
+  uint32_t metadata = 0;
+};
+
+RemarkTags RemarkTagsOf(uint8_t message) {
+  switch (message) {
+    case kModel:
+      return {ModelProto::kDocString, ModelProto::kMetadata};
+    case kGraph:
+      return {GraphProto::kDocString, GraphProto::kMetadata};
+    case kFunction:
+      return {FunctionProto::kDocString, FunctionProto::kMetadata};
+    case kNode:
+      return {NodeProto::kDocString, NodeProto::kMetadata};
+    case kAttribute:
+      return {AttributeProto::kDocString, 0};
+    case kValueInfo:
+      return {ValueInfoProto::kDocString, ValueInfoProto::kMetadata};
+    case kTensor:
+      return {TensorProto::kDocString, TensorProto::kMetadata};
+    default:
+      return {};
+  }
+}
+
+// The validator has bounded the depth of this recursion.
+void VisitRemarks(
+    std::string_view bytes, uint8_t message,
+    absl::FunctionRef<void(internal::SideText, const wire::Field&)> visit) {
+  using internal::SideText;
+  const RemarkTags tags = RemarkTagsOf(message);
+  for (const wire::Field& field : wire::Fields(bytes)) {
+    const uint32_t number = wire::NumberOf(field.tag);
+    if (wire::TypeOf(field.tag) != wire::kBytes || field.payload.empty() ||
+        number >= wire::kFieldNumberLimit) {
+      continue;
+    }
+    const FieldRule rule = TheSchema()[message].fields[number];
+    if (field.tag == tags.doc_string) {
+      visit(SideText::kDocString, field);
+    } else if (field.tag == tags.metadata) {
+      visit(
+          message == kNode ? SideText::kNodeMetadata : SideText::kOtherMetadata,
+          field);
+    } else if (rule.kind == FieldRule::kMessage && rule.message != kType) {
+      VisitRemarks(field.payload, rule.message, visit);
+    }
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<internal::Capacity> ValidateModel(std::string_view bytes) {
-  static const absl::NoDestructor<wire::Schema> kSchema(MakeSchema());
   NK_ASSIGN_OR_RETURN(const wire::Census census,
-                      wire::Validate(bytes, *kSchema));
+                      wire::Validate(bytes, TheSchema()));
   const auto count = [&](Message message, uint32_t tag) {
     return census[message][wire::NumberOf(tag)];
   };
@@ -189,6 +245,12 @@ absl::StatusOr<internal::Capacity> ValidateModel(std::string_view bytes) {
                   count(kGraph, GraphProto::kValueInfo);
   capacity.names = capacity.values + capacity.nodes;
   return capacity;
+}
+
+void ForEachRemark(
+    std::string_view bytes,
+    absl::FunctionRef<void(internal::SideText, const wire::Field&)> visit) {
+  VisitRemarks(bytes, kModel, visit);
 }
 
 }  // namespace namekeep::onnx_format

@@ -3,14 +3,23 @@
 
 #include <string_view>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "namekeep/converters/wire/field.h"
 #include "namekeep/ir/entities.h"
+#include "namekeep/ir/source.h"
 
 namespace namekeep::onnx_format {
 
 // Checks that `bytes` are a well-formed ModelProto within the limits, and
 // counts what they hold.
 absl::StatusOr<internal::Capacity> ValidateModel(std::string_view bytes);
+
+// Visits the doc strings and metadata entries of a validated model that are not
+// empty, in file order.
+void ForEachRemark(
+    std::string_view bytes,
+    absl::FunctionRef<void(internal::SideText, const wire::Field&)> visit);
 
 }  // namespace namekeep::onnx_format
 

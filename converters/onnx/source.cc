@@ -1,5 +1,7 @@
 #include "namekeep/converters/onnx/source.h"
 
+#include "namekeep/converters/onnx/fields.h"
+#include "namekeep/converters/onnx/schema.h"
 #include "namekeep/converters/onnx/tensor_data.h"
 #include "namekeep/ir/module_access.h"
 
@@ -25,6 +27,20 @@ absl::StatusOr<std::string_view> OnnxSource::DecodeTensor(
     return absl::FailedPreconditionError("the tensor has no data");
   }
   return DecodeTensorData(tensors[tensor], folder, storage);
+}
+
+void OnnxSource::ForEachSideText(
+    absl::FunctionRef<void(internal::SideText, std::string_view)> visit) const {
+  using internal::SideText;
+  ForEachRemark(contents, [&](SideText kind, const wire::Field& field) {
+    visit(kind,
+          kind == SideText::kDocString
+              ? field.payload
+              : wire::LastField({field.payload}, EntryProto::kKey).payload);
+  });
+  for (const std::string_view location : external_locations) {
+    if (!location.empty()) visit(SideText::kFileName, location);
+  }
 }
 
 }  // namespace namekeep::onnx_format

@@ -31,11 +31,16 @@ struct Site {
     kDimName,
     kAttribute,   // Goes if the attribute is erased.
     kAnnotation,  // Goes if the use is erased.
+    kStripped,    // Goes. Only the writer makes these.
   };
 
   uint32_t offset = 0;  // Of the field's tag.
   uint32_t id = 0;
   Kind kind = kLaterPart;
+
+  friend bool operator<(const Site& a, const Site& b) {
+    return a.offset < b.offset;
+  }
 };
 
 // Half the size of a string_view, which counts with a million nodes.
@@ -61,6 +66,9 @@ struct OnnxSource final : internal::Source {
   std::string_view bytes() const override { return contents; }
   absl::StatusOr<std::string_view> DecodeTensor(
       TensorId tensor, std::string& storage) const override;
+  void ForEachSideText(
+      absl::FunctionRef<void(internal::SideText, std::string_view)> visit)
+      const override;
 
   uint32_t OffsetOf(std::string_view part) const {
     return static_cast<uint32_t>(part.data() - contents.data());

@@ -10,8 +10,11 @@ namespace {
 // A tag and one number.
 class Header {
  public:
-  void AddVarint(uint64_t value) {
-    for (; value >= 0x80; value >>= 7) AddByte(value | 0x80);
+  void AddVarint(uint64_t value, size_t min_size = 1) {
+    for (size_t size = 1; value >= 0x80 || size < min_size;
+         value >>= 7, ++size) {
+      AddByte(value | 0x80);
+    }
     AddByte(value);
   }
   void AddByte(uint64_t value) { bytes_[size_++] = static_cast<char>(value); }
@@ -21,6 +24,23 @@ class Header {
   std::array<char, 16> bytes_ = {};
   size_t size_ = 0;
 };
+
+size_t VarintSize(uint64_t value) {
+  size_t size = 1;
+  for (; value >= 0x80; value >>= 7) ++size;
+  return size;
+}
+
+// How many bytes to give `length`, where `old_length` had `old_size`. Some
+// writers reserve 4 or 5 bytes for every length; less padding than that is kept
+// as an amount. Either way, undoing an edit gives the same bytes again.
+size_t LengthSize(uint64_t length, uint64_t old_length, size_t old_size) {
+  constexpr size_t kLeastReserved = 4;
+  constexpr size_t kMost = 5;
+  const size_t padding = old_size - VarintSize(old_length);
+  if (padding > 0 && old_size >= kLeastReserved) return old_size;
+  return std::min(VarintSize(length) + padding, kMost);
+}
 
 }  // namespace
 
@@ -42,7 +62,7 @@ void Emitter::Float(uint32_t tag, float value) {
 
 void Emitter::Bytes(uint32_t tag, std::string_view bytes, const Field* source) {
   if (source != nullptr && source->payload == bytes) return Copy(source->whole);
-  Varint(tag, bytes.size());
+  Length(tag, bytes.size(), source);
   Fresh(bytes);
 }
 
@@ -59,8 +79,26 @@ void Emitter::EndMeasuring(uint32_t tag, const Field* source,
   }
   sizes_[outer.slot] =
       static_cast<uint32_t>(std::min(inner_size, kMaxMessageBytes));
-  Varint(tag, inner_size);
+  Length(tag, inner_size, source);
   size_ += inner_size;
+}
+
+void Emitter::Length(uint32_t tag, uint64_t length, const Field* source) {
+  const size_t old_size =
+      source != nullptr ? source->whole.size() - source->payload.size() : 0;
+  if (source == nullptr ||
+      old_size == VarintSize(tag) + VarintSize(source->payload.size())) {
+    return Varint(tag, length);
+  }
+  size_t tag_size = 1;
+  while (static_cast<unsigned char>(source->whole[tag_size - 1]) >= 0x80) {
+    ++tag_size;
+  }
+  Header header;
+  header.AddVarint(tag, tag_size);
+  header.AddVarint(
+      length, LengthSize(length, source->payload.size(), old_size - tag_size));
+  Fresh(header.bytes());
 }
 
 void Emitter::Fresh(std::string_view bytes) {

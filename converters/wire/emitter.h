@@ -59,7 +59,7 @@ class Emitter {
     if (sink_.has_value()) {
       const uint32_t size = sizes_[next_size_++];
       if (source != nullptr && size == kUnchanged) return Copy(source->whole);
-      Varint(tag, size);
+      Length(tag, size, source);
       body();
       return;
     }
@@ -84,6 +84,7 @@ class Emitter {
                 resume_, source != nullptr ? source->payload.data() : nullptr)};
   }
   void EndMeasuring(uint32_t tag, const Field* source, const Outer& outer);
+  void Length(uint32_t tag, uint64_t length, const Field* source);
   void Fresh(std::string_view bytes);
   void Flush();
 

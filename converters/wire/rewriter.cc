@@ -14,7 +14,7 @@ struct Progress {
     if (plan->emit.has_value()) {
       (*plan->emit)(emitted, place);
     } else {
-      out.Bytes(plan->tag, plan->text);
+      out.Bytes(plan->tag, plan->text, place);
     }
     ++emitted;
   }

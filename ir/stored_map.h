@@ -1,0 +1,66 @@
+// A name map that outlives its module: the contents of a map file.
+
+#ifndef NAMEKEEP_IR_STORED_MAP_H_
+#define NAMEKEEP_IR_STORED_MAP_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "namekeep/ir/name_map.h"
+
+namespace namekeep {
+
+struct StoredRename {
+  // Absent where the map does not say, as in one that a person wrote.
+  std::optional<HolderKind> kind;
+
+  // Any bytes. Empty means unnamed.
+  std::string old_name;
+  std::string new_name;
+
+  // Which of the holders of that kind and name this is, from 0. Absent, the
+  // entry is for all that have the name.
+  std::optional<uint32_t> old_nth;
+  std::optional<uint32_t> new_nth;
+
+  // Whether the holder is private to a function.
+  bool in_function = false;
+
+  // Whether this dimension became one with another, which cannot be undone.
+  bool merged = false;
+
+  // Where the entry stands in its file, from 1; 0 if it came from none.
+  size_t line = 0;
+};
+
+// What a recorded map knows of its model beside the renames.
+struct MapOrigin {
+  // Digests of the wiring before and after, to tell other models by.
+  uint64_t old_wiring = 0;
+  uint64_t new_wiring = 0;
+
+  // A digest of the names after. Only a model that still has them all can be
+  // given back the duplicates that it had before. 0 in a reversed map.
+  uint64_t new_names = 0;
+
+  // The names that stayed, outside functions. They tell a name that needs no
+  // change from one that the model never had.
+  std::vector<std::string> unchanged_values;
+  std::vector<std::string> unchanged_nodes;
+};
+
+struct StoredMap {
+  std::vector<StoredRename> renames;
+  std::optional<MapOrigin> origin;  // Absent in a map that a person wrote.
+};
+
+// The map that leads back. Merged dimensions have no way back, and are left
+// out.
+StoredMap Reversed(StoredMap map);
+
+}  // namespace namekeep
+
+#endif  // NAMEKEEP_IR_STORED_MAP_H_
