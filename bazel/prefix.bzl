@@ -139,6 +139,12 @@ def prefix_dependencies():
     _prefix_library(name = "cli11", headers = ["CLI"], libraries = {"cli11": []})
     _prefix_library(name = "nlohmann_json", headers = ["nlohmann"], libraries = {"json": []})
     _prefix_library(
+        name = "re2",
+        headers = ["re2"],
+        libraries = {"re2": ["re2"]},
+        deps = ["@abseil-cpp//:absl_strings"],
+    )
+    _prefix_library(
         name = "googletest",
         headers = ["gmock", "gtest"],
         libraries = {

@@ -42,8 +42,12 @@ namekeep_library(
         ":definition_faults",
         ":fault",
         ":fault_text",
+        ":illegal_names",
+        ":name_profile",
+        ":spelling",
         ":use_faults",
         "//ir:diagnostic",
+        "//ir:holders",
         "//ir:locator",
         "//ir:module",
     ],
@@ -59,6 +63,7 @@ namekeep_library(
         ":diagnostic_list",
         ":fault",
         ":fault_text",
+        ":interface",
         ":last_constant",
         ":name_generator",
         ":pass",
@@ -216,5 +221,385 @@ namekeep_library(
         "//ir:module",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/types:span",
+    ],
+)
+
+namekeep_library(
+    name = "anonymize",
+    srcs = ["anonymize.cc"],
+    hdrs = ["anonymize.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":diagnostic_list",
+        ":interface",
+        ":leaks",
+        ":pass",
+        ":renaming",
+        ":taken_names",
+        "//ir:holders",
+        "//ir:ids",
+        "//ir:module",
+        "//ir:module_access",
+        "//ir:name_allocator",
+        "//ir:name_map",
+        "//ir:source",
+        "//ir:status_macros",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "autoname",
+    srcs = ["autoname.cc"],
+    hdrs = ["autoname.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":derived_names",
+        ":diagnostic_list",
+        ":meaningless",
+        ":pass",
+        ":renaming",
+        ":taken_names",
+        "//ir:holders",
+        "//ir:ids",
+        "//ir:module",
+        "//ir:name_allocator",
+        "//ir:name_map",
+        "//ir:scoped_names",
+        "//ir:status_macros",
+        "//ir:walk",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+namekeep_library(
+    name = "collisions",
+    srcs = ["collisions.cc"],
+    hdrs = ["collisions.h"],
+    deps = [
+        "//ir:entities",
+        "//ir:escape",
+        "//ir:holders",
+        "//ir:ids",
+        "//ir:locator",
+        "//ir:module",
+        "//ir:name_map",
+        "//ir:scoped_names",
+        "//ir:size_limits",
+        "//ir:status_macros",
+        "//ir:walk",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "derived_names",
+    srcs = ["derived_names.cc"],
+    hdrs = ["derived_names.h"],
+    deps = [
+        ":constants",
+        ":meaningless",
+        "//ir:conventions",
+        "//ir:entities",
+        "//ir:ids",
+        "//ir:module",
+        "//ir:module_access",
+        "//ir:utf8",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "exact_rules",
+    srcs = ["exact_rules.cc"],
+    hdrs = ["exact_rules.h"],
+    deps = [
+        ":diagnostic_list",
+        ":rename_rules",
+        ":scope_filter",
+        "//ir:diagnostic",
+        "//ir:digests",
+        "//ir:escape",
+        "//ir:holders",
+        "//ir:ids",
+        "//ir:locator",
+        "//ir:module",
+        "//ir:name_map",
+        "//ir:namesakes",
+        "//ir:plural",
+        "//ir:status_macros",
+        "//ir:stored_map",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/container:flat_hash_set",
+        "@abseil-cpp//absl/container:inlined_vector",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/strings:strings",
+        "@abseil-cpp//absl/types:span",
+    ],
+)
+
+namekeep_library(
+    name = "illegal_names",
+    srcs = ["illegal_names.cc"],
+    hdrs = ["illegal_names.h"],
+    deps = [
+        ":spelling",
+        "//ir:diagnostic",
+        "//ir:escape",
+        "//ir:holders",
+        "//ir:ids",
+        "//ir:locator",
+        "//ir:module",
+        "//ir:name_map",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "interface",
+    srcs = ["interface.cc"],
+    hdrs = ["interface.h"],
+    deps = [
+        ":diagnostic_list",
+        "//ir:diagnostic",
+        "//ir:entities",
+        "//ir:escape",
+        "//ir:holders",
+        "//ir:ids",
+        "//ir:locator",
+        "//ir:module",
+        "//ir:name_map",
+        "//ir:types",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "leaks",
+    srcs = ["leaks.cc"],
+    hdrs = ["leaks.h"],
+    deps = [
+        ":diagnostic_list",
+        "//ir:attribute",
+        "//ir:diagnostic",
+        "//ir:entities",
+        "//ir:escape",
+        "//ir:ids",
+        "//ir:module",
+        "//ir:module_access",
+        "//ir:name_map",
+        "//ir:plural",
+        "//ir:source",
+        "//ir:utf8",
+        "@abseil-cpp//absl/container:flat_hash_set",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "legal_names",
+    srcs = ["legal_names.cc"],
+    hdrs = ["legal_names.h"],
+    deps = [
+        ":name_profile",
+        ":spelling",
+        ":taken_names",
+        "//ir:ids",
+        "//ir:module",
+        "//ir:name_allocator",
+        "//ir:name_table",
+        "//ir:utf8",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "legalize",
+    srcs = ["legalize.cc"],
+    hdrs = ["legalize.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":diagnostic_list",
+        ":illegal_names",
+        ":interface",
+        ":legal_names",
+        ":name_profile",
+        ":pass",
+        ":renaming",
+        ":spelling",
+        "//ir:diagnostic",
+        "//ir:holders",
+        "//ir:ids",
+        "//ir:locator",
+        "//ir:module",
+        "//ir:name_map",
+        "//ir:plural",
+        "//ir:status_macros",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+        "@abseil-cpp//absl/types:span",
+    ],
+)
+
+namekeep_library(
+    name = "meaningless",
+    srcs = ["meaningless.cc"],
+    hdrs = ["meaningless.h"],
+    deps = ["@abseil-cpp//absl/strings:strings"],
+)
+
+namekeep_library(
+    name = "name_profile",
+    srcs = ["name_profile.cc"],
+    hdrs = ["name_profile.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//ir:escape",
+        "//ir:size_limits",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "nearest_names",
+    srcs = ["nearest_names.cc"],
+    hdrs = ["nearest_names.h"],
+    deps = [
+        "//ir:escape",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "rename",
+    srcs = ["rename.cc"],
+    hdrs = ["rename.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":collisions",
+        ":diagnostic_list",
+        ":exact_rules",
+        ":interface",
+        ":nearest_names",
+        ":pass",
+        ":rename_rules",
+        ":renaming",
+        ":scope_filter",
+        "//ir:diagnostic",
+        "//ir:escape",
+        "//ir:holders",
+        "//ir:ids",
+        "//ir:locator",
+        "//ir:module",
+        "//ir:name_map",
+        "//ir:status_macros",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "rename_regex",
+    srcs = ["rename_regex.cc"],
+    hdrs = ["rename_regex.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":rename_rules",
+        "//ir:escape",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+        "@re2",
+    ],
+)
+
+namekeep_library(
+    name = "renaming",
+    srcs = ["renaming.cc"],
+    hdrs = ["renaming.h"],
+    deps = [
+        ":collisions",
+        ":definition_faults",
+        ":diagnostic_list",
+        ":fault",
+        ":fault_text",
+        ":pass",
+        "//ir:diagnostic",
+        "//ir:escape",
+        "//ir:holders",
+        "//ir:ids",
+        "//ir:locator",
+        "//ir:module",
+        "//ir:name_map",
+        "//ir:plural",
+        "//ir:status_macros",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "scope_filter",
+    srcs = ["scope_filter.cc"],
+    hdrs = ["scope_filter.h"],
+    deps = [
+        ":nearest_names",
+        "//ir:escape",
+        "//ir:ids",
+        "//ir:locator",
+        "//ir:module",
+        "//ir:status_macros",
+        "//ir:walk",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+        "@abseil-cpp//absl/types:span",
+    ],
+)
+
+namekeep_library(
+    name = "spelling",
+    srcs = ["spelling.cc"],
+    hdrs = ["spelling.h"],
+    deps = [
+        ":name_profile",
+        "//ir:escape",
+        "//ir:size_limits",
+        "//ir:utf8",
+        "@abseil-cpp//absl/container:flat_hash_set",
+        "@abseil-cpp//absl/strings:strings",
+        "@abseil-cpp//absl/types:span",
+    ],
+)
+
+namekeep_library(
+    name = "taken_names",
+    hdrs = ["taken_names.h"],
+    deps = [
+        "//ir:holders",
+        "//ir:ids",
+        "//ir:module",
+        "//ir:module_access",
+        "//ir:name_allocator",
+        "//ir:name_map",
+    ],
+)
+
+namekeep_library(
+    name = "rename_rules",
+    hdrs = ["rename_rules.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//ir:name_map",
+        "//ir:stored_map",
     ],
 )

@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <optional>
 
+#include "namekeep/ir/holders.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/passes/definition_faults.h"
 #include "namekeep/passes/fault.h"
 #include "namekeep/passes/fault_text.h"
+#include "namekeep/passes/illegal_names.h"
+#include "namekeep/passes/name_profile.h"
+#include "namekeep/passes/spelling.h"
 #include "namekeep/passes/use_faults.h"
 
 namespace namekeep {
@@ -14,10 +18,21 @@ namespace namekeep {
 struct NameCheck::State {
   explicit State(const Module& checked) : module(checked), locator(checked) {}
 
+  // Null for an illegal name. Those stand between the errors and the warnings.
+  const internal::Fault* FaultAt(size_t number) const {
+    if (number < error_count) return &findings.faults[number];
+    if (number < error_count + illegal.size()) return nullptr;
+    return &findings.faults[number - illegal.size()];
+  }
+
   const Module& module;
   Locator locator;
   internal::Findings findings;
   size_t error_count = 0;
+
+  std::optional<internal::Spelling> spelling;
+  std::vector<Holder> illegal;  // Errors first.
+  size_t illegal_errors = 0;
 };
 
 NameCheck::NameCheck(const Module& module)
@@ -36,23 +51,47 @@ NameCheck::NameCheck(const Module& module)
   std::copy_backward(warnings.begin(), warnings.end(), faults.end());
 }
 
+NameCheck::NameCheck(const Module& module, NameProfile profile)
+    : NameCheck(module) {
+  std::vector<Holder>& illegal = state_->illegal;
+  illegal = internal::FindIllegalNames(
+      module, state_->spelling.emplace(std::move(profile)));
+  const auto is_error = [&](Holder holder) {
+    return !internal::IsPinned(module, holder);
+  };
+  state_->illegal_errors = static_cast<size_t>(
+      std::stable_partition(illegal.begin(), illegal.end(), is_error) -
+      illegal.begin());
+}
+
 NameCheck::~NameCheck() = default;
 
-size_t NameCheck::error_count() const { return state_->error_count; }
+size_t NameCheck::error_count() const {
+  return state_->error_count + state_->illegal_errors;
+}
 
-size_t NameCheck::fault_count() const { return state_->findings.faults.size(); }
+size_t NameCheck::fault_count() const {
+  return state_->findings.faults.size() + state_->illegal.size();
+}
 
 std::string_view NameCheck::code(size_t fault) const {
-  return internal::FaultCode(state_->findings.faults[fault].kind);
+  const internal::Fault* found = state_->FaultAt(fault);
+  return found != nullptr ? internal::FaultCode(found->kind)
+                          : internal::kIllegalNameCode;
 }
 
 bool NameCheck::is_repairable(size_t fault) const {
-  return state_->findings.faults[fault].repairable;
+  const internal::Fault* found = state_->FaultAt(fault);
+  return found != nullptr && found->repairable;
 }
 
 Diagnostic NameCheck::Describe(size_t fault) {
-  return internal::DescribeFault(state_->module, state_->findings.faults[fault],
-                                 state_->locator);
+  if (const internal::Fault* found = state_->FaultAt(fault)) {
+    return internal::DescribeFault(state_->module, *found, state_->locator);
+  }
+  return internal::DescribeIllegalName(
+      state_->module, *state_->spelling,
+      state_->illegal[fault - state_->error_count], state_->locator);
 }
 
 std::vector<Diagnostic> NameCheck::Notes() {

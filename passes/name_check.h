@@ -8,6 +8,7 @@
 
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/module.h"
+#include "namekeep/passes/name_profile.h"
 
 namespace namekeep {
 
@@ -18,6 +19,9 @@ namespace namekeep {
 class NameCheck {
  public:
   explicit NameCheck(const Module& module);
+
+  // Also finds the names that `profile` does not accept.
+  NameCheck(const Module& module, NameProfile profile);
   NameCheck(const NameCheck&) = delete;
   NameCheck& operator=(const NameCheck&) = delete;
   ~NameCheck();

@@ -11,6 +11,7 @@
 #include "namekeep/passes/diagnostic_list.h"
 #include "namekeep/passes/fault.h"
 #include "namekeep/passes/fault_text.h"
+#include "namekeep/passes/interface.h"
 #include "namekeep/passes/last_constant.h"
 #include "namekeep/passes/unique_names.h"
 #include "namekeep/passes/use_faults.h"
@@ -92,27 +93,6 @@ std::vector<ValueId> RepairWiring(Module& module, const NameFixOptions& options,
   return internal::LetLastConstantsWin(module, findings.faults);
 }
 
-void WarnOfInterfaceChanges(const Module& module, const NameMap& renames,
-                            DiagnosticList& diagnostics) {
-  Locator locator(module);
-  for (const Rename& rename : renames) {
-    const ValueId value = rename.holder.value();
-    if (!value.valid() || !module.is_interface(value)) continue;
-    diagnostics.Add(Severity::kWarning, "interface-renamed", [&] {
-      Diagnostic warning;
-      warning.name = module.names().text(rename.from);
-      warning.message = absl::StrCat(
-          "the model's ",
-          module.kind(value) == ValueKind::kInput ? "input " : "output ",
-          Quote(warning.name), " is now called ", Quote(module.name(value)));
-      warning.places.emplace_back(locator.Locate(value)).label = "at";
-      warning.advice =
-          "code that feeds or fetches it by name must use the new name";
-      return warning;
-    });
-  }
-}
-
 }  // namespace
 
 absl::StatusOr<PassResult> NameFixPass::Run(Module& module) {
@@ -131,7 +111,7 @@ absl::StatusOr<PassResult> NameFixPass::Run(Module& module) {
   result.renames = internal::MakeNamesUnique(
       module, rules,
       options_.generator != nullptr ? *options_.generator : default_generator);
-  WarnOfInterfaceChanges(module, result.renames, diagnostics);
+  internal::WarnOfInterfaceChanges(module, result.renames, diagnostics);
   result.changed = module.revision() != revision;
   result.diagnostics = std::move(diagnostics).Finish();
   return result;

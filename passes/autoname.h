@@ -1,0 +1,35 @@
+#ifndef NAMEKEEP_PASSES_AUTONAME_H_
+#define NAMEKEEP_PASSES_AUTONAME_H_
+
+#include <cstddef>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "namekeep/ir/module.h"
+#include "namekeep/passes/pass.h"
+
+namespace namekeep {
+
+struct AutonameOptions {
+  // Further diagnostics of the same code are counted, not described.
+  size_t max_diagnostics_per_code = 10;
+};
+
+// Replaces the names of values and nodes that are mere serial numbers, such as
+// "17", "val_12" and "onnx::MatMul_636", with ones derived from their
+// neighbours. The interface, pinned names and all other names stay; so do
+// duplicates, as duplicates. A second run changes nothing.
+class AutonamePass : public Pass {
+ public:
+  explicit AutonamePass(AutonameOptions options = {}) : options_(options) {}
+
+  std::string_view name() const override { return "autoname"; }
+  absl::StatusOr<PassResult> Run(Module& module) override;
+
+ private:
+  AutonameOptions options_;
+};
+
+}  // namespace namekeep
+
+#endif  // NAMEKEEP_PASSES_AUTONAME_H_

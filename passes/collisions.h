@@ -1,0 +1,34 @@
+// Says why new names cannot be given.
+
+#ifndef NAMEKEEP_PASSES_COLLISIONS_H_
+#define NAMEKEEP_PASSES_COLLISIONS_H_
+
+#include <string_view>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "namekeep/ir/ids.h"
+#include "namekeep/ir/module.h"
+#include "namekeep/ir/name_map.h"
+
+namespace namekeep::internal {
+
+// What is to become of a holder.
+struct Fate {
+  NameId name;
+  bool must_stand_alone = false;
+};
+
+// Fails, naming both, if two holders of `kind` whose names differ would share
+// one where they can meet, and either must stand alone. Values meet in a graph
+// and in all that it encloses, nodes in a graph, dimensions below a root graph,
+// graphs anywhere, and tensors nowhere.
+absl::Status CheckCollisions(const Module& module, HolderKind kind,
+                             absl::FunctionRef<Fate(Holder)> fate);
+
+absl::Status CheckNameLength(const Module& module, Holder holder,
+                             std::string_view new_name);
+
+}  // namespace namekeep::internal
+
+#endif  // NAMEKEEP_PASSES_COLLISIONS_H_

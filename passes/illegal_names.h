@@ -1,0 +1,29 @@
+// The names of a module that a profile does not accept.
+
+#ifndef NAMEKEEP_PASSES_ILLEGAL_NAMES_H_
+#define NAMEKEEP_PASSES_ILLEGAL_NAMES_H_
+
+#include <string_view>
+#include <vector>
+
+#include "namekeep/ir/diagnostic.h"
+#include "namekeep/ir/locator.h"
+#include "namekeep/ir/module.h"
+#include "namekeep/ir/name_map.h"
+#include "namekeep/passes/spelling.h"
+
+namespace namekeep::internal {
+
+inline constexpr std::string_view kIllegalNameCode = "illegal-name";
+
+// Of every kind. What is unnamed is not illegal.
+std::vector<Holder> FindIllegalNames(const Module& module,
+                                     const Spelling& spelling);
+
+// An error, or for a pinned name, which no pass will change, a warning.
+Diagnostic DescribeIllegalName(const Module& module, const Spelling& spelling,
+                               Holder holder, Locator& locator);
+
+}  // namespace namekeep::internal
+
+#endif  // NAMEKEEP_PASSES_ILLEGAL_NAMES_H_

@@ -1,0 +1,55 @@
+#include "namekeep/passes/interface.h"
+
+#include "absl/strings/str_cat.h"
+#include "namekeep/ir/diagnostic.h"
+#include "namekeep/ir/entities.h"
+#include "namekeep/ir/escape.h"
+#include "namekeep/ir/ids.h"
+#include "namekeep/ir/locator.h"
+#include "namekeep/ir/types.h"
+
+namespace namekeep::internal {
+
+HolderTable<bool> InterfaceHolders(const Module& module) {
+  HolderTable<bool> holders;
+  const auto add = [&](ValueId value) {
+    if (!value.valid() || holders.Get(Holder(value))) return;
+    holders.Set(Holder(value), true);
+    for (const ValueId tied : module.tied_values(value)) {
+      holders.Set(Holder(tied), true);
+    }
+    for (TypeId type = module.type(value); type.valid();
+         type = module.type_info(type).inner) {
+      if (!module.type_info(type).shape.has_value()) continue;
+      for (const Dim& dim : *module.type_info(type).shape) {
+        if (dim.symbol.valid()) holders.Set(Holder(dim.symbol), true);
+      }
+    }
+  };
+  for (const ValueId input : module.inputs(module.main_graph())) add(input);
+  for (const ValueId output : module.outputs(module.main_graph())) add(output);
+  return holders;
+}
+
+void WarnOfInterfaceChanges(const Module& module, const NameMap& renames,
+                            DiagnosticList& diagnostics) {
+  Locator locator(module);
+  for (const Rename& rename : renames) {
+    const ValueId value = rename.holder.value();
+    if (!value.valid() || !module.is_interface(value)) continue;
+    diagnostics.Add(Severity::kWarning, "interface-renamed", [&] {
+      Diagnostic warning;
+      warning.name = module.names().text(rename.from);
+      warning.message = absl::StrCat(
+          "the model's ",
+          module.kind(value) == ValueKind::kInput ? "input " : "output ",
+          Quote(warning.name), " is now called ", Quote(module.name(value)));
+      warning.places.emplace_back(locator.Locate(value)).label = "at";
+      warning.advice =
+          "code that feeds or fetches it by name must use the new name";
+      return warning;
+    });
+  }
+}
+
+}  // namespace namekeep::internal

@@ -1,0 +1,23 @@
+// The names by which a model's users know it.
+
+#ifndef NAMEKEEP_PASSES_INTERFACE_H_
+#define NAMEKEEP_PASSES_INTERFACE_H_
+
+#include "namekeep/ir/holders.h"
+#include "namekeep/ir/module.h"
+#include "namekeep/ir/name_map.h"
+#include "namekeep/passes/diagnostic_list.h"
+
+namespace namekeep::internal {
+
+// The main graph's inputs and outputs, the values tied to them, and the
+// dimensions in their types.
+HolderTable<bool> InterfaceHolders(const Module& module);
+
+// Warns of each input or output among `renames`, which have been made.
+void WarnOfInterfaceChanges(const Module& module, const NameMap& renames,
+                            DiagnosticList& diagnostics);
+
+}  // namespace namekeep::internal
+
+#endif  // NAMEKEEP_PASSES_INTERFACE_H_

@@ -1,0 +1,123 @@
+#include "namekeep/passes/leaks.h"
+
+#include <cstddef>
+#include <map>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_cat.h"
+#include "namekeep/ir/attribute.h"
+#include "namekeep/ir/diagnostic.h"
+#include "namekeep/ir/entities.h"
+#include "namekeep/ir/escape.h"
+#include "namekeep/ir/ids.h"
+#include "namekeep/ir/module_access.h"
+#include "namekeep/ir/plural.h"
+#include "namekeep/ir/source.h"
+#include "namekeep/ir/utf8.h"
+
+namespace namekeep::internal {
+namespace {
+
+constexpr size_t kMaxSampleBytes = 60;
+
+// A shorter name would match by chance.
+constexpr size_t kLeastTellingBytes = 3;
+
+struct Leak {
+  std::string_view noun;
+  std::string_view advice;
+  size_t count = 0;
+  std::string_view sample = {};
+
+  void Add(std::string_view text) {
+    if (count++ == 0) sample = text;
+  }
+};
+
+void Warn(const Leak& leak, DiagnosticList& diagnostics) {
+  if (leak.count == 0) return;
+  diagnostics.Add(Severity::kWarning, "may-leak", [&] {
+    const std::string_view shown = TruncateUtf8(leak.sample, kMaxSampleBytes);
+    Diagnostic warning;
+    warning.message = absl::StrCat(
+        "the model still holds ", Plural(leak.count, leak.noun), ", such as ",
+        Quote(shown), shown.size() < leak.sample.size() ? "..." : "");
+    warning.advice = leak.advice;
+    return warning;
+  });
+}
+
+void WarnOfSideText(const Module& module, DiagnosticList& diagnostics) {
+  const Source* source = ModuleAccess::source(module);
+  if (source == nullptr) return;
+  std::map<SideText, Leak> leaks = {
+      {SideText::kDocString,
+       {"doc string", "--strip-docs removes doc strings"}},
+      {SideText::kNodeMetadata,
+       {"node metadata item", "--strip-docs removes node metadata"}},
+      {SideText::kOtherMetadata,
+       {"other metadata item",
+        "--strip-metadata removes all metadata, though a program may rely on "
+        "it"}},
+      {SideText::kFileName,
+       {"external file name",
+        "save the weights under a neutral file name first"}},
+  };
+  absl::flat_hash_set<std::string_view> files;
+  source->ForEachSideText([&](SideText kind, std::string_view text) {
+    if (ModuleAccess::IsStripped(module, kind)) return;
+    if (kind != SideText::kFileName || files.insert(text).second) {
+      leaks[kind].Add(text);
+    }
+  });
+  for (const auto& [kind, leak] : leaks) Warn(leak, diagnostics);
+}
+
+void WarnOfAttributes(const Module& module, const NameMap& renames,
+                      DiagnosticList& diagnostics) {
+  IdVector<NameId, bool> is_old(module.names().size());
+  for (const Rename& rename : renames) is_old[rename.from] = true;
+  Leak leak = {
+      "string attribute",
+      "each spells an old name, but may mean something to its operator"};
+  const auto examine = [&](std::string_view text) {
+    if (text.size() >= kLeastTellingBytes &&
+        is_old.GetOrDefault(module.names().Find(text))) {
+      leak.Add(text);
+    }
+  };
+  for (const AttributeId id : module.attribute_ids()) {
+    if (module.is_erased(id)) continue;
+    const AttributeValue& value = module.attribute_value(id);
+    if (const auto* text = std::get_if<std::string_view>(&value)) {
+      examine(*text);
+    }
+    if (const auto* texts =
+            std::get_if<std::vector<std::string_view>>(&value)) {
+      for (const std::string_view each : *texts) examine(each);
+    }
+  }
+  Warn(leak, diagnostics);
+}
+
+}  // namespace
+
+void WarnOfLeaks(const Module& module, const NameMap& renames,
+                 DiagnosticList& diagnostics) {
+  WarnOfSideText(module, diagnostics);
+  Leak functions = {"function name",
+                    "nodes call a function by its name, which never changes; "
+                    "inline it first"};
+  for (const GraphId root : module.root_graphs()) {
+    if (module.role(root) == GraphRole::kFunction) {
+      functions.Add(module.label(root));
+    }
+  }
+  Warn(functions, diagnostics);
+  WarnOfAttributes(module, renames, diagnostics);
+}
+
+}  // namespace namekeep::internal
