@@ -8,13 +8,18 @@ cc_binary(
     srcs = ["main.cc"],
     visibility = ["//visibility:public"],
     deps = [
+        ":anonymize_command",
+        ":autoname_command",
         ":check_command",
         ":command",
         ":console",
         ":dispatch",
         ":fix_command",
+        ":legalize_command",
         ":list_command",
         ":process",
+        ":remap_command",
+        ":rename_command",
         "@abseil-cpp//absl/status:status",
     ],
 )
@@ -27,9 +32,13 @@ namekeep_library(
         ":command",
         ":console",
         ":json_output",
-        ":model_arguments",
+        ":model_input",
+        ":name_arguments",
+        ":rename_report",
         "//ir:plural",
+        "//ir:status_macros",
         "//passes:name_check",
+        "//passes:name_profile",
         "@abseil-cpp//absl/strings:strings",
     ],
 )
@@ -72,11 +81,11 @@ namekeep_library(
     hdrs = ["fix_command.h"],
     deps = [
         ":command",
-        ":console",
-        ":model_arguments",
-        ":rename_report",
-        "//ir:status_macros",
+        ":pass_command",
+        "//ir:module",
         "//passes:name_fix",
+        "//passes:pass",
+        "@abseil-cpp//absl/status:statusor",
     ],
 )
 
@@ -101,30 +110,13 @@ namekeep_library(
         ":command",
         ":console",
         ":json_output",
-        ":model_arguments",
+        ":model_input",
         "//ir:escape",
         "//ir:locator",
         "//ir:name_listing",
         "//ir:status_macros",
         "//ir:type_text",
         "@abseil-cpp//absl/strings:strings",
-    ],
-)
-
-namekeep_library(
-    name = "model_arguments",
-    srcs = ["model_arguments.cc"],
-    hdrs = ["model_arguments.h"],
-    deps = [
-        ":command",
-        ":console",
-        "//converters:model_file",
-        "//converters/file:output_target",
-        "//converters/file:path_error",
-        "//ir:module",
-        "//ir:status_macros",
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/status:statusor",
     ],
 )
 
@@ -141,15 +133,213 @@ namekeep_library(
     hdrs = ["rename_report.h"],
     deps = [
         ":console",
+        ":destination",
         ":json_output",
-        ":model_arguments",
+        "//converters/onnx",
+        "//ir:diagnostic",
         "//ir:escape",
         "//ir:locator",
         "//ir:module",
         "//ir:name_map",
+        "//ir:name_table",
         "//ir:plural",
         "//passes:diagnostic_list",
         "//passes:pass",
         "@abseil-cpp//absl/strings:strings",
+        "@abseil-cpp//absl/types:span",
+    ],
+)
+
+namekeep_library(
+    name = "anonymize_command",
+    srcs = ["anonymize_command.cc"],
+    hdrs = ["anonymize_command.h"],
+    deps = [
+        ":command",
+        ":name_arguments",
+        ":pass_command",
+        "//ir:module",
+        "//passes:anonymize",
+        "//passes:pass",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+namekeep_library(
+    name = "autoname_command",
+    srcs = ["autoname_command.cc"],
+    hdrs = ["autoname_command.h"],
+    deps = [
+        ":command",
+        ":pass_command",
+        "//ir:module",
+        "//passes:autoname",
+        "//passes:pass",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+namekeep_library(
+    name = "destination",
+    srcs = ["destination.cc"],
+    hdrs = ["destination.h"],
+    deps = [
+        ":command",
+        ":console",
+        "//converters/file:output_target",
+        "//converters/file:path_error",
+        "//ir:escape",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "legalize_command",
+    srcs = ["legalize_command.cc"],
+    hdrs = ["legalize_command.h"],
+    deps = [
+        ":command",
+        ":name_arguments",
+        ":pass_command",
+        "//ir:module",
+        "//ir:status_macros",
+        "//passes:legalize",
+        "//passes:name_profile",
+        "//passes:pass",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "map_arguments",
+    srcs = ["map_arguments.cc"],
+    hdrs = ["map_arguments.h"],
+    deps = [
+        ":command",
+        ":console",
+        ":destination",
+        "//converters/file:input_file",
+        "//converters/file:output_file",
+        "//converters/file:output_target",
+        "//converters/file:path_error",
+        "//converters/names:map_file",
+        "//ir:diagnostic",
+        "//ir:map_recorder",
+        "//ir:module",
+        "//ir:name_map",
+        "//ir:status_macros",
+        "//ir:stored_map",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+namekeep_library(
+    name = "model_input",
+    srcs = ["model_input.cc"],
+    hdrs = ["model_input.h"],
+    deps = [
+        ":command",
+        ":console",
+        ":destination",
+        "//converters:model_file",
+        "//ir:module",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+namekeep_library(
+    name = "name_arguments",
+    srcs = ["name_arguments.cc"],
+    hdrs = ["name_arguments.h"],
+    deps = [
+        ":command",
+        "//ir:escape",
+        "//ir:holders",
+        "//ir:name_map",
+        "//ir:status_macros",
+        "//passes:name_profile",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "pass_command",
+    srcs = ["pass_command.cc"],
+    hdrs = ["pass_command.h"],
+    deps = [
+        ":command",
+        ":console",
+        ":destination",
+        ":map_arguments",
+        ":model_input",
+        ":rename_report",
+        "//converters:model_file",
+        "//converters/onnx",
+        "//ir:module",
+        "//ir:status_macros",
+        "//passes:pass",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+namekeep_library(
+    name = "remap_command",
+    srcs = ["remap_command.cc"],
+    hdrs = ["remap_command.h"],
+    deps = [
+        ":command",
+        ":console",
+        ":destination",
+        ":json_output",
+        ":map_arguments",
+        ":rename_report",
+        "//converters/file:input_file",
+        "//converters/file:output_file",
+        "//converters/file:output_target",
+        "//converters/file:path_error",
+        "//converters/names:remap",
+        "//ir:diagnostic",
+        "//ir:escape",
+        "//ir:holders",
+        "//ir:plural",
+        "//ir:status_macros",
+        "//ir:stored_map",
+        "@abseil-cpp//absl/container:flat_hash_set",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+        "@abseil-cpp//absl/types:span",
+    ],
+)
+
+namekeep_library(
+    name = "rename_command",
+    srcs = ["rename_command.cc"],
+    hdrs = ["rename_command.h"],
+    deps = [
+        ":command",
+        ":map_arguments",
+        ":name_arguments",
+        ":pass_command",
+        "//ir:escape",
+        "//ir:module",
+        "//ir:name_table",
+        "//ir:status_macros",
+        "//passes:pass",
+        "//passes:rename",
+        "//passes:rename_regex",
+        "//passes:rename_rules",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+        "@abseil-cpp//absl/types:span",
     ],
 )

@@ -13,22 +13,25 @@
 #include "absl/strings/str_join.h"
 #include "namekeep/cli/console.h"
 #include "namekeep/cli/json_output.h"
-#include "namekeep/cli/model_arguments.h"
+#include "namekeep/cli/model_input.h"
+#include "namekeep/cli/name_arguments.h"
+#include "namekeep/cli/rename_report.h"
 #include "namekeep/ir/plural.h"
+#include "namekeep/ir/status_macros.h"
 #include "namekeep/passes/name_check.h"
+#include "namekeep/passes/name_profile.h"
 
 namespace namekeep::cli {
 namespace {
 
 using internal::Plural;
 
-constexpr size_t kListedPerCode = 10;
-
 // The faults to list, and how many of each code that leaves out.
 struct Selection {
   std::vector<size_t> listed;
   std::map<std::string_view, size_t> left_out;
   size_t repairable = 0;
+  size_t illegal = 0;
 };
 
 Selection Select(const NameCheck& check, bool all) {
@@ -36,6 +39,10 @@ Selection Select(const NameCheck& check, bool all) {
   std::map<std::pair<Severity, std::string_view>, size_t> seen;
   for (size_t fault = 0; fault < check.fault_count(); ++fault) {
     if (check.is_repairable(fault)) ++selection.repairable;
+    if (check.code(fault) == "illegal-name" &&
+        check.severity(fault) == Severity::kError) {
+      ++selection.illegal;
+    }
     if (all ||
         ++seen[{check.severity(fault), check.code(fault)}] <= kListedPerCode) {
       selection.listed.push_back(fault);
@@ -52,6 +59,9 @@ std::string Summary(const NameCheck& check, const Selection& selection) {
                                   Plural(check.warning_count(), "warning"));
   if (selection.repairable > 0) {
     absl::StrAppend(&text, "; `namekeep fix` repairs ", selection.repairable);
+  }
+  if (selection.illegal > 0) {
+    absl::StrAppend(&text, "; `namekeep legalize` repairs ", selection.illegal);
   }
   if (!selection.left_out.empty()) {
     const auto append = [](std::string* out, const auto& entry) {
@@ -78,6 +88,7 @@ class CheckCommand : public Command {
   void Declare(Arguments& arguments) override {
     arguments.Paths("MODEL", paths_, "The models to check");
     arguments.Flag("--strict", strict_, "Exit with 1 on warnings too");
+    profile_arguments_.Declare(arguments);
     arguments.Flag("--all", all_,
                    "List every fault, not just the first 10 of each kind");
     arguments.Flag("--json", json_, "Print the faults as JSON");
@@ -85,6 +96,7 @@ class CheckCommand : public Command {
   }
 
   absl::StatusOr<ExitStatus> Run() override {
+    NK_ASSIGN_OR_RETURN(profile_, profile_arguments_.Get());
     std::optional<JsonOutput> json;
     if (json_) json.emplace().BeginArray("models");
     ExitStatus worst = kDone;
@@ -109,7 +121,8 @@ class CheckCommand : public Command {
       return kRefused;
     }
     ShowProgress(path, "checking");
-    NameCheck check(*module);
+    NameCheck check = profile_.has_value() ? NameCheck(*module, *profile_)
+                                           : NameCheck(*module);
     const Selection selection = Select(check, all_);
     if (json != nullptr) {
       json->Count("errors", check.error_count());
@@ -134,6 +147,8 @@ class CheckCommand : public Command {
 
   std::vector<std::string> paths_;
   ModelInput input_;
+  ProfileArguments profile_arguments_;
+  std::optional<NameProfile> profile_;
   bool strict_ = false;
   bool all_ = false;
   bool json_ = false;

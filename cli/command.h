@@ -4,6 +4,7 @@
 #define NAMEKEEP_CLI_COMMAND_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,23 @@ class Arguments {
   virtual void Choice(const std::string& names, std::string& target,
                       const std::vector<std::string>& choices,
                       const std::string& help) = 0;
+
+  // May be given again and again.
+  virtual void Choices(const std::string& names,
+                       std::vector<std::string>& target,
+                       const std::vector<std::string>& choices,
+                       const std::string& help) = 0;
+
+  // Any text at all, shown in the help as `placeholder`.
+  virtual void Text(const std::string& names,
+                    std::optional<std::string>& target,
+                    const std::string& placeholder,
+                    const std::string& help) = 0;
+
+  // May be given again and again, each time with a word for each placeholder.
+  virtual void Texts(const std::string& names, std::vector<std::string>& target,
+                     const std::vector<std::string>& placeholders,
+                     const std::string& help) = 0;
 };
 
 struct CommandHelp {

@@ -17,10 +17,13 @@ namespace {
 
 constexpr const char* kVersion = "namekeep 0.1.0";
 
-// CLI11 takes "[a,b]" for a list, but it may be a path. A NUL, which no real
-// argument can hold, hides the closing bracket until CLI11 is done.
+// CLI11 takes "[a,b]" for a list, gives "{}" and "%%" meanings of its own, and
+// looks for the value of "--prefix=" in the next word. A NUL, which no real
+// argument can hold, hides each of those until CLI11 is done.
 std::string Shield(std::string argument) {
-  if (absl::EndsWith(argument, "]")) argument += '\0';
+  for (const std::string_view ending : {"]", "{}", "%%", "="}) {
+    if (absl::EndsWith(argument, ending)) argument += '\0';
+  }
   return argument;
 }
 
@@ -50,6 +53,42 @@ class Cli11Arguments : public Arguments {
     app_.add_option(names, target, help)
         ->check(CLI::IsMember(choices))
         ->option_text(absl::StrJoin(choices, "|"));
+  }
+
+  void Choices(const std::string& names, std::vector<std::string>& target,
+               const std::vector<std::string>& choices,
+               const std::string& help) override {
+    app_.add_option(names, target, help)
+        ->allow_extra_args(false)
+        ->delimiter(',')
+        ->check(CLI::IsMember(choices))
+        ->option_text(absl::StrJoin(choices, "|"));
+  }
+
+  void Text(const std::string& names, std::optional<std::string>& target,
+            const std::string& placeholder, const std::string& help) override {
+    const auto store = [&target](const CLI::results_t& words) {
+      target = Unshield(words.front());
+      return true;
+    };
+    app_.add_option(names, store, help)->type_name(placeholder);
+  }
+
+  void Texts(const std::string& names, std::vector<std::string>& target,
+             const std::vector<std::string>& placeholders,
+             const std::string& help) override {
+    const auto store =
+        [&target, count = placeholders.size()](const CLI::results_t& words) {
+          for (const std::string& word : words) {
+            target.push_back(Unshield(word));
+          }
+          return words.size() % count == 0;
+        };
+    app_.add_option(names, store, help)
+        ->type_size(static_cast<int>(placeholders.size()))
+        ->take_all()
+        ->type_name(absl::StrJoin(placeholders, " "))
+        ->option_text(absl::StrJoin(placeholders, " "));
   }
 
  private:
@@ -86,8 +125,8 @@ void ReportUsageError(const CLI::App& app, const CLI::ParseError& error) {
 ExitStatus Dispatch(absl::Span<const std::unique_ptr<Command>> commands,
                     int argc, const char* const* argv) {
   CLI::App app(
-      "Checks and repairs the names in machine-learning models, and changes "
-      "nothing else.",
+      "Checks, repairs and rewrites the names in machine-learning models, and "
+      "changes nothing else.",
       "namekeep");
   app.set_version_flag("--version", kVersion);
   app.require_subcommand(1);

@@ -10,7 +10,7 @@
 #include "absl/strings/str_join.h"
 #include "namekeep/cli/console.h"
 #include "namekeep/cli/json_output.h"
-#include "namekeep/cli/model_arguments.h"
+#include "namekeep/cli/model_input.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/name_listing.h"

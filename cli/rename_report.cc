@@ -1,6 +1,5 @@
 #include "namekeep/cli/rename_report.h"
 
-#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <utility>
@@ -9,56 +8,78 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "namekeep/cli/console.h"
-#include "namekeep/cli/json_output.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/name_map.h"
+#include "namekeep/ir/name_table.h"
 #include "namekeep/ir/plural.h"
 #include "namekeep/passes/diagnostic_list.h"
 
 namespace namekeep::cli {
 namespace {
 
-constexpr size_t kListedRenames = 20;
 constexpr size_t kListedNamings = 5;
-constexpr size_t kListedWarnings = 10;
 
 using CountByKind = std::map<HolderKind, size_t>;
 
-// As in "renamed 1 value and 2 nodes".
+// As in "renamed 1 value, 2 nodes and 1 graph".
 std::string Tally(std::string_view verb, const CountByKind& counts) {
-  const auto append = [](std::string* out, const auto& entry) {
-    *out += internal::Plural(entry.second, HolderKindName(entry.first));
-  };
-  return absl::StrCat(verb, " ", absl::StrJoin(counts, " and ", append));
+  std::string text(verb);
+  size_t listed = 0;
+  for (const auto& [kind, count] : counts) {
+    const char* joint = ++listed == counts.size() ? " and " : ", ";
+    absl::StrAppend(&text, listed == 1 ? " " : joint,
+                    internal::Plural(count, HolderKindName(kind)));
+  }
+  return text;
 }
 
 std::string Destiny(const RenameReport& report) {
-  const ModelOutput::Outcome& outcome = report.outcome;
-  if (report.dry_run) return "nothing written (dry run)";
-  if (!outcome.written) return "file left as it is";
-  const size_t copies = outcome.result.copied_files.size();
-  return absl::StrCat(
-      "wrote ", Escape(outcome.path),
-      copies > 0
-          ? " and copied " + internal::Plural(copies, "external data file")
-          : "");
+  std::string text = report.output.Describe(report.pass.changed);
+  if (report.output.dry_run()) return text;
+  if (const size_t copies = report.written.copied_files.size(); copies > 0) {
+    text += " and copied " + internal::Plural(copies, "external data file");
+  }
+  if (!report.map_path.empty()) {
+    text += "; saved the map as " + Escape(report.map_path);
+  }
+  return text;
 }
 
 void PrintRemarks(const RenameReport& report, bool all) {
   for (const Diagnostic& remark : report.pass.diagnostics) {
     PrintRemark(report.path, remark);
   }
-  internal::DiagnosticList warnings(all ? SIZE_MAX : kListedWarnings);
-  for (const Diagnostic& warning : report.outcome.result.warnings) {
-    warnings.Add(warning.severity, warning.code, [&] { return warning; });
-  }
-  for (const Diagnostic& remark : std::move(warnings).Finish()) {
-    PrintRemark(report.path, remark);
-  }
+  PrintWarnings(report.path, report.written.warnings, all);
 }
 
 }  // namespace
+
+void PrintLeftOut(size_t count) {
+  if (count > 0) {
+    PrintResult(absl::StrCat("... and ", count, " more; --all lists them\n"));
+  }
+}
+
+void PrintWarnings(std::string_view path, absl::Span<const Diagnostic> warnings,
+                   bool all) {
+  internal::DiagnosticList listed(all ? SIZE_MAX : kListedPerCode);
+  for (const Diagnostic& warning : warnings) {
+    listed.Add(warning.severity, warning.code, [&] { return warning; });
+  }
+  for (const Diagnostic& remark : std::move(listed).Finish()) {
+    PrintRemark(path, remark);
+  }
+}
+
+void AddOutcome(std::string_view path, const Destination& output, bool changed,
+                JsonOutput& json) {
+  json.String("path", path);
+  output.path().empty() ? json.Null("output")
+                        : json.String("output", output.path());
+  json.Bool("changed", changed);
+  json.Bool("written", output.IsWanted(changed) && !output.dry_run());
+}
 
 void PrintReport(const RenameReport& report, bool all) {
   const NameTable& names = report.module.names();
@@ -73,25 +94,23 @@ void PrintReport(const RenameReport& report, bool all) {
       ++left_out;
       continue;
     }
-    PrintResult(
-        absl::StrCat(HolderKindName(rename.holder.kind()), " ",
-                     had_name ? Quote(names.text(rename.from)) : "(unnamed)",
-                     " -> ", Quote(names.text(rename.to)), " at ",
-                     locator.Describe(rename.holder), "\n"));
+    PrintResult(absl::StrCat(
+        HolderKindName(rename.holder.kind()), " ",
+        had_name ? Quote(names.text(rename.from)) : "(unnamed)", " -> ",
+        rename.to.valid() ? Quote(names.text(rename.to)) : "(unnamed)", " at ",
+        locator.Describe(rename.holder), "\n"));
   }
-  if (left_out > 0) {
-    PrintResult(
-        absl::StrCat("... and ", left_out, " more; --all lists them\n"));
-  }
+  PrintLeftOut(left_out);
   PrintRemarks(report, all);
 
   std::vector<std::string> parts;
   if (!renamed.empty()) {
     parts.push_back(
-        Tally(report.dry_run ? "would rename" : "renamed", renamed));
+        Tally(report.output.dry_run() ? "would rename" : "renamed", renamed));
   }
   if (!named.empty()) {
-    parts.push_back(Tally(report.dry_run ? "would name" : "named", named));
+    parts.push_back(
+        Tally(report.output.dry_run() ? "would name" : "named", named));
   }
   if (parts.empty()) parts.emplace_back("nothing to rename");
   parts.push_back(Destiny(report));
@@ -103,11 +122,7 @@ void PrintJsonReport(const RenameReport& report) {
   const NameTable& names = report.module.names();
   Locator locator(report.module);
   JsonOutput json;
-  json.String("path", report.path);
-  report.outcome.path.empty() ? json.Null("output")
-                              : json.String("output", report.outcome.path);
-  json.Bool("changed", report.pass.changed);
-  json.Bool("written", report.outcome.written);
+  AddOutcome(report.path, report.output, report.pass.changed, json);
   json.BeginArray("renames");
   for (const Rename& rename : report.pass.renames) {
     const Diagnostic::Place place = locator.Locate(rename.holder);
@@ -121,13 +136,13 @@ void PrintJsonReport(const RenameReport& report) {
   }
   json.End();
   json.BeginArray("copied_files");
-  for (const std::string& path : report.outcome.result.copied_files) {
+  for (const std::string& path : report.written.copied_files) {
     json.String("", path);
   }
   json.End();
   json.BeginArray("diagnostics");
   for (const Diagnostic& remark : report.pass.diagnostics) json.Add(remark);
-  for (const Diagnostic& remark : report.outcome.result.warnings) {
+  for (const Diagnostic& remark : report.written.warnings) {
     json.Add(remark);
   }
 }

@@ -1,0 +1,90 @@
+#include "namekeep/cli/map_arguments.h"
+
+#include <utility>
+
+#include "namekeep/cli/console.h"
+#include "namekeep/converters/file/input_file.h"
+#include "namekeep/converters/file/path_error.h"
+#include "namekeep/converters/names/map_file.h"
+#include "namekeep/ir/diagnostic.h"
+#include "namekeep/ir/status_macros.h"
+
+namespace namekeep::cli {
+
+void MapInput::Declare(Arguments& arguments) {
+  arguments.Path(
+      "--map", path_,
+      "A map from --map-out, a flat JSON object, or two columns of CSV or TSV");
+  arguments.Flag("--reverse", reverse_,
+                 "Follow the map from the new names back to the old");
+}
+
+absl::Status MapInput::CheckIsNot(const std::string& output_path) const {
+  if (path_ == "-" || !IsSameFile(path_, output_path)) return absl::OkStatus();
+  return file::AtPath(
+      path_, absl::InvalidArgumentError(
+                 "the output would overwrite the map that is being read"));
+}
+
+absl::StatusOr<StoredMap> MapInput::Read(
+    std::function<bool(std::string_view)> is_name) const {
+  NK_ASSIGN_OR_RETURN(const std::unique_ptr<file::InputFile> input,
+                      file::InputFile::Open(InputPath(path_)));
+  MapReadOptions options;
+  options.is_name = std::move(is_name);
+  options.reverse = reverse_;
+  absl::StatusOr<MapReadResult> result = ParseNameMap(input->bytes(), options);
+  if (!result.ok()) return file::AtPath(path_, result.status());
+  for (const Diagnostic& note : result->notes) PrintRemark(path_, note);
+  return std::move(result->map);
+}
+
+void MapOutput::Declare(Arguments& arguments) {
+  arguments.Path(
+      "--map-out", path_,
+      "Save the old and new names here, for `rename --map` and `remap`");
+}
+
+absl::Status MapOutput::Prepare(const std::string& model_path,
+                                const Destination& model_output) {
+  if (path_.empty()) return absl::OkStatus();
+  if (IsSameFile(OutputPath(path_), OutputPath(model_output.path())) ||
+      (path_ != "-" && IsSameFile(path_, model_path))) {
+    return file::AtPath(path_, absl::InvalidArgumentError(
+                                   "--map-out would overwrite the model; give "
+                                   "the map a file of its own"));
+  }
+  NK_ASSIGN_OR_RETURN(file::OutputTarget target,
+                      file::FindOutputTarget(OutputPath(path_)));
+  if (model_output.dry_run()) return absl::OkStatus();
+  if (target.is_standard_output) SendResultsToStandardError();
+  target_ = std::move(target);
+  return absl::OkStatus();
+}
+
+void MapOutput::Watch(const Module& module) {
+  if (target_.has_value()) recorder_.emplace(module);
+}
+
+absl::Status MapOutput::Print() {
+  NK_ASSIGN_OR_RETURN(file_, file::OutputFile::Create(*target_));
+  NK_RETURN_IF_ERROR(
+      PrintNameMap(std::exchange(map_, {}),
+                   [&](std::string_view piece) { file_->Append(piece); }));
+  return file_->Finish();
+}
+
+absl::Status MapOutput::Write(const NameMap& renames) {
+  if (!target_.has_value()) return absl::OkStatus();
+  map_ = recorder_->Finish(renames);
+  // What goes into a stream cannot be taken back.
+  return target_->is_stream ? absl::OkStatus() : Print();
+}
+
+absl::Status MapOutput::Commit() {
+  if (!target_.has_value()) return absl::OkStatus();
+  if (target_->is_stream) NK_RETURN_IF_ERROR(Print());
+  return file_->Commit();
+}
+
+}  // namespace namekeep::cli

@@ -1,0 +1,76 @@
+// The arguments for the name maps that commands read and write.
+
+#ifndef NAMEKEEP_CLI_MAP_ARGUMENTS_H_
+#define NAMEKEEP_CLI_MAP_ARGUMENTS_H_
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "namekeep/cli/command.h"
+#include "namekeep/cli/destination.h"
+#include "namekeep/converters/file/output_file.h"
+#include "namekeep/converters/file/output_target.h"
+#include "namekeep/ir/map_recorder.h"
+#include "namekeep/ir/module.h"
+#include "namekeep/ir/name_map.h"
+#include "namekeep/ir/stored_map.h"
+
+namespace namekeep::cli {
+
+// --map and --reverse.
+class MapInput {
+ public:
+  void Declare(Arguments& arguments);
+
+  const std::string& path() const { return path_; }
+  bool reverse() const { return reverse_; }
+
+  // Refuses an output that would overwrite the map.
+  absl::Status CheckIsNot(const std::string& output_path) const;
+
+  // Prints the reader's notes. `is_name` is as in MapReadOptions.
+  absl::StatusOr<StoredMap> Read(
+      std::function<bool(std::string_view)> is_name) const;
+
+ private:
+  std::string path_;
+  bool reverse_ = false;
+};
+
+// --map-out. Without it, every call does nothing.
+class MapOutput {
+ public:
+  void Declare(Arguments& arguments);
+
+  const std::string& path() const { return path_; }
+
+  // Call it before any work: it refuses an unwritable path, and the model's.
+  absl::Status Prepare(const std::string& model_path,
+                       const Destination& model_output);
+
+  // Call it before the pass runs.
+  void Watch(const Module& module);
+
+  // Writes the map, but leaves it to Commit to put it in place, so that it
+  // appears only together with the model.
+  absl::Status Write(const NameMap& renames);
+  absl::Status Commit();
+
+ private:
+  absl::Status Print();
+
+  std::string path_;
+  std::optional<file::OutputTarget> target_;  // Absent in a dry run.
+  std::optional<MapRecorder> recorder_;
+  StoredMap map_;
+  std::unique_ptr<file::OutputFile> file_;
+};
+
+}  // namespace namekeep::cli
+
+#endif  // NAMEKEEP_CLI_MAP_ARGUMENTS_H_

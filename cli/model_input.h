@@ -1,0 +1,24 @@
+#ifndef NAMEKEEP_CLI_MODEL_INPUT_H_
+#define NAMEKEEP_CLI_MODEL_INPUT_H_
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "namekeep/cli/command.h"
+#include "namekeep/ir/module.h"
+
+namespace namekeep::cli {
+
+// --format. The path "-" is standard input.
+class ModelInput {
+ public:
+  void Declare(Arguments& arguments);
+  absl::StatusOr<Module> Read(const std::string& path) const;
+
+ private:
+  std::string format_;
+};
+
+}  // namespace namekeep::cli
+
+#endif  // NAMEKEEP_CLI_MODEL_INPUT_H_

@@ -1,0 +1,43 @@
+// Text files as editors and spreadsheets save them.
+
+#ifndef NAMEKEEP_CONVERTERS_NAMES_ENCODING_H_
+#define NAMEKEEP_CONVERTERS_NAMES_ENCODING_H_
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+
+namespace namekeep::name_files {
+
+// What a byte order mark says; without one, the bytes are taken as they are.
+struct Encoding {
+  std::string_view mark;
+  const char* name = nullptr;  // For iconv. Null if nothing is to convert.
+};
+
+struct DecodedText {
+  std::string text;  // Without the mark.
+  Encoding encoding;
+};
+
+// Fails for what is no text.
+absl::StatusOr<DecodedText> Decode(std::string_view bytes);
+
+absl::StatusOr<std::string> Encode(std::string_view text, Encoding encoding);
+
+// Takes one line from the front of `text`, with its LF, CRLF or CR, and returns
+// it without.
+std::string_view TakeLine(std::string_view& text);
+
+// Without the blanks at either end, no-break and zero-width spaces among them.
+std::string_view TrimBlanks(std::string_view text);
+
+// As in "line 3: WHY".
+absl::Status ErrorAt(size_t line, std::string_view why);
+
+}  // namespace namekeep::name_files
+
+#endif  // NAMEKEEP_CONVERTERS_NAMES_ENCODING_H_

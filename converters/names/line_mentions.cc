@@ -1,0 +1,176 @@
+#include "namekeep/converters/names/line_mentions.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "absl/types/span.h"
+#include "namekeep/converters/names/csv.h"
+#include "namekeep/converters/names/encoding.h"
+#include "namekeep/ir/escape.h"
+#include "namekeep/ir/name_map.h"
+
+namespace namekeep::name_files {
+namespace {
+
+using IsName = absl::FunctionRef<bool(std::string_view)>;
+
+struct Line {
+  size_t number;
+  std::string_view text;
+};
+
+std::vector<Line> FilledLines(std::string_view text, IsName is_name) {
+  std::vector<Line> lines;
+  for (size_t number = 1; !text.empty(); ++number) {
+    const std::string_view line = TakeLine(text);
+    if (!TrimBlanks(line).empty() || is_name(line)) {
+      lines.push_back({number, line});
+    }
+  }
+  return lines;
+}
+
+// "NAME: 3c010a14", where the name may hold colons too. Empty for another line.
+std::string_view NameBeforeScale(std::string_view line) {
+  const size_t colon = line.rfind(':');
+  uint32_t bits = 0;
+  return colon != std::string_view::npos &&
+                 absl::SimpleHexAtoi(TrimBlanks(line.substr(colon + 1)), &bits)
+             ? line.substr(0, colon)
+             : "";
+}
+
+// Without its header, a cache must not be confused with names such as "x:0".
+bool HasWholeScale(const Line& line) {
+  constexpr std::string_view kLikeAScale = ": 3c010a14";
+  const std::string_view text = TrimBlanks(line.text);
+  const size_t size = NameBeforeScale(text).size();
+  return size > 0 && text.size() - size == kLikeAScale.size() &&
+         text[size + 1] == ' ';
+}
+
+// "NAME 2.5". Empty for another line.
+std::string_view NameBeforeRange(std::string_view line) {
+  line = absl::StripTrailingAsciiWhitespace(line);
+  const size_t space = line.rfind(' ');
+  double range = 0;
+  return space != std::string_view::npos &&
+                 absl::SimpleAtod(line.substr(space + 1), &range)
+             ? line.substr(0, space)
+             : "";
+}
+
+absl::StatusOr<Mentions> ReadTable(absl::Span<const Line> lines,
+                                   std::string_view format, IsName is_name) {
+  Mentions mentions = {format, {}};
+  for (const Line& line : lines) {
+    std::string_view name = format == kTensorRt ? NameBeforeScale(line.text)
+                                                : NameBeforeRange(line.text);
+    if (!is_name(name)) name = TrimBlanks(name);
+    if (name.empty()) {
+      return ErrorAt(
+          line.number,
+          absl::StrCat(Quote(line.text), " is not ",
+                       format == kTensorRt
+                           ? "`NAME: SCALE`, with the scale in hexadecimal"
+                           : "`NAME RANGE`"));
+    }
+    mentions.all.push_back({std::string(name), name, Mention::kLine,
+                            line.number, HolderKind::kValue, 1});
+  }
+  return mentions;
+}
+
+// The names of a line such as `"a", "b",`. None unless it is surely that, for
+// names may hold delimiters.
+std::vector<Mention> SplitItems(const Line& line, IsName is_name) {
+  std::vector<Mention> items;
+  bool all_are_names = true;
+  for (std::string_view rest = TrimBlanks(line.text); !rest.empty();
+       rest = TrimBlanks(rest)) {
+    Mention item;
+    item.line = line.number;
+    const std::string_view start = rest;
+    if (absl::ConsumePrefix(&rest, "\"")) {
+      if (!TakeQuoted(rest, item.name)) return {};
+      item.source = start.substr(0, start.size() - rest.size());
+      item.syntax = Mention::kQuoted;
+    } else {
+      item.source = TrimBlanks(rest.substr(0, rest.find_first_of(",;\t")));
+      item.name = item.source;
+      item.syntax = Mention::kListItem;
+      rest.remove_prefix(item.source.size());
+      all_are_names &= item.name.empty() || is_name(item.name);
+    }
+    const std::string_view gap = rest.substr(0, rest.find_first_of(",;\t"));
+    if (!TrimBlanks(gap).empty()) return {};
+    rest.remove_prefix(std::min(gap.size() + 1, rest.size()));
+    if (!item.name.empty()) items.push_back(std::move(item));
+  }
+  return all_are_names ? items : std::vector<Mention>();
+}
+
+Mentions ReadList(absl::Span<const Line> lines, IsName is_name) {
+  Mentions mentions = {kList, {}};
+  for (const Line& line : lines) {
+    const std::string_view name =
+        is_name(line.text) ? line.text : TrimBlanks(line.text);
+    if (!is_name(name)) {
+      if (absl::StartsWith(name, "#")) continue;
+      if (const std::vector<Mention> items = SplitItems(line, is_name);
+          !items.empty()) {
+        mentions.all.insert(mentions.all.end(), items.begin(), items.end());
+        continue;
+      }
+    }
+    mentions.all.push_back({std::string(name), name, Mention::kLine,
+                            line.number, std::nullopt, 0});
+  }
+  return mentions;
+}
+
+}  // namespace
+
+absl::StatusOr<Mentions> FindLineMentions(std::string_view text,
+                                          std::string_view format,
+                                          IsName is_name) {
+  const std::vector<Line> filled = FilledLines(text, is_name);
+  absl::Span<const Line> lines = filled;
+  if (format == kList || lines.empty()) return ReadList(lines, is_name);
+
+  const std::string_view first = TrimBlanks(lines.front().text);
+  const absl::Span<const Line> others = lines.subspan(1);
+  const bool others_have_scales =
+      std::all_of(others.begin(), others.end(), HasWholeScale);
+  // The oldest caches start with a bare "1".
+  const bool has_header =
+      (absl::StartsWith(first, "TRT-") && !is_name(first) &&
+       !HasWholeScale(lines.front())) ||
+      (first == "1" && !others.empty() && others_have_scales);
+  if (format == kTensorRt ||
+      (format.empty() &&
+       (has_header || (others_have_scales && HasWholeScale(lines.front()))))) {
+    return ReadTable(has_header ? others : lines, kTensorRt, is_name);
+  }
+  const auto has_range = [&](const Line& line) {
+    return !NameBeforeRange(line.text).empty() &&
+           !is_name(TrimBlanks(line.text));
+  };
+  if (format == kOnnxRuntime ||
+      std::all_of(lines.begin(), lines.end(), has_range)) {
+    return ReadTable(lines, kOnnxRuntime, is_name);
+  }
+  return ReadList(lines, is_name);
+}
+
+}  // namespace namekeep::name_files

@@ -1,0 +1,50 @@
+// Finds the names in side files. docs/side_files.md describes the formats.
+
+#ifndef NAMEKEEP_CONVERTERS_NAMES_MENTIONS_H_
+#define NAMEKEEP_CONVERTERS_NAMES_MENTIONS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "namekeep/ir/name_map.h"
+
+namespace namekeep::name_files {
+
+// One name in a side file.
+struct Mention {
+  enum Syntax : uint8_t {
+    kLine,      // Bare, on a line of its own or before a number.
+    kListItem,  // Bare, between delimiters.
+    kQuoted,    // As in CSV.
+    kJson,
+  };
+
+  std::string name;
+  std::string_view source;  // What to replace, quotes and all.
+  Syntax syntax = kLine;
+  size_t line = 0;
+
+  // Absent in a plain list, which may hold values or nodes.
+  std::optional<HolderKind> kind;
+
+  // Where a name may stand only once: its table, from 1.
+  int table = 0;
+};
+
+struct Mentions {
+  std::string_view format;
+  std::vector<Mention> all;  // In the order of the text.
+};
+
+inline constexpr std::string_view kTensorRt = "tensorrt";
+inline constexpr std::string_view kAimet = "aimet";
+inline constexpr std::string_view kOnnxRuntime = "onnxruntime";
+inline constexpr std::string_view kList = "list";
+
+}  // namespace namekeep::name_files
+
+#endif  // NAMEKEEP_CONVERTERS_NAMES_MENTIONS_H_

@@ -1,0 +1,58 @@
+// Carries files that are keyed by names through a name map.
+// docs/side_files.md describes the formats.
+
+#ifndef NAMEKEEP_CONVERTERS_NAMES_REMAP_H_
+#define NAMEKEEP_CONVERTERS_NAMES_REMAP_H_
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "namekeep/ir/diagnostic.h"
+#include "namekeep/ir/name_map.h"
+#include "namekeep/ir/stored_map.h"
+
+namespace namekeep {
+
+// "tensorrt", "aimet", "onnxruntime" and "list".
+std::vector<std::string> SideFileFormats();
+
+struct RemapOptions {
+  std::string format;  // Empty leaves it to the content.
+  bool reverse = false;
+
+  // What a plain list holds: kValue or kNode. Absent, its names tell.
+  std::optional<HolderKind> kind;
+};
+
+struct RemappedName {
+  size_t line = 0;
+  std::string old_name;
+  std::string new_name;
+};
+
+struct RemapResult {
+  std::string bytes;
+  std::string format;
+  std::vector<RemappedName> renames;
+
+  // How many entries a recorded map knows to need no change.
+  size_t unchanged = 0;
+
+  // The entries that the map does not settle, and that are left as they are,
+  // each with the code "not-placed"; and any other warnings.
+  std::vector<Diagnostic> diagnostics;
+};
+
+// Changes the names and not a byte else. Fails if two entries of a table would
+// share a name, if the format cannot hold a new name, or if a recorded map
+// knows none of the names.
+absl::StatusOr<RemapResult> Remap(std::string_view bytes, const StoredMap& map,
+                                  const RemapOptions& options = {});
+
+}  // namespace namekeep
+
+#endif  // NAMEKEEP_CONVERTERS_NAMES_REMAP_H_
