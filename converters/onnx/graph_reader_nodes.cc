@@ -26,6 +26,7 @@ void GraphReader::ReadNode(GraphId graph, std::string_view message) {
   std::string_view name;
   std::string_view op_type;
   std::string_view domain;
+  uint8_t name_fields = 0;
   bool has_submessages = false;
   inputs_.clear();
   outputs_.clear();
@@ -39,6 +40,7 @@ void GraphReader::ReadNode(GraphId graph, std::string_view message) {
         break;
       case NodeProto::kName:
         name = field.payload;
+        name_fields = name_fields == 0 ? 1 : 2;
         break;
       case NodeProto::kOpType:
         op_type = field.payload;
@@ -64,7 +66,7 @@ void GraphReader::ReadNode(GraphId graph, std::string_view message) {
   const NodeId node =
       module_.AddNode(graph, kind_, no_values_, outputs_.size());
   source_.nodes.Add(source_.ExtentOf(message));
-  source_.node_has_name_field.Add(name.data() != nullptr);
+  source_.node_name_fields.Add(name_fields);
   for (size_t i = 0; i < inputs_.size(); ++i) {
     Spell(module_.operand_use(node, i), inputs_[i]);
   }

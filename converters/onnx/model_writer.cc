@@ -87,7 +87,7 @@ void ModelWriter::EmitModel() {
     EmitGraph(main, ModelProto::kGraph, nullptr);
   }
   const auto dialects = module_.dialects(main);
-  Rewrite({source_.contents},
+  Rewrite({{&source_.contents, 1}},
           {FieldPlan::ListIf(DialectsChanged(main), ModelProto::kOpsetImport,
                              dialects.size(), [&](size_t i, const Field*) {
                                EmitOpset(ModelProto::kOpsetImport, dialects[i]);
@@ -150,13 +150,9 @@ const Site* ModelWriter::FirstSiteFrom(uint32_t offset) {
 bool ModelWriter::EmitSite(const Site& site, const Field& field) {
   switch (site.kind) {
     case Site::kGraph:
-      EmitGraph(GraphId(site.id), field.tag, &field);
-      break;
     case Site::kTensor:
-      EmitTensor(TensorId(site.id), OwnName(TensorId(site.id)), field.tag,
-                 &field);
+      EmitPart(site, field);
       break;
-    case Site::kLaterPart:
     case Site::kStripped:
       break;
     case Site::kUseName:
@@ -171,6 +167,23 @@ bool ModelWriter::EmitSite(const Site& site, const Field& field) {
       return module_.is_erased(UseId(site.id));
   }
   return true;
+}
+
+// `field` holds a graph or a tensor, or one of its parts.
+void ModelWriter::EmitPart(const Site& site, const Field& field) {
+  const bool is_graph = site.kind == Site::kGraph;
+  const wire::Parts& parts = is_graph ? source_.graphs[GraphId(site.id)]
+                                      : source_.tensors[TensorId(site.id)];
+  Part part;
+  if (parts.size() <= kMostPartsKeptApart) {
+    part = 0;
+    while (parts[*part].data() != field.payload.data()) ++*part;
+  } else if (parts.front().data() != field.payload.data()) {
+    return;
+  }
+  is_graph ? EmitGraph(GraphId(site.id), field.tag, &field, part)
+           : EmitTensor(TensorId(site.id), OwnName(TensorId(site.id)),
+                        field.tag, &field, part);
 }
 
 void ModelWriter::Fail(std::string_view why) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -37,7 +38,11 @@ class ModelWriter {
  private:
   using Field = wire::Field;
   using FieldPlan = wire::FieldPlan;
-  using Message = absl::Span<const std::string_view>;
+  using Message = wire::SourceMessage;
+  using Part = std::optional<size_t>;  // As in SourceMessage.
+
+  // Each part costs a scan of them all, so more are written as one.
+  static constexpr size_t kMostPartsKeptApart = 16;
 
   // A ValueInfoProto to write.
   struct ValueInfo {
@@ -55,13 +60,15 @@ class ModelWriter {
   void Keep(const Field& field);
   const Site* FirstSiteFrom(uint32_t offset);
   bool EmitSite(const Site& site, const Field& field);
+  void EmitPart(const Site& site, const Field& field);
   bool DialectsChanged(GraphId root) const;
   void EmitOpset(uint32_t tag, const DialectVersion& dialect);
   void Fail(std::string_view why);
 
   // model_writer_graphs.cc
   void FindUndeclaredTypes();
-  void EmitGraph(GraphId graph, uint32_t tag, const Field* place);
+  void EmitGraph(GraphId graph, uint32_t tag, const Field* place,
+                 Part part = std::nullopt);
   void EmitGraphFields(GraphId graph, Message source);
   void EmitFunctionFields(GraphId function, Message source);
   ValueInfo InfoOf(UseId use) const;
@@ -84,7 +91,8 @@ class ModelWriter {
   void EmitType(TypeId id, uint32_t tag, int depth = 0);
   void EmitShape(const std::vector<Dim>& shape);
   void EmitTensor(TensorId id, std::string_view name, uint32_t tag,
-                  const Field* place);
+                  const Field* place, Part part = std::nullopt);
+  void EmitSparseFields(TensorId id, std::string_view name, Message source);
   void EmitNewDenseTensor(TensorId id, std::string_view name);
   void EmitSizes(TensorId id, uint32_t tag);
   std::string_view OwnName(TensorId id) const;

@@ -170,34 +170,47 @@ std::string_view ModelWriter::OwnName(TensorId id) const {
 }
 
 void ModelWriter::EmitTensor(TensorId id, std::string_view name, uint32_t tag,
-                             const Field* place) {
-  using S = SparseTensorProto;
-  const Tensor& tensor = module_.tensor(id);
+                             const Field* place, Part part) {
   const bool is_new = !source_.tensors.contains(id);
-  const Message source = is_new ? Message() : Message(source_.tensors[id]);
+  const Message source =
+      is_new ? Message() : Message{source_.tensors[id], part};
   out_.Message(tag, place, [&] {
-    if (tensor.sparse_values.valid()) {
-      const TensorId indices = tensor.sparse_indices;
-      const auto emit_values = [&](size_t, const Field* at) {
-        EmitTensor(tensor.sparse_values, name, S::kValues, at);
-      };
-      const auto emit_indices = [&](size_t, const Field* at) {
-        EmitTensor(indices, module_.name(indices), S::kIndices, at);
-      };
-      // Values that the file left out stay out, unless they must carry a name.
-      const bool left_out = !is_new && name.empty() &&
-                            source_.tensors[tensor.sparse_values].empty();
-      Rewrite(source,
-              {FieldPlan::List(S::kValues, left_out ? 0 : 1, emit_values),
-               FieldPlan::List(S::kIndices, indices.valid() ? 1 : 0,
-                               emit_indices)});
-      if (is_new) EmitSizes(id, S::kDims);
+    if (module_.tensor(id).sparse_values.valid()) {
+      EmitSparseFields(id, name, source);
+      if (is_new) EmitSizes(id, SparseTensorProto::kDims);
     } else if (is_new) {
       EmitNewDenseTensor(id, name);
     } else {
       Rewrite(source, {FieldPlan::Text(TensorProto::kName, name)});
     }
   });
+}
+
+void ModelWriter::EmitSparseFields(TensorId id, std::string_view name,
+                                   Message source) {
+  using S = SparseTensorProto;
+  const TensorId values = module_.tensor(id).sparse_values;
+  const TensorId indices = module_.tensor(id).sparse_indices;
+  const auto count_parts = [&](TensorId inner) -> size_t {
+    if (!source_.tensors.contains(inner)) return inner.valid() ? 1 : 0;
+    const size_t count = source_.tensors[inner].size();
+    return count == 0 || count > kMostPartsKeptApart ? 1 : count;
+  };
+  const auto emit_values = [&](size_t i, const Field* place) {
+    EmitTensor(values, name, S::kValues, place,
+               count_parts(values) > 1 ? Part(i) : std::nullopt);
+  };
+  const auto emit_indices = [&](size_t i, const Field* place) {
+    EmitTensor(indices, module_.name(indices), S::kIndices, place,
+               count_parts(indices) > 1 ? Part(i) : std::nullopt);
+  };
+  // Values that the file left out stay out, unless they must carry a name.
+  const bool left_out = source_.tensors.contains(id) && name.empty() &&
+                        source_.tensors[values].empty();
+  Rewrite(source,
+          {FieldPlan::List(S::kValues, left_out ? 0 : count_parts(values),
+                           emit_values),
+           FieldPlan::List(S::kIndices, count_parts(indices), emit_indices)});
 }
 
 void ModelWriter::EmitSizes(TensorId id, uint32_t tag) {

@@ -62,9 +62,10 @@ void ModelWriter::FindUndeclaredTypes() {
   }
 }
 
-void ModelWriter::EmitGraph(GraphId graph, uint32_t tag, const Field* place) {
+void ModelWriter::EmitGraph(GraphId graph, uint32_t tag, const Field* place,
+                            Part part) {
   const Message source = source_.graphs.contains(graph)
-                             ? Message(source_.graphs[graph])
+                             ? Message{source_.graphs[graph], part}
                              : Message();
   out_.Message(tag, place, [&] {
     if (module_.role(graph) == GraphRole::kFunction) {
@@ -87,10 +88,10 @@ void ModelWriter::EmitGraphFields(GraphId graph, Message source) {
   const auto outputs = module_.output_uses(graph);
   const std::vector<ValueInfo> infos = ValueInfos(graph);
   auto node = module_.nodes(graph).begin();
-
-  const auto emit_node = [&](size_t, const Field* place) {
+  size_t position = 0;
+  const auto emit_node = [&](size_t i, const Field* place) {
+    for (; position < i; ++position) ++node;
     EmitNode(*node, G::kNode, place);
-    ++node;
   };
   const auto emit_dense = [&](size_t i, const Field* place) {
     EmitTensor(module_.data(dense[i]), module_.name(dense[i]), G::kInitializer,
@@ -201,12 +202,13 @@ void ModelWriter::EmitValueInfo(const ValueInfo& info, uint32_t tag,
   const auto emit_type = [&](size_t, const Field*) {
     EmitType(module_.type(info.value), ValueInfoProto::kType);
   };
+  const std::string_view source =
+      source_.At(info.as_read != nullptr ? info.as_read->extent : Extent());
   out_.Message(tag, place, [&] {
-    Rewrite(
-        {source_.At(info.as_read != nullptr ? info.as_read->extent : Extent())},
-        {FieldPlan::Text(ValueInfoProto::kName, NameOrEmpty(info.value)),
-         FieldPlan::ListIf(NeedsNewType(info), ValueInfoProto::kType, 1,
-                           emit_type)});
+    Rewrite({{&source, 1}},
+            {FieldPlan::Text(ValueInfoProto::kName, NameOrEmpty(info.value)),
+             FieldPlan::ListIf(NeedsNewType(info), ValueInfoProto::kType, 1,
+                               emit_type)});
   });
 }
 
@@ -226,8 +228,13 @@ void ModelWriter::EmitSourceNodeFields(NodeId node) {
   absl::Span<const ValueId> operands = module_.operands(node);
   absl::Span<const ValueId> results = module_.results(node);
   const std::string_view name = module_.name(node);
-  bool owes_name = !name.empty() && !source_.node_has_name_field[node];
-  for (const Field& field : wire::Fields(source_.At(source_.nodes[node]))) {
+  const std::string_view source = source_.At(source_.nodes[node]);
+  const uint8_t name_fields = source_.node_name_fields[node];
+  const std::string_view last_name =
+      name_fields > 1 ? wire::LastField({source}, NodeProto::kName).payload
+                      : "";
+  bool owes_name = !name.empty() && name_fields == 0;
+  for (const Field& field : wire::Fields(source)) {
     if (owes_name && field.tag > NodeProto::kName) {
       out_.Bytes(NodeProto::kName, name);
       owes_name = false;
@@ -239,9 +246,8 @@ void ModelWriter::EmitSourceNodeFields(NodeId node) {
       out_.Bytes(field.tag, NameOrEmpty(slots.front()), &field);
       slots.remove_prefix(1);
     } else if (field.tag == NodeProto::kName) {
-      if (!name.empty() || field.payload.empty()) {
-        out_.Bytes(field.tag, name, &field);
-      }
+      wire::ReplaceText(out_, field,
+                        name_fields > 1 ? last_name : field.payload, name);
     } else {
       Keep(field);
     }

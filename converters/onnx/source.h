@@ -26,7 +26,7 @@ struct Site {
   enum Kind : uint8_t {
     kGraph,  // A graph or a function.
     kTensor,
-    kLaterPart,  // Of a graph or tensor, which is written whole at its first.
+
     kUseName,
     kDimName,
     kAttribute,   // Goes if the attribute is erased.
@@ -36,7 +36,7 @@ struct Site {
 
   uint32_t offset = 0;  // Of the field's tag.
   uint32_t id = 0;
-  Kind kind = kLaterPart;
+  Kind kind = kGraph;
 
   friend bool operator<(const Site& a, const Site& b) {
     return a.offset < b.offset;
@@ -89,9 +89,7 @@ struct OnnxSource final : internal::Source {
   void AddSites(absl::Span<const std::string_view> parent, uint32_t tag,
                 Site::Kind kind, Id<Tag> id) {
     for (const wire::Field& field : wire::Fields(parent)) {
-      if (field.tag != tag) continue;
-      AddSite(field, kind, id);
-      kind = Site::kLaterPart;
+      if (field.tag == tag) AddSite(field, kind, id);
     }
   }
 
@@ -106,7 +104,7 @@ struct OnnxSource final : internal::Source {
   uint64_t revision = 0;  // The module's, when it had just been read.
   IdVector<GraphId, wire::Parts> graphs;
   IdVector<NodeId, Extent> nodes;
-  IdVector<NodeId, bool> node_has_name_field;
+  IdVector<NodeId, uint8_t> node_name_fields;  // 0, 1, or 2 for several.
   IdVector<TensorId, wire::Parts> tensors;
   absl::flat_hash_map<ValueId, Declaration> input_declarations;
   absl::flat_hash_map<GraphId, std::vector<DialectVersion>> dialects;

@@ -10,75 +10,97 @@ constexpr size_t kMaxPlans = 7;
 
 // One plan, being carried out.
 struct Progress {
-  void EmitNext(Emitter& out, const Field* place) {
-    if (plan->emit.has_value()) {
-      (*plan->emit)(emitted, place);
-    } else {
-      out.Bytes(plan->tag, plan->text, place);
-    }
-    ++emitted;
-  }
-
-  void EmitRest(Emitter& out) {
-    while (emitted < plan->count) EmitNext(out, nullptr);
-  }
-
   const FieldPlan* plan;
   uint32_t places_left;
   uint32_t emitted;
-  bool keeps_source;
+  std::string_view old_text;
 };
 
-Progress* Find(absl::Span<Progress> all, uint32_t tag) {
-  for (Progress& progress : all) {
-    if (progress.plan->tag == tag) return &progress;
+class Rewriter {
+ public:
+  Rewriter(Emitter& out, std::initializer_list<FieldPlan> plans,
+           absl::FunctionRef<void(const Field&)> keep)
+      : out_(out), keep_(keep) {
+    assert(plans.size() <= kMaxPlans);
+    for (const FieldPlan& plan : plans) all_[count_++] = {&plan, 0, 0, {}};
   }
-  return nullptr;
-}
 
-// A text that the source already holds leaves the source's fields as they are.
-void CountPlaces(absl::Span<const std::string_view> source,
-                 absl::Span<Progress> all) {
-  for (const Field& field : Fields(source)) {
-    Progress* progress = Find(all, field.tag);
-    if (progress == nullptr) continue;
-    ++progress->places_left;
-    if (progress->plan->emit.has_value()) continue;
-    progress->keeps_source = field.payload == progress->plan->text;
-    progress->emitted = progress->keeps_source ? 1 : 0;
+  void Run(SourceMessage source) {
+    for (const Field& field : Fields(source.parts)) {
+      if (Progress* progress = Find(field.tag)) {
+        ++progress->places_left;
+        progress->old_text = field.payload;
+      }
+    }
+    for (size_t part = 0; part < source.parts.size(); ++part) {
+      is_muted_ = source.only_part.value_or(part) != part;
+      for (const Field& field : Fields(source.parts[part])) Replace(field);
+    }
+    for (; passed_ < count_; ++passed_) EmitRest(all_[passed_]);
   }
-}
+
+ private:
+  Progress* Find(uint32_t tag) {
+    for (size_t i = 0; i < count_; ++i) {
+      if (all_[i].plan->tag == tag) return &all_[i];
+    }
+    return nullptr;
+  }
+
+  void Replace(const Field& field) {
+    for (; passed_ < count_ && all_[passed_].plan->tag < field.tag; ++passed_) {
+      if (all_[passed_].places_left == 0) EmitRest(all_[passed_]);
+    }
+    Progress* progress = Find(field.tag);
+    if (progress == nullptr || progress->plan->keeps_source) {
+      if (!is_muted_) keep_(field);
+    } else if (!progress->plan->emit.has_value()) {
+      if (!is_muted_) {
+        ReplaceText(out_, field, progress->old_text, progress->plan->text);
+      }
+      progress->emitted = 1;
+    } else if (progress->emitted < progress->plan->count) {
+      EmitNext(*progress, &field);
+    }
+    if (progress != nullptr && --progress->places_left == 0) {
+      EmitRest(*progress);
+    }
+  }
+
+  void EmitNext(Progress& progress, const Field* place) {
+    const size_t item = progress.emitted++;
+    if (is_muted_) return;
+    const FieldPlan& plan = *progress.plan;
+    plan.emit.has_value() ? (*plan.emit)(item, place)
+                          : out_.Bytes(plan.tag, plan.text);
+  }
+
+  void EmitRest(Progress& progress) {
+    while (progress.emitted < progress.plan->count) EmitNext(progress, nullptr);
+  }
+
+  Emitter& out_;
+  absl::FunctionRef<void(const Field&)> keep_;
+  std::array<Progress, kMaxPlans> all_;
+  size_t count_ = 0;
+  size_t passed_ =
+      0;  // Plans whose tags are below that of a field seen so far.
+  bool is_muted_ = false;  // In a part that is emitted at another time.
+};
 
 }  // namespace
 
-void Rewrite(Emitter& out, absl::Span<const std::string_view> source,
+void ReplaceText(Emitter& out, const Field& field, std::string_view old_text,
+                 std::string_view text) {
+  if (text.empty() && !old_text.empty()) return;
+  out.Bytes(field.tag, field.payload == old_text ? text : field.payload,
+            &field);
+}
+
+void Rewrite(Emitter& out, SourceMessage source,
              std::initializer_list<FieldPlan> plans,
              absl::FunctionRef<void(const Field&)> keep) {
-  assert(plans.size() <= kMaxPlans);
-  std::array<Progress, kMaxPlans> storage;
-  size_t count = 0;
-  for (const FieldPlan& plan : plans) {
-    storage[count++] = {&plan, 0, 0, plan.keeps_source};
-  }
-  const absl::Span<Progress> all(storage.data(), count);
-  CountPlaces(source, all);
-
-  size_t passed = 0;  // Plans whose tags are below that of a field seen so far.
-  for (const Field& field : Fields(source)) {
-    for (; passed < count && all[passed].plan->tag < field.tag; ++passed) {
-      if (all[passed].places_left == 0) all[passed].EmitRest(out);
-    }
-    Progress* progress = Find(all, field.tag);
-    if (progress == nullptr || progress->keeps_source) {
-      keep(field);
-    } else if (progress->emitted < progress->plan->count) {
-      progress->EmitNext(out, &field);
-    }
-    if (progress != nullptr && --progress->places_left == 0) {
-      progress->EmitRest(out);
-    }
-  }
-  for (; passed < count; ++passed) all[passed].EmitRest(out);
+  Rewriter(out, plans, keep).Run(source);
 }
 
 }  // namespace namekeep::wire

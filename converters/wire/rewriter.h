@@ -20,7 +20,7 @@ namespace namekeep::wire {
 // What becomes of the fields with one tag. Make it in the call to Rewrite: it
 // does not own its callback.
 struct FieldPlan {
-  // Called with 0, 1, 2, ... in turn, and the source field in whose place the
+  // Called with rising numbers from 0, and the source field in whose place the
   // item stands, or null.
   using EmitItem = absl::FunctionRef<void(size_t, const Field*)>;
 
@@ -28,7 +28,8 @@ struct FieldPlan {
   static FieldPlan List(uint32_t tag, size_t count, EmitItem emit) {
     return {tag, count, emit, false, {}};
   }
-  // A singular string, for which absent and empty are the same.
+  // A singular string, for which absent and empty are the same. Fields that a
+  // later one overrides stay as they are, unless they say the same as it.
   static FieldPlan Text(uint32_t tag, std::string_view text) {
     return {tag, text.empty() ? 0U : 1U, std::nullopt, false, text};
   }
@@ -45,10 +46,20 @@ struct FieldPlan {
   std::string_view text;
 };
 
+// Emits what FieldPlan::Text makes of one field. `old_text` is the last one's.
+void ReplaceText(Emitter& out, const Field& field, std::string_view old_text,
+                 std::string_view text);
+
+// A message of the source, and which of its parts to emit; absent, all as one.
+struct SourceMessage {
+  absl::Span<const std::string_view> parts;
+  std::optional<size_t> only_part = std::nullopt;
+};
+
 // Emits the fields of `source`, which may be empty, through `plans`, which are
 // in order of tag, and hands every field that stays to `keep`. Items with no
 // place in the source go where protobuf would put them.
-void Rewrite(Emitter& out, absl::Span<const std::string_view> source,
+void Rewrite(Emitter& out, SourceMessage source,
              std::initializer_list<FieldPlan> plans,
              absl::FunctionRef<void(const Field&)> keep);
 

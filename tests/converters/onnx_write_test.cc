@@ -48,7 +48,7 @@ TEST(OnnxWrite, KeepsTheOrderOfFieldsAndUnknownOnesThroughAnEdit) {
   EXPECT_EQ(Write(module), model(long_name));
 }
 
-TEST(OnnxWrite, JoinsThePartsOfAnEditedMessage) {
+TEST(OnnxWrite, KeepsThePartsOfAnEditedMessageApart) {
   const auto branch = [](Text t) { return Node("Neg", t, "r", "n"); };
   const std::string rest = Graph("then", "", "r", "");
   const auto graph = [](Text t, const std::string& attribute) {
@@ -61,7 +61,79 @@ TEST(OnnxWrite, JoinsThePartsOfAnEditedMessage) {
            Bytes(7, boundary));
   module.SetName(FindValue(module, "t"), "z");
   EXPECT_EQ(Write(module),
-            Bytes(7, graph("z", Bytes(6, branch("z") + rest)) + boundary));
+            Bytes(7, graph("z", Bytes(6, branch("z")) + Bytes(6, rest))) +
+                Bytes(7, boundary));
+}
+
+TEST(OnnxWrite, JoinsAGreatManyParts) {
+  std::string parts = Bytes(7, Node("Neg", "in", "t", "a"));
+  for (int i = 0; i < 20; ++i) parts += Bytes(7, "");
+  const std::string boundary = Graph("g", "in", "", "");
+  Module module = Read(parts + Bytes(7, boundary));
+  module.SetName(FindValue(module, "t"), "z");
+  EXPECT_EQ(Write(module), Bytes(7, Node("Neg", "in", "z", "a") + boundary));
+}
+
+TEST(OnnxWrite, RenamesATensorThatComesInParts) {
+  const auto model = [](Text name) {
+    const std::string dense =
+        Bytes(5, Bytes(8, name)) + Bytes(5, FloatTensor("", {1}));
+    const std::string sparse =
+        Bytes(22, Bytes(1, FloatTensor("", {1})) + Bytes(1, Bytes(8, name))) +
+        Bytes(22, Int(3, 2));
+    return Model(Node("Constant", "", "a", "a", Attribute("value", 4, dense)) +
+                 Node("Constant", "", "out", "b",
+                      Attribute("sparse_value", 11, sparse)));
+  };
+  Module module = Read(model("old"));
+  for (const TensorId tensor : module.tensor_ids()) {
+    if (module.name(tensor) == "old") module.SetName(tensor, "newer");
+  }
+  EXPECT_EQ(Write(module), model("newer"));
+}
+
+TEST(OnnxWrite, KeepsOverriddenNamesUnlessTheyRepeatTheOneThatCounts) {
+  const auto model = [](Text name) {
+    return Model(Bytes(2, "unused") + Bytes(2, name) +
+                 Node("Neg", "in", "out", "unused",
+                      Bytes(3, name) + Bytes(3, name))) +
+           Bytes(7, Bytes(2, name));
+  };
+  Module module = Read(model("old"));
+  module.SetName(module.main_graph(), "newer");
+  module.SetName(FindNode(module, "old"), "newer");
+  EXPECT_EQ(Write(module), model("newer"));
+}
+
+TEST(OnnxWrite, KeepsPaddedLengths) {
+  const auto padded = [](uint32_t number, const std::string& payload,
+                         size_t size) {
+    std::string length = Varint(payload.size());
+    while (length.size() < size) {
+      length.back() = static_cast<char>(length.back() | 0x80);
+      length += '\0';
+    }
+    return Varint(number << 3 | 2) + length + payload;
+  };
+  const auto model = [&](const std::string& name, size_t size) {
+    return padded(
+        7,
+        Graph(
+            "g", "in", "out",
+            padded(1, NodeFields("Neg", "in", "out", "", padded(3, name, size)),
+                   4)),
+        5);
+  };
+  const std::string long_name(300, 'n');
+  Module module = Read(model("n", 2));
+  module.SetName(FindNode(module, "n"), long_name);
+  EXPECT_EQ(Write(module), model(long_name, 3));
+}
+
+TEST(OnnxWrite, DropsTheNameFieldOfANodeThatLostItsName) {
+  Module module = Read(Model(Node("Neg", "in", "out", "n")));
+  module.SetName(FindNode(module, "n"), "");
+  EXPECT_EQ(Write(module), Model(Node("Neg", "in", "out", "")));
 }
 
 TEST(OnnxWrite, RenamesADimensionWhereverItStands) {
