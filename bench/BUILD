@@ -31,6 +31,8 @@ cc_binary(
         ":synthetic_model",
         "//converters/onnx",
         "//passes:name_fix",
+        "//passes:rename",
+        "//passes:rename_rules",
         "@google_benchmark//:benchmark",
     ],
 )

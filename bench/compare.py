@@ -1,4 +1,4 @@
-"""Times whole processes of `namekeep fix` and onnx-ir. Start it through ./compare."""
+"""Times whole processes of namekeep and its Python peers. Start it through ./compare."""
 
 import argparse
 import os
@@ -10,9 +10,26 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-PEER = Path(__file__).with_name("onnx_ir_fix.py")
-SYNTHETIC = [("same", 1_000_000), ("scopes", 80_000)]
 OWN_RUNS = 5
+
+
+class Task(NamedTuple):
+    arguments: list[str]
+    peer: str
+    peer_script: str
+    synthetic: list[tuple[str, int]]
+
+
+TASKS = {
+    "fix": Task(["fix"], "onnx-ir", "onnx_ir_fix.py", [("same", 1_000_000), ("scopes", 80_000)]),
+    # The peer renames nodes too.
+    "prefix": Task(
+        ["rename", "--prefix=p_", "--kind=value", "--kind=node"],
+        "onnx.compose",
+        "onnx_add_prefix.py",
+        [("clean", 1_000_000)],
+    ),
+}
 
 
 class Cost(NamedTuple):
@@ -36,13 +53,13 @@ def measure(command: list[str | Path], output: Path) -> Cost | None:
     return Cost(seconds, usage.ru_maxrss / 1024) if process.returncode == 0 else None
 
 
-def compare(namekeep: Path, model: Path, output: Path) -> str:
-    runs = [measure([namekeep, "fix", model, "-o"], output) for _ in range(OWN_RUNS)]
+def compare(task: Task, namekeep: Path, model: Path, output: Path) -> str:
+    runs = [measure([namekeep, *task.arguments, model, "-o"], output) for _ in range(OWN_RUNS)]
     costs = [run for run in runs if run is not None]
     if len(costs) < len(runs):
-        sys.exit(f"`namekeep fix` fails on {model}")
+        sys.exit(f"`namekeep {task.arguments[0]}` fails on {model}")
     ours = Cost(statistics.median(c.seconds for c in costs), max(c.mebibytes for c in costs))
-    peer = measure([sys.executable, PEER, model], output)
+    peer = measure([sys.executable, Path(__file__).with_name(task.peer_script), model], output)
     if peer is None:
         return f"| {model.stem} | {ours} | fails | | |"
     speed, memory = peer.seconds / ours.seconds, peer.mebibytes / ours.mebibytes
@@ -59,16 +76,19 @@ def make_model(maker: Path, shape: str, nodes: int, folder: Path) -> Path:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bazel-bin", required=True, type=Path)
+    parser.add_argument("--task", choices=TASKS, default="fix")
     parser.add_argument("models", nargs="*", type=Path)
     options = parser.parse_args()
+    task = TASKS[options.task]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         maker = options.bazel_bin / "bench/make_model"
-        models = options.models or [make_model(maker, *each, folder) for each in SYNTHETIC]
-        print("| Model | namekeep | onnx-ir | Speed | Memory |\n|---|---|---|---|---|")
+        models = options.models or [make_model(maker, *each, folder) for each in task.synthetic]
+        print(f"| Model | namekeep | {task.peer} | Speed | Memory |\n|---|---|---|---|---|")
         for model in models:
             print(
-                compare(options.bazel_bin / "cli/namekeep", model, folder / "out.onnx"), flush=True
+                compare(task, options.bazel_bin / "cli/namekeep", model, folder / "out.onnx"),
+                flush=True,
             )
 
 

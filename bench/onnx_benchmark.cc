@@ -9,6 +9,8 @@
 #include "namekeep/bench/synthetic_model.h"
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/passes/name_fix.h"
+#include "namekeep/passes/rename.h"
+#include "namekeep/passes/rename_rules.h"
 
 namespace namekeep::bench {
 namespace {
@@ -34,16 +36,27 @@ void Read(benchmark::State& state, std::string_view shape) {
   CountNames(state, bytes);
 }
 
-void Fix(benchmark::State& state, std::string_view shape) {
+void RunPass(benchmark::State& state, std::string_view shape, Pass&& pass) {
   const std::string bytes = ModelFor(state, shape);
   Module module;
   while (state.KeepRunning()) {
     state.PauseTiming();
     module = ReadOnnxView(bytes).value();
     state.ResumeTiming();
-    benchmark::DoNotOptimize(NameFixPass().Run(module).value());
+    benchmark::DoNotOptimize(pass.Run(module).value());
   }
   CountNames(state, bytes);
+}
+
+void Fix(benchmark::State& state, std::string_view shape) {
+  RunPass(state, shape, NameFixPass());
+}
+
+void Prefix(benchmark::State& state, std::string_view shape) {
+  RenameOptions options;
+  options.prefix = "p_";
+  options.kinds = {HolderKind::kValue, HolderKind::kNode};
+  RunPass(state, shape, RenamePass(options));
 }
 
 void Write(benchmark::State& state, std::string_view shape) {
@@ -62,7 +75,8 @@ void RegisterAll() {
   using Stage =
       std::pair<const char*, void (*)(benchmark::State&, std::string_view)>;
   for (const auto& [name, run] :
-       {Stage("read/", Read), Stage("fix/", Fix), Stage("write/", Write)}) {
+       {Stage("read/", Read), Stage("fix/", Fix), Stage("prefix/", Prefix),
+        Stage("write/", Write)}) {
     for (const std::string_view shape : kShapes) {
       benchmark::RegisterBenchmark(name + std::string(shape), run, shape)
           ->RangeMultiplier(10)
