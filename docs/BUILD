@@ -1,0 +1,4 @@
+exports_files(
+    ["recipes.md"],
+    visibility = ["//tests:__subpackages__"],
+)
