@@ -66,25 +66,17 @@ void MapOutput::Watch(const Module& module) {
   if (target_.has_value()) recorder_.emplace(module);
 }
 
-absl::Status MapOutput::Print() {
+absl::Status MapOutput::Write(const NameMap& renames) {
+  if (!target_.has_value()) return absl::OkStatus();
   NK_ASSIGN_OR_RETURN(file_, file::OutputFile::Create(*target_));
   NK_RETURN_IF_ERROR(
-      PrintNameMap(std::exchange(map_, {}),
+      PrintNameMap(recorder_->Finish(renames),
                    [&](std::string_view piece) { file_->Append(piece); }));
   return file_->Finish();
 }
 
-absl::Status MapOutput::Write(const NameMap& renames) {
-  if (!target_.has_value()) return absl::OkStatus();
-  map_ = recorder_->Finish(renames);
-  // What goes into a stream cannot be taken back.
-  return target_->is_stream ? absl::OkStatus() : Print();
-}
-
 absl::Status MapOutput::Commit() {
-  if (!target_.has_value()) return absl::OkStatus();
-  if (target_->is_stream) NK_RETURN_IF_ERROR(Print());
-  return file_->Commit();
+  return file_ != nullptr ? file_->Commit() : absl::OkStatus();
 }
 
 }  // namespace namekeep::cli

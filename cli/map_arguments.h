@@ -56,18 +56,16 @@ class MapOutput {
   // Call it before the pass runs.
   void Watch(const Module& module);
 
-  // Writes the map, but leaves it to Commit to put it in place, so that it
-  // appears only together with the model.
+  // Write comes before the model, whose old names must not be lost with a map
+  // that fails. Commit comes after, so that no map appears without its model.
   absl::Status Write(const NameMap& renames);
   absl::Status Commit();
 
  private:
-  absl::Status Print();
-
   std::string path_;
   std::optional<file::OutputTarget> target_;  // Absent in a dry run.
   std::optional<MapRecorder> recorder_;
-  StoredMap map_;
+
   std::unique_ptr<file::OutputFile> file_;
 };
 

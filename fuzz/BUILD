@@ -5,6 +5,7 @@ load(":fuzzer.bzl", "namekeep_fuzzer")
 namekeep_library(
     name = "fuzz_target",
     hdrs = ["fuzz_target.h"],
+    deps = ["@abseil-cpp//absl/status:statusor"],
 )
 
 cc_library(
@@ -33,5 +34,43 @@ namekeep_fuzzer(
         "//passes:name_check",
         "//passes:name_fix",
         "//tests/support:name_cases",
+    ],
+)
+
+namekeep_fuzzer(
+    name = "name_map_fuzzer",
+    srcs = ["name_map_fuzzer.cc"],
+    deps = [
+        ":fuzz_target",
+        "//converters/names:map_file",
+        "//converters/names:remap",
+        "//converters/onnx",
+        "//ir:module",
+        "//ir:stored_map",
+        "//passes:anonymize",
+        "//passes:name_check",
+        "//passes:rename",
+        "//passes:rename_rules",
+        "//tests/support:onnx_bytes",
+        "//tests/support:round_trip",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_fuzzer(
+    name = "onnx_rename_fuzzer",
+    srcs = ["onnx_rename_fuzzer.cc"],
+    deps = [
+        ":fuzz_target",
+        "//converters/onnx",
+        "//passes:anonymize",
+        "//passes:autoname",
+        "//passes:legalize",
+        "//passes:name_profile",
+        "//passes:pass",
+        "//tests/support:name_cases",
+        "//tests/support:round_trip",
+        "@abseil-cpp//absl/status:statusor",
     ],
 )

@@ -7,7 +7,10 @@
 #include <iostream>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
+
+#include "absl/status/statusor.h"
 
 namespace namekeep::fuzz {
 
@@ -22,6 +25,12 @@ inline void Require(bool holds, std::string_view property,
   if (holds) return;
   std::cerr << "does not hold: " << property << "\n" << detail << "\n";
   std::abort();
+}
+
+template <typename T>
+T Expect(absl::StatusOr<T> result, std::string_view property) {
+  Require(result.ok(), property, result.status().message());
+  return *std::move(result);
 }
 
 }  // namespace namekeep::fuzz

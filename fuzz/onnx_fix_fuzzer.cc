@@ -16,12 +16,6 @@
 namespace namekeep::fuzz {
 namespace {
 
-template <typename T>
-T Expect(absl::StatusOr<T> result, std::string_view property) {
-  Require(result.ok(), property, result.status().message());
-  return *std::move(result);
-}
-
 // Every name and every edge, in terms that do not depend on ids.
 std::vector<std::string> Outline(const Module& module) {
   Locator locator(module);
@@ -93,12 +87,6 @@ void TestOneInput(std::string_view input) {
       "a second fix changes nothing");
 }
 
-std::vector<std::string> Seeds() {
-  std::vector<std::string> seeds;
-  for (NameCase& name_case : NameCases()) {
-    seeds.push_back(std::move(name_case.model));
-  }
-  return seeds;
-}
+std::vector<std::string> Seeds() { return NameCaseModels(); }
 
 }  // namespace namekeep::fuzz

@@ -1,12 +1,10 @@
 #include "namekeep/ir/digests.h"
 
-#include <cstdint>
 #include <string_view>
 
 #include "absl/types/span.h"
 #include "namekeep/ir/holders.h"
 #include "namekeep/ir/ids.h"
-#include "namekeep/ir/module.h"
 #include "namekeep/ir/name_map.h"
 
 namespace namekeep::internal {

@@ -54,7 +54,7 @@ std::string ModulePath(std::string_view folder) {
     const std::string part = absl::StrCat(parts[i], ".");
     if (i + 1 == parts.size() || !absl::StartsWith(parts[i + 1], part)) {
       path += part;
-}
+    }
   }
   return path;
 }

@@ -6,6 +6,7 @@ namekeep_test(
     data = ["//cli:namekeep"],
     deps = [
         "//tests/support:onnx_bytes",
+        "//tests/support:program_fixture",
         "//tests/support:scratch_folder",
         "@nlohmann_json//:json",
     ],
@@ -34,4 +35,32 @@ namekeep_test(
         "//bazel:environment.txt",
     ],
     deps = ["//tests/support:scratch_folder"],
+)
+
+namekeep_test(
+    name = "rename_cli_test",
+    srcs = ["rename_cli_test.cc"],
+    data = ["//cli:namekeep"],
+    deps = [
+        "//tests/support:onnx_bytes",
+        "//tests/support:program_fixture",
+        "//tests/support:scratch_folder",
+        "@nlohmann_json//:json",
+    ],
+)
+
+namekeep_test(
+    name = "recipes_test",
+    srcs = ["recipes_test.cc"],
+    data = [
+        "//:README.md",
+        "//cli:namekeep",
+        "//docs:recipes.md",
+    ],
+    deps = [
+        "//tests/support:onnx_bytes",
+        "//tests/support:program_fixture",
+        "//tests/support:scratch_folder",
+        "@abseil-cpp//absl/strings:strings",
+    ],
 )

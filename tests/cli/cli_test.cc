@@ -5,6 +5,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "namekeep/tests/support/onnx_bytes.h"
+#include "namekeep/tests/support/program_fixture.h"
 #include "namekeep/tests/support/scratch_folder.h"
 #include "nlohmann/json.hpp"
 
@@ -32,29 +33,11 @@ size_t Count(const std::string& text, const std::string& part) {
   return count;
 }
 
-class Cli : public testing::Test {
+class Cli : public ProgramTest {
  protected:
   Cli() {
     folder_.Write("bad.onnx", TwoNodes("n", "n"));
     folder_.Write("good.onnx", TwoNodes("n", "n_1"));
-  }
-
-  ProcessResult Run(const std::string& command, int expected_status = 0) {
-    ProcessResult result = folder_.Run("cli/namekeep", command);
-    EXPECT_EQ(result.exit_status, expected_status) << command << "\n"
-                                                   << result.err;
-    return result;
-  }
-
-  // One message, and not a file touched.
-  void ExpectRefusal(const std::string& command, const std::string& cause) {
-    const std::vector<std::string> entries = folder_.Entries();
-    const ProcessResult result = Run(command, 2);
-    EXPECT_THAT(result.err, HasSubstr(cause)) << command;
-    EXPECT_EQ(Count(result.err, "\n"), 1U) << result.err;
-    EXPECT_EQ(result.out, "") << command;
-    EXPECT_EQ(folder_.Entries(), entries) << command;
-    EXPECT_EQ(folder_.Read("good.onnx"), TwoNodes("n", "n_1")) << command;
   }
 
   void WriteManyFaults() {
@@ -64,8 +47,6 @@ class Cli : public testing::Test {
     }
     folder_.Write("many.onnx", Model(body, "in", "v0"));
   }
-
-  ScratchFolder folder_;
 };
 
 TEST_F(Cli, CheckExitsWithOneOnErrorsOnly) {

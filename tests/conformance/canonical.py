@@ -9,6 +9,9 @@ import math
 
 import onnx
 
+NAMED = (onnx.NodeProto, onnx.GraphProto, onnx.ValueInfoProto, onnx.TensorProto)
+DIMENSIONS = (onnx.TensorShapeProto.Dimension, onnx.SimpleShardedDimProto)
+
 
 def subgraphs(node):
     for attribute in node.attribute:
@@ -201,6 +204,41 @@ def differs_in_names_only(before, after):
     for old, new in zip(old_roots, [stripped.graph, *stripped.functions], strict=False):
         drop_added_identities(old, new)
     return stripped.SerializeToString() == before.model.SerializeToString()
+
+
+def messages(message):
+    """`message` and all that it holds, in a fixed order."""
+    stack = [message]
+    while stack:
+        message = stack.pop()
+        yield message
+        for field, content in message.ListFields():
+            if field.message_type is not None:
+                stack.extend([content] if hasattr(content, "ListFields") else content)
+
+
+def name_slots(model):
+    """The fields that hold the name of a value, node, graph, dimension or tensor."""
+    for message in messages(model):
+        if isinstance(message, (onnx.NodeProto, onnx.FunctionProto)):
+            yield from items(message.input) + items(message.output)
+        if isinstance(message, NAMED):
+            yield Slot(message, "name")
+        if isinstance(message, DIMENSIONS):
+            yield Slot(message, "dim_param")
+        if isinstance(message, onnx.GraphProto):
+            yield from annotations(message)
+
+
+def without_any_name(canonical):
+    """The bytes of a Canonical, with the remaining names numbered as they first appear."""
+    model = copy.deepcopy(canonical.model)
+    identities, numbers = value_names(canonical), {}
+    for slot in list(name_slots(model)):
+        if slot.name and slot.name not in identities:
+            sort = (isinstance(slot.holder, onnx.TensorProto), slot.key == "dim_param")
+            slot.set(str(numbers.setdefault((sort, slot.name), len(numbers))))
+    return model.SerializeToString()
 
 
 def contested_values(canonical):

@@ -11,6 +11,7 @@ import tempfile
 
 import canonical
 import onnx
+import renamings
 
 VERDICTS = pathlib.Path(__file__).with_name("verdicts.py")
 TIMEOUT_SECONDS = 600
@@ -41,8 +42,12 @@ def verdicts_on(path):
     return json.loads(lines[-1])
 
 
+def load(path):
+    return onnx.load(path, load_external_data=False)
+
+
 def read(path):
-    return canonical.Canonical(onnx.load(path, load_external_data=False))
+    return canonical.Canonical(load(path))
 
 
 def broken_promises(before, after, mode, warnings):
@@ -77,7 +82,7 @@ def without_outputs(verdicts):
 
 
 class Trial:
-    """One model, fixed in every mode."""
+    """One model, fixed in every mode and renamed in every way."""
 
     def __init__(self, namekeep, path):
         self.namekeep, self.path = namekeep, path
@@ -94,6 +99,35 @@ class Trial:
                 self.failures += [
                     f"{mode}: {why}" for why in self.judge_fix(mode, pathlib.Path(folder))
                 ]
+        for command in renamings.COMMANDS:
+            with tempfile.TemporaryDirectory() as folder:
+                self.failures += [
+                    f"{command}: {why}"
+                    for why in self.judge_renaming(command, pathlib.Path(folder))
+                ]
+
+    def verdicts_after(self, path, report):
+        # An unchanged model that needs no other file would only be judged twice.
+        data = path.read_bytes()
+        if data not in self.judged or report["copied_files"]:
+            self.judged[data] = verdicts_on(path)
+        return self.judged[data]
+
+    def judge_renaming(self, command, folder):
+        renamed, back, name_map = folder / "new.onnx", folder / "back.onnx", folder / "map.json"
+        outputs = ["-o", renamed, "--map-out", name_map, "--json"]
+        there = call(self.namekeep, *command.split(), self.path, *outputs)
+        undo = call(self.namekeep, "rename", renamed, "--map", name_map, "--reverse", "-o", back)
+        if there.returncode or undo.returncode:
+            yield f"failed: {there.stderr}{undo.stderr}"
+            return
+        if back.read_bytes() != self.path.read_bytes():
+            yield "the reversed map does not give the original bytes"
+        yield from renamings.broken_promises(command, load(self.path), load(renamed))
+        report = json.loads(there.stdout)
+        yield from worse_verdicts(self.verdicts, self.verdicts_after(renamed, report))
+        if report["changed"]:
+            self.facts.add(f"are changed by `{command}`")
 
     def judge_check(self):
         check = call(self.namekeep, "check", "--json", self.path)
@@ -123,10 +157,7 @@ class Trial:
         warnings = {entry["code"] for entry in report["diagnostics"]}
         yield from broken_promises(self.model, read(fixed), mode, warnings)
 
-        # An unchanged model that needs no other file would only be judged twice.
-        if data not in self.judged or report["copied_files"]:
-            self.judged[data] = verdicts_on(fixed)
-        after = self.judged[data]
+        after = self.verdicts_after(fixed, report)
         if "conflicting-data" in warnings and any(worse_verdicts(self.verdicts, after)):
             self.facts.add(f"of those that run need {RUNTIME_BINDING}, as `fix` warns")
             yield from worse_verdicts(without_outputs(self.verdicts), after)

@@ -49,6 +49,8 @@ def make_input(value, recipe, random):
 def digest(output):
     if isinstance(output, list):
         return [digest(item) for item in output]
+    if hasattr(output, "get_coo_data"):
+        return digest([output.values(), output.get_coo_data().indices(), output.dense_shape()])
     if isinstance(output, np.ndarray) and output.dtype != object:
         return f"{output.dtype}{output.shape} {hashlib.sha256(output.tobytes()).hexdigest()}"
     return repr(output.tolist() if isinstance(output, np.ndarray) else output)

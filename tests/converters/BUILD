@@ -46,3 +46,37 @@ namekeep_test(
         "@protobuf",
     ],
 )
+
+namekeep_test(
+    name = "map_file_test",
+    srcs = ["map_file_test.cc"],
+    deps = [
+        "//converters/names:map_file",
+        "//ir:diagnostic",
+        "//ir:name_map",
+        "//ir:status_macros",
+        "//ir:stored_map",
+        "//passes:rename",
+        "//passes:rename_rules",
+        "//tests/support:onnx_bytes",
+        "//tests/support:round_trip",
+        "//tests/support:status_checks",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+        "@nlohmann_json//:json",
+    ],
+)
+
+namekeep_test(
+    name = "remap_test",
+    srcs = ["remap_test.cc"],
+    deps = [
+        "//converters/names:map_file",
+        "//converters/names:remap",
+        "//ir:diagnostic",
+        "//ir:name_map",
+        "//ir:stored_map",
+        "//tests/support:status_checks",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)

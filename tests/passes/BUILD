@@ -64,3 +64,94 @@ namekeep_test(
         "//tests/support:status_checks",
     ],
 )
+
+namekeep_test(
+    name = "anonymize_test",
+    srcs = ["anonymize_test.cc"],
+    deps = [
+        "//ir:diagnostic",
+        "//passes:anonymize",
+        "//tests/support:modules",
+        "//tests/support:onnx_bytes",
+        "//tests/support:round_trip",
+        "//tests/support:status_checks",
+    ],
+)
+
+namekeep_test(
+    name = "autoname_test",
+    srcs = ["autoname_test.cc"],
+    deps = [
+        "//ir:module",
+        "//passes:autoname",
+        "//tests/support:modules",
+        "//tests/support:onnx_bytes",
+        "//tests/support:round_trip",
+        "//tests/support:status_checks",
+    ],
+)
+
+namekeep_test(
+    name = "legalize_test",
+    srcs = ["legalize_test.cc"],
+    deps = [
+        "//ir:diagnostic",
+        "//ir:escape",
+        "//ir:module",
+        "//ir:utf8",
+        "//passes:legalize",
+        "//passes:name_check",
+        "//passes:name_profile",
+        "//passes:pass",
+        "//tests/support:modules",
+        "//tests/support:status_checks",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+        "@re2",
+    ],
+)
+
+namekeep_test(
+    name = "rename_test",
+    srcs = ["rename_test.cc"],
+    deps = [
+        "//ir:diagnostic",
+        "//ir:name_map",
+        "//ir:size_limits",
+        "//passes:name_fix",
+        "//passes:rename",
+        "//passes:rename_regex",
+        "//passes:rename_rules",
+        "//tests/support:modules",
+        "//tests/support:onnx_bytes",
+        "//tests/support:round_trip",
+        "//tests/support:status_checks",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_test(
+    name = "renaming_property_test",
+    srcs = ["renaming_property_test.cc"],
+    deps = [
+        "//ir:diagnostic",
+        "//ir:name_map",
+        "//passes:anonymize",
+        "//passes:autoname",
+        "//passes:legalize",
+        "//passes:name_fix",
+        "//passes:name_profile",
+        "//passes:rename",
+        "//passes:rename_rules",
+        "//passes:renaming",
+        "//tests/support:modules",
+        "//tests/support:name_cases",
+        "//tests/support:plain_binding",
+        "//tests/support:plain_model",
+        "//tests/support:round_trip",
+        "//tests/support:status_checks",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)

@@ -74,3 +74,28 @@ namekeep_library(
         "@googletest//:gtest",
     ],
 )
+
+namekeep_library(
+    name = "program_fixture",
+    hdrs = ["program_fixture.h"],
+    deps = [":scratch_folder"],
+)
+
+namekeep_library(
+    name = "round_trip",
+    srcs = ["round_trip.cc"],
+    hdrs = ["round_trip.h"],
+    deps = [
+        ":status_checks",
+        "//converters/names:map_file",
+        "//converters/onnx",
+        "//ir:diagnostic",
+        "//ir:map_recorder",
+        "//ir:module",
+        "//ir:status_macros",
+        "//passes:pass",
+        "//passes:rename",
+        "//passes:rename_rules",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)

@@ -514,4 +514,12 @@ std::vector<NameCase> NameCases() {
   return std::move(cases.list);
 }
 
+std::vector<std::string> NameCaseModels() {
+  std::vector<std::string> models;
+  for (NameCase& name_case : NameCases()) {
+    models.push_back(std::move(name_case.model));
+  }
+  return models;
+}
+
 }  // namespace namekeep

@@ -17,6 +17,9 @@ struct NameCase {
 
 std::vector<NameCase> NameCases();
 
+// The model of each case.
+std::vector<std::string> NameCaseModels();
+
 }  // namespace namekeep
 
 #endif  // NAMEKEEP_TESTS_SUPPORT_NAME_CASES_H_

@@ -1,0 +1,77 @@
+// Runs every recipe of the manual, on files that have the names it mentions.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "namekeep/tests/support/onnx_bytes.h"
+#include "namekeep/tests/support/program_fixture.h"
+#include "namekeep/tests/support/scratch_folder.h"
+
+namespace namekeep {
+namespace {
+
+using namespace onnx_bytes;  // NOLINT(google-build-using-namespace)
+using ::testing::HasSubstr;
+
+std::vector<std::string> CodeBlocks(const std::string& page,
+                                    const std::string& language) {
+  std::vector<std::string> blocks;
+  for (std::string_view block : absl::StrSplit(page, "```")) {
+    if (absl::ConsumePrefix(&block, language + "\n")) {
+      blocks.emplace_back(block);
+}
+  }
+  return blocks;
+}
+
+class Recipes : public ProgramTest {
+ protected:
+  void Follow(const std::string& commands) {
+    folder_.Write("model.onnx", model_);
+    folder_.Write("calibration.cache",
+                  "TRT-8601-EntropyCalibration2\ninput.1: 3c010a14\n");
+    folder_.Write("nodes_to_exclude.txt", "/model/fc/MatMul\n");
+    folder_.Write("names.csv", CodeBlocks(recipes_, "csv").at(0));
+    Run("set -e; rm -f out.onnx; program=$1; namekeep() { \"$program\" \"$@\"; "
+        "}\n" +
+        commands + "namekeep check --strict out.onnx");
+    // Only the way there and back may end where it began.
+    EXPECT_EQ(folder_.Read("out.onnx") == model_,
+              absl::StrContains(commands, "--reverse"))
+        << commands;
+  }
+
+  std::string recipes_ = ReadWholeFile("docs/recipes.md");
+  std::string model_ =
+      Model(Node("MatMul", "input.1 onnx::MatMul_636",
+                 "/model/fc/MatMul_output_0", "/model/fc/MatMul") +
+                Node("Split", "/model/fc/MatMul_output_0",
+                     "boxes scores rest:0", "split") +
+                Initializer("onnx::MatMul_636") +
+                ValueInfo("rest:0", TensorType("unk__6 unk__7")),
+            "input.1", "boxes scores");
+};
+
+TEST_F(Recipes, EachChangesTheModelAndLeavesItSound) {
+  const std::vector<std::string> blocks = CodeBlocks(recipes_, "sh");
+  ASSERT_GE(blocks.size(), 10U);
+  for (const std::string& commands : blocks) Follow(commands);
+  EXPECT_EQ(folder_.Read("nodes_to_exclude.txt"), "model_fc_MatMul\n");
+}
+
+TEST_F(Recipes, SoDoThoseOfTheReadme) {
+  for (const std::string& commands :
+       CodeBlocks(ReadWholeFile("README.md"), "sh")) {
+    if (absl::StartsWith(commands, "namekeep ")) Follow(commands);
+  }
+  EXPECT_THAT(folder_.Read("out.cache"), HasSubstr("input_1: 3c010a14"));
+}
+
+}  // namespace
+}  // namespace namekeep

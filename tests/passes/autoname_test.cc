@@ -1,0 +1,104 @@
+#include "namekeep/passes/autoname.h"
+
+#include <string>
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "namekeep/ir/module.h"
+#include "namekeep/tests/support/modules.h"
+#include "namekeep/tests/support/onnx_bytes.h"
+#include "namekeep/tests/support/round_trip.h"
+#include "namekeep/tests/support/status_checks.h"
+
+namespace namekeep {
+namespace {
+
+using namespace onnx_bytes;  // NOLINT(google-build-using-namespace)
+using ::testing::ElementsAre;
+
+std::string Autonamed(Text model) {
+  return ValueOrDie(RunOnBytes(model, AutonamePass())).model;
+}
+
+TEST(Autoname, ChangesOnlySerialNumbers) {
+  Module module = ChainWithValueNames(
+      {"17", "val_12", "_v_28", "onnx::MatMul_636", "const_fold_opt__7",
+       "ortshared_7_1_token_3", "hidden", "conv1", "t", "layer.0.bias",
+       "/fc/Add_output_0", "value.3", "层1"});
+  ASSERT_THAT(AutonamePass().Run(module), IsOk());
+  EXPECT_THAT(
+      ValueNames(module),
+      ElementsAre("Step_output_0", "Step_1_output_0", "Step_2_output_0",
+                  "Step_3_output_0", "Step_4_output_0", "Step_5_output_0",
+                  "hidden", "conv1", "t", "layer.0.bias", "/fc/Add_output_0",
+                  "value.3", "层1"));
+}
+
+TEST(Autoname, NamesAWeightForTheBiasThatIsAddedAfterIt) {
+  const auto model = [](const std::string& w, const std::string& t, Text node) {
+    return Model(Node("MatMul", "in " + w, t, node) +
+                 Node("Add", "enc.fc.bias " + t, "out", "add") +
+                 Initializer(w) + Initializer("enc.fc.bias"));
+  };
+  EXPECT_EQ(Autonamed(model("onnx::MatMul_636", "17", "n0")),
+            model("enc.fc.weight", "enc.fc/MatMul_output_0", "enc.fc/MatMul"));
+}
+
+TEST(Autoname, NamesAParameterForItsSiblingOrItsReadersPath) {
+  const auto conv = [](const std::string& w, const std::string& b) {
+    return Model(Node("Conv", "in " + w + " " + b, "out",
+                      "/net/layers/layers.0/conv/Conv") +
+                 Initializer(w) + Initializer(b));
+  };
+  EXPECT_EQ(Autonamed(conv("1", "stem_bias")),
+            conv("stem_weight", "stem_bias"));
+  EXPECT_EQ(Autonamed(conv("1", "2")),
+            conv("net.layers.0.conv.weight", "net.layers.0.conv.bias"));
+}
+
+TEST(Autoname, NamesAConstantForWhatItIsToItsReaders) {
+  const auto model = [](const std::string& own, const std::string& shared,
+                        const std::string& mixed) {
+    return Model(Constant(own, "k", {1}) +
+                 Node("Reshape", "in " + own, "a", "flatten") +
+                 Node("Squeeze", "a " + shared, "b", "p") +
+                 Node("Squeeze", "b " + shared, "d", "q") +
+                 Node("Pow", "d " + mixed, "e", "r") +
+                 Node("Add", "e " + mixed, "out", "s") + Initializer(shared) +
+                 Initializer(mixed));
+  };
+  EXPECT_EQ(Autonamed(model("1", "2", "3")),
+            model("flatten_shape", "Squeeze_axes", "constant"));
+}
+
+TEST(Autoname, KeepsTheInterfaceAndAvoidsNamesInUse) {
+  const auto model = [](const std::string& t) {
+    return Model(Node("Neg", "0", t, "neg") + Node("Abs", t, "2", "") +
+                     ValueInfo("neg_output_0"),
+                 "0", "2");
+  };
+  EXPECT_EQ(Autonamed(model("1")), model("neg_output_0_1"));
+}
+
+TEST(Autoname, KeepsDuplicatesTogetherButNamesSiblingsApart) {
+  const auto twice = [](const std::string& t) {
+    return Model(Node("Neg", "in", t, "a") + Node("Abs", t, t, "b") +
+                 Node("Relu", t, "out", "d"));
+  };
+  EXPECT_EQ(Autonamed(twice("1")), twice("a_output_0"));
+  const auto siblings = [](Text first, Text second) {
+    return Model(
+        Node("If", "c", "out", "if",
+             Subgraph("then_branch", Graph("then", "", first,
+                                           Node("Neg", "in", first, "neg"))) +
+                 Subgraph("else_branch",
+                          Graph("else", "", second,
+                                Node("Abs", "in", second, "abs")))),
+        "in c");
+  };
+  EXPECT_EQ(Autonamed(siblings("1", "1")),
+            siblings("neg_output_0", "abs_output_0"));
+}
+
+}  // namespace
+}  // namespace namekeep

@@ -1,0 +1,197 @@
+// What every renaming promises, on the name cases and on random nested graphs.
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "namekeep/ir/diagnostic.h"
+#include "namekeep/ir/name_map.h"
+#include "namekeep/passes/anonymize.h"
+#include "namekeep/passes/autoname.h"
+#include "namekeep/passes/legalize.h"
+#include "namekeep/passes/name_fix.h"
+#include "namekeep/passes/name_profile.h"
+#include "namekeep/passes/rename.h"
+#include "namekeep/passes/rename_rules.h"
+#include "namekeep/passes/renaming.h"
+#include "namekeep/tests/support/modules.h"
+#include "namekeep/tests/support/name_cases.h"
+#include "namekeep/tests/support/plain_binding.h"
+#include "namekeep/tests/support/plain_model.h"
+#include "namekeep/tests/support/round_trip.h"
+#include "namekeep/tests/support/status_checks.h"
+
+namespace namekeep {
+namespace {
+
+constexpr uint32_t kSeeds = 400;
+
+RenamePass PrefixPass() {
+  RenameOptions options;
+  options.prefix = std::string(130, '/');  // Long enough to widen a length.
+  options.kinds = {HolderKind::kValue, HolderKind::kNode, HolderKind::kGraph,
+                   HolderKind::kDim, HolderKind::kTensor};
+  return RenamePass(options);
+}
+
+LegalizePass ShorteningPass() {
+  LegalizeOptions options;
+  options.profile = ValueOrDie(BuiltinProfile("c"));
+  options.profile.max_bytes = 2;
+  return LegalizePass(options);
+}
+
+// Makes the one-letter names meaningless, so that autoname has work to do.
+RenamePass NumberingPass() {
+  RenameOptions options;
+  options.rewrites.push_back(
+      {"numbers", [](std::string_view name) {
+         return absl::StrJoin(std::vector<uint8_t>(name.begin(), name.end()),
+                              ".");
+       }});
+  options.kinds = {HolderKind::kValue, HolderKind::kNode, HolderKind::kGraph};
+  return RenamePass(options);
+}
+
+std::vector<Renamed> RenameInEveryWay(const std::string& model) {
+  std::vector<Renamed> steps = {ValueOrDie(RunOnBytes(model, PrefixPass()))};
+  steps.push_back(ValueOrDie(RunOnBytes(steps.back().model, ShorteningPass())));
+  steps.push_back(ValueOrDie(RunOnBytes(steps.back().model, NumberingPass())));
+  steps.push_back(ValueOrDie(RunOnBytes(steps.back().model, AutonamePass())));
+  EXPECT_FALSE(
+      ValueOrDie(RunOnBytes(steps.back().model, AutonamePass())).changed);
+  steps.push_back(ValueOrDie(RunOnBytes(steps.back().model, AnonymizePass())));
+  return steps;
+}
+
+void ExpectEachStepToReplayAndUndo(std::string model,
+                                   const std::vector<Renamed>& steps) {
+  for (const Renamed& step : steps) {
+    EXPECT_EQ(step.changed, step.model != model);
+    EXPECT_EQ(ValueOrDie(ApplyMap(model, step.map)).model, step.model);
+    EXPECT_EQ(ValueOrDie(Undo(step)).model, model);
+    model = step.model;
+  }
+}
+
+// A name that nothing defines changes too, so only the fact is compared.
+std::map<std::string, std::string> Edges(const std::string& model) {
+  const PlainGraph graph = DecodeModel(model);
+  std::map<std::string, std::string> edges = BindPlainly(graph).edges;
+  for (auto& [use, value] : edges) {
+    if (absl::StartsWith(value, "undefined")) value = "undefined";
+  }
+  return edges;
+}
+
+TEST(Renaming, EveryNameCaseComesBackByteForByte) {
+  for (const NameCase& name_case : NameCases()) {
+    SCOPED_TRACE(name_case.title);
+    ExpectEachStepToReplayAndUndo(name_case.model,
+                                  RenameInEveryWay(name_case.model));
+  }
+}
+
+TEST(Renaming, RandomGraphsKeepTheirEdgesAndComeBackByteForByte) {
+  for (uint32_t seed = 0; seed < kSeeds; ++seed) {
+    SCOPED_TRACE(seed);
+    const std::string model = EncodeModel(RandomGraph(seed));
+    const std::vector<Renamed> steps = RenameInEveryWay(model);
+    for (const Renamed& step : steps) {
+      EXPECT_EQ(Edges(step.model), Edges(model));
+    }
+    ExpectEachStepToReplayAndUndo(model, steps);
+  }
+}
+
+TEST(Renaming, TheMapOfAFixReplaysIt) {
+  size_t replayed = 0;
+  for (uint32_t seed = 0; seed < kSeeds; ++seed) {
+    SCOPED_TRACE(seed);
+    const std::string model = EncodeModel(RandomGraph(seed));
+    const Renamed fixed = ValueOrDie(RunOnBytes(model, NameFixPass()));
+    if (absl::StrContains(Codes(fixed.diagnostics, Severity::kNote),
+                          "inserted-identity")) {
+      continue;
+    }
+    ExpectEachStepToReplayAndUndo(model, {fixed});
+    ++replayed;
+  }
+  EXPECT_GT(replayed, kSeeds / 10);
+}
+
+// Whether `from` and `to` would meet, by the written rules. Pinned names have
+// rules of their own, so those graphs give no answer.
+std::optional<bool> WouldCollide(const PlainBinding& binding,
+                                 const std::string& from,
+                                 const std::string& to) {
+  std::vector<PlainDefinition> holders = binding.definitions;
+  for (const auto& [use, value] : binding.edges) {
+    if (std::string_view name = value;
+        absl::ConsumePrefix(&name, "undefined ")) {
+      holders.push_back({"", "/", std::string(name)});
+    }
+  }
+  bool collides = false;
+  for (const PlainDefinition& a : holders) {
+    if (a.is_pinned && (a.name == from || a.name == to)) return std::nullopt;
+    for (const PlainDefinition& b : holders) {
+      collides |= a.name == from && b.name == to &&
+                  (absl::StartsWith(a.graph, b.graph) ||
+                   absl::StartsWith(b.graph, a.graph));
+    }
+  }
+  return collides;
+}
+
+TEST(Renaming, RefusesExactlyWhereTwoNamesWouldMeet) {
+  std::map<bool, size_t> outcomes;
+  // Most pairs of names meet, so it takes more graphs to find ones that do not.
+  for (uint32_t seed = 0; seed < 5 * kSeeds; ++seed) {
+    const PlainGraph graph = RandomGraph(seed);
+    const std::string model = EncodeModel(graph);
+    const PlainBinding binding = BindPlainly(graph);
+    std::set<std::string> names;
+    for (const PlainDefinition& definition : binding.definitions) {
+      names.insert(definition.name);
+    }
+    names.erase("");
+    for (const std::string& from : names) {
+      for (const std::string& to : names) {
+        if (from == to) continue;
+        SCOPED_TRACE(absl::StrCat(seed, ": ", from, " to ", to));
+        RenameOptions options;
+        options.names = {{from, to}};
+        const absl::StatusOr<Renamed> renamed =
+            RunOnBytes(model, RenamePass(options));
+        ++outcomes[renamed.ok()];
+        // The plain model does not know that an undefined name can be pinned.
+        if (!renamed.ok() ||
+            Codes(renamed->diagnostics, Severity::kNote) != "pinned") {
+          EXPECT_EQ(WouldCollide(binding, from, to).value_or(!renamed.ok()),
+                    !renamed.ok());
+        }
+        if (!renamed.ok()) continue;
+        EXPECT_EQ(Edges(renamed->model), Edges(model));
+        EXPECT_EQ(ValueOrDie(Undo(*renamed)).model, model);
+      }
+    }
+  }
+  EXPECT_GT(outcomes[true], kSeeds / 4);
+  EXPECT_GT(outcomes[false], kSeeds / 4);
+}
+
+}  // namespace
+}  // namespace namekeep

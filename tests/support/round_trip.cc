@@ -1,0 +1,47 @@
+#include "namekeep/tests/support/round_trip.h"
+
+#include <cstdint>
+#include <cstdlib>
+#include <utility>
+
+#include "namekeep/converters/names/map_file.h"
+#include "namekeep/converters/onnx/onnx.h"
+#include "namekeep/ir/map_recorder.h"
+#include "namekeep/ir/module.h"
+#include "namekeep/ir/status_macros.h"
+#include "namekeep/passes/rename.h"
+#include "namekeep/tests/support/status_checks.h"
+
+namespace namekeep {
+
+absl::StatusOr<Renamed> RunOnBytes(std::string_view model, Pass&& pass) {
+  Module module = ValueOrDie(ReadOnnxView(model));
+  const uint64_t revision = module.revision();
+  const MapRecorder recorder(module);
+  absl::StatusOr<PassResult> result = pass.Run(module);
+  if (!result.ok()) {
+    if (module.revision() != revision) std::abort();
+    return result.status();
+  }
+  Renamed renamed = {ValueOrDie(WriteOnnx(module)), "", result->changed,
+                     std::move(result->diagnostics)};
+  NK_RETURN_IF_ERROR(
+      PrintNameMap(recorder.Finish(result->renames),
+                   [&](std::string_view piece) { renamed.map += piece; }));
+  return renamed;
+}
+
+absl::StatusOr<Renamed> ApplyMap(std::string_view model, std::string_view map,
+                                 RenameOptions options) {
+  NK_ASSIGN_OR_RETURN(MapReadResult read, ParseNameMap(map));
+  options.map = std::move(read.map);
+  return RunOnBytes(model, RenamePass(std::move(options)));
+}
+
+absl::StatusOr<Renamed> Undo(const Renamed& renamed) {
+  RenameOptions options;
+  options.reverse = true;
+  return ApplyMap(renamed.model, renamed.map, options);
+}
+
+}  // namespace namekeep

@@ -1,0 +1,37 @@
+// Runs naming passes from bytes to bytes.
+
+#ifndef NAMEKEEP_TESTS_SUPPORT_ROUND_TRIP_H_
+#define NAMEKEEP_TESTS_SUPPORT_ROUND_TRIP_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "namekeep/ir/diagnostic.h"
+#include "namekeep/passes/pass.h"
+#include "namekeep/passes/rename_rules.h"
+
+namespace namekeep {
+
+struct Renamed {
+  std::string model;
+  std::string map;  // As --map-out writes it.
+  bool changed = false;
+  std::vector<Diagnostic> diagnostics;
+};
+
+// Dies if a refused pass changed the module, or if an accepted one left it
+// unwritable.
+absl::StatusOr<Renamed> RunOnBytes(std::string_view model, Pass&& pass);
+
+// As `rename --map`, with `options` for all else.
+absl::StatusOr<Renamed> ApplyMap(std::string_view model, std::string_view map,
+                                 RenameOptions options = {});
+
+// As `rename --map --reverse`.
+absl::StatusOr<Renamed> Undo(const Renamed& renamed);
+
+}  // namespace namekeep
+
+#endif  // NAMEKEEP_TESTS_SUPPORT_ROUND_TRIP_H_
