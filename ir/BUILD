@@ -201,6 +201,7 @@ namekeep_library(
     name = "string_arena",
     srcs = ["string_arena.cc"],
     hdrs = ["string_arena.h"],
+    deps = [":array_allocator"],
 )
 
 namekeep_library(
@@ -354,5 +355,14 @@ namekeep_library(
         ":module",
         ":name_map",
         "@abseil-cpp//absl/types:span",
+    ],
+)
+
+namekeep_library(
+    name = "pending_name",
+    hdrs = ["pending_name.h"],
+    deps = [
+        ":ids",
+        ":name_table",
     ],
 )

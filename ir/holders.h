@@ -72,7 +72,13 @@ class HolderTable {
     return items_[holder.kind()].GetOrDefault(SlotOf(holder));
   }
   void Set(Holder holder, T item) {
-    items_[holder.kind()].Grow(SlotOf(holder)) = item;
+    IdVector<Slot, T>& items = items_[holder.kind()];
+    // Holders mostly come in order.
+    if (SlotOf(holder).index() == items.size()) {
+      items.Add(item);
+    } else {
+      items.Grow(SlotOf(holder)) = item;
+    }
   }
 
  private:

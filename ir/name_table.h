@@ -11,6 +11,10 @@
 
 namespace namekeep {
 
+namespace internal {
+class PendingName;
+}
+
 // Gives each distinct spelling one id. A spelling is any bytes. Ids follow the
 // order of first appearance, never the hash.
 class NameTable {
@@ -34,6 +38,7 @@ class NameTable {
 
  private:
   friend class Module;
+  friend class internal::PendingName;
 
   // Keeping the hash lets the table grow, and pass over a wrong slot, without
   // touching the text, which is usually a cache miss away.
@@ -43,6 +48,8 @@ class NameTable {
   };
 
   void Reserve(size_t count);
+  uint32_t HashAndPrefetch(std::string_view text) const;
+  NameId Intern(std::string_view text, uint32_t hash);
   // The slot that holds `text`, or the free one where it belongs.
   size_t Probe(std::string_view text, uint32_t hash) const;
 

@@ -4,11 +4,13 @@
 #include <cstddef>
 #include <functional>
 
+#include "namekeep/ir/array_allocator.h"
+
 namespace namekeep::internal {
 namespace {
 
 constexpr size_t kFirstBlockBytes = 1024;
-constexpr size_t kMaxDoublings = 10;
+constexpr size_t kMaxDoublings = 14;
 
 bool Contains(std::string_view whole, std::string_view part) {
   const std::less_equal<> not_after;
@@ -26,6 +28,7 @@ std::string_view StringArena::Keep(std::string_view text) {
     const size_t usual = kFirstBlockBytes
                          << std::min(blocks_.size(), kMaxDoublings);
     blocks_.emplace_back().reserve(std::max(usual, text.size()));
+    AdviseHugePages(blocks_.back().data(), blocks_.back().capacity());
   }
   std::vector<char>& block = blocks_.back();
   const char* copy = block.data() + block.size();

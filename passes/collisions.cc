@@ -201,9 +201,7 @@ absl::Status CheckCollisions(const Module& module, HolderKind kind,
                                     : finder.CheckOthers(kind);
 }
 
-absl::Status CheckNameLength(const Module& module, Holder holder,
-                             std::string_view new_name) {
-  if (new_name.size() <= kMaxNameBytes) return absl::OkStatus();
+absl::Status NameTooLong(const Module& module, Holder holder) {
   Locator locator(module);
   return absl::ResourceExhaustedError(absl::StrCat(
       "the new name of ", DescribeHolder(module, holder, locator),

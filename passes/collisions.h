@@ -3,8 +3,6 @@
 #ifndef NAMEKEEP_PASSES_COLLISIONS_H_
 #define NAMEKEEP_PASSES_COLLISIONS_H_
 
-#include <string_view>
-
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "namekeep/ir/ids.h"
@@ -26,8 +24,8 @@ struct Fate {
 absl::Status CheckCollisions(const Module& module, HolderKind kind,
                              absl::FunctionRef<Fate(Holder)> fate);
 
-absl::Status CheckNameLength(const Module& module, Holder holder,
-                             std::string_view new_name);
+// The error for a new name of over kMaxNameBytes.
+absl::Status NameTooLong(const Module& module, Holder holder);
 
 }  // namespace namekeep::internal
 

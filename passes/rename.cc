@@ -15,6 +15,7 @@
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/name_map.h"
+#include "namekeep/ir/size_limits.h"
 #include "namekeep/ir/status_macros.h"
 #include "namekeep/passes/collisions.h"
 #include "namekeep/passes/diagnostic_list.h"
@@ -106,8 +107,10 @@ class Renamer {
     if (is_pinned) {
       if (rewritten || !matches.empty()) renaming_.NotePinned(holder);
     } else if (rewritten) {
-      NK_RETURN_IF_ERROR(internal::CheckNameLength(module_, holder, new_name_));
-      renaming_.Plan(holder, module_.names().Intern(new_name_));
+      if (new_name_.size() > kMaxNameBytes) {
+        return internal::NameTooLong(module_, holder);
+      }
+      renaming_.PlanText(holder, new_name_);
     }
     return absl::OkStatus();
   }

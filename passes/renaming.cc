@@ -1,13 +1,14 @@
 #include "namekeep/passes/renaming.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "namekeep/ir/array_allocator.h"
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/plural.h"
+#include "namekeep/ir/size_limits.h"
 #include "namekeep/ir/status_macros.h"
 #include "namekeep/passes/collisions.h"
 #include "namekeep/passes/definition_faults.h"
@@ -15,39 +16,72 @@
 #include "namekeep/passes/fault_text.h"
 
 namespace namekeep::internal {
+namespace {
+
+bool Differs(NameId& seen, NameId name) {
+  const NameId earlier = std::exchange(seen, name);
+  return earlier.valid() && earlier != name;
+}
+
+}  // namespace
+
+Renaming::Renaming(Module& module) : module_(module) {
+  // Room that stays untouched costs nothing, and growing would cost a copy.
+  renames_.reserve(module.value_ids().size() + module.node_ids().size());
+  AdviseHugePages(renames_.data(), renames_.capacity() * sizeof(Rename));
+}
+
+Renaming::Waiting& Renaming::PlanOldest() {
+  Waiting& waiting = waiting_[oldest_++ % waiting_.size()];
+  if (waiting.holder.has_value()) {
+    Plan(*waiting.holder, waiting.name->Intern());
+  }
+  return waiting;
+}
+
+void Renaming::PlanText(Holder holder, std::string_view name) {
+  Waiting& waiting = PlanOldest();
+  waiting.holder = holder;
+  waiting.text = name;
+  waiting.name.emplace(module_.names(), waiting.text);
+}
 
 void Renaming::Plan(Holder holder, NameId name, bool may_share) {
   if (name == OldName(holder)) return;
+  if (name.valid() && name.index() >= first_unseen_name_) {
+    first_unseen_name_ = size_t{name.index()} + 1;
+  } else {
+    has_seen_name_[holder.kind()] = true;
+  }
   steps_.Set(holder, {name, true, may_share});
   renames_.push_back({holder, OldName(holder), name});
 }
 
-Renaming::Regrouping Renaming::Compare(HolderKind kind) const {
-  Regrouping regrouping;
-  const auto is_of_kind = [&](const Rename& each) {
-    return each.holder.kind() == kind;
-  };
-  if (std::none_of(renames_.begin(), renames_.end(), is_of_kind)) {
-    return regrouping;
-  }
+bool Renaming::TwoNamesBecomeOne(HolderKind kind) const {
+  if (!has_seen_name_[kind]) return false;
+  bool found = false;
   IdVector<NameId, NameId> old_by_new(module_.names().size());
-  IdVector<NameId, NameId> new_by_old(module_.names().size());
-  const auto differs = [](NameId& seen, NameId name) {
-    const NameId earlier = std::exchange(seen, name);
-    return earlier.valid() && earlier != name;
-  };
   ForEachHolder(module_, kind, [&](Holder holder, GraphId /*graph*/) {
-    const NameId old_name = OldName(holder);
-    const NameId new_name = NewName(holder);
-    if (!new_name.valid()) return;
-    if (!old_name.valid()) {
-      regrouping.joins = true;  // It may, and that is rare enough to look into.
-      return;
+    const NameId name = NewName(holder);
+    // To name the unnamed is rare enough to look into.
+    if (name.valid()) {
+      found |= !OldName(holder).valid() ||
+               Differs(old_by_new[name], OldName(holder));
     }
-    regrouping.joins |= differs(old_by_new[new_name], old_name);
-    regrouping.splits |= differs(new_by_old[old_name], new_name);
   });
-  return regrouping;
+  return found;
+}
+
+bool Renaming::OneValueNameBecomesTwo() const {
+  bool found = false;
+  IdVector<NameId, NameId> new_by_old(old_name_count_);
+  for (const ValueId value : module_.value_ids()) {
+    const NameId name = module_.name_id(value);
+    if (name.valid()) {
+      found |= Differs(new_by_old[name], NewName(Holder(value)));
+    }
+  }
+  return found;
 }
 
 // To tell two values of one name apart is a repair, with a repair's risks.
@@ -89,22 +123,20 @@ void Renaming::ReportPinned(DiagnosticList& diagnostics) const {
 }
 
 absl::StatusOr<PassResult> Renaming::Apply(DiagnosticList& diagnostics) && {
+  for (size_t i = 0; i < waiting_.size(); ++i) PlanOldest();
   for (const Rename& rename : renames_) {
-    NK_RETURN_IF_ERROR(CheckNameLength(module_, rename.holder,
-                                       module_.names().text(rename.to)));
+    if (module_.names().text(rename.to).size() > kMaxNameBytes) {
+      return NameTooLong(module_, rename.holder);
+    }
   }
   for (const HolderKind kind : kHolderKinds) {
-    const Regrouping regrouping = Compare(kind);
-    if (regrouping.joins) {
-      const auto fate = [this](Holder holder) {
-        return Fate{NewName(holder), MustStandAlone(holder)};
-      };
-      NK_RETURN_IF_ERROR(CheckCollisions(module_, kind, fate));
-    }
-    if (regrouping.splits && kind == HolderKind::kValue) {
-      WarnOfSplits(diagnostics);
-    }
+    if (!TwoNamesBecomeOne(kind)) continue;
+    const auto fate = [this](Holder holder) {
+      return Fate{NewName(holder), MustStandAlone(holder)};
+    };
+    NK_RETURN_IF_ERROR(CheckCollisions(module_, kind, fate));
   }
+  if (OneValueNameBecomesTwo()) WarnOfSplits(diagnostics);
   ReportPinned(diagnostics);
   for (const Rename& rename : renames_) {
     VisitId(rename.holder, [&](auto id) { module_.SetName(id, rename.to); });

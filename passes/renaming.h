@@ -1,6 +1,11 @@
 #ifndef NAMEKEEP_PASSES_RENAMING_H_
 #define NAMEKEEP_PASSES_RENAMING_H_
 
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -8,6 +13,7 @@
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/name_map.h"
+#include "namekeep/ir/pending_name.h"
 #include "namekeep/passes/diagnostic_list.h"
 #include "namekeep/passes/pass.h"
 
@@ -17,12 +23,16 @@ namespace namekeep::internal {
 // renaming pass but NameFixPass works through this.
 class Renaming {
  public:
-  explicit Renaming(Module& module) : module_(module) {}
+  explicit Renaming(Module& module);
 
   // Plans a name, once a holder. Tied values must all get the same. With
   // `may_share`, it is no collision to meet a holder that stays as it is or
   // may share too.
   void Plan(Holder holder, NameId name, bool may_share = false);
+
+  // As Plan, for text. It is interned some calls later, once its place in the
+  // name table is in cache, so NewName knows nothing of it before Apply.
+  void PlanText(Holder holder, std::string_view name);
 
   // Records that the holder would have been renamed, but for being pinned.
   void NotePinned(Holder holder) { pinned_.push_back(holder); }
@@ -48,20 +58,29 @@ class Renaming {
     bool may_share = false;
   };
 
-  // Whether two names become one, and whether one name becomes two.
-  struct Regrouping {
-    bool joins = false;
-    bool splits = false;
+  struct Waiting {
+    std::optional<Holder> holder;
+    std::string text;
+    std::optional<PendingName> name;
   };
 
-  Regrouping Compare(HolderKind kind) const;
+  // Plans the text that has waited longest, and returns its place.
+  Waiting& PlanOldest();
+  bool TwoNamesBecomeOne(HolderKind kind) const;
+  bool OneValueNameBecomesTwo() const;
   void WarnOfSplits(DiagnosticList& diagnostics) const;
   void ReportPinned(DiagnosticList& diagnostics) const;
 
   Module& module_;
+  size_t old_name_count_ = module_.names().size();
   HolderTable<Step> steps_;
   NameMap renames_;
   std::vector<Holder> pinned_;
+  // Ids count up, so a name from here on is new to the module and to the plan.
+  size_t first_unseen_name_ = old_name_count_;
+  ByKind<bool> has_seen_name_;
+  std::array<Waiting, 16> waiting_;
+  size_t oldest_ = 0;
 };
 
 }  // namespace namekeep::internal

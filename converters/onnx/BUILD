@@ -111,6 +111,7 @@ namekeep_library(
         "//ir:ids",
         "//ir:module",
         "//ir:module_access",
+        "//ir:pending_name",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/types:span",
     ],

@@ -25,7 +25,9 @@ std::string_view NameOf(std::string_view value_info) {
 
 UseId GraphReader::Spell(UseId use, std::string_view name) {
   // Every use passes through here as soon as it is made, so the ids agree.
-  spellings_.Add(module_.names().Intern(name));
+  NameTable& names = module_.names();
+  spellings_.Add(name == names.text(last_result_) ? last_result_
+                                                  : names.Intern(name));
   return use;
 }
 

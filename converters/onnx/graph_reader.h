@@ -70,6 +70,7 @@ class GraphReader {
   OnnxSource& source_;
   DataReader data_;
   IdVector<UseId, NameId> spellings_;
+  NameId last_result_;  // What the next node most likely reads.
   // Scratch space for the node in hand.
   std::string kind_;
   std::vector<std::string_view> inputs_;

@@ -8,6 +8,7 @@
 #include "namekeep/converters/onnx/dialect.h"
 #include "namekeep/converters/onnx/fields.h"
 #include "namekeep/converters/onnx/graph_reader.h"
+#include "namekeep/ir/pending_name.h"
 
 namespace namekeep::onnx_format {
 namespace {
@@ -58,8 +59,9 @@ void GraphReader::ReadNode(GraphId graph, std::string_view message) {
   }
 
   // These are new names, unlike the inputs, so their slots are not in cache.
-  module_.names().Prefetch(name);
-  if (!outputs_.empty()) module_.names().Prefetch(outputs_.front());
+  const internal::PendingName node_name(module_.names(), name);
+  const internal::PendingName first_output(
+      module_.names(), outputs_.empty() ? "" : outputs_.front());
 
   kind_.assign(DialectOf(domain)).append("::").append(op_type);
   no_values_.resize(inputs_.size());
@@ -70,10 +72,12 @@ void GraphReader::ReadNode(GraphId graph, std::string_view message) {
   for (size_t i = 0; i < inputs_.size(); ++i) {
     Spell(module_.operand_use(node, i), inputs_[i]);
   }
-  module_.SetName(node, name);
+  module_.SetName(node, node_name.Intern());
+  last_result_ = first_output.Intern();
   for (size_t i = 0; i < outputs_.size(); ++i) {
     const ValueId result = module_.results(node)[i];
-    module_.SetName(result, outputs_[i]);
+    module_.SetName(
+        result, i == 0 ? last_result_ : module_.names().Intern(outputs_[i]));
     if (outputs_[i].empty()) {
       module_.EraseValues({result}).IgnoreError();  // Nothing uses it yet.
     }

@@ -248,6 +248,8 @@ void ModelWriter::EmitSourceNodeFields(NodeId node) {
     } else if (field.tag == NodeProto::kName) {
       wire::ReplaceText(out_, field,
                         name_fields > 1 ? last_name : field.payload, name);
+    } else if (field.tag == NodeProto::kOpType) {
+      out_.Copy(field.whole);
     } else {
       Keep(field);
     }

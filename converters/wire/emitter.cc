@@ -7,6 +7,8 @@
 namespace namekeep::wire {
 namespace {
 
+constexpr uint64_t kBufferBytes = uint64_t{1} << 19;
+
 // A tag and one number.
 class Header {
  public:
@@ -60,12 +62,6 @@ void Emitter::Float(uint32_t tag, float value) {
   Fresh(header.bytes());
 }
 
-void Emitter::Bytes(uint32_t tag, std::string_view bytes, const Field* source) {
-  if (source != nullptr && source->payload == bytes) return Copy(source->whole);
-  Length(tag, bytes.size(), source);
-  Fresh(bytes);
-}
-
 void Emitter::EndMeasuring(uint32_t tag, const Field* source,
                            const Outer& outer) {
   const bool unchanged =
@@ -83,7 +79,7 @@ void Emitter::EndMeasuring(uint32_t tag, const Field* source,
   size_ += inner_size;
 }
 
-void Emitter::Length(uint32_t tag, uint64_t length, const Field* source) {
+void Emitter::AnyLength(uint32_t tag, uint64_t length, const Field* source) {
   const size_t old_size =
       source != nullptr ? source->whole.size() - source->payload.size() : 0;
   if (source == nullptr ||
@@ -101,20 +97,19 @@ void Emitter::Length(uint32_t tag, uint64_t length, const Field* source) {
   Fresh(header.bytes());
 }
 
-void Emitter::Fresh(std::string_view bytes) {
-  if (!sink_.has_value()) {
-    size_ += bytes.size();
-    resume_ = nullptr;
-    return;
-  }
-  Flush();
-  if (!bytes.empty()) (*sink_)(bytes);
+void Emitter::StartWriting(Sink sink) {
+  sink_.emplace(sink);
+  buffer_.resize(std::min(size_, kBufferBytes));
 }
 
-void Emitter::Flush() {
-  if (sink_.has_value() && !pending_.empty()) {
-    (*sink_)(std::exchange(pending_, {}));
-  }
+void Emitter::PutLong(std::string_view bytes) {
+  if (buffered_ > 0) (*sink_)({buffer_.data(), std::exchange(buffered_, 0)});
+  bytes.size() <= buffer_.size() ? Put(bytes) : (*sink_)(bytes);
+}
+
+void Emitter::Finish() {
+  Put(std::exchange(pending_, {}));
+  PutLong({});
 }
 
 }  // namespace namekeep::wire

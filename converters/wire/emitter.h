@@ -1,8 +1,10 @@
 #ifndef NAMEKEEP_CONVERTERS_WIRE_EMITTER_H_
 #define NAMEKEEP_CONVERTERS_WIRE_EMITTER_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -30,8 +32,8 @@ class Emitter {
   uint64_t size() const { return size_; }
 
   // Requires size() <= kMaxMessageBytes. `sink` must last until Finish.
-  void StartWriting(Sink sink) { sink_.emplace(sink); }
-  void Finish() { Flush(); }
+  void StartWriting(Sink sink);
+  void Finish();
 
   // `bytes` are whole fields, and must last until Finish.
   void Copy(std::string_view bytes) {
@@ -41,8 +43,7 @@ class Emitter {
     } else if (pending_.data() + pending_.size() == bytes.data()) {
       pending_ = {pending_.data(), pending_.size() + bytes.size()};
     } else {
-      Flush();
-      pending_ = bytes;
+      Put(std::exchange(pending_, bytes));
     }
   }
 
@@ -51,7 +52,13 @@ class Emitter {
 
   // Copies `source`, the field in whose place this stands, if it says the same.
   void Bytes(uint32_t tag, std::string_view bytes,
-             const Field* source = nullptr);
+             const Field* source = nullptr) {
+    if (source != nullptr && source->payload == bytes) {
+      return Copy(source->whole);
+    }
+    Length(tag, bytes.size(), source);
+    Fresh(bytes);
+  }
 
   // `body` emits the message's fields. `source` is as above, or null.
   template <typename Body>
@@ -84,9 +91,37 @@ class Emitter {
                 resume_, source != nullptr ? source->payload.data() : nullptr)};
   }
   void EndMeasuring(uint32_t tag, const Field* source, const Outer& outer);
-  void Length(uint32_t tag, uint64_t length, const Field* source);
-  void Fresh(std::string_view bytes);
-  void Flush();
+
+  void Length(uint32_t tag, uint64_t length, const Field* source) {
+    // Most fields are short strings with small numbers, and were before.
+    if ((tag | length) >= 0x80 ||
+        (source != nullptr &&
+         source->whole.size() - source->payload.size() != 2)) {
+      return AnyLength(tag, length, source);
+    }
+    const std::array<char, 2> header = {static_cast<char>(tag),
+                                        static_cast<char>(length)};
+    Fresh({header.data(), header.size()});
+  }
+  void AnyLength(uint32_t tag, uint64_t length, const Field* source);
+
+  void Fresh(std::string_view bytes) {
+    if (!sink_.has_value()) {
+      size_ += bytes.size();
+      resume_ = nullptr;
+      return;
+    }
+    Put(std::exchange(pending_, {}));
+    Put(bytes);
+  }
+
+  void Put(std::string_view bytes) {
+    if (bytes.empty()) return;
+    if (bytes.size() > buffer_.size() - buffered_) return PutLong(bytes);
+    std::memcpy(buffer_.data() + buffered_, bytes.data(), bytes.size());
+    buffered_ += bytes.size();
+  }
+  void PutLong(std::string_view bytes);
 
   std::vector<uint32_t> sizes_;  // Of each message, in the order they begin.
   uint64_t size_ = 0;
@@ -96,6 +131,8 @@ class Emitter {
   std::optional<Sink> sink_;
   size_t next_size_ = 0;
   std::string_view pending_;
+  std::vector<char> buffer_;  // Spares the sink a call for each small piece.
+  size_t buffered_ = 0;
 };
 
 }  // namespace namekeep::wire

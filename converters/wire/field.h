@@ -84,14 +84,20 @@ ParseError ParseAnyField(std::string_view bytes, Field& field);
 
 // Parses the field at the front of `bytes`. Accepts what libprotobuf accepts.
 inline ParseError ParseField(std::string_view bytes, Field& field) {
-  // Most fields of a model are short strings with small numbers.
-  if (bytes.size() >= 2) {
+  // Most fields of a model are strings and messages with small numbers, and
+  // have a length of one byte or two.
+  if (bytes.size() >= 3) {
     const auto tag = static_cast<unsigned char>(bytes[0]);
-    const auto size = static_cast<unsigned char>(bytes[1]);
-    if ((tag & 0x87) == kBytes && tag != kBytes && size < 0x80 &&
-        size <= bytes.size() - 2) {
-      field = {tag, size, bytes.substr(2, size),
-               bytes.substr(0, size + size_t{2})};
+    const auto low = static_cast<unsigned char>(bytes[1]);
+    const size_t high = low < 0x80 ? 0 : static_cast<unsigned char>(bytes[2]);
+    const size_t start = low < 0x80 ? 2 : 3;
+    const size_t size = (low & 0x7FU) | high << 7;
+    if ((tag & 0x87) == kBytes && tag != kBytes && high < 0x80 &&
+        size <= bytes.size() - start) {
+      field = {tag,
+               size,
+               {bytes.data() + start, size},
+               {bytes.data(), start + size}};
       return ParseError::kNone;
     }
   }

@@ -25,7 +25,7 @@ std::vector<std::string> CodeBlocks(const std::string& page,
   for (std::string_view block : absl::StrSplit(page, "```")) {
     if (absl::ConsumePrefix(&block, language + "\n")) {
       blocks.emplace_back(block);
-}
+    }
   }
   return blocks;
 }
