@@ -230,11 +230,14 @@ namekeep_library(
         "//ir:diagnostic",
         "//ir:map_recorder",
         "//ir:module",
+        "//ir:module_access",
         "//ir:name_map",
+        "//ir:source",
         "//ir:status_macros",
         "//ir:stored_map",
         "@abseil-cpp//absl/status:status",
         "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
     ],
 )
 

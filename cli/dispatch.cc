@@ -71,7 +71,9 @@ class Cli11Arguments : public Arguments {
       target = Unshield(words.front());
       return true;
     };
-    app_.add_option(names, store, help)->type_name(placeholder);
+    app_.add_option(names, store, help)
+        ->type_name(placeholder)
+        ->check(NoOption());
   }
 
   void Texts(const std::string& names, std::vector<std::string>& target,
@@ -87,11 +89,22 @@ class Cli11Arguments : public Arguments {
     app_.add_option(names, store, help)
         ->type_size(static_cast<int>(placeholders.size()))
         ->take_all()
+        ->check(NoOption())
         ->type_name(absl::StrJoin(placeholders, " "))
         ->option_text(absl::StrJoin(placeholders, " "));
   }
 
  private:
+  // A forgotten value must not swallow the --dry-run that follows.
+  CLI::Validator NoOption() const {
+    const auto judge = [&app = app_](const std::string& word) {
+      const bool is_option = absl::StartsWith(word, "--") &&
+                             app.get_option_no_throw(word) != nullptr;
+      return is_option ? "a value is missing before " + word : "";
+    };
+    return {judge, ""};
+  }
+
   static void AsPath(CLI::Option& option) {
     option.type_name("FILE")->transform(Unshield)->required(
         option.get_positional());

@@ -1,15 +1,29 @@
 #include "namekeep/cli/map_arguments.h"
 
+#include <filesystem>
+#include <set>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "namekeep/cli/console.h"
 #include "namekeep/converters/file/input_file.h"
 #include "namekeep/converters/file/path_error.h"
 #include "namekeep/converters/names/map_file.h"
 #include "namekeep/ir/diagnostic.h"
+#include "namekeep/ir/module_access.h"
+#include "namekeep/ir/source.h"
 #include "namekeep/ir/status_macros.h"
 
 namespace namekeep::cli {
+namespace {
+
+absl::Status WouldOverwrite(std::string_view path, std::string_view what) {
+  return file::AtPath(path, absl::InvalidArgumentError(
+                                absl::StrCat("writing here would overwrite ",
+                                             what, "; choose another path")));
+}
+
+}  // namespace
 
 void MapInput::Declare(Arguments& arguments) {
   arguments.Path(
@@ -21,9 +35,7 @@ void MapInput::Declare(Arguments& arguments) {
 
 absl::Status MapInput::CheckIsNot(const std::string& output_path) const {
   if (path_ == "-" || !IsSameFile(path_, output_path)) return absl::OkStatus();
-  return file::AtPath(
-      path_, absl::InvalidArgumentError(
-                 "the output would overwrite the map that is being read"));
+  return WouldOverwrite(path_, "the map that is being read");
 }
 
 absl::StatusOr<StoredMap> MapInput::Read(
@@ -50,10 +62,10 @@ absl::Status MapOutput::Prepare(const std::string& model_path,
   if (path_.empty()) return absl::OkStatus();
   if (IsSameFile(OutputPath(path_), OutputPath(model_output.path())) ||
       (path_ != "-" && IsSameFile(path_, model_path))) {
-    return file::AtPath(path_, absl::InvalidArgumentError(
-                                   "--map-out would overwrite the model; give "
-                                   "the map a file of its own"));
+    return WouldOverwrite(path_, "the model");
   }
+  model_folders_ = {file::FolderOf(model_path),
+                    file::FolderOf(model_output.path())};
   NK_ASSIGN_OR_RETURN(file::OutputTarget target,
                       file::FindOutputTarget(OutputPath(path_)));
   if (model_output.dry_run()) return absl::OkStatus();
@@ -62,8 +74,24 @@ absl::Status MapOutput::Prepare(const std::string& model_path,
   return absl::OkStatus();
 }
 
-void MapOutput::Watch(const Module& module) {
+absl::Status MapOutput::Watch(const Module& module) {
+  if (path_.empty()) return absl::OkStatus();
+  std::set<std::string_view> locations;
+  if (const internal::Source* source = internal::ModuleAccess::source(module)) {
+    source->ForEachSideText(
+        [&](internal::SideText kind, std::string_view text) {
+          if (kind == internal::SideText::kFileName) locations.insert(text);
+        });
+  }
+  for (const std::filesystem::path& folder : model_folders_) {
+    for (const std::string_view location : locations) {
+      if (IsSameFile(path_, folder / location)) {
+        return WouldOverwrite(path_, "the model's external data");
+}
+    }
+  }
   if (target_.has_value()) recorder_.emplace(module);
+  return absl::OkStatus();
 }
 
 absl::Status MapOutput::Write(const NameMap& renames) {

@@ -3,11 +3,13 @@
 #ifndef NAMEKEEP_CLI_MAP_ARGUMENTS_H_
 #define NAMEKEEP_CLI_MAP_ARGUMENTS_H_
 
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -53,8 +55,9 @@ class MapOutput {
   absl::Status Prepare(const std::string& model_path,
                        const Destination& model_output);
 
-  // Call it before the pass runs.
-  void Watch(const Module& module);
+  // Call it before the pass runs. It refuses the path of the model's external
+  // data, beside either copy of the model.
+  absl::Status Watch(const Module& module);
 
   // Write comes before the model, whose old names must not be lost with a map
   // that fails. Commit comes after, so that no map appears without its model.
@@ -63,6 +66,7 @@ class MapOutput {
 
  private:
   std::string path_;
+  std::vector<std::filesystem::path> model_folders_;
   std::optional<file::OutputTarget> target_;  // Absent in a dry run.
   std::optional<MapRecorder> recorder_;
 

@@ -40,7 +40,7 @@ absl::StatusOr<ExitStatus> PassCommand::Run() {
   NK_ASSIGN_OR_RETURN(Module module, input_.Read(path_));
 
   ShowProgress(path_, "renaming");
-  map_output_.Watch(module);
+  NK_RETURN_IF_ERROR(map_output_.Watch(module));
   NK_ASSIGN_OR_RETURN(const PassResult result, RunPass(module));
 
   ShowProgress(path_, "writing");

@@ -34,7 +34,8 @@ class PassCommand : public Command {
 
   virtual absl::StatusOr<PassResult> RunPass(Module& module) = 0;
 
-  const Destination& output() const { return output_; }
+  const std::string& output_path() const { return output_.path(); }
+  const std::string& map_output_path() const { return map_output_.path(); }
   size_t max_diagnostics_per_code() const {
     return all_ ? SIZE_MAX : kListedPerCode;
   }

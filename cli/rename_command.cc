@@ -9,6 +9,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
@@ -43,6 +44,18 @@ absl::StatusOr<NameRule> SplitRule(std::string_view text,
         Quote(text.substr(0, splits[1])), " are names; use --pair OLD NEW"));
   }
   const size_t at = splits.empty() ? text.rfind('=') : splits.front();
+  const size_t last = text.rfind('=');
+  if (const size_t comma = text.rfind(',', last);
+      comma != std::string_view::npos && comma > at &&
+      names
+          .Find(absl::StripAsciiWhitespace(
+              text.substr(comma + 1, last - comma - 1)))
+          .valid()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("--set ", Quote(text),
+                     " reads like several rules; give each its own --set, or "
+                     "for one use --pair OLD NEW"));
+  }
   return NameRule{std::string(text.substr(0, at)),
                   std::string(text.substr(at + 1))};
 }
@@ -122,7 +135,8 @@ class RenameCommand : public PassCommand {
             "or --map");
       }
     }
-    NK_RETURN_IF_ERROR(map_.CheckIsNot(output().path()));
+    NK_RETURN_IF_ERROR(map_.CheckIsNot(output_path()));
+    NK_RETURN_IF_ERROR(map_.CheckIsNot(map_output_path()));
     if (prefix_ == "") return absl::InvalidArgumentError("the prefix is empty");
     for (const std::string& text : sets_) {
       if (!absl::StrContains(text, '=')) {

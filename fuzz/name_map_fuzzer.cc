@@ -106,8 +106,7 @@ std::vector<std::string> Seeds() {
   return {
       anonymized.map,
       R"({"in": "x\u00e9", "a": "y"})",
-      "\uFEFFA title,\r\nkind;old name;new name\r\nnode;\"n\";\"x "
-      "\"\"y\"\"\"\r\n;;\r\n;in;z",
+      "\uFEFFA title,\r\nkind;old;new\r\nnode;\"n\";\"x\"\"\"\r\n;;\r\n;in;z",
       "sep=,\n# in,z\nin,a\na,in\n",
       std::string("\xFF\xFE\x61\0\t\0x\0", 8),
       "TRT-8601-EntropyCalibration2\nin: 3c010a14\na: 0\n",

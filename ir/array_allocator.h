@@ -23,7 +23,7 @@ struct ArrayAllocator {
 
   T* allocate(size_t count) {
     T* block = std::allocator<T>().allocate(count);
-    AdviseHugePages(block, count * sizeof(T));
+    AdviseHugePages(static_cast<void*>(block), count * sizeof(T));
     return block;
   }
   void deallocate(T* block, size_t count) {

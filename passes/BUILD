@@ -355,6 +355,7 @@ namekeep_library(
         "//ir:locator",
         "//ir:module",
         "//ir:name_map",
+        "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/strings:strings",
     ],
 )
@@ -388,6 +389,7 @@ namekeep_library(
         "//ir:diagnostic",
         "//ir:entities",
         "//ir:escape",
+        "//ir:holders",
         "//ir:ids",
         "//ir:module",
         "//ir:module_access",
@@ -486,6 +488,7 @@ namekeep_library(
     deps = [
         ":collisions",
         ":diagnostic_list",
+        ":dim_expressions",
         ":exact_rules",
         ":interface",
         ":nearest_names",
@@ -502,6 +505,7 @@ namekeep_library(
         "//ir:name_map",
         "//ir:size_limits",
         "//ir:status_macros",
+        "//ir:utf8",
         "@abseil-cpp//absl/status:status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings:strings",
@@ -605,5 +609,22 @@ namekeep_library(
     deps = [
         "//ir:name_map",
         "//ir:stored_map",
+    ],
+)
+
+namekeep_library(
+    name = "dim_expressions",
+    srcs = ["dim_expressions.cc"],
+    hdrs = ["dim_expressions.h"],
+    deps = [
+        ":diagnostic_list",
+        "//ir:diagnostic",
+        "//ir:escape",
+        "//ir:holders",
+        "//ir:ids",
+        "//ir:module",
+        "//ir:name_map",
+        "@abseil-cpp//absl/container:flat_hash_set",
+        "@abseil-cpp//absl/strings:strings",
     ],
 )

@@ -1,10 +1,9 @@
 #include "namekeep/passes/collisions.h"
 
-#include <algorithm>
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -62,21 +61,15 @@ class CollisionFinder {
   }
 
   absl::Status CheckOthers(HolderKind kind) {
-    std::vector<std::pair<GraphId, Holder>> holders;
+    std::map<GraphId, std::vector<Holder>> by_graph;
     ForEachHolder(module_, kind, [&](Holder holder, GraphId graph) {
-      holders.emplace_back(kind == HolderKind::kGraph ? GraphId() : graph,
-                           holder);
+      by_graph[kind == HolderKind::kGraph ? GraphId() : graph].push_back(
+          holder);
     });
-    std::stable_sort(
-        holders.begin(), holders.end(),
-        [](const auto& a, const auto& b) { return a.first < b.first; });
-    groups_.EnterScope();
-    for (size_t i = 0; i < holders.size(); ++i) {
-      if (i > 0 && holders[i].first != holders[i - 1].first) {
-        groups_.LeaveScope();
-        groups_.EnterScope();
-      }
-      Join(holders[i].second);
+    for (const auto& [graph, holders] : by_graph) {
+      groups_.EnterScope();
+      for (const Holder holder : holders) Join(holder);
+      groups_.LeaveScope();
     }
     return status_;
   }

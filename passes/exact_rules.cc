@@ -45,6 +45,10 @@ absl::flat_hash_set<NameKey> NamesThatWentOneWay(const StoredMap& map) {
   return names;
 }
 
+absl::Status EmptyName(const ExactRule& rule) {
+  return absl::InvalidArgumentError(DescribeRule(rule) + " has an empty name");
+}
+
 void Warn(DiagnosticList& diagnostics, std::string_view code,
           std::string_view name, std::string_view before,
           std::string_view after) {
@@ -75,9 +79,8 @@ bool ExactRules::IsDefaultKind(HolderKind kind) const {
 
 absl::Status ExactRules::Add(const ExactRule& rule, uint32_t nth) {
   if (!rule.is_replay && (rule.old_name.empty() || rule.new_name.empty())) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(DescribeRule(rule), " has an empty name"));
-  }
+    return EmptyName(rule);
+}
   const NameId name = module_.names().Find(rule.old_name);
   bool is_new = !name.valid() && !rule.old_name.empty();
   for (const HolderKind kind : kHolderKinds) {
@@ -99,7 +102,8 @@ absl::Status ExactRules::Add(const ExactRule& rule, uint32_t nth) {
   return absl::OkStatus();
 }
 
-absl::Status ExactRules::AddPositions(GraphId graph) {
+absl::Status ExactRules::AddPositions(GraphId graph,
+                                      DiagnosticList& diagnostics) {
   const auto add = [&](const PositionRule& position, std::string_view noun,
                        absl::Span<const ValueId> values) -> absl::Status {
     if (position.position >= values.size() ||
@@ -125,6 +129,13 @@ absl::Status ExactRules::AddPositions(GraphId graph) {
   };
   for (const PositionRule& rule : options_.inputs) {
     NK_RETURN_IF_ERROR(add(rule, "input", module_.inputs(graph)));
+    if (const ValueId input = module_.inputs(graph)[rule.position];
+        module_.data(input).valid()) {
+      Warn(diagnostics, "input-has-default", module_.name(input),
+           absl::StrCat("input ", rule.position, " was "),
+           ", which has data of its own and so may be a weight; `namekeep list "
+           "--interface` shows the inputs");
+    }
   }
   const std::vector<ValueId> outputs = module_.outputs(graph);
   for (const PositionRule& rule : options_.outputs) {
@@ -169,14 +180,25 @@ absl::Status ExactRules::AddMap(DiagnosticList& diagnostics) {
 
   rules_.reserve(rules_.size() + map.renames.size());
   by_name_.reserve(by_name_.size() + map.renames.size());
+  const auto is_filtered = [&](const StoredRename& entry) {
+    return entry.kind.has_value() && !options_.kinds.empty() &&
+           !IsDefaultKind(*entry.kind);
+  };
+  if (!map.renames.empty() &&
+      std::all_of(map.renames.begin(), map.renames.end(), is_filtered)) {
+    return absl::NotFoundError(
+        "no entry of the map is of a kind that is to be renamed");
+  }
   for (const StoredRename& entry : map.renames) {
-    if (entry.kind.has_value() && !options_.kinds.empty() &&
-        !IsDefaultKind(*entry.kind)) {
-      continue;
-    }
+    if (is_filtered(entry)) continue;
     ExactRule rule = {map.origin.has_value() ? ExactRule::kRecordedMap
                                              : ExactRule::kWrittenMap,
                       entry.kind, entry.old_name, entry.new_name, entry.line};
+    rule.may_merge = entry.merged || !map.origin.has_value();
+    // What was unnamed always has a number, so this one was blanked by hand.
+    if (entry.new_name.empty() && !entry.new_nth.has_value()) {
+      return EmptyName(rule);
+}
     if (fits && entry.kind.has_value()) {
       rule.is_replay =
           entry.old_nth.has_value() ||
@@ -208,7 +230,7 @@ absl::Status ExactRules::Collect(const ScopeFilter& scopes,
   for (const GraphId graph : module_.graph_ids()) {
     if (options_.scopes.empty() ? graph == module_.main_graph()
                                 : scopes.Names(graph)) {
-      NK_RETURN_IF_ERROR(AddPositions(graph));
+      NK_RETURN_IF_ERROR(AddPositions(graph, diagnostics));
     }
   }
   return options_.map.has_value() ? AddMap(diagnostics) : absl::OkStatus();

@@ -42,6 +42,9 @@ struct ExactRule {
   // Whether it brings back a name that several holders had.
   bool restores_duplicate = false;
 
+  // A recorded map merges only the dimensions that it merged before.
+  bool may_merge = true;
+
   // Set by the caller of Match.
   bool has_holder = false;
   bool was_applied = false;
@@ -73,7 +76,7 @@ class ExactRules {
   using Key = std::tuple<HolderKind, NameId, uint32_t>;
 
   absl::Status Add(const ExactRule& rule, uint32_t nth);
-  absl::Status AddPositions(GraphId graph);
+  absl::Status AddPositions(GraphId graph, DiagnosticList& diagnostics);
   bool IsPlainUndo() const;
   absl::Status AddMap(DiagnosticList& diagnostics);
 

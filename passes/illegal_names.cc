@@ -1,8 +1,10 @@
 #include "namekeep/passes/illegal_names.h"
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 
+#include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/holders.h"
@@ -27,6 +29,21 @@ std::vector<Holder> FindIllegalNames(const Module& module,
     });
   }
   return holders;
+}
+
+size_t MoveToFront(std::vector<Holder>& holders,
+                   absl::FunctionRef<bool(Holder)> goes_first) {
+  std::vector<Holder> others;
+  size_t count = 0;
+  for (const Holder holder : holders) {
+    if (goes_first(holder)) {
+      holders[count++] = holder;
+    } else {
+      others.push_back(holder);
+    }
+  }
+  std::copy_backward(others.begin(), others.end(), holders.end());
+  return count;
 }
 
 Diagnostic DescribeIllegalName(const Module& module, const Spelling& spelling,

@@ -12,6 +12,7 @@
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/escape.h"
+#include "namekeep/ir/holders.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module_access.h"
 #include "namekeep/ir/plural.h"
@@ -27,10 +28,13 @@ constexpr size_t kMaxSampleBytes = 60;
 constexpr size_t kLeastTellingBytes = 3;
 
 struct Leak {
+  Leak(std::string_view what, std::string_view remedy)
+      : noun(what), advice(remedy) {}
+
   std::string_view noun;
   std::string_view advice;
   size_t count = 0;
-  std::string_view sample = {};
+  std::string_view sample;
 
   void Add(std::string_view text) {
     if (count++ == 0) sample = text;
@@ -70,7 +74,7 @@ void WarnOfSideText(const Module& module, DiagnosticList& diagnostics) {
   source->ForEachSideText([&](SideText kind, std::string_view text) {
     if (ModuleAccess::IsStripped(module, kind)) return;
     if (kind != SideText::kFileName || files.insert(text).second) {
-      leaks[kind].Add(text);
+      leaks.at(kind).Add(text);
     }
   });
   for (const auto& [kind, leak] : leaks) Warn(leak, diagnostics);
@@ -118,6 +122,18 @@ void WarnOfLeaks(const Module& module, const NameMap& renames,
   }
   Warn(functions, diagnostics);
   WarnOfAttributes(module, renames, diagnostics);
+  Leak weights = {
+      "weight name",
+      "the model lists these among its inputs, which were to be kept"};
+  HolderTable<bool> is_renamed;
+  for (const Rename& rename : renames) is_renamed.Set(rename.holder, true);
+  for (const ValueId input : module.inputs(module.main_graph())) {
+    if (module.data(input).valid() && !module.is_pinned(input) &&
+        !is_renamed.Get(Holder(input))) {
+      weights.Add(module.name(input));
+}
+  }
+  Warn(weights, diagnostics);
 }
 
 }  // namespace namekeep::internal

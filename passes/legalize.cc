@@ -78,7 +78,7 @@ absl::StatusOr<PassResult> LegalizePass::Run(Module& module) {
     });
   }
   // The interface has the first pick.
-  std::stable_partition(holders.begin(), holders.end(),
+  internal::MoveToFront(holders,
                         [&](Holder holder) { return interface.Get(holder); });
 
   NK_ASSIGN_OR_RETURN(const auto new_names,

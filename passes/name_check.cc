@@ -59,9 +59,7 @@ NameCheck::NameCheck(const Module& module, NameProfile profile)
   const auto is_error = [&](Holder holder) {
     return !internal::IsPinned(module, holder);
   };
-  state_->illegal_errors = static_cast<size_t>(
-      std::stable_partition(illegal.begin(), illegal.end(), is_error) -
-      illegal.begin());
+  state_->illegal_errors = internal::MoveToFront(illegal, is_error);
 }
 
 NameCheck::~NameCheck() = default;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "namekeep/ir/diagnostic.h"
@@ -17,8 +18,10 @@
 #include "namekeep/ir/name_map.h"
 #include "namekeep/ir/size_limits.h"
 #include "namekeep/ir/status_macros.h"
+#include "namekeep/ir/utf8.h"
 #include "namekeep/passes/collisions.h"
 #include "namekeep/passes/diagnostic_list.h"
+#include "namekeep/passes/dim_expressions.h"
 #include "namekeep/passes/exact_rules.h"
 #include "namekeep/passes/interface.h"
 #include "namekeep/passes/nearest_names.h"
@@ -33,6 +36,12 @@ using internal::NameOf;
 
 // Why a rule leaves a holder alone.
 enum class Exemption : uint8_t { kNone, kOutOfScope, kInterface, kPinned };
+
+// Such a name looks just like the one that the model has.
+bool HasCombiningAccent(std::string_view name) {
+  constexpr char kLeadOfU0300ToU033F = '\xCC';
+  return internal::IsUtf8(name) && absl::StrContains(name, kLeadOfU0300ToU033F);
+}
 
 class Renamer {
  public:
@@ -63,6 +72,7 @@ class Renamer {
     NK_RETURN_IF_ERROR(CheckThatGeneralRulesMatched());
     NK_ASSIGN_OR_RETURN(PassResult result,
                         std::move(renaming_).Apply(diagnostics_));
+    internal::WarnOfStaleExpressions(module_, result.renames, diagnostics_);
     result.diagnostics = std::move(diagnostics_).Finish();
     return result;
   }
@@ -96,7 +106,8 @@ class Renamer {
     if (chosen != nullptr) {
       renaming_.Plan(
           holder, module_.names().Intern(chosen->new_name),
-          chosen->restores_duplicate || holder.kind() == HolderKind::kDim);
+          chosen->restores_duplicate ||
+              (chosen->may_merge && holder.kind() == HolderKind::kDim));
     }
     if (exemption != Exemption::kNone && !is_pinned) return absl::OkStatus();
 
@@ -215,10 +226,15 @@ class Renamer {
     std::string text = absl::StrCat("no ", KindsText(rule.kind), " is called ",
                                     Quote(rule.old_name));
     if (rule.origin >= ExactRule::kWrittenMap && has_new_name) {
-      return absl::StrCat(
-          text,
-          ", but one has the new name; if the map is to lead the other way, ",
-          options_.reverse ? "drop" : "add", " --reverse");
+      return absl::StrCat(text,
+                          ", but one has the new name; the map has been "
+                          "applied already, or else ",
+                          options_.reverse ? "drop" : "add", " --reverse");
+    }
+    if (HasCombiningAccent(rule.old_name)) {
+      return text +
+             "; that has its accents as characters of their own (NFD), and "
+             "names are compared byte for byte";
     }
     if (rule.origin == ExactRule::kRecordedMap) {
       return text +

@@ -26,9 +26,7 @@ absl::StatusOr<RewriteRule> RegexRule(std::string_view pattern,
                      " is not valid: ", Escape(why)));
   }
   // Taken as text, another tool's way to write a group would mangle each name.
-  if (regex->NumberOfCapturingGroups() > 0 &&
-      RE2::MaxSubmatch(replacement) == 0 &&
-      RE2::PartialMatch(replacement, R"(\$\{?[1-9])")) {
+  if (RE2::PartialMatch(replacement, R"(\$(\d|\{\w+\}))")) {
     return absl::InvalidArgumentError(
         absl::StrCat("the replacement ", Quote(replacement),
                      " has a group with $; write \\1 for $1"));

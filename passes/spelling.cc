@@ -50,6 +50,11 @@ Spelling::Spelling(NameProfile profile)
     : profile_(std::move(profile)),
       keywords_(profile_.keywords.begin(), profile_.keywords.end()) {
   profile_.max_bytes = std::min(profile_.max_bytes, kMaxNameBytes);
+  // Empty text would reserve every name.
+  for (auto* texts :
+       {&profile_.reserved_prefixes, &profile_.reserved_substrings}) {
+    texts->erase(std::remove(texts->begin(), texts->end(), ""), texts->end());
+  }
   for (char32_t character = 0; character < ascii_.size(); ++character) {
     ascii_[character] = IsListed(character) ||
                         profile_.part_separator == static_cast<char>(character);
@@ -59,6 +64,16 @@ Spelling::Spelling(NameProfile profile)
 bool Spelling::IsListed(char32_t character) const {
   return (profile_.allowed.empty() || Covers(profile_.allowed, character)) &&
          !Covers(profile_.forbidden, character);
+}
+
+// `name` is not empty. Its first byte rules most prefixes out.
+const std::string* Spelling::FindReservedPrefix(std::string_view name) const {
+  for (const std::string& prefix : profile_.reserved_prefixes) {
+    if (prefix[0] == name.front() && absl::StartsWith(name, prefix)) {
+      return &prefix;
+    }
+  }
+  return nullptr;
 }
 
 std::string Spelling::PartFlaw(std::string_view part,
@@ -86,10 +101,8 @@ std::string Spelling::Flaw(std::string_view name) const {
     return absl::StrCat("takes ", name.size(), " bytes, over the limit of ",
                         profile_.max_bytes);
   }
-  for (const std::string& prefix : profile_.reserved_prefixes) {
-    if (absl::StartsWith(name, prefix)) {
-      return "starts with the reserved " + Quote(prefix);
-    }
+  if (const std::string* prefix = FindReservedPrefix(name)) {
+    return "starts with the reserved " + Quote(*prefix);
   }
   for (const std::string& substring : profile_.reserved_substrings) {
     if (absl::StrContains(name, substring)) {
@@ -116,7 +129,7 @@ std::string Spelling::ReplaceCharacters(std::string_view name) const {
   const auto append = [&](std::string_view character) {
     text += character;
     for (const std::string& substring : profile_.reserved_substrings) {
-      if (absl::EndsWith(text, substring)) {
+      if (substring.back() == text.back() && absl::EndsWith(text, substring)) {
         return text.resize(text.size() - character.size());
       }
     }
@@ -138,12 +151,7 @@ std::string Spelling::ReplaceCharacters(std::string_view name) const {
 }
 
 std::string Spelling::MendParts(std::string_view name) const {
-  const auto is_reserved = [&](const std::string& prefix) {
-    return absl::StartsWith(name, prefix);
-  };
-  while (!name.empty() &&
-         std::any_of(profile_.reserved_prefixes.begin(),
-                     profile_.reserved_prefixes.end(), is_reserved)) {
+  while (!name.empty() && FindReservedPrefix(name) != nullptr) {
     name.remove_prefix(DecodeUtf8(name).size);
   }
   std::vector<std::string_view> parts = {name};

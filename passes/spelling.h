@@ -31,6 +31,7 @@ class Spelling {
 
  private:
   bool IsListed(char32_t character) const;
+  const std::string* FindReservedPrefix(std::string_view name) const;
   std::string PartFlaw(std::string_view part, bool may_be_number) const;
   std::string ReplaceCharacters(std::string_view name) const;
   std::string MendParts(std::string_view name) const;

@@ -75,6 +75,9 @@ std::optional<Columns> ReadColumnTitles(
   columns.old_name = olds.front();
   columns.new_name = found[Title::kNew].front();
   if (!found[Title::kKind].empty()) columns.kind = found[Title::kKind].front();
+  for (const std::string& word : WordsOf(cells[columns.new_name])) {
+    columns.is_certain |= word == "new" || absl::StartsWith(word, "rename");
+  }
   return columns;
 }
 

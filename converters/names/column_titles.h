@@ -15,6 +15,9 @@ struct Columns {
   size_t old_name = 0;
   size_t new_name = 1;
   std::optional<size_t> kind;
+
+  // False for titles such as "src,dst", which may as well be names.
+  bool is_certain = false;
 };
 
 // Which column is which, if `cells` read like a header.

@@ -101,6 +101,10 @@ std::string_view TrimBlanks(std::string_view text) {
   return text;
 }
 
+bool IsComment(std::string_view text, std::string_view marker) {
+  return absl::StartsWith(text, marker) || absl::StartsWith(text, "```");
+}
+
 absl::Status ErrorAt(size_t line, std::string_view why) {
   return absl::InvalidArgumentError(absl::StrCat("line ", line, ": ", why));
 }

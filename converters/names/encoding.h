@@ -35,6 +35,9 @@ std::string_view TakeLine(std::string_view& text);
 // Without the blanks at either end, no-break and zero-width spaces among them.
 std::string_view TrimBlanks(std::string_view text);
 
+// Whether `text` starts with `marker`, or with the fence of pasted Markdown.
+bool IsComment(std::string_view text, std::string_view marker);
+
 // As in "line 3: WHY".
 absl::Status ErrorAt(size_t line, std::string_view why);
 

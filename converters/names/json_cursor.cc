@@ -43,7 +43,8 @@ void JsonCursor::FailExpecting(std::string_view what) {
 char JsonCursor::Peek() {
   while (!rest_.empty()) {
     const char c = rest_.front();
-    if (c == '\n' || c == '\r' || absl::StartsWith(rest_, "//")) {
+    if (c == '\n' || c == '\r' ||
+        ((c == '/' || c == '`') && IsComment(rest_, "//"))) {
       TakeLine(rest_);
       ++line_;
     } else if (c == ' ' || c == '\t') {

@@ -24,6 +24,8 @@ namespace {
 
 using IsName = absl::FunctionRef<bool(std::string_view)>;
 
+constexpr std::string_view kDelimiters = ",;\t";
+
 struct Line {
   size_t number;
   std::string_view text;
@@ -91,50 +93,74 @@ absl::StatusOr<Mentions> ReadTable(absl::Span<const Line> lines,
   return mentions;
 }
 
-// The names of a line such as `"a", "b",`. None unless it is surely that, for
-// names may hold delimiters.
-std::vector<Mention> SplitItems(const Line& line, IsName is_name) {
-  std::vector<Mention> items;
-  bool all_are_names = true;
-  for (std::string_view rest = TrimBlanks(line.text); !rest.empty();
-       rest = TrimBlanks(rest)) {
-    Mention item;
-    item.line = line.number;
-    const std::string_view start = rest;
-    if (absl::ConsumePrefix(&rest, "\"")) {
-      if (!TakeQuoted(rest, item.name)) return {};
-      item.source = start.substr(0, start.size() - rest.size());
-      item.syntax = Mention::kQuoted;
-    } else {
-      item.source = TrimBlanks(rest.substr(0, rest.find_first_of(",;\t")));
-      item.name = item.source;
-      item.syntax = Mention::kListItem;
-      rest.remove_prefix(item.source.size());
-      all_are_names &= item.name.empty() || is_name(item.name);
-    }
-    const std::string_view gap = rest.substr(0, rest.find_first_of(",;\t"));
-    if (!TrimBlanks(gap).empty()) return {};
-    rest.remove_prefix(std::min(gap.size() + 1, rest.size()));
-    if (!item.name.empty()) items.push_back(std::move(item));
+// Takes a bare or quoted name from the front of `rest`.
+std::optional<Mention> TakeItem(std::string_view& rest) {
+  Mention item;
+  const std::string_view start = rest;
+  if (absl::ConsumePrefix(&rest, "\"")) {
+    if (!TakeQuoted(rest, item.name)) return std::nullopt;
+    item.source = start.substr(0, start.size() - rest.size());
+    item.syntax = Mention::kQuoted;
+  } else if (absl::ConsumePrefix(&rest, "'")) {
+    item.name = item.source = rest.substr(0, rest.find('\''));
+    item.syntax = Mention::kSingleQuoted;
+    rest.remove_prefix(item.source.size());
+    if (!absl::ConsumePrefix(&rest, "'")) return std::nullopt;
+  } else {
+    item.name = item.source =
+        TrimBlanks(rest.substr(0, rest.find_first_of(kDelimiters)));
+    item.syntax = Mention::kListItem;
+    rest.remove_prefix(item.source.size());
   }
-  return all_are_names ? items : std::vector<Mention>();
+  return item;
 }
 
-Mentions ReadList(absl::Span<const Line> lines, IsName is_name) {
+// The names in text such as `"a", "b",`. None unless it is surely that, for a
+// name that the map does not know may hold delimiters.
+std::vector<Mention> SplitItems(std::string_view text, IsName is_name,
+                                bool knows_every_name) {
+  std::vector<Mention> items;
+  bool has_stranger = false;
+  bool has_name = false;
+  for (std::string_view rest = text; !rest.empty(); rest = TrimBlanks(rest)) {
+    std::optional<Mention> item = TakeItem(rest);
+    const std::string_view gap =
+        rest.substr(0, rest.find_first_of(kDelimiters));
+    if (!item.has_value() || !TrimBlanks(gap).empty()) return {};
+    rest.remove_prefix(std::min(gap.size() + 1, rest.size()));
+    if (item->name.empty()) continue;
+    (is_name(item->name) || item->syntax != Mention::kListItem ? has_name
+                                                               : has_stranger) =
+        true;
+    items.push_back(*std::move(item));
+  }
+  const bool is_sure =
+      !has_stranger ||
+      (has_name && (knows_every_name || absl::StrContains(text, ", ")));
+  return is_sure ? items : std::vector<Mention>();
+}
+
+Mentions ReadList(absl::Span<const Line> lines, IsName is_name,
+                  bool knows_every_name) {
   Mentions mentions = {kList, {}};
   for (const Line& line : lines) {
-    const std::string_view name =
+    std::string_view name =
         is_name(line.text) ? line.text : TrimBlanks(line.text);
     if (!is_name(name)) {
-      if (absl::StartsWith(name, "#")) continue;
-      if (const std::vector<Mention> items = SplitItems(line, is_name);
-          !items.empty()) {
-        mentions.all.insert(mentions.all.end(), items.begin(), items.end());
-        continue;
-      }
+      if (IsComment(name, "#")) continue;
+      name =
+          TrimBlanks(absl::StripPrefix(name.substr(0, name.find(" #")), "- "));
     }
-    mentions.all.push_back({std::string(name), name, Mention::kLine,
-                            line.number, std::nullopt, 0});
+    std::vector<Mention> items;
+    if (!is_name(name)) items = SplitItems(name, is_name, knows_every_name);
+    if (items.empty()) {
+      items.push_back(
+          {std::string(name), name, Mention::kLine, 0, std::nullopt, 0});
+}
+    for (Mention& item : items) {
+      item.line = line.number;
+      mentions.all.push_back(std::move(item));
+    }
   }
   return mentions;
 }
@@ -143,10 +169,13 @@ Mentions ReadList(absl::Span<const Line> lines, IsName is_name) {
 
 absl::StatusOr<Mentions> FindLineMentions(std::string_view text,
                                           std::string_view format,
-                                          IsName is_name) {
+                                          IsName is_name,
+                                          bool knows_every_name) {
   const std::vector<Line> filled = FilledLines(text, is_name);
   absl::Span<const Line> lines = filled;
-  if (format == kList || lines.empty()) return ReadList(lines, is_name);
+  if (format == kList || lines.empty()) {
+    return ReadList(lines, is_name, knows_every_name);
+}
 
   const std::string_view first = TrimBlanks(lines.front().text);
   const absl::Span<const Line> others = lines.subspan(1);
@@ -170,7 +199,7 @@ absl::StatusOr<Mentions> FindLineMentions(std::string_view text,
       std::all_of(lines.begin(), lines.end(), has_range)) {
     return ReadTable(lines, kOnnxRuntime, is_name);
   }
-  return ReadList(lines, is_name);
+  return ReadList(lines, is_name, knows_every_name);
 }
 
 }  // namespace namekeep::name_files

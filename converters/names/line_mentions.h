@@ -13,7 +13,7 @@ namespace namekeep::name_files {
 // `is_name` settles whether blanks, quotes and commas belong to a name.
 absl::StatusOr<Mentions> FindLineMentions(
     std::string_view text, std::string_view format,
-    absl::FunctionRef<bool(std::string_view)> is_name);
+    absl::FunctionRef<bool(std::string_view)> is_name, bool knows_every_name);
 
 }  // namespace namekeep::name_files
 

@@ -66,8 +66,8 @@ absl::StatusOr<MapReadResult> ParseNameMap(std::string_view bytes,
     for (const auto& [line, title] : table.titles) {
       Diagnostic& note = result.notes.emplace_back();
       note.code = "title-row";
-      note.message =
-          absl::StrCat("line ", line, ": took ", Quote(title), " for a title");
+      note.message = absl::StrCat("line ", line, ": took ", Quote(title),
+                                  " for a title, not an entry");
     }
   }
   if (!result.map.origin.has_value()) {

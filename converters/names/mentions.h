@@ -17,9 +17,10 @@ namespace namekeep::name_files {
 // One name in a side file.
 struct Mention {
   enum Syntax : uint8_t {
-    kLine,      // Bare, on a line of its own or before a number.
-    kListItem,  // Bare, between delimiters.
-    kQuoted,    // As in CSV.
+    kLine,          // Bare, on a line of its own or before a number.
+    kListItem,      // Bare, between delimiters.
+    kQuoted,        // As in CSV.
+    kSingleQuoted,  // The source is what stands between the quotes.
     kJson,
   };
 

@@ -29,7 +29,8 @@ using name_files::Mention;
 
 absl::StatusOr<name_files::Mentions> FindMentions(std::string_view text,
                                                   std::string_view format,
-                                                  const Destinies& destinies) {
+                                                  const Destinies& destinies,
+                                                  bool is_recorded) {
   const auto is_name = [&](std::string_view name) {
     return destinies.Knows(name);
   };
@@ -40,7 +41,7 @@ absl::StatusOr<name_files::Mentions> FindMentions(std::string_view text,
       (is_json && format != name_files::kTensorRt)) {
     return name_files::FindJsonMentions(text, format);
   }
-  return name_files::FindLineMentions(text, format, is_name);
+  return name_files::FindLineMentions(text, format, is_name, is_recorded);
 }
 
 absl::StatusOr<std::string> Spell(const Mention& mention,
@@ -57,6 +58,10 @@ absl::StatusOr<std::string> Spell(const Mention& mention,
   if (name.find_first_of(std::string_view("\r\n\0", 3)) !=
       std::string_view::npos) {
     return refuse("has a line break or a NUL");
+  }
+  if (mention.syntax == Mention::kSingleQuoted &&
+      name.find_first_of("'\\") != std::string_view::npos) {
+    return refuse("has a quote or a backslash");
   }
   if (mention.syntax == Mention::kQuoted ||
       (mention.syntax == Mention::kListItem &&
@@ -171,6 +176,8 @@ class Remapper {
     std::string_view why = " is not in the map";
     if (destiny.kind == Destiny::kSplits) {
       why = " had several holders, which the map tells apart";
+    } else if (destinies_.Knows(mention.name)) {
+      why = " is in the map only as another kind of name (see --kind)";
     } else if (destinies_.IsNewName(mention.name)) {
       why = " is not in the map, except as a new name";
     }
@@ -236,7 +243,8 @@ absl::StatusOr<RemapResult> Remap(std::string_view bytes, const StoredMap& map,
   const Destinies destinies(
       forward, /*for_nodes_too=*/options.kind == HolderKind::kNode);
   NK_ASSIGN_OR_RETURN(const name_files::Mentions mentions,
-                      FindMentions(decoded.text, options.format, destinies));
+                      FindMentions(decoded.text, options.format, destinies,
+                                   map.origin.has_value()));
   NK_ASSIGN_OR_RETURN(RemapResult result,
                       Remapper(forward, destinies, mentions.all)
                           .Run(decoded.text, options.kind));

@@ -1,6 +1,7 @@
 #include "namekeep/converters/names/table_map.h"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include "absl/status/status.h"
@@ -25,6 +26,14 @@ using IsName = absl::FunctionRef<bool(std::string_view)>;
 constexpr std::string_view kDelimiters = "\t,;";
 constexpr size_t kMostRowsAboveHeader = 10;
 
+// What a spreadsheet shows where a formula failed.
+bool IsSheetError(std::string_view cell) {
+  constexpr std::array<std::string_view, 8> kErrors = {
+      "#N/A",    "#NAME?", "#REF!",  "#VALUE!",
+      "#DIV/0!", "#NUM!",  "#NULL!", "#SPILL!"};
+  return std::count(kErrors.begin(), kErrors.end(), cell) > 0;
+}
+
 // Reads the rows that one delimiter gives.
 class TableReader {
  public:
@@ -34,8 +43,11 @@ class TableReader {
       const std::vector<size_t> filled = Filled(row);
       if (filled.empty()) return true;
       const CsvCell& first = row.cells[filled.front()];
-      return !first.is_quoted && absl::StartsWith(Text(first), "#") &&
-             !is_name_(Text(first));
+      const std::vector<std::string_view> cells = Texts(row);
+      return !first.is_quoted && IsComment(Text(first), "#") &&
+             !IsSheetError(Text(first)) &&
+             std::none_of(cells.begin(), cells.end(), is_name_) &&
+             !(Text(first) == "#" && ReadColumnTitles(cells).has_value());
     };
     rows_.erase(std::remove_if(rows_.begin(), rows_.end(), is_void),
                 rows_.end());
@@ -71,6 +83,13 @@ class TableReader {
     return column < row.cells.size() ? Text(row.cells[column]) : "";
   }
 
+  std::vector<std::string_view> Texts(const CsvRow& row) const {
+    std::vector<std::string_view> texts;
+    texts.reserve(row.cells.size());
+    for (const CsvCell& cell : row.cells) texts.push_back(Text(cell));
+    return texts;
+  }
+
   std::vector<size_t> Filled(const CsvRow& row) const {
     std::vector<size_t> columns;
     for (size_t i = 0; i < row.cells.size(); ++i) {
@@ -83,6 +102,12 @@ class TableReader {
   bool MayBeTitle(const CsvRow& row) const {
     const std::vector<size_t> filled = Filled(row);
     if (filled.size() == 1 && is_name_(Text(row, filled.front()))) return false;
+    // As in "a b", "a=b" and "a -> b".
+    const std::vector<std::string_view> words = absl::StrSplit(
+        TrimBlanks(row.source), absl::ByAnyChar(" =>"), absl::SkipEmpty());
+    if (words.size() <= 3 && std::any_of(words.begin(), words.end(), is_name_)) {
+      return false;
+}
     std::vector<std::string_view> pieces = absl::StrSplit(
         row.source, absl::ByAnyChar(kDelimiters), absl::SkipWhitespace());
     for (std::string_view& piece : pieces) piece = TrimBlanks(piece);
@@ -97,22 +122,26 @@ class TableReader {
   absl::Status FindHeader() {
     for (size_t i = 0; i < rows_.size() && i <= kMostRowsAboveHeader; ++i) {
       const CsvRow& row = rows_[i];
-      std::vector<std::string_view> cells;
-      cells.reserve(row.cells.size());
-      for (const CsvCell& cell : row.cells) cells.push_back(Text(cell));
+      const std::vector<std::string_view> cells = Texts(row);
       const std::optional<Columns> columns = ReadColumnTitles(cells);
       if (!columns.has_value()) {
         if (MayBeTitle(row)) continue;
         break;
       }
-      if (const std::string_view key =
-              cells[reverse_ ? columns->new_name : columns->old_name];
-          is_name_(key)) {
+      // Were it an entry, its columns would stand in the usual order.
+      const auto [first, second] =
+          std::minmax(columns->old_name, columns->new_name);
+      if (is_name_(cells[reverse_ ? second : first]) ||
+          (!columns->is_certain && first != columns->old_name)) {
         return ErrorAt(
-            row.line, absl::StrCat("this reads like a header, but ", Quote(key),
-                                   " is also a name; let the first line be the "
-                                   "header `old name,new name`"));
+            row.line,
+            absl::StrCat("this reads like a header, but ", Quote(row.source),
+                         " may as well be names; let the first line be the "
+                         "header `old name,new name`"));
       }
+      if (!columns->is_certain) {
+        table_.titles.emplace_back(row.line, row.source);
+}
       columns_ = *columns;
       header_width_ = Filled(row).back() + 1;
       table_.has_header = true;
@@ -173,6 +202,19 @@ class TableReader {
           row.line,
           absl::StrCat(Quote(row.source),
                        " is not UTF-8; save the file as \"CSV UTF-8\""));
+    }
+    for (const size_t column : {columns_.old_name, columns_.new_name}) {
+      const std::string_view name = Text(row, column);
+      if (!row.cells[column].is_quoted &&
+          (IsSheetError(name) || absl::StrContains(name, " #")) &&
+          !is_name_(name)) {
+        return ErrorAt(
+            row.line,
+            absl::StrCat(Quote(name),
+                         IsSheetError(name) ? " is a spreadsheet's error"
+                                            : " seems to end in a comment",
+                         "; if it is a name, quote it"));
+      }
     }
     const std::string_view kind =
         columns_.kind.has_value() ? Text(row, *columns_.kind) : "";

@@ -18,7 +18,8 @@ namespace namekeep::name_files {
 struct TableMap {
   StoredMap map;
   bool has_header = false;
-  std::vector<std::pair<size_t, std::string>> titles;  // Lines taken for one.
+  // The lines that were taken for a title or a header, but might be entries.
+  std::vector<std::pair<size_t, std::string>> titles;
 };
 
 // `is_name` knows the names that the map is to be applied to: those in the old

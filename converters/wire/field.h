@@ -94,10 +94,8 @@ inline ParseError ParseField(std::string_view bytes, Field& field) {
     const size_t size = (low & 0x7FU) | high << 7;
     if ((tag & 0x87) == kBytes && tag != kBytes && high < 0x80 &&
         size <= bytes.size() - start) {
-      field = {tag,
-               size,
-               {bytes.data() + start, size},
-               {bytes.data(), start + size}};
+      field = {tag, size, bytes.substr(start, size),
+               bytes.substr(0, start + size)};
       return ParseError::kNone;
     }
   }

@@ -93,6 +93,8 @@ TEST_F(RenameCli, RefusesBadRequestsAndWritesNothing) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"rename", "give a rule"},
       {"rename --set in", "OLD=NEW"},
+      {"rename --set in=x,out=y", "several rules"},
+      {"rename --pair in --dry-run", "a value is missing before --dry-run"},
       {"rename --set-input first=x", "N=NEW"},
       {"rename --prefix ''", "prefix is empty"},
       {"rename --regex '(' x", "not valid RE2"},
@@ -122,6 +124,15 @@ TEST_F(RenameCli, RefusesBadRequestsAndWritesNothing) {
                 "/dev/full");
   ExpectRefusal("$1 rename m.onnx --map good.csv -o good.csv",
                 "overwrite the map");
+  ExpectRefusal("$1 rename m.onnx --map good.csv -o a.onnx --map-out good.csv",
+                "overwrite the map");
+  folder_.Write("e.onnx", Model(Bytes(5, ExternalTensor("out", "weights"))));
+  folder_.Write("weights", "12345678");
+  folder_.Write("to/file", "");
+  for (const std::string path : {"weights", "to/weights"}) {
+    ExpectRefusal("$1 anonymize e.onnx -o to/a.onnx --map-out " + path,
+                  "external data");
+  }
   ExpectRefusal("$1 remap bad.csv -o a.txt", "--map");
   ExpectRefusal("$1 remap m.onnx --map good.csv -o a.txt", "binary");
 }

@@ -58,19 +58,26 @@ std::string Utf16(const std::u16string& text, bool big_endian) {
 
 TEST(MapFile, ReadsATableHoweverItWasSaved) {
   for (const Text table :
-       {"a,x\nb,y\n", "a,x\r\nb,y", "a,x\rb,y\r", "a\tx\nb\ty\n", "a;x\nb;y\n",
+       {"a,x\nb,y\n",
+        "a,x\r\nb,y",
+        "a,x\rb,y\r",
+        "a\tx\nb\ty\n",
+        "a;x\nb;y\n",
         "\uFEFFold,new\r\na,x\r\nb,y\r\n",
         "\"Old Name\";\"New Name\"\n\"a\";\"x\"\n\"b\";\"y\"\n",
         "\n a , x \n\n,\n\"b\" , \"y\"\u00A0\n,\n",
         "Renames for the demo,\n,\nfrom,to\na,x\nb,y\n",
         "Renames, second try\n\nTensor,Renamed to\na,x\nb,y\n",
-        "Renames\na,x\nb,y\n", "sep=|\na|x\nb|y\n",
-        "# old, then new\na,x\n#b,z\nb,y\n", ",a,x,,\n,b,y,,\n",
+        "Renames\na,x\nb,y\n",
+        "```csv\na,x\nb,y\n```\n",
+        "```json\n{\"a\": \"x\", \"b\": \"y\"}\n```",
+        "sep=|\na|x\nb|y\n",
+        "# old, then new\na,x\n#b,z\nb,y\n",
+        ",a,x,,\n,b,y,,\n",
         "new_name,old_name\nx,a\ny,b\n",
         "id,oldName,note,newName\n1,a,,x\n2,b,\"two\nlines\",y\n",
         "{\"a\": \"x\", \"b\": \"y\"}",
-        "\uFEFF// Renames\r\n{\r\n\t\"\\u0061\": \"x\",\r\n\t\"b\": "
-        "\"y\",\r\n}\r\n"}) {
+        "\uFEFF// Map\r\n{\r\n\t\"\\u0061\":\"x\",\"b\":\"y\",}\r\n"}) {
     const absl::StatusOr<std::string> pairs = Pairs(table);
     ASSERT_THAT(pairs, IsOk()) << table;
     EXPECT_EQ(*pairs, "a>x b>y") << table;
@@ -96,12 +103,23 @@ TEST(MapFile, NeverTakesARowOfNamesForAHeaderOrATitle) {
   EXPECT_EQ(ValueOrDie(Pairs("typo,x\nsrc,dst\n")), "typo>x src>dst");
   EXPECT_THAT(Pairs("src,dst\na,x\n", {"src", "a"}),
               FailsWith("line 1: this reads like a header"));
+  EXPECT_THAT(Pairs("target,src\na,x\n"),
+              FailsWith("line 1: this reads like a header"));
+  EXPECT_THAT(Pairs("new,old\na,x\n", {"new"}),
+              FailsWith("line 1: this reads like a header"));
+  EXPECT_EQ(ValueOrDie(Pairs("from,to\nto,x\n", {"to"})), "to>x");
+  EXPECT_EQ(ValueOrDie(ParseNameMap("src,dst\na,x\n")).notes.size(), 1U);
+  EXPECT_EQ(ValueOrDie(Pairs("#,old,new\n#12,a,x\n13,b,y\n")), "a>x b>y");
+  for (const std::string row : {"a x", "a=x", "a -> x"}) {
+    EXPECT_THAT(Pairs(row + "\nb,y\n"), FailsWith("line 1"));
+    EXPECT_THAT(Pairs(row + "\nold,new\nb,y\n"), FailsWith("line 1"));
+  }
   EXPECT_THAT(Pairs("a\nb,y\n"), FailsWith("line 1: \"a\" lacks a name"));
   EXPECT_THAT(Pairs("a;x\nb,y\n"), FailsWith("one kind of delimiter"));
-  EXPECT_THAT(
-      ValueOrDie(ParseNameMap("Renames\na,x\n")).notes,
-      ElementsAre(testing::Field(&Diagnostic::message,
-                                 "line 1: took \"Renames\" for a title")));
+  EXPECT_THAT(ValueOrDie(ParseNameMap("Renames\na,x\n")).notes,
+              ElementsAre(testing::Field(
+                  &Diagnostic::message,
+                  "line 1: took \"Renames\" for a title, not an entry")));
 }
 
 TEST(MapFile, AKindColumnGivesEachRowItsKind) {
@@ -118,6 +136,9 @@ TEST(MapFile, GivesTheLineAndCauseOfWhatIsWrong) {
       {"", "no entries"},
       {"old,new\n", "no entries"},
       {"{}", "no entries"},
+      {"a,#N/A\n", "line 1: \"#N/A\" is a spreadsheet's error"},
+      {"a,x\n#NAME?,y\n", "line 2: \"#NAME?\" is a spreadsheet's error"},
+      {"a,x # why\n", "seems to end in a comment"},
       {"a,x\n\nb,\n", "line 3: \"b,\" lacks a name"},
       {"a x\nb y\n", "line 1: \"a x\" lacks a name"},
       {"a,x\nb,y,z\n", "line 2: \"b,y,z\" has an extra cell"},

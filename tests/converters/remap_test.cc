@@ -100,6 +100,9 @@ TEST(Remap, PlainLists) {
   ExpectSwap("list", "# a b\r\n  $A \r\n\r\n$B\r\n");
   ExpectSwap("list", "\"$A\",\n$B,,\n$A, $B\n");
   ExpectSwap("list", "[\"$A\",\n  \"$B\"]");
+  ExpectSwap("list", "- $A  # Slow.\n- '$B',\n$A, gone, $B\n");
+  EXPECT_EQ(ValueOrDie(Remap("a,gone\n", Recorded("value,a,x"))).bytes,
+            "x,gone\n");
   // The line may be one name, of which the map says nothing.
   EXPECT_EQ(ValueOrDie(Remap("a;b\n", Written("a,x"))).bytes, "a;b\n");
 }

@@ -128,6 +128,16 @@ TEST(Anonymize, WarnsOfEachSortOfTextThatMayLeak) {
               IsEmpty());
 }
 
+TEST(Anonymize, WarnsOfWeightsThatStayBecauseTheyAreInputs) {
+  const std::string model =
+      Model(Node("Add", "in w", "out", "n") + Initializer("w"), "in w");
+  AnonymizeOptions options;
+  options.keep_interface = true;
+  EXPECT_THAT(Messages(Anonymized(model, options)),
+              ElementsAre(HasSubstr("1 weight name, such as \"w\"")));
+  EXPECT_THAT(Messages(Anonymized(model)), IsEmpty());
+}
+
 TEST(Anonymize, StripsExactlyWhatItIsAskedTo) {
   const auto stripped = [](bool docs, bool metadata) {
     AnonymizeOptions options;

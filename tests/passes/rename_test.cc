@@ -6,6 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "namekeep/ir/diagnostic.h"
@@ -131,7 +132,9 @@ TEST(Rename, AnExpressionReplacesEveryMatch) {
 TEST(Rename, RefusesBadExpressions) {
   EXPECT_THAT(RegexRule("(", "x"), FailsWith("not valid RE2: missing )"));
   EXPECT_THAT(RegexRule("(a)", R"(\2)"), FailsWith("replacement"));
-  EXPECT_THAT(RegexRule("(a)", "x$1"), FailsWith(R"(write \1 for $1)"));
+  for (const Text replacement : {"x$1", "$0", "${n}", R"(\1$1)"}) {
+    EXPECT_THAT(RegexRule("(a)", replacement), FailsWith(R"(write \1 for $1)"));
+  }
   EXPECT_THAT(Try(Chain("in", "a", "b", "out"), Regex("^a$", "")),
               FailsWith("with no name"));
 }
@@ -204,6 +207,7 @@ TEST(Rename, ExplainsARuleThatMatchesNothing) {
   EXPECT_THAT(miss("fc1"),
               FailsWith("did you mean \"/encoder/fc1/Gemm_output_0\"?"));
   EXPECT_THAT(miss("first"), FailsWith("but a node is"));
+  EXPECT_THAT(miss("lo\u0308gits"), FailsWith("(NFD)"));
   EXPECT_THAT(miss("unlike_any"), FailsWith("`namekeep list`"));
   EXPECT_THAT(Try(model, Regex("^q", "z")), FailsWith("matches nothing"));
   RenameOptions dims = Prefix("p");
@@ -331,6 +335,43 @@ TEST(Rename, MergesDimensionsOnlyIfBothAreNamed) {
   RenameOptions options = Regex("a", "b");
   options.kinds = dims;
   EXPECT_THAT(Try(WithDims("a b"), options), FailsWith("name both"));
+}
+
+TEST(Rename, WarnsOfADimensionThatMentionsARenamedOne) {
+  const auto warnings = [](RenameOptions options) {
+    options.kinds = {HolderKind::kDim};
+    return Codes(
+        ValueOrDie(Try(WithDims("s0 2*s0+1 s01 xs0"), options)).diagnostics,
+        Severity::kWarning);
+  };
+  EXPECT_EQ(warnings(Set({{"s0", "batch"}})), "stale-expression");
+  EXPECT_EQ(warnings(Regex(R"(\bs0\b)", "batch")), "");
+}
+
+TEST(Rename, WarnsWhenAPositionIsThatOfAWeight) {
+  RenameOptions options;
+  options.inputs = {{0, "image"}};
+  const std::string model =
+      Model(Node("Add", "in w", "out", "n") + Initializer("w"), "w in");
+  EXPECT_EQ(
+      Codes(ValueOrDie(Try(model, options)).diagnostics, Severity::kWarning),
+      "input-has-default");
+}
+
+TEST(RenameByMap, ARecordedMapMergesAndUnnamesOnlyWhatItDidBefore) {
+  const std::vector<HolderKind> dims = {HolderKind::kDim};
+  const std::string map =
+      ValueOrDie(Try(WithDims("a b"), Set({{"a", "n"}}, dims))).map;
+  EXPECT_THAT(ApplyMap(WithDims("a n"), map), FailsWith("both be called"));
+  EXPECT_THAT(
+      ApplyMap(WithDims("a b"), absl::StrReplaceAll(map, {{"\"n\"", "\"\""}})),
+      FailsWith("empty name"));
+  EXPECT_THAT(ApplyMap(WithDims("a b"), map, Set({}, {HolderKind::kNode})),
+              FailsWith("no entry"));
+  const Renamed merged =
+      ValueOrDie(Try(WithDims("a n"), Set({{"a", "n"}}, dims)));
+  EXPECT_EQ(ValueOrDie(ApplyMap(WithDims("a n"), merged.map)).model,
+            merged.model);
 }
 
 TEST(RenameByMap, AWrittenMapIsARuleForEachName) {
