@@ -14,17 +14,17 @@ OWN_RUNS = 5
 
 
 class Task(NamedTuple):
-    arguments: list[str]
+    commands: list[list[str]]
     peer: str
     peer_script: str
     synthetic: list[tuple[str, int]]
 
 
 TASKS = {
-    "fix": Task(["fix"], "onnx-ir", "onnx_ir_fix.py", [("same", 1_000_000), ("scopes", 80_000)]),
-    # The peer renames nodes too.
+    "fix": Task([["fix"]], "onnx-ir", "onnx_ir_fix.py", [("same", 1_000_000), ("scopes", 80_000)]),
     "prefix": Task(
-        ["rename", "--prefix=p_", "--kind=value", "--kind=node"],
+        # The peer renames nodes too, and so does the second.
+        [["rename", "--prefix=p_"], ["rename", "--prefix=p_", "--kind=value", "--kind=node"]],
         "onnx.compose",
         "onnx_add_prefix.py",
         [("clean", 1_000_000)],
@@ -53,17 +53,24 @@ def measure(command: list[str | Path], output: Path) -> Cost | None:
     return Cost(seconds, usage.ru_maxrss / 1024) if process.returncode == 0 else None
 
 
-def compare(task: Task, namekeep: Path, model: Path, output: Path) -> str:
-    runs = [measure([namekeep, *task.arguments, model, "-o"], output) for _ in range(OWN_RUNS)]
+def measure_own(command: list[str | Path], output: Path) -> Cost:
+    runs = [measure(command, output) for _ in range(OWN_RUNS)]
     costs = [run for run in runs if run is not None]
     if len(costs) < len(runs):
-        sys.exit(f"`namekeep {task.arguments[0]}` fails on {model}")
-    ours = Cost(statistics.median(c.seconds for c in costs), max(c.mebibytes for c in costs))
+        sys.exit(f"this fails: {' '.join(map(str, command))}")
+    return Cost(statistics.median(c.seconds for c in costs), max(c.mebibytes for c in costs))
+
+
+def compare(task: Task, namekeep: Path, model: Path, output: Path) -> None:
     peer = measure([sys.executable, Path(__file__).with_name(task.peer_script), model], output)
-    if peer is None:
-        return f"| {model.stem} | {ours} | fails | | |"
-    speed, memory = peer.seconds / ours.seconds, peer.mebibytes / ours.mebibytes
-    return f"| {model.stem} | {ours} | {peer} | {speed:.0f}x | 1/{memory:.1f} |"
+    for arguments in task.commands:
+        ours = measure_own([namekeep, *arguments, model, "-o"], output)
+        row = f"| {model.stem} | {' '.join(arguments)} | {ours} |"
+        if peer is None:
+            print(row, "fails | | |", flush=True)
+            continue
+        speed, memory = peer.seconds / ours.seconds, peer.mebibytes / ours.mebibytes
+        print(row, f"{peer} | {speed:.1f}x | 1/{memory:.1f} |", flush=True)
 
 
 def make_model(maker: Path, shape: str, nodes: int, folder: Path) -> Path:
@@ -84,12 +91,9 @@ def main() -> None:
         folder = Path(name)
         maker = options.bazel_bin / "bench/make_model"
         models = options.models or [make_model(maker, *each, folder) for each in task.synthetic]
-        print(f"| Model | namekeep | {task.peer} | Speed | Memory |\n|---|---|---|---|---|")
+        print(f"| Model | Command | namekeep | {task.peer} | Speed | Memory |\n{'|---' * 6}|")
         for model in models:
-            print(
-                compare(task, options.bazel_bin / "cli/namekeep", model, folder / "out.onnx"),
-                flush=True,
-            )
+            compare(task, options.bazel_bin / "cli/namekeep", model, folder / "out.onnx")
 
 
 if __name__ == "__main__":

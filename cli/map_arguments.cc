@@ -1,6 +1,5 @@
 #include "namekeep/cli/map_arguments.h"
 
-#include <filesystem>
 #include <set>
 #include <utility>
 
@@ -87,7 +86,7 @@ absl::Status MapOutput::Watch(const Module& module) {
     for (const std::string_view location : locations) {
       if (IsSameFile(path_, folder / location)) {
         return WouldOverwrite(path_, "the model's external data");
-}
+      }
     }
   }
   if (target_.has_value()) recorder_.emplace(module);

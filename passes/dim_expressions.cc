@@ -10,9 +10,6 @@
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/holders.h"
 #include "namekeep/ir/ids.h"
-#include "namekeep/ir/module.h"
-#include "namekeep/ir/name_map.h"
-#include "namekeep/passes/diagnostic_list.h"
 
 namespace namekeep::internal {
 

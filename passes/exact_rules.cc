@@ -80,7 +80,7 @@ bool ExactRules::IsDefaultKind(HolderKind kind) const {
 absl::Status ExactRules::Add(const ExactRule& rule, uint32_t nth) {
   if (!rule.is_replay && (rule.old_name.empty() || rule.new_name.empty())) {
     return EmptyName(rule);
-}
+  }
   const NameId name = module_.names().Find(rule.old_name);
   bool is_new = !name.valid() && !rule.old_name.empty();
   for (const HolderKind kind : kHolderKinds) {
@@ -198,7 +198,7 @@ absl::Status ExactRules::AddMap(DiagnosticList& diagnostics) {
     // What was unnamed always has a number, so this one was blanked by hand.
     if (entry.new_name.empty() && !entry.new_nth.has_value()) {
       return EmptyName(rule);
-}
+    }
     if (fits && entry.kind.has_value()) {
       rule.is_replay =
           entry.old_nth.has_value() ||

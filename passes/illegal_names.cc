@@ -1,10 +1,8 @@
 #include "namekeep/passes/illegal_names.h"
 
-#include <cstddef>
 #include <cstdint>
 #include <string>
 
-#include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/holders.h"

@@ -131,7 +131,7 @@ void WarnOfLeaks(const Module& module, const NameMap& renames,
     if (module.data(input).valid() && !module.is_pinned(input) &&
         !is_renamed.Get(Holder(input))) {
       weights.Add(module.name(input));
-}
+    }
   }
   Warn(weights, diagnostics);
 }

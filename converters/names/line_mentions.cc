@@ -156,7 +156,7 @@ Mentions ReadList(absl::Span<const Line> lines, IsName is_name,
     if (items.empty()) {
       items.push_back(
           {std::string(name), name, Mention::kLine, 0, std::nullopt, 0});
-}
+    }
     for (Mention& item : items) {
       item.line = line.number;
       mentions.all.push_back(std::move(item));
@@ -175,7 +175,7 @@ absl::StatusOr<Mentions> FindLineMentions(std::string_view text,
   absl::Span<const Line> lines = filled;
   if (format == kList || lines.empty()) {
     return ReadList(lines, is_name, knows_every_name);
-}
+  }
 
   const std::string_view first = TrimBlanks(lines.front().text);
   const absl::Span<const Line> others = lines.subspan(1);

@@ -105,9 +105,10 @@ class TableReader {
     // As in "a b", "a=b" and "a -> b".
     const std::vector<std::string_view> words = absl::StrSplit(
         TrimBlanks(row.source), absl::ByAnyChar(" =>"), absl::SkipEmpty());
-    if (words.size() <= 3 && std::any_of(words.begin(), words.end(), is_name_)) {
+    if (words.size() <= 3 &&
+        std::any_of(words.begin(), words.end(), is_name_)) {
       return false;
-}
+    }
     std::vector<std::string_view> pieces = absl::StrSplit(
         row.source, absl::ByAnyChar(kDelimiters), absl::SkipWhitespace());
     for (std::string_view& piece : pieces) piece = TrimBlanks(piece);
@@ -141,7 +142,7 @@ class TableReader {
       }
       if (!columns->is_certain) {
         table_.titles.emplace_back(row.line, row.source);
-}
+      }
       columns_ = *columns;
       header_width_ = Filled(row).back() + 1;
       table_.has_header = true;
