@@ -64,6 +64,8 @@ namekeep_fuzzer(
     deps = [
         ":fuzz_target",
         "//converters/onnx",
+        "//ir:ids",
+        "//ir:module",
         "//passes:anonymize",
         "//passes:autoname",
         "//passes:legalize",
@@ -72,5 +74,6 @@ namekeep_fuzzer(
         "//tests/support:name_cases",
         "//tests/support:round_trip",
         "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
     ],
 )

@@ -93,8 +93,10 @@ class Rewriter {
 void ReplaceText(Emitter& out, const Field& field, std::string_view old_text,
                  std::string_view text) {
   if (text.empty() && !old_text.empty()) return;
-  out.Bytes(field.tag, field.payload == old_text ? text : field.payload,
-            &field);
+  // An exchange, so that the opposite edit gives the same bytes again.
+  const std::string_view other =
+      field.payload == text ? old_text : field.payload;
+  out.Bytes(field.tag, field.payload == old_text ? text : other, &field);
 }
 
 void Rewrite(Emitter& out, SourceMessage source,

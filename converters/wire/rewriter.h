@@ -29,7 +29,8 @@ struct FieldPlan {
     return {tag, count, emit, false, {}};
   }
   // A singular string, for which absent and empty are the same. Fields that a
-  // later one overrides stay as they are, unless they say the same as it.
+  // later one overrides stay as they are, unless they hold the old text or the
+  // new.
   static FieldPlan Text(uint32_t tag, std::string_view text) {
     return {tag, text.empty() ? 0U : 1U, std::nullopt, false, text};
   }

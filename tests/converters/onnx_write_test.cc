@@ -105,6 +105,15 @@ TEST(OnnxWrite, KeepsOverriddenNamesUnlessTheyRepeatTheOneThatCounts) {
   EXPECT_EQ(Write(module), model("newer"));
 }
 
+TEST(OnnxWrite, RenamingOntoAnOverriddenNameCanBeUndone) {
+  const std::string model = Model(Node("Neg", "in", "out", "b", Bytes(3, "a")));
+  Module module = Read(model);
+  module.SetName(FindNode(module, "a"), "b");
+  Module renamed = Read(Write(module));
+  renamed.SetName(FindNode(renamed, "b"), "a");
+  EXPECT_EQ(Write(renamed), model);
+}
+
 TEST(OnnxWrite, KeepsPaddedLengths) {
   const auto padded = [](uint32_t number, const std::string& payload,
                          size_t size) {
