@@ -37,6 +37,7 @@ namekeep_library(
         ":rename_report",
         "//ir:plural",
         "//ir:status_macros",
+        "//passes:illegal_names",
         "//passes:name_check",
         "//passes:name_profile",
         "@abseil-cpp//absl/strings:strings",
@@ -95,10 +96,10 @@ namekeep_library(
     hdrs = ["json_output.h"],
     deps = [
         ":console",
+        "//converters/names:json_cursor",
         "//ir:diagnostic",
         "//ir:utf8",
         "@abseil-cpp//absl/strings:strings",
-        "@nlohmann_json//:json",
     ],
 )
 

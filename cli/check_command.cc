@@ -18,6 +18,7 @@
 #include "namekeep/cli/rename_report.h"
 #include "namekeep/ir/plural.h"
 #include "namekeep/ir/status_macros.h"
+#include "namekeep/passes/illegal_names.h"
 #include "namekeep/passes/name_check.h"
 #include "namekeep/passes/name_profile.h"
 
@@ -39,7 +40,7 @@ Selection Select(const NameCheck& check, bool all) {
   std::map<std::pair<Severity, std::string_view>, size_t> seen;
   for (size_t fault = 0; fault < check.fault_count(); ++fault) {
     if (check.is_repairable(fault)) ++selection.repairable;
-    if (check.code(fault) == "illegal-name" &&
+    if (check.code(fault) == internal::kIllegalNameCode &&
         check.severity(fault) == Severity::kError) {
       ++selection.illegal;
     }

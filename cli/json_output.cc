@@ -5,8 +5,8 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/cli/console.h"
+#include "namekeep/converters/names/json_cursor.h"
 #include "namekeep/ir/utf8.h"
-#include "nlohmann/json.hpp"
 
 namespace namekeep::cli {
 
@@ -37,8 +37,7 @@ void JsonOutput::End() {
 
 void JsonOutput::String(std::string_view key, std::string_view text) {
   // All in ASCII, so that no name can steer a terminal.
-  Put(key, nlohmann::json(text).dump(-1, ' ', /*ensure_ascii=*/true,
-                                     nlohmann::json::error_handler_t::replace));
+  Put(key, name_files::JsonQuote(text));
   if (!key.empty() && !internal::IsUtf8(text)) {
     Put(absl::StrCat(key, "_hex"),
         absl::StrCat("\"", absl::BytesToHexString(text), "\""));

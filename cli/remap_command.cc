@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -87,18 +88,25 @@ class RemapCommand : public Command {
   }
 
  private:
-  absl::StatusOr<StoredMap> ReadMap(std::string_view bytes) const {
-    // An empty map places nothing, and so lists every name of the file.
+  // An empty map places nothing, and so lists every name of the file.
+  absl::flat_hash_set<std::string> NamesIn(std::string_view bytes) const {
     absl::flat_hash_set<std::string> names;
-    if (const absl::StatusOr<RemapResult> listing =
-            Remap(bytes, StoredMap(), options_);
-        listing.ok()) {
-      for (const Diagnostic& entry : listing->diagnostics) {
-        names.insert(entry.name);
-      }
+    const absl::StatusOr<RemapResult> listing =
+        Remap(bytes, StoredMap(), options_);
+    if (!listing.ok()) return names;
+    for (const Diagnostic& entry : listing->diagnostics) {
+      names.insert(entry.name);
     }
-    return map_.Read(
-        [&](std::string_view name) { return names.contains(name); });
+    return names;
+  }
+
+  absl::StatusOr<StoredMap> ReadMap(std::string_view bytes) const {
+    std::optional<absl::flat_hash_set<std::string>>
+        names;  // Only a table asks.
+    return map_.Read([&](std::string_view name) {
+      if (!names.has_value()) names = NamesIn(bytes);
+      return names->contains(name);
+    });
   }
 
   absl::Status Write(std::string_view bytes) const {

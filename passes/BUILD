@@ -43,6 +43,7 @@ namekeep_library(
         ":fault",
         ":fault_text",
         ":illegal_names",
+        ":move_to_front",
         ":name_profile",
         ":spelling",
         ":use_faults",
@@ -355,7 +356,6 @@ namekeep_library(
         "//ir:locator",
         "//ir:module",
         "//ir:name_map",
-        "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/strings:strings",
     ],
 )
@@ -430,6 +430,7 @@ namekeep_library(
         ":illegal_names",
         ":interface",
         ":legal_names",
+        ":move_to_front",
         ":name_profile",
         ":pass",
         ":renaming",
@@ -627,4 +628,9 @@ namekeep_library(
         "@abseil-cpp//absl/container:flat_hash_set",
         "@abseil-cpp//absl/strings:strings",
     ],
+)
+
+namekeep_library(
+    name = "move_to_front",
+    hdrs = ["move_to_front.h"],
 )

@@ -82,12 +82,14 @@ absl::Status ExactRules::Add(const ExactRule& rule, uint32_t nth) {
     return EmptyName(rule);
   }
   const NameId name = module_.names().Find(rule.old_name);
-  bool is_new = !name.valid() && !rule.old_name.empty();
+  if (!name.valid() && !rule.old_name.empty()) {
+    rules_.push_back(rule);  // It can match nothing, and is to be reported.
+    return absl::OkStatus();
+  }
+  bool is_new = false;
   for (const HolderKind kind : kHolderKinds) {
-    if (rule.kind.has_value() ? kind != *rule.kind : !IsDefaultKind(kind)) {
-      continue;
-    }
-    if (!name.valid() && !rule.old_name.empty()) break;
+    if (!IsFor(rule.kind, kind)) continue;
+
     has_rules_[kind] = true;
     const auto [entry, added] =
         by_name_.try_emplace(Key(kind, name, nth), rules_.size());

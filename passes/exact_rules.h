@@ -65,6 +65,11 @@ class ExactRules {
   // Whether a rule that states no kind is for holders of `kind`.
   bool IsDefaultKind(HolderKind kind) const;
 
+  // The same for a rule that may state one.
+  bool IsFor(std::optional<HolderKind> stated, HolderKind kind) const {
+    return stated.has_value() ? kind == *stated : IsDefaultKind(kind);
+  }
+
   bool HasRulesFor(HolderKind kind) const { return has_rules_[kind]; }
 
   absl::InlinedVector<ExactRule*, 2> Match(Holder holder);

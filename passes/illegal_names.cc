@@ -29,21 +29,6 @@ std::vector<Holder> FindIllegalNames(const Module& module,
   return holders;
 }
 
-size_t MoveToFront(std::vector<Holder>& holders,
-                   absl::FunctionRef<bool(Holder)> goes_first) {
-  std::vector<Holder> others;
-  size_t count = 0;
-  for (const Holder holder : holders) {
-    if (goes_first(holder)) {
-      holders[count++] = holder;
-    } else {
-      others.push_back(holder);
-    }
-  }
-  std::copy_backward(others.begin(), others.end(), holders.end());
-  return count;
-}
-
 Diagnostic DescribeIllegalName(const Module& module, const Spelling& spelling,
                                Holder holder, Locator& locator) {
   const bool is_pinned = IsPinned(module, holder);

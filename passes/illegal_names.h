@@ -3,11 +3,9 @@
 #ifndef NAMEKEEP_PASSES_ILLEGAL_NAMES_H_
 #define NAMEKEEP_PASSES_ILLEGAL_NAMES_H_
 
-#include <cstddef>
 #include <string_view>
 #include <vector>
 
-#include "absl/functional/function_ref.h"
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/module.h"
@@ -21,10 +19,6 @@ inline constexpr std::string_view kIllegalNameCode = "illegal-name";
 // Of every kind. What is unnamed is not illegal.
 std::vector<Holder> FindIllegalNames(const Module& module,
                                      const Spelling& spelling);
-
-// Keeps the order of both parts. Returns the size of the first.
-size_t MoveToFront(std::vector<Holder>& holders,
-                   absl::FunctionRef<bool(Holder)> goes_first);
 
 // An error, or for a pinned name, which no pass will change, a warning.
 Diagnostic DescribeIllegalName(const Module& module, const Spelling& spelling,

@@ -16,6 +16,7 @@
 #include "namekeep/passes/illegal_names.h"
 #include "namekeep/passes/interface.h"
 #include "namekeep/passes/legal_names.h"
+#include "namekeep/passes/move_to_front.h"
 #include "namekeep/passes/renaming.h"
 #include "namekeep/passes/spelling.h"
 

@@ -1,6 +1,5 @@
 #include "namekeep/passes/name_check.h"
 
-#include <algorithm>
 #include <optional>
 
 #include "namekeep/ir/holders.h"
@@ -9,6 +8,7 @@
 #include "namekeep/passes/fault.h"
 #include "namekeep/passes/fault_text.h"
 #include "namekeep/passes/illegal_names.h"
+#include "namekeep/passes/move_to_front.h"
 #include "namekeep/passes/name_profile.h"
 #include "namekeep/passes/spelling.h"
 #include "namekeep/passes/use_faults.h"
@@ -39,16 +39,11 @@ NameCheck::NameCheck(const Module& module)
     : state_(std::make_unique<State>(module)) {
   internal::FindDefinitionFaults(module, state_->findings);
   internal::FindUseFaults(module, state_->findings);
-  auto& faults = state_->findings.faults;
-  std::vector<internal::Fault> warnings;
-  for (const internal::Fault& fault : faults) {
-    if (internal::FaultSeverity(module, fault) == Severity::kError) {
-      faults[state_->error_count++] = fault;
-    } else {
-      warnings.push_back(fault);
-    }
-  }
-  std::copy_backward(warnings.begin(), warnings.end(), faults.end());
+  const auto is_error = [&](const internal::Fault& fault) {
+    return internal::FaultSeverity(module, fault) == Severity::kError;
+  };
+  state_->error_count =
+      internal::MoveToFront(state_->findings.faults, is_error);
 }
 
 NameCheck::NameCheck(const Module& module, NameProfile profile)

@@ -200,22 +200,19 @@ class Renamer {
   }
 
   std::string ExplainMiss(const ExactRule& rule) {
-    const auto is_wanted = [&](HolderKind kind) {
-      return rule.kind.has_value() ? kind == *rule.kind
-                                   : exact_.IsDefaultKind(kind);
-    };
     internal::NearestNames nearest(rule.old_name);
     std::string exempt;
     std::string other_kind;
     bool has_new_name = false;
     for (const HolderKind kind : internal::kHolderKinds) {
+      const bool is_wanted = exact_.IsFor(rule.kind, kind);
       internal::ForEachHolder(module_, kind, [&](Holder holder, GraphId graph) {
         const std::string_view name =
             module_.names().text(NameOf(module_, holder));
         if (name != rule.old_name) {
-          if (is_wanted(kind)) nearest.Offer(name);
-          has_new_name |= is_wanted(kind) && name == rule.new_name;
-        } else if (!is_wanted(kind)) {
+          if (is_wanted) nearest.Offer(name);
+          has_new_name |= is_wanted && name == rule.new_name;
+        } else if (!is_wanted) {
           other_kind = HolderKindName(kind);
         } else if (exempt.empty()) {
           exempt = ExplainExemption(holder, graph);
@@ -271,7 +268,7 @@ class Renamer {
   std::string KindsText(std::optional<HolderKind> stated = std::nullopt) const {
     std::vector<std::string_view> names;
     for (const HolderKind kind : internal::kHolderKinds) {
-      if (stated.has_value() ? kind == *stated : exact_.IsDefaultKind(kind)) {
+      if (exact_.IsFor(stated, kind)) {
         names.push_back(HolderKindName(kind));
       }
     }

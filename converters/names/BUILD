@@ -52,6 +52,7 @@ namekeep_library(
     name = "json_cursor",
     srcs = ["json_cursor.cc"],
     hdrs = ["json_cursor.h"],
+    visibility = ["//cli:__pkg__"],
     deps = [
         ":encoding",
         "//ir:escape",

@@ -61,7 +61,7 @@ class JsonCursor {
 // Whether `text` opens an object or a list, and not with a name such as "[0]x".
 bool StartsLikeJson(std::string_view text);
 
-// `text`, which must be UTF-8, as a JSON string in ASCII.
+// `text` as a JSON string in ASCII. Bytes that are not UTF-8 become U+FFFD.
 std::string JsonQuote(std::string_view text);
 
 }  // namespace namekeep::name_files

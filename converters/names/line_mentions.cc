@@ -129,9 +129,10 @@ std::vector<Mention> SplitItems(std::string_view text, IsName is_name,
     if (!item.has_value() || !TrimBlanks(gap).empty()) return {};
     rest.remove_prefix(std::min(gap.size() + 1, rest.size()));
     if (item->name.empty()) continue;
-    (is_name(item->name) || item->syntax != Mention::kListItem ? has_name
-                                                               : has_stranger) =
-        true;
+    const bool is_known =
+        is_name(item->name) || item->syntax != Mention::kListItem;
+    has_name |= is_known;
+    has_stranger |= !is_known;
     items.push_back(*std::move(item));
   }
   const bool is_sure =
