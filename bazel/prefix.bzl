@@ -131,12 +131,14 @@ def prefix_dependencies():
             "container": ["flat_hash_map", "flat_hash_set", "inlined_vector"],
             "functional": ["function_ref"],
             "hash": ["hash"],
+            "numeric": ["bits"],
             "status": ["status", "statusor"],
             "strings": ["str_format", "strings"],
             "types": ["span"],
         },
     )
     _prefix_library(name = "cli11", headers = ["CLI"], libraries = {"cli11": []})
+    _prefix_library(name = "flatbuffers", headers = ["flatbuffers"], libraries = {"flatbuffers": ["flatbuffers"]})
     _prefix_library(name = "nlohmann_json", headers = ["nlohmann"], libraries = {"json": []})
     _prefix_library(
         name = "re2",

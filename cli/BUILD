@@ -114,9 +114,12 @@ namekeep_library(
         ":model_input",
         "//ir:escape",
         "//ir:locator",
+        "//ir:module_access",
         "//ir:name_listing",
         "//ir:status_macros",
         "//ir:type_text",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/container:inlined_vector",
         "@abseil-cpp//absl/strings:strings",
     ],
 )

@@ -78,10 +78,10 @@ class CheckCommand : public Command {
  public:
   CommandHelp Help() const override {
     return {"check", "List the faults in a model's names",
-            "Errors are what onnx.checker or onnxruntime rejects or "
-            "miscomputes. Warnings\n"
-            "are what the specification forbids but both tolerate, and stale "
-            "references.\n"
+            "Errors are what the format's tools reject, miscompute or cannot "
+            "look up.\n"
+            "Warnings are what they tolerate but its specification forbids, "
+            "and stale\nreferences. "
             "The exit status is 1 if there are errors.\n\n"
             "Example:\n  namekeep check model.onnx"};
   }

@@ -33,8 +33,9 @@ class LegalizeCommand : public PassCommand {
  private:
   void DeclareOptions(Arguments& arguments) override {
     profile_.Declare(arguments);
-    kinds_.Declare(arguments,
-                   "What to legalize; repeatable. The default is every kind");
+    kinds_.Declare(
+        arguments,
+        "What to legalize; repeatable. The default is all but signatures");
     DeclareKeepInterface(arguments, options_.keep_interface);
   }
 

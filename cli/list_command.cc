@@ -1,11 +1,12 @@
 #include "namekeep/cli/list_command.h"
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <string>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/inlined_vector.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "namekeep/cli/console.h"
@@ -13,6 +14,7 @@
 #include "namekeep/cli/model_input.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
+#include "namekeep/ir/module_access.h"
 #include "namekeep/ir/name_listing.h"
 #include "namekeep/ir/status_macros.h"
 #include "namekeep/ir/type_text.h"
@@ -21,12 +23,15 @@ namespace namekeep::cli {
 namespace {
 
 using internal::NameRow;
-using Cells = std::array<std::string, 6>;
+using Cells = absl::InlinedVector<std::string, 7>;
 
 // One long name should not push every other row across the screen.
 constexpr size_t kMaxColumnWidth = 48;
 
 bool IsPinned(const Module& module, const NameRow& row) {
+  if (row.kind == "graph") {
+    return internal::ModuleAccess::HasPinnedName(module, row.graph);
+  }
   return row.value.valid() && module.is_pinned(row.value);
 }
 
@@ -39,17 +44,68 @@ std::string TypeCell(const Module& module, const NameRow& row) {
                                                : Escape(row.op);
 }
 
-Cells CellsOf(const Module& module, Locator& locator, const NameRow& row) {
+// What the signatures call each value.
+class SignatureColumn {
+ public:
+  explicit SignatureColumn(const Module& module) : module_(module) {
+    for (const SignatureId id : module.signature_ids()) {
+      if (module.value(id).valid()) ends_[module.value(id)].push_back(id);
+    }
+  }
+
+  bool is_shown() const { return module_.signature_ids().size() > 0; }
+
+  // As in "image (serving_default)".
+  std::string Cell(const NameRow& row) const {
+    return absl::StrJoin(
+        EndsOf(row), ", ", [&](std::string* text, SignatureId id) {
+          absl::StrAppend(text, Escape(module_.name(id)), " (",
+                          Escape(module_.name(module_.key(id))), ")");
+        });
+  }
+
+  void AddTo(JsonOutput& json, const NameRow& row) const {
+    json.BeginArray("signatures");
+    for (const SignatureId id : EndsOf(row)) {
+      json.BeginObject();
+      json.String("key", module_.name(module_.key(id)));
+      json.String("role", module_.role(id) == SignatureRole::kInput ? "input"
+                                                                    : "output");
+      json.String("name", module_.name(id));
+      json.End();
+    }
+    json.End();
+  }
+
+ private:
+  absl::Span<const SignatureId> EndsOf(const NameRow& row) const {
+    const auto found = ends_.find(row.value);
+    if (found == ends_.end()) return {};
+    return found->second;
+  }
+
+  const Module& module_;
+  absl::flat_hash_map<ValueId, std::vector<SignatureId>> ends_;
+};
+
+Cells CellsOf(const Module& module, Locator& locator,
+              const SignatureColumn& signatures, const NameRow& row) {
   std::vector<std::string_view> notes;
-  if (row.name.empty()) notes.emplace_back("unnamed");
+  if (row.name.empty() &&
+      (row.kind != "node" ||
+       internal::ModuleAccess::conventions(module).nodes_have_names)) {
+    notes.emplace_back("unnamed");
+  }
   if (IsPinned(module, row)) notes.emplace_back("pinned");
   if (HasDefault(module, row)) notes.emplace_back("has-default");
-  return {Escape(row.name),
-          std::string(row.kind),
-          locator.ScopePath(row.graph),
-          TypeCell(module, row),
-          ShapeText(module, row.type),
-          absl::StrJoin(notes, ",")};
+  Cells cells = {Escape(row.name),
+                 std::string(row.kind),
+                 locator.ScopePath(row.graph),
+                 TypeCell(module, row),
+                 ShapeText(module, row.type),
+                 absl::StrJoin(notes, ",")};
+  if (signatures.is_shown()) cells.push_back(signatures.Cell(row));
+  return cells;
 }
 
 void AddShape(const Module& module, TypeId type, JsonOutput& json) {
@@ -89,13 +145,16 @@ class ListCommand : public Command {
   absl::StatusOr<ExitStatus> Run() override {
     NK_ASSIGN_OR_RETURN(const Module module, input_.Read(path_));
     Locator locator(module);
+    const SignatureColumn signatures(module);
     if (json_) {
-      PrintJson(module, locator);
+      PrintJson(module, locator, signatures);
     } else if (ResultsGoToTerminal()) {
-      PrintTable(module, locator);
+      PrintTable(module, locator, signatures);
     } else {
       ForEachRow(module, [&](const NameRow& row) {
-        PrintResult(absl::StrJoin(CellsOf(module, locator, row), "\t") + "\n");
+        PrintResult(
+            absl::StrJoin(CellsOf(module, locator, signatures, row), "\t") +
+            "\n");
       });
     }
     return kDone;
@@ -108,9 +167,11 @@ class ListCommand : public Command {
                : internal::ListNames(module, visit);
   }
 
-  void PrintTable(const Module& module, Locator& locator) const {
-    const Cells header = {"NAME", "KIND", "SCOPE", "TYPE", "SHAPE", "NOTES"};
-    std::array<size_t, std::tuple_size_v<Cells>> widths = {};
+  void PrintTable(const Module& module, Locator& locator,
+                  const SignatureColumn& signatures) const {
+    Cells header = {"NAME", "KIND", "SCOPE", "TYPE", "SHAPE", "NOTES"};
+    if (signatures.is_shown()) header.emplace_back("SIGNATURE");
+    std::vector<size_t> widths(header.size());
     const auto measure = [&](const Cells& cells) {
       for (size_t i = 0; i < cells.size(); ++i) {
         widths[i] =
@@ -127,15 +188,16 @@ class ListCommand : public Command {
     };
     measure(header);
     ForEachRow(module, [&](const NameRow& row) {
-      measure(CellsOf(module, locator, row));
+      measure(CellsOf(module, locator, signatures, row));
     });
     print(header);
     ForEachRow(module, [&](const NameRow& row) {
-      print(CellsOf(module, locator, row));
+      print(CellsOf(module, locator, signatures, row));
     });
   }
 
-  void PrintJson(const Module& module, Locator& locator) const {
+  void PrintJson(const Module& module, Locator& locator,
+                 const SignatureColumn& signatures) const {
     JsonOutput json;
     json.String("path", path_);
     json.BeginArray("names");
@@ -148,6 +210,7 @@ class ListCommand : public Command {
       AddShape(module, row.type, json);
       json.Bool("pinned", IsPinned(module, row));
       json.Bool("has_default", HasDefault(module, row));
+      if (signatures.is_shown()) signatures.AddTo(json, row);
       json.End();
     });
   }

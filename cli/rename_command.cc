@@ -91,6 +91,7 @@ class RenameCommand : public PassCommand {
         "--in-place\n"
         "  namekeep rename model.onnx --kind dim --set unk__6=batch -o "
         "out.onnx\n"
+        "  namekeep rename model.tflite --from-signature -o out.tflite\n"
         "  namekeep rename out.onnx --map names.json --reverse -o model.onnx"};
   }
 
@@ -109,6 +110,9 @@ class RenameCommand : public PassCommand {
         "Replace each match of the RE2 expression; \\1 is its first group");
     arguments.Text("--prefix", prefix_, "P",
                    "Put this before each name that no other rule matches");
+    arguments.Flag("--from-signature", options_.from_signature,
+                   "Call a TFLite model's inputs and outputs what its "
+                   "signatures call them");
     map_.Declare(arguments);
     arguments.Flag(
         "--loose", options_.loose,
@@ -129,10 +133,11 @@ class RenameCommand : public PassCommand {
             "--reverse and --loose need --map FILE");
       }
       if (sets_.empty() && pairs_.empty() && inputs_.empty() &&
-          outputs_.empty() && expressions_.empty() && !prefix_.has_value()) {
+          outputs_.empty() && expressions_.empty() && !prefix_.has_value() &&
+          !options_.from_signature) {
         return absl::InvalidArgumentError(
-            "give a rule: --set, --set-input, --set-output, --regex, --prefix "
-            "or --map");
+            "give a rule: --set, --set-input, --set-output, --regex, --prefix, "
+            "--from-signature or --map");
       }
     }
     NK_RETURN_IF_ERROR(map_.CheckIsNot(output_path()));

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "namekeep/converters/onnx/onnx.h"
+#include "namekeep/converters/file/write_options.h"
 #include "namekeep/ir/module.h"
 
 namespace namekeep::internal {
@@ -16,7 +16,7 @@ namespace namekeep::internal {
 // The values that `format` may take, beside empty.
 std::vector<std::string> FormatNames();
 
-// An empty `format` leaves it to the file's content.
+// An empty `format` leaves it to the file's content, then its extension.
 absl::StatusOr<Module> ReadModelFile(const std::string& path,
                                      std::string_view format);
 

@@ -77,3 +77,25 @@ namekeep_fuzzer(
         "@abseil-cpp//absl/strings:strings",
     ],
 )
+
+namekeep_fuzzer(
+    name = "tflite_fuzzer",
+    srcs = ["tflite_fuzzer.cc"],
+    deps = [
+        ":fuzz_target",
+        "//converters/tflite",
+        "//ir:ids",
+        "//ir:module",
+        "//ir:name_map",
+        "//ir:verifier",
+        "//passes:anonymize",
+        "//passes:name_check",
+        "//passes:name_fix",
+        "//passes:pass",
+        "//passes:rename",
+        "//passes:rename_rules",
+        "//tests/support:tflite_cases",
+        "//tests/support:tflite_contents",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)

@@ -302,6 +302,7 @@ namekeep_library(
         ":ids",
         ":locator",
         ":module",
+        ":module_access",
         ":name_map",
         ":walk",
         "@abseil-cpp//absl/functional:function_ref",

@@ -48,6 +48,11 @@ enum class FaultKind : uint8_t {
   kUnnamedOutput,
   kUnnamedMainGraph,
   kUnnamedRegion,
+  // Signatures.
+  kDuplicateSignature,
+  kDuplicateSignatureName,
+  kUnnamedSignature,
+  kUnnamedSignatureEnd,
 };
 
 // How the tools of a format take a fault.
@@ -62,6 +67,17 @@ struct Conventions {
   std::string suffix_separator = "_";
   // Whether a file needs a name on every value and graph.
   bool names_required = false;
+  // Whether an unnamed value is a fault even so.
+  bool value_names_expected = false;
+  bool nodes_have_names = true;
+  // Whether a read finds its value by name. If not, namesakes confuse only
+  // those who look a name up.
+  bool links_by_name = true;
+  // A clause, such as "a custom operator may look it up by name".
+  std::string why_pinned =
+      "a custom operator may look up its subgraph's inputs and outputs by name";
+  // Why the format's metadata cannot be stripped; empty if it can.
+  std::string why_metadata_stays;
   // The kind of node whose only result is the data in its attribute.
   std::string constant_kind;
   // Whether a region's outputs must be values of its own.

@@ -18,6 +18,7 @@ enum class GraphRole : uint8_t {
   kFunction,   // Known by its label; sees no other graph's values.
   kRegion,     // Nested in a node, or the default for a function's attribute.
   kAuxiliary,  // Not loaded for inference, such as a training step.
+  kSubgraph,   // A root that a signature runs, or a node that gives its number.
 };
 
 enum class ValueKind : uint8_t {
@@ -26,6 +27,8 @@ enum class ValueKind : uint8_t {
   kResult,
   kUndefined,  // Stands for a name that is mentioned but never defined.
   kErased,
+  kVariable,  // State that nodes change in place.
+  kScratch,   // Has no data and no producer: working storage, or unused.
 };
 
 // The ways in which a value is mentioned.
@@ -42,6 +45,15 @@ enum class UseKind : uint8_t {
   kBindingTarget,  // An initializer that training overwrites.
   kBindingSource,  // The output that overwrites it.
   kErased,
+  kSignature,  // Fed or fetched through a signature. Owned by a graph.
+};
+
+// A signature is a way to run a root graph, with names of its own for the
+// inputs and outputs.
+enum class SignatureRole : uint8_t {
+  kKey,  // The signature itself. Callers choose it by this name.
+  kInput,
+  kOutput,
 };
 
 // Whether such a use takes the value's data into the computation.
@@ -78,6 +90,8 @@ struct GraphRecord {
   GraphRole role = GraphRole::kMain;
   bool erased = false;
   bool pinned_interface = false;
+  bool pinned_name = false;
+  bool has_signature = false;
   NameId name;
   NameId label;  // In the table of symbols.
   int32_t list_index = -1;
@@ -88,6 +102,7 @@ struct GraphRecord {
   NodeId last_node;
   SmallList<ValueId> inputs;
   SmallList<ValueId> initializers;
+  SmallList<ValueId> storage;
   SmallList<UseId> outputs;
   SmallList<UseId> references;
   SmallList<GraphId> companions;
@@ -124,7 +139,7 @@ struct ValueRecord {
   TensorId data;
   UseId first_use;
   TieId tie;
-  uint32_t main_outputs = 0;  // How often the main graph returns it.
+  uint32_t exposures = 0;  // As a root graph's output, or through a signature.
 };
 
 struct UseRecord {
@@ -138,6 +153,14 @@ struct AttributeRecord {
   NameId name;  // In the table of symbols.
   NodeId node;  // Invalid once replaced or removed.
   AttributeValue value;
+};
+
+struct SignatureRecord {
+  SignatureRole role = SignatureRole::kKey;
+  NameId name;
+  SignatureId key;
+  GraphId graph;
+  UseId use;
 };
 
 // How many entities a reader expects, so that no array has to grow.

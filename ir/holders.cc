@@ -99,6 +99,12 @@ void ForEachHolder(const Module& module, HolderKind kind, Visit visit) {
     }
     return;
   }
+  if (kind == HolderKind::kSignature) {
+    for (const SignatureId id : module.signature_ids()) {
+      visit(Holder(id), module.graph(id));
+    }
+    return;
+  }
   VisitGraphs(module, kind, visit);
   if (kind != HolderKind::kValue) return;
   for (const ValueId value : module.value_ids()) {

@@ -14,13 +14,14 @@
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/module.h"
+#include "namekeep/ir/module_access.h"
 #include "namekeep/ir/name_map.h"
 
 namespace namekeep::internal {
 
-inline constexpr std::array<HolderKind, 5> kHolderKinds = {
-    HolderKind::kValue, HolderKind::kNode, HolderKind::kGraph, HolderKind::kDim,
-    HolderKind::kTensor};
+inline constexpr std::array<HolderKind, 6> kHolderKinds = {
+    HolderKind::kValue, HolderKind::kNode,   HolderKind::kGraph,
+    HolderKind::kDim,   HolderKind::kTensor, HolderKind::kSignature};
 
 // The opposite of HolderKindName.
 std::optional<HolderKind> HolderKindNamed(std::string_view name);
@@ -50,6 +51,8 @@ auto VisitId(Holder holder, const Visit& visit) {
       return visit(holder.graph());
     case HolderKind::kDim:
       return visit(holder.dim());
+    case HolderKind::kSignature:
+      return visit(holder.signature());
     case HolderKind::kTensor:
       break;
   }
@@ -61,7 +64,15 @@ inline NameId NameOf(const Module& module, Holder holder) {
 }
 
 inline bool IsPinned(const Module& module, Holder holder) {
+  if (holder.graph().valid()) {
+    return ModuleAccess::HasPinnedName(module, holder.graph());
+  }
   return holder.value().valid() && module.is_pinned(holder.value());
+}
+
+inline bool IsSignatureKey(const Module& module, Holder holder) {
+  return holder.signature().valid() &&
+         module.role(holder.signature()) == SignatureRole::kKey;
 }
 
 // An array with one `T` for each holder, default-made until it is set.

@@ -46,6 +46,8 @@ using TensorId = Id<struct TensorTag>;
 using TypeId = Id<struct TypeTag>;
 // A symbolic dimension.
 using DimId = Id<struct DimTag>;
+// A signature, or one of its inputs and outputs.
+using SignatureId = Id<struct SignatureTag>;
 // A spelling. Equal spellings have equal ids; the invalid id is "unnamed".
 using NameId = Id<struct NameTag>;
 

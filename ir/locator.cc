@@ -1,5 +1,6 @@
 #include "namekeep/ir/locator.h"
 
+#include <array>
 #include <cstddef>
 #include <string_view>
 #include <vector>
@@ -36,10 +37,18 @@ std::string_view UseKindText(UseKind kind) {
     case UseKind::kBindingTarget:
     case UseKind::kBindingSource:
       return "a training binding";
+    case UseKind::kSignature:
+      return "a signature";
     case UseKind::kErased:
       break;
   }
   return "";
+}
+
+std::string_view ValueKindText(ValueKind kind) {
+  if (kind == ValueKind::kInput) return "input";
+  if (kind == ValueKind::kVariable) return "variable";
+  return kind == ValueKind::kScratch ? "scratch value" : "initializer";
 }
 
 Diagnostic::Place Erased() { return {"", "(erased)", ""}; }
@@ -61,9 +70,28 @@ void Locator::Number(GraphId graph) {
       value_positions_.Grow(value) = position++;
     }
   }
+  std::array<uint32_t, 2> stored = {};
+  for (const ValueId value : module_.storage(graph)) {
+    value_positions_.Grow(value) =
+        stored[module_.kind(value) == ValueKind::kVariable ? 1 : 0]++;
+  }
   position = 0;
   for (const UseId use : module_.output_uses(graph)) {
     output_positions_.Grow(use) = position++;
+  }
+}
+
+void Locator::NumberSignatures() {
+  if (signature_positions_.size() > 0) return;
+  IdVector<SignatureId, std::array<uint32_t, 2>> ends(
+      module_.signature_ids().size());
+  uint32_t keys = 0;
+  for (const SignatureId id : module_.signature_ids()) {
+    const SignatureRole role = module_.role(id);
+    signature_positions_.Add(
+        role == SignatureRole::kKey
+            ? keys++
+            : ends[module_.key(id)][role == SignatureRole::kInput ? 0 : 1]++);
   }
 }
 
@@ -119,8 +147,21 @@ Diagnostic::Place Locator::Locate(ValueId value) {
   } else {
     Number(module_.graph(value));
     place.detail =
-        absl::StrCat(kind == ValueKind::kInput ? "input " : "initializer ",
-                     value_positions_[value]);
+        absl::StrCat(ValueKindText(kind), " ", value_positions_[value]);
+  }
+  return place;
+}
+
+Diagnostic::Place Locator::Locate(SignatureId id) {
+  NumberSignatures();
+  Diagnostic::Place place = Locate(module_.graph(id));
+  place.detail =
+      absl::StrCat("signature ", signature_positions_[module_.key(id)]);
+  if (const SignatureRole role = module_.role(id);
+      role != SignatureRole::kKey) {
+    absl::StrAppend(&place.detail,
+                    role == SignatureRole::kInput ? ", input " : ", output ",
+                    signature_positions_[id]);
   }
   return place;
 }
@@ -135,6 +176,8 @@ Diagnostic::Place Locator::Locate(Holder holder) {
       return Locate(holder.graph());
     case HolderKind::kDim:
       return Locate(module_.graph(holder.dim()));
+    case HolderKind::kSignature:
+      return Locate(holder.signature());
     case HolderKind::kTensor:
       break;
   }

@@ -30,6 +30,7 @@ class Locator {
   Diagnostic::Place Locate(NodeId node);
   Diagnostic::Place Locate(ValueId value);
   Diagnostic::Place Locate(UseId use);
+  Diagnostic::Place Locate(SignatureId id);
   Diagnostic::Place Locate(Holder holder);
 
   // As in "main, input 0".
@@ -43,12 +44,14 @@ class Locator {
  private:
   // Numbers a graph's members the first time that one is asked for.
   void Number(GraphId graph);
+  void NumberSignatures();
 
   const Module& module_;
   IdVector<GraphId, bool> numbered_;
   IdVector<NodeId, uint32_t> node_positions_;
   IdVector<ValueId, uint32_t> value_positions_;
   IdVector<UseId, uint32_t> output_positions_;
+  IdVector<SignatureId, uint32_t> signature_positions_;
 };
 
 }  // namespace namekeep

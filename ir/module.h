@@ -97,6 +97,7 @@ class Module {
   IdRange<AttributeId> attribute_ids() const { return attributes_.ids(); }
   IdRange<TensorId> tensor_ids() const { return tensors_.ids(); }
   IdRange<DimId> dim_ids() const { return dim_names_.ids(); }
+  IdRange<SignatureId> signature_ids() const { return signatures_.ids(); }
 
   bool is_erased(GraphId graph) const { return graphs_[graph].erased; }
   bool is_erased(NodeId node) const { return !nodes_[node].graph.valid(); }
@@ -106,8 +107,9 @@ class Module {
   bool is_erased(UseId use) const { return kind(use) == UseKind::kErased; }
   bool is_erased(AttributeId id) const { return !attributes_[id].node.valid(); }
 
-  // Names. `id` is a graph, node, value, dimension or tensor; a tensor's own
-  // name binds nothing. Empty text and the invalid NameId mean unnamed.
+  // Names. `id` is a graph, node, value, dimension, tensor or signature; a
+  // tensor's own name binds nothing. Empty text and the invalid NameId mean
+  // unnamed.
 
   NameTable& names() { return names_; }
   const NameTable& names() const { return names_; }
@@ -123,7 +125,7 @@ class Module {
 
   template <typename Tag>
   void SetName(Id<Tag> id, NameId name) {
-    Assign(NameField(*this, id), name);
+    AssignLabel(NameField(*this, id), name);
   }
   template <typename Tag>
   void SetName(Id<Tag> id, std::string_view name) {
@@ -147,6 +149,10 @@ class Module {
     return graphs_[graph].enclosing;
   }
   GraphId root_graph(GraphId graph) const { return graphs_[graph].root; }
+  // Whether callers run the graph: it is the main one, or has a signature.
+  bool is_entry(GraphId graph) const {
+    return graph == main_graph() || graphs_[graph].has_signature;
+  }
   // Invalid for a root or a companion.
   NodeId parent_node(GraphId graph) const { return graphs_[graph].parent; }
   // Graphs that see this one's values but belong to none of its nodes.
@@ -160,6 +166,10 @@ class Module {
   // The values with data, inputs that have a default among them.
   absl::Span<const ValueId> initializers(GraphId graph) const {
     return graphs_[graph].initializers;
+  }
+  // Its variables and scratch values.
+  absl::Span<const ValueId> storage(GraphId graph) const {
+    return graphs_[graph].storage;
   }
   std::vector<ValueId> outputs(GraphId graph) const;
   absl::Span<const UseId> output_uses(GraphId graph) const {
@@ -189,8 +199,28 @@ class Module {
   ValueId AddInput(GraphId graph, std::string_view name,
                    TypeId type = TypeId());
   ValueId AddInitializer(GraphId graph, std::string_view name, TensorId data);
+  ValueId AddVariable(GraphId graph, std::string_view name, TypeId type);
+  ValueId AddScratch(GraphId graph, std::string_view name, TypeId type);
   UseId AddOutput(GraphId graph, ValueId value);
   absl::Status RemoveOutput(UseId output);
+
+  // Signatures.
+
+  SignatureRole role(SignatureId id) const { return signatures_[id].role; }
+  // The signature that an input or output belongs to; for a key, itself.
+  SignatureId key(SignatureId id) const { return signatures_[id].key; }
+  GraphId graph(SignatureId id) const { return signatures_[id].graph; }
+  // What an input or output stands for. Invalid for a key.
+  ValueId value(SignatureId id) const {
+    return use_values_.GetOrDefault(signatures_[id].use);
+  }
+
+  // `graph` must be a root, and `value` one of its own.
+  SignatureId AddSignature(GraphId graph, std::string_view key);
+  SignatureId AddSignatureInput(SignatureId key, std::string_view name,
+                                ValueId value);
+  SignatureId AddSignatureOutput(SignatureId key, std::string_view name,
+                                 ValueId value);
 
   // Nodes.
 
@@ -279,9 +309,9 @@ class Module {
   // A pinned name is one that a runtime looks up by its spelling.
   bool is_pinned(ValueId value) const { return values_[value].pinned; }
   void SetPinned(ValueId value, bool pinned) {
-    Assign(values_[value].pinned, pinned);
+    AssignLabel(values_[value].pinned, pinned);
   }
-  // Whether the value is an input or output of the main graph.
+  // Whether the value is an input or output of an entry graph or a signature.
   bool is_interface(ValueId value) const;
 
   // The values that must share this one's name, itself too; empty if none.
@@ -304,9 +334,9 @@ class Module {
   absl::Status ReplaceAllUses(ValueId old_value, ValueId replacement,
                               const ReplaceOptions& options = {});
 
-  // Erases inputs and initializers, and makes results omitted slots. Refuses,
-  // changing nothing, while anything needs one of them. A call is linear in the
-  // graph's inputs and initializers, so erase many at once.
+  // Erases values, and makes results omitted slots. Refuses, changing nothing,
+  // while anything needs one of them. A call is linear in the graph's values
+  // that are no results, so erase many at once.
   absl::Status EraseValues(absl::Span<const ValueId> values);
 
   // Uses.
@@ -368,6 +398,16 @@ class Module {
     return self.tensor_names_[id];
   }
 
+  template <typename Self>
+  static auto& NameField(Self& self, SignatureId id) {
+    return self.signatures_[id].name;
+  }
+
+  template <typename T>
+  void AssignLabel(T& field, T value) {
+    label_edits_ += field == value ? 0 : 1;
+    Assign(field, value);
+  }
   template <typename T>
   void Assign(T& field, T value) {
     if (field == value) return;
@@ -388,6 +428,10 @@ class Module {
   internal::NodeExtras& MutableExtras(NodeId node);
   GraphId NewGraph(GraphRole role, std::string_view label, GraphId enclosing);
   ValueId NewValue(ValueKind kind, GraphId graph, NameId name);
+  ValueId NewStorage(ValueKind kind, GraphId graph, std::string_view name,
+                     TypeId type);
+  SignatureId NewSignatureEnd(SignatureRole role, SignatureId key,
+                              std::string_view name, ValueId value);
   UseId NewUse(UseKind kind, uint32_t owner, ValueId value);
   NodeId NewNode(GraphId graph, NodeId anchor, std::string_view kind,
                  absl::Span<const ValueId> operands, size_t result_count);
@@ -406,6 +450,7 @@ class Module {
   void DropGraph(GraphId graph, std::vector<GraphId>& regions_to_drop);
 
   uint64_t revision_ = 0;
+  uint64_t label_edits_ = 0;  // The revisions that left the structure alone.
   std::shared_ptr<const internal::Source> source_;
   internal::Conventions conventions_;
   uint32_t stripped_text_ = 0;  // One bit for each internal::SideText.
@@ -431,6 +476,7 @@ class Module {
   IdVector<DimId, GraphId> dim_roots_;
   IdVector<TensorId, Tensor> tensors_;
   IdVector<TensorId, NameId> tensor_names_;
+  IdVector<SignatureId, internal::SignatureRecord> signatures_;
 };
 
 inline NodeId Module::next(NodeId node) const {

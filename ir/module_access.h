@@ -31,10 +31,15 @@ class ModuleAccess {
     module.Adopt(std::move(source), capacity);
   }
 
+  // Grows with every edit other than of a name, a pin or what is stripped.
+  static uint64_t structure_revision(const Module& module) {
+    return module.revision_ - module.label_edits_;
+  }
+
   // Tells the writer to leave out the source's text of that kind.
   static void Strip(Module& module, SideText kind) {
-    module.Assign(module.stripped_text_,
-                  module.stripped_text_ | 1U << static_cast<int>(kind));
+    module.AssignLabel(module.stripped_text_,
+                       module.stripped_text_ | 1U << static_cast<int>(kind));
   }
   static bool IsStripped(const Module& module, SideText kind) {
     return (module.stripped_text_ >> static_cast<int>(kind) & 1U) != 0;
@@ -56,6 +61,14 @@ class ModuleAccess {
   }
   static void PinInterface(Module& module, GraphId graph) {
     module.graphs_[graph].pinned_interface = true;
+  }
+
+  // Whether a runtime reads a meaning into the graph's own name.
+  static bool HasPinnedName(const Module& module, GraphId graph) {
+    return module.graphs_[graph].pinned_name;
+  }
+  static void PinName(Module& module, GraphId graph) {
+    module.graphs_[graph].pinned_name = true;
   }
 
   // Adds a use that is neither an operand nor an output, with no value yet.

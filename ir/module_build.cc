@@ -95,6 +95,47 @@ ValueId Module::AddInitializer(GraphId graph, std::string_view name,
   return value;
 }
 
+ValueId Module::NewStorage(ValueKind kind, GraphId graph, std::string_view name,
+                           TypeId type) {
+  const ValueId value = NewValue(kind, graph, names_.Intern(name));
+  values_[value].type = type;
+  graphs_[graph].storage.push_back(value);
+  return value;
+}
+
+ValueId Module::AddVariable(GraphId graph, std::string_view name, TypeId type) {
+  return NewStorage(ValueKind::kVariable, graph, name, type);
+}
+
+ValueId Module::AddScratch(GraphId graph, std::string_view name, TypeId type) {
+  return NewStorage(ValueKind::kScratch, graph, name, type);
+}
+
+SignatureId Module::AddSignature(GraphId graph, std::string_view key) {
+  ++revision_;
+  graphs_[graph].has_signature = true;
+  return signatures_.Add({SignatureRole::kKey, names_.Intern(key),
+                          SignatureId(signatures_.size()), graph, UseId()});
+}
+
+SignatureId Module::NewSignatureEnd(SignatureRole role, SignatureId key,
+                                    std::string_view name, ValueId value) {
+  const GraphId home = graph(key);
+  const UseId use = NewUse(UseKind::kSignature, home.index(), value);
+  graphs_[home].references.push_back(use);
+  return signatures_.Add({role, names_.Intern(name), key, home, use});
+}
+
+SignatureId Module::AddSignatureInput(SignatureId key, std::string_view name,
+                                      ValueId value) {
+  return NewSignatureEnd(SignatureRole::kInput, key, name, value);
+}
+
+SignatureId Module::AddSignatureOutput(SignatureId key, std::string_view name,
+                                       ValueId value) {
+  return NewSignatureEnd(SignatureRole::kOutput, key, name, value);
+}
+
 UseId Module::NewUse(UseKind kind, uint32_t owner, ValueId value) {
   ++revision_;
   const UseId use = uses_.Add({kind, owner, UseId(), UseId()});

@@ -69,6 +69,7 @@ void Module::DropGraph(GraphId graph, std::vector<GraphId>& regions_to_drop) {
   for (const UseId use : references(graph)) DropUse(use);
   for (const ValueId value : inputs(graph)) DropValue(value);
   for (const ValueId value : initializers(graph)) DropValue(value);
+  for (const ValueId value : storage(graph)) DropValue(value);
   regions_to_drop.insert(regions_to_drop.end(), companions(graph).begin(),
                          companions(graph).end());
   graphs_[graph].erased = true;
@@ -111,7 +112,8 @@ absl::Status Module::EraseValues(absl::Span<const ValueId> values) {
   }
   const auto is_gone = [&](ValueId value) { return is_erased(value); };
   for (const GraphId graph : shrinking) {
-    for (auto* list : {&graphs_[graph].inputs, &graphs_[graph].initializers}) {
+    for (auto* list : {&graphs_[graph].inputs, &graphs_[graph].initializers,
+                       &graphs_[graph].storage}) {
       list->erase(std::remove_if(list->begin(), list->end(), is_gone),
                   list->end());
     }

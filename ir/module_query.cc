@@ -66,8 +66,8 @@ const AttributeValue* Module::FindAttribute(NodeId node,
 }
 
 bool Module::is_interface(ValueId value) const {
-  if (graph(value) != main_graph()) return false;
-  return kind(value) == ValueKind::kInput || values_[value].main_outputs > 0;
+  if (!is_entry(graph(value))) return false;
+  return kind(value) == ValueKind::kInput || values_[value].exposures > 0;
 }
 
 absl::Span<const ValueId> Module::tied_values(ValueId value) const {

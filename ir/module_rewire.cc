@@ -45,19 +45,20 @@ absl::Status Module::MoveNodeBefore(NodeId node, NodeId anchor) {
 void Module::Retarget(UseId use, ValueId value) {
   ++revision_;
   internal::UseRecord& record = uses_[use];
-  const bool main_output =
-      record.kind == UseKind::kOutput && GraphId(record.owner) == main_graph();
+  const bool exposes = record.kind == UseKind::kSignature ||
+                       (record.kind == UseKind::kOutput &&
+                        !enclosing_graph(GraphId(record.owner)).valid());
   if (const ValueId old = std::exchange(use_values_[use], value); old.valid()) {
     (record.previous.valid() ? uses_[record.previous].next
                              : values_[old].first_use) = record.next;
     if (record.next.valid()) uses_[record.next].previous = record.previous;
-    if (main_output) --values_[old].main_outputs;
+    if (exposes) --values_[old].exposures;
   }
   record.previous = record.next = UseId();
   if (!value.valid()) return;
   record.next = std::exchange(values_[value].first_use, use);
   if (record.next.valid()) uses_[record.next].previous = use;
-  if (main_output) ++values_[value].main_outputs;
+  if (exposes) ++values_[value].exposures;
 }
 
 void Module::SetUse(UseId use, ValueId value) {
@@ -160,9 +161,8 @@ absl::Status Module::ReplaceAllUses(ValueId old_value, ValueId replacement,
           kind(replacement) == ValueKind::kInput) {
         return refuse("a function would return its own input");
       }
-      const bool shows_name =
-          kind(use) == UseKind::kOutput &&
-          (graph(use) == main_graph() || is_pinned(old_value));
+      const bool shows_name = kind(use) == UseKind::kOutput &&
+                              (is_entry(graph(use)) || is_pinned(old_value));
       if (shows_name && !hand_over) {
         return refuse("an output would lose its name");
       }

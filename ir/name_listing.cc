@@ -64,6 +64,12 @@ void ListGraph(const Module& module, GraphId graph, Visit visit) {
   }
   const std::vector<ValueId> returned = module.outputs(graph);
   const absl::flat_hash_set<ValueId> outputs(returned.begin(), returned.end());
+  for (const ValueId value : module.storage(graph)) {
+    visit(ValueRow(
+        module,
+        module.kind(value) == ValueKind::kVariable ? "variable" : "value",
+        graph, value));
+  }
   for (const NodeId node : module.nodes(graph)) {
     ListNode(module, node, outputs, visit);
   }
@@ -86,10 +92,29 @@ void ListNames(const Module& module, Visit visit) {
     visit(
         {module.name(dim), "dim", module.graph(dim), ValueId(), TypeId(), ""});
   }
+  for (const SignatureId id : module.signature_ids()) {
+    if (module.role(id) == SignatureRole::kKey) {
+      visit({module.name(id), "signature", module.graph(id), ValueId(),
+             TypeId(), ""});
+    }
+  }
 }
 
 void ListInterface(const Module& module, Visit visit) {
-  ListBoundary(module, module.main_graph(), visit);
+  absl::flat_hash_set<ValueId> listed;
+  for (const GraphId graph : module.root_graphs()) {
+    if (!module.is_entry(graph)) continue;
+    ListBoundary(module, graph, [&](const NameRow& row) {
+      listed.insert(row.value);
+      visit(row);
+    });
+  }
+  for (const SignatureId id : module.signature_ids()) {
+    const ValueId value = module.value(id);
+    if (value.valid() && listed.insert(value).second) {
+      visit(ValueRow(module, "value", module.graph(id), value));
+    }
+  }
 }
 
 }  // namespace namekeep::internal

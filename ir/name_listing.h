@@ -13,8 +13,8 @@ namespace namekeep::internal {
 
 struct NameRow {
   std::string_view name;
-  // "graph", "function", "input", "output", "initializer", "node", "value",
-  // "tensor", "undefined" or "dim".
+  // "graph", "function", "input", "output", "initializer", "variable", "node",
+  // "value", "tensor", "undefined", "dim" or "signature".
   std::string_view kind;
   GraphId graph;
   ValueId value;  // For the kinds that are values.
@@ -27,7 +27,8 @@ struct NameRow {
 void ListNames(const Module& module,
                absl::FunctionRef<void(const NameRow&)> visit);
 
-// The main graph's inputs and outputs.
+// The inputs and outputs of each entry graph, and what else a signature
+// exposes.
 void ListInterface(const Module& module,
                    absl::FunctionRef<void(const NameRow&)> visit);
 

@@ -19,6 +19,8 @@ std::string_view HolderKindName(HolderKind kind) {
       return "dim";
     case HolderKind::kTensor:
       return "tensor";
+    case HolderKind::kSignature:
+      return "signature";
   }
   return "";
 }

@@ -12,9 +12,16 @@
 
 namespace namekeep {
 
-enum class HolderKind : uint8_t { kValue, kNode, kGraph, kDim, kTensor };
+enum class HolderKind : uint8_t {
+  kValue,
+  kNode,
+  kGraph,
+  kDim,
+  kTensor,
+  kSignature
+};
 
-// "value", "node", "graph", "dim" or "tensor".
+// "value", "node", "graph", "dim", "tensor" or "signature".
 std::string_view HolderKindName(HolderKind kind);
 
 // Anything that has a name.
@@ -26,6 +33,8 @@ class Holder {
   explicit Holder(DimId id) : kind_(HolderKind::kDim), index_(id.index()) {}
   explicit Holder(TensorId id)
       : kind_(HolderKind::kTensor), index_(id.index()) {}
+  explicit Holder(SignatureId id)
+      : kind_(HolderKind::kSignature), index_(id.index()) {}
 
   HolderKind kind() const { return kind_; }
 
@@ -35,6 +44,9 @@ class Holder {
   GraphId graph() const { return As<GraphId>(HolderKind::kGraph); }
   DimId dim() const { return As<DimId>(HolderKind::kDim); }
   TensorId tensor() const { return As<TensorId>(HolderKind::kTensor); }
+  SignatureId signature() const {
+    return As<SignatureId>(HolderKind::kSignature);
+  }
 
   friend bool operator==(Holder a, Holder b) {
     return a.kind_ == b.kind_ && a.index_ == b.index_;

@@ -40,6 +40,12 @@ class Source {
   // Visits each piece that is not empty. Metadata goes by its key.
   virtual void ForEachSideText(
       absl::FunctionRef<void(SideText, std::string_view)> visit) const = 0;
+
+  // Visits the bytes that no renaming changes and that may hold a copy of a
+  // name, each with a phrase for what they are, ready to print.
+  virtual void ForEachBlob(
+      absl::FunctionRef<void(std::string_view what,
+                             std::string_view bytes)> /*visit*/) const {}
 };
 
 }  // namespace namekeep::internal

@@ -42,10 +42,12 @@ absl::Status VerifyGraphs(const Module& module) {
           absl::StrCat("regions nest deeper than the limit of ", kMaxNesting));
     }
     const GraphRole role = module.role(graph);
-    const bool fits = role == GraphRole::kAuxiliary ||
-                      (role == GraphRole::kRegion && enclosing.valid()) ||
-                      (role == GraphRole::kFunction && !enclosing.valid()) ||
-                      graph == module.main_graph();
+    const bool fits =
+        role == GraphRole::kAuxiliary ||
+        (role == GraphRole::kRegion && enclosing.valid()) ||
+        ((role == GraphRole::kFunction || role == GraphRole::kSubgraph) &&
+         !enclosing.valid()) ||
+        graph == module.main_graph();
     if (!fits) {
       return Flaw(module, graph, "the graph's role does not fit its place");
     }
@@ -109,6 +111,7 @@ absl::Status Verify(const Module& module) {
   NK_RETURN_IF_ERROR(VerifyNameLengths(module, module.node_ids()));
   NK_RETURN_IF_ERROR(VerifyNameLengths(module, module.graph_ids()));
   NK_RETURN_IF_ERROR(VerifyNameLengths(module, module.dim_ids()));
+  NK_RETURN_IF_ERROR(VerifyNameLengths(module, module.signature_ids()));
   return VerifyNameLengths(module, module.tensor_ids());
 }
 

@@ -65,7 +65,7 @@ class Walk {
 };
 
 // Calls `visit(ValueId)` once for each value that `graph` itself defines, in
-// order: inputs, other initializers, results.
+// order: inputs, other initializers, storage, results.
 template <typename Visit>
 void ForEachDefinition(const Module& module, GraphId graph,
                        const Visit& visit) {
@@ -73,6 +73,7 @@ void ForEachDefinition(const Module& module, GraphId graph,
   for (const ValueId value : module.initializers(graph)) {
     if (module.kind(value) == ValueKind::kInitializer) visit(value);
   }
+  for (const ValueId value : module.storage(graph)) visit(value);
   for (const NodeId node : module.nodes(graph)) {
     for (const ValueId value : module.results(node)) {
       if (value.valid()) visit(value);

@@ -112,6 +112,7 @@ namekeep_library(
         ":constants",
         ":fault",
         ":region_reads",
+        ":signature_names",
         ":sorted_order",
         "//ir:locator",
         "//ir:module",
@@ -279,6 +280,7 @@ namekeep_library(
     srcs = ["collisions.cc"],
     hdrs = ["collisions.h"],
     deps = [
+        ":signature_names",
         "//ir:entities",
         "//ir:escape",
         "//ir:holders",
@@ -322,6 +324,7 @@ namekeep_library(
         ":diagnostic_list",
         ":rename_rules",
         ":scope_filter",
+        ":signature_names",
         "//ir:diagnostic",
         "//ir:digests",
         "//ir:escape",
@@ -357,6 +360,7 @@ namekeep_library(
         "//ir:module",
         "//ir:name_map",
         "@abseil-cpp//absl/strings:strings",
+        "@abseil-cpp//absl/types:span",
     ],
 )
 
@@ -373,6 +377,7 @@ namekeep_library(
         "//ir:ids",
         "//ir:locator",
         "//ir:module",
+        "//ir:module_access",
         "//ir:name_map",
         "//ir:types",
         "@abseil-cpp//absl/strings:strings",
@@ -385,6 +390,7 @@ namekeep_library(
     hdrs = ["leaks.h"],
     deps = [
         ":diagnostic_list",
+        ":name_search",
         "//ir:attribute",
         "//ir:diagnostic",
         "//ir:entities",
@@ -497,12 +503,14 @@ namekeep_library(
         ":rename_rules",
         ":renaming",
         ":scope_filter",
+        ":signature_names",
         "//ir:diagnostic",
         "//ir:escape",
         "//ir:holders",
         "//ir:ids",
         "//ir:locator",
         "//ir:module",
+        "//ir:module_access",
         "//ir:name_map",
         "//ir:size_limits",
         "//ir:status_macros",
@@ -546,6 +554,7 @@ namekeep_library(
         "//ir:ids",
         "//ir:locator",
         "//ir:module",
+        "//ir:module_access",
         "//ir:name_map",
         "//ir:pending_name",
         "//ir:plural",
@@ -633,4 +642,30 @@ namekeep_library(
 namekeep_library(
     name = "move_to_front",
     hdrs = ["move_to_front.h"],
+)
+
+namekeep_library(
+    name = "name_search",
+    srcs = ["name_search.cc"],
+    hdrs = ["name_search.h"],
+    deps = ["@abseil-cpp//absl/strings:strings"],
+)
+
+namekeep_library(
+    name = "signature_names",
+    srcs = ["signature_names.cc"],
+    hdrs = ["signature_names.h"],
+    deps = [
+        ":fault",
+        "//ir:conventions",
+        "//ir:diagnostic",
+        "//ir:entities",
+        "//ir:escape",
+        "//ir:ids",
+        "//ir:locator",
+        "//ir:module",
+        "//ir:name_map",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/strings:strings",
+    ],
 )

@@ -31,6 +31,7 @@ void PlanOpaqueNames(Module& module, bool keep_interface,
   NameAllocator taken = internal::AllocatorBesideAllNames(module);
   const size_t old_name_count = module.names().size();
   for (const HolderKind kind : internal::kHolderKinds) {
+    if (kind == HolderKind::kSignature) continue;
     const std::string_view letter = HolderKindName(kind).substr(0, 1);
     IdVector<NameId, NameId> new_names(old_name_count);
     size_t number = 0;
@@ -72,6 +73,12 @@ void Strip(Module& module, const AnonymizeOptions& options) {
 }  // namespace
 
 absl::StatusOr<PassResult> AnonymizePass::Run(Module& module) {
+  if (const std::string& why =
+          ModuleAccess::conventions(module).why_metadata_stays;
+      options_.strip_metadata && !why.empty()) {
+    return absl::FailedPreconditionError("the metadata cannot be stripped: " +
+                                         why);
+  }
   const uint64_t revision = module.revision();
   internal::Renaming renaming(module);
   PlanOpaqueNames(module, options_.keep_interface, renaming);

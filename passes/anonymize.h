@@ -22,10 +22,11 @@ struct AnonymizeOptions {
   size_t max_diagnostics_per_code = 10;
 };
 
-// Numbers every name but the pinned ones: values v0, v1, ..., nodes n0, graphs
-// g0, dimensions d0, and tensors in attributes t0. No new name is an old one.
-// Equal names of a kind stay equal. Warns of other text that may give the old
-// names away.
+// Numbers every name but the pinned ones and those of signatures: values v0,
+// v1,
+// ..., nodes n0, graphs g0, dimensions d0, and tensors in attributes t0. No new
+// name is an old one. Equal names of a kind stay equal. Warns of other text
+// that may give the old names away.
 class AnonymizePass : public Pass {
  public:
   explicit AnonymizePass(AnonymizeOptions options = {}) : options_(options) {}

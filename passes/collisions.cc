@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -16,6 +17,7 @@
 #include "namekeep/ir/size_limits.h"
 #include "namekeep/ir/status_macros.h"
 #include "namekeep/ir/walk.h"
+#include "namekeep/passes/signature_names.h"
 
 namespace namekeep::internal {
 namespace {
@@ -61,12 +63,11 @@ class CollisionFinder {
   }
 
   absl::Status CheckOthers(HolderKind kind) {
-    std::map<GraphId, std::vector<Holder>> by_graph;
+    std::map<Place, std::vector<Holder>> by_place;
     ForEachHolder(module_, kind, [&](Holder holder, GraphId graph) {
-      by_graph[kind == HolderKind::kGraph ? GraphId() : graph].push_back(
-          holder);
+      by_place[PlaceOf(holder, graph)].push_back(holder);
     });
-    for (const auto& [graph, holders] : by_graph) {
+    for (const auto& [place, holders] : by_place) {
       groups_.EnterScope();
       for (const Holder holder : holders) Join(holder);
       groups_.LeaveScope();
@@ -75,6 +76,15 @@ class CollisionFinder {
   }
 
  private:
+  // Holders of one kind can meet if this is equal.
+  using Place = std::pair<GraphId, SignatureScope>;
+  Place PlaceOf(Holder holder, GraphId graph) const {
+    if (holder.signature().valid()) {
+      return {GraphId(), ScopeOf(module_, holder.signature())};
+    }
+    return {holder.graph().valid() ? GraphId() : graph, SignatureScope()};
+  }
+
   // The unnamed were never namesakes.
   bool WereNamesakes(Holder a, Holder b) const {
     const NameId name = NameOf(module_, a);

@@ -20,7 +20,8 @@ struct Fate {
 // Fails, naming both, if two holders of `kind` whose names differ would share
 // one where they can meet, and either must stand alone. Values meet in a graph
 // and in all that it encloses, nodes in a graph, dimensions below a root graph,
-// graphs anywhere, and tensors nowhere.
+// graphs and signature keys anywhere, a signature's inputs (or outputs) among
+// themselves, and tensors nowhere.
 absl::Status CheckCollisions(const Module& module, HolderKind kind,
                              absl::FunctionRef<Fate(Holder)> fate);
 

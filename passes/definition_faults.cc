@@ -9,6 +9,7 @@
 #include "namekeep/ir/walk.h"
 #include "namekeep/passes/constants.h"
 #include "namekeep/passes/region_reads.h"
+#include "namekeep/passes/signature_names.h"
 #include "namekeep/passes/sorted_order.h"
 
 namespace namekeep::internal {
@@ -19,7 +20,7 @@ class DefinitionFaultFinder {
   DefinitionFaultFinder(const Module& module, Findings& findings)
       : module_(module),
         findings_(findings),
-        names_required_(ModuleAccess::conventions(module).names_required),
+        conventions_(ModuleAccess::conventions(module)),
         visible_(module.names().size()),
         holders_(module.value_ids().size()),
         node_holders_(module.names().size()),
@@ -59,7 +60,7 @@ class DefinitionFaultFinder {
         Report(FaultKind::kDuplicateFunction, NameId(), graph, first->second,
                false);
       }
-    } else if (names_required_ && !module_.name_id(graph).valid()) {
+    } else if (conventions_.names_required && !module_.name_id(graph).valid()) {
       Report(graph == module_.main_graph() ? FaultKind::kUnnamedMainGraph
                                            : FaultKind::kUnnamedRegion,
              NameId(), graph);
@@ -69,7 +70,7 @@ class DefinitionFaultFinder {
   void CheckNode(NodeId node) {
     const NameId name = module_.name_id(node);
     if (!name.valid()) {
-      ++findings_.unnamed_nodes;
+      findings_.unnamed_nodes += conventions_.nodes_have_names ? 1 : 0;
       return;
     }
     NodeId& holder = node_holders_[name];
@@ -90,7 +91,7 @@ class DefinitionFaultFinder {
     const NameId name = module_.name_id(value);
     if (module_.is_pinned(value)) ++findings_.pinned_values;
     if (!name.valid()) {
-      if (names_required_) {
+      if (conventions_.names_required || conventions_.value_names_expected) {
         Report(FaultKind::kUnnamedValue, name, value);
       } else {
         ++findings_.unnamed_values;
@@ -117,6 +118,13 @@ class DefinitionFaultFinder {
 
   void ReportDuplicate(ValueId value, ValueId first, ValueId previous) {
     const NameId name = module_.name_id(value);
+    if (!conventions_.links_by_name) {
+      if (!module_.are_tied(value, first)) {
+        Report(FaultKind::kDuplicateValue, name, value, first,
+               !module_.is_pinned(value) || !module_.is_pinned(first));
+      }
+      return;
+    }
     if (module_.are_tied(value, first)) {
       if (!module_.producer(value).valid()) {
         Report(FaultKind::kAmbiguousDefault, name, value, first, false);
@@ -209,7 +217,7 @@ class DefinitionFaultFinder {
 
   const Module& module_;
   Findings& findings_;
-  bool names_required_;
+  const Conventions& conventions_;
   ScopedNames<ValueId> visible_;
   IdVector<ValueId, Holders> holders_;
   // From a graph's first definition of a name to its first pinned one.
@@ -225,6 +233,7 @@ class DefinitionFaultFinder {
 
 void FindDefinitionFaults(const Module& module, Findings& findings) {
   DefinitionFaultFinder(module, findings).Run();
+  FindSignatureFaults(module, findings);
 }
 
 }  // namespace namekeep::internal

@@ -165,6 +165,13 @@ std::string DerivedNames::ForValue(
     return absl::StrCat(Borrow(module_.names().text(titles[producer])),
                         "_output_", module_.result_index(value));
   }
+  if (module_.kind(value) == ValueKind::kScratch) return "scratch";
+  if (module_.kind(value) == ValueKind::kVariable) {
+    const UseId use = readers_[value].first;
+    if (!use.valid()) return "variable";
+    return absl::StrCat(Borrow(module_.names().text(titles[module_.user(use)])),
+                        "_state");
+  }
   const NodeId owner = module_.parent_node(module_.graph(value));
   return owner.valid()
              ? absl::StrCat(Borrow(module_.names().text(titles[owner])),

@@ -11,6 +11,7 @@
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/plural.h"
 #include "namekeep/ir/status_macros.h"
+#include "namekeep/passes/signature_names.h"
 
 namespace namekeep::internal {
 namespace {
@@ -104,10 +105,23 @@ absl::Status ExactRules::Add(const ExactRule& rule, uint32_t nth) {
   return absl::OkStatus();
 }
 
+void ExactRules::AddPosition(absl::Span<const Holder> holders,
+                             std::string_view new_name) {
+  for (const Holder holder : holders) {
+    by_position_[holder].push_back(rules_.size());
+  }
+  const Holder first = holders.front();
+  rules_.push_back({ExactRule::kPosition, first.kind(),
+                    module_.names().text(NameOf(module_, first)), new_name});
+  has_rules_[first.kind()] = true;
+}
+
 absl::Status ExactRules::AddPositions(GraphId graph,
                                       DiagnosticList& diagnostics) {
-  const auto add = [&](const PositionRule& position, std::string_view noun,
+  const auto add = [&](const PositionRule& position, SignatureRole role,
                        absl::Span<const ValueId> values) -> absl::Status {
+    const std::string_view noun =
+        role == SignatureRole::kInput ? "input" : "output";
     if (position.position >= values.size() ||
         !values[position.position].valid()) {
       return absl::OutOfRangeError(
@@ -120,17 +134,25 @@ absl::Status ExactRules::AddPositions(GraphId graph,
           "the new name of ", noun, " ", position.position, " is empty"));
     }
     const ValueId value = values[position.position];
-    by_position_[value].push_back(rules_.size());
-    for (const ValueId tied : module_.tied_values(value)) {
-      if (tied != value) by_position_[tied].push_back(rules_.size());
+    if (IsDefaultKind(HolderKind::kSignature)) {
+      const std::vector<Holder> ends = SignatureEndsOf(module_, value, role);
+      if (ends.empty()) {
+        return absl::NotFoundError(absl::StrCat(
+            "no signature has a name for ", noun, " ", position.position,
+            " of ", Locator(module_).ScopePath(graph)));
+      }
+      AddPosition(ends, position.new_name);
+      if (!IsDefaultKind(HolderKind::kValue)) return absl::OkStatus();
     }
-    rules_.push_back({ExactRule::kPosition, HolderKind::kValue,
-                      module_.name(value), position.new_name});
-    has_rules_[HolderKind::kValue] = true;
+    std::vector<Holder> holders = {Holder(value)};
+    for (const ValueId tied : module_.tied_values(value)) {
+      if (tied != value) holders.emplace_back(tied);
+    }
+    AddPosition(holders, position.new_name);
     return absl::OkStatus();
   };
   for (const PositionRule& rule : options_.inputs) {
-    NK_RETURN_IF_ERROR(add(rule, "input", module_.inputs(graph)));
+    NK_RETURN_IF_ERROR(add(rule, SignatureRole::kInput, module_.inputs(graph)));
     if (const ValueId input = module_.inputs(graph)[rule.position];
         module_.data(input).valid()) {
       Warn(diagnostics, "input-has-default", module_.name(input),
@@ -141,7 +163,7 @@ absl::Status ExactRules::AddPositions(GraphId graph,
   }
   const std::vector<ValueId> outputs = module_.outputs(graph);
   for (const PositionRule& rule : options_.outputs) {
-    NK_RETURN_IF_ERROR(add(rule, "output", outputs));
+    NK_RETURN_IF_ERROR(add(rule, SignatureRole::kOutput, outputs));
   }
   return absl::OkStatus();
 }
@@ -149,8 +171,8 @@ absl::Status ExactRules::AddPositions(GraphId graph,
 // Whether the result is sure to be the very names that the model once had.
 bool ExactRules::IsPlainUndo() const {
   return options_.reverse && rules_.empty() && options_.rewrites.empty() &&
-         options_.prefix.empty() && options_.scopes.empty() &&
-         !options_.keep_interface &&
+         options_.prefix.empty() && !options_.from_signature &&
+         options_.scopes.empty() && !options_.keep_interface &&
          options_.map->origin->new_names == NamesDigest(module_);
 }
 
@@ -248,7 +270,7 @@ absl::InlinedVector<ExactRule*, 2> ExactRules::Match(Holder holder) {
   };
   look_up(kEveryHolder);
   if (namesakes_.has_value()) look_up(namesakes_->Nth(holder));
-  if (const auto found = by_position_.find(holder.value());
+  if (const auto found = by_position_.find(holder);
       found != by_position_.end()) {
     for (const size_t index : found->second) matches.push_back(&rules_[index]);
   }

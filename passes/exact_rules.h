@@ -81,6 +81,7 @@ class ExactRules {
   using Key = std::tuple<HolderKind, NameId, uint32_t>;
 
   absl::Status Add(const ExactRule& rule, uint32_t nth);
+  void AddPosition(absl::Span<const Holder> holders, std::string_view new_name);
   absl::Status AddPositions(GraphId graph, DiagnosticList& diagnostics);
   bool IsPlainUndo() const;
   absl::Status AddMap(DiagnosticList& diagnostics);
@@ -92,7 +93,7 @@ class ExactRules {
   std::vector<ExactRule> rules_;
   ByKind<bool> has_rules_;
   absl::flat_hash_map<Key, size_t> by_name_;
-  absl::flat_hash_map<ValueId, absl::InlinedVector<size_t, 1>> by_position_;
+  absl::flat_hash_map<Holder, absl::InlinedVector<size_t, 1>> by_position_;
 };
 
 }  // namespace namekeep::internal

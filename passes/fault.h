@@ -12,7 +12,7 @@
 namespace namekeep::internal {
 
 using FaultPlace =
-    std::variant<std::monostate, GraphId, NodeId, ValueId, UseId>;
+    std::variant<std::monostate, GraphId, NodeId, ValueId, UseId, SignatureId>;
 
 // Small, so that a million cost little until someone asks for their text.
 struct Fault {

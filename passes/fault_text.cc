@@ -37,6 +37,9 @@ Wording WordingOf(FaultKind kind) {
       "results may change";
   constexpr std::string_view kNeedsIdentity =
       "no renaming can repair it, but an Identity before that output would";
+  constexpr std::string_view kByPosition =
+      "`namekeep rename --kind signature` names one, with --set-input N=NEW or "
+      "--set-output N=NEW";
   switch (kind) {
     case FaultKind::kDuplicateValue:
     case FaultKind::kDuplicateConstant:
@@ -126,6 +129,35 @@ Wording WordingOf(FaultKind kind) {
     case FaultKind::kUnnamedMainGraph:
     case FaultKind::kUnnamedRegion:
       return {"missing-name", "a graph has no name", "", "at"};
+    case FaultKind::kDuplicateSignature:
+      return {"duplicate-signature",
+              "signature key $ is used twice",
+              "first",
+              "again",
+              "",
+              "`namekeep rename --kind signature --scope PATH --set OLD=NEW` "
+              "renames that of one graph"};
+    case FaultKind::kDuplicateSignatureName:
+      return {"duplicate-signature-name",
+              "a signature uses the name $ twice",
+              "first",
+              "again",
+              "",
+              kByPosition};
+    case FaultKind::kUnnamedSignature:
+      return {"missing-signature-name",
+              "a signature has no key",
+              "",
+              "at",
+              "",
+              "`namekeep fix` leaves signatures alone"};
+    case FaultKind::kUnnamedSignatureEnd:
+      return {"missing-signature-name",
+              "an input or output of a signature has no name",
+              "",
+              "at",
+              "",
+              kByPosition};
   }
   return {};
 }
@@ -246,10 +278,9 @@ std::optional<Diagnostic> PinnedNote(const Module& module,
                                      const Findings& findings) {
   constexpr size_t kMaxListed = 3;
   if (findings.pinned_values == 0) return std::nullopt;
-  std::string message =
-      absl::StrCat(Plural(findings.pinned_values, "pinned name"),
-                   ", never changed: a custom operator may look up its "
-                   "subgraph's inputs and outputs by name");
+  std::string message = absl::StrCat(
+      Plural(findings.pinned_values, "pinned name"),
+      ", never changed: ", ModuleAccess::conventions(module).why_pinned);
   const std::vector<ValueId>& shadows = findings.pinned_shadows;
   for (size_t i = 0; i < shadows.size() && i < kMaxListed; ++i) {
     absl::StrAppend(&message, i == 0 ? "; not counted as shadowing: " : ", ",

@@ -1,5 +1,6 @@
 #include "namekeep/passes/illegal_names.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 
@@ -11,14 +12,19 @@
 namespace namekeep::internal {
 
 std::vector<Holder> FindIllegalNames(const Module& module,
-                                     const Spelling& spelling) {
+                                     const Spelling& spelling,
+                                     absl::Span<const HolderKind> kinds) {
   enum Judgement : uint8_t { kOpen, kLegal, kIllegal };
   IdVector<NameId, Judgement> judgements(module.names().size(), kOpen);
   std::vector<Holder> holders;
   for (const HolderKind kind : kHolderKinds) {
+    if (kinds.empty() ? kind == HolderKind::kSignature
+                      : std::count(kinds.begin(), kinds.end(), kind) == 0) {
+      continue;
+    }
     ForEachHolder(module, kind, [&](Holder holder, GraphId /*graph*/) {
       const NameId name = NameOf(module, holder);
-      if (!name.valid()) return;
+      if (!name.valid() || IsSignatureKey(module, holder)) return;
       if (judgements[name] == kOpen) {
         judgements[name] =
             spelling.IsLegal(module.names().text(name)) ? kLegal : kIllegal;

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/types/span.h"
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/module.h"
@@ -16,9 +17,11 @@ namespace namekeep::internal {
 
 inline constexpr std::string_view kIllegalNameCode = "illegal-name";
 
-// Of every kind. What is unnamed is not illegal.
+// No `kinds` means all but signatures, whose names are for callers, not for a
+// target. What is unnamed is not illegal, and nor is a signature's key.
 std::vector<Holder> FindIllegalNames(const Module& module,
-                                     const Spelling& spelling);
+                                     const Spelling& spelling,
+                                     absl::Span<const HolderKind> kinds = {});
 
 // An error, or for a pinned name, which no pass will change, a warning.
 Diagnostic DescribeIllegalName(const Module& module, const Spelling& spelling,

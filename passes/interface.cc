@@ -6,6 +6,7 @@
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/locator.h"
+#include "namekeep/ir/module_access.h"
 #include "namekeep/ir/types.h"
 
 namespace namekeep::internal {
@@ -26,8 +27,15 @@ HolderTable<bool> InterfaceHolders(const Module& module) {
       }
     }
   };
-  for (const ValueId input : module.inputs(module.main_graph())) add(input);
-  for (const ValueId output : module.outputs(module.main_graph())) add(output);
+  for (const GraphId graph : module.root_graphs()) {
+    if (!module.is_entry(graph)) continue;
+    for (const ValueId input : module.inputs(graph)) add(input);
+    for (const ValueId output : module.outputs(graph)) add(output);
+  }
+  for (const SignatureId id : module.signature_ids()) {
+    holders.Set(Holder(id), true);
+    add(module.value(id));
+  }
   return holders;
 }
 
@@ -37,6 +45,11 @@ void WarnOfInterfaceChanges(const Module& module, const NameMap& renames,
   for (const Rename& rename : renames) {
     const ValueId value = rename.holder.value();
     if (!value.valid() || !module.is_interface(value)) continue;
+    // Nobody can have been using a name that was not there.
+    if (!rename.from.valid() &&
+        !ModuleAccess::conventions(module).links_by_name) {
+      continue;
+    }
     diagnostics.Add(Severity::kWarning, "interface-renamed", [&] {
       Diagnostic warning;
       warning.name = module.names().text(rename.from);

@@ -10,8 +10,8 @@
 
 namespace namekeep::internal {
 
-// The main graph's inputs and outputs, the values tied to them, and the
-// dimensions in their types.
+// The entry graphs' inputs and outputs, the values tied to them, the dimensions
+// in their types, and the signatures with their values.
 HolderTable<bool> InterfaceHolders(const Module& module);
 
 // Warns of each input or output among `renames`, which have been made.

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
+#include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
@@ -18,6 +20,7 @@
 #include "namekeep/ir/plural.h"
 #include "namekeep/ir/source.h"
 #include "namekeep/ir/utf8.h"
+#include "namekeep/passes/name_search.h"
 
 namespace namekeep::internal {
 namespace {
@@ -107,6 +110,55 @@ void WarnOfAttributes(const Module& module, const NameMap& renames,
   Warn(leak, diagnostics);
 }
 
+std::vector<std::string_view> OldNames(const Module& module,
+                                       const NameMap& renames) {
+  std::vector<std::string_view> names;
+  IdVector<NameId, bool> listed(module.names().size());
+  for (const Rename& rename : renames) {
+    const std::string_view name = module.names().text(rename.from);
+    if (name.size() < kLeastTellingBytes || listed[rename.from]) continue;
+    listed[rename.from] = true;
+    names.push_back(name);
+  }
+  return names;
+}
+
+void WarnOfCopies(const Module& module, const NameMap& renames,
+                  DiagnosticList& diagnostics) {
+  const Source* source = ModuleAccess::source(module);
+  if (source == nullptr) return;
+  std::optional<NameSearch> search;  // Many formats have no blobs.
+  absl::flat_hash_set<std::string> reported;
+  source->ForEachBlob([&](std::string_view what, std::string_view bytes) {
+    if (reported.contains(what)) return;
+    if (!search.has_value()) search.emplace(OldNames(module, renames));
+    const std::string_view name = search->FindIn(bytes);
+    if (name.empty()) return;
+    reported.emplace(what);
+    diagnostics.Add(Severity::kWarning, "may-leak", [&] {
+      Diagnostic warning;
+      warning.name = name;
+      warning.message = absl::StrCat("a copy of the old name ", Quote(name),
+                                     " remains in ", what);
+      warning.advice = "no renaming changes that part of the model";
+      return warning;
+    });
+  });
+}
+
+void WarnOfSignatures(const Module& module, const NameMap& renames,
+                      DiagnosticList& diagnostics) {
+  Leak leak = {
+      "signature name",
+      "callers rely on these; `namekeep rename --kind signature` changes them"};
+  for (const SignatureId id : module.signature_ids()) {
+    if (module.name_id(id).valid() && !renames.empty()) {
+      leak.Add(module.name(id));
+    }
+  }
+  Warn(leak, diagnostics);
+}
+
 }  // namespace
 
 void WarnOfLeaks(const Module& module, const NameMap& renames,
@@ -122,6 +174,9 @@ void WarnOfLeaks(const Module& module, const NameMap& renames,
   }
   Warn(functions, diagnostics);
   WarnOfAttributes(module, renames, diagnostics);
+  WarnOfSignatures(module, renames, diagnostics);
+  WarnOfCopies(module, renames, diagnostics);
+
   Leak weights = {
       "weight name",
       "the model lists these among its inputs, which were to be kept"};

@@ -58,12 +58,8 @@ absl::StatusOr<PassResult> LegalizePass::Run(Module& module) {
   Locator locator(module);
 
   std::vector<Holder> holders;
-  for (const Holder holder : internal::FindIllegalNames(module, spelling)) {
-    const std::vector<HolderKind>& kinds = options_.kinds;
-    if (!kinds.empty() &&
-        std::count(kinds.begin(), kinds.end(), holder.kind()) == 0) {
-      continue;
-    }
+  for (const Holder holder :
+       internal::FindIllegalNames(module, spelling, options_.kinds)) {
     const bool is_pinned = internal::IsPinned(module, holder);
     if (!is_pinned && !(options_.keep_interface && interface.Get(holder))) {
       holders.push_back(holder);

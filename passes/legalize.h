@@ -17,7 +17,7 @@ namespace namekeep {
 struct LegalizeOptions {
   NameProfile profile;
 
-  // Empty means every kind.
+  // Empty means every kind but signatures.
   std::vector<HolderKind> kinds;
 
   // Spares the main graph's inputs and outputs, and their dimensions.

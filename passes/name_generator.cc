@@ -31,7 +31,10 @@ std::string DefaultNameGenerator::GenerateValueName(const Module& module,
   if (module.name_id(value).valid()) return std::string(module.name(value));
   const NodeId producer = module.producer(value);
   if (!producer.valid()) {
-    return module.kind(value) == ValueKind::kInput ? "input" : "initializer";
+    const ValueKind kind = module.kind(value);
+    if (kind == ValueKind::kVariable) return "variable";
+    if (kind == ValueKind::kScratch) return "scratch";
+    return kind == ValueKind::kInput ? "input" : "initializer";
   }
   const std::string_view stem =
       FirstNonEmpty(module.name(producer), module.op(producer));

@@ -21,8 +21,8 @@ class NameGenerator {
 };
 
 // Prefers the existing name. Else it names a node after its operator ("Relu"),
-// a result after its producer ("Relu_output_0"), and other values "input" or
-// "initializer".
+// a result after its producer ("Relu_output_0"), and other values "input",
+// "initializer", "variable" or "scratch".
 class DefaultNameGenerator : public NameGenerator {
  public:
   std::string GenerateNodeName(const Module& module, NodeId node) override;

@@ -15,6 +15,7 @@
 #include "namekeep/ir/holders.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/locator.h"
+#include "namekeep/ir/module_access.h"
 #include "namekeep/ir/name_map.h"
 #include "namekeep/ir/size_limits.h"
 #include "namekeep/ir/status_macros.h"
@@ -27,6 +28,7 @@
 #include "namekeep/passes/nearest_names.h"
 #include "namekeep/passes/renaming.h"
 #include "namekeep/passes/scope_filter.h"
+#include "namekeep/passes/signature_names.h"
 
 namespace namekeep {
 namespace {
@@ -56,12 +58,16 @@ class Renamer {
         locator_(module),
         rewrite_matched_(options.rewrites.size()) {
     if (options.keep_interface) spared_ = internal::InterfaceHolders(module);
+    if (options.from_signature) exposed_ = internal::FindExposures(module);
   }
 
   absl::StatusOr<PassResult> Run() && {
     NK_RETURN_IF_ERROR(exact_.Collect(scopes_, diagnostics_));
     for (const HolderKind kind : internal::kHolderKinds) {
-      if (!exact_.HasRulesFor(kind) && !exact_.IsDefaultKind(kind)) continue;
+      if (!exact_.HasRulesFor(kind) && !exact_.IsDefaultKind(kind) &&
+          !(options_.from_signature && kind == HolderKind::kValue)) {
+        continue;
+      }
       absl::Status status;
       internal::ForEachHolder(module_, kind, [&](Holder holder, GraphId graph) {
         if (status.ok()) status = Plan(holder, graph);
@@ -109,12 +115,16 @@ class Renamer {
           chosen->restores_duplicate ||
               (chosen->may_merge && holder.kind() == HolderKind::kDim));
     }
-    if (exemption != Exemption::kNone && !is_pinned) return absl::OkStatus();
-
-    NK_ASSIGN_OR_RETURN(
-        const bool rewritten,
-        Rewrite(holder, /*counts=*/!is_pinned, chosen != nullptr));
-    if (chosen != nullptr) return absl::OkStatus();
+    if ((exemption != Exemption::kNone && !is_pinned) ||
+        internal::IsSignatureKey(module_, holder)) {
+      return absl::OkStatus();
+    }
+    const bool is_settled =
+        (!is_pinned && FollowSignature(holder, chosen != nullptr)) ||
+        chosen != nullptr;
+    NK_ASSIGN_OR_RETURN(const bool rewritten,
+                        Rewrite(holder, /*counts=*/!is_pinned, is_settled));
+    if (is_settled) return absl::OkStatus();
     if (is_pinned) {
       if (rewritten || !matches.empty()) renaming_.NotePinned(holder);
     } else if (rewritten) {
@@ -124,6 +134,21 @@ class Renamer {
       renaming_.PlanText(holder, new_name_);
     }
     return absl::OkStatus();
+  }
+
+  // Returns whether a signature has a name for the holder.
+  bool FollowSignature(Holder holder, bool is_overruled) {
+    const internal::Exposure exposure = exposed_.GetOrDefault(holder.value());
+    if (!exposure.first.valid()) return false;
+    signature_matched_ = true;
+    if (is_overruled) return true;
+    renaming_.Plan(holder, module_.name_id(exposure.first));
+    if (exposure.rival.valid()) {
+      diagnostics_.Add(Severity::kWarning, "ambiguous-signature", [&] {
+        return internal::DescribeRivalry(module_, exposure, locator_);
+      });
+    }
+    return true;
   }
 
   // Returns whether a rewrite or the prefix matches, and if so sets new_name_.
@@ -254,9 +279,9 @@ class Renamer {
         return who + " belongs to the interface, which is to be kept";
       case Exemption::kPinned:
         return absl::StrCat(
-            who,
-            " is pinned, since a custom operator may look it up by name; to "
-            "rename it all the same, add --scope ",
+            who, " is pinned, since ",
+            internal::ModuleAccess::conventions(module_).why_pinned,
+            "; to rename it all the same, add --scope ",
             locator_.ScopePath(graph));
       case Exemption::kNone:
         break;
@@ -281,6 +306,13 @@ class Renamer {
           absl::StrCat(rule, " matches nothing: it fits no ", KindsText(),
                        " name that may change"));
     };
+    if (options_.from_signature && !signature_matched_) {
+      return absl::NotFoundError(
+          module_.signature_ids().size() == 0
+              ? "--from-signature matches nothing: the model has no signature"
+              : "--from-signature matches nothing: no signature names a value "
+                "that may change");
+    }
     for (size_t i = 0; i < options_.rewrites.size(); ++i) {
       if (!rewrite_matched_[i]) return miss(options_.rewrites[i].description);
     }
@@ -298,6 +330,8 @@ class Renamer {
   Locator locator_;
   std::vector<bool> rewrite_matched_;
   bool prefix_matched_ = false;
+  IdVector<ValueId, internal::Exposure> exposed_;
+  bool signature_matched_ = false;
   std::string new_name_;
 };
 

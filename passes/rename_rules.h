@@ -35,12 +35,14 @@ struct RewriteRule {
   std::function<std::optional<std::string>(std::string_view name)> rewrite;
 };
 
-// A rule for a name or a position beats a rewrite, which beats the prefix. Two
-// rules of one rank must agree where both match.
+// A rule for a name or a position beats a signature's name, then comes a
+// rewrite, then the prefix. Two rules of one rank must agree where both match.
+// Only a rule for its name changes a signature's key.
 struct RenameOptions {
   std::vector<NameRule> names;
 
-  // Of the main graph, or of those that `scopes` names.
+  // Of the main graph, or of those that `scopes` names. With signatures among
+  // `kinds`, for what the signatures call that value.
   std::vector<PositionRule> inputs;
   std::vector<PositionRule> outputs;
 
@@ -65,6 +67,9 @@ struct RenameOptions {
 
   // Further diagnostics of the same code are counted, not described.
   size_t max_diagnostics_per_code = 10;
+
+  // Gives each value that a signature exposes the signature's name for it.
+  bool from_signature = false;
 };
 
 }  // namespace namekeep

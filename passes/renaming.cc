@@ -7,6 +7,7 @@
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
+#include "namekeep/ir/module_access.h"
 #include "namekeep/ir/plural.h"
 #include "namekeep/ir/size_limits.h"
 #include "namekeep/ir/status_macros.h"
@@ -111,9 +112,8 @@ void Renaming::ReportPinned(DiagnosticList& diagnostics) const {
     Diagnostic note;
     note.name = module_.names().text(OldName(pinned_.front()));
     note.message = absl::StrCat("left ", Plural(pinned_.size(), "pinned name"),
-                                " alone, such as ", Quote(note.name),
-                                ": a custom operator may look up its "
-                                "subgraph's inputs and outputs by name");
+                                " alone, such as ", Quote(note.name), ": ",
+                                ModuleAccess::conventions(module_).why_pinned);
     note.places.emplace_back(Locator(module_).Locate(pinned_.front())).label =
         "at";
     note.advice =

@@ -100,7 +100,7 @@ class Uniquifier {
       const GraphId graph = module_.graph(node);
       const GraphId home = std::exchange(node_name_homes_[name], graph);
       if (rules_.across_model ? !home.valid() : home != graph) return;
-    } else if (rules_.keep_unnamed) {
+    } else if (rules_.keep_unnamed || !conventions_.nodes_have_names) {
       return;
     }
     Apply(node, NewName(node, generator_.GenerateNodeName(module_, node),
@@ -112,7 +112,7 @@ class Uniquifier {
     ForEachDefinition(module_, graph, [&](ValueId value) {
       if (module_.is_pinned(value)) Claim(value);
     });
-    if (graph == module_.main_graph()) {
+    if (module_.is_entry(graph)) {
       for (const ValueId value : module_.inputs(graph)) Claim(value);
       for (const ValueId value : module_.outputs(graph)) {
         if (value.valid() && module_.kind(value) != ValueKind::kUndefined) {

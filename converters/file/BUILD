@@ -55,6 +55,7 @@ namekeep_library(
     deps = [
         "//ir:escape",
         "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings:strings",
     ],
 )
@@ -87,4 +88,26 @@ namekeep_library(
         "//ir:utf8",
         "@abseil-cpp//absl/strings:strings",
     ],
+)
+
+namekeep_library(
+    name = "model_io",
+    srcs = ["model_io.cc"],
+    hdrs = ["model_io.h"],
+    deps = [
+        ":input_file",
+        ":output_file",
+        ":output_target",
+        ":side_files",
+        ":write_options",
+        "//ir:status_macros",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+namekeep_library(
+    name = "write_options",
+    hdrs = ["write_options.h"],
+    deps = ["//ir:diagnostic"],
 )

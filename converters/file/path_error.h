@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/ir/escape.h"
 
@@ -13,6 +14,12 @@ namespace namekeep::file {
 inline absl::Status AtPath(std::string_view path, const absl::Status& status) {
   if (status.ok()) return status;
   return {status.code(), absl::StrCat(Escape(path), ": ", status.message())};
+}
+
+template <typename T>
+absl::StatusOr<T> AtPath(std::string_view path, absl::StatusOr<T> result) {
+  if (result.ok()) return result;
+  return AtPath(path, result.status());
 }
 
 // As in "PATH: cannot write: No space left on device".

@@ -124,7 +124,7 @@ TensorId DataReader::ReadTensor(Message tensor) {
   result.type = module_.InternType(
       Type::Dense(element, ReadSizes(tensor, TensorProto::kDims)));
   if (const std::optional<ExternalData> external = FindExternalData(tensor)) {
-    source_.external_locations.push_back(external->location);
+    source_.origin.side_files.push_back(external->location);
     result.bytes.reset();
   }
   const TensorId id = Add(result, tensor);

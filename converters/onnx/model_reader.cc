@@ -11,6 +11,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
+#include "namekeep/converters/file/model_io.h"
 #include "namekeep/converters/file/sniff.h"
 #include "namekeep/converters/onnx/binding.h"
 #include "namekeep/converters/onnx/dialect.h"
@@ -256,6 +257,13 @@ absl::StatusOr<Module> ReadModel(const std::shared_ptr<OnnxSource>& source) {
   ModuleAccess::Adopt(module, source, capacity);
   NK_RETURN_IF_ERROR(ModelReader(module, *source, capacity).Read());
   return module;
+}
+
+absl::StatusOr<Module> ReadModel(file::ModelOrigin origin) {
+  const auto source = std::make_shared<OnnxSource>();
+  source->contents = origin.file->bytes();
+  source->origin = std::move(origin);
+  return ReadModel(source);
 }
 
 }  // namespace namekeep::onnx_format

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "absl/status/statusor.h"
+#include "namekeep/converters/file/model_io.h"
 #include "namekeep/converters/onnx/source.h"
 #include "namekeep/ir/module.h"
 
@@ -12,6 +13,8 @@ namespace namekeep::onnx_format {
 // Reads the model in `source->contents`, and fills in the rest of `source`,
 // which the module then keeps.
 absl::StatusOr<Module> ReadModel(const std::shared_ptr<OnnxSource>& source);
+
+absl::StatusOr<Module> ReadModel(file::ModelOrigin origin);
 
 }  // namespace namekeep::onnx_format
 

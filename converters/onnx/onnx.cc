@@ -5,11 +5,9 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/converters/file/input_file.h"
-#include "namekeep/converters/file/output_file.h"
+#include "namekeep/converters/file/model_io.h"
 #include "namekeep/converters/file/output_target.h"
 #include "namekeep/converters/file/path_error.h"
-#include "namekeep/converters/file/side_files.h"
 #include "namekeep/converters/onnx/dialect.h"
 #include "namekeep/converters/onnx/model_reader.h"
 #include "namekeep/converters/onnx/model_writer.h"
@@ -34,14 +32,9 @@ absl::Status Prepare(ModelWriter& writer) {
 }  // namespace
 
 absl::StatusOr<Module> ReadOnnxFile(const std::string& path) {
-  const auto source = std::make_shared<OnnxSource>();
-  NK_ASSIGN_OR_RETURN(source->file,
-                      file::InputFile::Open(path, wire::kMaxMessageBytes));
-  source->contents = source->file->bytes();
-  source->folder = file::FolderForSideFiles(path);
-  absl::StatusOr<Module> module = onnx_format::ReadModel(source);
-  if (!module.ok()) return file::AtPath(path, module.status());
-  return module;
+  NK_ASSIGN_OR_RETURN(file::ModelOrigin origin,
+                      file::ModelOrigin::Open(path, wire::kMaxMessageBytes));
+  return file::AtPath(path, onnx_format::ReadModel(std::move(origin)));
 }
 
 absl::StatusOr<Module> ReadOnnx(std::string bytes) {
@@ -82,26 +75,9 @@ absl::StatusOr<WriteResult> WriteOnnxFile(const Module& module,
   ModelWriter writer(module);
   NK_RETURN_IF_ERROR(file::AtPath(path, Prepare(writer)));
   const OnnxSource* source = OnnxSource::Of(module);
-  file::SideFileCopier side_files;
-  if (source != nullptr) {
-    NK_RETURN_IF_ERROR(
-        side_files.Plan(source->folder, source->external_locations, target));
-  }
-
-  if (!options.dry_run) {
-    NK_ASSIGN_OR_RETURN(const std::unique_ptr<file::OutputFile> output,
-                        file::OutputFile::Create(std::move(target)));
-    const file::InputFile* origin =
-        source != nullptr ? source->file.get() : nullptr;
-    writer.Write(
-        [&](std::string_view piece) { output->Append(piece, origin); });
-    NK_RETURN_IF_ERROR(output->Finish());
-    // The model comes last, so that it never stands there without its data.
-    NK_RETURN_IF_ERROR(side_files.Copy());
-    NK_RETURN_IF_ERROR(output->Commit());
-    side_files.Keep();
-  }
-  return WriteResult{side_files.planned_paths(), side_files.warnings()};
+  return file::WriteModel(std::move(target), options,
+                          source != nullptr ? &source->origin : nullptr,
+                          [&](file::PieceSink sink) { writer.Write(sink); });
 }
 
 }  // namespace namekeep

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "namekeep/converters/file/write_options.h"
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/module.h"
 
@@ -38,16 +39,6 @@ Module NewOnnxModule(int64_t opset);
 // cycle, one of over 2 GiB, or one whose names would link its nodes differently
 // from its edges.
 absl::StatusOr<std::string> WriteOnnx(const Module& module);
-
-struct WriteOptions {
-  // Makes every check, and writes nothing.
-  bool dry_run = false;
-};
-
-struct WriteResult {
-  std::vector<std::string> copied_files;  // External data, by its new path.
-  std::vector<Diagnostic> warnings;
-};
 
 // As WriteOnnx, to a file, which may be the one that the module was read from.
 // On failure the old file is left as it was, and no new one remains.

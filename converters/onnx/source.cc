@@ -26,7 +26,7 @@ absl::StatusOr<std::string_view> OnnxSource::DecodeTensor(
   if (!tensors.contains(tensor)) {
     return absl::FailedPreconditionError("the tensor has no data");
   }
-  return DecodeTensorData(tensors[tensor], folder, storage);
+  return DecodeTensorData(tensors[tensor], origin.folder, storage);
 }
 
 void OnnxSource::ForEachSideText(
@@ -38,7 +38,7 @@ void OnnxSource::ForEachSideText(
               ? field.payload
               : wire::LastField({field.payload}, EntryProto::kKey).payload);
   });
-  for (const std::string_view location : external_locations) {
+  for (const std::string_view location : origin.side_files) {
     if (!location.empty()) visit(SideText::kFileName, location);
   }
 }

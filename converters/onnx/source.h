@@ -2,8 +2,6 @@
 #define NAMEKEEP_CONVERTERS_ONNX_SOURCE_H_
 
 #include <cstdint>
-#include <filesystem>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,7 +9,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
-#include "namekeep/converters/file/input_file.h"
+#include "namekeep/converters/file/model_io.h"
 #include "namekeep/converters/wire/field.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/ids.h"
@@ -94,11 +92,9 @@ struct OnnxSource final : internal::Source {
   }
 
   // `contents` lie in one of these, or are the caller's.
-  std::unique_ptr<file::InputFile> file;
+  file::ModelOrigin origin;
   std::string owned_bytes;
   std::string_view contents;
-  std::filesystem::path
-      folder;  // Absolute; empty unless read from a file in one.
 
   uint64_t ir_version = 0;
   uint64_t revision = 0;  // The module's, when it had just been read.
@@ -113,7 +109,6 @@ struct OnnxSource final : internal::Source {
   IdVector<ValueId, TypeId> value_types;
   size_t attribute_count = 0;
   std::vector<Site> sites;  // By offset.
-  std::vector<std::string_view> external_locations;
 };
 
 }  // namespace namekeep::onnx_format

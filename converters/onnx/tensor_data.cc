@@ -34,17 +34,8 @@ absl::Status ReadExternal(const ExternalData& data,
     return absl::FailedPreconditionError(
         absl::StrCat("external data file ", Quote(data.location), " ", why));
   };
-  if (folder.empty()) {
-    return fail("cannot be found, because the model came from no folder");
-  }
-  const absl::StatusOr<std::filesystem::path> path =
-      file::ResolveInside(folder, data.location);
-  if (!path.ok()) return fail(path.status().message());
-  if (std::error_code error; !std::filesystem::is_regular_file(*path, error)) {
-    return fail("is missing");
-  }
   NK_ASSIGN_OR_RETURN(const std::unique_ptr<file::InputFile> input,
-                      file::InputFile::Open(*path));
+                      file::OpenSideFile(folder, data.location));
 
   const std::string_view bytes = input->bytes();
   size_t offset = 0;

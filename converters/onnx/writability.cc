@@ -103,6 +103,10 @@ absl::Status CheckForNewCycle(const Module& module, const OnnxSource& source) {
 absl::Status CheckGraphs(const Module& module, const OnnxSource& source) {
   for (const GraphId graph : module.graph_ids()) {
     if (module.is_erased(graph)) continue;
+    if (!module.storage(graph).empty()) {
+      return Refuse(module, module.storage(graph).front(),
+                    "ONNX has no variables or scratch values");
+    }
     if (!source.graphs.contains(graph) && graph != module.main_graph() &&
         !module.parent_node(graph).valid()) {
       return Refuse(module, graph,
@@ -203,6 +207,9 @@ absl::Status CheckNamesLinkAsEdgesDo(const Module& module) {
 
 absl::Status CheckWritable(const Module& module, const OnnxSource& source) {
   NK_RETURN_IF_ERROR(Verify(module));
+  if (module.signature_ids().size() > 0) {
+    return Refuse(module, SignatureId(0), "ONNX has no signatures");
+  }
   NK_RETURN_IF_ERROR(CheckGraphs(module, source));
   NK_RETURN_IF_ERROR(CheckNodes(module, source));
   NK_RETURN_IF_ERROR(CheckForNewCycle(module, source));

@@ -64,3 +64,21 @@ namekeep_test(
         "@abseil-cpp//absl/strings:strings",
     ],
 )
+
+namekeep_test(
+    name = "tflite_cli_test",
+    srcs = ["tflite_cli_test.cc"],
+    data = ["//cli:namekeep"],
+    deps = [
+        "//converters/tflite",
+        "//ir:module",
+        "//ir:name_map",
+        "//tests/support:program_fixture",
+        "//tests/support:scratch_folder",
+        "//tests/support:status_checks",
+        "//tests/support:tflite_bytes",
+        "//tests/support:tflite_cases",
+        "//tests/support:tflite_contents",
+        "//tests/support:zip_bytes",
+    ],
+)

@@ -1,20 +1,17 @@
 """Usage: conformance.py NAMEKEEP CORPUS_DIR. Start it through ./run."""
 
-import collections
-import concurrent.futures
 import json
-import os
 import pathlib
-import subprocess
 import sys
 import tempfile
 
 import canonical
 import onnx
 import renamings
+import trials
+from trials import call
 
 VERDICTS = pathlib.Path(__file__).with_name("verdicts.py")
-TIMEOUT_SECONDS = 600
 MODES = {
     "default": [],
     "keep-unnamed": ["--keep-unnamed"],
@@ -26,12 +23,6 @@ MODES = {
 RUNTIME_BINDING = "--last-constant-wins"
 # Errors that these versions of both tools let pass.
 SILENT_FAULTS = {"shadowed-initializer", "repeated-output", "duplicate-function"}
-
-
-def call(*command):
-    return subprocess.run(
-        command, capture_output=True, text=True, check=False, timeout=TIMEOUT_SECONDS
-    )
 
 
 def verdicts_on(path):
@@ -174,22 +165,7 @@ class Trial:
 
 
 def main(namekeep, corpus):
-    paths = sorted(pathlib.Path(corpus).resolve().rglob("*.onnx"))
-    if not paths:
-        sys.exit(f"no .onnx files below {corpus}")
-    facts = collections.Counter()
-    failed = 0
-    with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
-        for trial in pool.map(lambda path: Trial(namekeep, path), paths):
-            failed += bool(trial.failures)
-            facts.update([] if trial.failures else trial.facts)
-            print("FAIL" if trial.failures else "ok  ", trial.path.name, flush=True)
-            for failure in trial.failures:
-                print("      ", failure)
-    for fact, count in sorted(facts.items()):
-        print(f"{count:4} models {fact}")
-    print(f"conformance: {len(paths) - failed} passed, {failed} failed")
-    sys.exit(1 if failed else 0)
+    trials.run_all("ONNX", trials.models_below(corpus, ".onnx"), lambda path: Trial(namekeep, path))
 
 
 if __name__ == "__main__":

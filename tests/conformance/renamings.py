@@ -3,6 +3,7 @@
 import re
 
 import canonical
+from trials import unless
 
 PREFIX = "rename --prefix p/ --kind value --kind node --kind graph --kind dim --kind tensor"
 COMMANDS = [PREFIX, "legalize --profile c", "autoname", "anonymize"]
@@ -44,10 +45,6 @@ def broken_promises(command, before, after):
     else:
         left = {was for was, _ in pairs} & {now for _, now in pairs}
         yield from unless(not left, f"old names are left: {sorted(left)[:3]}")
-
-
-def unless(holds, failure):
-    return [] if holds else [failure]
 
 
 def judge_legalize(pairs):

@@ -80,3 +80,53 @@ namekeep_test(
         "@abseil-cpp//absl/strings:strings",
     ],
 )
+
+namekeep_test(
+    name = "tflite_read_test",
+    srcs = ["tflite_read_test.cc"],
+    deps = [
+        "//converters/tflite",
+        "//ir:entities",
+        "//ir:ids",
+        "//ir:locator",
+        "//ir:module",
+        "//ir:name_map",
+        "//ir:size_limits",
+        "//ir:type_text",
+        "//ir:verifier",
+        "//passes:name_check",
+        "//tests/support:modules",
+        "//tests/support:status_checks",
+        "//tests/support:tflite_bytes",
+        "//tests/support:tflite_cases",
+        "//tests/support:tflite_contents",
+        "//tests/support:zip_bytes",
+    ],
+)
+
+namekeep_test(
+    name = "tflite_write_test",
+    srcs = ["tflite_write_test.cc"],
+    deps = [
+        "//converters/onnx",
+        "//converters/tflite",
+        "//converters/tflite:model_writer",
+        "//ir:ids",
+        "//ir:module",
+        "//ir:name_map",
+        "//ir:status_macros",
+        "//passes:anonymize",
+        "//passes:name_check",
+        "//passes:name_fix",
+        "//passes:rename",
+        "//passes:rename_rules",
+        "//tests/support:round_trip",
+        "//tests/support:scratch_folder",
+        "//tests/support:status_checks",
+        "//tests/support:tflite_bytes",
+        "//tests/support:tflite_cases",
+        "//tests/support:tflite_contents",
+        "//tests/support:zip_bytes",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)

@@ -89,6 +89,7 @@ namekeep_library(
         ":status_checks",
         "//converters/names:map_file",
         "//converters/onnx",
+        "//converters/tflite",
         "//ir:diagnostic",
         "//ir:map_recorder",
         "//ir:module",
@@ -98,4 +99,46 @@ namekeep_library(
         "//passes:rename_rules",
         "@abseil-cpp//absl/status:statusor",
     ],
+)
+
+namekeep_library(
+    name = "tflite_bytes",
+    srcs = ["tflite_bytes.cc"],
+    hdrs = ["tflite_bytes.h"],
+    deps = ["@flatbuffers"],
+)
+
+namekeep_library(
+    name = "tflite_cases",
+    srcs = ["tflite_cases.cc"],
+    hdrs = ["tflite_cases.h"],
+    deps = [
+        ":tflite_bytes",
+        ":zip_bytes",
+    ],
+)
+
+namekeep_library(
+    name = "tflite_contents",
+    srcs = ["tflite_contents.cc"],
+    hdrs = ["tflite_contents.h"],
+    deps = [
+        ":status_checks",
+        "//converters/tflite",
+        "//converters/tflite:schema",
+        "//converters/tflite:source",
+        "//converters/tflite:table",
+        "//ir:holders",
+        "//ir:ids",
+        "//ir:module",
+        "//ir:name_map",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "zip_bytes",
+    srcs = ["zip_bytes.cc"],
+    hdrs = ["zip_bytes.h"],
+    deps = ["@abseil-cpp//absl/strings:strings"],
 )

@@ -6,6 +6,7 @@
 
 #include "namekeep/converters/names/map_file.h"
 #include "namekeep/converters/onnx/onnx.h"
+#include "namekeep/converters/tflite/tflite.h"
 #include "namekeep/ir/map_recorder.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/status_macros.h"
@@ -15,7 +16,10 @@
 namespace namekeep {
 
 absl::StatusOr<Renamed> RunOnBytes(std::string_view model, Pass&& pass) {
-  Module module = ValueOrDie(ReadOnnxView(model));
+  absl::StatusOr<Module> tflite = ReadTfliteView(model);
+  const bool is_tflite = tflite.ok();
+  Module module =
+      ValueOrDie(is_tflite ? std::move(tflite) : ReadOnnxView(model));
   const uint64_t revision = module.revision();
   const MapRecorder recorder(module);
   absl::StatusOr<PassResult> result = pass.Run(module);
@@ -23,8 +27,9 @@ absl::StatusOr<Renamed> RunOnBytes(std::string_view model, Pass&& pass) {
     if (module.revision() != revision) std::abort();
     return result.status();
   }
-  Renamed renamed = {ValueOrDie(WriteOnnx(module)), "", result->changed,
-                     std::move(result->diagnostics)};
+  Renamed renamed = {
+      ValueOrDie(is_tflite ? WriteTflite(module) : WriteOnnx(module)), "",
+      result->changed, std::move(result->diagnostics)};
   NK_RETURN_IF_ERROR(
       PrintNameMap(recorder.Finish(result->renames),
                    [&](std::string_view piece) { renamed.map += piece; }));

@@ -1,4 +1,4 @@
-// Runs naming passes from bytes to bytes.
+// Runs naming passes from bytes to bytes, of ONNX or TFLite.
 
 #ifndef NAMEKEEP_TESTS_SUPPORT_ROUND_TRIP_H_
 #define NAMEKEEP_TESTS_SUPPORT_ROUND_TRIP_H_

@@ -1,0 +1,42 @@
+// A model's own file, and the side files that must go where it goes.
+
+#ifndef NAMEKEEP_CONVERTERS_FILE_MODEL_IO_H_
+#define NAMEKEEP_CONVERTERS_FILE_MODEL_IO_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "namekeep/converters/file/input_file.h"
+#include "namekeep/converters/file/output_target.h"
+#include "namekeep/converters/file/write_options.h"
+
+namespace namekeep::file {
+
+struct ModelOrigin {
+  static absl::StatusOr<ModelOrigin> Open(const std::string& path,
+                                          uint64_t max_bytes = UINT64_MAX);
+
+  // Null for a model that came from memory.
+  std::shared_ptr<const InputFile> file;
+  std::filesystem::path folder;  // Absolute; empty unless the file lies in one.
+  std::vector<std::string_view> side_files;  // The reader fills this in.
+};
+
+using PieceSink = absl::FunctionRef<void(std::string_view)>;
+
+// Writes the pieces that `write` gives, and copies the side files of `origin`,
+// which may be null. On failure the old file is left as it was, and no new one
+// remains.
+absl::StatusOr<WriteResult> WriteModel(
+    OutputTarget target, const WriteOptions& options, const ModelOrigin* origin,
+    absl::FunctionRef<void(PieceSink)> write);
+
+}  // namespace namekeep::file
+
+#endif  // NAMEKEEP_CONVERTERS_FILE_MODEL_IO_H_

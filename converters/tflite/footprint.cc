@@ -1,0 +1,144 @@
+#include "namekeep/converters/tflite/footprint.h"
+
+#include <algorithm>
+#include <cstddef>
+
+#include "namekeep/converters/tflite/annex.h"
+#include "namekeep/converters/tflite/extent.h"
+#include "namekeep/converters/tflite/fields.h"
+#include "namekeep/converters/tflite/layout.h"
+#include "namekeep/converters/tflite/table.h"
+#include "namekeep/converters/tflite/validator.h"
+#include "namekeep/converters/tflite/zip_archive.h"
+
+namespace namekeep::tflite_format {
+
+Footprint::Footprint(const Layout& layout)
+    : layout_(layout),
+      annex_(FindAnnex(layout)),
+      fixed_(layout.file.size()),
+      known_(0),
+      suspects_(layout.file.size()) {
+  if (!IsWhereAnnexesGo()) annex_ = {};
+  Settle(CollectClaims());
+  if (layout.survey.has_unknown) FindSuspects();
+  if (suspects_.Overlaps(annex_)) {
+    flatbuffer_end_ = std::exchange(annex_, {}).end;
+  }
+}
+
+// Whatever else follows an annex may be found by its position.
+bool Footprint::IsWhereAnnexesGo() const {
+  bool meets_known = annex_.end == layout_.end_before_zip();
+  for (const OutsideData& data : layout_.outside) {
+    if (data.extent.empty() || data.extent.begin < annex_.end) continue;
+    if (annex_.size() % kOutsideAlignment != 0) return false;
+    meets_known |= data.extent.begin == annex_.end;
+  }
+  return meets_known;
+}
+
+// Returns what a write may want to change, and takes all else as fixed.
+std::vector<Footprint::Claim> Footprint::CollectClaims() {
+  std::vector<Extent> dispatch_options;
+  for (const OutsideData& data : layout_.outside) {
+    if (data.kind == OutsideData::kBytecode) {
+      dispatch_options.push_back(data.mention);
+    }
+  }
+  std::sort(dispatch_options.begin(), dispatch_options.end());
+
+  std::vector<Claim> claims;
+  claims.reserve(2 * layout_.sites.size() + layout_.outside.size());
+  const auto note = [&](Part part, Extent extent) {
+    if (part == Part::kName && !annex_.Contains(extent.begin)) {
+      flatbuffer_end_ = std::max(flatbuffer_end_, extent.end);
+    }
+    const bool may_change =
+        part == Part::kBlob ? std::binary_search(dispatch_options.begin(),
+                                                 dispatch_options.end(), extent)
+                            : part != Part::kStructure && part != Part::kText;
+    if (may_change) {
+      claims.emplace_back(extent, part);
+    } else {
+      fixed_.Add(extent);
+    }
+  };
+  VerifyModel(layout_.file, layout_.flavour, note).IgnoreError();
+  for (const OutsideData& data : layout_.outside) {
+    note(data.kind == OutsideData::kOptions ? Part::kBlob : Part::kStructure,
+         data.extent);
+  }
+  for (const NameSite& site : layout_.sites) {
+    if (!annex_.Contains(site.string)) continue;
+    if (const uint32_t home = HomeOf(layout_.file, annex_, site.string);
+        home != 0) {
+      note(Part::kName, StringExtent(layout_.file, home));
+    }
+  }
+  if (layout_.zip.has_value()) {
+    for (const ZipArchive::Offset& offset : layout_.zip->offsets) {
+      claims.emplace_back(offset.field, Part::kStructure);
+    }
+  }
+  return claims;
+}
+
+// Different claims that overlap are both fixed, and so is one on fixed bytes.
+void Footprint::Settle(std::vector<Claim> claims) {
+  std::sort(claims.begin(), claims.end());
+  claims.erase(std::unique(claims.begin(), claims.end()), claims.end());
+  uint64_t reach = 0;
+  for (size_t i = 0; i < claims.size(); ++i) {
+    const Extent extent = claims[i].first;
+    if (extent.begin < reach ||
+        (i + 1 < claims.size() && claims[i + 1].first.begin < extent.end)) {
+      fixed_.Add(extent);
+    }
+    reach = std::max(reach, extent.end);
+  }
+  fixed_.Seal();
+  known_ = fixed_;
+  for (const Claim& claim : claims) known_.Add(claim.first);
+  known_.Add(annex_);
+  known_.Seal();
+}
+
+// Takes every word that is not known for an offset, as a conservative garbage
+// collector does. An offset always leads forward, to a multiple of 4.
+void Footprint::FindSuspects() {
+  const uint64_t end = std::min(layout_.end_before_zip(), kMaxFlatBufferBytes);
+  const auto examine = [&](uint64_t at) {
+    const uint64_t distance = Load<uint32_t>(layout_.file, at);
+    if (distance != 0 && distance % kWord == 0 &&
+        at + distance + kWord <= end) {
+      suspects_.Add({at + distance, at + distance + kWord});
+    }
+  };
+  known_.ForEachGap({0, std::min(end, layout_.survey.end)}, [&](Extent gap) {
+    for (uint64_t at = RoundUp(gap.begin, kWord); at + kWord <= gap.end;
+         at += kWord) {
+      examine(at);
+    }
+  });
+}
+
+Extent Footprint::RoomAt(uint32_t string) const {
+  Extent room = StringExtent(layout_.file, string);
+  if (fixed_.Overlaps(room) || suspects_.Overlaps({string, string + kWord})) {
+    return {};
+  }
+  const auto is_spare = [&](uint64_t at) {
+    return at < layout_.end_before_zip() && layout_.file[at] == kSpareByte &&
+           !known_.Overlaps({at, at + 1}) && !suspects_.Overlaps({at, at + 1});
+  };
+  while (is_spare(room.end)) ++room.end;
+  return room;
+}
+
+void Footprint::ForEachGap(uint64_t begin,
+                           absl::FunctionRef<void(Extent)> visit) const {
+  known_.ForEachGap({begin, layout_.end_before_zip()}, visit);
+}
+
+}  // namespace namekeep::tflite_format

@@ -1,0 +1,54 @@
+#include "namekeep/converters/tflite/source.h"
+
+#include "absl/status/status.h"
+#include "namekeep/converters/tflite/fields.h"
+#include "namekeep/converters/tflite/kept_text.h"
+#include "namekeep/converters/tflite/table.h"
+#include "namekeep/converters/tflite/tensor_data.h"
+#include "namekeep/ir/module_access.h"
+
+namespace namekeep::tflite_format {
+namespace {
+
+constexpr std::string_view kFormat = "tflite";
+
+}  // namespace
+
+const TfliteSource* TfliteSource::Of(const Module& module) {
+  const internal::Source* source = internal::ModuleAccess::source(module);
+  return source != nullptr && source->format() == kFormat
+             ? static_cast<const TfliteSource*>(source)
+             : nullptr;
+}
+
+std::string_view TfliteSource::format() const { return kFormat; }
+
+absl::StatusOr<std::string_view> TfliteSource::DecodeTensor(
+    TensorId tensor, std::string& storage) const {
+  if (!tensor_tables.contains(tensor)) {
+    return absl::FailedPreconditionError("the tensor has no data");
+  }
+  return DecodeData(layout, Table(layout.file, tensor_tables[tensor]),
+                    external_buffers, origin.folder, storage);
+}
+
+void TfliteSource::ForEachSideText(
+    absl::FunctionRef<void(internal::SideText, std::string_view)> visit) const {
+  // The converters' own stamps say no more than a producer's name does.
+  if (const std::string_view description =
+          layout.model().Bytes(ModelTable::kDescription);
+      !description.empty() && description != "MLIR Converted." &&
+      description != "TOCO Converted.") {
+    visit(internal::SideText::kDocString, description);
+  }
+  for (const std::string_view path : origin.side_files) {
+    visit(internal::SideText::kFileName, path);
+  }
+}
+
+void TfliteSource::ForEachBlob(
+    absl::FunctionRef<void(std::string_view, std::string_view)> visit) const {
+  ForEachKeptText(layout, visit);
+}
+
+}  // namespace namekeep::tflite_format

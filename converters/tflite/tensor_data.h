@@ -1,0 +1,38 @@
+// The data of constant tensors, in each way that a file may hold it.
+
+#ifndef NAMEKEEP_CONVERTERS_TFLITE_TENSOR_DATA_H_
+#define NAMEKEEP_CONVERTERS_TFLITE_TENSOR_DATA_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/statusor.h"
+#include "namekeep/converters/tflite/layout.h"
+#include "namekeep/converters/tflite/table.h"
+
+namespace namekeep::tflite_format {
+
+// From an external buffer's id to its table.
+using ExternalBuffers = absl::flat_hash_map<uint32_t, uint32_t>;
+
+// 0 unless the data is in another file.
+uint32_t ExternalIdOf(const Layout& layout, Table tensor);
+
+bool HasData(const Layout& layout, Table tensor);
+
+// Absent unless the file holds the elements just as the IR does.
+std::optional<std::string_view> PlainData(const Layout& layout, Table tensor);
+
+// As Module::TensorBytes, for the others. `folder` is the model's.
+absl::StatusOr<std::string_view> DecodeData(const Layout& layout, Table tensor,
+                                            const ExternalBuffers& external,
+                                            const std::filesystem::path& folder,
+                                            std::string& storage);
+
+}  // namespace namekeep::tflite_format
+
+#endif  // NAMEKEEP_CONVERTERS_TFLITE_TENSOR_DATA_H_

@@ -1,0 +1,42 @@
+"""Runs a trial on each of many models, and sums them up."""
+
+import collections
+import concurrent.futures
+import os
+import pathlib
+import subprocess
+import sys
+
+TIMEOUT_SECONDS = 600
+
+
+def call(*command):
+    return subprocess.run(
+        command, capture_output=True, text=True, check=False, timeout=TIMEOUT_SECONDS
+    )
+
+
+def unless(holds, failure):
+    return [] if holds else [failure]
+
+
+def models_below(folder, *suffixes):
+    return sorted(p for p in pathlib.Path(folder).resolve().rglob("*") if p.suffix in suffixes)
+
+
+def run_all(title, paths, trial_of):
+    """A trial has a `path`, `failures` and `facts`. Exits if any fails."""
+    facts = collections.Counter()
+    failed = 0
+    with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
+        for trial in pool.map(trial_of, paths):
+            failed += bool(trial.failures)
+            facts.update([] if trial.failures else trial.facts)
+            print("FAIL" if trial.failures else "ok  ", trial.path.name, flush=True)
+            for failure in trial.failures:
+                print("      ", failure)
+    for fact, count in sorted(facts.items()):
+        print(f"{count:4} models {fact}")
+    print(f"{title}: {len(paths) - failed} passed, {failed} failed", flush=True)
+    if failed:
+        sys.exit(1)
