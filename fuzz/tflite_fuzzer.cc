@@ -41,7 +41,7 @@ void LookAtEverything(const Module& module) {
   std::string storage;
   for (const TensorId data : module.tensor_ids()) {
     module.TensorBytes(data, storage).IgnoreError();
-}
+  }
 }
 
 // Returns the model as it was if the pass or the patch is refused.

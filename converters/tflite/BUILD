@@ -10,6 +10,7 @@ namekeep_library(
         ":extent",
         ":layout",
         ":table",
+        "//ir:array_allocator",
         "//ir:size_limits",
     ],
 )
@@ -63,9 +64,11 @@ namekeep_library(
         ":extent",
         ":fields",
         ":layout",
+        ":position_sort",
         ":table",
         ":validator",
         ":zip_archive",
+        "//ir:array_allocator",
         "@abseil-cpp//absl/functional:function_ref",
     ],
 )
@@ -166,9 +169,11 @@ namekeep_library(
         ":layout",
         ":name_placement",
         ":patch",
+        ":position_sort",
         ":relocation",
         ":source",
         ":table",
+        "//ir:array_allocator",
         "//ir:escape",
         "//ir:holders",
         "//ir:ids",
@@ -195,7 +200,9 @@ namekeep_library(
         ":footprint",
         ":layout",
         ":patch",
+        ":position_sort",
         ":table",
+        "//ir:array_allocator",
         "@abseil-cpp//absl/types:span",
     ],
 )
@@ -263,6 +270,8 @@ namekeep_library(
     hdrs = ["patch.h"],
     deps = [
         ":extent",
+        ":position_sort",
+        "//ir:array_allocator",
         "@abseil-cpp//absl/functional:function_ref",
     ],
 )
@@ -476,4 +485,10 @@ namekeep_library(
         "@abseil-cpp//absl/strings:strings",
         "@abseil-cpp//absl/types:span",
     ],
+)
+
+namekeep_library(
+    name = "position_sort",
+    hdrs = ["position_sort.h"],
+    deps = ["//ir:array_allocator"],
 )

@@ -5,6 +5,7 @@
 #include "namekeep/converters/tflite/extent.h"
 #include "namekeep/converters/tflite/layout.h"
 #include "namekeep/converters/tflite/table.h"
+#include "namekeep/ir/array_allocator.h"
 #include "namekeep/ir/size_limits.h"
 
 namespace namekeep::tflite_format {
@@ -85,6 +86,7 @@ std::string AnnexBuilder::Build(uint64_t begin, uint64_t alignment) const {
   if (entries_.empty()) return bytes;
   const uint64_t size = SizeAt(begin, alignment);
   bytes.reserve(size);
+  internal::AdviseHugePages(bytes.data(), size);
   const uint64_t zeros = RoundUp(begin, kWord) - begin;
   bytes.append(zeros, '\0').append(kMagic);
   AppendNumber(bytes, static_cast<uint32_t>(zeros));

@@ -7,9 +7,11 @@
 #include "namekeep/converters/tflite/extent.h"
 #include "namekeep/converters/tflite/fields.h"
 #include "namekeep/converters/tflite/layout.h"
+#include "namekeep/converters/tflite/position_sort.h"
 #include "namekeep/converters/tflite/table.h"
 #include "namekeep/converters/tflite/validator.h"
 #include "namekeep/converters/tflite/zip_archive.h"
+#include "namekeep/ir/array_allocator.h"
 
 namespace namekeep::tflite_format {
 
@@ -39,7 +41,7 @@ bool Footprint::IsWhereAnnexesGo() const {
 }
 
 // Returns what a write may want to change, and takes all else as fixed.
-std::vector<Footprint::Claim> Footprint::CollectClaims() {
+internal::LargeVector<Footprint::Claim> Footprint::CollectClaims() {
   std::vector<Extent> dispatch_options;
   for (const OutsideData& data : layout_.outside) {
     if (data.kind == OutsideData::kBytecode) {
@@ -48,7 +50,7 @@ std::vector<Footprint::Claim> Footprint::CollectClaims() {
   }
   std::sort(dispatch_options.begin(), dispatch_options.end());
 
-  std::vector<Claim> claims;
+  internal::LargeVector<Claim> claims;
   claims.reserve(2 * layout_.sites.size() + layout_.outside.size());
   const auto note = [&](Part part, Extent extent) {
     if (part == Part::kName && !annex_.Contains(extent.begin)) {
@@ -85,8 +87,8 @@ std::vector<Footprint::Claim> Footprint::CollectClaims() {
 }
 
 // Different claims that overlap are both fixed, and so is one on fixed bytes.
-void Footprint::Settle(std::vector<Claim> claims) {
-  std::sort(claims.begin(), claims.end());
+void Footprint::Settle(internal::LargeVector<Claim> claims) {
+  SortByPosition(claims, [](const Claim& claim) { return claim.first.begin; });
   claims.erase(std::unique(claims.begin(), claims.end()), claims.end());
   uint64_t reach = 0;
   for (size_t i = 0; i < claims.size(); ++i) {

@@ -3,13 +3,13 @@
 
 #include <cstdint>
 #include <utility>
-#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "namekeep/converters/tflite/byte_set.h"
 #include "namekeep/converters/tflite/extent.h"
 #include "namekeep/converters/tflite/layout.h"
 #include "namekeep/converters/tflite/validator.h"
+#include "namekeep/ir/array_allocator.h"
 
 namespace namekeep::tflite_format {
 
@@ -47,8 +47,8 @@ class Footprint {
  private:
   using Claim = std::pair<Extent, Part>;
 
-  std::vector<Claim> CollectClaims();
-  void Settle(std::vector<Claim> claims);
+  internal::LargeVector<Claim> CollectClaims();
+  void Settle(internal::LargeVector<Claim> claims);
   void FindSuspects();
   bool IsWhereAnnexesGo() const;
 

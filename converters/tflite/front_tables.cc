@@ -46,7 +46,7 @@ class FrontBuilder {
     NK_ASSIGN_OR_RETURN(
         const Object root,
         Visit(*SchemaOf(layout_.flavour).model, layout_.model(), "model"));
-    if (!root.is_new) return FrontTables{"", std::move(copied_)};
+
     const uint64_t used =
         builder_.GetSize() + kIdentifierAt + flatbuffers::kFileIdentifierLength;
     builder_.Pad(RoundUp(used, alignment) - used);
@@ -207,6 +207,9 @@ class FrontBuilder {
 absl::StatusOr<FrontTables> BuildFrontTables(
     const Layout& layout, const std::vector<bool>& needs_copy,
     absl::FunctionRef<uint64_t(size_t)> string_of, uint64_t alignment) {
+  if (std::count(needs_copy.begin(), needs_copy.end(), true) == 0) {
+    return FrontTables{"", needs_copy};
+  }
   return FrontBuilder(layout, needs_copy, string_of).Build(alignment);
 }
 

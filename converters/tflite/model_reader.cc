@@ -58,7 +58,8 @@ internal::Capacity CapacityFor(Table model) {
     capacity.values += subgraph.List<Table>(SubgraphTable::kTensors).size();
   }
   capacity.uses = 2 * capacity.nodes;
-  capacity.names = capacity.values + capacity.graphs;
+  // With a new name beside each old one.
+  capacity.names = 2 * (capacity.values + capacity.graphs);
   return capacity;
 }
 
@@ -227,7 +228,7 @@ absl::StatusOr<Module> ReadModel(const std::shared_ptr<TfliteSource>& source,
 
   Module module;
   const internal::Capacity capacity = CapacityFor(layout.model());
-  layout.sites.reserve(capacity.names + 1);
+  layout.sites.reserve(capacity.values + capacity.graphs + 1);
   ModuleAccess::SetConventions(module, TfliteConventions());
   ModuleAccess::Adopt(module, source, capacity);
   NK_RETURN_IF_ERROR(ModelReader(module, *source).Read());

@@ -1,6 +1,5 @@
 #include "namekeep/converters/tflite/model_writer.h"
 
-#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <tuple>
@@ -15,9 +14,11 @@
 #include "namekeep/converters/tflite/layout.h"
 #include "namekeep/converters/tflite/name_placement.h"
 #include "namekeep/converters/tflite/patch.h"
+#include "namekeep/converters/tflite/position_sort.h"
 #include "namekeep/converters/tflite/relocation.h"
 #include "namekeep/converters/tflite/source.h"
 #include "namekeep/converters/tflite/table.h"
+#include "namekeep/ir/array_allocator.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/holders.h"
 #include "namekeep/ir/ids.h"
@@ -139,12 +140,12 @@ class PatchPlanner {
 
   // Sites that share a field leave it to one whose string stays, if any does.
   std::vector<bool> SitesThatNeedACopy() const {
-    std::vector<std::tuple<uint32_t, bool, uint32_t>> order;
+    internal::LargeVector<std::tuple<uint32_t, bool, uint32_t>> order;
     order.reserve(layout_.sites.size());
     for (uint32_t site = 0; site < layout_.sites.size(); ++site) {
       order.emplace_back(layout_.sites[site].field, !Stays(site), site);
     }
-    std::sort(order.begin(), order.end());
+    SortByPosition(order, [](const auto& entry) { return std::get<0>(entry); });
 
     std::vector<bool> needs_copy(order.size());
     uint32_t owner = std::get<2>(order.front());

@@ -1,6 +1,5 @@
 #include "namekeep/converters/tflite/name_placement.h"
 
-#include <algorithm>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -11,7 +10,9 @@
 #include "namekeep/converters/tflite/footprint.h"
 #include "namekeep/converters/tflite/layout.h"
 #include "namekeep/converters/tflite/patch.h"
+#include "namekeep/converters/tflite/position_sort.h"
 #include "namekeep/converters/tflite/table.h"
+#include "namekeep/ir/array_allocator.h"
 
 namespace namekeep::tflite_format {
 namespace {
@@ -33,10 +34,14 @@ class NamePlacer {
              absl::Span<const WantedName> wanted, Patch& patch)
       : layout_(layout), footprint_(footprint), wanted_(wanted), patch_(patch) {
     placement_.places.resize(wanted.size());
+    // Each name may change a home, a field and the annex.
+    constexpr size_t kUsualBytesPerName = 256;
+    patch.Reserve(2 * wanted.size() + layout.outside.size() + 3,
+                  kUsualBytesPerName * wanted.size());
   }
 
   NamePlacement Run() && {
-    std::vector<Request> requests;
+    internal::LargeVector<Request> requests;
     requests.reserve(wanted_.size());
     for (uint32_t site = 0; site < wanted_.size(); ++site) {
       if (layout_.sites[site].field != 0 || !wanted_[site].text.empty()) {
@@ -44,7 +49,8 @@ class NamePlacer {
             {HomeOfSite(layout_.sites[site]), wanted_[site].identity, site});
       }
     }
-    std::sort(requests.begin(), requests.end());
+    SortByPosition(requests,
+                   [](const Request& request) { return request.home; });
     for (absl::Span<const Request> rest = requests; !rest.empty();) {
       size_t count = 1;
       while (count < rest.size() && rest[count].home == rest.front().home) {

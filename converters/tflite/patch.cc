@@ -1,8 +1,7 @@
 #include "namekeep/converters/tflite/patch.h"
 
-#include <algorithm>
-
 #include "namekeep/converters/tflite/extent.h"
+#include "namekeep/converters/tflite/position_sort.h"
 
 namespace namekeep::tflite_format {
 
@@ -12,9 +11,8 @@ void Patch::Replace(Extent extent, std::string_view bytes) {
 }
 
 void Patch::Write(absl::FunctionRef<void(std::string_view)> sink) {
-  std::sort(
-      changes_.begin(), changes_.end(),
-      [](const Change& a, const Change& b) { return a.in_file < b.in_file; });
+  SortByPosition(changes_,
+                 [](const Change& change) { return change.in_file.begin; });
   uint64_t done = 0;
   for (const Change& change : changes_) {
     if (change.in_file.begin < done) continue;

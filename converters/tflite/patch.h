@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "namekeep/converters/tflite/extent.h"
+#include "namekeep/ir/array_allocator.h"
 
 namespace namekeep::tflite_format {
 
@@ -16,6 +16,13 @@ namespace namekeep::tflite_format {
 class Patch {
  public:
   explicit Patch(std::string_view file) : file_(file) {}
+
+  // Room that stays untouched costs nothing, and growing would cost a copy.
+  void Reserve(size_t changes, size_t bytes) {
+    changes_.reserve(changes);
+    bytes_.reserve(bytes);
+    internal::AdviseHugePages(bytes_.data(), bytes);
+  }
 
   // Extents must be apart, or be the same change again. An empty one inserts.
   void Replace(Extent extent, std::string_view bytes);
@@ -33,11 +40,15 @@ class Patch {
   struct Change {
     Extent in_file;
     Extent in_bytes;
+
+    friend bool operator<(const Change& a, const Change& b) {
+      return a.in_file < b.in_file;
+    }
   };
 
   std::string_view file_;
   std::string bytes_;
-  std::vector<Change> changes_;
+  internal::LargeVector<Change> changes_;
 };
 
 }  // namespace namekeep::tflite_format

@@ -28,6 +28,7 @@ using internal::ModuleAccess;
 
 // A longer name is hashed once, however many tables share it.
 constexpr size_t kShortNameBytes = 256;
+constexpr uint32_t kLookAhead = 8;  // Names, to hide the cache misses.
 constexpr std::string_view kValidationPrefix = "VALIDATION:";
 
 bool StatesRanks(Table model) {
@@ -279,6 +280,11 @@ absl::StatusOr<std::vector<ValueId>> SubgraphReader::Read(Table subgraph,
   std::vector<ValueId> values;
   values.reserve(tensors_.size());
   for (uint32_t i = 0; i < tensors_.size(); ++i) {
+    if (i + kLookAhead < tensors_.size()) {
+      module_.names().Prefetch(tensors_[i + kLookAhead]
+                                   .Bytes(TensorTable::kName)
+                                   .substr(0, kShortNameBytes));
+    }
     const ValueId first = definitions_[i].first;
     ReadName(tensors_[i], TensorTable::kName, Holder(first));
     for (const ValueId tied : module_.tied_values(first)) {

@@ -39,7 +39,7 @@ class TfliteCli : public ProgramTest {
     std::vector<std::string> names = NamesOf(module, kind);
     if (kind == HolderKind::kValue) {
       names.resize(std::min<size_t>(names.size(), 3));
-}
+    }
     return names;
   }
 
@@ -51,7 +51,7 @@ class TfliteCli : public ProgramTest {
     tables.reserve(signatures.size());
     for (const auto& [inputs, outputs] : signatures) {
       tables.push_back(b.Signature("run", 0, inputs, outputs));
-}
+    }
     folder_.Write(
         "m.tflite",
         b.Model({b.Chain({b.Tensor("a"), b.Tensor("b"), b.Tensor("c")})},

@@ -52,7 +52,7 @@ std::vector<std::string> Kinds(const Module& module) {
   std::vector<std::string> kinds;
   for (const NodeId node : module.node_ids()) {
     kinds.emplace_back(module.kind(node));
-}
+  }
   return kinds;
 }
 

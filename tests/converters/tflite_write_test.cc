@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "gmock/gmock.h"
@@ -43,7 +44,7 @@ absl::StatusOr<std::string> TryRename(const std::string& model,
   Module module = ValueOrDie(ReadTfliteView(model));
   for (const auto& [value, name] : renames) {
     module.SetName(ValueId(value), name);
-}
+  }
   NK_ASSIGN_OR_RETURN(auto patch, tflite_format::PlanPatch(module, max_bytes));
   std::string written;
   patch.Write([&](std::string_view piece) { written += piece; });
@@ -98,10 +99,27 @@ TEST(TfliteWrite, FixLeavesNoFaultThatItCanRepair) {
     const NameCheck check(module);
     for (size_t i = 0; i < check.fault_count(); ++i) {
       EXPECT_THAT(check.code(i), HasSubstr("signature")) << title;
-}
+    }
     EXPECT_EQ(ValueOrDie(RunOnBytes(fixed, NameFixPass())).model, fixed)
         << title;
   }
+}
+
+TEST(TfliteWrite, ManyTensorsWithSharedAndAbsentFields) {
+  Builder b;
+  std::vector<Ref> tensors;
+  for (int i = 0; i < 9000; ++i) {
+    tensors.push_back(
+        i % 5 == 4
+            ? tensors[tensors.size() / 2]
+            : b.Tensor(i % 7 == 0 ? nullptr : std::to_string(i % 999).c_str()));
+  }
+  const std::string model = b.Model({b.Chain(tensors)});
+  Renames renames;
+  for (size_t i = 0; i < tensors.size(); i += 3) {
+    renames[i] = std::to_string(i * i % 100003);
+  }
+  EXPECT_NE(WithNames(WithNames(model, renames), {{7, "again"}}), model);
 }
 
 TEST(TfliteWrite, ANameThatIsNoLongerTakesNoRoom) {

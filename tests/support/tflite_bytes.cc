@@ -1,14 +1,8 @@
 #include "namekeep/tests/support/tflite_bytes.h"
 
 #include <algorithm>
-#include <cstdint>
 #include <map>
-#include <memory>
-#include <string>
-#include <string_view>
 #include <type_traits>
-#include <variant>
-#include <vector>
 
 #include "flatbuffers/flatbuffers.h"
 #include "flatbuffers/flexbuffers.h"
@@ -125,7 +119,7 @@ Ref Builder::Chain(const std::vector<Ref>& tensors) {
   operators.reserve(tensors.size());
   for (int32_t i = 0; i < last; ++i) {
     operators.push_back(Operator(kAdd, {i, i}, {i + 1}));
-}
+  }
   return Subgraph("main", tensors, {0}, {last}, operators);
 }
 
@@ -137,7 +131,7 @@ Ref Builder::Signature(const char* key, int32_t subgraph, const Ends& inputs,
     for (const auto& [name, tensor] : ends) {
       tables.push_back(
           Table({{0, name != nullptr ? String(name) : Ref()}, {1, tensor}}));
-}
+    }
     return List(tables);
   };
   return Table({{0, list(inputs)},

@@ -1,10 +1,5 @@
 #include "namekeep/tests/support/tflite_cases.h"
 
-#include <cstdint>
-#include <map>
-#include <optional>
-#include <string>
-
 #include "namekeep/tests/support/tflite_bytes.h"
 #include "namekeep/tests/support/zip_bytes.h"
 
@@ -106,7 +101,7 @@ std::string OutsideDataModel(const char* first_name) {
   model.resize(kStart);
   for (const char* data : {"WEIGHTS!", "OPTIONS", "BYTECODE"}) {
     model += std::string(data).append(64, '\0').substr(0, 64);
-}
+  }
   return model;
 }
 

@@ -3,10 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <string>
-#include <string_view>
 #include <utility>
-#include <vector>
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
@@ -16,8 +13,6 @@
 #include "namekeep/converters/tflite/tflite.h"
 #include "namekeep/ir/holders.h"
 #include "namekeep/ir/ids.h"
-#include "namekeep/ir/module.h"
-#include "namekeep/ir/name_map.h"
 #include "namekeep/tests/support/status_checks.h"
 
 namespace namekeep {
@@ -75,7 +70,7 @@ class Printer {
     } else if (field.shape == FieldShape::kTables) {
       for (const Table item : table.List<Table>(slot)) {
         Print(*field.table, item);
-}
+      }
     } else if (field.shape == FieldShape::kTable ||
                field.shape == FieldShape::kUnion) {
       const TableSpec* inner = field.table != nullptr

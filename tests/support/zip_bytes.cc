@@ -3,8 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
-#include <string>
-#include <string_view>
 
 #include "absl/strings/str_cat.h"
 
@@ -17,7 +15,7 @@ std::string Number(uint64_t number, size_t size) {
   std::string bytes;
   for (size_t i = 0; i < size; ++i) {
     bytes += static_cast<char>(number >> (8 * i));
-}
+  }
   return bytes;
 }
 
@@ -25,7 +23,7 @@ uint64_t NumberAt(std::string_view bytes, uint64_t at, size_t size) {
   uint64_t number = 0;
   for (size_t i = 0; i < size; ++i) {
     number |= uint64_t{static_cast<uint8_t>(bytes.at(at + i))} << (8 * i);
-}
+  }
   return number;
 }
 
@@ -81,7 +79,7 @@ ZipFiles ReadZipStrictly(std::string_view model) {
     uint64_t header = NumberAt(model, at + 42, 4);
     if (header == kSeeZip64) {
       header = NumberAt(model, at + 46 + name_size + 4, 8);
-}
+    }
     Expect(model, header, "PK\3\4");
     files[std::string(model.substr(at + 46, name_size))] =
         model.substr(header + 30 + name_size, NumberAt(model, at + 20, 4));
