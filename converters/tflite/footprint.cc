@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <vector>
 
 #include "namekeep/converters/tflite/annex.h"
 #include "namekeep/converters/tflite/extent.h"
@@ -11,7 +12,6 @@
 #include "namekeep/converters/tflite/table.h"
 #include "namekeep/converters/tflite/validator.h"
 #include "namekeep/converters/tflite/zip_archive.h"
-#include "namekeep/ir/array_allocator.h"
 
 namespace namekeep::tflite_format {
 

@@ -61,6 +61,7 @@ namekeep_test(
         "//tests/support:onnx_bytes",
         "//tests/support:program_fixture",
         "//tests/support:scratch_folder",
+        "//tests/support:tflite_cases",
         "@abseil-cpp//absl/strings:strings",
     ],
 )

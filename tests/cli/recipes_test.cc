@@ -12,6 +12,7 @@
 #include "namekeep/tests/support/onnx_bytes.h"
 #include "namekeep/tests/support/program_fixture.h"
 #include "namekeep/tests/support/scratch_folder.h"
+#include "namekeep/tests/support/tflite_cases.h"
 
 namespace namekeep {
 namespace {
@@ -38,12 +39,16 @@ class Recipes : public ProgramTest {
                   "TRT-8601-EntropyCalibration2\ninput.1: 3c010a14\n");
     folder_.Write("nodes_to_exclude.txt", "/model/fc/MatMul\n");
     folder_.Write("names.csv", CodeBlocks(recipes_, "csv").at(0));
-    Run("set -e; rm -f out.onnx; program=$1; namekeep() { \"$program\" \"$@\"; "
-        "}\n" +
-        commands + "namekeep check --strict out.onnx");
+    folder_.Write("model.tflite", IfModel());
+    const std::string extension =
+        absl::StrContains(commands, "out.onnx") ? ".onnx" : ".tflite";
+    Run("set -e; rm -f out.onnx out.tflite; program=$1; namekeep() { "
+        "\"$program\" \"$@\"; }\n" +
+        commands + "namekeep check --strict out" + extension);
     // Only the way there and back may end where it began.
-    EXPECT_EQ(folder_.Read("out.onnx") == model_,
-              absl::StrContains(commands, "--reverse"))
+    EXPECT_EQ(
+        folder_.Read("out" + extension) == folder_.Read("model" + extension),
+        absl::StrContains(commands, "--reverse"))
         << commands;
   }
 
