@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-OWN_RUNS = 7
+OWN_RUNS = 5
 
 
 class Task(NamedTuple):
@@ -27,7 +27,9 @@ def script(name: str) -> list[str | Path]:
 
 
 TASKS = {
-    "fix": Task([["fix"]], "onnx-ir", script("onnx_ir_fix.py"), [("same", 1_000_000), ("scopes", 80_000)]),
+    "fix": Task(
+        [["fix"]], "onnx-ir", script("onnx_ir_fix.py"), [("same", 1_000_000), ("scopes", 80_000)]
+    ),
     "prefix": Task(
         # The peer renames nodes too, and so does the second.
         [["rename", "--prefix=p_"], ["rename", "--prefix=p_", "--kind=value", "--kind=node"]],
@@ -36,10 +38,19 @@ TASKS = {
         [("clean", 1_000_000)],
     ),
     "tflite-weights": Task(
-        [["rename", "--prefix=p_"]], "cp", ["cp"], [("weights", 256), ("outside", 640)], ".tflite", OWN_RUNS
+        [["rename", "--prefix=p_"]],
+        "cp",
+        ["cp"],
+        [("weights", 256), ("outside", 640)],
+        ".tflite",
+        OWN_RUNS,
     ),
     "tflite-tensors": Task(
-        [["rename", "--prefix=p_"]], "schema classes", script("litert_repack.py"), [("tensors", 100_000)], ".tflite"
+        [["rename", "--prefix=p_"]],
+        "schema classes",
+        script("litert_repack.py"),
+        [("tensors", 100_000)],
+        ".tflite",
     ),
 }
 

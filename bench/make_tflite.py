@@ -7,7 +7,6 @@ outside: the same, behind the FlatBuffer, which takes the file past 2 GiB from 5
 
 import sys
 from pathlib import Path
-from typing import Any
 
 import flatbuffers
 import numpy as np
@@ -23,7 +22,7 @@ def weight(number: int, size: int) -> bytes:
     return bytes(np.full(size, number % 7, np.float32).tobytes())
 
 
-def chain(layers: int, size: int) -> Any:
+def chain(layers: int, size: int) -> schema.ModelT:
     """Leaves the buffers empty."""
     tensors = [schema.TensorT(name="serving_default_input:0", shape=[size])]
     operators = []
@@ -31,7 +30,9 @@ def chain(layers: int, size: int) -> Any:
         stem = f"model/block_{layer}/add"
         tensors.append(schema.TensorT(name=f"{stem}/y", shape=[size], buffer=layer + 1))
         tensors.append(schema.TensorT(name=f"{stem};{stem}/AddV2", shape=[size]))
-        operators.append(schema.OperatorT(inputs=[2 * layer, 2 * layer + 1], outputs=[2 * layer + 2]))
+        operators.append(
+            schema.OperatorT(inputs=[2 * layer, 2 * layer + 1], outputs=[2 * layer + 2])
+        )
     graph = schema.SubGraphT(
         name="main", tensors=tensors, inputs=[0], outputs=[2 * layers], operators=operators
     )
@@ -40,7 +41,7 @@ def chain(layers: int, size: int) -> Any:
     return schema.ModelT(version=3, operatorCodes=codes, subgraphs=[graph], buffers=buffers)
 
 
-def packed(model: Any, room: int = 1024) -> bytes:
+def packed(model: schema.ModelT, room: int = 1024) -> bytes:
     builder = flatbuffers.Builder(room)
     builder.Finish(model.Pack(builder), b"TFL3")
     return bytes(builder.Output())

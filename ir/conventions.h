@@ -76,6 +76,8 @@ struct Conventions {
   // A clause, such as "a custom operator may look it up by name".
   std::string why_pinned =
       "a custom operator may look up its subgraph's inputs and outputs by name";
+  // A graph whose name starts so is pinned.
+  std::string pinning_prefix;
   // Why the format's metadata cannot be stripped; empty if it can.
   std::string why_metadata_stays;
   // The kind of node whose only result is the data in its attribute.

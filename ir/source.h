@@ -16,7 +16,9 @@ enum class SideText : uint8_t {
   kDocString,
   kNodeMetadata,
   kOtherMetadata,
-  kFileName,  // Of external data. It cannot be stripped.
+  // Neither of these can be stripped.
+  kFileName,     // Of external data.
+  kEarlierName,  // One that a renaming could not erase.
 };
 
 // The file that a module was read from. Each converter derives its own, with

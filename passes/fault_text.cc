@@ -145,12 +145,7 @@ Wording WordingOf(FaultKind kind) {
               "",
               kByPosition};
     case FaultKind::kUnnamedSignature:
-      return {"missing-signature-name",
-              "a signature has no key",
-              "",
-              "at",
-              "",
-              "`namekeep fix` leaves signatures alone"};
+      return {"missing-signature-name", "a signature has no key", "", "at"};
     case FaultKind::kUnnamedSignatureEnd:
       return {"missing-signature-name",
               "an input or output of a signature has no name",

@@ -1,5 +1,6 @@
 #include "namekeep/passes/interface.h"
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/entities.h"
@@ -37,6 +38,31 @@ HolderTable<bool> InterfaceHolders(const Module& module) {
     add(module.value(id));
   }
   return holders;
+}
+
+void WarnOfNewMeanings(const Module& module, const NameMap& renames,
+                       DiagnosticList& diagnostics) {
+  const Conventions& conventions = ModuleAccess::conventions(module);
+  if (conventions.pinning_prefix.empty()) return;
+  const auto has_prefix = [&](NameId name) {
+    return absl::StartsWith(module.names().text(name),
+                            conventions.pinning_prefix);
+  };
+  for (const Rename& rename : renames) {
+    if (!rename.holder.graph().valid() ||
+        has_prefix(rename.from) == has_prefix(rename.to)) {
+      continue;
+    }
+    diagnostics.Add(Severity::kWarning, "pinned", [&] {
+      Diagnostic warning;
+      warning.name = module.names().text(rename.from);
+      warning.message =
+          absl::StrCat("renaming the graph ", Quote(warning.name), " to ",
+                       Quote(module.names().text(rename.to)),
+                       " changes what it is: ", conventions.why_pinned);
+      return warning;
+    });
+  }
 }
 
 void WarnOfInterfaceChanges(const Module& module, const NameMap& renames,

@@ -14,6 +14,11 @@ namespace namekeep::internal {
 // in their types, and the signatures with their values.
 HolderTable<bool> InterfaceHolders(const Module& module);
 
+// Warns of each graph among `renames` whose new name tells a runtime to treat
+// it otherwise.
+void WarnOfNewMeanings(const Module& module, const NameMap& renames,
+                       DiagnosticList& diagnostics);
+
 // Warns of each input or output among `renames`, which have been made.
 void WarnOfInterfaceChanges(const Module& module, const NameMap& renames,
                             DiagnosticList& diagnostics);

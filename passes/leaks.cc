@@ -72,6 +72,9 @@ void WarnOfSideText(const Module& module, DiagnosticList& diagnostics) {
       {SideText::kFileName,
        {"external file name",
         "save the weights under a neutral file name first"}},
+      {SideText::kEarlierName,
+       {"earlier name",
+        "another field may refer to each, so no renaming erased it"}},
   };
   absl::flat_hash_set<std::string_view> files;
   source->ForEachSideText([&](SideText kind, std::string_view text) {

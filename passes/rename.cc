@@ -64,8 +64,10 @@ class Renamer {
   absl::StatusOr<PassResult> Run() && {
     NK_RETURN_IF_ERROR(exact_.Collect(scopes_, diagnostics_));
     for (const HolderKind kind : internal::kHolderKinds) {
+      const bool follows_signatures =
+          options_.from_signature && kind == HolderKind::kValue;
       if (!exact_.HasRulesFor(kind) && !exact_.IsDefaultKind(kind) &&
-          !(options_.from_signature && kind == HolderKind::kValue)) {
+          !follows_signatures) {
         continue;
       }
       absl::Status status;
@@ -79,6 +81,7 @@ class Renamer {
     NK_ASSIGN_OR_RETURN(PassResult result,
                         std::move(renaming_).Apply(diagnostics_));
     internal::WarnOfStaleExpressions(module_, result.renames, diagnostics_);
+    internal::WarnOfNewMeanings(module_, result.renames, diagnostics_);
     result.diagnostics = std::move(diagnostics_).Finish();
     return result;
   }
@@ -304,7 +307,10 @@ class Renamer {
     const auto miss = [&](std::string_view rule) {
       return absl::NotFoundError(
           absl::StrCat(rule, " matches nothing: it fits no ", KindsText(),
-                       " name that may change"));
+                       " name that may change",
+                       exact_.IsDefaultKind(HolderKind::kSignature)
+                           ? "; only --set changes a signature's key"
+                           : ""));
     };
     if (options_.from_signature && !signature_matched_) {
       return absl::NotFoundError(

@@ -20,7 +20,7 @@ void FindSignatureFaults(const Module& module, Findings& findings) {
     if (!name.valid()) {
       findings.faults.push_back({is_key ? FaultKind::kUnnamedSignature
                                         : FaultKind::kUnnamedSignatureEnd,
-                                 false,
+                                 is_key,
                                  name,
                                  id,
                                  {}});

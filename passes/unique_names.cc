@@ -52,6 +52,7 @@ class Uniquifier {
         if (fates_[value] == kLoses) RenameValue(value);
       });
     }
+    NameSignatures();
     return std::move(renames_);
   }
 
@@ -93,6 +94,20 @@ class Uniquifier {
           NewName(graph, TruncateUtf8(module_.label(graph), kMaxGraphStemBytes),
                   graph == module_.main_graph() ? "main" : "graph",
                   new_graph_names_));
+  }
+
+  // No caller can be relying on a key that is not there.
+  void NameSignatures() {
+    NameAllocator keys(module_.names(), conventions_.suffix_separator);
+    for (const SignatureId id : module_.signature_ids()) {
+      keys.Reserve(module_.name_id(id));
+    }
+    for (const SignatureId id : module_.signature_ids()) {
+      if (module_.role(id) == SignatureRole::kKey &&
+          !module_.name_id(id).valid()) {
+        Apply(id, NewName(id, "", "serving_default", keys));
+      }
+    }
   }
 
   void NameNode(NodeId node) {

@@ -81,6 +81,7 @@ namekeep_library(
         ":extent",
         ":fields",
         ":layout",
+        ":range_checks",
         ":schema",
         ":table",
         "//ir:status_macros",
@@ -99,6 +100,7 @@ namekeep_library(
     srcs = ["kept_text.cc"],
     hdrs = ["kept_text.h"],
     deps = [
+        ":annex",
         ":extent",
         ":fields",
         ":footprint",
@@ -106,6 +108,7 @@ namekeep_library(
         ":table",
         ":validator",
         "//ir:escape",
+        "@abseil-cpp//absl/container:flat_hash_set",
         "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/strings:strings",
     ],

@@ -14,6 +14,7 @@ internal::Conventions TfliteConventions() {
   conventions.value_names_expected = true;
   conventions.nodes_have_names = false;
   conventions.links_by_name = false;
+  conventions.pinning_prefix = "VALIDATION:";
   conventions.why_pinned =
       "LiteRT tells a validation subgraph by the start of its name";
   conventions.why_metadata_stays =

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <string_view>
 #include <vector>
 
 #include "namekeep/converters/tflite/annex.h"
@@ -24,14 +25,15 @@ Footprint::Footprint(const Layout& layout)
   if (!IsWhereAnnexesGo()) annex_ = {};
   Settle(CollectClaims());
   if (layout.survey.has_unknown) FindSuspects();
-  if (suspects_.Overlaps(annex_)) {
-    flatbuffer_end_ = std::exchange(annex_, {}).end;
-  }
 }
 
-// Whatever else follows an annex may be found by its position.
+// Whatever else follows an annex may be found by its position. An unknown field
+// is no obstacle: it is older than the annex, and so cannot lead into it.
 bool Footprint::IsWhereAnnexesGo() const {
-  bool meets_known = annex_.end == layout_.end_before_zip();
+  bool meets_known = !annex_.empty() &&
+                     Extent{annex_.end, layout_.end_before_zip()}
+                             .In(layout_.file)
+                             .find_first_not_of('\0') == std::string_view::npos;
   for (const OutsideData& data : layout_.outside) {
     if (data.extent.empty() || data.extent.begin < annex_.end) continue;
     if (annex_.size() % kOutsideAlignment != 0) return false;
@@ -127,15 +129,26 @@ void Footprint::FindSuspects() {
 
 Extent Footprint::RoomAt(uint32_t string) const {
   Extent room = StringExtent(layout_.file, string);
-  if (fixed_.Overlaps(room) || suspects_.Overlaps({string, string + kWord})) {
-    return {};
-  }
+  const auto is_suspect = [&](uint64_t word) {
+    return suspects_.Overlaps({word, word + kWord});
+  };
+  if (fixed_.Overlaps(room) || is_suspect(string)) return {};
+  // No object starts with a whole word of spare bytes.
+  const auto may_start_object = [&](uint64_t at) {
+    return at % kWord == 0 && at + kWord <= layout_.file.size() &&
+           is_suspect(at) && Load<uint32_t>(layout_.file, at) != UINT32_MAX;
+  };
   const auto is_spare = [&](uint64_t at) {
     return at < layout_.end_before_zip() && layout_.file[at] == kSpareByte &&
-           !known_.Overlaps({at, at + 1}) && !suspects_.Overlaps({at, at + 1});
+           !known_.Overlaps({at, at + 1}) && !may_start_object(at);
   };
   while (is_spare(room.end)) ++room.end;
-  return room;
+  // Spare bytes in that word could not be told from an object later.
+  const uint64_t in_last_word = room.end % kWord;
+  return in_last_word != 0 &&
+                 suspects_.Overlaps({room.end - in_last_word, room.end})
+             ? Extent()
+             : room;
 }
 
 void Footprint::ForEachGap(uint64_t begin,

@@ -12,6 +12,7 @@
 #include "namekeep/converters/tflite/extent.h"
 #include "namekeep/converters/tflite/fields.h"
 #include "namekeep/converters/tflite/layout.h"
+#include "namekeep/converters/tflite/range_checks.h"
 #include "namekeep/converters/tflite/schema.h"
 #include "namekeep/converters/tflite/table.h"
 #include "namekeep/ir/status_macros.h"
@@ -45,7 +46,7 @@ class FrontBuilder {
   absl::StatusOr<FrontTables> Build(uint64_t alignment) && {
     NK_ASSIGN_OR_RETURN(
         const Object root,
-        Visit(*SchemaOf(layout_.flavour).model, layout_.model(), "model"));
+        Visit(*SchemaOf(layout_.flavour).model, layout_.model()));
 
     const uint64_t used =
         builder_.GetSize() + kIdentifierAt + flatbuffers::kFileIdentifierLength;
@@ -70,8 +71,7 @@ class FrontBuilder {
   }
 
   // Meets the sites in the reader's order.
-  absl::StatusOr<Object> Visit(const TableSpec& spec, Table table,
-                               std::string_view label) {
+  absl::StatusOr<Object> Visit(const TableSpec& spec, Table table) {
     const size_t site = next_site_++;
     absl::InlinedVector<std::pair<size_t, Object>, 2> new_lists;
     for (size_t slot = 0; slot < spec.fields.size(); ++slot) {
@@ -88,7 +88,7 @@ class FrontBuilder {
       return Object{false, table.position()};
     }
     copied_[site] = true;
-    NK_RETURN_IF_ERROR(CheckCopyable(spec, table, label));
+    NK_RETURN_IF_ERROR(CheckCopyable(spec, table));
 
     const uint32_t start = builder_.StartTable();
     for (size_t slot = 0;
@@ -122,9 +122,9 @@ class FrontBuilder {
     objects.reserve(tables.size());
     bool has_new = false;
     for (const Table table : tables) {
-      NK_ASSIGN_OR_RETURN(objects.emplace_back(),
-                          Visit(*field.table, table, field.name));
-      has_new |= objects.back().is_new;
+      const absl::StatusOr<Object> object = Visit(*field.table, table);
+      if (!object.ok()) return At(field.name, objects.size(), object.status());
+      has_new |= objects.emplace_back(*object).is_new;
     }
     if (!has_new) return Object();
     NK_RETURN_IF_ERROR(CheckRoom(objects.size() * kWord));
@@ -161,14 +161,11 @@ class FrontBuilder {
         kMaxFrontBytes, " bytes"));
   }
 
-  absl::Status CheckCopyable(const TableSpec& spec, Table table,
-                             std::string_view label) const {
+  absl::Status CheckCopyable(const TableSpec& spec, Table table) const {
     const auto refuse = [&](std::string_view why) {
       return absl::FailedPreconditionError(
-          absl::StrCat("a name needs a field that its table lacks or shares, "
-                       "so the table at byte ",
-                       table.position(), " (", label,
-                       ") would have to be copied; but ", why));
+          absl::StrCat("the table at byte ", table.position(),
+                       " would have to be copied, but ", why));
     };
     if (table.slot_count() > kMaxSlots) return refuse("it has too many fields");
     for (size_t slot = 0; slot < table.slot_count(); ++slot) {

@@ -5,9 +5,10 @@
 #include <optional>
 #include <tuple>
 #include <utility>
-#include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
+#include "namekeep/converters/tflite/annex.h"
 #include "namekeep/converters/tflite/extent.h"
 #include "namekeep/converters/tflite/fields.h"
 #include "namekeep/converters/tflite/footprint.h"
@@ -70,6 +71,23 @@ std::vector<Piece> FindPieces(const Layout& layout) {
 }
 
 }  // namespace
+
+std::vector<std::string_view> EarlierNames(const Layout& layout) {
+  std::vector<std::string_view> names;
+  const Extent annex = FindAnnex(layout);
+  if (annex.empty()) return names;
+  absl::flat_hash_set<uint32_t> seen;
+  for (const NameSite& site : layout.sites) seen.insert(site.string);
+  for (const NameSite& site : layout.sites) {
+    const uint32_t home = annex.Contains(site.string)
+                              ? HomeOf(layout.file, annex, site.string)
+                              : 0;
+    if (!StringAt(layout.file, home).empty() && seen.insert(home).second) {
+      names.push_back(StringAt(layout.file, home));
+    }
+  }
+  return names;
+}
 
 void ForEachKeptText(
     const Layout& layout,

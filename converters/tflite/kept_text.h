@@ -2,11 +2,15 @@
 #define NAMEKEEP_CONVERTERS_TFLITE_KEPT_TEXT_H_
 
 #include <string_view>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "namekeep/converters/tflite/layout.h"
 
 namespace namekeep::tflite_format {
+
+// The names that an earlier write replaced but could not erase.
+std::vector<std::string_view> EarlierNames(const Layout& layout);
 
 // Visits all of the file that may hold text and that no renaming changes, but
 // for the weights, each piece with a phrase for what it is. However much the

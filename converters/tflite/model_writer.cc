@@ -80,6 +80,13 @@ std::optional<std::vector<WantedName>> WantedNames(const Module& module,
   return wanted;
 }
 
+absl::Status BecauseOfACopy(const absl::Status& status) {
+  return {status.code(),
+          absl::StrCat("a name needs a field that its table lacks or shares: ",
+                       status.message(),
+                       "; `fix --keep-unnamed` leaves missing names alone")};
+}
+
 class PatchPlanner {
  public:
   PatchPlanner(const Layout& layout, absl::Span<const WantedName> wanted)
@@ -103,14 +110,18 @@ class PatchPlanner {
       const auto string_of = [&](size_t site) {
         return names_.StringOf(site, annex_begin);
       };
-      NK_ASSIGN_OR_RETURN(const FrontTables front,
-                          BuildFrontTables(layout_, needs_copy, string_of,
-                                           FrontAlignment(layout_)));
+      const absl::StatusOr<FrontTables> built = BuildFrontTables(
+          layout_, needs_copy, string_of, FrontAlignment(layout_));
+      if (!built.ok()) return BecauseOfACopy(built.status());
+      const FrontTables& front = *built;
       relocation.front_bytes = front.bytes.size();
       if (relocation.front_bytes + end > max_bytes) continue;
 
-      NK_RETURN_IF_ERROR(
-          CorrectPositions(layout_, footprint_, relocation, patch_));
+      if (const absl::Status status =
+              CorrectPositions(layout_, footprint_, relocation, patch_);
+          !status.ok()) {
+        return front.bytes.empty() ? status : BecauseOfACopy(status);
+      }
       for (size_t i = 0; i < layout_.sites.size(); ++i) {
         const NameSite& site = layout_.sites[i];
         if (front.copied[i] || string_of(i) == site.string) continue;

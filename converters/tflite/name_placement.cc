@@ -59,6 +59,15 @@ class NamePlacer {
       ShareHome(rest.first(count));
       rest.remove_prefix(count);
     }
+    // In the order of the sites, so that equal names give equal bytes.
+    for (uint32_t site = 0; site < wanted_.size(); ++site) {
+      NamePlacement::Place& place = placement_.places[site];
+      if (!place.in_annex) continue;
+      place.number = place.number == site
+                         ? placement_.annex.Add(wanted_[site].text,
+                                                HomeOfSite(layout_.sites[site]))
+                         : placement_.places[place.number].number;
+    }
     return std::move(placement_);
   }
 
@@ -101,7 +110,8 @@ class NamePlacer {
     patch_.Replace(room, scratch_);
   }
 
-  // The requests have one home, and equal names stand together.
+  // The requests have one home, and equal names stand together. For now, a
+  // place in the annex has the number of the first site that wants it.
   void ShareHome(absl::Span<const Request> requests) {
     const std::optional<uint32_t> occupant = Occupy(requests);
     std::optional<uint32_t> previous;
@@ -110,8 +120,7 @@ class NamePlacer {
       if (request.identity == occupant) {
         place = {false, request.home};
       } else if (request.identity != previous) {
-        place = {true, placement_.annex.Add(wanted_[request.site].text,
-                                            request.home)};
+        place = {true, request.site};
       }
       previous = request.identity;
       placement_.places[request.site] = place;

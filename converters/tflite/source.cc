@@ -41,6 +41,9 @@ void TfliteSource::ForEachSideText(
       description != "TOCO Converted.") {
     visit(internal::SideText::kDocString, description);
   }
+  for (const std::string_view name : EarlierNames(layout)) {
+    visit(internal::SideText::kEarlierName, name);
+  }
   for (const std::string_view path : origin.side_files) {
     visit(internal::SideText::kFileName, path);
   }

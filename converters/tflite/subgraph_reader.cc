@@ -29,7 +29,6 @@ using internal::ModuleAccess;
 // A longer name is hashed once, however many tables share it.
 constexpr size_t kShortNameBytes = 256;
 constexpr uint32_t kLookAhead = 8;  // Names, to hide the cache misses.
-constexpr std::string_view kValidationPrefix = "VALIDATION:";
 
 bool StatesRanks(Table model) {
   for (const Table subgraph : model.List<Table>(ModelTable::kSubgraphs)) {
@@ -274,7 +273,8 @@ absl::StatusOr<std::vector<ValueId>> SubgraphReader::Read(Table subgraph,
   }
 
   ReadName(subgraph, SubgraphTable::kName, Holder(graph));
-  if (absl::StartsWith(module_.name(graph), kValidationPrefix)) {
+  if (absl::StartsWith(module_.name(graph),
+                       ModuleAccess::conventions(module_).pinning_prefix)) {
     ModuleAccess::PinName(module_, graph);
   }
   std::vector<ValueId> values;

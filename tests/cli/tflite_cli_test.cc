@@ -212,6 +212,25 @@ TEST_F(TfliteCli, AnonymizeSaysWhereACopyRemains) {
               HasSubstr("\"borrowed\" remains in a string that another field"));
 }
 
+TEST_F(TfliteCli, AnonymizeTellsOfANameThatAnEarlierRenamingHadToLeave) {
+  folder_.Write("m.tflite", TfliteCases()["unknown_fields"]);
+  EXPECT_THAT(Run("$1 rename m.tflite --prefix p --in-place && $1 anonymize "
+                  "m.tflite -o out")
+                  .err,
+              HasSubstr("1 earlier name, such as \"borrowed\""));
+}
+
+TEST_F(TfliteCli, FixGivesASignatureItsMissingKey) {
+  Builder b;
+  folder_.Write(
+      "m.tflite",
+      b.Model({b.Chain({b.Tensor("a")})},
+              {{kModelSignatures, b.List({b.Signature(nullptr, 0, {}, {})})}}));
+  Run("$1 check m.tflite", 1);
+  EXPECT_THAT(NamesAfter("fix m.tflite", HolderKind::kSignature),
+              ElementsAre("serving_default"));
+}
+
 TEST_F(TfliteCli, TheDescriptionCanBeStrippedButNotTheMetadata) {
   folder_.Write("m.tflite", TfliteCases()["stateful"]);
   Run("$1 anonymize m.tflite --strip-docs -o out");
@@ -233,6 +252,9 @@ TEST_F(TfliteCli, AValidationSubgraphKeepsItsName) {
                          "--set VALIDATION:main=other",
                          HolderKind::kGraph),
               ElementsAre("main", "other"));
+  EXPECT_THAT(
+      Run("$1 rename m.tflite --kind graph --set main=VALIDATION:x -o out").err,
+      HasSubstr("changes what it is"));
 }
 
 TEST_F(TfliteCli, AutonameKnowsTheOperands) {

@@ -41,7 +41,9 @@ def judge_fix(before, after):
     for old, new in zip(before.tensor_names, after.tensor_names, strict=True):
         yield from unless(all(new) and len(set(new)) == len(new), "names are missing or repeated")
         counts = collections.Counter(old)
-        kept = all(was == now for was, now in zip(old, new, strict=True) if counts[was] == 1 and was)
+        kept = all(
+            was == now for was, now in zip(old, new, strict=True) if counts[was] == 1 and was
+        )
         yield from unless(kept, "a name with no conflict changed")
     yield from unless(all(after.graph_names), "a subgraph has no name")
 

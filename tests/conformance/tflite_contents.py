@@ -4,9 +4,9 @@ import io
 import struct
 import zipfile
 
+import circle_schema.v0_10.circle.Model
 import numpy as np
 from ai_edge_litert import schema_py_generated as tflite
-from circle_schema.v0_10.circle import Model as circle
 
 
 def plain(item):
@@ -57,7 +57,7 @@ def files_by_python(data):
 
 class Contents:
     def __init__(self, data):
-        schema = circle if data[4:8] == b"CIR0" else tflite
+        schema = circle_schema.v0_10.circle.Model if data[4:8] == b"CIR0" else tflite
         packed = schema.Model.GetRootAs(data, 0)
         model = schema.ModelT.InitFromObj(packed)
         self.graph_names = [take_name(graph) for graph in model.subgraphs]

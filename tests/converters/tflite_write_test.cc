@@ -108,6 +108,7 @@ TEST(TfliteWrite, FixLeavesNoFaultThatItCanRepair) {
 TEST(TfliteWrite, ManyTensorsWithSharedAndAbsentFields) {
   Builder b;
   std::vector<Ref> tensors;
+  tensors.reserve(9000);
   for (int i = 0; i < 9000; ++i) {
     tensors.push_back(
         i % 5 == 4
@@ -141,6 +142,46 @@ TEST(TfliteWrite, RenamingAgainAndAgainDoesNotGrowTheFile) {
       if (round == 0) size_after_first_round = model.size();
     }
     EXPECT_EQ(model.size(), size_after_first_round) << title;
+  }
+}
+
+TEST(TfliteWrite,
+     AnUnknownNumberThatLooksLikeAnOffsetCostsNeitherRoomNorTheWayBack) {
+  for (int32_t number = 4; number < 800; number += 4) {
+    Builder b;
+    const std::string model = b.Model(
+        {b.Chain({b.Tensor("the_first_name"), b.Tensor("and_the_second_one")})},
+        {{12, number}});
+    const Renames longer = {{0, std::string(200, 'a')},
+                            {1, std::string(200, 'b')}};
+    const std::string renamed = WithNames(model, longer);
+    EXPECT_EQ(
+        WithNames(WithNames(renamed, {{0, std::string(300, 'c')}}), longer),
+        renamed)
+        << number;
+    EXPECT_EQ(
+        WithNames(renamed, {{0, "the_first_name"}, {1, "and_the_second_one"}}),
+        model)
+        << number;
+  }
+}
+
+TEST(TfliteWrite, PaddingThatAnotherToolAppendsDoesNotStrandTheAnnex) {
+  const std::string padding(12, '\0');
+  const std::string padded =
+      WithNames(IfModel(), {{0, std::string(99, 'n')}}) + padding;
+  EXPECT_EQ(WithNames(padded, {{0, "serving_default_flag:0"}}),
+            IfModel() + padding);
+}
+
+TEST(TfliteWrite, AMapLeadsBackToAFixedModelToo) {
+  for (const auto& [title, model] : TfliteCases()) {
+    const std::string fixed =
+        ValueOrDie(RunOnBytes(model, NameFixPass())).model;
+    EXPECT_EQ(
+        ValueOrDie(Undo(ValueOrDie(RunOnBytes(fixed, AnonymizePass())))).model,
+        fixed)
+        << title;
   }
 }
 
