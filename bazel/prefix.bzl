@@ -127,7 +127,7 @@ def prefix_dependencies():
     _prefix_abseil(
         name = "abseil-cpp",
         packages = {
-            "base": ["no_destructor", "prefetch"],
+            "base": ["base", "no_destructor", "prefetch"],
             "container": ["flat_hash_map", "flat_hash_set", "inlined_vector"],
             "functional": ["function_ref"],
             "hash": ["hash"],

@@ -28,11 +28,36 @@ cc_binary(
     testonly = True,
     srcs = ["onnx_benchmark.cc"],
     deps = [
+        ":benchmark_main",
         ":synthetic_model",
         "//converters/onnx",
         "//passes:name_fix",
         "//passes:rename",
         "//passes:rename_rules",
+        "@google_benchmark//:benchmark",
+    ],
+)
+
+namekeep_library(
+    name = "benchmark_main",
+    testonly = True,
+    srcs = ["benchmark_main.cc"],
+    hdrs = ["benchmark_main.h"],
+    deps = ["@google_benchmark//:benchmark"],
+    alwayslink = True,
+)
+
+cc_binary(
+    name = "text_benchmark",
+    testonly = True,
+    srcs = ["text_benchmark.cc"],
+    deps = [
+        ":benchmark_main",
+        "//converters/netdef",
+        "//converters/text",
+        "//ir:module",
+        "//passes:name_fix",
+        "@abseil-cpp//absl/strings:strings",
         "@google_benchmark//:benchmark",
     ],
 )

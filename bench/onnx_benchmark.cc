@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "benchmark/benchmark.h"
+#include "namekeep/bench/benchmark_main.h"
 #include "namekeep/bench/synthetic_model.h"
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/passes/name_fix.h"
@@ -25,7 +26,6 @@ void CountNames(benchmark::State& state, const std::string& bytes) {
   state.counters["names"] =
       benchmark::Counter(static_cast<double>(names),
                          benchmark::Counter::kIsIterationInvariantRate);
-  state.SetComplexityN(state.range(0));
 }
 
 void Read(benchmark::State& state, std::string_view shape) {
@@ -71,28 +71,20 @@ void Write(benchmark::State& state, std::string_view shape) {
   CountNames(state, bytes);
 }
 
+}  // namespace
+
 void RegisterAll() {
   using Stage =
       std::pair<const char*, void (*)(benchmark::State&, std::string_view)>;
-  for (const auto& [name, run] :
+  for (const Stage& stage :
        {Stage("read/", Read), Stage("fix/", Fix), Stage("prefix/", Prefix),
         Stage("write/", Write)}) {
     for (const std::string_view shape : kShapes) {
-      benchmark::RegisterBenchmark(name + std::string(shape), run, shape)
-          ->RangeMultiplier(10)
-          ->Range(1000, 1000000)
-          ->Unit(benchmark::kMillisecond)
-          ->Complexity();
+      RegisterAtAllSizes(
+          stage.first + std::string(shape),
+          [=](benchmark::State& state) { stage.second(state, shape); });
     }
   }
 }
 
-}  // namespace
 }  // namespace namekeep::bench
-
-int main(int argc, char** argv) {
-  namekeep::bench::RegisterAll();
-  benchmark::Initialize(&argc, argv);
-  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
-  return benchmark::RunSpecifiedBenchmarks() > 0 ? 0 : 2;
-}

@@ -26,6 +26,9 @@ class Arguments {
 
   virtual void Flag(const std::string& names, bool& target,
                     const std::string& help) = 0;
+  // A flag that prints `answer` and does nothing else, as --help does.
+  virtual void Answer(const std::string& names, const std::string& answer,
+                      const std::string& help) = 0;
   virtual void Path(const std::string& names, std::string& target,
                     const std::string& help) = 0;
   virtual void Paths(const std::string& names, std::vector<std::string>& target,

@@ -81,6 +81,8 @@ void PrintSummary(std::string_view path, std::string_view text) {
   Write(stderr, absl::StrCat(Escape(path), ": ", text, "\n"));
 }
 
+void PrintAside(std::string_view text) { Write(stderr, text); }
+
 void PrintError(std::string_view message) {
   Diagnostic error;
   error.severity = Severity::kError;

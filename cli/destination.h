@@ -17,11 +17,19 @@ class Destination {
 
   void Declare(Arguments& arguments);
 
+  // Returns whether that applies: no output was named.
+  bool DefaultToStandardOutput() {
+    if (!path_.empty() || in_place_ || dry_run_) return false;
+    path_ = "-";
+    return true;
+  }
+
   // Call it before any work: it refuses a missing or unwritable output.
   absl::Status Prepare(const std::string& input_path);
 
   // As the user gave it. Empty for a dry run with no output named.
   const std::string& path() const { return path_; }
+  bool in_place() const { return in_place_; }
   bool dry_run() const { return dry_run_; }
 
   // An unchanged file is not written over itself.

@@ -39,6 +39,12 @@ class Cli11Arguments : public Arguments {
             const std::string& help) override {
     app_.add_flag(names, target, help);
   }
+  void Answer(const std::string& names, const std::string& answer,
+              const std::string& help) override {
+    app_.add_flag_callback(
+            names, [answer] { throw CLI::CallForVersion(answer, 0); }, help)
+        ->trigger_on_parse();
+  }
   void Path(const std::string& names, std::string& target,
             const std::string& help) override {
     AsPath(*app_.add_option(names, target, help));

@@ -2,7 +2,8 @@
 
 #include "namekeep/cli/console.h"
 #include "namekeep/cli/destination.h"
-#include "namekeep/converters/model_file.h"
+#include "namekeep/converters/formats.h"
+#include "namekeep/converters/read_model.h"
 
 namespace namekeep::cli {
 
@@ -11,9 +12,11 @@ void ModelInput::Declare(Arguments& arguments) {
                    "Read the model as this format, whatever it looks like");
 }
 
-absl::StatusOr<Module> ModelInput::Read(const std::string& path) const {
+absl::StatusOr<Module> ModelInput::Read(const std::string& path,
+                                        internal::ReadRequest request) const {
   ShowProgress(path, "reading");
-  return internal::ReadModelFile(InputPath(path), format_);
+  request.format = internal::FormatNamed(format_);
+  return internal::ReadModelFile(InputPath(path), request);
 }
 
 }  // namespace namekeep::cli

@@ -5,6 +5,7 @@
 
 #include "absl/status/statusor.h"
 #include "namekeep/cli/command.h"
+#include "namekeep/converters/read_model.h"
 #include "namekeep/ir/module.h"
 
 namespace namekeep::cli {
@@ -13,7 +14,8 @@ namespace namekeep::cli {
 class ModelInput {
  public:
   void Declare(Arguments& arguments);
-  absl::StatusOr<Module> Read(const std::string& path) const;
+  absl::StatusOr<Module> Read(const std::string& path,
+                              internal::ReadRequest request = {}) const;
 
  private:
   std::string format_;

@@ -1,8 +1,10 @@
 #include "namekeep/cli/pass_command.h"
 
 #include "namekeep/cli/console.h"
-#include "namekeep/converters/model_file.h"
+#include "namekeep/converters/formats.h"
 #include "namekeep/converters/onnx/onnx.h"
+#include "namekeep/converters/read_model.h"
+#include "namekeep/converters/write_model.h"
 #include "namekeep/ir/status_macros.h"
 
 namespace namekeep::cli {
@@ -15,7 +17,26 @@ void PassCommand::Declare(Arguments& arguments) {
   arguments.Flag("--all", all_,
                  "List every rename and warning, not just the first few");
   arguments.Flag("--json", json_, "Print the renames and warnings as JSON");
+  init_net_.Declare(arguments);
   input_.Declare(arguments);
+}
+
+// Otherwise an ONNX or TFLite model stays one, whatever its file is called.
+std::optional<internal::Format> PassCommand::TargetFor(
+    const Module& module) const {
+  using internal::Format;
+  if (prints_ir_) return Format::kIr;
+  const std::optional<Format> named =
+      output_.in_place() ? std::nullopt
+                         : internal::FormatOfExtension(output_.path());
+  const auto is_flexible = [](Format format) {
+    return format == Format::kIr || IsNetDef(format);
+  };
+  if (!named.has_value() || Converts() ||
+      (is_flexible(internal::FormatOf(module)) && is_flexible(*named))) {
+    return named;
+  }
+  return std::nullopt;
 }
 
 absl::StatusOr<WriteResult> PassCommand::Write(const Module& module,
@@ -23,8 +44,11 @@ absl::StatusOr<WriteResult> PassCommand::Write(const Module& module,
   NK_RETURN_IF_ERROR(map_output_.Write(result.renames));
   WriteResult written;
   if (output_.IsWanted(result.changed)) {
-    WriteOptions options;
+    internal::WriteRequest options;
     options.dry_run = output_.dry_run();
+    options.format = TargetFor(module);
+    options.always_print = Converts();
+    options.init_net = init_net_.output();
     NK_ASSIGN_OR_RETURN(
         written,
         internal::WriteModelFile(module, OutputPath(output_.path()), options));
@@ -35,9 +59,13 @@ absl::StatusOr<WriteResult> PassCommand::Write(const Module& module,
 
 absl::StatusOr<ExitStatus> PassCommand::Run() {
   NK_RETURN_IF_ERROR(CheckOptions());
+  prints_ir_ = Converts() && output_.DefaultToStandardOutput();
   NK_RETURN_IF_ERROR(output_.Prepare(path_));
   NK_RETURN_IF_ERROR(map_output_.Prepare(path_, output_));
-  NK_ASSIGN_OR_RETURN(Module module, input_.Read(path_));
+  NK_RETURN_IF_ERROR(init_net_.Prepare(path_, output_, map_output_.path()));
+  internal::ReadRequest reading;
+  reading.init_net = init_net_.input();
+  NK_ASSIGN_OR_RETURN(Module module, input_.Read(path_, reading));
 
   ShowProgress(path_, "renaming");
   NK_RETURN_IF_ERROR(map_output_.Watch(module));
@@ -45,8 +73,13 @@ absl::StatusOr<ExitStatus> PassCommand::Run() {
 
   ShowProgress(path_, "writing");
   NK_ASSIGN_OR_RETURN(const WriteResult written, Write(module, result));
-  const RenameReport report = {path_,   module,  result,
-                               output_, written, map_output_.path()};
+  const RenameReport report = {path_,
+                               module,
+                               result,
+                               output_,
+                               written,
+                               map_output_.path(),
+                               init_net_.output()};
   json_ ? PrintJsonReport(report) : PrintReport(report, all_);
   return kDone;
 }

@@ -3,15 +3,19 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "namekeep/cli/command.h"
 #include "namekeep/cli/destination.h"
+#include "namekeep/cli/init_net_arguments.h"
 #include "namekeep/cli/map_arguments.h"
 #include "namekeep/cli/model_input.h"
 #include "namekeep/cli/rename_report.h"
+#include "namekeep/converters/file/write_options.h"
+#include "namekeep/converters/formats.h"
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/passes/pass.h"
@@ -33,6 +37,9 @@ class PassCommand : public Command {
   virtual absl::Status CheckOptions() { return absl::OkStatus(); }
 
   virtual absl::StatusOr<PassResult> RunPass(Module& module) = 0;
+  // Whether any output's extension chooses the format, and no output means IR
+  // text.
+  virtual bool Converts() const { return false; }
 
   const std::string& output_path() const { return output_.path(); }
   const std::string& map_output_path() const { return map_output_.path(); }
@@ -41,6 +48,7 @@ class PassCommand : public Command {
   }
 
  private:
+  std::optional<internal::Format> TargetFor(const Module& module) const;
   absl::StatusOr<WriteResult> Write(const Module& module,
                                     const PassResult& result);
 
@@ -48,6 +56,8 @@ class PassCommand : public Command {
   ModelInput input_;
   Destination output_ = Destination("model");
   MapOutput map_output_;
+  InitNetArguments init_net_;
+  bool prints_ir_ = false;
   bool all_ = false;
   bool json_ = false;
 };

@@ -40,6 +40,10 @@ std::string Destiny(const RenameReport& report) {
   if (const size_t copies = report.written.copied_files.size(); copies > 0) {
     text += " and copied " + internal::Plural(copies, "external data file");
   }
+  if (!report.init_net_path.empty() &&
+      report.output.IsWanted(report.pass.changed)) {
+    text += " and " + Escape(report.init_net_path);
+  }
   if (!report.map_path.empty()) {
     text += "; saved the map as " + Escape(report.map_path);
   }

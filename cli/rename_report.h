@@ -27,7 +27,9 @@ struct RenameReport {
   const PassResult& pass;
   const Destination& output;
   const WriteResult& written;
-  const std::string& map_path;  // Empty if there is none.
+  // Each is empty if there is none.
+  const std::string& map_path;
+  const std::string& init_net_path;
 };
 
 // Lists the first few renames of each sort, or `all`, then warnings and a

@@ -99,3 +99,40 @@ namekeep_fuzzer(
         "@abseil-cpp//absl/status:statusor",
     ],
 )
+
+namekeep_fuzzer(
+    name = "ir_text_fuzzer",
+    srcs = ["ir_text_fuzzer.cc"],
+    deps = [
+        ":fuzz_target",
+        "//converters/netdef",
+        "//converters/netdef:netdef_text",
+        "//converters/text",
+        "//ir:module",
+        "//ir:verifier",
+        "//passes:name_fix",
+        "//tests/support:ir_texts",
+        "//tests/support:netdef_cases",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+namekeep_fuzzer(
+    name = "netdef_fuzzer",
+    srcs = ["netdef_fuzzer.cc"],
+    deps = [
+        ":fuzz_target",
+        "//converters/netdef",
+        "//converters/netdef:netdef_text",
+        "//converters/text",
+        "//ir:ids",
+        "//ir:module",
+        "//passes:name_fix",
+        "//passes:rename",
+        "//passes:rename_rules",
+        "//tests/support:netdef_cases",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+        "@abseil-cpp//absl/types:span",
+    ],
+)

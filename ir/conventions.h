@@ -39,6 +39,7 @@ enum class FaultKind : uint8_t {
   kShadowsForSibling,   // By an initializer, while a sibling reads the outer.
   // Names that lead nowhere.
   kUndefinedValue,
+  kUndeclaredInput,
   kCycle,
   kReturnsOuterValue,
   kStaleReference,
@@ -70,6 +71,10 @@ struct Conventions {
   // Whether an unnamed value is a fault even so.
   bool value_names_expected = false;
   bool nodes_have_names = true;
+  // After inputs and outputs; if not, an initializer does, or the first.
+  bool last_definition_keeps_name = false;
+  // Whether values of one name are the versions of one variable.
+  bool namesakes_are_versions = false;
   // Whether a read finds its value by name. If not, namesakes confuse only
   // those who look a name up.
   bool links_by_name = true;
@@ -97,7 +102,7 @@ struct Conventions {
   // The kind of node that adds a bias to a layer which takes none itself.
   std::string addition_kind;
 
-  // A fault that is not listed is an error.
+  // A fault that is not listed is an error. One that is a note is no fault.
   absl::flat_hash_map<FaultKind, Verdict> verdicts;
 };
 

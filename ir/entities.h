@@ -131,6 +131,7 @@ struct NodeExtras {
 struct ValueRecord {
   ValueKind kind = ValueKind::kResult;
   bool pinned = false;
+  bool undeclared = false;
   NameId name;
   TypeId type;
   GraphId graph;
@@ -154,6 +155,15 @@ struct AttributeRecord {
   NodeId node;  // Invalid once replaced or removed.
   AttributeValue value;
 };
+
+// Text that goes with a node from one format to another, and means nothing to a
+// pass.
+enum class NodeNote : uint8_t {
+  kScope,
+  kComment,
+  kForeignFields,  // Those of its OperatorDef that the IR does not model.
+};
+inline constexpr size_t kNodeNoteCount = 3;
 
 struct SignatureRecord {
   SignatureRole role = SignatureRole::kKey;

@@ -10,6 +10,7 @@
 #ifndef NAMEKEEP_IR_MODULE_H_
 #define NAMEKEEP_IR_MODULE_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -477,6 +478,9 @@ class Module {
   IdVector<TensorId, Tensor> tensors_;
   IdVector<TensorId, NameId> tensor_names_;
   IdVector<SignatureId, internal::SignatureRecord> signatures_;
+  std::array<IdVector<NodeId, std::string_view>, internal::kNodeNoteCount>
+      node_notes_;
+  IdVector<GraphId, std::string_view> foreign_fields_;
 };
 
 inline NodeId Module::next(NodeId node) const {

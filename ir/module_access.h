@@ -2,6 +2,7 @@
 #define NAMEKEEP_IR_MODULE_ACCESS_H_
 
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -69,6 +70,42 @@ class ModuleAccess {
   }
   static void PinName(Module& module, GraphId graph) {
     module.graphs_[graph].pinned_name = true;
+  }
+
+  // For a reader that learns these only after it has added the graph.
+  static void Relabel(Module& module, GraphId graph, GraphRole role,
+                      std::string_view label, std::optional<int> list_index) {
+    GraphRecord& record = module.graphs_[graph];
+    record.role = role;
+    record.label = module.symbols_.Intern(label);
+    record.list_index = list_index.value_or(-1);
+  }
+
+  // An input that the file does not list, but only reads.
+  static bool IsUndeclared(const Module& module, ValueId input) {
+    return module.values_[input].undeclared;
+  }
+  static void SetUndeclared(Module& module, ValueId input) {
+    module.values_[input].undeclared = true;
+  }
+
+  // The setters copy the text.
+  static std::string_view Note(const Module& module, NodeId node,
+                               NodeNote kind) {
+    return module.node_notes_[static_cast<size_t>(kind)].GetOrDefault(node);
+  }
+  static void SetNote(Module& module, NodeId node, NodeNote kind,
+                      std::string_view text) {
+    module.node_notes_[static_cast<size_t>(kind)].Grow(node) =
+        module.arena_.Keep(text);
+  }
+  // As NodeNote::kForeignFields, of a NetDef.
+  static std::string_view ForeignFields(const Module& module, GraphId graph) {
+    return module.foreign_fields_.GetOrDefault(graph);
+  }
+  static void SetForeignFields(Module& module, GraphId graph,
+                               std::string_view fields) {
+    module.foreign_fields_.Grow(graph) = module.arena_.Keep(fields);
   }
 
   // Adds a use that is neither an operand nor an output, with no value yet.

@@ -198,6 +198,8 @@ AttributeId Module::AppendAttribute(NodeId node, std::string_view name,
   ++revision_;
   if (auto* opaque = std::get_if<OpaqueAttribute>(&value)) {
     opaque->bytes = arena_.Keep(opaque->bytes);
+  } else if (auto* literal = std::get_if<TextAttribute>(&value)) {
+    literal->text = arena_.Keep(literal->text);
   } else if (auto* text = std::get_if<std::string_view>(&value)) {
     *text = arena_.Keep(*text);
   } else if (auto* texts = std::get_if<std::vector<std::string_view>>(&value)) {

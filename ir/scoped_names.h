@@ -15,7 +15,7 @@ namespace namekeep::internal {
 template <typename T>
 class ScopedNames {
  public:
-  // Names that are set must have ids below `name_count`.
+  // `name_count` only says how much room to start with.
   explicit ScopedNames(size_t name_count) : current_(name_count) {}
 
   void EnterScope() { marks_.push_back(undo_.size()); }
@@ -32,7 +32,7 @@ class ScopedNames {
 
   void Set(NameId name, T item) {
     undo_.emplace_back(name, Get(name));
-    current_[name] = item;
+    current_.Grow(name) = item;
   }
 
  private:

@@ -43,6 +43,9 @@ class Source {
   virtual void ForEachSideText(
       absl::FunctionRef<void(SideText, std::string_view)> visit) const = 0;
 
+  // What such a file may hold that the IR does not, as a list in words.
+  virtual std::string_view unmodelled() const { return ""; }
+
   // Visits the bytes that no renaming changes and that may hold a copy of a
   // name, each with a phrase for what they are, ready to print.
   virtual void ForEachBlob(

@@ -39,7 +39,7 @@ std::string TypeText(const Module& module, TypeId type) {
       case TypeKind::kSparseTensor:
         return finish(absl::StrCat("sparse_", ElementTypeName(info.element)));
       case TypeKind::kOpaque:
-        return finish("opaque");
+        return finish(info.spelling.empty() ? "opaque" : Escape(info.spelling));
       case TypeKind::kSequence:
         text += "sequence<";
         break;

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <tuple>
 #include <utility>
@@ -87,18 +88,20 @@ struct Type {
   std::optional<std::vector<Dim>> shape;
   // What a sequence, optional or map holds.
   TypeId inner;
+  // As IR text had it, where the fields above do not say it all.
+  std::string spelling = {};  // NOLINT(readability-redundant-member-init)
 
   // A dense tensor type of fixed shape.
   static Type Dense(ElementType element, const std::vector<int64_t>& sizes);
 
   friend bool operator==(const Type& a, const Type& b) {
-    return std::tie(a.kind, a.element, a.shape, a.inner) ==
-           std::tie(b.kind, b.element, b.shape, b.inner);
+    return std::tie(a.kind, a.element, a.shape, a.inner, a.spelling) ==
+           std::tie(b.kind, b.element, b.shape, b.inner, b.spelling);
   }
   template <typename H>
   friend H AbslHashValue(H state, const Type& type) {
     return H::combine(std::move(state), type.kind, type.element, type.shape,
-                      type.inner);
+                      type.inner, type.spelling);
   }
 };
 

@@ -332,6 +332,7 @@ namekeep_library(
         "//ir:ids",
         "//ir:locator",
         "//ir:module",
+        "//ir:module_access",
         "//ir:name_map",
         "//ir:namesakes",
         "//ir:plural",
@@ -666,6 +667,46 @@ namekeep_library(
         "//ir:module",
         "//ir:name_map",
         "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "pass_options",
+    srcs = ["pass_options.cc"],
+    hdrs = ["pass_options.h"],
+    deps = [
+        "//ir:escape",
+        "//ir:status_macros",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "registry",
+    srcs = ["registry.cc"],
+    hdrs = ["registry.h"],
+    deps = [
+        ":anonymize",
+        ":autoname",
+        ":legalize",
+        ":name_fix",
+        ":name_profile",
+        ":nearest_names",
+        ":pass",
+        ":pass_options",
+        ":pipeline",
+        ":rename",
+        ":rename_regex",
+        ":rename_rules",
+        "//ir:escape",
+        "//ir:holders",
+        "//ir:name_map",
+        "//ir:status_macros",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:str_format",
         "@abseil-cpp//absl/strings:strings",
     ],
 )

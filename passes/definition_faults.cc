@@ -49,7 +49,11 @@ class DefinitionFaultFinder {
 
   void Report(FaultKind kind, NameId name, FaultPlace subject,
               FaultPlace other = {}, bool repairable = true) {
-    findings_.faults.push_back({kind, repairable, name, subject, other});
+    if (IsHarmless(conventions_, kind)) {
+      findings_.reused_names += kind == FaultKind::kDuplicateValue ? 1 : 0;
+    } else {
+      findings_.faults.push_back({kind, repairable, name, subject, other});
+    }
   }
 
   void CheckGraph(GraphId graph) {

@@ -9,6 +9,7 @@
 #include "namekeep/ir/digests.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
+#include "namekeep/ir/module_access.h"
 #include "namekeep/ir/plural.h"
 #include "namekeep/ir/status_macros.h"
 #include "namekeep/passes/signature_names.h"
@@ -44,6 +45,25 @@ absl::flat_hash_set<NameKey> NamesThatWentOneWay(const StoredMap& map) {
     }
   }
   return names;
+}
+
+// The value, and those that are one variable with it.
+std::vector<Holder> WithAllThatShareItsName(const Module& module,
+                                            ValueId value) {
+  std::vector<Holder> holders = {Holder(value)};
+  if (ModuleAccess::conventions(module).namesakes_are_versions &&
+      module.name_id(value).valid()) {
+    for (const ValueId other : module.value_ids()) {
+      if (other != value && module.name_id(other) == module.name_id(value)) {
+        holders.emplace_back(other);
+      }
+    }
+    return holders;
+  }
+  for (const ValueId tied : module.tied_values(value)) {
+    if (tied != value) holders.emplace_back(tied);
+  }
+  return holders;
 }
 
 absl::Status EmptyName(const ExactRule& rule) {
@@ -144,11 +164,7 @@ absl::Status ExactRules::AddPositions(GraphId graph,
       AddPosition(ends, position.new_name);
       if (!IsDefaultKind(HolderKind::kValue)) return absl::OkStatus();
     }
-    std::vector<Holder> holders = {Holder(value)};
-    for (const ValueId tied : module_.tied_values(value)) {
-      if (tied != value) holders.emplace_back(tied);
-    }
-    AddPosition(holders, position.new_name);
+    AddPosition(WithAllThatShareItsName(module_, value), position.new_name);
     return absl::OkStatus();
   };
   for (const PositionRule& rule : options_.inputs) {

@@ -23,9 +23,16 @@ struct Fault {
   FaultPlace other;  // The earlier or outer holder of the name, if any.
 };
 
+inline bool IsHarmless(const Conventions& conventions, FaultKind kind) {
+  const auto found = conventions.verdicts.find(kind);
+  return found != conventions.verdicts.end() &&
+         found->second.severity == Severity::kNote;
+}
+
 // What a look at every name of a module finds.
 struct Findings {
   LargeVector<Fault> faults;
+  size_t reused_names = 0;  // Of values, where that is no fault.
   size_t unnamed_nodes = 0;
   size_t unnamed_values = 0;  // Where the format allows them.
   std::vector<ValueId>

@@ -102,6 +102,11 @@ Wording WordingOf(FaultKind kind) {
     case FaultKind::kUndefinedValue:
       return {"undefined-value", "value $ is read but never defined", "",
               "read"};
+    case FaultKind::kUndeclaredInput:
+      return {
+          "undefined-value",
+          "value $ is read, but is neither written before nor a declared input",
+          "", "read"};
     case FaultKind::kCycle:
       return {"cycle", "value $ depends on itself", "output", "read"};
     case FaultKind::kReturnsOuterValue:
@@ -267,6 +272,14 @@ std::optional<Diagnostic> UnnamedNote(const Findings& findings) {
   if (counts.empty()) return std::nullopt;
   return Note("unnamed", absl::StrJoin(counts, " and ") +
                              ", which is allowed; `namekeep fix` gives names");
+}
+
+std::optional<Diagnostic> ReuseNote(const Findings& findings) {
+  if (findings.reused_names == 0) return std::nullopt;
+  return Note("reused",
+              Plural(findings.reused_names, "write") +
+                  " to a name that was written before, which is allowed; "
+                  "`namekeep fix` gives each version its own");
 }
 
 std::optional<Diagnostic> PinnedNote(const Module& module,

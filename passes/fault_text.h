@@ -25,6 +25,7 @@ Diagnostic DescribeFault(const Module& module, const Fault& fault,
 
 // One-line notes. Each is absent where there is nothing to say.
 std::optional<Diagnostic> UnnamedNote(const Findings& findings);
+std::optional<Diagnostic> ReuseNote(const Findings& findings);
 std::optional<Diagnostic> PinnedNote(const Module& module,
                                      const Findings& findings);
 std::optional<Diagnostic> NodeOrderNote(const Module& module,

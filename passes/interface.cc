@@ -37,6 +37,18 @@ HolderTable<bool> InterfaceHolders(const Module& module) {
     holders.Set(Holder(id), true);
     add(module.value(id));
   }
+  if (!ModuleAccess::conventions(module).namesakes_are_versions) return holders;
+  IdVector<NameId, bool> is_shown(module.names().size());
+  for (const ValueId value : module.value_ids()) {
+    if (holders.Get(Holder(value)) && module.name_id(value).valid()) {
+      is_shown[module.name_id(value)] = true;
+    }
+  }
+  for (const ValueId value : module.value_ids()) {
+    if (is_shown.GetOrDefault(module.name_id(value))) {
+      holders.Set(Holder(value), true);
+    }
+  }
   return holders;
 }
 

@@ -91,6 +91,7 @@ std::vector<Diagnostic> NameCheck::Notes() {
   std::vector<Diagnostic> notes;
   for (const std::optional<Diagnostic>& note :
        {internal::UnnamedNote(state_->findings),
+        internal::ReuseNote(state_->findings),
         internal::PinnedNote(state_->module, state_->findings),
         internal::NodeOrderNote(state_->module, state_->findings,
                                 state_->locator)}) {

@@ -38,7 +38,8 @@ struct NameFixOptions {
 // 1. Afterwards value names are unique in their graph and differ from every
 //    name of the enclosing graphs. Node names are unique in their graph.
 // 2. A contested name stays with the main graph's input, else its output, else
-//    the last initializer, else the first definition. Outer beats inner.
+//    the last initializer, else the first definition; in a NetDef or IR text,
+//    the last. Outer beats inner.
 // 3. A name with no conflict never changes: x, x, x_1 becomes x, x_2, x_1.
 // 4. Unnamed nodes, values and graphs get names. Omitted slots stay omitted.
 // 5. Nothing else changes, except that a region which returns an outer value

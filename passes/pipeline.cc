@@ -1,5 +1,6 @@
 #include "namekeep/passes/pipeline.h"
 
+#include <chrono>
 #include <cstdint>
 
 #include "absl/status/status.h"
@@ -13,7 +14,8 @@
 namespace namekeep {
 namespace {
 
-absl::StatusOr<PassResult> RunOne(Pass& pass, Module& module, bool verify) {
+absl::StatusOr<PassResult> RunOne(Pass& pass, Module& module, bool verify,
+                                  double& seconds) {
   const auto blame = [&](absl::StatusCode code, std::string_view what,
                          std::string_view why) {
     return absl::Status(code,
@@ -21,7 +23,11 @@ absl::StatusOr<PassResult> RunOne(Pass& pass, Module& module, bool verify) {
   };
   const uint64_t revision = module.revision();
   const bool must_stay_acyclic = verify && !internal::FindCycle(module).valid();
+  const auto start = std::chrono::steady_clock::now();
   absl::StatusOr<PassResult> result = pass.Run(module);
+  seconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start)
+          .count();
   if (!result.ok()) {
     return blame(result.status().code(),
                  " failed: ", result.status().message());
@@ -55,8 +61,11 @@ absl::StatusOr<PassResult> Pipeline::Run(Module& module) {
   }
   PassResult total;
   for (const std::unique_ptr<Pass>& pass : passes_) {
-    absl::StatusOr<PassResult> result = RunOne(*pass, module, options_.verify);
+    double seconds = 0;
+    absl::StatusOr<PassResult> result =
+        RunOne(*pass, module, options_.verify, seconds);
     if (!result.ok()) return result;
+    if (options_.after_pass) options_.after_pass(*pass, module, seconds);
     total.changed |= result->changed;
     total.renames = Compose(std::move(total.renames), result->renames);
     for (Diagnostic& diagnostic : result->diagnostics) {

@@ -1,6 +1,7 @@
 #ifndef NAMEKEEP_PASSES_PIPELINE_H_
 #define NAMEKEEP_PASSES_PIPELINE_H_
 
+#include <functional>
 #include <memory>
 #include <string_view>
 #include <utility>
@@ -16,6 +17,10 @@ struct PipelineOptions {
   // Verifies the input, and the module after each pass that changed it, and
   // fails a pass that made a cycle, or made an edit but reported none.
   bool verify = true;
+  // If set, it is called after each pass that succeeds, with the pass's own
+  // time.
+  std::function<void(const Pass&, const Module&, double seconds)> after_pass =
+      nullptr;
 };
 
 // Runs passes in order and stops at the first that fails, naming it. The edits
@@ -23,7 +28,8 @@ struct PipelineOptions {
 // first pass to those after the last.
 class Pipeline : public Pass {
  public:
-  explicit Pipeline(PipelineOptions options = {}) : options_(options) {}
+  explicit Pipeline(PipelineOptions options = {})
+      : options_(std::move(options)) {}
 
   Pipeline& Add(std::unique_ptr<Pass> pass) {
     passes_.push_back(std::move(pass));

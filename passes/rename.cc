@@ -58,6 +58,9 @@ class Renamer {
         locator_(module),
         rewrite_matched_(options.rewrites.size()) {
     if (options.keep_interface) spared_ = internal::InterfaceHolders(module);
+    if (!options.scopes.empty()) {
+      tied_into_scope_ = scopes_.TiedToCovered(module);
+    }
     if (options.from_signature) exposed_ = internal::FindExposures(module);
   }
 
@@ -88,7 +91,10 @@ class Renamer {
 
  private:
   Exemption ExemptionOf(Holder holder, GraphId graph) const {
-    if (!scopes_.Covers(graph)) return Exemption::kOutOfScope;
+    if (!scopes_.Covers(graph) &&
+        !tied_into_scope_.GetOrDefault(holder.value())) {
+      return Exemption::kOutOfScope;
+    }
     if (spared_.Get(holder)) return Exemption::kInterface;
     return internal::IsPinned(module_, holder) ? Exemption::kPinned
                                                : Exemption::kNone;
@@ -329,6 +335,7 @@ class Renamer {
   Module& module_;
   const RenameOptions& options_;
   internal::ScopeFilter scopes_;
+  IdVector<ValueId, bool> tied_into_scope_;
   internal::HolderTable<bool> spared_;
   internal::ExactRules exact_;
   internal::Renaming renaming_;

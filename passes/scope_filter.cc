@@ -46,6 +46,15 @@ absl::StatusOr<std::vector<GraphId>> FindGraphs(const Module& module,
 
 }  // namespace
 
+IdVector<ValueId, bool> ScopeFilter::TiedToCovered(const Module& module) const {
+  IdVector<ValueId, bool> is_tied(module.value_ids().size());
+  for (const ValueId value : module.value_ids()) {
+    if (is_tied[value] || !Covers(module.graph(value))) continue;
+    for (const ValueId tied : module.tied_values(value)) is_tied[tied] = true;
+  }
+  return is_tied;
+}
+
 absl::StatusOr<ScopeFilter> ScopeFilter::Make(
     const Module& module, absl::Span<const std::string> paths) {
   ScopeFilter filter;

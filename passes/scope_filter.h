@@ -28,6 +28,9 @@ class ScopeFilter {
     return !covers_all_ && reach_[graph] == kNamed;
   }
 
+  // The values that must share a name with one of a graph that is covered.
+  IdVector<ValueId, bool> TiedToCovered(const Module& module) const;
+
  private:
   enum Reach : uint8_t { kOutside, kCovered, kNamed };
 

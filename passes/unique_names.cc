@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "namekeep/ir/module_access.h"
 #include "namekeep/ir/name_allocator.h"
@@ -134,6 +135,16 @@ class Uniquifier {
           Claim(value);
         }
       }
+    }
+    if (conventions_.last_definition_keeps_name) {
+      std::vector<ValueId> values;
+      ForEachDefinition(module_, graph,
+                        [&](ValueId value) { values.push_back(value); });
+      for (const ValueId input : module_.inputs(graph)) Claim(input);
+      for (auto value = values.rbegin(); value != values.rend(); ++value) {
+        Claim(*value);
+      }
+      return;
     }
     const auto initializers = module_.initializers(graph);
     for (auto value = initializers.rbegin(); value != initializers.rend();

@@ -46,6 +46,7 @@ class UseFaultFinder {
 
  private:
   void Report(FaultKind kind, UseId use, FaultPlace other) {
+    if (IsHarmless(ModuleAccess::conventions(module_), kind)) return;
     findings_.faults.emplace_back(FaultAt(kind, use)).other = other;
   }
 
@@ -120,10 +121,21 @@ class UseFaultFinder {
       ReportUndefined(use, is_read);
       return;
     }
+    if (ModuleAccess::IsUndeclared(module_, value)) CheckUndeclared(use);
     const NodeId producer = module_.producer(value);
     if (!is_read || !producer.valid()) return;
     if (!passed_[producer] && findings_.early_reads++ == 0) {
       findings_.first_early_read = use;
+    }
+  }
+
+  // A graph that declares no input may read any. Those that it does come first.
+  void CheckUndeclared(UseId use) {
+    const GraphId main = module_.main_graph();
+    if (module_.kind(use) == UseKind::kOperand && module_.graph(use) == main &&
+        !ModuleAccess::IsUndeclared(module_, module_.inputs(main).front()) &&
+        undefined_.try_emplace(module_.value(use)).second) {
+      Report(FaultKind::kUndeclaredInput, use, {});
     }
   }
 

@@ -100,6 +100,7 @@ namekeep_library(
         ":output_target",
         ":side_files",
         ":write_options",
+        "//ir:diagnostic",
         "//ir:status_macros",
         "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/status:statusor",
@@ -110,4 +111,27 @@ namekeep_library(
     name = "write_options",
     hdrs = ["write_options.h"],
     deps = ["//ir:diagnostic"],
+)
+
+namekeep_library(
+    name = "text_place",
+    srcs = ["text_place.cc"],
+    hdrs = ["text_place.h"],
+    deps = [
+        "//ir:escape",
+        "//ir:utf8",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "unicode",
+    srcs = ["unicode.cc"],
+    hdrs = ["unicode.h"],
+    deps = [
+        "//ir:status_macros",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+    ],
 )

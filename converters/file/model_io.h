@@ -8,6 +8,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
@@ -15,6 +16,7 @@
 #include "namekeep/converters/file/input_file.h"
 #include "namekeep/converters/file/output_target.h"
 #include "namekeep/converters/file/write_options.h"
+#include "namekeep/ir/diagnostic.h"
 
 namespace namekeep::file {
 
@@ -27,6 +29,15 @@ struct ModelOrigin {
   std::filesystem::path folder;  // Absolute; empty unless the file lies in one.
   std::vector<std::string_view> side_files;  // The reader fills this in.
 };
+
+// A warning of what a format cannot hold.
+inline Diagnostic NotKept(std::string message) {
+  Diagnostic warning;
+  warning.severity = Severity::kWarning;
+  warning.code = "not-kept";
+  warning.message = std::move(message);
+  return warning;
+}
 
 using PieceSink = absl::FunctionRef<void(std::string_view)>;
 

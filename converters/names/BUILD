@@ -41,6 +41,7 @@ namekeep_library(
     srcs = ["encoding.cc"],
     hdrs = ["encoding.h"],
     deps = [
+        "//converters/file:unicode",
         "//ir:status_macros",
         "@abseil-cpp//absl/status:status",
         "@abseil-cpp//absl/status:statusor",

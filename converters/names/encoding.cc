@@ -1,10 +1,5 @@
 #include "namekeep/converters/names/encoding.h"
 
-#include <iconv.h>
-
-#include <array>
-#include <cerrno>
-#include <cstdint>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -14,53 +9,15 @@
 #include "namekeep/ir/status_macros.h"
 
 namespace namekeep::name_files {
-namespace {
-
-// The first mark begins with the third.
-constexpr std::array<Encoding, 5> kEncodings = {{
-    {std::string_view("\xFF\xFE\0\0", 4), "UTF-32LE"},
-    {std::string_view("\0\0\xFE\xFF", 4), "UTF-32BE"},
-    {"\xFF\xFE", "UTF-16LE"},
-    {"\xFE\xFF", "UTF-16BE"},
-    {"\xEF\xBB\xBF", nullptr},
-}};
-
-absl::StatusOr<std::string> Convert(std::string bytes, const char* from,
-                                    const char* to) {
-  constexpr size_t kMostGrowth = 4;
-  iconv_t converter = iconv_open(to, from);
-  if (reinterpret_cast<intptr_t>(converter) == -1) {
-    return absl::ErrnoToStatus(
-        errno, absl::StrCat("cannot convert ", from, " to ", to));
-  }
-  std::string result(bytes.size() * kMostGrowth, '\0');
-  char* in = bytes.data();
-  char* out = result.data();
-  size_t in_left = bytes.size();
-  size_t out_left = result.size();
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  if (in_left > 0) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "the text is not valid ", from, " at byte ", bytes.size() - in_left));
-  }
-  result.resize(result.size() - out_left);
-  return result;
-}
-
-}  // namespace
 
 absl::StatusOr<DecodedText> Decode(std::string_view bytes) {
   DecodedText decoded;
-  for (const Encoding& encoding : kEncodings) {
-    if (!absl::ConsumePrefix(&bytes, encoding.mark)) continue;
-    decoded.encoding = encoding;
-    break;
-  }
+  decoded.encoding = file::TakeByteOrderMark(bytes);
   decoded.text = bytes;
   if (decoded.encoding.name != nullptr) {
-    NK_ASSIGN_OR_RETURN(decoded.text, Convert(std::move(decoded.text),
-                                              decoded.encoding.name, "UTF-8"));
+    NK_ASSIGN_OR_RETURN(
+        decoded.text,
+        file::Recode(std::move(decoded.text), decoded.encoding.name, "UTF-8"));
   }
   if (absl::StartsWith(bytes, "PK\x03\x04")) {
     return absl::InvalidArgumentError(
@@ -77,7 +34,7 @@ absl::StatusOr<DecodedText> Decode(std::string_view bytes) {
 absl::StatusOr<std::string> Encode(std::string_view text, Encoding encoding) {
   if (encoding.name == nullptr) return absl::StrCat(encoding.mark, text);
   NK_ASSIGN_OR_RETURN(const std::string bytes,
-                      Convert(std::string(text), "UTF-8", encoding.name));
+                      file::Recode(std::string(text), "UTF-8", encoding.name));
   return absl::StrCat(encoding.mark, bytes);
 }
 

@@ -9,14 +9,11 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "namekeep/converters/file/unicode.h"
 
 namespace namekeep::name_files {
 
-// What a byte order mark says; without one, the bytes are taken as they are.
-struct Encoding {
-  std::string_view mark;
-  const char* name = nullptr;  // For iconv. Null if nothing is to convert.
-};
+using file::Encoding;
 
 struct DecodedText {
   std::string text;  // Without the mark.

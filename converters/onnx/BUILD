@@ -194,6 +194,7 @@ namekeep_library(
     name = "source",
     srcs = ["source.cc"],
     hdrs = ["source.h"],
+    visibility = ["//converters:__pkg__"],
     deps = [
         ":fields",
         ":schema",
@@ -220,6 +221,7 @@ namekeep_library(
         ":fields",
         "//converters/file:input_file",
         "//converters/file:side_files",
+        "//converters/wire:encode",
         "//converters/wire:field",
         "//ir:escape",
         "//ir:status_macros",

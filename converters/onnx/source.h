@@ -61,6 +61,9 @@ struct OnnxSource final : internal::Source {
   static const OnnxSource* Of(const Module& module);
 
   std::string_view format() const override;
+  std::string_view unmodelled() const override {
+    return "doc strings, metadata and unknown fields";
+  }
   std::string_view bytes() const override { return contents; }
   absl::StatusOr<std::string_view> DecodeTensor(
       TensorId tensor, std::string& storage) const override;

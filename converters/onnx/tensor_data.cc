@@ -12,6 +12,7 @@
 #include "namekeep/converters/file/side_files.h"
 #include "namekeep/converters/onnx/element_types.h"
 #include "namekeep/converters/onnx/fields.h"
+#include "namekeep/converters/wire/encode.h"
 #include "namekeep/converters/wire/field.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/status_macros.h"
@@ -19,13 +20,8 @@
 namespace namekeep::onnx_format {
 namespace {
 
+using wire::AppendLittleEndian;
 using wire::Packed;
-
-void AppendLittleEndian(std::string& bytes, uint64_t value, size_t size) {
-  for (size_t i = 0; i < size; ++i) {
-    bytes += static_cast<char>(value >> (8 * i));
-  }
-}
 
 absl::Status ReadExternal(const ExternalData& data,
                           const std::filesystem::path& folder,

@@ -128,6 +128,7 @@ absl::Status CheckAdditions(const Module& module, const OnnxSource& source,
     if (id.index() < source.attribute_count) continue;
     const AttributeValue& value = module.attribute_value(id);
     if (std::holds_alternative<OpaqueAttribute>(value) ||
+        std::holds_alternative<TextAttribute>(value) ||
         std::holds_alternative<std::vector<UseId>>(value)) {
       return Refuse(module, node, "attribute ",
                     Quote(module.attribute_name(id)),

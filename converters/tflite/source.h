@@ -22,6 +22,9 @@ struct TfliteSource final : internal::Source {
   static const TfliteSource* Of(const Module& module);
 
   std::string_view format() const override;
+  std::string_view unmodelled() const override {
+    return "quantisation, metadata, associated files and unknown fields";
+  }
   std::string_view bytes() const override { return layout.file; }
   absl::StatusOr<std::string_view> DecodeTensor(
       TensorId tensor, std::string& storage) const override;

@@ -49,3 +49,15 @@ namekeep_library(
         "@abseil-cpp//absl/strings:strings",
     ],
 )
+
+namekeep_library(
+    name = "encode",
+    hdrs = ["encode.h"],
+    deps = [
+        ":emitter",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)

@@ -83,3 +83,15 @@ namekeep_test(
         "//tests/support:zip_bytes",
     ],
 )
+
+namekeep_test(
+    name = "convert_cli_test",
+    srcs = ["convert_cli_test.cc"],
+    data = ["//cli:namekeep"],
+    deps = [
+        "//tests/support:netdef_cases",
+        "//tests/support:onnx_bytes",
+        "//tests/support:program_fixture",
+        "//tests/support:scratch_folder",
+    ],
+)

@@ -130,3 +130,51 @@ namekeep_test(
         "@abseil-cpp//absl/status:statusor",
     ],
 )
+
+namekeep_test(
+    name = "netdef_test",
+    srcs = ["netdef_test.cc"],
+    deps = [
+        "//converters/netdef",
+        "//converters/netdef:netdef_text",
+        "//converters/text",
+        "//ir:attribute",
+        "//ir:module",
+        "//ir:size_limits",
+        "//ir:status_macros",
+        "//passes:name_fix",
+        "//passes:pass",
+        "//passes:rename",
+        "//passes:rename_rules",
+        "//tests/support:modules",
+        "//tests/support:netdef_cases",
+        "//tests/support:onnx_bytes",
+        "//tests/support:status_checks",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_test(
+    name = "text_test",
+    srcs = ["text_test.cc"],
+    deps = [
+        "//converters/netdef:netdef_text",
+        "//converters/onnx",
+        "//converters/text",
+        "//converters/tflite",
+        "//ir:attribute",
+        "//ir:entities",
+        "//ir:ids",
+        "//ir:module",
+        "//ir:size_limits",
+        "//tests/support:ir_texts",
+        "//tests/support:modules",
+        "//tests/support:name_cases",
+        "//tests/support:netdef_cases",
+        "//tests/support:status_checks",
+        "//tests/support:tflite_cases",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)

@@ -142,3 +142,24 @@ namekeep_library(
     hdrs = ["zip_bytes.h"],
     deps = ["@abseil-cpp//absl/strings:strings"],
 )
+
+namekeep_library(
+    name = "ir_texts",
+    srcs = ["ir_texts.cc"],
+    hdrs = ["ir_texts.h"],
+    deps = [
+        "//ir:ids",
+        "//ir:module",
+        "//ir:type_text",
+        "//ir:walk",
+        "@abseil-cpp//absl/strings:strings",
+        "@abseil-cpp//absl/types:span",
+    ],
+)
+
+namekeep_library(
+    name = "netdef_cases",
+    srcs = ["netdef_cases.cc"],
+    hdrs = ["netdef_cases.h"],
+    deps = ["@abseil-cpp//absl/strings:strings"],
+)

@@ -1,0 +1,92 @@
+#include "namekeep/converters/netdef/net_text_scan.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
+#include "namekeep/converters/netdef/operator_facts.h"
+#include "namekeep/ir/size_limits.h"
+
+namespace namekeep::netdef_format {
+namespace {
+
+bool IsQuote(char c) { return c == '"' || c == '\''; }
+bool IsWordCharacter(char c) {
+  return c == '_' || absl::ascii_isalnum(static_cast<unsigned char>(c));
+}
+
+bool NamesBlob(std::string_view field) {
+  return field == "input" || field == "output" || field == "control_input" ||
+         field == "external_input" || field == "external_output";
+}
+
+// Takes strings that stand side by side, which are one. Returns their text.
+std::optional<std::string> TakeStrings(std::string_view& rest) {
+  std::string joined;
+  bool is_sound = true;
+  for (std::string_view next = rest; !next.empty() && IsQuote(next.front());
+       next = absl::StripLeadingAsciiWhitespace(rest)) {
+    size_t end = 1;
+    while (end < next.size() && next[end] != next.front()) {
+      end += next[end] == '\\' ? 2 : 1;
+    }
+    std::string part;
+    is_sound &=
+        end < next.size() && absl::CUnescape(next.substr(1, end - 1), &part);
+    joined += part;
+    rest = next.substr(std::min(end + 1, next.size()));
+  }
+  if (!is_sound || joined.size() > kMaxNameBytes) return std::nullopt;
+  return joined;
+}
+
+}  // namespace
+
+NetTextScan ScanNetText(std::string_view text) {
+  NetTextScan scan;
+  std::string_view field;
+  while (!text.empty()) {
+    const std::string_view start = text;
+    if (IsQuote(text.front())) {
+      std::optional<std::string> string = TakeStrings(text);
+      scan.has_other_names |= !string.has_value() ||
+                              (field == "type" && TreatsNamesAsText(*string));
+      if (string.has_value() && NamesBlob(field)) {
+        scan.blobs.push_back(
+            {start.substr(0, start.size() - text.size()), *std::move(string)});
+      }
+    } else if (text.front() == '#') {
+      scan.has_comments = true;
+      text.remove_prefix(std::min(text.find('\n'), text.size()));
+    } else if (IsWordCharacter(text.front())) {
+      field = text.substr(
+          0, static_cast<size_t>(
+                 std::find_if_not(text.begin(), text.end(), IsWordCharacter) -
+                 text.begin()));
+      text.remove_prefix(field.size());
+    } else {
+      text.remove_prefix(1);
+    }
+  }
+  return scan;
+}
+
+std::string WithBlobNames(std::string_view text, const NetTextScan& scan,
+                          absl::Span<const std::string_view> names) {
+  std::string result;
+  const char* copied = text.data();
+  for (size_t i = 0; i < names.size(); ++i) {
+    const NetTextScan::Blob& blob = scan.blobs[i];
+    if (blob.name == names[i]) continue;
+    absl::StrAppend(&result.append(copied, blob.literal.data()), "\"",
+                    absl::CEscape(names[i]), "\"");
+    copied = blob.literal.data() + blob.literal.size();
+  }
+  return result.append(copied, text.data() + text.size());
+}
+
+}  // namespace namekeep::netdef_format

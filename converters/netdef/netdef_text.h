@@ -1,0 +1,33 @@
+// As netdef.h, for protobuf's text form (.pbtxt). This target alone links
+// libprotobuf.
+
+#ifndef NAMEKEEP_CONVERTERS_NETDEF_NETDEF_TEXT_H_
+#define NAMEKEEP_CONVERTERS_NETDEF_NETDEF_TEXT_H_
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "namekeep/converters/file/write_options.h"
+#include "namekeep/converters/netdef/netdef.h"
+#include "namekeep/ir/module.h"
+
+namespace namekeep {
+
+// An error gives the line and the column, and on two more lines shows the
+// place.
+absl::StatusOr<Module> ReadNetDefTextFile(
+    const std::string& path, const NetDefReadOptions& options = {});
+absl::StatusOr<Module> ReadNetDefText(std::string text,
+                                      const NetDefReadOptions& options = {});
+
+// Text that was read and not edited comes back as it was. Other text has
+// protobuf's layout, and neither comments nor unknown fields.
+absl::StatusOr<std::string> WriteNetDefText(
+    const Module& module, const NetDefWriteOptions& options = {});
+absl::StatusOr<WriteResult> WriteNetDefTextFile(
+    const Module& module, const std::string& path,
+    const NetDefWriteOptions& options = {});
+
+}  // namespace namekeep
+
+#endif  // NAMEKEEP_CONVERTERS_NETDEF_NETDEF_TEXT_H_

@@ -1,0 +1,97 @@
+#ifndef NAMEKEEP_CONVERTERS_NETDEF_SOURCE_H_
+#define NAMEKEEP_CONVERTERS_NETDEF_SOURCE_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "namekeep/converters/file/model_io.h"
+#include "namekeep/ir/ids.h"
+#include "namekeep/ir/module.h"
+#include "namekeep/ir/module_access.h"
+#include "namekeep/ir/source.h"
+
+namespace namekeep::netdef_format {
+
+// A net as it was given.
+struct NetFile {
+  std::string_view given() const {
+    return origin.file != nullptr ? origin.file->bytes() : owned_bytes;
+  }
+  std::string_view binary() const {
+    return from_text.has_value() ? *from_text : given();
+  }
+
+  std::string path;  // For messages; empty for a net from memory.
+  // The bytes lie in one of these two.
+  file::ModelOrigin origin;
+  std::string owned_bytes;
+  std::optional<std::string> from_text;  // If they are the text form.
+};
+
+// A model is a net, and may be given with the one that fills its weights.
+enum class Net : uint8_t { kMain, kInit };
+
+// An argument as the file had it.
+struct SourceArgument {
+  std::string_view field;
+  uint32_t order = UINT32_MAX;  // Among all that were read.
+};
+
+struct NetDefSource final : internal::Source {
+  static constexpr std::string_view kFormat = "netdef";
+
+  // Null unless the module was read from a NetDef.
+  static const NetDefSource* Of(const Module& module) {
+    const internal::Source* source = internal::ModuleAccess::source(module);
+    return source != nullptr && source->format() == kFormat
+               ? static_cast<const NetDefSource*>(source)
+               : nullptr;
+  }
+
+  std::string_view format() const override { return kFormat; }
+  std::string_view bytes() const override { return main.binary(); }
+  absl::StatusOr<std::string_view> DecodeTensor(
+      TensorId /*tensor*/, std::string& /*storage*/) const override {
+    return absl::FailedPreconditionError("the tensor has no data");
+  }
+  void ForEachSideText(
+      absl::FunctionRef<void(internal::SideText, std::string_view)> /*visit*/)
+      const override {}
+  void ForEachBlob(absl::FunctionRef<void(std::string_view, std::string_view)>
+                       visit) const override {
+    for (const std::string_view bytes : copied) {
+      visit(
+          "a net's own arguments, debug_info or another field that is only "
+          "copied",
+          bytes);
+    }
+  }
+
+  const NetFile& FileOf(Net net) const {
+    return net == Net::kMain ? main : *init;
+  }
+
+  NetFile main;
+  std::optional<NetFile> init;
+  std::string prefix;
+
+  GraphId init_graph;     // A companion of the main graph.
+  uint64_t revision = 0;  // The module's, when it had just been read.
+  IdVector<AttributeId, SourceArgument> arguments;
+  IdVector<GraphId, SourceArgument> net_arguments;
+  IdVector<TensorId, NameId> tensor_names;
+  // Python's builders give every operator a name field, mostly an empty one.
+  IdVector<NodeId, bool> empty_node_names;
+  IdVector<GraphId, bool> empty_graph_names;
+  std::vector<std::string_view> copied;
+};
+
+}  // namespace namekeep::netdef_format
+
+#endif  // NAMEKEEP_CONVERTERS_NETDEF_SOURCE_H_
