@@ -81,18 +81,18 @@ absl::StatusOr<Module> ReadModelFile(const std::string& path,
 
   absl::StatusOr<Module> module = ReadAs(input, Format::kOnnx, request);
   const Format named = FormatOfExtension(path).value_or(Format::kOnnx);
-  if (module.ok() || named == Format::kOnnx) return module;
+  // An empty file would pass for a net's text.
+  if (module.ok() || named == Format::kOnnx || input.given().empty()) {
+    return module;
+  }
   if (named != Format::kNetDef) return ReadAs(input, named, request);
   // Many formats use ".pb", and any of them would pass for a net with unknown
   // fields.
   const absl::Status as_net = ReadAs(input, named, request).status();
   if (absl::StartsWith(input.given(), "\x08")) return module;
   if (!as_net.ok()) return as_net;
-  return file::AtPath(path,
-                      absl::InvalidArgumentError(
-                          input.given().empty()
-                              ? "the file is empty"
-                              : "this is neither ONNX nor a NetDef with "
+  return file::AtPath(path, absl::InvalidArgumentError(
+                                "this is neither ONNX nor a NetDef with "
                                 "operators, but may be TensorFlow's GraphDef; "
                                 "--format netdef reads it all the same"));
 }

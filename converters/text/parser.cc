@@ -333,9 +333,11 @@ class Parser {
 internal::Capacity CapacityFor(std::string_view text) {
   // No node takes fewer bytes, so blank lines cannot ask for much.
   constexpr size_t kLeastNodeBytes = 16;
-  const size_t lines =
-      std::min(static_cast<size_t>(std::count(text.begin(), text.end(), '\n')),
-               text.size() / kLeastNodeBytes);
+  size_t lines = 0;
+  for (size_t at = 0; at < text.size();
+       at = text.find('\n', at + kLeastNodeBytes)) {
+    ++lines;
+  }
   return {1, lines, lines, 2 * lines, lines};
 }
 

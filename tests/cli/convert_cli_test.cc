@@ -74,6 +74,8 @@ TEST_F(ConvertCli, ShowsThePlaceOfAnErrorAndWritesNothing) {
   EXPECT_THAT(Run("$1 convert bad.ir -o bad.pb", 2).err,
               AllOf(HasSubstr("bad.ir: line 2, column 11"), HasSubstr("^")));
   Run("test ! -e bad.pb");
+  folder_.Write("empty.pbtxt", "");
+  ExpectRefusal("$1 convert empty.pbtxt -o bad.pb", "is empty");
 }
 
 TEST_F(ConvertCli, RenamesAModelsTwoFilesTogether) {
