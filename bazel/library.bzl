@@ -6,6 +6,7 @@ load("@rules_cc//cc:defs.bzl", "cc_library")
 _MAY_DEPEND_ON = {
     "converters/": ["//ir", "//converters/file", "//converters/wire"],
     "ir": [],
+    "lowering": ["//ir", "//passes", "//converters/onnx"],
     "passes": ["//ir"],
 }
 

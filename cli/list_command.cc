@@ -48,7 +48,7 @@ std::string TypeCell(const Module& module, const NameRow& row) {
 class SignatureColumn {
  public:
   explicit SignatureColumn(const Module& module) : module_(module) {
-    for (const SignatureId id : module.signature_ids()) {
+    for (const SignatureId id : module.signatures()) {
       if (module.value(id).valid()) ends_[module.value(id)].push_back(id);
     }
   }

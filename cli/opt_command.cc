@@ -9,11 +9,11 @@
 #include "absl/strings/str_format.h"
 #include "namekeep/cli/console.h"
 #include "namekeep/cli/pass_command.h"
+#include "namekeep/cli/pass_registry.h"
 #include "namekeep/converters/text/text.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/passes/pass.h"
 #include "namekeep/passes/pipeline.h"
-#include "namekeep/passes/registry.h"
 
 namespace namekeep::cli {
 namespace {
@@ -31,7 +31,7 @@ class OptCommand : public PassCommand {
   void DeclareOptions(Arguments& arguments) override {
     arguments.Text("--passes", passes_, "A,B{KEY=VALUE}",
                    "The passes to run, in order, with their options");
-    arguments.Answer("--list-passes", internal::DescribePasses(),
+    arguments.Answer("--list-passes", DescribePasses(),
                      "List the passes and their options");
     arguments.Flag("--print-after-each", print_after_each_,
                    "Print IR text to standard error after each pass");
@@ -56,8 +56,7 @@ class OptCommand : public PassCommand {
     };
     pipeline_ = Pipeline(options);
     return passes_.has_value()
-               ? internal::AddPasses(*passes_, max_diagnostics_per_code(),
-                                     pipeline_)
+               ? AddPasses(*passes_, max_diagnostics_per_code(), pipeline_)
                : absl::OkStatus();
   }
 

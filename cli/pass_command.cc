@@ -79,7 +79,8 @@ absl::StatusOr<ExitStatus> PassCommand::Run() {
                                output_,
                                written,
                                map_output_.path(),
-                               init_net_.output()};
+                               init_net_.output(),
+                               ""};
   json_ ? PrintJsonReport(report) : PrintReport(report, all_);
   return kDone;
 }

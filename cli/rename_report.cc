@@ -108,6 +108,7 @@ void PrintReport(const RenameReport& report, bool all) {
   PrintRemarks(report, all);
 
   std::vector<std::string> parts;
+  if (!report.conversion.empty()) parts.push_back(report.conversion);
   if (!renamed.empty()) {
     parts.push_back(
         Tally(report.output.dry_run() ? "would rename" : "renamed", renamed));

@@ -30,6 +30,7 @@ struct RenameReport {
   // Each is empty if there is none.
   const std::string& map_path;
   const std::string& init_net_path;
+  const std::string& conversion;  // As in "TFLite to ONNX".
 };
 
 // Lists the first few renames of each sort, or `all`, then warnings and a

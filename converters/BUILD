@@ -11,11 +11,11 @@ namekeep_library(
         "//converters/netdef:schema",
         "//converters/netdef:source",
         "//converters/netdef:text_codec",
-        "//converters/onnx:source",
         "//converters/text:parser",
         "//converters/tflite:model_reader",
         "//converters/tflite:source",
         "//ir:module",
+        "//ir:module_access",
         "@abseil-cpp//absl/strings:strings",
     ],
 )

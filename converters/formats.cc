@@ -9,10 +9,10 @@
 #include "namekeep/converters/netdef/schema.h"
 #include "namekeep/converters/netdef/source.h"
 #include "namekeep/converters/netdef/text_codec.h"
-#include "namekeep/converters/onnx/source.h"
 #include "namekeep/converters/text/parser.h"
 #include "namekeep/converters/tflite/model_reader.h"
 #include "namekeep/converters/tflite/source.h"
+#include "namekeep/ir/module_access.h"
 
 namespace namekeep::internal {
 namespace {
@@ -83,6 +83,9 @@ std::optional<Format> FormatOfContent(std::string_view bytes) {
 }
 
 Format FormatOf(const Module& module) {
+  if (ModuleAccess::conventions(module).identity_kind == "onnx::Identity") {
+    return Format::kOnnx;
+  }
   if (const auto* source = tflite_format::TfliteSource::Of(module)) {
     return FormatFor(source->layout.flavour);
   }
@@ -90,8 +93,7 @@ Format FormatOf(const Module& module) {
     return source->main.from_text.has_value() ? Format::kNetDefText
                                               : Format::kNetDef;
   }
-  return onnx_format::OnnxSource::Of(module) != nullptr ? Format::kOnnx
-                                                        : Format::kIr;
+  return Format::kIr;
 }
 
 }  // namespace namekeep::internal

@@ -35,7 +35,8 @@ std::optional<Format> FormatOfExtension(const std::string& path);
 // Absent for ONNX, which has no mark, and for what is no model.
 std::optional<Format> FormatOfContent(std::string_view bytes);
 
-// What the module was read from; IR text for one that was built by hand.
+// What the module was read from or lowered to; IR text for one that was built
+// by hand.
 Format FormatOf(const Module& module);
 
 constexpr bool IsNetDef(Format format) {

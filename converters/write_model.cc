@@ -43,7 +43,8 @@ absl::Status CheckPair(const Module& module, Format from, Format to) {
   if (from == Format::kIr && IsNetDef(to)) return absl::OkStatus();
   return absl::UnimplementedError(
       refusal +
-      "; any format becomes .ir, and .pb, .pbtxt and .ir become one another");
+      "; any format becomes .ir; .pb, .pbtxt and .ir become one another; and "
+      "`namekeep convert` lowers TFLite to ONNX");
 }
 
 absl::StatusOr<EncodedNet> Encode(const Module& module, Net net, Format format,

@@ -136,3 +136,30 @@ namekeep_fuzzer(
         "@abseil-cpp//absl/types:span",
     ],
 )
+
+namekeep_library(
+    name = "choices",
+    hdrs = ["choices.h"],
+)
+
+namekeep_fuzzer(
+    name = "lowering_fuzzer",
+    srcs = ["lowering_fuzzer.cc"],
+    deps = [
+        ":choices",
+        ":fuzz_target",
+        "//converters/onnx",
+        "//converters/text",
+        "//ir:ids",
+        "//ir:module",
+        "//ir:type_text",
+        "//ir:types",
+        "//ir:verifier",
+        "//ir:walk",
+        "//lowering:canon_to_onnx",
+        "//lowering:nn_builder",
+        "//lowering:nn_to_canon",
+        "//passes:name_check",
+        "//passes:name_fix",
+    ],
+)

@@ -367,3 +367,21 @@ namekeep_library(
         ":name_table",
     ],
 )
+
+namekeep_library(
+    name = "module_surgery",
+    srcs = ["module_surgery.cc"],
+    hdrs = ["module_surgery.h"],
+    deps = [
+        ":entities",
+        ":ids",
+        ":module",
+        "@abseil-cpp//absl/functional:function_ref",
+    ],
+)
+
+namekeep_library(
+    name = "remarks",
+    hdrs = ["remarks.h"],
+    deps = [":diagnostic"],
+)

@@ -102,6 +102,9 @@ struct Conventions {
   // The kind of node that adds a bias to a layer which takes none itself.
   std::string addition_kind;
 
+  // A node whose kind starts with one of these may have effects.
+  std::vector<std::string> impure_kinds;
+
   // A fault that is not listed is an error. One that is a note is no fault.
   absl::flat_hash_map<FaultKind, Verdict> verdicts;
 };

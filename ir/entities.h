@@ -169,7 +169,7 @@ struct SignatureRecord {
   SignatureRole role = SignatureRole::kKey;
   NameId name;
   SignatureId key;
-  GraphId graph;
+  GraphId graph;  // Invalid once erased.
   UseId use;
 };
 

@@ -100,7 +100,7 @@ void ForEachHolder(const Module& module, HolderKind kind, Visit visit) {
     return;
   }
   if (kind == HolderKind::kSignature) {
-    for (const SignatureId id : module.signature_ids()) {
+    for (const SignatureId id : module.signatures()) {
       visit(Holder(id), module.graph(id));
     }
     return;

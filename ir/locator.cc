@@ -86,7 +86,7 @@ void Locator::NumberSignatures() {
   IdVector<SignatureId, std::array<uint32_t, 2>> ends(
       module_.signature_ids().size());
   uint32_t keys = 0;
-  for (const SignatureId id : module_.signature_ids()) {
+  for (const SignatureId id : module_.signatures()) {
     const SignatureRole role = module_.role(id);
     signature_positions_.Add(
         role == SignatureRole::kKey

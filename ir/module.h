@@ -36,6 +36,7 @@ namespace namekeep {
 
 namespace internal {
 class ModuleAccess;
+class ModuleSurgery;
 }  // namespace internal
 
 // What ReplaceAllUses does about names.
@@ -106,6 +107,9 @@ class Module {
     return kind(value) == ValueKind::kErased;
   }
   bool is_erased(UseId use) const { return kind(use) == UseKind::kErased; }
+  bool is_erased(SignatureId id) const {
+    return !signatures_[id].graph.valid();
+  }
   bool is_erased(AttributeId id) const { return !attributes_[id].node.valid(); }
 
   // Names. `id` is a graph, node, value, dimension, tensor or signature; a
@@ -207,6 +211,8 @@ class Module {
 
   // Signatures.
 
+  // Every key, input and output that is not erased.
+  std::vector<SignatureId> signatures() const;
   SignatureRole role(SignatureId id) const { return signatures_[id].role; }
   // The signature that an input or output belongs to; for a key, itself.
   SignatureId key(SignatureId id) const { return signatures_[id].key; }
@@ -377,6 +383,7 @@ class Module {
 
  private:
   friend class internal::ModuleAccess;
+  friend class internal::ModuleSurgery;
 
   template <typename Self>
   static auto& NameField(Self& self, GraphId id) {

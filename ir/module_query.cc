@@ -106,4 +106,12 @@ absl::StatusOr<std::string_view> Module::TensorBytes(
   return source_->DecodeTensor(id, storage);
 }
 
+std::vector<SignatureId> Module::signatures() const {
+  std::vector<SignatureId> live;
+  for (const SignatureId id : signature_ids()) {
+    if (!is_erased(id)) live.push_back(id);
+  }
+  return live;
+}
+
 }  // namespace namekeep

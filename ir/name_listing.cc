@@ -92,7 +92,7 @@ void ListNames(const Module& module, Visit visit) {
     visit(
         {module.name(dim), "dim", module.graph(dim), ValueId(), TypeId(), ""});
   }
-  for (const SignatureId id : module.signature_ids()) {
+  for (const SignatureId id : module.signatures()) {
     if (module.role(id) == SignatureRole::kKey) {
       visit({module.name(id), "signature", module.graph(id), ValueId(),
              TypeId(), ""});
@@ -109,7 +109,7 @@ void ListInterface(const Module& module, Visit visit) {
       visit(row);
     });
   }
-  for (const SignatureId id : module.signature_ids()) {
+  for (const SignatureId id : module.signatures()) {
     const ValueId value = module.value(id);
     if (value.valid() && listed.insert(value).second) {
       visit(ValueRow(module, "value", module.graph(id), value));

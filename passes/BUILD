@@ -1,6 +1,9 @@
 load("//bazel:library.bzl", "namekeep_library")
 
-package(default_visibility = ["//:applications"])
+package(default_visibility = [
+    "//:applications",
+    "//lowering:__pkg__",
+])
 
 namekeep_library(
     name = "pass",
@@ -20,6 +23,7 @@ namekeep_library(
     hdrs = ["pipeline.h"],
     visibility = ["//visibility:public"],
     deps = [
+        ":accumulate",
         ":pass",
         "//ir:cycles",
         "//ir:escape",
@@ -178,6 +182,7 @@ namekeep_library(
     hdrs = ["sorted_order.h"],
     deps = [
         ":constants",
+        ":readers",
         "//ir:ids",
         "//ir:module",
     ],
@@ -672,41 +677,87 @@ namekeep_library(
 )
 
 namekeep_library(
-    name = "pass_options",
-    srcs = ["pass_options.cc"],
-    hdrs = ["pass_options.h"],
+    name = "accumulate",
+    srcs = ["accumulate.cc"],
+    hdrs = ["accumulate.h"],
     deps = [
-        "//ir:escape",
+        ":pass",
+        "//ir:diagnostic",
+        "//ir:module",
+        "//ir:name_map",
+    ],
+)
+
+namekeep_library(
+    name = "dead_code",
+    srcs = ["dead_code.cc"],
+    hdrs = ["dead_code.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":pass",
+        "//ir:entities",
+        "//ir:ids",
+        "//ir:module",
+        "//ir:module_access",
+        "//ir:plural",
+        "//ir:remarks",
         "//ir:status_macros",
         "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+        "@abseil-cpp//absl/types:span",
+    ],
+)
+
+namekeep_library(
+    name = "identity_elimination",
+    srcs = ["identity_elimination.cc"],
+    hdrs = ["identity_elimination.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":pass",
+        "//ir:entities",
+        "//ir:ids",
+        "//ir:module",
+        "//ir:name_map",
+        "//ir:plural",
+        "//ir:remarks",
+        "//ir:scoped_names",
+        "//ir:walk",
+        "@abseil-cpp//absl/container:flat_hash_set",
+        "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings:strings",
     ],
 )
 
 namekeep_library(
-    name = "registry",
-    srcs = ["registry.cc"],
-    hdrs = ["registry.h"],
+    name = "readers",
+    srcs = ["readers.cc"],
+    hdrs = ["readers.h"],
     deps = [
-        ":anonymize",
-        ":autoname",
-        ":legalize",
-        ":name_fix",
-        ":name_profile",
-        ":nearest_names",
+        "//ir:entities",
+        "//ir:ids",
+        "//ir:module",
+        "@abseil-cpp//absl/functional:function_ref",
+    ],
+)
+
+namekeep_library(
+    name = "topological_sort",
+    srcs = ["topological_sort.cc"],
+    hdrs = ["topological_sort.h"],
+    visibility = ["//visibility:public"],
+    deps = [
         ":pass",
-        ":pass_options",
-        ":pipeline",
-        ":rename",
-        ":rename_regex",
-        ":rename_rules",
+        ":readers",
+        "//ir:cycles",
         "//ir:escape",
-        "//ir:holders",
-        "//ir:name_map",
+        "//ir:ids",
+        "//ir:locator",
+        "//ir:module",
         "//ir:status_macros",
         "@abseil-cpp//absl/status:status",
         "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:str_format",
         "@abseil-cpp//absl/strings:strings",
     ],
 )

@@ -33,7 +33,7 @@ HolderTable<bool> InterfaceHolders(const Module& module) {
     for (const ValueId input : module.inputs(graph)) add(input);
     for (const ValueId output : module.outputs(graph)) add(output);
   }
-  for (const SignatureId id : module.signature_ids()) {
+  for (const SignatureId id : module.signatures()) {
     holders.Set(Holder(id), true);
     add(module.value(id));
   }

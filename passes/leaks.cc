@@ -154,7 +154,7 @@ void WarnOfSignatures(const Module& module, const NameMap& renames,
   Leak leak = {
       "signature name",
       "callers rely on these; `namekeep rename --kind signature` changes them"};
-  for (const SignatureId id : module.signature_ids()) {
+  for (const SignatureId id : module.signatures()) {
     if (module.name_id(id).valid() && !renames.empty()) {
       leak.Add(module.name(id));
     }

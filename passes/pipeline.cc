@@ -10,6 +10,7 @@
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/name_map.h"
 #include "namekeep/ir/verifier.h"
+#include "namekeep/passes/accumulate.h"
 
 namespace namekeep {
 namespace {
@@ -66,11 +67,7 @@ absl::StatusOr<PassResult> Pipeline::Run(Module& module) {
         RunOne(*pass, module, options_.verify, seconds);
     if (!result.ok()) return result;
     if (options_.after_pass) options_.after_pass(*pass, module, seconds);
-    total.changed |= result->changed;
-    total.renames = Compose(std::move(total.renames), result->renames);
-    for (Diagnostic& diagnostic : result->diagnostics) {
-      total.diagnostics.push_back(std::move(diagnostic));
-    }
+    internal::Accumulate(module, *std::move(result), total);
   }
   return total;
 }

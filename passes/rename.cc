@@ -320,7 +320,7 @@ class Renamer {
     };
     if (options_.from_signature && !signature_matched_) {
       return absl::NotFoundError(
-          module_.signature_ids().size() == 0
+          module_.signatures().empty()
               ? "--from-signature matches nothing: the model has no signature"
               : "--from-signature matches nothing: no signature names a value "
                 "that may change");

@@ -14,7 +14,7 @@ SignatureScope ScopeOf(const Module& module, SignatureId id) {
 
 void FindSignatureFaults(const Module& module, Findings& findings) {
   absl::flat_hash_map<std::pair<SignatureScope, NameId>, SignatureId> firsts;
-  for (const SignatureId id : module.signature_ids()) {
+  for (const SignatureId id : module.signatures()) {
     const bool is_key = module.role(id) == SignatureRole::kKey;
     const NameId name = module.name_id(id);
     if (!name.valid()) {
@@ -38,7 +38,7 @@ void FindSignatureFaults(const Module& module, Findings& findings) {
 std::vector<Holder> SignatureEndsOf(const Module& module, ValueId value,
                                     SignatureRole role) {
   std::vector<Holder> ends;
-  for (const SignatureId id : module.signature_ids()) {
+  for (const SignatureId id : module.signatures()) {
     if (module.role(id) == role && module.value(id) == value) {
       ends.emplace_back(id);
     }
@@ -53,7 +53,7 @@ IdVector<ValueId, Exposure> FindExposures(const Module& module) {
                ? value
                : module.tied_values(value).front();
   };
-  for (const SignatureId id : module.signature_ids()) {
+  for (const SignatureId id : module.signatures()) {
     if (!module.value(id).valid() || !module.name_id(id).valid()) continue;
     Exposure& exposure = exposures[head_of(module.value(id))];
     if (!exposure.first.valid()) exposure.first = id;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "namekeep/passes/constants.h"
+#include "namekeep/passes/readers.h"
 
 namespace namekeep::internal {
 namespace {
@@ -17,16 +18,6 @@ struct Vertex {
   SmallList<uint32_t> producers;  // Positions, ascending.
 };
 
-// The node of `graph` that holds `use`, itself or in one of its regions.
-NodeId UserIn(const Module& module, UseId use, GraphId graph) {
-  NodeId node = module.user(use);
-  for (GraphId inner = module.graph(use); inner.valid() && inner != graph;
-       inner = module.enclosing_graph(inner)) {
-    node = module.parent_node(inner);
-  }
-  return node.valid() && module.graph(node) == graph ? node : NodeId();
-}
-
 std::vector<Vertex> Dependencies(const Module& module, GraphId graph,
                                  IdVector<NodeId, uint32_t>& positions) {
   std::vector<Vertex> vertices;
@@ -36,16 +27,10 @@ std::vector<Vertex> Dependencies(const Module& module, GraphId graph,
   }
   for (Vertex& vertex : vertices) {
     if (IsConstantNode(module, vertex.node)) continue;
-    for (const ValueId result : module.results(vertex.node)) {
-      if (!result.valid()) continue;
-      for (const UseId use : module.uses(result)) {
-        const NodeId user =
-            IsRead(module.kind(use)) ? UserIn(module, use, graph) : NodeId();
-        if (!user.valid()) continue;
-        vertex.is_read = true;
-        vertices[positions[user]].producers.push_back(positions[vertex.node]);
-      }
-    }
+    ForEachReader(module, vertex.node, [&](NodeId reader) {
+      vertex.is_read = true;
+      vertices[positions[reader]].producers.push_back(positions[vertex.node]);
+    });
   }
   return vertices;
 }

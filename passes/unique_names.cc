@@ -100,10 +100,10 @@ class Uniquifier {
   // No caller can be relying on a key that is not there.
   void NameSignatures() {
     NameAllocator keys(module_.names(), conventions_.suffix_separator);
-    for (const SignatureId id : module_.signature_ids()) {
+    for (const SignatureId id : module_.signatures()) {
       keys.Reserve(module_.name_id(id));
     }
-    for (const SignatureId id : module_.signature_ids()) {
+    for (const SignatureId id : module_.signatures()) {
       if (module_.role(id) == SignatureRole::kKey &&
           !module_.name_id(id).valid()) {
         Apply(id, NewName(id, "", "serving_default", keys));

@@ -30,15 +30,6 @@ struct ModelOrigin {
   std::vector<std::string_view> side_files;  // The reader fills this in.
 };
 
-// A warning of what a format cannot hold.
-inline Diagnostic NotKept(std::string message) {
-  Diagnostic warning;
-  warning.severity = Severity::kWarning;
-  warning.code = "not-kept";
-  warning.message = std::move(message);
-  return warning;
-}
-
 using PieceSink = absl::FunctionRef<void(std::string_view)>;
 
 // Writes the pieces that `write` gives, and copies the side files of `origin`,

@@ -10,6 +10,7 @@ internal::Conventions NetDefConventions() {
   conventions.suffix_separator = ".";
   conventions.last_definition_keeps_name = true;
   conventions.namesakes_are_versions = true;
+  conventions.impure_kinds = {""};  // Every blob stays in the workspace.
   conventions.why_pinned =
       "an operator takes the blob's name for a database key or derives another "
       "from it, and no argument can say otherwise";

@@ -28,6 +28,7 @@
 #include "namekeep/converters/netdef/source.h"
 #include "namekeep/converters/wire/emitter.h"
 #include "namekeep/ir/escape.h"
+#include "namekeep/ir/remarks.h"
 #include "namekeep/ir/size_limits.h"
 #include "namekeep/ir/status_macros.h"
 #include "namekeep/ir/types.h"
@@ -190,14 +191,14 @@ absl::StatusOr<EncodedNet> EncodeNetText(
   const size_t size = message->ByteSizeLong();
   message->DiscardUnknownFields();
   if (message->ByteSizeLong() != size) {
-    encoded.warnings.push_back(file::NotKept(
+    encoded.warnings.push_back(internal::NotKept(
         "the text leaves out fields that Caffe2 1.13 does not know"));
   }
   if (const NetDefSource* source = NetDefSource::Of(module);
       source != nullptr && source->FileOf(net).from_text.has_value() &&
       ScanNetText(source->FileOf(net).given()).has_comments) {
     encoded.warnings.push_back(
-        file::NotKept("the text is printed anew, without its comments"));
+        internal::NotKept("the text is printed anew, without its comments"));
   }
   if (!pb::TextFormat::PrintToString(*message, &encoded.bytes)) {
     return absl::InternalError("libprotobuf cannot print the net");

@@ -21,6 +21,7 @@
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/module_access.h"
 #include "namekeep/ir/plural.h"
+#include "namekeep/ir/remarks.h"
 #include "namekeep/ir/status_macros.h"
 #include "namekeep/ir/types.h"
 #include "namekeep/ir/verifier.h"
@@ -101,8 +102,9 @@ bool SaysMoreThanTensor(const Module& module, TypeId type) {
 
 absl::Status CheckWritable(const Module& module, std::string_view prefix) {
   NK_RETURN_IF_ERROR(Verify(module));
-  if (module.signature_ids().size() > 0) {
-    return Refuse(module, SignatureId(0), "NetDef has no signatures");
+  if (!module.signatures().empty()) {
+    return Refuse(module, module.signatures().front(),
+                  "NetDef has no signatures");
   }
   for (const GraphId graph : module.graph_ids()) {
     if (!module.is_erased(graph)) {
@@ -154,7 +156,7 @@ std::vector<Diagnostic> DescribeLosses(const Module& module) {
   const auto warn = [&](size_t count, std::string_view what,
                         std::string_view noun) {
     if (count > 0) {
-      warnings.push_back(file::NotKept(
+      warnings.push_back(internal::NotKept(
           absl::StrCat("the net ", what, " ", internal::Plural(count, noun))));
     }
   };

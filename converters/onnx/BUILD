@@ -74,6 +74,7 @@ namekeep_library(
     name = "dialect",
     srcs = ["dialect.cc"],
     hdrs = ["dialect.h"],
+    visibility = ["//lowering:__pkg__"],
     deps = [
         ":operand_roles",
         "//ir:conventions",
@@ -84,6 +85,7 @@ namekeep_library(
     name = "element_types",
     srcs = ["element_types.cc"],
     hdrs = ["element_types.h"],
+    visibility = ["//lowering:__pkg__"],
     deps = ["//ir:types"],
 )
 

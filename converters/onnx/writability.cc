@@ -208,8 +208,9 @@ absl::Status CheckNamesLinkAsEdgesDo(const Module& module) {
 
 absl::Status CheckWritable(const Module& module, const OnnxSource& source) {
   NK_RETURN_IF_ERROR(Verify(module));
-  if (module.signature_ids().size() > 0) {
-    return Refuse(module, SignatureId(0), "ONNX has no signatures");
+  if (!module.signatures().empty()) {
+    return Refuse(module, module.signatures().front(),
+                  "ONNX has no signatures");
   }
   NK_RETURN_IF_ERROR(CheckGraphs(module, source));
   NK_RETURN_IF_ERROR(CheckNodes(module, source));

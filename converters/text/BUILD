@@ -272,6 +272,7 @@ namekeep_library(
         "//ir:module",
         "//ir:module_access",
         "//ir:plural",
+        "//ir:remarks",
         "//ir:source",
         "//ir:status_macros",
         "//ir:verifier",

@@ -36,7 +36,7 @@ class Printer {
         names_(module),
         values_(module, names_, out_),
         attributes_(module, values_, out_) {
-    for (const SignatureId id : module.signature_ids()) {
+    for (const SignatureId id : module.signatures()) {
       if (module.role(id) == SignatureRole::kKey) {
         keys_[module.graph(id)].push_back(id);
       }

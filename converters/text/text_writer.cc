@@ -14,6 +14,7 @@
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/module_access.h"
 #include "namekeep/ir/plural.h"
+#include "namekeep/ir/remarks.h"
 #include "namekeep/ir/source.h"
 #include "namekeep/ir/status_macros.h"
 #include "namekeep/ir/verifier.h"
@@ -27,7 +28,7 @@ std::vector<Diagnostic> Describe(const Module& module, const Losses& losses) {
   const auto warn = [&](size_t count, std::string_view noun,
                         std::string_view fate) {
     if (count > 0) {
-      warnings.push_back(file::NotKept(
+      warnings.push_back(internal::NotKept(
           absl::StrCat("the text ", fate, " ", Plural(count, noun))));
     }
   };
@@ -41,7 +42,7 @@ std::vector<Diagnostic> Describe(const Module& module, const Losses& losses) {
     warn(text->lost_comments, "comment",
          "keeps only the comments that follow nodes, and so loses");
   } else if (source != nullptr && !source->unmodelled().empty()) {
-    warnings.push_back(file::NotKept(
+    warnings.push_back(internal::NotKept(
         absl::StrCat("the text leaves out any ", source->unmodelled())));
   }
   return warnings;

@@ -19,6 +19,9 @@ internal::Conventions TfliteConventions() {
       "LiteRT tells a validation subgraph by the start of its name";
   conventions.why_metadata_stays =
       "in TFLite and Circle, runtimes and task libraries rely on it";
+  conventions.impure_kinds = {"tfl::BUILTIN_",  "tfl::CALL", "tfl::CUSTOM",
+                              "tfl::HASHTABLE", "tfl::IF",   "tfl::STABLEHLO",
+                              "tfl::WHILE"};
   conventions.addition_kind = "tfl::ADD";
   for (const char* kind : {"tfl::CONV_2D", "tfl::CONV_3D",
                            "tfl::DEPTHWISE_CONV_2D", "tfl::FULLY_CONNECTED"}) {

@@ -95,3 +95,14 @@ namekeep_test(
         "//tests/support:scratch_folder",
     ],
 )
+
+namekeep_test(
+    name = "lowering_cli_test",
+    srcs = ["lowering_cli_test.cc"],
+    data = ["//cli:namekeep"],
+    deps = [
+        "//tests/support:program_fixture",
+        "//tests/support:tflite_bytes",
+        "//tests/support:tflite_cases",
+    ],
+)

@@ -21,6 +21,7 @@ MODES = {
 # and `fix` then warns that results may change. Such a model must keep its
 # results under this flag instead.
 RUNTIME_BINDING = "--last-constant-wins"
+CLEANUP = "sort,dce,eliminate-identities"
 # Errors that these versions of both tools let pass.
 SILENT_FAULTS = {"shadowed-initializer", "repeated-output", "duplicate-function"}
 
@@ -90,6 +91,8 @@ class Trial:
                 self.failures += [
                     f"{mode}: {why}" for why in self.judge_fix(mode, pathlib.Path(folder))
                 ]
+        with tempfile.TemporaryDirectory() as folder:
+            self.failures += [f"{CLEANUP}: {why}" for why in self.judge_cleanup(pathlib.Path(folder))]
         for command in renamings.COMMANDS:
             with tempfile.TemporaryDirectory() as folder:
                 self.failures += [
@@ -119,6 +122,24 @@ class Trial:
         yield from worse_verdicts(self.verdicts, self.verdicts_after(renamed, report))
         if report["changed"]:
             self.facts.add(f"are changed by `{command}`")
+
+    def judge_cleanup(self, folder):
+        fixed, clean, again = (folder / name for name in ("f.onnx", "c.onnx", "a.onnx"))
+        report = json.loads(call(self.namekeep, "fix", self.path, "-o", fixed, "--json").stdout)
+        first = call(self.namekeep, "opt", fixed, "--passes", CLEANUP, "-o", clean)
+        if first.returncode:
+            if "closes a cycle" not in first.stderr or self.verdicts["checker"] == "accepts":
+                yield f"failed: {first.stderr}"
+            return
+        call(self.namekeep, "opt", clean, "--passes", CLEANUP, "-o", again)
+        if again.read_bytes() != clean.read_bytes():
+            yield "a second run changed the model"
+        before, after = load(fixed).graph, load(clean).graph
+        if (before.input, before.output) != (after.input, after.output):
+            yield "the interface changed"
+        if clean.read_bytes() != fixed.read_bytes():
+            self.facts.add(f"are changed by `{CLEANUP}`")
+            yield from worse_verdicts(self.verdicts_after(fixed, report), verdicts_on(clean))
 
     def judge_check(self):
         check = call(self.namekeep, "check", "--json", self.path)

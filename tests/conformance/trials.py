@@ -24,7 +24,7 @@ def models_below(folder, *suffixes):
     return sorted(p for p in pathlib.Path(folder).resolve().rglob("*") if p.suffix in suffixes)
 
 
-def run_all(title, paths, trial_of):
+def run_all(title, paths, trial_of, lists_all=True):
     """A trial has a `path`, `failures` and `facts`. Exits if any fails."""
     facts = collections.Counter()
     failed = 0
@@ -32,7 +32,8 @@ def run_all(title, paths, trial_of):
         for trial in pool.map(trial_of, paths):
             failed += bool(trial.failures)
             facts.update([] if trial.failures else trial.facts)
-            print("FAIL" if trial.failures else "ok  ", trial.path.name, flush=True)
+            if trial.failures or lists_all:
+                print("FAIL" if trial.failures else "ok  ", trial.path.name, flush=True)
             for failure in trial.failures:
                 print("      ", failure)
     for fact, count in sorted(facts.items()):

@@ -155,3 +155,21 @@ namekeep_test(
         "@abseil-cpp//absl/strings:strings",
     ],
 )
+
+namekeep_test(
+    name = "cleanup_test",
+    srcs = ["cleanup_test.cc"],
+    deps = [
+        "//converters/text",
+        "//ir:diagnostic",
+        "//ir:module",
+        "//passes:dead_code",
+        "//passes:identity_elimination",
+        "//passes:pass",
+        "//passes:topological_sort",
+        "//tests/support:modules",
+        "//tests/support:onnx_bytes",
+        "//tests/support:round_trip",
+        "//tests/support:status_checks",
+    ],
+)

@@ -1,7 +1,7 @@
 // The passes that can be asked for by name.
 
-#ifndef NAMEKEEP_PASSES_REGISTRY_H_
-#define NAMEKEEP_PASSES_REGISTRY_H_
+#ifndef NAMEKEEP_CLI_PASS_REGISTRY_H_
+#define NAMEKEEP_CLI_PASS_REGISTRY_H_
 
 #include <cstddef>
 #include <string>
@@ -10,7 +10,7 @@
 #include "absl/status/status.h"
 #include "namekeep/passes/pipeline.h"
 
-namespace namekeep::internal {
+namespace namekeep::cli {
 
 // For each, a line with its name and what it does, and one with its options.
 std::string DescribePasses();
@@ -20,6 +20,6 @@ std::string DescribePasses();
 absl::Status AddPasses(std::string_view passes, size_t max_diagnostics_per_code,
                        Pipeline& pipeline);
 
-}  // namespace namekeep::internal
+}  // namespace namekeep::cli
 
-#endif  // NAMEKEEP_PASSES_REGISTRY_H_
+#endif  // NAMEKEEP_CLI_PASS_REGISTRY_H_

@@ -1,4 +1,4 @@
-#include "namekeep/passes/pass_options.h"
+#include "namekeep/cli/pass_options.h"
 
 #include <algorithm>
 
@@ -8,7 +8,7 @@
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/status_macros.h"
 
-namespace namekeep::internal {
+namespace namekeep::cli {
 namespace {
 
 constexpr std::string_view kSeparators = " \t\r\n,";
@@ -98,4 +98,4 @@ absl::Status PassOptions::Finish() const {
   return absl::OkStatus();
 }
 
-}  // namespace namekeep::internal
+}  // namespace namekeep::cli

@@ -1,4 +1,4 @@
-#include "namekeep/passes/registry.h"
+#include "namekeep/cli/pass_registry.h"
 
 #include <algorithm>
 #include <array>
@@ -14,23 +14,30 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
+#include "namekeep/cli/pass_options.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/holders.h"
 #include "namekeep/ir/name_map.h"
 #include "namekeep/ir/status_macros.h"
+#include "namekeep/lowering/canon_to_onnx.h"
+#include "namekeep/lowering/keep_entry.h"
+#include "namekeep/lowering/nn_to_canon.h"
+#include "namekeep/lowering/tfl_to_nn.h"
 #include "namekeep/passes/anonymize.h"
 #include "namekeep/passes/autoname.h"
+#include "namekeep/passes/dead_code.h"
+#include "namekeep/passes/identity_elimination.h"
 #include "namekeep/passes/legalize.h"
 #include "namekeep/passes/name_fix.h"
 #include "namekeep/passes/name_profile.h"
 #include "namekeep/passes/nearest_names.h"
 #include "namekeep/passes/pass.h"
-#include "namekeep/passes/pass_options.h"
 #include "namekeep/passes/rename.h"
 #include "namekeep/passes/rename_regex.h"
 #include "namekeep/passes/rename_rules.h"
+#include "namekeep/passes/topological_sort.h"
 
-namespace namekeep::internal {
+namespace namekeep::cli {
 namespace {
 
 using Made = absl::StatusOr<std::unique_ptr<Pass>>;
@@ -46,7 +53,7 @@ struct Entry {
 std::vector<HolderKind> KindsIn(PassOptions& given) {
   std::vector<HolderKind> kinds;
   for (const std::string& name : given.Texts("kind", "KIND")) {
-    const std::optional<HolderKind> kind = HolderKindNamed(name);
+    const std::optional<HolderKind> kind = internal::HolderKindNamed(name);
     kind.has_value() ? kinds.push_back(*kind)
                      : given.Reject("there is no kind " + Quote(name));
   }
@@ -135,18 +142,45 @@ Made MakeAnonymize(PassOptions& given, size_t max_diagnostics) {
   return std::make_unique<AnonymizePass>(options);
 }
 
-constexpr std::array<Entry, 5> kEntries = {{
+Made MakeDeadCode(PassOptions& given, size_t /*max_diagnostics*/) {
+  return std::make_unique<DeadCodePass>(
+      DeadCodeOptions{given.Flag("assume-pure")});
+}
+
+Made MakeKeepEntry(PassOptions& given, size_t /*max_diagnostics*/) {
+  return std::make_unique<KeepEntryPass>(given.Text("signature", "KEY"));
+}
+
+template <typename PassWithoutOptions>
+Made MakePlain(PassOptions& /*given*/, size_t /*max_diagnostics*/) {
+  return std::make_unique<PassWithoutOptions>();
+}
+
+constexpr std::array<Entry, 12> kEntries = {{
     {"name-fix",
      "Repair duplicate, shadowing and missing names; also called fix", MakeFix},
     {"rename", "Rename by name, expression, prefix or signature", MakeRename},
     {"legalize", "Make names acceptable to a target", MakeLegalize},
     {"autoname", "Replace serial numbers with readable names", MakeAutoname},
     {"anonymize", "Replace every name with an opaque one", MakeAnonymize},
+    {"dce", "Erase what no output needs", MakeDeadCode},
+    {"eliminate-identities",
+     "Erase Identity nodes, and keep the interface's names",
+     MakePlain<IdentityEliminationPass>},
+    {"sort", "Put nodes after those that they read",
+     MakePlain<TopologicalSortPass>},
+    {"keep-entry", "Keep one graph of a TFLite model", MakeKeepEntry},
+    {"tfl-to-nn", "Lower TFLite's operators to the nn:: dialect",
+     MakePlain<TflToNnPass>},
+    {"nn-to-canon", "Make layouts, broadcasts and the interface explicit",
+     MakePlain<NnToCanonPass>},
+    {"canon-to-onnx", "Lower the canon:: dialect to ONNX",
+     MakePlain<CanonToOnnxPass>},
 }};
 
 Made MakePass(std::string_view name, std::string_view& rest,
               size_t max_diagnostics) {
-  NearestNames nearest(name);
+  internal::NearestNames nearest(name);
   for (const Entry& entry : kEntries) {
     nearest.Offer(entry.name);
     if (entry.name != (name == "fix" ? "name-fix" : name)) continue;
@@ -171,9 +205,9 @@ std::string DescribePasses() {
     std::string_view nothing;
     PassOptions given(nothing);
     entry.make(given, 0).IgnoreError();
-    absl::StrAppendFormat(&text, "%-10s %s\n", entry.name, entry.summary);
+    absl::StrAppendFormat(&text, "%-20s %s\n", entry.name, entry.summary);
     if (!given.asked().empty()) {
-      absl::StrAppendFormat(&text, "%-10s {%s}\n", "", given.asked());
+      absl::StrAppendFormat(&text, "%-20s {%s}\n", "", given.asked());
     }
   }
   return text;
@@ -195,4 +229,4 @@ absl::Status AddPasses(std::string_view passes, size_t max_diagnostics_per_code,
                                     Quote(passes));
 }
 
-}  // namespace namekeep::internal
+}  // namespace namekeep::cli

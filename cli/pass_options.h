@@ -1,5 +1,5 @@
-#ifndef NAMEKEEP_PASSES_PASS_OPTIONS_H_
-#define NAMEKEEP_PASSES_PASS_OPTIONS_H_
+#ifndef NAMEKEEP_CLI_PASS_OPTIONS_H_
+#define NAMEKEEP_CLI_PASS_OPTIONS_H_
 
 #include <optional>
 #include <string>
@@ -8,7 +8,7 @@
 
 #include "absl/status/status.h"
 
-namespace namekeep::internal {
+namespace namekeep::cli {
 
 // The options that follow a pass's name, as in {flag key=value key="a b"}.
 class PassOptions {
@@ -47,6 +47,6 @@ class PassOptions {
   absl::Status status_;
 };
 
-}  // namespace namekeep::internal
+}  // namespace namekeep::cli
 
-#endif  // NAMEKEEP_PASSES_PASS_OPTIONS_H_
+#endif  // NAMEKEEP_CLI_PASS_OPTIONS_H_

@@ -1,0 +1,37 @@
+#ifndef NAMEKEEP_FUZZ_CHOICES_H_
+#define NAMEKEEP_FUZZ_CHOICES_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace namekeep::fuzz {
+
+// Turns a fuzzer's bytes into decisions. Once they run out, each is the least.
+class Choices {
+ public:
+  explicit Choices(std::string_view bytes) : rest_(bytes) {}
+
+  bool empty() const { return rest_.empty(); }
+
+  // Both ends are included.
+  int64_t Between(int64_t least, int64_t most) {
+    if (rest_.empty()) return least;
+    const auto byte = static_cast<uint8_t>(rest_.front());
+    rest_.remove_prefix(1);
+    return least + byte % (most - least + 1);
+  }
+
+  template <typename List>
+  auto OneOf(const List& items) {
+    return items[static_cast<size_t>(
+        Between(0, static_cast<int64_t>(std::size(items)) - 1))];
+  }
+
+ private:
+  std::string_view rest_;
+};
+
+}  // namespace namekeep::fuzz
+
+#endif  // NAMEKEEP_FUZZ_CHOICES_H_

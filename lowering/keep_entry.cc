@@ -1,0 +1,75 @@
+#include "namekeep/lowering/keep_entry.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "namekeep/ir/diagnostic.h"
+#include "namekeep/ir/entities.h"
+#include "namekeep/ir/escape.h"
+#include "namekeep/ir/ids.h"
+#include "namekeep/ir/module_surgery.h"
+#include "namekeep/ir/plural.h"
+#include "namekeep/ir/remarks.h"
+
+namespace namekeep {
+namespace {
+
+// As in `"a", "b"`.
+std::string ListOf(const Module& module, const std::vector<SignatureId>& keys) {
+  return absl::StrJoin(keys, ", ", [&](std::string* out, SignatureId key) {
+    *out += Quote(module.name(key));
+  });
+}
+
+}  // namespace
+
+absl::StatusOr<PassResult> KeepEntryPass::Run(Module& module) {
+  SignatureId chosen;
+  std::vector<SignatureId> others;
+  for (const SignatureId id : module.signatures()) {
+    if (module.role(id) != SignatureRole::kKey) continue;
+    if (!chosen.valid() && signature_ == module.name(id)) {
+      chosen = id;
+    } else if (signature_.has_value() ||
+               module.graph(id) != module.main_graph()) {
+      others.push_back(id);
+    }
+  }
+  if (signature_.has_value() && !chosen.valid()) {
+    return absl::NotFoundError(absl::StrCat(
+        "there is no signature ", Quote(*signature_), "; the model has ",
+        others.empty() ? "none" : ListOf(module, others)));
+  }
+  for (const GraphId root : module.root_graphs()) {
+    if (module.role(root) == GraphRole::kFunction) {
+      return absl::FailedPreconditionError(
+          "the module has functions, which its graph may call");
+    }
+  }
+  PassResult result;
+  if (const size_t count = module.root_graphs().size() - 1;
+      count > 0 && !chosen.valid()) {
+    Diagnostic& warning = result.diagnostics.emplace_back(internal::NotKept(
+        absl::StrCat("only the first graph is kept, and not the ",
+                     internal::Plural(count, "other"))));
+    if (!others.empty()) {
+      warning.advice =
+          "--signature KEY chooses another: " + ListOf(module, others);
+    }
+  }
+  const uint64_t revision = module.revision();
+  if (chosen.valid()) {
+    internal::ModuleSurgery::KeepOnlySignatures(
+        module, [&](SignatureId key) { return key == chosen; });
+  }
+  internal::ModuleSurgery::KeepOnlyRoot(
+      module, chosen.valid() ? module.graph(chosen) : module.main_graph());
+  result.changed = module.revision() != revision;
+  return result;
+}
+
+}  // namespace namekeep

@@ -1,0 +1,33 @@
+#ifndef NAMEKEEP_LOWERING_KEEP_ENTRY_H_
+#define NAMEKEEP_LOWERING_KEEP_ENTRY_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "namekeep/ir/module.h"
+#include "namekeep/passes/pass.h"
+
+namespace namekeep {
+
+// Keeps one graph of a TFLite model, as the main one, and warns of the others.
+// The graph must not call them.
+class KeepEntryPass : public Pass {
+ public:
+  // The graph that the signature of that key runs, with that signature alone.
+  // With no key, the first graph.
+  explicit KeepEntryPass(std::optional<std::string> signature = std::nullopt)
+      : signature_(std::move(signature)) {}
+
+  std::string_view name() const override { return "keep-entry"; }
+  absl::StatusOr<PassResult> Run(Module& module) override;
+
+ private:
+  std::optional<std::string> signature_;
+};
+
+}  // namespace namekeep
+
+#endif  // NAMEKEEP_LOWERING_KEEP_ENTRY_H_

@@ -1,0 +1,169 @@
+#include "namekeep/lowering/nn_builder.h"
+
+#include <cstddef>
+
+#include "absl/strings/str_cat.h"
+#include "namekeep/lowering/nn_types.h"
+#include "namekeep/lowering/node_maker.h"
+#include "namekeep/lowering/node_view.h"
+#include "namekeep/lowering/shapes.h"
+
+namespace namekeep {
+namespace {
+
+using lowering::Attributes;
+using lowering::Integers;
+
+Integers ListOf(std::array<int64_t, 2> pair) { return {pair[0], pair[1]}; }
+
+Attributes With(const NnWindow& window, Attributes attributes) {
+  attributes.emplace_back("strides", ListOf(window.strides));
+  attributes.emplace_back(
+      "pads", Integers{window.padding_before[0], window.padding_before[1],
+                       window.padding_after[0], window.padding_after[1]});
+  attributes.emplace_back("layout", std::string_view(window.layout));
+  // An operation that has no dilations refuses these.
+  if (window.dilations != NnWindow().dilations) {
+    attributes.emplace_back("dilations", ListOf(window.dilations));
+  }
+  return attributes;
+}
+
+Attributes Resizing(std::array<int64_t, 2> size, NnAlignment alignment) {
+  return {{"size", ListOf(size)},
+          {"alignment", lowering::kAlignments[static_cast<size_t>(alignment)]}};
+}
+
+}  // namespace
+
+ValueId NnBuilder::Make(std::string_view op, absl::Span<const ValueId> operands,
+                        Attributes attributes) {
+  if (!status_.ok()) return {};
+  const NodeId node = lowering::NodeMaker(module_, graph_, anchor_, "nn::")
+                          .AddNode(op, operands, std::move(attributes), 1);
+  lowering::NodeView view(module_, node);
+  const Type type = lowering::InferNnType(view);
+  const ValueId result = module_.results(node)[0];
+  if (view.ok()) {
+    module_.SetType(result, module_.InternType(type));
+    view.ShapeOf(result);
+  }
+  if (view.ok()) return result;
+  status_ = absl::InvalidArgumentError(
+      absl::StrCat("in ", op, ", ", view.status().message()));
+  module_.EraseNode(node).IgnoreError();
+  return {};
+}
+
+ValueId NnBuilder::Input(std::string_view name, const Type& type) {
+  return status_.ok() ? module_.AddInput(graph_, name, module_.InternType(type))
+                      : ValueId();
+}
+
+void NnBuilder::Output(ValueId x) {
+  if (!x.valid()) {
+    status_.Update(absl::InvalidArgumentError("an output needs a tensor"));
+  }
+  if (status_.ok()) module_.AddOutput(graph_, x);
+}
+
+ValueId NnBuilder::Named(std::string_view name, ValueId x) {
+  if (x.valid()) module_.SetName(x, name);
+  return x;
+}
+
+ValueId NnBuilder::Constant(const Type& type, std::string_view bytes) {
+  return Constant(
+      module_.AddTensor(Tensor::Dense(module_.InternType(type), bytes)));
+}
+
+ValueId NnBuilder::Constant(TensorId data) {
+  return Make("Constant", {},
+              data.valid() ? Attributes{{"value", data}} : Attributes());
+}
+
+ValueId NnBuilder::Clamp(ValueId x, double min, double max) {
+  return Make("Clamp", {x}, {{"min", min}, {"max", max}});
+}
+
+ValueId NnBuilder::LeakyRelu(ValueId x, double alpha) {
+  return Make("LeakyRelu", {x}, {{"alpha", alpha}});
+}
+
+ValueId NnBuilder::Softmax(ValueId x, int64_t axis) {
+  return Make("Softmax", {x}, {{"axis", axis}});
+}
+
+ValueId NnBuilder::Cast(ValueId x, ElementType to) {
+  return Make("Cast", {x}, {{"to", ElementTypeName(to)}});
+}
+
+ValueId NnBuilder::Conv2D(ValueId x, ValueId filter, const NnWindow& window) {
+  return Make("Conv2D", {x, filter}, With(window, {}));
+}
+
+ValueId NnBuilder::DepthwiseConv2D(ValueId x, ValueId filter,
+                                   const NnWindow& window) {
+  return Make("DepthwiseConv2D", {x, filter}, With(window, {}));
+}
+
+ValueId NnBuilder::TransposedConv2D(ValueId x, ValueId filter,
+                                    const NnWindow& window) {
+  return Make("TransposedConv2D", {x, filter}, With(window, {}));
+}
+
+ValueId NnBuilder::MaxPool2D(ValueId x, std::array<int64_t, 2> size,
+                             const NnWindow& window) {
+  return Make("MaxPool2D", {x}, With(window, {{"window", ListOf(size)}}));
+}
+
+ValueId NnBuilder::AveragePool2D(ValueId x, std::array<int64_t, 2> size,
+                                 const NnWindow& window, bool counts_padding) {
+  return Make(
+      "AveragePool2D", {x},
+      With(window, {{"window", ListOf(size)},
+                    {"counts_padding", int64_t{counts_padding ? 1 : 0}}}));
+}
+
+ValueId NnBuilder::ResizeNearest(ValueId x, std::array<int64_t, 2> size,
+                                 NnAlignment alignment) {
+  return Make("ResizeNearest", {x}, Resizing(size, alignment));
+}
+
+ValueId NnBuilder::ResizeBilinear(ValueId x, std::array<int64_t, 2> size,
+                                  NnAlignment alignment) {
+  return Make("ResizeBilinear", {x}, Resizing(size, alignment));
+}
+
+ValueId NnBuilder::Concat(absl::Span<const ValueId> parts, int64_t axis) {
+  return Make("Concat", parts, {{"axis", axis}});
+}
+
+ValueId NnBuilder::Mean(ValueId x, Integers axes, bool keep_dims) {
+  return Make(
+      "Mean", {x},
+      {{"axes", std::move(axes)}, {"keep_dims", int64_t{keep_dims ? 1 : 0}}});
+}
+
+ValueId NnBuilder::Reshape(ValueId x, Integers sizes) {
+  return Make("Reshape", {x}, {{"shape", std::move(sizes)}});
+}
+
+ValueId NnBuilder::Transpose(ValueId x, Integers order) {
+  return Make("Transpose", {x}, {{"order", std::move(order)}});
+}
+
+ValueId NnBuilder::Pad(ValueId x, Integers before, Integers after) {
+  return Make("Pad", {x},
+              {{"before", std::move(before)}, {"after", std::move(after)}});
+}
+
+ValueId NnBuilder::Slice(ValueId x, Integers begin, Integers end,
+                         Integers steps) {
+  return Make("Slice", {x},
+              {{"begin", std::move(begin)},
+               {"end", std::move(end)},
+               {"steps", std::move(steps)}});
+}
+
+}  // namespace namekeep

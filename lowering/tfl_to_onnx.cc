@@ -1,0 +1,38 @@
+#include "namekeep/lowering/tfl_to_onnx.h"
+
+#include "absl/status/status.h"
+#include "namekeep/ir/status_macros.h"
+#include "namekeep/lowering/canon_to_onnx.h"
+#include "namekeep/lowering/keep_entry.h"
+#include "namekeep/lowering/nn_to_canon.h"
+#include "namekeep/lowering/tfl_to_nn.h"
+#include "namekeep/passes/accumulate.h"
+#include "namekeep/passes/name_fix.h"
+#include "namekeep/passes/rename.h"
+#include "namekeep/passes/rename_rules.h"
+
+namespace namekeep {
+
+absl::StatusOr<PassResult> TflToOnnxPass::Run(Module& module) {
+  PassResult total;
+  // Not a Pipeline, whose messages would name steps that the caller never asked
+  // for.
+  const auto run = [&](Pass&& pass) -> absl::Status {
+    NK_ASSIGN_OR_RETURN(PassResult result, pass.Run(module));
+    internal::Accumulate(module, std::move(result), total);
+    return absl::OkStatus();
+  };
+  NK_RETURN_IF_ERROR(run(KeepEntryPass(options_.signature)));
+  NK_RETURN_IF_ERROR(run(NameFixPass()));
+  if (options_.from_signature) {
+    RenameOptions rules;
+    rules.from_signature = true;
+    NK_RETURN_IF_ERROR(run(RenamePass(rules)));
+  }
+  NK_RETURN_IF_ERROR(run(TflToNnPass()));
+  NK_RETURN_IF_ERROR(run(NnToCanonPass()));
+  NK_RETURN_IF_ERROR(run(CanonToOnnxPass()));
+  return total;
+}
+
+}  // namespace namekeep
