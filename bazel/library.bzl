@@ -7,6 +7,7 @@ _MAY_DEPEND_ON = {
     "converters/": ["//ir", "//converters/file", "//converters/wire"],
     "ir": [],
     "lowering": ["//ir", "//passes", "//converters/onnx"],
+    "matching": ["//ir", "//passes"],
     "passes": ["//ir"],
 }
 

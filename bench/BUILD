@@ -61,3 +61,18 @@ cc_binary(
         "@google_benchmark//:benchmark",
     ],
 )
+
+cc_binary(
+    name = "matching_benchmark",
+    testonly = True,
+    srcs = ["matching_benchmark.cc"],
+    deps = [
+        ":benchmark_main",
+        "//converters/text",
+        "//ir:module",
+        "//matching:diff",
+        "//matching:restore",
+        "@abseil-cpp//absl/strings:strings",
+        "@google_benchmark//:benchmark",
+    ],
+)

@@ -37,6 +37,10 @@ TASKS = {
         script("onnx_add_prefix.py"),
         [("clean", 1_000_000)],
     ),
+    # The peer is namekeep's own `fix`, and the second model the first with a prefix.
+    "diff": Task(
+        [["diff", "--ignore-names"]], "fix", [], [("clean", 1_000_000)], peer_runs=OWN_RUNS
+    ),
     "tflite-weights": Task(
         [["rename", "--prefix=p_"]],
         "cp",
@@ -68,9 +72,8 @@ def measure(command: list[str | Path], output: Path) -> Cost | None:
     output.unlink(missing_ok=True)
     os.sync()  # Or one run would pay for writing out the last one's file.
     start = time.perf_counter()
-    process = subprocess.Popen(
-        [*command, output], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
+    whole = command if command[1] == "diff" else [*command, output]
+    process = subprocess.Popen(whole, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - start
     process.returncode = os.waitstatus_to_exitcode(status)
@@ -86,11 +89,17 @@ def summary(runs: list[Cost | None]) -> Cost | None:
 
 def compare(task: Task, namekeep: Path, model: Path, output: Path) -> None:
     commands: list[list[str | Path]] = [[namekeep, *each, model, "-o"] for each in task.commands]
+    peer_command: list[str | Path] = [*task.peer_command, model]
+    if task is TASKS["diff"]:
+        renamed = output.with_stem("renamed")
+        measure([namekeep, "rename", "--prefix=p_", "--kind=value,node", model, "-o"], renamed)
+        commands = [[namekeep, *task.commands[0], model, renamed]]
+        peer_command = [namekeep, "fix", model, "-o"]
     peer_runs, own_runs = [], []
     # In turns, so that a slow spell of the machine falls on both.
     for turn in range(OWN_RUNS):
         if turn < task.peer_runs:
-            peer_runs.append(measure([*task.peer_command, model], output))
+            peer_runs.append(measure(peer_command, output))
         own_runs.append([measure(command, output) for command in commands])
     peer = summary(peer_runs)
     for i, arguments in enumerate(task.commands):

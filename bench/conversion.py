@@ -96,7 +96,9 @@ def compare(namekeep: Path, model: Path, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bazel-bin", required=True, type=Path)
-    parser.add_argument("models", nargs="+", type=Path, help="those that namekeep refuses are skipped")
+    parser.add_argument(
+        "models", nargs="+", type=Path, help="those that namekeep refuses are skipped"
+    )
     options = parser.parse_args()
     print("| Model | Tool | Names (same shape) | Conversion | One run, and ours over it |")
     print("|---" * 5 + "|")

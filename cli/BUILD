@@ -14,6 +14,7 @@ cc_binary(
         ":command",
         ":console",
         ":convert_command",
+        ":diff_command",
         ":dispatch",
         ":fix_command",
         ":legalize_command",
@@ -22,6 +23,7 @@ cc_binary(
         ":process",
         ":remap_command",
         ":rename_command",
+        ":restore_command",
         "@abseil-cpp//absl/status:status",
     ],
 )
@@ -366,6 +368,7 @@ namekeep_library(
         ":command",
         ":console",
         ":destination",
+        ":drawing_arguments",
         ":map_arguments",
         ":model_input",
         ":rename_report",
@@ -461,5 +464,66 @@ namekeep_library(
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings:str_format",
         "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "diff_command",
+    srcs = ["diff_command.cc"],
+    hdrs = ["diff_command.h"],
+    deps = [
+        ":command",
+        ":console",
+        ":destination",
+        ":json_output",
+        ":map_arguments",
+        ":model_input",
+        ":rename_report",
+        "//ir:diagnostic",
+        "//ir:escape",
+        "//ir:holders",
+        "//ir:locator",
+        "//ir:module",
+        "//ir:name_map",
+        "//ir:status_macros",
+        "//matching:diff",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "drawing_arguments",
+    srcs = ["drawing_arguments.cc"],
+    hdrs = ["drawing_arguments.h"],
+    deps = [
+        ":command",
+        "//converters/dot",
+        "//converters/file:write_options",
+        "//ir:module",
+        "//ir:name_map",
+        "//passes:name_check",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "restore_command",
+    srcs = ["restore_command.cc"],
+    hdrs = ["restore_command.h"],
+    deps = [
+        ":command",
+        ":destination",
+        ":model_input",
+        ":pass_command",
+        "//converters/file:path_error",
+        "//ir:module",
+        "//ir:status_macros",
+        "//matching:restore",
+        "//passes:pass",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/status:statusor",
     ],
 )

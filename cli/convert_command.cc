@@ -2,12 +2,15 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/cli/console.h"
 #include "namekeep/cli/destination.h"
+#include "namekeep/cli/drawing_arguments.h"
 #include "namekeep/cli/map_arguments.h"
 #include "namekeep/cli/model_input.h"
 #include "namekeep/cli/rename_report.h"
@@ -34,7 +37,8 @@ class ConvertCommand : public Command {
             "Any format\n"
             "becomes IR text (.ir), and that and NetDef (.pb, .pbtxt) become "
             "one another.\n"
-            "A warning tells of whatever the target cannot hold.\n\n"
+            "A .dot file is a drawing for Graphviz. A warning tells of "
+            "whatever the target\ncannot hold.\n\n"
             "Examples:\n  namekeep convert mobilenet.tflite -o mobilenet.onnx\n"
             "  namekeep convert predict_net.pb -o predict_net.pbtxt\n"
             "  namekeep convert model.onnx --to ir -o -"};
@@ -43,7 +47,9 @@ class ConvertCommand : public Command {
   void Declare(Arguments& arguments) override {
     arguments.Path("MODEL", path_, "The model to read");
     output_.Declare(arguments);
-    arguments.Choice("--to", to_, internal::FormatNames(),
+    std::vector<std::string> targets = internal::FormatNames();
+    targets.emplace_back("dot");
+    arguments.Choice("--to", to_, targets,
                      "Write this format, whatever the output is called");
     arguments.Flag("--from-signature", lowering_.from_signature,
                    "Give ONNX's inputs and outputs the signature's names");
@@ -53,6 +59,7 @@ class ConvertCommand : public Command {
     arguments.Text("--op-prefix", op_prefix_, "P",
                    "What a NetDef's operator types gain in IR text, and lose "
                    "on the way back; the default is caffe2::");
+    drawing_.Declare(arguments);
     arguments.Flag("--all", all_,
                    "List every rename and warning, not just the first few");
     arguments.Flag("--json", json_, "Print the renames and warnings as JSON");
@@ -65,21 +72,27 @@ class ConvertCommand : public Command {
     const std::optional<Format> target =
         to_.empty() ? internal::FormatOfExtension(output_.path())
                     : internal::FormatNamed(to_);
-    if (!target.has_value()) {
+    const bool draws = to_.empty()
+                           ? absl::EndsWithIgnoreCase(output_.path(), ".dot") ||
+                                 absl::EndsWithIgnoreCase(output_.path(), ".gv")
+                           : to_ == "dot";
+    NK_RETURN_IF_ERROR(drawing_.Check(draws));
+    if (!target.has_value() && !draws) {
       return absl::InvalidArgumentError(
           "say which format to write, with --to FORMAT or an output that ends "
-          "in .onnx, .ir, .pb or .pbtxt");
+          "in .onnx, .ir, .pb, .pbtxt or .dot");
     }
     internal::ReadRequest reading;
     reading.op_prefix = op_prefix_;
     NK_ASSIGN_OR_RETURN(Module module, input_.Read(path_, reading));
     const std::string conversion =
         absl::StrCat(internal::FormatTitle(internal::FormatOf(module)), " to ",
-                     internal::FormatTitle(*target));
-    NK_ASSIGN_OR_RETURN(PassResult result, Lower(module, *target));
+                     draws ? "DOT" : internal::FormatTitle(*target));
+    NK_ASSIGN_OR_RETURN(PassResult result, Lower(module, target));
     result.changed = true;
     NK_ASSIGN_OR_RETURN(const WriteResult written,
-                        Write(module, *target, result));
+                        draws ? drawing_.Draw(module, Path(), output_.dry_run())
+                              : Write(module, *target, result));
     const RenameReport report = {path_,   module,    result,
                                  output_, written,   map_output_.path(),
                                  "",      conversion};
@@ -88,7 +101,12 @@ class ConvertCommand : public Command {
   }
 
  private:
-  absl::StatusOr<PassResult> Lower(Module& module, Format target) {
+  std::string Path() const {
+    return output_.path().empty() ? "/dev/null" : OutputPath(output_.path());
+  }
+
+  absl::StatusOr<PassResult> Lower(Module& module,
+                                   std::optional<Format> target) {
     const Format source = internal::FormatOf(module);
     if (target == Format::kOnnx &&
         (source == Format::kTflite || source == Format::kCircle)) {
@@ -114,12 +132,8 @@ class ConvertCommand : public Command {
     request.op_prefix = op_prefix_;
     request.always_print = true;
     NK_RETURN_IF_ERROR(map_output_.Write(result.renames));
-    NK_ASSIGN_OR_RETURN(
-        WriteResult written,
-        internal::WriteModelFile(
-            module,
-            output_.path().empty() ? "/dev/null" : OutputPath(output_.path()),
-            request));
+    NK_ASSIGN_OR_RETURN(WriteResult written,
+                        internal::WriteModelFile(module, Path(), request));
     NK_RETURN_IF_ERROR(map_output_.Commit());
     return written;
   }
@@ -129,6 +143,7 @@ class ConvertCommand : public Command {
   Destination output_ = Destination("model");
   MapOutput map_output_;
   TflToOnnxOptions lowering_;
+  DrawingArguments drawing_;
   std::string to_;
   std::optional<std::string> op_prefix_;
   bool all_ = false;

@@ -152,7 +152,8 @@ ExitStatus Dispatch(absl::Span<const std::unique_ptr<Command>> commands,
   app.get_formatter()->enable_footer_formatting(false);
   app.footer(
       "Example:\n  namekeep fix model.onnx -o fixed.onnx\n\n"
-      "Exit status: 0 done or clean; 1 faults found; 2 refused, unreadable or "
+      "Exit status: 0 done or clean; 1 faults or differences found; 2 refused, "
+      "unreadable or "
       "bad usage.");
   for (const std::unique_ptr<Command>& command : commands) {
     const CommandHelp help = command->Help();

@@ -7,6 +7,7 @@
 #include "namekeep/cli/command.h"
 #include "namekeep/cli/console.h"
 #include "namekeep/cli/convert_command.h"
+#include "namekeep/cli/diff_command.h"
 #include "namekeep/cli/dispatch.h"
 #include "namekeep/cli/fix_command.h"
 #include "namekeep/cli/legalize_command.h"
@@ -15,6 +16,7 @@
 #include "namekeep/cli/process.h"
 #include "namekeep/cli/remap_command.h"
 #include "namekeep/cli/rename_command.h"
+#include "namekeep/cli/restore_command.h"
 
 int main(int argc, char** argv) {
   namespace cli = namekeep::cli;
@@ -26,7 +28,8 @@ int main(int argc, char** argv) {
       cli::MakeFixCommand(),       cli::MakeRenameCommand(),
       cli::MakeLegalizeCommand(),  cli::MakeAutonameCommand(),
       cli::MakeAnonymizeCommand(), cli::MakeRemapCommand(),
-      cli::MakeConvertCommand(),   cli::MakeOptCommand()};
+      cli::MakeConvertCommand(),   cli::MakeOptCommand(),
+      cli::MakeDiffCommand(),      cli::MakeRestoreCommand()};
   const cli::ExitStatus status = cli::Dispatch(commands, argc, argv);
   if (const absl::Status flushed = cli::FlushResults(); !flushed.ok()) {
     cli::PrintError(flushed.message());

@@ -73,7 +73,7 @@ absl::Status MapOutput::Prepare(const std::string& model_path,
   return absl::OkStatus();
 }
 
-absl::Status MapOutput::Watch(const Module& module) {
+absl::Status MapOutput::CheckIsNoDataOf(const Module& module) const {
   if (path_.empty()) return absl::OkStatus();
   std::set<std::string_view> locations;
   if (const internal::Source* source = internal::ModuleAccess::source(module)) {
@@ -89,16 +89,24 @@ absl::Status MapOutput::Watch(const Module& module) {
       }
     }
   }
+  return absl::OkStatus();
+}
+
+absl::Status MapOutput::Watch(const Module& module) {
+  NK_RETURN_IF_ERROR(CheckIsNoDataOf(module));
   if (target_.has_value()) recorder_.emplace(module);
   return absl::OkStatus();
 }
 
 absl::Status MapOutput::Write(const NameMap& renames) {
-  if (!target_.has_value()) return absl::OkStatus();
+  return target_.has_value() ? Write(recorder_->Finish(renames))
+                             : absl::OkStatus();
+}
+
+absl::Status MapOutput::Write(const StoredMap& map) {
   NK_ASSIGN_OR_RETURN(file_, file::OutputFile::Create(*target_));
   NK_RETURN_IF_ERROR(
-      PrintNameMap(recorder_->Finish(renames),
-                   [&](std::string_view piece) { file_->Append(piece); }));
+      PrintNameMap(map, [&](std::string_view piece) { file_->Append(piece); }));
   return file_->Finish();
 }
 

@@ -55,13 +55,16 @@ class MapOutput {
   absl::Status Prepare(const std::string& model_path,
                        const Destination& model_output);
 
-  // Call it before the pass runs. It refuses the path of the model's external
-  // data, beside either copy of the model.
+  // Refuses the path of the model's external data, beside either copy of the
+  // model.
+  absl::Status CheckIsNoDataOf(const Module& module) const;
+  // Call it before the pass runs. It makes that check too.
   absl::Status Watch(const Module& module);
 
   // Write comes before the model, whose old names must not be lost with a map
   // that fails. Commit comes after, so that no map appears without its model.
   absl::Status Write(const NameMap& renames);
+  absl::Status Write(const StoredMap& map);
   absl::Status Commit();
 
  private:

@@ -186,6 +186,7 @@ namekeep_library(
     hdrs = ["source.h"],
     deps = [
         ":ids",
+        ":name_map",
         "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/status:statusor",
     ],

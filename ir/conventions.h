@@ -102,8 +102,10 @@ struct Conventions {
   // The kind of node that adds a bias to a layer which takes none itself.
   std::string addition_kind;
 
-  // A node whose kind starts with one of these may have effects.
+  // A node whose kind starts with one of these may have effects, unless it
+  // starts with one of the next.
   std::vector<std::string> impure_kinds;
+  std::vector<std::string> pure_kinds;
 
   // A fault that is not listed is an error. One that is a note is no fault.
   absl::flat_hash_map<FaultKind, Verdict> verdicts;

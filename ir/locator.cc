@@ -88,10 +88,10 @@ void Locator::NumberSignatures() {
   uint32_t keys = 0;
   for (const SignatureId id : module_.signatures()) {
     const SignatureRole role = module_.role(id);
-    signature_positions_.Add(
+    signature_positions_.Grow(id) =
         role == SignatureRole::kKey
             ? keys++
-            : ends[module_.key(id)][role == SignatureRole::kInput ? 0 : 1]++);
+            : ends[module_.key(id)][role == SignatureRole::kInput ? 0 : 1]++;
   }
 }
 

@@ -8,6 +8,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "namekeep/ir/ids.h"
+#include "namekeep/ir/name_map.h"
 
 namespace namekeep::internal {
 
@@ -42,6 +43,13 @@ class Source {
   // Visits each piece that is not empty. Metadata goes by its key.
   virtual void ForEachSideText(
       absl::FunctionRef<void(SideText, std::string_view)> visit) const = 0;
+
+  // Visits what the file says of the holder that affects results and is not in
+  // the IR, such as scales; for a tensor, how it is stored. No name is part of
+  // it.
+  virtual void ForEachDetail(
+      Holder /*holder*/,
+      absl::FunctionRef<void(std::string_view)> /*visit*/) const {}
 
   // What such a file may hold that the IR does not, as a list in words.
   virtual std::string_view unmodelled() const { return ""; }

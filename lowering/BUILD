@@ -370,7 +370,10 @@ namekeep_library(
         ":keep_entry",
         ":nn_to_canon",
         ":tfl_to_nn",
+        "//ir:diagnostic",
+        "//ir:ids",
         "//ir:module",
+        "//ir:module_surgery",
         "//ir:status_macros",
         "//passes:accumulate",
         "//passes:name_fix",
@@ -379,5 +382,6 @@ namekeep_library(
         "//passes:rename_rules",
         "@abseil-cpp//absl/status:status",
         "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
     ],
 )

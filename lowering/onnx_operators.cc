@@ -303,6 +303,8 @@ ValueId Slice(Op op) {
       range = range.Within(*shape[i].size);
       if (range.Count() == 0) range = {0, 0, 1};
       if (range.end < 0) range.end = INT64_MIN;
+    } else if (range.step < 0 && range.begin < -1) {
+      op.view.FixedSize(op.In(0), i);
     }
     starts.push_back(range.begin);
     ends.push_back(range.end);

@@ -1,6 +1,10 @@
 #include "namekeep/lowering/tfl_to_onnx.h"
 
 #include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "namekeep/ir/diagnostic.h"
+#include "namekeep/ir/ids.h"
+#include "namekeep/ir/module_surgery.h"
 #include "namekeep/ir/status_macros.h"
 #include "namekeep/lowering/canon_to_onnx.h"
 #include "namekeep/lowering/keep_entry.h"
@@ -27,7 +31,24 @@ absl::StatusOr<PassResult> TflToOnnxPass::Run(Module& module) {
   if (options_.from_signature) {
     RenameOptions rules;
     rules.from_signature = true;
-    NK_RETURN_IF_ERROR(run(RenamePass(rules)));
+    if (const absl::Status status = run(RenamePass(rules)); !status.ok()) {
+      return absl::Status(
+          status.code(),
+          absl::StrCat(status.message(),
+                       module.signatures().empty()
+                           ? ""
+                           : "; `namekeep rename --kind signature` changes a "
+                             "signature's names"));
+    }
+    // Their work is done, so there is no loss to tell of.
+    internal::ModuleSurgery::KeepOnlySignatures(
+        module, [](SignatureId /*key*/) { return false; });
+    for (Diagnostic& diagnostic : total.diagnostics) {
+      if (diagnostic.code == "ambiguous-signature") {
+        diagnostic.advice =
+            "`namekeep rename --set` can give the result another";
+      }
+    }
   }
   NK_RETURN_IF_ERROR(run(TflToNnPass()));
   NK_RETURN_IF_ERROR(run(NnToCanonPass()));

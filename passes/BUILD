@@ -3,6 +3,7 @@ load("//bazel:library.bzl", "namekeep_library")
 package(default_visibility = [
     "//:applications",
     "//lowering:__pkg__",
+    "//matching:__pkg__",
 ])
 
 namekeep_library(
@@ -55,6 +56,7 @@ namekeep_library(
         "//ir:holders",
         "//ir:locator",
         "//ir:module",
+        "//ir:name_map",
     ],
 )
 
@@ -695,6 +697,7 @@ namekeep_library(
     visibility = ["//visibility:public"],
     deps = [
         ":pass",
+        "//ir:conventions",
         "//ir:entities",
         "//ir:ids",
         "//ir:module",

@@ -9,6 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/types/span.h"
+#include "namekeep/ir/conventions.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module_access.h"
@@ -100,12 +101,16 @@ bool TouchesState(const Module& module, NodeId node) {
 }
 
 bool MayBeImpure(const Module& module, NodeId node) {
-  const std::vector<std::string>& prefixes =
-      internal::ModuleAccess::conventions(module).impure_kinds;
-  return std::any_of(prefixes.begin(), prefixes.end(),
-                     [&](const std::string& prefix) {
-                       return absl::StartsWith(module.kind(node), prefix);
-                     });
+  const auto is_among = [&](const std::vector<std::string>& prefixes) {
+    return std::any_of(prefixes.begin(), prefixes.end(),
+                       [&](const std::string& prefix) {
+                         return absl::StartsWith(module.kind(node), prefix);
+                       });
+  };
+  const internal::Conventions& conventions =
+      internal::ModuleAccess::conventions(module);
+  return is_among(conventions.impure_kinds) &&
+         !is_among(conventions.pure_kinds);
 }
 
 // The node whose erasure takes the use with it; invalid if there is none.

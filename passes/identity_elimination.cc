@@ -1,7 +1,9 @@
 #include "namekeep/passes/identity_elimination.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <utility>
+#include <vector>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
@@ -46,15 +48,37 @@ IdVector<ValueId, bool> FindContested(const Module& module) {
   return is_contested;
 }
 
+// In that order no use is moved twice, even in an unsorted graph.
+std::vector<NodeId> IdentitiesFromTheirSources(const Module& module) {
+  std::vector<NodeId> nodes;
+  IdVector<NodeId, bool> is_listed(module.node_ids().size());
+  for (NodeId node : module.node_ids()) {
+    const auto start = static_cast<ptrdiff_t>(nodes.size());
+    for (; node.valid() && !is_listed[node] && !module.is_erased(node) &&
+           IsIdentity(module, node);
+         node = module.producer(module.operands(node)[0])) {
+      is_listed[node] = true;
+      nodes.push_back(node);
+    }
+    std::reverse(nodes.begin() + start, nodes.end());
+  }
+  return nodes;
+}
+
 class Eliminator {
  public:
   explicit Eliminator(Module& module)
       : module_(module),
         is_contested_(FindContested(module)),
-        is_returned_(module.value_ids().size()) {
+        is_returned_(module.value_ids().size()),
+        is_annotated_(module.value_ids().size()) {
     for (const UseId use : module.use_ids()) {
-      if (module.kind(use) == UseKind::kOutput && module.value(use).valid()) {
+      if (!module.value(use).valid()) continue;
+      if (module.kind(use) == UseKind::kOutput) {
         is_returned_[module.value(use)] = true;
+      }
+      if (module.kind(use) == UseKind::kAnnotation) {
+        is_annotated_[module.value(use)] = true;
       }
     }
   }
@@ -68,7 +92,8 @@ class Eliminator {
     if (source == copy || module_.kind(source) == ValueKind::kUndefined ||
         module_.kind(source) == ValueKind::kVariable ||
         !module_.tied_values(copy).empty() || is_contested_[source] ||
-        is_contested_[copy] ||
+        is_contested_[copy] || is_annotated_[copy] ||
+        (name_must_survive && is_annotated_[source]) ||
         ((is_returned_[copy] || name_must_survive) &&
          !CanStandIn(source, module_.graph(copy), name_must_survive))) {
       return false;
@@ -102,6 +127,7 @@ class Eliminator {
   Module& module_;
   IdVector<ValueId, bool> is_contested_;
   IdVector<ValueId, bool> is_returned_;
+  IdVector<ValueId, bool> is_annotated_;
 };
 
 }  // namespace
@@ -111,10 +137,8 @@ absl::StatusOr<PassResult> IdentityEliminationPass::Run(Module& module) {
   Eliminator eliminator(module);
   size_t removed = 0;
   size_t kept = 0;
-  for (const WalkStep& step : Walk(module)) {
-    if (step.event == WalkStep::kLeaveNode && IsIdentity(module, step.node)) {
-      ++(eliminator.Remove(step.node, result.renames) ? removed : kept);
-    }
+  for (const NodeId node : IdentitiesFromTheirSources(module)) {
+    ++(eliminator.Remove(node, result.renames) ? removed : kept);
   }
   result.changed = removed > 0;
   // An unnamed value may have taken a name, and then a second one.

@@ -1,6 +1,8 @@
 #include "namekeep/passes/name_check.h"
 
 #include <optional>
+#include <type_traits>
+#include <variant>
 
 #include "namekeep/ir/holders.h"
 #include "namekeep/ir/locator.h"
@@ -85,6 +87,24 @@ Diagnostic NameCheck::Describe(size_t fault) {
   return internal::DescribeIllegalName(
       state_->module, *state_->spelling,
       state_->illegal[fault - state_->error_count], state_->locator);
+}
+
+std::vector<Holder> NameCheck::holders(size_t fault) const {
+  const internal::Fault* found = state_->FaultAt(fault);
+  if (found == nullptr) return {state_->illegal[fault - state_->error_count]};
+  std::vector<Holder> all;
+  const auto add = [&](auto id) {
+    if constexpr (std::is_same_v<decltype(id), UseId>) {
+      if (state_->module.value(id).valid()) {
+        all.emplace_back(state_->module.value(id));
+      }
+    } else if constexpr (!std::is_same_v<decltype(id), std::monostate>) {
+      if (id.valid()) all.emplace_back(id);
+    }
+  };
+  std::visit(add, found->subject);
+  std::visit(add, found->other);
+  return all;
 }
 
 std::vector<Diagnostic> NameCheck::Notes() {

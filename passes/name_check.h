@@ -8,6 +8,7 @@
 
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/module.h"
+#include "namekeep/ir/name_map.h"
 #include "namekeep/passes/name_profile.h"
 
 namespace namekeep {
@@ -38,6 +39,8 @@ class NameCheck {
   // Whether NameFixPass removes the fault.
   bool is_repairable(size_t fault) const;
   Diagnostic Describe(size_t fault);
+  // What has the faulty name, or lacks one.
+  std::vector<Holder> holders(size_t fault) const;
 
   // Remarks that are not faults: unnamed things, pinned names, node order.
   std::vector<Diagnostic> Notes();

@@ -209,6 +209,7 @@ namekeep_library(
         "//ir:module_access",
         "//ir:source",
         "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/container:flat_hash_set",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/types:span",
     ],

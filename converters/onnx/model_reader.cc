@@ -136,6 +136,7 @@ class ModelReader {
                                       "::", text(FunctionProto::kName),
                                       overload.empty() ? "" : ":", overload));
     source_.AddSite(function, Site::kGraph, graph);
+    source_.functions.insert(graph);
     ReadOpsets(graph, function.payload, FunctionProto::kOpsetImport);
     graphs_.ReadFunction(graph, function.payload);
   }

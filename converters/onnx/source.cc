@@ -29,6 +29,32 @@ absl::StatusOr<std::string_view> OnnxSource::DecodeTensor(
   return DecodeTensorData(tensors[tensor], origin.folder, storage);
 }
 
+void OnnxSource::ForEachDetail(
+    Holder holder, absl::FunctionRef<void(std::string_view)> visit) const {
+  if (tensors.contains(holder.tensor())) {
+    const ExternalData data =
+        FindExternalData(tensors[holder.tensor()]).value_or(ExternalData());
+    for (const std::string_view part :
+         {data.location, data.offset, data.length}) {
+      visit(part);
+    }
+  }
+  if (!functions.contains(holder.graph())) return;
+  // A default that can hold names is in the IR.
+  using A = AttributeProto;
+  for (const std::string_view attribute : wire::PartsOf(
+           graphs[holder.graph()], FunctionProto::kAttributeDefault)) {
+    for (const wire::Field& field : wire::Fields(attribute)) {
+      for (const uint32_t tag : {A::kName, A::kFloat, A::kInt, A::kString,
+                                 A::kFloats, A::kInts, A::kStrings}) {
+        if (wire::NumberOf(field.tag) == wire::NumberOf(tag)) {
+          visit(field.whole);
+        }
+      }
+    }
+  }
+}
+
 void OnnxSource::ForEachSideText(
     absl::FunctionRef<void(internal::SideText, std::string_view)> visit) const {
   using internal::SideText;

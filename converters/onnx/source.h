@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "namekeep/converters/file/model_io.h"
@@ -67,6 +68,9 @@ struct OnnxSource final : internal::Source {
   std::string_view bytes() const override { return contents; }
   absl::StatusOr<std::string_view> DecodeTensor(
       TensorId tensor, std::string& storage) const override;
+  void ForEachDetail(
+      Holder holder,
+      absl::FunctionRef<void(std::string_view)> visit) const override;
   void ForEachSideText(
       absl::FunctionRef<void(internal::SideText, std::string_view)> visit)
       const override;
@@ -102,6 +106,7 @@ struct OnnxSource final : internal::Source {
   uint64_t ir_version = 0;
   uint64_t revision = 0;  // The module's, when it had just been read.
   IdVector<GraphId, wire::Parts> graphs;
+  absl::flat_hash_set<GraphId> functions;
   IdVector<NodeId, Extent> nodes;
   IdVector<NodeId, uint8_t> node_name_fields;  // 0, 1, or 2 for several.
   IdVector<TensorId, wire::Parts> tensors;

@@ -9,7 +9,8 @@ internal::Conventions TextConventions() {
   internal::Conventions conventions;
   conventions.suffix_separator = ".";
   conventions.last_definition_keeps_name = true;
-  conventions.impure_kinds = {"aten::", "prim::", "caffe2::", "tfl::", "^"};
+  conventions.impure_kinds = {""};
+  conventions.pure_kinds = {"onnx::", "nn::", "canon::"};
   conventions.why_pinned =
       "the text's `pin` says that a runtime looks it up by name";
   const internal::Verdict confusing = {

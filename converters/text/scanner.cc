@@ -156,6 +156,17 @@ void Scanner::TakeEscape(std::string& text) {
     at_ += 2;
     return;
   }
+  // PyTorch prints a byte from 128 on with negative digits, which stand before
+  // "0".
+  if (const std::string_view signed_digits = rest.substr(0, 3);
+      signed_digits.size() == 3 &&
+      signed_digits.find_first_not_of(")*+,-./0") == std::string_view::npos) {
+    text += static_cast<char>(
+        ((signed_digits[0] - '0') * 8 + signed_digits[1] - '0') * 8 +
+        signed_digits[2] - '0');
+    at_ += 4;
+    return;
+  }
   // Three octal digits, or "x" and two hexadecimal ones.
   const bool is_hex = absl::StartsWith(rest, "x");
   const std::string_view digits = rest.substr(0, 3).substr(is_hex ? 1 : 0);

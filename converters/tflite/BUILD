@@ -337,6 +337,7 @@ namekeep_library(
         ":layout",
         ":table",
         ":tensor_data",
+        ":tensor_details",
         "//converters/file:model_io",
         "//ir:ids",
         "//ir:module",
@@ -494,4 +495,17 @@ namekeep_library(
     name = "position_sort",
     hdrs = ["position_sort.h"],
     deps = ["//ir:array_allocator"],
+)
+
+namekeep_library(
+    name = "tensor_details",
+    srcs = ["tensor_details.cc"],
+    hdrs = ["tensor_details.h"],
+    deps = [
+        ":fields",
+        ":layout",
+        ":schema",
+        ":table",
+        "@abseil-cpp//absl/functional:function_ref",
+    ],
 )

@@ -5,6 +5,7 @@
 #include "namekeep/converters/tflite/kept_text.h"
 #include "namekeep/converters/tflite/table.h"
 #include "namekeep/converters/tflite/tensor_data.h"
+#include "namekeep/converters/tflite/tensor_details.h"
 #include "namekeep/ir/module_access.h"
 
 namespace namekeep::tflite_format {
@@ -47,6 +48,15 @@ void TfliteSource::ForEachSideText(
   for (const std::string_view path : origin.side_files) {
     visit(internal::SideText::kFileName, path);
   }
+}
+
+void TfliteSource::ForEachDetail(
+    Holder holder, absl::FunctionRef<void(std::string_view)> visit) const {
+  ForEachTensorDetail(
+      layout, Table(layout.file, value_tables.GetOrDefault(holder.value())),
+      visit);
+  const Table tensor(layout.file, tensor_tables.GetOrDefault(holder.tensor()));
+  visit(layout.BufferBytes(tensor.Number<uint32_t>(TensorTable::kBuffer)));
 }
 
 void TfliteSource::ForEachBlob(

@@ -28,6 +28,9 @@ struct TfliteSource final : internal::Source {
   std::string_view bytes() const override { return layout.file; }
   absl::StatusOr<std::string_view> DecodeTensor(
       TensorId tensor, std::string& storage) const override;
+  void ForEachDetail(
+      Holder holder,
+      absl::FunctionRef<void(std::string_view)> visit) const override;
   void ForEachSideText(
       absl::FunctionRef<void(internal::SideText, std::string_view)> visit)
       const override;
@@ -41,6 +44,7 @@ struct TfliteSource final : internal::Source {
   Layout layout;
   uint64_t structure_revision = 0;  // The module's, when it had just been read.
   IdVector<TensorId, uint32_t> tensor_tables;
+  IdVector<ValueId, uint32_t> value_tables;
   ExternalBuffers external_buffers;
 };
 

@@ -61,6 +61,7 @@ namekeep_test(
         "//tests/support:onnx_bytes",
         "//tests/support:program_fixture",
         "//tests/support:scratch_folder",
+        "//tests/support:tflite_bytes",
         "//tests/support:tflite_cases",
         "@abseil-cpp//absl/strings:strings",
     ],
@@ -104,5 +105,16 @@ namekeep_test(
         "//tests/support:program_fixture",
         "//tests/support:tflite_bytes",
         "//tests/support:tflite_cases",
+    ],
+)
+
+namekeep_test(
+    name = "diff_cli_test",
+    srcs = ["diff_cli_test.cc"],
+    data = ["//cli:namekeep"],
+    deps = [
+        "//tests/support:onnx_bytes",
+        "//tests/support:program_fixture",
+        "@nlohmann_json//:json",
     ],
 )

@@ -12,6 +12,7 @@
 #include "namekeep/tests/support/onnx_bytes.h"
 #include "namekeep/tests/support/program_fixture.h"
 #include "namekeep/tests/support/scratch_folder.h"
+#include "namekeep/tests/support/tflite_bytes.h"
 #include "namekeep/tests/support/tflite_cases.h"
 
 namespace namekeep {
@@ -40,6 +41,9 @@ class Recipes : public ProgramTest {
     folder_.Write("nodes_to_exclude.txt", "/model/fc/MatMul\n");
     folder_.Write("names.csv", CodeBlocks(recipes_, "csv").at(0));
     folder_.Write("model.tflite", IfModel());
+    tflite_bytes::Builder b;
+    folder_.Write("float.tflite",
+                  b.Model({b.Chain({b.Tensor("x"), b.Tensor("y")})}));
     const std::string extension =
         absl::StrContains(commands, "out.onnx") ? ".onnx" : ".tflite";
     Run("set -e; rm -f out.onnx out.tflite; program=$1; namekeep() { "
@@ -48,7 +52,8 @@ class Recipes : public ProgramTest {
     // Only the way there and back may end where it began.
     EXPECT_EQ(
         folder_.Read("out" + extension) == folder_.Read("model" + extension),
-        absl::StrContains(commands, "--reverse"))
+        absl::StrContains(commands, "--reverse") ||
+            absl::StrContains(commands, "restore"))
         << commands;
   }
 

@@ -92,7 +92,9 @@ class Trial:
                     f"{mode}: {why}" for why in self.judge_fix(mode, pathlib.Path(folder))
                 ]
         with tempfile.TemporaryDirectory() as folder:
-            self.failures += [f"{CLEANUP}: {why}" for why in self.judge_cleanup(pathlib.Path(folder))]
+            self.failures += [
+                f"{CLEANUP}: {why}" for why in self.judge_cleanup(pathlib.Path(folder))
+            ]
         for command in renamings.COMMANDS:
             with tempfile.TemporaryDirectory() as folder:
                 self.failures += [

@@ -93,7 +93,9 @@ def layers():
     plain = {"strideH": 1, "strideW": 1}
     yield single("CONV_2D", [(-1, -1, -1, 4), weights(2, 3, 3, 4), weights(2)], "Conv2D", **plain)
     yield single("CONV_2D", [IMAGE, (2, 3, 3, 4), (2,)], "Conv2D", **plain)
-    yield single("DEPTHWISE_CONV_2D", [IMAGE, weights(1, 3, 3, 8), weights(8)], "DepthwiseConv2D", **plain)
+    yield single(
+        "DEPTHWISE_CONV_2D", [IMAGE, weights(1, 3, 3, 8), weights(8)], "DepthwiseConv2D", **plain
+    )
     for options, op, size in windows(["AVERAGE_POOL_2D", "MAX_POOL_2D"], [(1, 1), (2, 3), (9, 8)]):
         yield single(op, [IMAGE], "Pool2D", filterHeight=size[0], filterWidth=size[1], **options)
     for options, size, extra, bias in windows([(1, 1), (3, 2), (4, 5)], (0, 1), FLAGS):
@@ -204,9 +206,13 @@ def shape_arithmetic():
         ends = [ints(0), ints(1)] if last == "RESHAPE" else [ints(1), ints(3)]
         part = graph.add("STRIDED_SLICE", [sizes, *ends, ints(1)], "StridedSlice", "int32")
         if last == "RESHAPE":
-            graph.add(last, [x, graph.add("CONCATENATION", [part, ints(-1)], "Concatenation", "int32")])
+            graph.add(
+                last, [x, graph.add("CONCATENATION", [part, ints(-1)], "Concatenation", "int32")]
+            )
         else:
-            graph.add(last, [x, graph.add("MUL", [part, ints(2)], "Mul", "int32")], "ResizeBilinear")
+            graph.add(
+                last, [x, graph.add("MUL", [part, ints(2)], "Mul", "int32")], "ResizeBilinear"
+            )
         yield last, graph
 
 

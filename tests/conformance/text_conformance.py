@@ -85,8 +85,7 @@ class Trial:
 
 
 def main(namekeep, corpus):
-    suffixes = (".onnx", ".tflite", ".circle", ".pb", ".pbtxt", ".ir")
-    paths = trials.models_below(corpus, *suffixes)
+    paths = trials.models_below(corpus, *trials.SUFFIXES)
     trials.run_all("IR text and NetDef", paths, lambda path: Trial(namekeep, path))
 
 

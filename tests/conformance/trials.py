@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 TIMEOUT_SECONDS = 600
+SUFFIXES = (".onnx", ".tflite", ".circle", ".pb", ".pbtxt", ".ir")
 
 
 def call(*command):

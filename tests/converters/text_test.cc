@@ -107,6 +107,13 @@ TEST(ParseIr, KeepsWhatPyTorchPrints) {
             PyTorchText());
 }
 
+TEST(ParseIr, ReadsPyTorchsEscapesOfOtherBytesThanAscii) {
+  const Module module =
+      ValueOrDie(ParseIr(R"ir(graph(): a::b[s="\0)+\/.)"]() return ())ir"));
+  EXPECT_EQ(*module.FindAttribute(FirstNode(module), "s"),
+            AttributeValue(std::string_view("é")));
+}
+
 TEST(ParseIr, KeepsEveryAddition) {
   EXPECT_EQ(Reprinted(ExtendedText()), ExtendedText());
 }

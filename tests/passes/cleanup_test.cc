@@ -22,7 +22,6 @@ using namespace onnx_bytes;  // NOLINT(google-build-using-namespace)
 using testing::AllOf;
 using testing::ElementsAre;
 
-// The pass must leave a second run nothing to do.
 std::string After(const std::string& model, Pass&& pass) {
   const Renamed result = ValueOrDie(RunOnBytes(model, std::move(pass)));
   EXPECT_EQ(result.changed, result.model != model);
@@ -66,9 +65,9 @@ TEST(DeadCode, ErasesADeadCycleAndKeepsInputsWithDefaults) {
 
 TEST(DeadCode, KeepsWhatMayHaveEffects) {
   Module module = ValueOrDie(ParseIr(R"(graph(%x):
-      %a = aten::add_(%x, %x)
-      %b = foo::pure(%x)
-      %c = foo::pure(%x)
+      %a = mylib::scale_(%x, %x)
+      %b = onnx::Neg(%x)
+      %c = onnx::Neg(%x)
       foo::print(%c)
       return (%x))"));
   EXPECT_EQ(Codes(ValueOrDie(DeadCodePass().Run(module)).diagnostics,
@@ -124,6 +123,15 @@ TEST(IdentityElimination, StaysWhereAnInnerNameWouldCaptureTheSurvivor) {
                          Node("Add", "t copy", "r", "") + Initializer("t"))),
             "in c");
   EXPECT_EQ(After(model, IdentityEliminationPass()), model);
+}
+
+TEST(IdentityElimination, StaysWhereAnAnnotationWouldBeLostOrRenamed) {
+  for (const Text annotated : {"t", "out"}) {
+    const std::string model =
+        Model(Node("Neg", "in", "t", "") + Copy("t", "out") + Initializer("s") +
+              Quantization(annotated, "s"));
+    EXPECT_EQ(After(model, IdentityEliminationPass()), model);
+  }
 }
 
 TEST(TopologicalSort, MovesOnlyWhatMustWait) {

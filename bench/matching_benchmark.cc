@@ -1,0 +1,96 @@
+// Nodes per second for diff and restore, on layers that are all identical.
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "benchmark/benchmark.h"
+#include "namekeep/bench/benchmark_main.h"
+#include "namekeep/converters/text/text.h"
+#include "namekeep/ir/module.h"
+#include "namekeep/matching/diff.h"
+#include "namekeep/matching/restore.h"
+
+namespace namekeep::bench {
+namespace {
+
+enum class Version : uint8_t {
+  kOriginal,
+  kRenamed,
+  kReordered,
+  kFused,
+  kUnrelated
+};
+
+// Residual blocks of a convolution, a normalisation and an activation, all with
+// the same weights, so that only its place tells a layer from another.
+Module Layers(int64_t nodes, Version version) {
+  const std::string_view p = version == Version::kOriginal ? "%layer" : "%v";
+  std::string text = absl::StrCat(
+      "graph(", p,
+      "0 : Float(1, 4, 8, 8)):\n%w = "
+      "namekeep::initializer[value=tensor(Float(4, 4, 1, 1), ",
+      version == Version::kFused ? "\"fused\"" : "\"plain\"", ")]()\n");
+  const int64_t blocks = nodes / 5;
+  for (int64_t i = 1; i <= blocks; ++i) {
+    const std::string in = absl::StrCat(p, i - 1);
+    const std::string out = absl::StrCat(p, i);
+    const std::string side = absl::StrCat(
+        out, "s = onnx::", version == Version::kUnrelated ? "Exp(" : "Tanh(",
+        in, ")\n");
+    if (version == Version::kReordered) text += side;
+    absl::StrAppend(&text, out, version == Version::kFused ? "n" : "c",
+                    " = onnx::Conv[pads=[1, 1, 1, 1]](", in, ", %w)\n");
+    if (version != Version::kFused) {
+      absl::StrAppend(&text, out, "n = onnx::BatchNormalization(", out,
+                      "c, %w)\n");
+    }
+    absl::StrAppend(&text, out, "r = onnx::Relu(", out, "n)\n",
+                    version == Version::kReordered ? "" : side);
+    absl::StrAppend(&text, out, " = onnx::",
+                    version == Version::kUnrelated ? "Max(" : "Add(", out,
+                    "r, ", out, "s)\n");
+  }
+  return ParseIr(absl::StrCat(text, "return (", p, blocks, ")")).value();
+}
+
+void Compare(benchmark::State& state, Version version) {
+  const Module first = Layers(state.range(0), Version::kOriginal);
+  const Module second = Layers(state.range(0), version);
+  while (state.KeepRunning()) benchmark::DoNotOptimize(Diff(first, second));
+  state.SetItemsProcessed(state.iterations() * state.range(0));
+}
+
+void Restore(benchmark::State& state, Version version) {
+  const Module reference = Layers(state.range(0), Version::kOriginal);
+  Module module;
+  while (state.KeepRunning()) {
+    state.PauseTiming();
+    module = Layers(state.range(0), version);
+    state.ResumeTiming();
+    state.counters["restored"] = static_cast<double>(
+        RestorePass(reference).Run(module).value().renames.size());
+  }
+  state.SetItemsProcessed(state.iterations() * state.range(0));
+}
+
+}  // namespace
+
+void RegisterAll() {
+  using Case = std::pair<std::string, Version>;
+  for (const Case& each :
+       {Case("renamed", Version::kRenamed),
+        Case("reordered", Version::kReordered), Case("fused", Version::kFused),
+        Case("unrelated", Version::kUnrelated)}) {
+    RegisterAtAllSizes("diff/" + each.first, [=](benchmark::State& state) {
+      Compare(state, each.second);
+    });
+    RegisterAtAllSizes("restore/" + each.first, [=](benchmark::State& state) {
+      Restore(state, each.second);
+    });
+  }
+}
+
+}  // namespace namekeep::bench

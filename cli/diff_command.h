@@ -1,0 +1,14 @@
+#ifndef NAMEKEEP_CLI_DIFF_COMMAND_H_
+#define NAMEKEEP_CLI_DIFF_COMMAND_H_
+
+#include <memory>
+
+#include "namekeep/cli/command.h"
+
+namespace namekeep::cli {
+
+std::unique_ptr<Command> MakeDiffCommand();
+
+}  // namespace namekeep::cli
+
+#endif  // NAMEKEEP_CLI_DIFF_COMMAND_H_

@@ -1,0 +1,17 @@
+#ifndef NAMEKEEP_MATCHING_BY_WIRING_H_
+#define NAMEKEEP_MATCHING_BY_WIRING_H_
+
+#include <optional>
+
+#include "namekeep/matching/contents.h"
+#include "namekeep/matching/pairing.h"
+
+namespace namekeep::matching {
+
+// Pairs everything by how it is wired, from the outputs back, in whatever order
+// the nodes stand. Absent, at the first sign, unless the wiring is the same.
+std::optional<Pairing> PairByWiring(Contents& a, Contents& b);
+
+}  // namespace namekeep::matching
+
+#endif  // NAMEKEEP_MATCHING_BY_WIRING_H_

@@ -1,0 +1,276 @@
+#include "namekeep/matching/restore.h"
+
+#include <optional>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_cat.h"
+#include "namekeep/ir/diagnostic.h"
+#include "namekeep/ir/escape.h"
+#include "namekeep/ir/holders.h"
+#include "namekeep/ir/ids.h"
+#include "namekeep/ir/locator.h"
+#include "namekeep/ir/module_access.h"
+#include "namekeep/ir/name_allocator.h"
+#include "namekeep/ir/name_map.h"
+#include "namekeep/ir/plural.h"
+#include "namekeep/ir/remarks.h"
+#include "namekeep/ir/scoped_names.h"
+#include "namekeep/ir/walk.h"
+#include "namekeep/matching/contents.h"
+#include "namekeep/matching/match.h"
+#include "namekeep/matching/pairing.h"
+#include "namekeep/passes/diagnostic_list.h"
+#include "namekeep/passes/name_check.h"
+
+namespace namekeep {
+namespace {
+
+using internal::NameOf;
+using matching::Likelihood;
+
+// Decides every holder's name, and changes none.
+class NamePlan {
+ public:
+  NamePlan(Module& module, const Module& reference,
+           const matching::Pairing& pairing, bool is_whole)
+      : module_(module),
+        reference_(reference),
+        pairing_(pairing),
+        is_whole_(is_whole) {
+    for (const HolderKind kind : internal::kHolderKinds) {
+      if (kind == HolderKind::kNode &&
+          !internal::ModuleAccess::conventions(module).nodes_have_names) {
+        continue;
+      }
+      internal::ForEachHolder(
+          module, kind,
+          [&](Holder holder, GraphId /*graph*/) { Want(holder); });
+    }
+    if (is_whole) return;
+    DropClashes();
+    for (const HolderKind kind :
+         {HolderKind::kValue, HolderKind::kNode, HolderKind::kDim}) {
+      MakeRoom(kind);
+    }
+  }
+
+  bool IsRestored(Holder holder) const {
+    return wishes_.Get(holder).is_restored;
+  }
+  NameId NewName(Holder holder) const {
+    const Wish wish = wishes_.Get(holder);
+    return wish.is_restored || wish.name.valid() ? wish.name
+                                                 : NameOf(module_, holder);
+  }
+
+ private:
+  struct Wish {
+    NameId name;
+    bool is_restored = false;
+  };
+
+  void Set(Holder holder, Wish wish) {
+    wishes_.Set(holder, wish);
+    if (!holder.value().valid()) return;
+    for (const ValueId tied : module_.tied_values(holder.value())) {
+      wishes_.Set(Holder(tied), wish);
+    }
+  }
+
+  void Want(Holder holder) {
+    const std::optional<Holder> other = pairing_.second(holder);
+    if (!other.has_value() || IsRestored(holder)) return;
+    const NameId name = module_.names().Intern(
+        reference_.names().text(NameOf(reference_, *other)));
+    const bool is_needed =
+        holder.value().valid() &&
+        internal::ModuleAccess::conventions(module_).names_required;
+    if ((!name.valid() && (!is_whole_ || is_needed)) ||
+        (internal::IsPinned(module_, holder) &&
+         name != NameOf(module_, holder))) {
+      return;
+    }
+    Set(holder, {name, true});
+  }
+
+  // The reference may have had namesakes in graphs that have since become one.
+  // The interface comes first, and a pinned name before that.
+  void DropClashes() {
+    internal::ScopedNames<ValueId> values(module_.names().size());
+    IdVector<NameId, GraphId> node_homes(module_.names().size());
+    for (const WalkStep& step : Walk(module_)) {
+      if (step.event == WalkStep::kLeaveGraph) values.LeaveScope();
+      if (step.event != WalkStep::kEnterGraph) continue;
+      values.EnterScope();
+      const auto claim = [&](ValueId value) {
+        if (!value.valid() ||
+            !(IsRestored(Holder(value)) || module_.is_pinned(value))) {
+          return;
+        }
+        const ValueId owner = values.Get(NewName(Holder(value)));
+        if (!owner.valid()) {
+          if (NewName(Holder(value)).valid()) {
+            values.Set(NewName(Holder(value)), value);
+          }
+        } else if (owner != value && !module_.are_tied(owner, value) &&
+                   !module_.is_pinned(value)) {
+          Set(Holder(value), {});
+        }
+      };
+      ForEachDefinition(module_, step.graph, [&](ValueId value) {
+        if (module_.is_pinned(value)) claim(value);
+      });
+      for (const ValueId value : module_.inputs(step.graph)) claim(value);
+      for (const ValueId value : module_.outputs(step.graph)) claim(value);
+      ForEachDefinition(module_, step.graph, claim);
+      for (const NodeId node : module_.nodes(step.graph)) {
+        if (IsRestored(Holder(node)) &&
+            std::exchange(node_homes[NewName(Holder(node))], step.graph) ==
+                step.graph) {
+          Set(Holder(node), {});
+        }
+      }
+    }
+  }
+
+  // Namesakes that give way stay namesakes, so that no binding changes.
+  void MakeRoom(HolderKind kind) {
+    NameAllocator allocator(
+        module_.names(),
+        internal::ModuleAccess::conventions(module_).suffix_separator);
+    IdVector<NameId, bool> is_restored(module_.names().size());
+    internal::ForEachHolder(module_, kind,
+                            [&](Holder holder, GraphId /*graph*/) {
+                              allocator.Reserve(NewName(holder));
+                              if (IsRestored(holder)) {
+                                is_restored[NewName(holder)] = true;
+                              }
+                            });
+    // A name of the reference on another tensor would be a wrong one.
+    internal::ForEachHolder(
+        reference_, kind, [&](Holder holder, GraphId /*graph*/) {
+          allocator.Reserve(module_.names().Intern(
+              reference_.names().text(NameOf(reference_, holder))));
+        });
+    absl::flat_hash_map<NameId, NameId> substitutes;
+    internal::ForEachHolder(
+        module_, kind, [&](Holder holder, GraphId /*graph*/) {
+          const NameId name = NameOf(module_, holder);
+          if (IsRestored(holder) || internal::IsPinned(module_, holder) ||
+              !is_restored.GetOrDefault(name)) {
+            return;
+          }
+          NameId& substitute = substitutes[name];
+          if (!substitute.valid()) substitute = allocator.Allocate(name);
+          wishes_.Set(holder, {substitute, false});
+        });
+  }
+
+  Module& module_;
+  const Module& reference_;
+  const matching::Pairing& pairing_;
+  bool is_whole_;
+  internal::HolderTable<Wish> wishes_;
+};
+
+void ListUnrestored(const Module& module, const NamePlan& plan,
+                    const matching::Match& match,
+                    internal::DiagnosticList& list) {
+  const absl::flat_hash_set<ValueId> ambiguous(match.ambiguous.begin(),
+                                               match.ambiguous.end());
+  const bool is_across = match.likelihood == Likelihood::kOtherFormat;
+  Locator locator(module);
+  size_t count = 0;
+  size_t restored = 0;
+  internal::ForEachHolder(
+      module, HolderKind::kValue, [&](Holder holder, GraphId graph) {
+        const ValueId value = holder.value();
+        if (is_across &&
+            (graph != module.main_graph() || !module.is_interface(value) ||
+             module.data(value).valid())) {
+          return;
+        }
+        ++count;
+        if (plan.IsRestored(holder)) {
+          ++restored;
+          return;
+        }
+        const bool is_ambiguous = ambiguous.contains(value);
+        const Severity severity =
+            module.is_interface(value) ? Severity::kWarning : Severity::kNote;
+        list.Add(severity, is_ambiguous ? "ambiguous" : "unmatched", [&] {
+          Diagnostic note = internal::Note(
+              is_ambiguous ? "ambiguous" : "unmatched",
+              absl::StrCat("value ", Quote(module.name(value)),
+                           is_ambiguous
+                               ? " could be one of several in the reference"
+                               : " matches none in the reference"));
+          note.severity = severity;
+          note.name = module.name(value);
+          note.places.emplace_back(locator.Locate(value)).label = "at";
+          return note;
+        });
+      });
+  list.Add(Severity::kNote, "matched", [&] {
+    return internal::Note(
+        "matched",
+        absl::StrCat(restored, " of ",
+                     is_across ? absl::StrCat(count, " inputs and outputs")
+                               : internal::Plural(count, "value"),
+                     " have the reference's names",
+                     is_across
+                         ? "; the formats differ, so nothing else is matched"
+                         : ""));
+  });
+}
+
+}  // namespace
+
+absl::StatusOr<PassResult> RestorePass::Run(Module& module) {
+  matching::Contents ours(module);
+  matching::Contents theirs(reference_);
+  const matching::Match match = matching::MatchModules(ours, theirs);
+  const bool is_whole = match.likelihood == Likelihood::kSame ||
+                        match.likelihood == Likelihood::kSameButData;
+  const NamePlan plan(module, reference_,
+                      match.proved.has_value() ? *match.proved : match.all,
+                      is_whole);
+
+  PassResult result;
+  for (const HolderKind kind : internal::kHolderKinds) {
+    internal::ForEachHolder(
+        module, kind, [&](Holder holder, GraphId /*graph*/) {
+          if (plan.NewName(holder) != NameOf(module, holder)) {
+            result.renames.push_back(
+                {holder, NameOf(module, holder), plan.NewName(holder)});
+          }
+        });
+  }
+  const size_t faults = NameCheck(module).error_count();
+  for (const Rename& rename : result.renames) {
+    internal::VisitId(rename.holder,
+                      [&](auto id) { module.SetName(id, rename.to); });
+  }
+  result.changed = !result.renames.empty();
+
+  internal::DiagnosticList list(options_.max_diagnostics_per_code);
+  ListUnrestored(module, plan, match, list);
+  result.diagnostics = std::move(list).Finish();
+  if (match.likelihood == Likelihood::kSameButData) {
+    result.diagnostics.push_back(internal::Note(
+        "other-weights",
+        "the structure is the reference's, but the weights are not"));
+  }
+  if (result.changed && NameCheck(module).error_count() > faults) {
+    Diagnostic& warning = result.diagnostics.emplace_back(internal::Note(
+        "restored-faults",
+        "the reference's names have faults, which came back with them"));
+    warning.severity = Severity::kWarning;
+    warning.advice = "`namekeep fix` repairs them";
+  }
+  return result;
+}
+
+}  // namespace namekeep

@@ -1,0 +1,107 @@
+"""Usage: optimised_tensors.py NAMEKEEP OPTIMISER MODEL FOLDER
+
+Optimises, anonymises and restores a model, runs it beside the original, and prints one line of
+JSON. Prints nothing if either does not run.
+
+A name is wrong if the original has it for other data. A tensor still exists if the optimiser
+left it a name that the original has for the same data, or if `restore` found it one.
+"""
+
+import json
+import pathlib
+import resource
+import subprocess
+import sys
+
+import numpy as np
+import onnx
+import onnxruntime
+import onnxslim
+import verdicts
+
+TOLERANCE = 1e-3  # Of a tensor's largest magnitude; fused layers round otherwise.
+MAX_BYTES = 8 << 30
+PLAIN = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+
+
+def optimise(optimiser, source, target):
+    if optimiser == "onnxslim":
+        onnx.save(onnxslim.slim(onnx.load(source)), target)
+        return
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    options.optimized_model_filepath = str(target)
+    onnxruntime.InferenceSession(source, options)
+
+
+def names_of(path):
+    graph = onnx.load(path, load_external_data=False).graph
+    ends = [each.name for each in [*graph.input, *graph.initializer]]
+    return ends + [name for node in graph.node for name in node.output if name]
+
+
+def tensors_of(path, recipe):
+    """Every tensor of the main graph, by its name."""
+    model = onnx.load(path)
+    known = {output.name for output in model.graph.output}
+    extra = [name for name in dict.fromkeys(names_of(path)) if name not in known]
+    model.graph.output.extend(onnx.ValueInfoProto(name=name) for name in extra)
+    session = verdicts.load(model.SerializeToString(), PLAIN)
+    random = np.random.default_rng(1)
+    feeds = {v.name: verdicts.make_input(v, recipe, random) for v in session.get_inputs()}
+    names = [output.name for output in session.get_outputs()]
+    # An input comes back as a view of the feed, so that must stay.
+    return dict(zip(names, session.run(None, feeds), strict=True)) | feeds
+
+
+def are_same(a, b):
+    if isinstance(a, list) and isinstance(b, list):
+        return len(a) == len(b) and all(map(are_same, a, b))
+    if isinstance(a, dict) and isinstance(b, dict):
+        return a.keys() == b.keys() and are_same(*(np.array(list(d.values())) for d in (a, b)))
+    if not isinstance(a, np.ndarray) or not isinstance(b, np.ndarray):
+        return verdicts.digest(a) == verdicts.digest(b)
+    if (a.shape, a.dtype) != (b.shape, b.dtype) or a.dtype.kind != "f":
+        return a.dtype == b.dtype and np.array_equal(a, b)
+    limit = TOLERANCE * float(np.abs(a[np.isfinite(a)]).max(initial=0))
+    return np.allclose(a, b, rtol=0, atol=limit, equal_nan=True)
+
+
+def main(namekeep, optimiser, path, folder):
+    onnxruntime.set_default_logger_severity(4)
+    resource.setrlimit(resource.RLIMIT_AS, (MAX_BYTES, MAX_BYTES))
+    source, optimised, hidden, restored = (pathlib.Path(folder, f"{i}.onnx") for i in range(4))
+
+    def run(*arguments):
+        subprocess.run([namekeep, *arguments], check=True, stdout=subprocess.DEVNULL)
+
+    run("fix", path, "-o", source)
+    for recipe in verdicts.RECIPES:
+        before, error = verdicts.attempt(tensors_of, source, recipe)
+        if error is None:
+            break
+    else:
+        return
+    optimise(optimiser, source, optimised)
+    after = tensors_of(optimised, recipe)
+    outputs = [output.name for output in onnx.load(source).graph.output]
+    if not all(are_same(before[name], after[name]) for name in outputs):
+        return  # The model is random, or the optimiser broke it.
+    run("anonymize", optimised, "-o", hidden)
+    run("restore", hidden, "--from", source, "-o", restored)
+
+    wrong, missed, right = [], [], 0
+    opaque = dict(zip(names_of(optimised), names_of(hidden), strict=True))
+    for kept, given in dict(zip(names_of(optimised), names_of(restored), strict=True)).items():
+        if given in before and are_same(before[given], after[kept]):
+            right += 1
+        elif given in before and given != opaque[kept]:
+            wrong.append(f"{kept} as {given}")
+        elif kept in before and are_same(before[kept], after[kept]):
+            missed.append(kept)
+    counts = {"restored": right, "exist": right + len(missed), "missed": missed}
+    print(json.dumps({"wrong": wrong, **counts}))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

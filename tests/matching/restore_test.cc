@@ -1,0 +1,180 @@
+#include "namekeep/matching/restore.h"
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/strings/str_replace.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "namekeep/converters/text/text.h"
+#include "namekeep/ir/diagnostic.h"
+#include "namekeep/ir/ids.h"
+#include "namekeep/ir/module.h"
+#include "namekeep/passes/pass.h"
+#include "namekeep/tests/support/modules.h"
+#include "namekeep/tests/support/status_checks.h"
+
+namespace namekeep {
+namespace {
+
+using testing::ElementsAre;
+
+// `W(n)W` is an initializer whose data ends in n, and `.Op` is of ONNX.
+Module Parsed(std::string_view text) {
+  return ValueOrDie(ParseIr(absl::StrReplaceAll(
+      text, {{"W(", "namekeep::initializer[value=tensor(Float(4), [0, 0, 0, "},
+             {")W", "])]()"},
+             {"= .", "= onnx::"}})));
+}
+
+class Restore : public testing::Test {
+ protected:
+  // The names of the results afterwards.
+  std::vector<std::string> Restored(std::string_view model,
+                                    std::string_view reference) {
+    module_ = Parsed(model);
+    const Module named = Parsed(reference);
+    result_ = ValueOrDie(RestorePass(named).Run(module_));
+    return ValueNames(module_);
+  }
+
+  std::vector<std::string> Inputs() const {
+    std::vector<std::string> names;
+    for (const ValueId input : module_.inputs(module_.main_graph())) {
+      names.emplace_back(module_.name(input));
+    }
+    return names;
+  }
+
+  Module module_;
+  PassResult result_;
+};
+
+constexpr std::string_view kTwoLayers = R"(graph(%x):
+  %w1 = W(1)W  %s1 = W(2)W  %w2 = W(3)W  %s2 = W(4)W
+  %conv1 = .Conv(%x, %w1)
+  %bn1 = .BatchNormalization(%conv1, %s1)
+  %relu1 = .Relu(%bn1)
+  %conv2 = .Conv(%relu1, %w2)
+  %bn2 = .BatchNormalization(%conv2, %s2)
+  %y = .Relu(%bn2)
+  return (%y))";
+
+TEST_F(Restore, GivesAFusedResultTheNameAfterTheNormalisation) {
+  EXPECT_THAT(Restored(R"(graph(%0):
+      %w1 = W(5)W  %f = W(6)W
+      %conv1 = .Conv[group=1](%0, %w1)  %2 = .Relu(%conv1)  %3 = .Conv(%2, %f)  %4 = .Relu(%3)
+      return (%4))",
+                       kTwoLayers),
+              ElementsAre("bn1", "relu1", "bn2", "y"));
+  EXPECT_EQ(Codes(result_.diagnostics, Severity::kNote),
+            "unmatched unmatched matched");
+  EXPECT_TRUE(FindValue(module_, "f").valid());
+}
+
+TEST_F(Restore, GivesNoNameThatTheOptimiserMayHaveAbsorbed) {
+  // The Relu went into the Clip, and the first Reshape into the second.
+  EXPECT_THAT(Restored("graph(%0): %k = W(9)W  %1 = .Foo(%0)  %2 = .Clip(%1, "
+                       "%k)  return (%2)",
+                       "graph(%x): %k = W(9)W  %a = .Bar(%x)  %relu = "
+                       ".Relu(%a)  %y = .Clip(%relu, %k)  return (%y)"),
+              ElementsAre("1", "y"));
+  EXPECT_THAT(Restored("graph(%0): %k = W(9)W  %1 = .Reshape(%0, %k)  %2 = "
+                       ".Foo(%1)  return (%2)",
+                       "graph(%x): %s = .Shape(%x)  %a = .Reshape(%x, %s)  %b "
+                       "= .Reshape(%a, %s)  %y = .Bar(%b)  return (%y)"),
+              ElementsAre("1", "y"));
+}
+
+TEST_F(Restore, DoesNotTakeAFlattenedProductForTheOldOne) {
+  const std::string reference =
+      "graph(%x): %w = W(1)W  %b = W(2)W  %s = .Shape(%x)  %m = .MatMul(%x, "
+      "%w)  %sum = .Add(%m, %b)";
+  const std::string model =
+      "graph(%0): %w = W(1)W  %b = W(2)W  %p = W(3)W  %q = W(4)W  %1 = "
+      ".Reshape(%0, %p)  %2 = .Gemm(%1, %w, %b)"
+      "  %3 = .Reshape(%2, %q)  %4 = .Relu(%3)  return (%4)";
+  EXPECT_THAT(Restored(model, reference + "  %y = .Relu(%sum)  return (%y)"),
+              ElementsAre("1", "2", "sum", "y"));
+  EXPECT_THAT(
+      Restored(
+          model,
+          reference +
+              "  %heads = .Reshape(%sum, %s)  %y = .Relu(%heads)  return (%y)"),
+      ElementsAre("1", "2", "heads", "y"));
+}
+
+TEST_F(Restore, StartsAgainFromEqualWeightsBetweenChangedRegions) {
+  EXPECT_THAT(
+      Restored("graph(%0): %k = W(1)W  %1 = .Fused(%0)  %2 = .MatMul(%1, %k)  "
+               "%3 = .Tanh(%2)  %4 = .Fused(%3)  return (%4)",
+               "graph(%x): %w = W(1)W  %a = .Foo(%x)  %b = .MatMul(%a, %w)  %c "
+               "= .Tanh(%b)  %y = .Foo(%c)  return (%y)"),
+      ElementsAre("1", "b", "c", "y"));
+}
+
+TEST_F(Restore, TellsEqualConstantsApartByTheirReadersInAnyOrder) {
+  Restored(
+      "graph(%0): %p = W(0)W  %q = W(0)W  %1 = .Mul(%0, %p)  %2 = .Add(%0, %q) "
+      " %3 = .Foo(%2, %1)  return (%3)",
+      "graph(%x): %bias = W(0)W  %scale = W(0)W  %a = .Add(%x, %bias)  %m = "
+      ".Mul(%x, %scale)  %y = .Bar(%a, %m)  return (%y)");
+  EXPECT_EQ(module_.name(
+                module_.operands(module_.producer(FindValue(module_, "m")))[1]),
+            "scale");
+}
+
+TEST_F(Restore, ListsWhatNothingTellsApart) {
+  Restored(
+      "graph(%0): %p = W(0)W  %1 = .Foo(%0, %p)  return (%1)",
+      "graph(%x): %a = W(0)W  %b = W(0)W  %y = .Bar(%x, %a, %b)  return (%y)");
+  EXPECT_EQ(Codes(result_.diagnostics, Severity::kNote), "ambiguous matched");
+}
+
+TEST_F(Restore, LetsTheStructureSettleSwappedInputs) {
+  Restored(
+      "graph(%0, %1): %k = W(1)W  %2 = .MatMul(%1, %k)  %3 = .Add(%2, %0)  "
+      "return (%3)",
+      "graph(%a, %b): %w = W(1)W  %c = .Identity(%a)  %m = .MatMul(%c, %w)  %y "
+      "= .Add(%m, %b)  return (%y)");
+  EXPECT_THAT(Inputs(), ElementsAre("b", "a"));
+}
+
+TEST_F(Restore, MovesAnUnmatchedNamesakeOutOfTheWay) {
+  EXPECT_THAT(Restored("graph(%0): %y = .Foo(%0)  %1 = .Foo(%y)  return (%1)",
+                       "graph(%x): %y = .Bar(%x)  return (%y)"),
+              ElementsAre("y.1", "y"));
+}
+
+TEST_F(Restore, NamesARetrainedModelWhole) {
+  EXPECT_THAT(Restored(absl::StrReplaceAll(
+                           kTwoLayers,
+                           {{"W(1", "W(7"}, {"W(3", "W(8"}, {"%conv", "%c"}}),
+                       kTwoLayers),
+              ElementsAre("conv1", "bn1", "relu1", "conv2", "bn2", "y"));
+  EXPECT_EQ(Codes(result_.diagnostics, Severity::kNote),
+            "matched other-weights");
+}
+
+TEST_F(Restore, AcrossFormatsGoesByTypeShapeAndSignature) {
+  constexpr std::string_view kSource =
+      R"(graph(%image : Float(1, 3, 8, 8), %ids : Long(1, 4), %mask : Long(1, 4)):
+      %y : Float(1, 2) = .Foo(%image, %ids, %mask)
+      return (%y))";
+  const std::string converted =
+      "graph(%0 : Int(1, 4), %1 : Float(1, 8, 8, 3), %2 : Int(1, 4)):\n%3 : "
+      "Char(1, 2) = tfl::FOO(%0, %1, %2)\n";
+  EXPECT_THAT(Restored(converted + "return (%3)", kSource), ElementsAre("y"));
+  EXPECT_THAT(Inputs(), ElementsAre("0", "image", "2"));
+  EXPECT_EQ(Codes(result_.diagnostics, Severity::kWarning),
+            "ambiguous ambiguous");
+  Restored(
+      converted +
+          R"(namekeep::signature[key="k", inputs=["mask"], outputs=["o"]](%0, %3) return (%3))",
+      kSource);
+  EXPECT_THAT(Inputs(), ElementsAre("mask", "image", "ids"));
+}
+
+}  // namespace
+}  // namespace namekeep
