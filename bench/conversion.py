@@ -66,7 +66,8 @@ class Runner:
 
 
 def compare(namekeep: Path, model: Path, folder: Path) -> None:
-    costs, runners = {}, {}
+    costs: dict[str, float] = {}
+    runners: dict[str, Runner] = {}
     for tool, command in commands(namekeep, model).items():
         output = folder / f"{tool}.onnx"
         cost = summary([measure(command, output) for _ in range(OWN_RUNS if not costs else 1)])

@@ -64,6 +64,7 @@ namekeep_library(
     hdrs = ["dependents.h"],
     deps = [
         ":contents",
+        ":fingerprint",
         ":pairing",
         "//ir:attribute",
         "//ir:entities",
@@ -131,6 +132,7 @@ namekeep_library(
         ":pairing",
         "//ir:ids",
         "//ir:types",
+        "@abseil-cpp//absl/container:flat_hash_set",
         "@abseil-cpp//absl/strings:strings",
         "@abseil-cpp//absl/types:span",
     ],
@@ -201,6 +203,7 @@ namekeep_library(
         "//ir:ids",
         "//ir:module",
         "//ir:types",
+        "@abseil-cpp//absl/strings:strings",
         "@abseil-cpp//absl/types:span",
     ],
 )

@@ -23,7 +23,7 @@ constexpr size_t kMaxTried = 32;
 
 // Gives two nodes one colour only if all that lies before and after them is
 // alike.
-IdVector<NodeId, uint64_t> Colours(Contents& contents) {
+IdVector<NodeId, uint64_t> Colours(Contents& contents, bool by_name) {
   const Module& module = contents.module();
   const std::vector<NodeId> order = SortNodes(module);
   IdVector<NodeId, uint64_t> nodes(module.node_ids().size());
@@ -45,7 +45,14 @@ IdVector<NodeId, uint64_t> Colours(Contents& contents) {
     mark(module.inputs(graph), 1);
     mark(module.outputs(graph), 2);
   }
-  for (const NodeId node : order) nodes[node] = contents.Of(node);
+  for (const NodeId node : order) {
+    Fingerprint print;
+    print.Add(contents.Of(node));
+    for (const ValueId result : module.results(node)) {
+      if (by_name && result.valid()) print.AddBytes(module.name(result));
+    }
+    nodes[node] = print.value();
+  }
   for (int round = 0; round < kColourRounds; ++round) {
     for (const NodeId node : order) {
       for (const ValueId value : RawReads(module, node)) {
@@ -77,7 +84,7 @@ class WiringPairer {
         b_(b.module()),
         pairing_(a_, b_) {}
 
-  std::optional<Pairing> Run() && {
+  std::optional<Pairing> Run(bool by_name) && {
     for (const auto& [ours, theirs] : RootPairs(a_, b_)) {
       PairGraphs(ours, theirs);
     }
@@ -86,7 +93,7 @@ class WiringPairer {
     for (const NodeId node : a_.node_ids()) {
       is_complete &= a_.is_erased(node) || pairing_.nodes.second(node).valid();
     }
-    if (holds_ && !is_complete) PairDeadNodes();
+    if (holds_ && !is_complete) PairDeadNodes(by_name);
     return holds_ ? std::optional(std::move(pairing_)) : std::nullopt;
   }
 
@@ -178,9 +185,9 @@ class WiringPairer {
     }
   }
 
-  void PairDeadNodes() {
-    our_colours_ = Colours(first_);
-    their_colours_ = Colours(second_);
+  void PairDeadNodes(bool by_name) {
+    our_colours_ = Colours(first_, by_name);
+    their_colours_ = Colours(second_, by_name);
     FollowReaders();
     Groups groups;
     for (const NodeId node : b_.node_ids()) {
@@ -209,8 +216,8 @@ class WiringPairer {
 
 }  // namespace
 
-std::optional<Pairing> PairByWiring(Contents& a, Contents& b) {
-  return WiringPairer(a, b).Run();
+std::optional<Pairing> PairByWiring(Contents& a, Contents& b, bool by_name) {
+  return WiringPairer(a, b).Run(by_name);
 }
 
 }  // namespace namekeep::matching

@@ -10,7 +10,8 @@ namespace namekeep::matching {
 
 // Pairs everything by how it is wired, from the outputs back, in whatever order
 // the nodes stand. Absent, at the first sign, unless the wiring is the same.
-std::optional<Pairing> PairByWiring(Contents& a, Contents& b);
+// With `by_name`, dead nodes must have the same names too.
+std::optional<Pairing> PairByWiring(Contents& a, Contents& b, bool by_name);
 
 }  // namespace namekeep::matching
 

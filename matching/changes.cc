@@ -188,6 +188,10 @@ class ChangeFinder {
     }
     CompareSlots(ours, theirs, "input", a_.operands(ours), b_.operands(theirs));
     CompareSlots(ours, theirs, "output", a_.results(ours), b_.results(theirs));
+    // A Split counts even the omitted ones.
+    if (a_.results(ours).size() != b_.results(theirs).size()) {
+      Report(ours, theirs, "the number of its outputs");
+    }
     CompareReferences(ours, theirs);
     if (first_.Details(Holder(ours)) != second_.Details(Holder(theirs))) {
       Report(ours, theirs, "its engine, device or the like");

@@ -1,10 +1,11 @@
 #include "namekeep/matching/contents.h"
 
+#include <algorithm>
+#include <cstring>
 #include <optional>
 #include <string_view>
 #include <type_traits>
 #include <variant>
-#include <vector>
 
 #include "absl/base/casts.h"
 #include "absl/status/statusor.h"
@@ -184,6 +185,26 @@ TensorId Contents::TensorOf(ValueId constant) const {
 TypeId Contents::TypeOf(ValueId constant) const {
   const TensorId tensor = TensorOf(constant);
   return tensor.valid() ? module_.tensor(tensor).type : TypeId();
+}
+
+std::vector<float> Contents::StartOfFirstRow(ValueId constant) const {
+  constexpr size_t kMaxNumbers = 8;
+  const Type type =
+      TypeOf(constant).valid() ? module_.type_info(TypeOf(constant)) : Type();
+  if (type.element != ElementType::kFloat32 || !type.shape.has_value() ||
+      type.shape->empty() || !(type.shape->front().size > 0)) {
+    return {};
+  }
+  std::string storage;
+  const std::string_view bytes =
+      module_.TensorBytes(TensorOf(constant), storage).value_or("");
+  std::vector<float> numbers(std::min(
+      kMaxNumbers, bytes.size() / sizeof(float) /
+                       static_cast<size_t>(*type.shape->front().size)));
+  if (!numbers.empty()) {
+    std::memcpy(numbers.data(), bytes.data(), numbers.size() * sizeof(float));
+  }
+  return numbers;
 }
 
 bool Contents::IsAll(ValueId constant, float number) const {

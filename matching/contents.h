@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
@@ -33,12 +34,14 @@ class Contents {
   // What its file says and the IR does not, such as a value's scales.
   uint64_t Details(Holder holder) const;
 
-  // These four take a value with data, or a constant node's result.
+  // These take a value with data, or a constant node's result.
   TypeId TypeOf(ValueId constant) const;
   uint64_t DataOf(ValueId constant);
   // The same without the shape; 0 where that is not known.
   uint64_t BytesOf(ValueId constant);
 
+  // Up to 8 numbers that share the first index 0. None unless they are float32.
+  std::vector<float> StartOfFirstRow(ValueId constant) const;
   // Whether it is a float32 scalar or vector of that number alone.
   bool IsAll(ValueId constant, float number) const;
 

@@ -14,6 +14,7 @@
 #include "absl/types/span.h"
 #include "namekeep/ir/attribute.h"
 #include "namekeep/ir/entities.h"
+#include "namekeep/matching/fingerprint.h"
 
 namespace namekeep::matching {
 namespace {
@@ -134,11 +135,14 @@ void PairLeftovers(Contents& a, Contents& b, Pairing& pairing) {
            module.kind(value) != ValueKind::kResult &&
            module.kind(value) != ValueKind::kInput;
   };
-  for (const bool by_data : {true, false}) {
+  enum Tier : uint8_t { kDataAndName, kData, kType };
+  for (const Tier tier : {kDataAndName, kData, kType}) {
     const auto place = [&](Contents& contents, ValueId value, GraphId graph) {
       const Module& module = contents.module();
-      return std::tuple(graph, module.kind(value),
-                        by_data ? contents.Of(module.data(value)) : 0,
+      Fingerprint print;
+      if (tier != kType) print.Add(contents.Of(module.data(value)));
+      if (tier == kDataAndName) print.AddBytes(module.name(value));
+      return std::tuple(graph, module.kind(value), print.value(),
                         contents.Of(module.type(value)));
     };
     absl::flat_hash_map<std::tuple<GraphId, ValueKind, uint64_t, uint64_t>,

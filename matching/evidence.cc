@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
 #include "absl/types/span.h"
 #include "namekeep/ir/ids.h"
@@ -283,6 +284,7 @@ class Prover {
   // Weights that only one node reads on each side, and that are no mere
   // setting.
   void PairByWeights() {
+    absl::flat_hash_set<NodeId> tried;
     for (const ValueId ours : a_.module().value_ids()) {
       const ValueId theirs = pairs_.values.second(ours);
       if (!theirs.valid() || a_.nature(ours) != Nature::kConstant ||
@@ -292,7 +294,11 @@ class Prover {
       }
       const NodeId left = a_.readers(ours).front();
       const NodeId right = b_.readers(theirs).front();
-      if (likeness_.AreAlike(left, right) && HaveAgreeingResults(left, right)) {
+      if (!tried.insert(left).second || !pairs_.nodes.AreFree(left, right)) {
+        continue;
+      }
+      if (likeness_.AreAlike(left, right) && HaveAgreeingResults(left, right) &&
+          !likeness_.ReadOtherData(left, right)) {
         PairNodes(left, right);
       }
       Spread();
@@ -352,7 +358,9 @@ class Prover {
     const Layer* our_layer = likeness_.first_layers().StartingAt(ours);
     const Layer* their_layer = likeness_.second_layers().StartingAt(theirs);
     if (likeness_.AreFusedAlike(our_layer, their_layer)) {
-      if (likeness_.HaveAlikeReaders(our_layer->result, their_layer->result)) {
+      if (likeness_.HaveAlikeReaders(our_layer->result, their_layer->result) &&
+          likeness_.HaveAlikeFarReaders(our_layer->result,
+                                        their_layer->result)) {
         PairLayers(*our_layer, *their_layer);
       }
       return;
@@ -377,6 +385,12 @@ class Prover {
     if (left.size() > kMaxSiblings || right.size() > kMaxSiblings) return false;
     std::set<std::pair<NodeId, NodeId>> fits;
     for (const NodeId x : left) {
+      // Or a wide node would be looked at once for each of its operands.
+      const absl::Span<const ValueId> operands = a_.module().operands(x);
+      if (operands.size() > kMaxSiblings &&
+          a_.Class(operands.front()) != ours) {
+        continue;
+      }
       for (const NodeId y : right) {
         if (Fit(x, y)) fits.emplace(x, y);
       }

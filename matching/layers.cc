@@ -85,6 +85,10 @@ void Layers::AddFlattened(const Expressions& expressions, Layer layer) {
       results.empty() || !results[0].valid()) {
     return;
   }
+  // The last reshape may have become the next product's first.
+  for (const NodeId reader : expressions.readers(results[0])) {
+    if (expressions.module().kind(reader) == "onnx::Gemm") return;
+  }
   layer.result = results[0];
   layer.is_flattened = true;
   layers_.push_back(layer);

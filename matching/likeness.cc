@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 #include <set>
+#include <utility>
 #include <vector>
 
+#include "absl/strings/match.h"
 #include "absl/types/span.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/types.h"
@@ -32,6 +35,31 @@ std::set<uint64_t> ReaderSignatures(const Expressions& expressions,
                                : expressions.signature(reader));
   }
   return signatures;
+}
+
+bool MovesData(const Expressions& expressions, NodeId node) {
+  return node.valid() &&
+         (expressions.role(node) == Role::kReshape ||
+          absl::EqualsIgnoreCase(expressions.module().op(node), "transpose"));
+}
+
+// Optimisers move these past other nodes, which then see other data.
+bool IsMovedAbout(const Expressions& expressions, NodeId node) {
+  return node.valid() &&
+         (absl::EqualsIgnoreCase(expressions.module().op(node), "transpose") ||
+          expressions.module().op(node) == "DequantizeLinear");
+}
+
+// Folding scales each output channel by one factor.
+bool AreInProportion(const std::vector<float>& ours,
+                     const std::vector<float>& theirs) {
+  constexpr double kTolerance = 1e-3;
+  for (size_t i = 1; i < std::min(ours.size(), theirs.size()); ++i) {
+    const double left = double{ours[0]} * theirs[i];
+    const double right = double{ours[i]} * theirs[0];
+    if (std::abs(left - right) > kTolerance * std::abs(left)) return false;
+  }
+  return true;
 }
 
 bool IsReshaped(const Expressions& expressions, ValueId value) {
@@ -106,7 +134,13 @@ bool Likeness::HaveAlikeWeights(NodeId ours, NodeId theirs) const {
   }
   const std::vector<int64_t> x = SizesOf(a_.module(), left[1]);
   const std::vector<int64_t> y = SizesOf(b_.module(), right[1]);
-  return x.empty() || y.empty() || x == y;
+  const bool are_filters = a_.module().kind(ours) == "onnx::Conv" &&
+                           a_.nature(left[1]) == Nature::kConstant &&
+                           b_.nature(right[1]) == Nature::kConstant;
+  return (x.empty() || y.empty() || x == y) &&
+         (!are_filters ||
+          AreInProportion(a_.contents().StartOfFirstRow(left[1]),
+                          b_.contents().StartOfFirstRow(right[1])));
 }
 
 bool Likeness::AreFusedAlike(const Layer* ours, const Layer* theirs) const {
@@ -138,7 +172,54 @@ bool Likeness::HaveAlikeProducers(ValueId ours, ValueId theirs) const {
   }
   return AreFusedAlike(layers_a_.EndingIn(ours), layers_b_.EndingIn(theirs)) ||
          (a_.module().result_index(ours) == b_.module().result_index(theirs) &&
-          AreAlike(a_.producer(ours), b_.producer(theirs)));
+          AreAlike(a_.producer(ours), b_.producer(theirs)) &&
+          !ReadOtherData(a_.producer(ours), b_.producer(theirs)));
+}
+
+bool Likeness::ReadOtherData(NodeId ours, NodeId theirs) const {
+  constexpr size_t kMaxNodes = 8;
+  std::vector<std::pair<NodeId, NodeId>> way = {{ours, theirs}};
+  for (size_t i = 0; i < std::min(way.size(), kMaxNodes); ++i) {
+    // Its weights fix the layout of what it reads.
+    if (a_.role(way[i].first) == Role::kLayer ||
+        a_.role(way[i].first) == Role::kMatrix) {
+      continue;
+    }
+    const Values left = a_.Reads(way[i].first);
+    const Values right = b_.Reads(way[i].second);
+    for (size_t slot = 0; slot < std::min(left.size(), kMaxSiblings); ++slot) {
+      if (!a_.IsVarying(left[slot]) ||
+          values_.ArePartners(left[slot], right[slot])) {
+        continue;
+      }
+      const NodeId x = a_.producer(left[slot]);
+      const NodeId y = b_.producer(right[slot]);
+      if (AreAlike(x, y) && values_.AreFree(left[slot], right[slot])) {
+        way.emplace_back(x, y);
+      } else if (IsMovedAbout(a_, x) || IsMovedAbout(b_, y) ||
+                 (!values_.AreFree(left[slot], right[slot]) &&
+                  a_.role(way[i].first) != Role::kReshape)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+bool Likeness::HaveAlikeFarReaders(ValueId ours, ValueId theirs) const {
+  // Scaling can be folded into a layer from there.
+  const auto is_scaled_later = [](const Expressions& side, ValueId value) {
+    for (int step = 0;
+         step < 4 && value.valid() && side.readers(value).size() == 1; ++step) {
+      const NodeId reader = side.readers(value).front();
+      if (!MovesData(side, reader) || side.module().results(reader).empty()) {
+        return step > 0 && side.role(reader) == Role::kAffine;
+      }
+      value = side.module().results(reader)[0];
+    }
+    return false;
+  };
+  return is_scaled_later(a_, ours) == is_scaled_later(b_, theirs);
 }
 
 bool Likeness::HaveAlikeReaders(ValueId ours, ValueId theirs) const {

@@ -35,6 +35,15 @@ class Likeness {
   bool HaveAlikeProducers(ValueId ours, ValueId theirs) const;
   bool HaveAlikeReaders(ValueId ours, ValueId theirs) const;
 
+  // Whether the way back from two alike nodes soon shows that they read other
+  // data: it meets a value that is paired elsewhere, or a transpose or a
+  // rounding that only one has.
+  bool ReadOtherData(NodeId ours, NodeId theirs) const;
+
+  // Whether what follows the reshapes and transposes that read the two is alike
+  // too.
+  bool HaveAlikeFarReaders(ValueId ours, ValueId theirs) const;
+
   // Whether two operands that do not vary may hold the same.
   bool MayBeSameConstant(ValueId ours, ValueId theirs) const;
 

@@ -32,6 +32,18 @@ Likelihood CompleteAndJudge(Contents& a, Contents& b, Pairing& pairing) {
   return likelihood;
 }
 
+bool OnlyPermutesNames(const Module& a, const Module& b,
+                       const Pairing& pairing) {
+  bool differs = false;
+  for (const ValueId value : a.value_ids()) {
+    const ValueId other = pairing.values.second(value);
+    if (!other.valid() || a.name(value) == b.name(other)) continue;
+    if (!a.names().Find(b.name(other)).valid()) return false;
+    differs = true;
+  }
+  return differs;
+}
+
 bool HaveNoDialectInCommon(const Module& a, const Module& b) {
   const auto dialects_of = [](const Module& module) {
     absl::flat_hash_set<std::string_view> dialects;
@@ -107,11 +119,20 @@ Match MatchModules(Contents& a, Contents& b) {
   for (const bool by_position : {true, false}) {
     std::optional<Pairing> pairing =
         by_position ? PairByPosition(a.module(), b.module())
-                    : PairByWiring(a, b);
+                    : PairByWiring(a, b, /*by_name=*/false);
     const Likelihood found = pairing.has_value()
                                  ? CompleteAndJudge(a, b, *pairing)
                                  : Likelihood::kRelated;
     if (found == Likelihood::kSame) {
+      // Equal dead nodes can stand in for each other, and may only have changed
+      // places.
+      std::optional<Pairing> named =
+          OnlyPermutesNames(a.module(), b.module(), *pairing)
+              ? PairByWiring(a, b, /*by_name=*/true)
+              : std::nullopt;
+      if (named.has_value() && CompleteAndJudge(a, b, *named) == found) {
+        pairing = std::move(named);
+      }
       return {found, *std::move(pairing), std::nullopt, {}};
     }
     if (found >= likelihood) continue;

@@ -74,7 +74,23 @@ constexpr std::string_view kDefaults =
     "OneHot.axis=-1 Pad.mode=constant Pad.value=0 "
     "QuantizeLinear.axis=1 Resize.mode=nearest ScatterElements.axis=0 "
     "ScatterElements.reduction=none ScatterND.reduction=none "
-    "Split.axis=0 SplitToSequence.axis=0 TopK.axis=-1 Upsample.mode=nearest";
+    "Split.axis=0 SplitToSequence.axis=0 TopK.axis=-1 Upsample.mode=nearest "
+    "interleaved=0 inverse=0 is_case_sensitive=0 is_causal=0 offset_group=1 "
+    "output_datatype=1 output_height=1 output_width=1 periodic=1 "
+    "pixel_format=RGB qk_matmul_output_mode=0 rotary_embedding_dim=0 "
+    "sample_size=1 sampling_ratio=0 softcap=0 spatial_scale=1 batch_axis=1 "
+    "time_axis=0 "
+    "case_change_action=NONE high=1 low=0 mean=0 lambd=0.5 DFT.onesided=0 "
+    "EyeLike.k=0 GlobalLpPool.p=2 GridSample.mode=linear "
+    "LpNormalization.axis=-1 "
+    "LpNormalization.p=2 LpPool.p=2 Multinomial.dtype=6 "
+    "NegativeLogLikelihoodLoss.reduction=mean RMSNormalization.axis=-1 "
+    "RandomNormal.dtype=1 RandomNormal.scale=1 "
+    "RandomNormalLike.scale=1 RandomUniform.dtype=1 RoiAlign.mode=avg "
+    "STFT.onesided=1 Scatter.axis=0 Selu.alpha=1.6732632 Selu.gamma=1.050701 "
+    "Shrink.bias=0 "
+    "SoftmaxCrossEntropyLoss.reduction=mean Swish.alpha=1 "
+    "TensorScatter.axis=-2 TensorScatter.mode=linear ThresholdedRelu.alpha=1";
 
 struct Default {
   std::string_view text;

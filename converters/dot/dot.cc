@@ -30,7 +30,8 @@ constexpr size_t kMaxShownBytes = 4 * kLineBytes;
 constexpr std::string_view kRed =
     R"(, color="#cf222e", fontcolor="#cf222e", penwidth=2)";
 
-// In a label Graphviz reads backslashes, and entities such as &amp;.
+// In a label Graphviz reads backslashes, and entities such as &amp;. SVG cannot
+// hold U+FFFE and U+FFFF.
 std::string Lines(std::string_view name) {
   std::string text;
   for (std::string_view rest = internal::TruncateUtf8(name, kMaxShownBytes);
@@ -40,8 +41,11 @@ std::string Lines(std::string_view name) {
     rest.remove_prefix(line.size());
     absl::StrAppend(
         &text,
-        absl::StrReplaceAll(Escape(line),
-                            {{"\\", "\\\\"}, {"\"", "\\\""}, {"&", "&amp;"}}),
+        absl::StrReplaceAll(Escape(line), {{"\\", "\\\\"},
+                                           {"\"", "\\\""},
+                                           {"&", "&amp;"},
+                                           {"\xEF\xBF\xBE", "\\\\ufffe"},
+                                           {"\xEF\xBF\xBF", "\\\\uffff"}}),
         rest.empty() ? "" : "\\n");
   }
   return name.size() > kMaxShownBytes ? text + "..." : text;

@@ -190,8 +190,12 @@ Module RandomGraph(uint32_t seed, bool is_shuffled) {
 
 TEST(Diff, FindsTheSameStructureInAnyOrder) {
   for (uint32_t seed = 0; seed < 500; ++seed) {
-    EXPECT_NE(Diff(RandomGraph(seed, false), RandomGraph(seed, true)).verdict,
-              DiffVerdict::kDifferent)
+    Module shuffled = RandomGraph(seed, true);
+    EXPECT_EQ(Diff(RandomGraph(seed, false), shuffled).verdict,
+              DiffVerdict::kIdentical);
+    ASSERT_THAT(AnonymizePass().Run(shuffled), IsOk());
+    EXPECT_EQ(Diff(RandomGraph(seed, false), shuffled).verdict,
+              DiffVerdict::kNamesOnly)
         << PrintIr(RandomGraph(seed, false));
   }
 }

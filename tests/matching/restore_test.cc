@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -103,6 +104,39 @@ TEST_F(Restore, DoesNotTakeAFlattenedProductForTheOldOne) {
           reference +
               "  %heads = .Reshape(%sum, %s)  %y = .Relu(%heads)  return (%y)"),
       ElementsAre("1", "2", "heads", "y"));
+}
+
+TEST_F(Restore, GivesNoNameWhereATransposeWasMovedPastTheNode) {
+  EXPECT_THAT(
+      Restored("graph(%0): %k = W(1)W  %1 = .Mul(%0, %k)  %2 = "
+               ".Transpose[perm=[2]](%1)  return (%2)",
+               "graph(%x): %k = W(1)W  %t = .Transpose[perm=[0]](%x)  %m = "
+               ".Mul(%t, %k)  %y = .Transpose[perm=[1]](%m)  return (%y)"),
+      ElementsAre("1", "y"));
+  EXPECT_THAT(
+      Restored(
+          "graph(%0): %1 = .QuantizeLinear(%0)  %2 = .DequantizeLinear(%1)  %3 "
+          "= .Transpose(%2)  %4 = .QuantizeLinear(%3)  return (%4)",
+          "graph(%x): %t = .Transpose(%x)  %y = .QuantizeLinear(%t)  return "
+          "(%y)"),
+      ElementsAre("1", "2", "3", "y"));
+}
+
+TEST_F(Restore, TellsFusedSiblingsApartByTheirFilters) {
+  const auto filter = [](const char* numbers) {
+    return absl::StrCat("namekeep::initializer[value=tensor(Float(1, 2), [",
+                        numbers, "])]()");
+  };
+  EXPECT_THAT(
+      Restored(absl::StrCat(
+                   "graph(%0): %p = ", filter("6, 2"), " %q = ", filter("2, 4"),
+                   " %1 = .Conv(%0, %p)  %2 = .Conv(%0, %q)  return (%1, %2)"),
+               absl::StrCat(
+                   "graph(%x): %p = ", filter("1, 2"), " %q = ", filter("3, 1"),
+                   " %s = W(1)W  %a = .Conv(%x, %p)  %b = .Conv(%x, %q)",
+                   " %cls = .BatchNormalization(%a, %s)  %box = "
+                   ".BatchNormalization(%b, %s)  return (%cls, %box)")),
+      ElementsAre("box", "cls"));
 }
 
 TEST_F(Restore, StartsAgainFromEqualWeightsBetweenChangedRegions) {
