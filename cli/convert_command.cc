@@ -132,10 +132,8 @@ class ConvertCommand : public Command {
     request.op_prefix = op_prefix_;
     request.always_print = true;
     NK_RETURN_IF_ERROR(map_output_.Write(result.renames));
-    NK_ASSIGN_OR_RETURN(WriteResult written,
-                        internal::WriteModelFile(module, Path(), request));
-    NK_RETURN_IF_ERROR(map_output_.Commit());
-    return written;
+    request.before_commit = [this] { return map_output_.Commit(); };
+    return internal::WriteModelFile(module, Path(), request);
   }
 
   std::string path_;

@@ -111,7 +111,8 @@ absl::Status MapOutput::Write(const StoredMap& map) {
 }
 
 absl::Status MapOutput::Commit() {
-  return file_ != nullptr ? file_->Commit() : absl::OkStatus();
+  return file_ != nullptr ? std::exchange(file_, nullptr)->Commit()
+                          : absl::OkStatus();
 }
 
 }  // namespace namekeep::cli

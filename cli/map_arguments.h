@@ -61,8 +61,9 @@ class MapOutput {
   // Call it before the pass runs. It makes that check too.
   absl::Status Watch(const Module& module);
 
-  // Write comes before the model, whose old names must not be lost with a map
-  // that fails. Commit comes after, so that no map appears without its model.
+  // Write comes before the model. Commit comes once the model is whole and
+  // before it takes its place, so that its old names are never lost. Again, it
+  // does nothing.
   absl::Status Write(const NameMap& renames);
   absl::Status Write(const StoredMap& map);
   absl::Status Commit();

@@ -48,6 +48,7 @@ absl::StatusOr<WriteResult> PassCommand::Write(const Module& module,
     options.dry_run = output_.dry_run();
     options.format = TargetFor(module);
     options.always_print = Converts();
+    options.before_commit = [this] { return map_output_.Commit(); };
     options.init_net = init_net_.output();
     NK_ASSIGN_OR_RETURN(
         written,

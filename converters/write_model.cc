@@ -84,6 +84,9 @@ absl::StatusOr<WriteResult> WritePair(const Module& module,
     outputs.back()->Append(encoded.bytes);
     NK_RETURN_IF_ERROR(outputs.back()->Finish());
   }
+  if (request.before_commit && !request.dry_run) {
+    NK_RETURN_IF_ERROR(request.before_commit());
+  }
   for (const std::unique_ptr<file::OutputFile>& output : outputs) {
     NK_RETURN_IF_ERROR(output->Commit());
   }

@@ -105,12 +105,23 @@ namekeep_fuzzer(
     srcs = ["ir_text_fuzzer.cc"],
     deps = [
         ":fuzz_target",
+        "//converters/dot",
         "//converters/netdef",
         "//converters/netdef:netdef_text",
+        "//converters/onnx",
         "//converters/text",
         "//ir:module",
         "//ir:verifier",
+        "//lowering:canon_to_onnx",
+        "//lowering:nn_to_canon",
+        "//lowering:tfl_to_nn",
+        "//matching:diff",
+        "//matching:restore",
+        "//passes:dead_code",
+        "//passes:identity_elimination",
         "//passes:name_fix",
+        "//passes:pass",
+        "//passes:topological_sort",
         "//tests/support:ir_texts",
         "//tests/support:netdef_cases",
         "@abseil-cpp//absl/status:statusor",
@@ -161,5 +172,34 @@ namekeep_fuzzer(
         "//lowering:nn_to_canon",
         "//passes:name_check",
         "//passes:name_fix",
+    ],
+)
+
+namekeep_fuzzer(
+    name = "nested_graph_fuzzer",
+    srcs = ["nested_graph_fuzzer.cc"],
+    deps = [
+        ":choices",
+        ":fuzz_target",
+        "//converters/onnx",
+        "//ir:module",
+        "//matching:diff",
+        "//matching:restore",
+        "//passes:name_fix",
+        "//tests/support:fix_promises",
+        "//tests/support:plain_model",
+        "//tests/support:renaming_promises",
+        "//tests/support:round_trip",
+        "@googletest//:gtest",
+    ],
+)
+
+namekeep_fuzzer(
+    name = "wire_fuzzer",
+    srcs = ["wire_fuzzer.cc"],
+    deps = [
+        ":fuzz_target",
+        "//tests/support:wire_agreement",
+        "@googletest//:gtest",
     ],
 )

@@ -3,7 +3,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <random>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace namekeep::fuzz {
 
@@ -31,6 +34,16 @@ class Choices {
  private:
   std::string_view rest_;
 };
+
+// Always the same.
+inline std::vector<std::string> NoiseSeeds(size_t count, size_t bytes) {
+  std::mt19937 random(static_cast<uint32_t>(bytes));
+  std::vector<std::string> seeds(count, std::string(bytes, '\0'));
+  for (std::string& seed : seeds) {
+    for (char& byte : seed) byte = static_cast<char>(random());
+  }
+  return seeds;
+}
 
 }  // namespace namekeep::fuzz
 

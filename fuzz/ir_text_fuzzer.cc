@@ -5,17 +5,54 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "namekeep/converters/dot/dot.h"
 #include "namekeep/converters/netdef/netdef.h"
 #include "namekeep/converters/netdef/netdef_text.h"
+#include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/converters/text/text.h"
 #include "namekeep/fuzz/fuzz_target.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/verifier.h"
+#include "namekeep/lowering/canon_to_onnx.h"
+#include "namekeep/lowering/nn_to_canon.h"
+#include "namekeep/lowering/tfl_to_nn.h"
+#include "namekeep/matching/diff.h"
+#include "namekeep/matching/restore.h"
+#include "namekeep/passes/dead_code.h"
+#include "namekeep/passes/identity_elimination.h"
 #include "namekeep/passes/name_fix.h"
+#include "namekeep/passes/pass.h"
+#include "namekeep/passes/topological_sort.h"
 #include "namekeep/tests/support/ir_texts.h"
 #include "namekeep/tests/support/netdef_cases.h"
 
 namespace namekeep::fuzz {
+
+namespace {
+
+// Text can say anything, so each pass may refuse; what it accepts must be
+// sound.
+void RunEveryPass(std::string_view text, const Module& original) {
+  Module module = Expect(ParseIr(text), "it parses");
+  const auto run = [&](Pass&& pass) {
+    const bool is_accepted = pass.Run(module).ok();
+    Require(Verify(module).ok(), pass.name(), Verify(module).message());
+    return is_accepted;
+  };
+  run(NameFixPass());
+  run(TopologicalSortPass());
+  run(IdentityEliminationPass());
+  run(DeadCodePass());
+  Diff(original, module);
+  run(RestorePass(original));
+  run(TflToNnPass());
+  run(NnToCanonPass());
+  if (run(CanonToOnnxPass())) WriteOnnx(module).IgnoreError();
+  Expect(ParseIr(PrintIr(module)), "the result parses");
+  Expect(PrintDot(module), "it can be drawn");
+}
+
+}  // namespace
 
 void TestOneInput(std::string_view input) {
   ValuesByName values;
@@ -38,9 +75,7 @@ void TestOneInput(std::string_view input) {
     Require(imported.node_ids().size() == module->node_ids().size(),
             "it has an operator a node");
   }
-  if (NameFixPass().Run(*module).ok()) {
-    Expect(ParseIr(PrintIr(*module)), "the fixed text parses");
-  }
+  RunEveryPass(input, *module);
 }
 
 std::vector<std::string> Seeds() {
@@ -49,6 +84,11 @@ std::vector<std::string> Seeds() {
   for (const auto& [title, net] : NetDefCases()) {
     seeds.push_back(PrintIr(Expect(ReadNetDefText(net), title)));
   }
+  Module lowered = Expect(ParseIr(seeds.emplace_back(TflText())), "it parses");
+  Expect(TflToNnPass().Run(lowered), "it lowers");
+  seeds.push_back(PrintIr(lowered));
+  Expect(NnToCanonPass().Run(lowered), "it lowers");
+  seeds.push_back(PrintIr(lowered));
   return seeds;
 }
 

@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <random>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -231,13 +230,6 @@ void TestOneInput(std::string_view input) {
           text);
 }
 
-std::vector<std::string> Seeds() {
-  std::mt19937 random(1);
-  std::vector<std::string> seeds(12, std::string(96, '\0'));
-  for (std::string& seed : seeds) {
-    for (char& byte : seed) byte = static_cast<char>(random());
-  }
-  return seeds;
-}
+std::vector<std::string> Seeds() { return NoiseSeeds(12, 96); }
 
 }  // namespace namekeep::fuzz

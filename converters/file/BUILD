@@ -110,7 +110,10 @@ namekeep_library(
 namekeep_library(
     name = "write_options",
     hdrs = ["write_options.h"],
-    deps = ["//ir:diagnostic"],
+    deps = [
+        "//ir:diagnostic",
+        "@abseil-cpp//absl/status:status",
+    ],
 )
 
 namekeep_library(

@@ -32,6 +32,7 @@ absl::StatusOr<WriteResult> WriteModel(
     NK_RETURN_IF_ERROR(output->Finish());
     // The model comes last, so that it never stands there without its data.
     NK_RETURN_IF_ERROR(side_files.Copy());
+    if (options.before_commit) NK_RETURN_IF_ERROR(options.before_commit());
     NK_RETURN_IF_ERROR(output->Commit());
     side_files.Keep();
   }

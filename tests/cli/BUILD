@@ -118,3 +118,17 @@ namekeep_test(
         "@nlohmann_json//:json",
     ],
 )
+
+namekeep_test(
+    name = "write_faults_test",
+    srcs = ["write_faults_test.cc"],
+    data = ["//cli:namekeep"],
+    deps = [
+        "//converters/onnx",
+        "//ir:module",
+        "//tests/support:onnx_bytes",
+        "//tests/support:program_fixture",
+        "//tests/support:status_checks",
+        "@abseil-cpp//absl/status:status",
+    ],
+)

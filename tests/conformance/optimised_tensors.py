@@ -47,8 +47,11 @@ def tensors_of(path, recipe):
     extra = [name for name in dict.fromkeys(names_of(path)) if name not in known]
     model.graph.output.extend(onnx.ValueInfoProto(name=name) for name in extra)
     session = verdicts.load(model.SerializeToString(), PLAIN)
-    random = np.random.default_rng(1)
-    feeds = {v.name: verdicts.make_input(v, recipe, random) for v in session.get_inputs()}
+    # Each by its name, since an optimiser may drop another.
+    feeds = {
+        v.name: verdicts.make_input(v, recipe, np.random.default_rng(list(v.name.encode())))
+        for v in session.get_inputs()
+    }
     names = [output.name for output in session.get_outputs()]
     # An input comes back as a view of the feed, so that must stay.
     return dict(zip(names, session.run(None, feeds), strict=True)) | feeds

@@ -43,7 +43,7 @@ namekeep_test(
     deps = [
         "//converters/wire:emitter",
         "//converters/wire:field",
-        "@protobuf",
+        "//tests/support:wire_agreement",
     ],
 )
 

@@ -1,18 +1,14 @@
 #include <random>
 #include <string>
-#include <vector>
 
 #include "gmock/gmock.h"
-#include "google/protobuf/empty.pb.h"
-#include "google/protobuf/unknown_field_set.h"
 #include "gtest/gtest.h"
 #include "namekeep/converters/wire/emitter.h"
 #include "namekeep/converters/wire/field.h"
+#include "namekeep/tests/support/wire_agreement.h"
 
 namespace namekeep::wire {
 namespace {
-
-using google::protobuf::UnknownField;
 
 // Short, and from few bytes, so that a good part is well-formed.
 std::string RandomBytes(std::mt19937& random) {
@@ -23,37 +19,6 @@ std::string RandomBytes(std::mt19937& random) {
   std::string bytes(random() % 14, '\0');
   for (char& byte : bytes) byte = kAlphabet[random() % kAlphabet.size()];
   return bytes;
-}
-
-bool ParseAll(std::string_view bytes, std::vector<Field>& fields) {
-  for (; !bytes.empty(); bytes.remove_prefix(fields.back().whole.size())) {
-    if (ParseField(bytes, fields.emplace_back()) != ParseError::kNone) {
-      return false;
-    }
-  }
-  return true;
-}
-
-// Returns whether the bytes are well-formed.
-bool ExpectSameReadingAsLibprotobuf(const std::string& bytes) {
-  SCOPED_TRACE(testing::PrintToString(bytes));
-  google::protobuf::Empty message;
-  std::vector<Field> fields;
-  const bool accepted = message.ParseFromString(bytes);
-  EXPECT_EQ(ParseAll(bytes, fields), accepted);
-  if (!accepted || testing::Test::HasFailure()) return false;
-  const auto& expected = message.unknown_fields();
-  EXPECT_EQ(fields.size(), static_cast<size_t>(expected.field_count()));
-  for (int i = 0; i < expected.field_count(); ++i) {
-    const UnknownField& field = expected.field(i);
-    const Field& ours = fields.at(i);
-    EXPECT_EQ(NumberOf(ours.tag), static_cast<uint32_t>(field.number()));
-    EXPECT_TRUE(field.type() != UnknownField::TYPE_VARINT ||
-                ours.varint == field.varint());
-    EXPECT_TRUE(field.type() != UnknownField::TYPE_LENGTH_DELIMITED ||
-                ours.payload == field.length_delimited());
-  }
-  return true;
 }
 
 TEST(WireField, ReadsRandomBytesAsLibprotobufDoes) {

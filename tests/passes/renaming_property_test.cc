@@ -12,24 +12,17 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
-#include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "namekeep/ir/diagnostic.h"
-#include "namekeep/ir/name_map.h"
-#include "namekeep/passes/anonymize.h"
-#include "namekeep/passes/autoname.h"
-#include "namekeep/passes/legalize.h"
 #include "namekeep/passes/name_fix.h"
-#include "namekeep/passes/name_profile.h"
 #include "namekeep/passes/rename.h"
 #include "namekeep/passes/rename_rules.h"
-#include "namekeep/passes/renaming.h"
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/name_cases.h"
 #include "namekeep/tests/support/plain_binding.h"
 #include "namekeep/tests/support/plain_model.h"
+#include "namekeep/tests/support/renaming_promises.h"
 #include "namekeep/tests/support/round_trip.h"
 #include "namekeep/tests/support/status_checks.h"
 
@@ -37,64 +30,6 @@ namespace namekeep {
 namespace {
 
 constexpr uint32_t kSeeds = 400;
-
-RenamePass PrefixPass() {
-  RenameOptions options;
-  options.prefix = std::string(130, '/');  // Long enough to widen a length.
-  options.kinds = {HolderKind::kValue, HolderKind::kNode, HolderKind::kGraph,
-                   HolderKind::kDim, HolderKind::kTensor};
-  return RenamePass(options);
-}
-
-LegalizePass ShorteningPass() {
-  LegalizeOptions options;
-  options.profile = ValueOrDie(BuiltinProfile("c"));
-  options.profile.max_bytes = 2;
-  return LegalizePass(options);
-}
-
-// Makes the one-letter names meaningless, so that autoname has work to do.
-RenamePass NumberingPass() {
-  RenameOptions options;
-  options.rewrites.push_back(
-      {"numbers", [](std::string_view name) {
-         return absl::StrJoin(std::vector<uint8_t>(name.begin(), name.end()),
-                              ".");
-       }});
-  options.kinds = {HolderKind::kValue, HolderKind::kNode, HolderKind::kGraph};
-  return RenamePass(options);
-}
-
-std::vector<Renamed> RenameInEveryWay(const std::string& model) {
-  std::vector<Renamed> steps = {ValueOrDie(RunOnBytes(model, PrefixPass()))};
-  steps.push_back(ValueOrDie(RunOnBytes(steps.back().model, ShorteningPass())));
-  steps.push_back(ValueOrDie(RunOnBytes(steps.back().model, NumberingPass())));
-  steps.push_back(ValueOrDie(RunOnBytes(steps.back().model, AutonamePass())));
-  EXPECT_FALSE(
-      ValueOrDie(RunOnBytes(steps.back().model, AutonamePass())).changed);
-  steps.push_back(ValueOrDie(RunOnBytes(steps.back().model, AnonymizePass())));
-  return steps;
-}
-
-void ExpectEachStepToReplayAndUndo(std::string model,
-                                   const std::vector<Renamed>& steps) {
-  for (const Renamed& step : steps) {
-    EXPECT_EQ(step.changed, step.model != model);
-    EXPECT_EQ(ValueOrDie(ApplyMap(model, step.map)).model, step.model);
-    EXPECT_EQ(ValueOrDie(Undo(step)).model, model);
-    model = step.model;
-  }
-}
-
-// A name that nothing defines changes too, so only the fact is compared.
-std::map<std::string, std::string> Edges(const std::string& model) {
-  const PlainGraph graph = DecodeModel(model);
-  std::map<std::string, std::string> edges = BindPlainly(graph).edges;
-  for (auto& [use, value] : edges) {
-    if (absl::StartsWith(value, "undefined")) value = "undefined";
-  }
-  return edges;
-}
 
 TEST(Renaming, EveryNameCaseComesBackByteForByte) {
   for (const NameCase& name_case : NameCases()) {
@@ -110,7 +45,7 @@ TEST(Renaming, RandomGraphsKeepTheirEdgesAndComeBackByteForByte) {
     const std::string model = EncodeModel(RandomGraph(seed));
     const std::vector<Renamed> steps = RenameInEveryWay(model);
     for (const Renamed& step : steps) {
-      EXPECT_EQ(Edges(step.model), Edges(model));
+      EXPECT_EQ(PlainEdges(step.model), PlainEdges(model));
     }
     ExpectEachStepToReplayAndUndo(model, steps);
   }
@@ -184,7 +119,7 @@ TEST(Renaming, RefusesExactlyWhereTwoNamesWouldMeet) {
                     !renamed.ok());
         }
         if (!renamed.ok()) continue;
-        EXPECT_EQ(Edges(renamed->model), Edges(model));
+        EXPECT_EQ(PlainEdges(renamed->model), PlainEdges(model));
         EXPECT_EQ(ValueOrDie(Undo(*renamed)).model, model);
       }
     }

@@ -52,6 +52,7 @@ namekeep_library(
     hdrs = ["plain_model.h"],
     deps = [
         ":onnx_bytes",
+        "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/strings:strings",
         "@protobuf",
     ],
@@ -162,4 +163,52 @@ namekeep_library(
     srcs = ["netdef_cases.cc"],
     hdrs = ["netdef_cases.h"],
     deps = ["@abseil-cpp//absl/strings:strings"],
+)
+
+namekeep_library(
+    name = "fix_promises",
+    srcs = ["fix_promises.cc"],
+    hdrs = ["fix_promises.h"],
+    deps = [
+        ":plain_binding",
+        ":plain_model",
+        ":status_checks",
+        "//converters/onnx",
+        "//ir:module",
+        "//passes:name_fix",
+        "@abseil-cpp//absl/strings:strings",
+        "@googletest//:gtest",
+    ],
+)
+
+namekeep_library(
+    name = "renaming_promises",
+    srcs = ["renaming_promises.cc"],
+    hdrs = ["renaming_promises.h"],
+    deps = [
+        ":plain_binding",
+        ":plain_model",
+        ":round_trip",
+        ":status_checks",
+        "//ir:name_map",
+        "//passes:anonymize",
+        "//passes:autoname",
+        "//passes:legalize",
+        "//passes:name_profile",
+        "//passes:rename",
+        "//passes:rename_rules",
+        "@abseil-cpp//absl/strings:strings",
+        "@googletest//:gtest",
+    ],
+)
+
+namekeep_library(
+    name = "wire_agreement",
+    srcs = ["wire_agreement.cc"],
+    hdrs = ["wire_agreement.h"],
+    deps = [
+        "//converters/wire:field",
+        "@googletest//:gtest",
+        "@protobuf",
+    ],
 )

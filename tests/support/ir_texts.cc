@@ -56,6 +56,19 @@ with "second" = graph(%p): # namekeep: role subgraph
 )ir";
 }
 
+std::string_view TflText() {
+  return R"ir(graph(%x : Float(*, 2, 2, 1)):
+  %w = namekeep::initializer[value=tensor(Float(1, 1, 1, 1), [2])]()
+  %p = namekeep::initializer[value=tensor(Int(2), [1, 3])]()
+  %c = tfl::CONV_2D[stride_h=1, stride_w=1](%x, %w, %w)
+  %s : Int(4) = tfl::SHAPE[out_type=2](%c)
+  %t = tfl::STRIDED_SLICE[end_mask=1](%c, %p, %p, %p)
+  %r = tfl::RESIZE_BILINEAR(%c, %p)
+  %y = tfl::MEAN(%r, %p)
+  return (%y, %s, %t)
+)ir";
+}
+
 std::string Structure(const Module& module) {
   IdVector<ValueId, size_t> numbers(module.value_ids().size());
   size_t count = 0;

@@ -17,6 +17,9 @@ std::string_view PyTorchText();
 // With every addition of namekeep's own, as it prints them.
 std::string_view ExtendedText();
 
+// A graph that can be lowered.
+std::string_view TflText();
+
 // One line for each graph, node and value, with all but their names. Values go
 // by their order of definition.
 std::string Structure(const Module& module);

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <random>
 
+#include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "google/protobuf/unknown_field_set.h"
@@ -19,8 +20,8 @@ using Strings = std::vector<std::string>;
 
 class Generator {
  public:
-  explicit Generator(uint32_t seed)
-      : random_(seed), pool_size_(3 + Below(kPool.size() - 2)) {}
+  explicit Generator(absl::FunctionRef<size_t(size_t)> below)
+      : below_(below), pool_size_(3 + Below(kPool.size() - 2)) {}
 
   PlainGraph Graph(int depth) {
     PlainGraph graph;
@@ -62,7 +63,7 @@ class Generator {
                                                         "q",
                                                         "r"};
 
-  size_t Below(size_t bound) { return random_() % bound; }
+  size_t Below(size_t bound) { return below_(bound); }
 
   Strings Names(size_t count, size_t one_empty_in) {
     Strings names(count);
@@ -89,7 +90,7 @@ class Generator {
     return node;
   }
 
-  std::mt19937 random_;
+  absl::FunctionRef<size_t(size_t)> below_;
   size_t pool_size_;
 };
 
@@ -165,7 +166,14 @@ PlainGraph DecodeGraph(std::string_view message) {
 
 }  // namespace
 
-PlainGraph RandomGraph(uint32_t seed) { return Generator(seed).Graph(0); }
+PlainGraph ChosenGraph(absl::FunctionRef<size_t(size_t)> below) {
+  return Generator(below).Graph(0);
+}
+
+PlainGraph RandomGraph(uint32_t seed) {
+  std::mt19937 random(seed);
+  return ChosenGraph([&](size_t bound) { return random() % bound; });
+}
 
 std::string EncodeModel(const PlainGraph& graph) {
   return bytes::ModelOf(EncodeGraph(graph));

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
+
 namespace namekeep {
 
 struct PlainGraph;
@@ -33,6 +35,8 @@ struct PlainGraph {
 
 // Nested graphs whose few names clash in every way. The same on every platform.
 PlainGraph RandomGraph(uint32_t seed);
+// The same, with each choice of a number under a bound left to `below`.
+PlainGraph ChosenGraph(absl::FunctionRef<size_t(size_t)> below);
 
 std::string EncodeModel(const PlainGraph& graph);
 PlainGraph DecodeModel(std::string_view bytes);

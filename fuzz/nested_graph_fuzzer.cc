@@ -1,0 +1,85 @@
+// Builds nested ONNX graphs with clashing names from the bytes, and judges the
+// naming passes by a plain model of binding.
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gtest/gtest.h"
+#include "namekeep/converters/onnx/onnx.h"
+#include "namekeep/fuzz/choices.h"
+#include "namekeep/fuzz/fuzz_target.h"
+#include "namekeep/ir/module.h"
+#include "namekeep/matching/diff.h"
+#include "namekeep/matching/restore.h"
+#include "namekeep/passes/name_fix.h"
+#include "namekeep/tests/support/fix_promises.h"
+#include "namekeep/tests/support/plain_model.h"
+#include "namekeep/tests/support/renaming_promises.h"
+#include "namekeep/tests/support/round_trip.h"
+
+namespace namekeep::fuzz {
+namespace {
+
+constexpr size_t kMaxBytes = 400;  // The plain model is slow.
+
+void JudgeFix(const PlainGraph& graph, Choices& choices) {
+  NameFixOptions options;
+  options.unique =
+      choices.Between(0, 1) == 1 ? Uniqueness::kModel : Uniqueness::kScope;
+  options.keep_unnamed = choices.Between(0, 1) == 1;
+  ExpectFixToKeepItsPromises(graph, options);
+}
+
+void JudgeRenamings(const std::string& model) {
+  const std::vector<Renamed> steps = RenameInEveryWay(model);
+  for (const Renamed& step : steps) {
+    Require(PlainEdges(step.model) == PlainEdges(model), "every edge is kept");
+  }
+  ExpectEachStepToReplayAndUndo(model, steps);
+
+  const Module original = Expect(ReadOnnxView(model), "it loads");
+  Module hidden = Expect(ReadOnnxView(steps.back().model), "the result loads");
+  Require(Diff(original, hidden).verdict != DiffVerdict::kDifferent,
+          "only names differ");
+  Expect(RestorePass(original).Run(hidden), "the names can be restored");
+  Require(Expect(WriteOnnx(hidden), "it can be written") == model,
+          "every name comes back");
+}
+
+// Whatever is matched between two graphs, the model must stay writable and
+// wired as it was.
+void JudgeRestoringFrom(const std::string& reference,
+                        const std::string& model) {
+  const std::string fixed =
+      Expect(RunOnBytes(model, NameFixPass()), "it can be fixed").model;
+  const Module other = Expect(
+      ReadOnnx(Expect(RunOnBytes(reference, NameFixPass()), "it can be fixed")
+                   .model),
+      "it loads");
+  Require(PlainEdges(Expect(RunOnBytes(fixed, RestorePass(other)),
+                            "names can be restored")
+                         .model) == PlainEdges(fixed),
+          "restoring keeps every edge");
+}
+
+}  // namespace
+
+void TestOneInput(std::string_view input) {
+  Choices choices(input.substr(0, kMaxBytes));
+  const auto below = [&](size_t bound) {
+    return static_cast<size_t>(
+        choices.Between(0, static_cast<int64_t>(bound) - 1));
+  };
+  const PlainGraph graph = ChosenGraph(below);
+  JudgeFix(graph, choices);
+  JudgeRenamings(EncodeModel(graph));
+  JudgeRestoringFrom(EncodeModel(ChosenGraph(below)), EncodeModel(graph));
+  Require(!testing::Test::HasFailure(), "every promise is kept");
+}
+
+std::vector<std::string> Seeds() { return NoiseSeeds(4, 64); }
+
+}  // namespace namekeep::fuzz
