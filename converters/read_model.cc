@@ -88,7 +88,7 @@ absl::StatusOr<Module> ReadModelFile(const std::string& path,
   if (named != Format::kNetDef) return ReadAs(input, named, request);
   // Many formats use ".pb", and any of them would pass for a net with unknown
   // fields.
-  const absl::Status as_net = ReadAs(input, named, request).status();
+  absl::Status as_net = ReadAs(input, named, request).status();
   if (absl::StartsWith(input.given(), "\x08")) return module;
   if (!as_net.ok()) return as_net;
   return file::AtPath(path, absl::InvalidArgumentError(

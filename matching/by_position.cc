@@ -75,8 +75,10 @@ GraphPairs RootPairs(const Module& a, const Module& b) {
     }
   };
   add(a.root_graphs().subspan(1), b.root_graphs().subspan(1));
-  for (size_t i = 0; i < pairs.size(); ++i) {
-    add(a.companions(pairs[i].first), b.companions(pairs[i].second));
+  // The list grows meanwhile.
+  for (size_t next = 0; next < pairs.size();) {
+    const auto [ours, theirs] = pairs[next++];
+    add(a.companions(ours), b.companions(theirs));
   }
   return pairs;
 }

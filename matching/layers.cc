@@ -64,6 +64,7 @@ Layers::Layers(const Expressions& expressions) {
     layers_[number - 1].result = results[0];
     by_result_.Grow(results[0]) = number;
   }
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
   for (size_t i = 0, count = layers_.size(); i < count; ++i) {
     AddFlattened(expressions, layers_[i]);
   }

@@ -78,15 +78,17 @@ NetTextScan ScanNetText(std::string_view text) {
 std::string WithBlobNames(std::string_view text, const NetTextScan& scan,
                           absl::Span<const std::string_view> names) {
   std::string result;
-  const char* copied = text.data();
+  size_t copied = 0;
   for (size_t i = 0; i < names.size(); ++i) {
     const NetTextScan::Blob& blob = scan.blobs[i];
     if (blob.name == names[i]) continue;
-    absl::StrAppend(&result.append(copied, blob.literal.data()), "\"",
+    const size_t start = blob.literal.data() - text.data();
+    absl::StrAppend(&result, text.substr(copied, start - copied), "\"",
                     absl::CEscape(names[i]), "\"");
-    copied = blob.literal.data() + blob.literal.size();
+    copied = start + blob.literal.size();
   }
-  return result.append(copied, text.data() + text.size());
+  result.append(text.substr(copied));
+  return result;
 }
 
 }  // namespace namekeep::netdef_format

@@ -60,7 +60,8 @@ void Describe(const FieldSpec& spec, FieldProto& field) {
   const std::string type =
       "TYPE_" +
       absl::AsciiStrToUpper(spec.type == "string" ? "bytes" : spec.type);
-  if (FieldProto::Type scalar = {}; FieldProto::Type_Parse(type, &scalar)) {
+  FieldProto::Type scalar = FieldProto::TYPE_BYTES;
+  if (FieldProto::Type_Parse(type, &scalar)) {
     field.set_type(scalar);
   } else {
     field.set_type_name(spec.type);

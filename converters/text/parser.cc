@@ -351,8 +351,8 @@ absl::StatusOr<Module> Parse(const std::shared_ptr<TextSource>& source,
   Module module;
   ModuleAccess::SetConventions(module, TextConventions());
   ModuleAccess::Adopt(module, source, CapacityFor(source->text));
-  if (const absl::Status status = Parser(module, *source, values).Run();
-      !status.ok()) {
+  absl::Status status = Parser(module, *source, values).Run();
+  if (!status.ok()) {
     if (values != nullptr) values->clear();
     return status;
   }

@@ -258,10 +258,13 @@ std::string_view Scanner::TakeBalanced(std::string_view stops) {
     const char c = text_[at_];
     if (kPlainBytes[static_cast<uint8_t>(c)] || c == '\t') {
       ++at_;
-    } else if (openers.empty() &&
-               (c == '#' || IsLineEnd(c) || absl::StrContains(stops, c))) {
+      continue;
+    }
+    if (openers.empty() &&
+        (c == '#' || IsLineEnd(c) || absl::StrContains(stops, c))) {
       break;
-    } else if (c == '#' || IsLineEnd(c)) {
+    }
+    if (c == '#' || IsLineEnd(c)) {
       absl::StrAppend(
           &joined,
           absl::StripTrailingAsciiWhitespace(text_.substr(run, at_ - run)),

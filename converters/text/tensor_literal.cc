@@ -94,11 +94,12 @@ bool AppendNumbers(std::string& out, ElementType element,
 void TakeElement(Scanner& scanner, ElementType element, std::string& bytes) {
   const size_t start = scanner.NextPosition();
   const std::string_view text = scanner.TakeBalanced(",]");
+  const char* const first = text.data();
+  const char* const last = first + text.size();
   const bool is_number = VisitNumberType(element, [&](auto number) {
-    const auto [end, error] =
-        std::from_chars(text.data(), text.data() + text.size(), number);
+    const auto [end, error] = std::from_chars(first, last, number);
     bytes.append(reinterpret_cast<const char*>(&number), sizeof(number));
-    return error == std::errc() && end == text.data() + text.size();
+    return error == std::errc() && end == last;
   });
   if (!is_number) {
     scanner.FailAt(start, absl::StrCat("this is no number of the type ",
