@@ -1,13 +1,14 @@
 """Usage: optimised_tensors.py NAMEKEEP OPTIMISER MODEL FOLDER
 
 Optimises, anonymises and restores a model, runs it beside the original, and prints one line of
-JSON. Prints nothing if either does not run.
+JSON. Prints nothing if either does not run, or if their tensors would not fit in memory.
 
 A name is wrong if the original has it for other data. A tensor still exists if the optimiser
 left it a name that the original has for the same data, or if `restore` found it one.
 """
 
 import json
+import math
 import pathlib
 import resource
 import subprocess
@@ -21,6 +22,7 @@ import verdicts
 
 TOLERANCE = 1e-3  # Of a tensor's largest magnitude; fused layers round otherwise.
 MAX_BYTES = 8 << 30
+MAX_ELEMENTS = MAX_BYTES // 8  # The tensors of both models are held, as floats.
 PLAIN = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
 
 
@@ -40,7 +42,13 @@ def names_of(path):
     return ends + [name for node in graph.node for name in node.output if name]
 
 
-def tensors_of(path, recipe):
+def count_elements(path):
+    graph = onnx.shape_inference.infer_shapes(onnx.load(path, load_external_data=False)).graph
+    shapes = (v.type.tensor_type.shape for v in [*graph.input, *graph.value_info, *graph.output])
+    return sum(math.prod(max(dim.dim_value, 1) for dim in shape.dim) for shape in shapes)
+
+
+def tensors_of(path, recipe, given_inputs=()):
     """Every tensor of the main graph, by its name."""
     model = onnx.load(path)
     known = {output.name for output in model.graph.output}
@@ -51,7 +59,7 @@ def tensors_of(path, recipe):
     feeds = {
         v.name: verdicts.make_input(v, recipe, np.random.default_rng(list(v.name.encode())))
         for v in session.get_inputs()
-    }
+    } | dict(given_inputs)
     names = [output.name for output in session.get_outputs()]
     # An input comes back as a view of the feed, so that must stay.
     return dict(zip(names, session.run(None, feeds), strict=True)) | feeds
@@ -79,6 +87,9 @@ def main(namekeep, optimiser, path, folder):
         subprocess.run([namekeep, *arguments], check=True, stdout=subprocess.DEVNULL)
 
     run("fix", path, "-o", source)
+    elements, error = verdicts.attempt(count_elements, source)
+    if error is None and elements > MAX_ELEMENTS:
+        return  # Running out of memory would take minutes.
     for recipe in verdicts.RECIPES:
         before, error = verdicts.attempt(tensors_of, source, recipe)
         if error is None:
@@ -87,7 +98,12 @@ def main(namekeep, optimiser, path, folder):
         return
     optimise(optimiser, source, optimised)
     after = tensors_of(optimised, recipe)
-    outputs = [output.name for output in onnx.load(source).graph.output]
+    graph = onnx.load(source).graph
+    # An optimiser may fix the size of a free dimension, and both must get the same inputs.
+    inputs = [v.name for v in graph.input if v.name in after]
+    if resized := {n: after[n] for n in inputs if np.shape(before[n]) != np.shape(after[n])}:
+        before = tensors_of(source, recipe, resized)
+    outputs = [output.name for output in graph.output]
     if not all(are_same(before[name], after[name]) for name in outputs):
         return  # The model is random, or the optimiser broke it.
     run("anonymize", optimised, "-o", hidden)
