@@ -52,6 +52,7 @@ namekeep_library(
         "//ir:source",
         "//ir:types",
         "@abseil-cpp//absl/base:base",
+        "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings:strings",
         "@abseil-cpp//absl/types:span",

@@ -24,6 +24,10 @@ namespace {
 
 using internal::ModuleAccess;
 
+uint64_t OfBytes(std::string_view bytes) {
+  return Fingerprint().AddBytes(bytes).value();
+}
+
 void AddType(const Type& type, Fingerprint& print) {
   print.Add(static_cast<uint64_t>(type.kind))
       .Add(static_cast<uint64_t>(type.element))
@@ -58,10 +62,7 @@ std::optional<uint64_t> AsTensor(const AttributeValue& value,
               ? Type::Dense(element, {})
               : Type::Dense(element, {static_cast<int64_t>(many->size())}),
           type);
-  return Fingerprint()
-      .Add(type.value())
-      .Add(Fingerprint().AddBytes(bytes).value())
-      .value();
+  return Fingerprint().Add(type.value()).Add(OfBytes(bytes)).value();
 }
 
 template <typename T>
@@ -101,6 +102,15 @@ uint64_t Contents::Of(TypeId type) {
   return types_.Grow(type) = print.value();
 }
 
+uint64_t Contents::OfLasting(std::string_view bytes) {
+  constexpr size_t kCheaperToHashAgain = 256;
+  if (bytes.size() <= kCheaperToHashAgain) return OfBytes(bytes);
+  const auto [entry, is_new] =
+      by_address_.try_emplace({bytes.data(), bytes.size()});
+  if (is_new) entry->second = OfBytes(bytes);
+  return entry->second;
+}
+
 uint64_t Contents::BytesOf(TensorId tensor) {
   if (const uint64_t known = bytes_.GetOrDefault(tensor); known != 0) {
     return known;
@@ -113,7 +123,8 @@ uint64_t Contents::BytesOf(TensorId tensor) {
   } else if (const absl::StatusOr<std::string_view> bytes =
                  module_.TensorBytes(tensor, storage);
              bytes.ok()) {
-    print.AddBytes(*bytes);
+    return bytes_.Grow(tensor) =
+               storage.empty() ? OfLasting(*bytes) : OfBytes(*bytes);
   } else {
     print.Add(Details(Holder(tensor)));
     if (unread_count_++ == 0) why_unread_ = bytes.status().message();

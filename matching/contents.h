@@ -4,8 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/name_map.h"
@@ -53,11 +56,14 @@ class Contents {
  private:
   uint64_t OfNode(NodeId node, bool with_padding);
   uint64_t BytesOf(TensorId tensor);
+  // For bytes that last as long as the module, which many tensors may share.
+  uint64_t OfLasting(std::string_view bytes);
   TensorId TensorOf(ValueId constant) const;
 
   const Module& module_;
   IdVector<TypeId, uint64_t> types_;
   IdVector<TensorId, uint64_t> bytes_;
+  absl::flat_hash_map<std::pair<const void*, size_t>, uint64_t> by_address_;
   size_t unread_count_ = 0;
   std::string why_unread_;
 };

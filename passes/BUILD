@@ -106,6 +106,7 @@ namekeep_library(
         "//ir:ids",
         "//ir:module",
         "//ir:module_access",
+        "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/types:span",
     ],
 )

@@ -27,25 +27,6 @@ TensorId TensorOf(const Module& module, ValueId value) {
   return tensor != nullptr ? *tensor : TensorId();
 }
 
-bool SameDense(const Module& module, TensorId a, TensorId b) {
-  if (!a.valid() || !b.valid()) return a == b;
-  if (module.tensor(a).type != module.tensor(b).type) return false;
-  std::string storage_a;
-  std::string storage_b;
-  const auto bytes_a = module.TensorBytes(a, storage_a);
-  const auto bytes_b = module.TensorBytes(b, storage_b);
-  return bytes_a.ok() && bytes_b.ok() && *bytes_a == *bytes_b;
-}
-
-bool SameTensor(const Module& module, TensorId a, TensorId b) {
-  const Tensor& first = module.tensor(a);
-  const Tensor& second = module.tensor(b);
-  if (!first.sparse_values.valid()) return SameDense(module, a, b);
-  return first.type == second.type &&
-         SameDense(module, first.sparse_values, second.sparse_values) &&
-         SameDense(module, first.sparse_indices, second.sparse_indices);
-}
-
 // Absent unless the attribute holds floating-point numbers.
 std::optional<std::string_view> BitsOf(const AttributeValue& value) {
   absl::Span<const double> numbers;
@@ -80,18 +61,48 @@ bool IsConstant(const Module& module, ValueId value) {
                           : module.kind(value) == ValueKind::kInitializer;
 }
 
-bool HaveSameData(const Module& module, ValueId a, ValueId b) {
-  const TensorId tensor_a = TensorOf(module, a);
-  const TensorId tensor_b = TensorOf(module, b);
-  if (tensor_a.valid() && tensor_b.valid()) {
-    return SameTensor(module, tensor_a, tensor_b);
+bool DataComparer::SameDense(TensorId a, TensorId b) {
+  if (!a.valid() || !b.valid()) return a == b;
+  if (module_.tensor(a).type != module_.tensor(b).type) return false;
+  std::string storage_a;
+  std::string storage_b;
+  const auto bytes_a = module_.TensorBytes(a, storage_a);
+  const auto bytes_b = module_.TensorBytes(b, storage_b);
+  if (!bytes_a.ok() || !bytes_b.ok() || bytes_a->size() != bytes_b->size()) {
+    return false;
   }
-  const AttributeId first = OnlyAttribute(module, a);
-  const AttributeId second = OnlyAttribute(module, b);
+  constexpr size_t kCheaperToCompareAgain = 256;
+  if (bytes_a->size() <= kCheaperToCompareAgain || !storage_a.empty() ||
+      !storage_b.empty()) {
+    return *bytes_a == *bytes_b;
+  }
+  const auto [entry, is_new] = verdicts_.try_emplace(
+      {bytes_a->data(), bytes_b->data(), bytes_a->size()});
+  if (is_new) entry->second = *bytes_a == *bytes_b;
+  return entry->second;
+}
+
+bool DataComparer::SameTensor(TensorId a, TensorId b) {
+  const Tensor& first = module_.tensor(a);
+  const Tensor& second = module_.tensor(b);
+  if (!first.sparse_values.valid()) return SameDense(a, b);
+  return first.type == second.type &&
+         SameDense(first.sparse_values, second.sparse_values) &&
+         SameDense(first.sparse_indices, second.sparse_indices);
+}
+
+bool DataComparer::Same(ValueId a, ValueId b) {
+  const TensorId tensor_a = TensorOf(module_, a);
+  const TensorId tensor_b = TensorOf(module_, b);
+  if (tensor_a.valid() && tensor_b.valid()) {
+    return SameTensor(tensor_a, tensor_b);
+  }
+  const AttributeId first = OnlyAttribute(module_, a);
+  const AttributeId second = OnlyAttribute(module_, b);
   return first.valid() && second.valid() &&
-         module.attribute_name(first) == module.attribute_name(second) &&
-         SameValue(module.attribute_value(first),
-                   module.attribute_value(second));
+         module_.attribute_name(first) == module_.attribute_name(second) &&
+         SameValue(module_.attribute_value(first),
+                   module_.attribute_value(second));
 }
 
 }  // namespace namekeep::internal

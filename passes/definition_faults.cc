@@ -154,8 +154,8 @@ class DefinitionFaultFinder {
            name, value, first);
   }
 
-  FaultKind KindOfConstantClash(ValueId earlier, ValueId later) const {
-    if (HaveSameData(module_, earlier, later)) {
+  FaultKind KindOfConstantClash(ValueId earlier, ValueId later) {
+    if (data_.Same(earlier, later)) {
       return FaultKind::kDuplicateConstant;
     }
     if (!module_.producer(later).valid()) {
@@ -220,6 +220,7 @@ class DefinitionFaultFinder {
   }
 
   const Module& module_;
+  DataComparer data_{module_};
   Findings& findings_;
   const Conventions& conventions_;
   ScopedNames<ValueId> visible_;

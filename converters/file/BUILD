@@ -91,6 +91,30 @@ namekeep_library(
 )
 
 namekeep_library(
+    name = "sharing_limit",
+    hdrs = ["sharing_limit.h"],
+    deps = [
+        "@abseil-cpp//absl/container:flat_hash_set",
+    ],
+)
+
+namekeep_library(
+    name = "side_data",
+    srcs = ["side_data.cc"],
+    hdrs = ["side_data.h"],
+    deps = [
+        ":input_file",
+        ":sharing_limit",
+        ":side_files",
+        "//ir:escape",
+        "//ir:status_macros",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
     name = "model_io",
     srcs = ["model_io.cc"],
     hdrs = ["model_io.h"],
@@ -98,6 +122,7 @@ namekeep_library(
         ":input_file",
         ":output_file",
         ":output_target",
+        ":side_data",
         ":side_files",
         ":write_options",
         "//ir:diagnostic",

@@ -25,7 +25,10 @@ class InputFile {
 
   std::string_view bytes() const { return bytes_; }
 
-  // The file that bytes() maps, or -1 if they were read.
+  // For those who keep many files. The bytes stay.
+  void CloseDescriptor() { descriptor_ = Descriptor(); }
+
+  // The file that bytes() maps, or -1 if they were read or it is closed.
   int mapped_descriptor() const {
     return mapping_ != nullptr ? descriptor_.get() : -1;
   }

@@ -15,6 +15,7 @@
 #include "absl/status/statusor.h"
 #include "namekeep/converters/file/input_file.h"
 #include "namekeep/converters/file/output_target.h"
+#include "namekeep/converters/file/side_data.h"
 #include "namekeep/converters/file/write_options.h"
 #include "namekeep/ir/diagnostic.h"
 
@@ -28,6 +29,7 @@ struct ModelOrigin {
   std::shared_ptr<const InputFile> file;
   std::filesystem::path folder;  // Absolute; empty unless the file lies in one.
   std::vector<std::string_view> side_files;  // The reader fills this in.
+  std::shared_ptr<SideData> side_data = std::make_shared<SideData>();
 };
 
 using PieceSink = absl::FunctionRef<void(std::string_view)>;

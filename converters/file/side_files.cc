@@ -83,21 +83,6 @@ absl::StatusOr<fs::path> ResolveInside(const fs::path& folder,
   return path;
 }
 
-absl::StatusOr<std::unique_ptr<InputFile>> OpenSideFile(
-    const fs::path& folder, std::string_view location) {
-  const auto fail = [&](std::string_view why) {
-    return absl::FailedPreconditionError(
-        absl::StrCat("external data file ", Quote(location), " ", why));
-  };
-  if (folder.empty()) {
-    return fail("cannot be found, because the model came from no folder");
-  }
-  const absl::StatusOr<fs::path> path = ResolveInside(folder, location);
-  if (!path.ok()) return fail(path.status().message());
-  if (!IsRegularFile(*path)) return fail("is missing");
-  return InputFile::Open(*path);
-}
-
 SideFileCopier::~SideFileCopier() {
   std::error_code ignored;
   for (auto path = made_.rbegin(); path != made_.rend(); ++path) {

@@ -4,7 +4,6 @@
 #define NAMEKEEP_CONVERTERS_FILE_SIDE_FILES_H_
 
 #include <filesystem>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,7 +11,6 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
-#include "namekeep/converters/file/input_file.h"
 #include "namekeep/converters/file/output_target.h"
 #include "namekeep/ir/diagnostic.h"
 
@@ -25,10 +23,6 @@ std::filesystem::path FolderForSideFiles(const std::string& path);
 // The real path of `location` in `folder`; it need not exist. PermissionDenied
 // if it leaves the folder, by being absolute, by ".." or by a symbolic link.
 absl::StatusOr<std::filesystem::path> ResolveInside(
-    const std::filesystem::path& folder, std::string_view location);
-
-// Opens `location` in `folder`, which is empty for a model from no folder.
-absl::StatusOr<std::unique_ptr<InputFile>> OpenSideFile(
     const std::filesystem::path& folder, std::string_view location);
 
 // Brings a model's side files to the folder of its new copy. Unless Keep is

@@ -26,7 +26,7 @@ absl::StatusOr<std::string_view> OnnxSource::DecodeTensor(
   if (!tensors.contains(tensor)) {
     return absl::FailedPreconditionError("the tensor has no data");
   }
-  return DecodeTensorData(tensors[tensor], origin.folder, storage);
+  return DecodeTensorData(tensors[tensor], origin, storage);
 }
 
 void OnnxSource::ForEachDetail(

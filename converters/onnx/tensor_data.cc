@@ -2,20 +2,16 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
-#include <system_error>
 
 #include "absl/status/status.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/converters/file/input_file.h"
-#include "namekeep/converters/file/side_files.h"
+#include "namekeep/converters/file/side_data.h"
 #include "namekeep/converters/onnx/element_types.h"
 #include "namekeep/converters/onnx/fields.h"
 #include "namekeep/converters/wire/encode.h"
 #include "namekeep/converters/wire/field.h"
 #include "namekeep/ir/escape.h"
-#include "namekeep/ir/status_macros.h"
 
 namespace namekeep::onnx_format {
 namespace {
@@ -23,30 +19,24 @@ namespace {
 using wire::AppendLittleEndian;
 using wire::Packed;
 
-absl::Status ReadExternal(const ExternalData& data,
-                          const std::filesystem::path& folder,
-                          std::string& storage) {
-  const auto fail = [&](std::string_view why) {
+absl::StatusOr<std::string_view> ReadExternal(const ExternalData& data,
+                                              const file::ModelOrigin& origin,
+                                              std::string& storage) {
+  const auto fail = [&](std::string_view what, std::string_view text) {
     return absl::FailedPreconditionError(
-        absl::StrCat("external data file ", Quote(data.location), " ", why));
+        absl::StrCat("external data file ", Quote(data.location), " has no ",
+                     what, " ", Quote(text)));
   };
-  NK_ASSIGN_OR_RETURN(const std::unique_ptr<file::InputFile> input,
-                      file::OpenSideFile(folder, data.location));
-
-  const std::string_view bytes = input->bytes();
-  size_t offset = 0;
-  if ((!data.offset.empty() && !absl::SimpleAtoi(data.offset, &offset)) ||
-      offset > bytes.size()) {
-    return fail(absl::StrCat("has no offset ", Quote(data.offset)));
+  file::SideRange range;
+  range.location = data.location;
+  if (!data.offset.empty() && !absl::SimpleAtoi(data.offset, &range.offset)) {
+    return fail("offset", data.offset);
   }
-  size_t length = bytes.size() - offset;
-  if ((!data.length.empty() && !absl::SimpleAtoi(data.length, &length)) ||
-      length > bytes.size() - offset) {
-    return fail(absl::StrCat("has no ", Quote(data.length), " bytes at offset ",
-                             offset));
+  if (!data.length.empty() &&
+      !absl::SimpleAtoi(data.length, &range.length.emplace())) {
+    return fail("length", data.length);
   }
-  storage = bytes.substr(offset, length);
-  return absl::OkStatus();
+  return origin.side_data->Read(origin.folder, range, storage);
 }
 
 void ReadLists(absl::Span<const std::string_view> tensor,
@@ -107,14 +97,13 @@ std::optional<ExternalData> FindExternalData(
 }
 
 absl::StatusOr<std::string_view> DecodeTensorData(
-    absl::Span<const std::string_view> tensor,
-    const std::filesystem::path& folder, std::string& storage) {
+    absl::Span<const std::string_view> tensor, const file::ModelOrigin& origin,
+    std::string& storage) {
   storage.clear();
   if (const std::optional<ExternalData> external = FindExternalData(tensor)) {
-    NK_RETURN_IF_ERROR(ReadExternal(*external, folder, storage));
-  } else {
-    ReadLists(tensor, storage);
+    return ReadExternal(*external, origin, storage);
   }
+  ReadLists(tensor, storage);
   return storage;
 }
 

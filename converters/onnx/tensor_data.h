@@ -3,13 +3,13 @@
 #ifndef NAMEKEEP_CONVERTERS_ONNX_TENSOR_DATA_H_
 #define NAMEKEEP_CONVERTERS_ONNX_TENSOR_DATA_H_
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
+#include "namekeep/converters/file/model_io.h"
 
 namespace namekeep::onnx_format {
 
@@ -23,11 +23,11 @@ struct ExternalData {
 std::optional<ExternalData> FindExternalData(
     absl::Span<const std::string_view> tensor);
 
-// As Module::TensorBytes, from the lists of numbers or strings, or from a file
-// in `folder`.
+// As Module::TensorBytes, from the lists of numbers or strings, or from a side
+// file.
 absl::StatusOr<std::string_view> DecodeTensorData(
-    absl::Span<const std::string_view> tensor,
-    const std::filesystem::path& folder, std::string& storage);
+    absl::Span<const std::string_view> tensor, const file::ModelOrigin& origin,
+    std::string& storage);
 
 }  // namespace namekeep::onnx_format
 

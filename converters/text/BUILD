@@ -276,6 +276,7 @@ namekeep_library(
         "//ir:source",
         "//ir:status_macros",
         "//ir:verifier",
+        "@abseil-cpp//absl/status:status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings:strings",
     ],

@@ -1,10 +1,12 @@
 #include "namekeep/converters/text/text_writer.h"
 
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/file/model_io.h"
 #include "namekeep/converters/file/output_target.h"
@@ -48,6 +50,23 @@ std::vector<Diagnostic> Describe(const Module& module, const Losses& losses) {
   return warnings;
 }
 
+// The text spells a name at each use, where TFLite has only a number.
+absl::Status CheckRepetition(const Module& module) {
+  constexpr uint64_t kFreeBytes = uint64_t{1} << 29;
+  const internal::Source* source = internal::ModuleAccess::source(module);
+  if (source == nullptr) return absl::OkStatus();
+  uint64_t bytes = 0;
+  for (const UseId use : module.use_ids()) {
+    const ValueId value = module.is_erased(use) ? ValueId() : module.value(use);
+    if (value.valid()) bytes += module.name(value).size();
+  }
+  const uint64_t limit = kFreeBytes + source->bytes().size();
+  if (bytes <= limit) return absl::OkStatus();
+  return absl::ResourceExhaustedError(absl::StrCat(
+      "the text would repeat names for ", bytes, " bytes, over the limit of ",
+      limit, "; shorten them with `namekeep legalize --max-length`"));
+}
+
 }  // namespace
 
 absl::StatusOr<WriteResult> WriteText(const Module& module,
@@ -62,6 +81,7 @@ absl::StatusOr<WriteResult> WriteText(const Module& module,
     return file::WriteModel(std::move(target), options, &source->origin,
                             [&](file::PieceSink sink) { sink(source->given); });
   }
+  NK_RETURN_IF_ERROR(file::AtPath(path, CheckRepetition(module)));
   Losses losses;
   if (options.dry_run) {
     losses = Print(module, [](std::string_view /*piece*/) {});

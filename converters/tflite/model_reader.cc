@@ -10,6 +10,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "namekeep/converters/file/sharing_limit.h"
 #include "namekeep/converters/file/sniff.h"
 #include "namekeep/converters/tflite/dialect.h"
 #include "namekeep/converters/tflite/extent.h"
@@ -20,6 +21,7 @@
 #include "namekeep/converters/tflite/source.h"
 #include "namekeep/converters/tflite/subgraph_reader.h"
 #include "namekeep/converters/tflite/table.h"
+#include "namekeep/converters/tflite/tensor_data.h"
 #include "namekeep/converters/tflite/validator.h"
 #include "namekeep/converters/tflite/zip_archive.h"
 #include "namekeep/ir/entities.h"
@@ -81,6 +83,7 @@ class ModelReader {
       NK_RETURN_IF_ERROR(ReadExternalBuffers());
     }
     NK_RETURN_IF_ERROR(ReadSubgraphs());
+    NK_RETURN_IF_ERROR(CheckSharedData());
     const Items<Table> signatures = model_.List<Table>(ModelTable::kSignatures);
     for (uint32_t i = 0; i < signatures.size(); ++i) {
       NK_RETURN_IF_ERROR(At("signature", i, ReadSignature(signatures[i])));
@@ -159,6 +162,28 @@ class ModelReader {
       values_.push_back(*std::move(values));
     }
     return absl::OkStatus();
+  }
+
+  // Plain weights may be shared freely, as real models do, but not in part.
+  absl::Status CheckSharedData() const {
+    file::SharingLimit limit(layout_.file.size());
+    bool fits = true;
+    for (const TensorId id : module_.tensor_ids()) {
+      const std::string_view stored =
+          StoredBytes(layout_, Table(layout_.file, source_.tensor_tables[id]));
+      fits &= module_.tensor(id).bytes.has_value()
+                  ? limit.SpendOnce(stored)
+                  : limit.SpendIfLong(stored.size());
+    }
+    for (const OutsideData& data : layout_.outside) {
+      fits &= data.kind != OutsideData::kOptions ||
+              limit.SpendIfLong(data.extent.size());
+    }
+    return fits ? absl::OkStatus()
+                : absl::ResourceExhaustedError(
+                      "model.buffers passes the limit on sharing: the data of "
+                      "tensors and operators overlaps, and takes many times "
+                      "the file's size");
   }
 
   absl::Status ReadSignature(Table signature) {

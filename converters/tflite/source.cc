@@ -30,7 +30,7 @@ absl::StatusOr<std::string_view> TfliteSource::DecodeTensor(
     return absl::FailedPreconditionError("the tensor has no data");
   }
   return DecodeData(layout, Table(layout.file, tensor_tables[tensor]),
-                    external_buffers, origin.folder, storage);
+                    external_buffers, origin, storage);
 }
 
 void TfliteSource::ForEachSideText(

@@ -26,8 +26,6 @@ namespace {
 
 using internal::ModuleAccess;
 
-// A longer name is hashed once, however many tables share it.
-constexpr size_t kShortNameBytes = 256;
 constexpr uint32_t kLookAhead = 8;  // Names, to hide the cache misses.
 
 bool StatesRanks(Table model) {
@@ -54,11 +52,7 @@ SubgraphReader::SubgraphReader(Module& module, TfliteSource& source)
 }
 
 void SubgraphReader::ReadName(Table table, size_t slot, Holder holder) {
-  const std::string_view text = table.Bytes(slot);
-  NameId unshared;
-  NameId& name = text.size() > kShortNameBytes ? long_names_[table.Target(slot)]
-                                               : unshared;
-  if (!name.valid()) name = module_.names().Intern(text);
+  const NameId name = module_.names().Intern(table.Bytes(slot));
   internal::VisitId(holder, [&](auto id) { module_.SetName(id, name); });
   layout_.sites.push_back(
       {holder, name, table.FieldAt(slot), table.Target(slot)});
@@ -282,9 +276,8 @@ absl::StatusOr<std::vector<ValueId>> SubgraphReader::Read(Table subgraph,
   values.reserve(tensors_.size());
   for (uint32_t i = 0; i < tensors_.size(); ++i) {
     if (i + kLookAhead < tensors_.size()) {
-      module_.names().Prefetch(tensors_[i + kLookAhead]
-                                   .Bytes(TensorTable::kName)
-                                   .substr(0, kShortNameBytes));
+      module_.names().Prefetch(
+          tensors_[i + kLookAhead].Bytes(TensorTable::kName));
     }
     const ValueId first = definitions_[i].first;
     ReadName(tensors_[i], TensorTable::kName, Holder(first));

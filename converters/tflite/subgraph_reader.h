@@ -8,7 +8,6 @@
 #include <utility>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "namekeep/converters/tflite/layout.h"
@@ -64,7 +63,6 @@ class SubgraphReader {
   std::vector<Code> codes_;
   // Older files do not, and then an empty shape is always a scalar's.
   bool states_ranks_ = false;
-  absl::flat_hash_map<uint32_t, NameId> long_names_;  // By their positions.
 
   // Of the subgraph that is being read.
   GraphId graph_;

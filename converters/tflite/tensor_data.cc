@@ -1,11 +1,7 @@
 #include "namekeep/converters/tflite/tensor_data.h"
 
-#include <memory>
-
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/converters/file/input_file.h"
-#include "namekeep/converters/file/side_files.h"
 #include "namekeep/converters/tflite/extent.h"
 #include "namekeep/converters/tflite/fields.h"
 #include "namekeep/converters/tflite/layout.h"
@@ -18,10 +14,6 @@
 namespace namekeep::tflite_format {
 namespace {
 
-std::string_view StoredBytes(const Layout& layout, Table tensor) {
-  return layout.BufferBytes(tensor.Number<uint32_t>(TensorTable::kBuffer));
-}
-
 bool IsPacked(const Layout& layout, Table tensor) {
   return tensor.FieldAt(TensorTable::kSparsity) != 0 ||
          (layout.flavour == Flavour::kCircle &&
@@ -32,8 +24,10 @@ bool HoldsStrings(const Layout& layout, Table tensor) {
   return ElementTypeOf(layout.flavour, tensor) == ElementType::kString;
 }
 
-absl::StatusOr<std::string> ReadExternal(const Layout& layout, Table buffer,
-                                         const std::filesystem::path& folder) {
+absl::StatusOr<std::string_view> ReadExternal(const Layout& layout,
+                                              Table buffer,
+                                              const file::ModelOrigin& origin,
+                                              std::string& storage) {
   if (const std::string_view packing =
           buffer.Bytes(ExternalBufferTable::kPacking);
       !packing.empty()) {
@@ -45,17 +39,11 @@ absl::StatusOr<std::string> ReadExternal(const Layout& layout, Table buffer,
           .List<Table>(ModelTable::kExternalGroups)[buffer.Number<uint32_t>(
               ExternalBufferTable::kGroup)]
           .Bytes(ExternalGroupTable::kPath);
-  NK_ASSIGN_OR_RETURN(const std::unique_ptr<file::InputFile> input,
-                      file::OpenSideFile(folder, path));
-  const auto offset = buffer.Number<uint64_t>(ExternalBufferTable::kOffset);
-  const auto length = buffer.Number<uint64_t>(ExternalBufferTable::kLength);
-  if (offset > input->bytes().size() ||
-      length > input->bytes().size() - offset) {
-    return absl::FailedPreconditionError(
-        absl::StrCat("external data file ", Quote(path), " has no ", length,
-                     " bytes at offset ", offset));
-  }
-  return std::string(input->bytes().substr(offset, length));
+  return origin.side_data->Read(
+      origin.folder,
+      {path, buffer.Number<uint64_t>(ExternalBufferTable::kOffset),
+       buffer.Number<uint64_t>(ExternalBufferTable::kLength)},
+      storage);
 }
 
 // The file has a count, then where each string starts and the last one ends.
@@ -80,6 +68,10 @@ absl::StatusOr<std::string> DecodeStrings(std::string_view bytes) {
 
 }  // namespace
 
+std::string_view StoredBytes(const Layout& layout, Table tensor) {
+  return layout.BufferBytes(tensor.Number<uint32_t>(TensorTable::kBuffer));
+}
+
 uint32_t ExternalIdOf(const Layout& layout, Table tensor) {
   return layout.flavour == Flavour::kTflite
              ? tensor.Number<uint32_t>(TensorTable::kExternalBuffer)
@@ -101,7 +93,7 @@ std::optional<std::string_view> PlainData(const Layout& layout, Table tensor) {
 
 absl::StatusOr<std::string_view> DecodeData(const Layout& layout, Table tensor,
                                             const ExternalBuffers& external,
-                                            const std::filesystem::path& folder,
+                                            const file::ModelOrigin& origin,
                                             std::string& storage) {
   if (IsPacked(layout, tensor)) {
     return absl::UnimplementedError(
@@ -115,9 +107,8 @@ absl::StatusOr<std::string_view> DecodeData(const Layout& layout, Table tensor,
           "the model does not say where external buffer ", id, " is"));
     }
     NK_ASSIGN_OR_RETURN(
-        storage,
-        ReadExternal(layout, Table(layout.file, found->second), folder));
-    bytes = storage;
+        bytes, ReadExternal(layout, Table(layout.file, found->second), origin,
+                            storage));
   }
   if (!HoldsStrings(layout, tensor)) return bytes;
   NK_ASSIGN_OR_RETURN(storage, DecodeStrings(bytes));

@@ -5,10 +5,10 @@
 #include <string>
 #include <utility>
 
-#include "absl/container/flat_hash_set.h"
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "flatbuffers/flatbuffers.h"
+#include "namekeep/converters/file/sharing_limit.h"
 #include "namekeep/converters/tflite/extent.h"
 #include "namekeep/converters/tflite/fields.h"
 #include "namekeep/converters/tflite/schema.h"
@@ -18,13 +18,8 @@
 namespace namekeep::tflite_format {
 namespace {
 
-// Tables and vectors may be shared, so a small file can stand for a huge
-// model. One that shares nothing stays far below these.
+// As file::SharingLimit bounds bytes.
 constexpr uint64_t kFreeTables = uint64_t{1} << 20;
-constexpr uint64_t kFreeBytes = uint64_t{1} << 24;
-constexpr uint64_t kBytesPerFileByte = 4;
-// A string up to this size, or a vtable, costs no more than its table.
-constexpr uint64_t kShortBytes = 256;
 
 flatbuffers::Verifier::Options OptionsFor(std::string_view buffer) {
   flatbuffers::Verifier::Options options;
@@ -41,7 +36,7 @@ class Validator {
         verifier_(start_, file_.size(), OptionsFor(file_)),
         visit_(visit),
         tables_left_(OptionsFor(file_).max_tables),
-        bytes_left_(kFreeBytes + kBytesPerFileByte * file_.size()) {}
+        sharing_(file_.size()) {}
 
   absl::StatusOr<Survey> Run(const TableSpec& model) {
     Note(Part::kStructure,
@@ -74,14 +69,14 @@ class Validator {
 
   bool Unfolds() {
     return OverLimit(
-        "passes the limit on sharing: the file's tables and vectors unfold "
+        "passes the limit on sharing: the file's tables, vectors and strings "
+        "unfold "
         "into many times its size");
   }
 
-  bool Spend(uint64_t bytes) {
-    if (bytes > bytes_left_) return Unfolds();
-    bytes_left_ -= bytes;
-    return true;
+  bool Spend(uint64_t bytes) { return sharing_.Spend(bytes) || Unfolds(); }
+  bool SpendIfLong(uint64_t bytes) {
+    return sharing_.SpendIfLong(bytes) || Unfolds();
   }
 
   bool CheckOffset(uint32_t position) {
@@ -96,7 +91,7 @@ class Validator {
     }
     Note(Part::kStructure, {table.position(), table.position() + kWord});
     const Extent vtable = table.vtable();
-    if (vtable.size() > kShortBytes && !Spend(vtable.size())) return false;
+    if (!SpendIfLong(vtable.size())) return false;
     // An empty vtable still has its size.
     Note(Part::kStructure,
          {vtable.begin, std::max(vtable.end, vtable.begin + 2)});
@@ -157,8 +152,7 @@ class Validator {
                                     kMaxNameBytes, " bytes (1 MiB)"));
     }
     Note(part, StringExtent(file_, position));
-    return size <= kShortBytes || !long_strings_.insert(position).second ||
-           Spend(size);
+    return SpendIfLong(size);
   }
 
   bool CheckVector(FieldShape shape, uint32_t item_size, uint32_t position) {
@@ -171,9 +165,9 @@ class Validator {
     if (shape == FieldShape::kBlob) {
       Note(Part::kStructure, {position, position + kWord});
       Note(Part::kBlob, {position + kWord, end});
-    } else {
-      Note(Part::kStructure, {position, end});
+      return SpendIfLong(end - position);
     }
+    Note(Part::kStructure, {position, end});
     return shape != FieldShape::kList || Spend(end - position);
   }
 
@@ -196,8 +190,7 @@ class Validator {
   flatbuffers::Verifier verifier_;
   absl::FunctionRef<void(Part, Extent)> visit_;
   uint64_t tables_left_;
-  uint64_t bytes_left_;
-  absl::flat_hash_set<uint32_t> long_strings_;
+  file::SharingLimit sharing_;
   Survey survey_;
   // Of a failure. The path is put together on the way out.
   absl::StatusCode code_ = absl::StatusCode::kInvalidArgument;

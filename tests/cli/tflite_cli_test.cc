@@ -272,6 +272,17 @@ TEST_F(TfliteCli, AutonameKnowsTheOperands) {
               ElementsAre("t0", "CONV_2D_weight", "CONV_2D_output_0"));
 }
 
+TEST_F(TfliteCli, ALongNameWithManyUsesIsFixedButNotPrinted) {
+  Builder b;
+  folder_.Write(
+      "m.tflite",
+      b.Model({b.Subgraph(
+          "g", {b.Tensor(std::string(100000, 'n').c_str()), b.Tensor("y")}, {0},
+          {1}, {b.Operator(kAdd, std::vector<int32_t>(10000), {1})})}));
+  Run("$1 fix m.tflite -o out");
+  ExpectRefusal("$1 convert m.tflite -o m.ir", "repeat names for 1000000001");
+}
+
 TEST_F(TfliteCli, TheFormatComesFromTheContentThenTheExtension) {
   Run("cp if.tflite misnamed.onnx && $1 check misnamed.onnx");
   Run("cat if.tflite | $1 fix - -o - | cmp - if.tflite");

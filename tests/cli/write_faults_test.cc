@@ -1,5 +1,7 @@
 // Whatever goes wrong while writing, the old file is whole or the new one is.
 
+#include <unistd.h>
+
 #include <string>
 #include <vector>
 
@@ -64,6 +66,31 @@ TEST_F(WriteFaults, TheOutputMayBeTheInputThroughALinkAndKeepsItsPermissions) {
   EXPECT_FALSE(folder_.Read("m.onnx") == old_);
   Run("$1 rename m.onnx --map map.json --reverse -o m.onnx");
   EXPECT_TRUE(folder_.Read("m.onnx") == old_);
+}
+
+TEST_F(WriteFaults, AReadOnlyFileOrFolderKeepsBoth) {
+  // Root must first give up its right to write anywhere.
+  const std::string rename =
+      (geteuid() == 0 ? "setpriv --bounding-set=-dac_override " : "") + rename_;
+  Run("chmod 444 m.onnx");
+  ExpectRefusal(rename + "--in-place --map-out map.json",
+                "m.onnx: cannot write: Permission denied");
+  Run("chmod 644 m.onnx && chmod 444 map.json");
+  ExpectRefusal(rename + "--in-place --map-out map.json",
+                "map.json: cannot write: Permission denied");
+  Run("chmod 555 .");
+  ExpectRefusal(rename + "--in-place", "cannot write in its folder");
+  Run("chmod 755 .");
+}
+
+TEST_F(WriteFaults, AFullDiskForTheDataOrTheMapLeavesNoneOfTheThree) {
+  using namespace onnx_bytes;  // NOLINT(google-build-using-namespace)
+  folder_.Write("in/m.onnx", Model(Bytes(5, ExternalTensor("out", "w.bin"))));
+  folder_.Write("in/w.bin", old_);
+  const std::string rename = "$1 rename in/m.onnx --prefix p_ -o m.onnx ";
+  ExpectRefusal("ulimit -f 100; " + rename + "--map-out map.json",
+                "w.bin: cannot write");
+  ExpectRefusal(rename + "--map-out /dev/full", "No space left");
 }
 
 TEST_F(WriteFaults, AModelIsNotReplacedIfWhatMustComeFirstFails) {

@@ -10,6 +10,7 @@ namekeep_test(
         "//tests/support:onnx_bytes",
         "//tests/support:scratch_folder",
         "//tests/support:status_checks",
+        "@abseil-cpp//absl/status:status",
     ],
 )
 

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 
+#include "absl/status/status.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "namekeep/converters/onnx/onnx.h"
@@ -161,6 +162,27 @@ TEST_F(OnnxFile, ComparesDuplicatesByTheirExternalBytes) {
   EXPECT_EQ(code_with("8"), "duplicate-value");
   EXPECT_EQ(code_with("16"), "conflicting-data");
   EXPECT_EQ(code_with("20"), "conflicting-data");
+}
+
+TEST_F(OnnxFile, ReadsSharedDataInPlaceAndOverlappingDataUpToALimit) {
+  from_.Write("w.bin", std::string(200000, 'w'));
+  const auto read_all = [&](int step) {
+    std::string weights;
+    for (int i = 0; i < 1000; ++i) {
+      weights += Bytes(
+          5, ExternalTensor("w", "w.bin", std::to_string(i * step), "100000"));
+    }
+    const Module module = ReadWith(weights);
+    absl::Status status;
+    std::string storage;
+    for (const TensorId id : module.tensor_ids()) {
+      status.Update(module.TensorBytes(id, storage).status());
+    }
+    EXPECT_THAT(storage, IsEmpty());
+    return status;
+  };
+  EXPECT_THAT(read_all(0), IsOk());
+  EXPECT_THAT(read_all(1), FailsWith("passes the limit on sharing"));
 }
 
 }  // namespace

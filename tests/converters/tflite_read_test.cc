@@ -237,6 +237,40 @@ TEST(TfliteRead, RefusesASmallFileThatUnfoldsIntoAHugeModel) {
       FailsWith("limit on sharing"));
 }
 
+TEST(TfliteRead, CountsSharedNamesAndOptionsEachTime) {
+  const std::string long_text(100000, 'n');
+  Builder names;
+  const Ref tensor = names.Tensor(long_text.c_str());
+  EXPECT_THAT(ReadTflite(names.Model({names.Subgraph(
+                  "g", std::vector<Ref>(1000, tensor), {}, {})})),
+              FailsWith("name passes the limit on sharing"));
+  Builder options;
+  const Ref custom =
+      options.Custom("C", {}, {}, {{5, options.Bytes(long_text)}});
+  EXPECT_THAT(ReadTflite(options.Model({options.Subgraph(
+                  "g", {}, {}, {}, std::vector<Ref>(1000, custom))})),
+              FailsWith("custom_options passes the limit on sharing"));
+}
+
+TEST(TfliteRead, WeightsMayBeSharedWholeButNotInPart) {
+  const auto read = [](int64_t step) {
+    constexpr int64_t kBytes = 200000;
+    Builder b;
+    std::vector<Ref> tensors(1000);
+    int64_t position = kBytes;
+    for (Ref& tensor : tensors) {
+      tensor = b.Tensor(
+          "w",
+          {{kTensorBuffer, b.Buffer({{1, position += step}, {2, kBytes}})}});
+    }
+    std::string model = b.Model({b.Subgraph("g", tensors, {}, {})});
+    model.resize(3 * kBytes);
+    return ReadTflite(model);
+  };
+  EXPECT_THAT(read(0), IsOk());
+  EXPECT_THAT(read(16), FailsWith("model.buffers passes the limit on sharing"));
+}
+
 TEST(TfliteRead, RefusesAnOverlongName) {
   Builder b;
   EXPECT_THAT(

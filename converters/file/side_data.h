@@ -1,0 +1,47 @@
+#ifndef NAMEKEEP_CONVERTERS_FILE_SIDE_DATA_H_
+#define NAMEKEEP_CONVERTERS_FILE_SIDE_DATA_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "namekeep/converters/file/input_file.h"
+#include "namekeep/converters/file/sharing_limit.h"
+
+namespace namekeep::file {
+
+struct SideRange {
+  std::string_view location;
+  uint64_t offset = 0;
+  std::optional<uint64_t> length;  // Absent for the rest of the file.
+};
+
+// Reads weights from a model's side files, and keeps those mapped, so that the
+// same range has the same address and takes no memory. Safe across threads.
+class SideData {
+ public:
+  // `folder` is empty for a model from no folder. The result points into
+  // `storage`, or else lasts as long as this does.
+  absl::StatusOr<std::string_view> Read(const std::filesystem::path& folder,
+                                        const SideRange& range,
+                                        std::string& storage);
+
+ private:
+  struct Mapped {
+    std::shared_ptr<const InputFile> file;
+    SharingLimit limit;
+  };
+
+  std::mutex mutex_;
+  std::map<std::string, Mapped> by_path_;
+};
+
+}  // namespace namekeep::file
+
+#endif  // NAMEKEEP_CONVERTERS_FILE_SIDE_DATA_H_
