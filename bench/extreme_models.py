@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
-MILLION = 1_000_000
+import extreme_flatbuffers
+from extreme_flatbuffers import MILLION
 
 
 def varint(number: int) -> bytes:
@@ -43,6 +44,17 @@ def siblings() -> bytes:
     return onnx(node(b"If", [b"x"], b"y%d" % i, both) for i in range(MILLION // 2))
 
 
+def external_weights(step: int) -> bytes:
+    """Each starts `step` bytes after the last, in the model's own file."""
+
+    def weight(number: int) -> bytes:
+        entries = {b"location": b"model", b"offset": b"%d" % (number * step), b"length": b"4000000"}
+        place = b"".join(field(13, field(1, key) + field(2, text)) for key, text in entries.items())
+        return field(5, b"\x08" + varint(MILLION) + b"\x10\x01\x70\x01" + place + field(8, b"w"))
+
+    return onnx([*map(weight, range(MILLION // 10)), node(b"Add", [b"x", b"w"], b"y")], b"y")
+
+
 def text(lines: Iterable[str]) -> bytes:
     return ("graph(%x):\n" + "\n".join(lines) + "\nreturn (%x)\n").encode()
 
@@ -61,6 +73,8 @@ SHAPES: dict[str, Callable[[], bytes]] = {
     "longest-names": lambda: onnx(
         node(b"Neg", [b"x"], (b"%d" % i).ljust(1 << 20, b"/")) for i in range(64)
     ),
+    "shared-external-data": lambda: external_weights(0),
+    "overlapping-external-data": lambda: external_weights(1),
     "net-of-one-blob": lambda: (
         field(2, field(1, b"x") + field(2, b"x") + field(4, b"Relu")) * MILLION + field(7, b"x")
     ),
@@ -68,4 +82,5 @@ SHAPES: dict[str, Callable[[], bytes]] = {
     "text-of-one-name": lambda: text(["%x = a::b(%x)"] * MILLION),
     "text-of-sibling-blocks": lambda: text(["a::b()", *["block0(%x): -> (%x)"] * MILLION]),
     "text-past-the-limit": lambda: text(["a::b() block0():"] * MILLION),
+    **extreme_flatbuffers.SHAPES,
 }

@@ -25,6 +25,7 @@ COMMANDS = [
     "opt {model} --passes sort,eliminate-identities,dce --dry-run",
     "convert {model} --to ir -o /dev/null",
     "convert {model} --to dot -o /dev/null",
+    "convert {model} --to onnx -o /dev/null",
 ]
 
 

@@ -25,6 +25,8 @@ class Choices {
     return least + byte % (most - least + 1);
   }
 
+  bool OneIn(int64_t count) { return Between(1, count) == count; }
+
   template <typename List>
   auto OneOf(const List& items) {
     return items[static_cast<size_t>(

@@ -14,7 +14,7 @@ def namekeep_fuzzer(name, srcs, deps):
     cc_binary(
         name = name,
         testonly = True,
-        linkopts = ["-fsanitize=fuzzer"],
+        linkopts = ["$(fuzzing_engine)"],  # From --config=fuzz or oss-fuzz/build.sh.
         tags = ["manual"],
         deps = ["//fuzz:libfuzzer_entry", name + "_target"],
     )

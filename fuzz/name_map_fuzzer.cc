@@ -11,10 +11,13 @@
 #include "namekeep/converters/names/remap.h"
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/fuzz/fuzz_target.h"
+#include "namekeep/ir/map_recorder.h"
 #include "namekeep/ir/module.h"
+#include "namekeep/ir/name_map.h"
 #include "namekeep/ir/stored_map.h"
 #include "namekeep/passes/anonymize.h"
 #include "namekeep/passes/name_check.h"
+#include "namekeep/passes/name_fix.h"
 #include "namekeep/passes/rename.h"
 #include "namekeep/passes/rename_rules.h"
 #include "namekeep/tests/support/onnx_bytes.h"
@@ -92,12 +95,40 @@ void TestAsSideFile(std::string_view input) {
           "swapping twice gives the same bytes");
 }
 
+// Its names split, stay, are shared with a node, and are hard to write.
+StoredMap RecordedMap() {
+  Module module = Expect(ReadOnnx(TheModel()), "the model loads");
+  const MapRecorder recorder(module);
+  const NameMap fixed =
+      Expect(NameFixPass().Run(module), "it is fixed").renames;
+  RenameOptions options;
+  options.names = {{"b", "two\nlines"}, {"c", "\"c\", d"}, {"if", "in"}};
+  options.kinds = {HolderKind::kValue, HolderKind::kNode};
+  return recorder.Finish(Compose(
+      fixed, Expect(RenamePass(options).Run(module), "it is renamed").renames));
+}
+
+void TestAsSideFileOfAFix(std::string_view input) {
+  static const auto* const map = new StoredMap(RecordedMap());
+  RemapOptions options;
+  options.reverse = (input.size() & 1) != 0;
+  if ((input.size() & 6) == 6) options.kind = HolderKind::kNode;
+  const absl::StatusOr<RemapResult> result = Remap(input, *map, options);
+  if (!result.ok()) return;
+  Require(result->renames.empty() == (result->bytes == input),
+          "the bytes change exactly if a name does");
+  options.format = result->format;
+  Expect(Remap(result->bytes, StoredMap(), options),
+         "what is remapped can be read");
+}
+
 }  // namespace
 
 void TestOneInput(std::string_view input) {
   TestAsMap(input, /*reverse=*/false);
   TestAsMap(input, /*reverse=*/true);
   TestAsSideFile(input);
+  TestAsSideFileOfAFix(input);
 }
 
 std::vector<std::string> Seeds() {
@@ -115,6 +146,8 @@ std::vector<std::string> Seeds() {
       "in 2.5\na 1\n",
       "in, \"a\"\na\n",
       R"(["in", "a"])",
+      "out\nb\nc\nif\nn\n",
+      Printed(RecordedMap()),
   };
 }
 

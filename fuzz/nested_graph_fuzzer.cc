@@ -23,7 +23,7 @@
 namespace namekeep::fuzz {
 namespace {
 
-constexpr size_t kMaxBytes = 400;  // The plain model is slow.
+constexpr size_t kMaxBytes = 256;  // The plain model is slow.
 
 void JudgeFix(const PlainGraph& graph, Choices& choices) {
   NameFixOptions options;
@@ -73,13 +73,19 @@ void TestOneInput(std::string_view input) {
     return static_cast<size_t>(
         choices.Between(0, static_cast<int64_t>(bound) - 1));
   };
+  // One trial an input, so that the quick ones do not wait for the slow.
+  const size_t trial = below(3);
   const PlainGraph graph = ChosenGraph(below);
-  JudgeFix(graph, choices);
-  JudgeRenamings(EncodeModel(graph));
-  JudgeRestoringFrom(EncodeModel(ChosenGraph(below)), EncodeModel(graph));
+  if (trial == 0) {
+    JudgeFix(graph, choices);
+  } else if (trial == 1) {
+    JudgeRenamings(EncodeModel(graph));
+  } else {
+    JudgeRestoringFrom(EncodeModel(ChosenGraph(below)), EncodeModel(graph));
+  }
   Require(!testing::Test::HasFailure(), "every promise is kept");
 }
 
-std::vector<std::string> Seeds() { return NoiseSeeds(4, 64); }
+std::vector<std::string> Seeds() { return NoiseSeeds(12, 64); }
 
 }  // namespace namekeep::fuzz

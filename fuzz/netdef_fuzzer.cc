@@ -13,12 +13,12 @@
 #include "namekeep/converters/netdef/netdef_text.h"
 #include "namekeep/converters/text/text.h"
 #include "namekeep/fuzz/fuzz_target.h"
+#include "namekeep/fuzz/seed_models.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/passes/name_fix.h"
 #include "namekeep/passes/rename.h"
 #include "namekeep/passes/rename_rules.h"
-#include "namekeep/tests/support/netdef_cases.h"
 
 namespace namekeep::fuzz {
 namespace {
@@ -110,10 +110,9 @@ void TestOneInput(std::string_view input) {
 
 std::vector<std::string> Seeds() {
   std::vector<std::string> seeds;
-  for (const auto& [title, net] : NetDefCases()) {
+  for (const std::string& net : NetDefTextSeeds()) {
     seeds.push_back(net);
-    seeds.push_back(
-        Expect(WriteNetDef(Expect(ReadNetDefText(net), title)), title));
+    seeds.push_back(Expect(WriteNetDef(Expect(ReadNetDefText(net), net)), net));
   }
   return seeds;
 }

@@ -6,12 +6,12 @@
 
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/fuzz/fuzz_target.h"
+#include "namekeep/fuzz/seed_models.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/verifier.h"
 #include "namekeep/ir/walk.h"
 #include "namekeep/passes/name_check.h"
 #include "namekeep/passes/name_fix.h"
-#include "namekeep/tests/support/name_cases.h"
 
 namespace namekeep::fuzz {
 namespace {
@@ -87,6 +87,6 @@ void TestOneInput(std::string_view input) {
       "a second fix changes nothing");
 }
 
-std::vector<std::string> Seeds() { return NameCaseModels(); }
+std::vector<std::string> Seeds() { return OnnxSeeds(); }
 
 }  // namespace namekeep::fuzz

@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/fuzz/fuzz_target.h"
+#include "namekeep/fuzz/seed_models.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/passes/anonymize.h"
@@ -17,7 +18,6 @@
 #include "namekeep/passes/legalize.h"
 #include "namekeep/passes/name_profile.h"
 #include "namekeep/passes/pass.h"
-#include "namekeep/tests/support/name_cases.h"
 #include "namekeep/tests/support/round_trip.h"
 
 namespace namekeep::fuzz {
@@ -71,6 +71,6 @@ void TestOneInput(std::string_view input) {
   RequireWayBack(input, AnonymizePass());
 }
 
-std::vector<std::string> Seeds() { return NameCaseModels(); }
+std::vector<std::string> Seeds() { return OnnxSeeds(); }
 
 }  // namespace namekeep::fuzz

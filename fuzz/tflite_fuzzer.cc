@@ -8,10 +8,12 @@
 #include "absl/status/statusor.h"
 #include "namekeep/converters/tflite/tflite.h"
 #include "namekeep/fuzz/fuzz_target.h"
+#include "namekeep/fuzz/seed_models.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/name_map.h"
 #include "namekeep/ir/verifier.h"
+#include "namekeep/matching/diff.h"
 #include "namekeep/passes/anonymize.h"
 #include "namekeep/passes/name_check.h"
 #include "namekeep/passes/name_fix.h"
@@ -82,11 +84,11 @@ void TestOneInput(std::string_view input) {
   model = RunAndJudge(model, contents, NameFixPass());
   model = RunAndJudge(model, contents, RenamePass(from_signature));
   model = RunAndJudge(model, contents, AnonymizePass());
+  Diff(*module, Expect(ReadTfliteView(model), "it loads"));
 }
 
 std::vector<std::string> Seeds() {
-  std::vector<std::string> seeds;
-  for (const auto& [title, model] : TfliteCases()) seeds.push_back(model);
+  std::vector<std::string> seeds = TfliteSeeds();
   RenameOptions prefix;
   prefix.prefix = "a_long_prefix/";
   seeds.push_back(

@@ -55,8 +55,13 @@ absl::StatusOr<std::string_view> Cut(std::string_view file,
 absl::StatusOr<std::string_view> SideData::Read(
     const std::filesystem::path& folder, const SideRange& range,
     std::string& storage) {
-  NK_ASSIGN_OR_RETURN(const std::string path, FindFile(folder, range));
   const std::scoped_lock lock(mutex_);
+  auto known = paths_.find(range.location);
+  if (known == paths_.end()) {
+    NK_ASSIGN_OR_RETURN(std::string path, FindFile(folder, range));
+    known = paths_.emplace(range.location, std::move(path)).first;
+  }
+  const std::string& path = known->second;
   auto found = by_path_.find(path);
   if (found == by_path_.end()) {
     NK_ASSIGN_OR_RETURN(std::unique_ptr<InputFile> file, InputFile::Open(path));

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -26,8 +27,8 @@ struct SideRange {
 // same range has the same address and takes no memory. Safe across threads.
 class SideData {
  public:
-  // `folder` is empty for a model from no folder. The result points into
-  // `storage`, or else lasts as long as this does.
+  // `folder` is empty for a model from no folder, and always the same. The
+  // result points into `storage`, or else lasts as long as this does.
   absl::StatusOr<std::string_view> Read(const std::filesystem::path& folder,
                                         const SideRange& range,
                                         std::string& storage);
@@ -40,6 +41,8 @@ class SideData {
 
   std::mutex mutex_;
   std::map<std::string, Mapped> by_path_;
+  // By location, since following one takes several system calls.
+  std::map<std::string, std::string, std::less<>> paths_;
 };
 
 }  // namespace namekeep::file

@@ -152,7 +152,7 @@ class Validator {
                                     kMaxNameBytes, " bytes (1 MiB)"));
     }
     Note(part, StringExtent(file_, position));
-    return SpendIfLong(size);
+    return Spend(size);
   }
 
   bool CheckVector(FieldShape shape, uint32_t item_size, uint32_t position) {
