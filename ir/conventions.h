@@ -81,6 +81,8 @@ struct Conventions {
   // A clause, such as "a custom operator may look it up by name".
   std::string why_pinned =
       "a custom operator may look up its subgraph's inputs and outputs by name";
+  // Operators use these though no value has them, so none may be given one.
+  std::vector<std::string> implied_names;
   // A graph whose name starts so is pinned.
   std::string pinning_prefix;
   // Why the format's metadata cannot be stripped; empty if it can.

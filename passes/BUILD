@@ -569,6 +569,7 @@ namekeep_library(
         "//ir:plural",
         "//ir:size_limits",
         "//ir:status_macros",
+        "@abseil-cpp//absl/status:status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings:strings",
     ],

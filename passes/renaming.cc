@@ -1,7 +1,9 @@
 #include "namekeep/passes/renaming.h"
 
+#include <string>
 #include <utility>
 
+#include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/ir/array_allocator.h"
 #include "namekeep/ir/diagnostic.h"
@@ -122,6 +124,26 @@ void Renaming::ReportPinned(DiagnosticList& diagnostics) const {
   });
 }
 
+absl::Status Renaming::CheckImpliedNames() const {
+  IdVector<NameId, bool> is_implied;
+  for (const std::string& text :
+       ModuleAccess::conventions(module_).implied_names) {
+    const NameId name = module_.names().Find(text);
+    if (name.valid()) is_implied.Grow(name) = true;
+  }
+  for (const Rename& rename : renames_) {
+    if (!rename.holder.value().valid() || !is_implied.GetOrDefault(rename.to)) {
+      continue;
+    }
+    Locator locator(module_);
+    return absl::FailedPreconditionError(absl::StrCat(
+        DescribeHolder(module_, rename.holder, locator), " would be called ",
+        Quote(module_.names().text(rename.to)),
+        ", which an operator already uses without listing it"));
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<PassResult> Renaming::Apply(DiagnosticList& diagnostics) && {
   for (size_t i = 0; i < waiting_.size(); ++i) PlanOldest();
   for (const Rename& rename : renames_) {
@@ -129,6 +151,7 @@ absl::StatusOr<PassResult> Renaming::Apply(DiagnosticList& diagnostics) && {
       return NameTooLong(module_, rename.holder);
     }
   }
+  NK_RETURN_IF_ERROR(CheckImpliedNames());
   for (const HolderKind kind : kHolderKinds) {
     if (!TwoNamesBecomeOne(kind)) continue;
     const auto fate = [this](Holder holder) {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "namekeep/ir/holders.h"
 #include "namekeep/ir/ids.h"
@@ -69,6 +70,7 @@ class Renaming {
   bool TwoNamesBecomeOne(HolderKind kind) const;
   bool OneValueNameBecomesTwo() const;
   void WarnOfSplits(DiagnosticList& diagnostics) const;
+  absl::Status CheckImpliedNames() const;
   void ReportPinned(DiagnosticList& diagnostics) const;
 
   Module& module_;

@@ -73,6 +73,7 @@ namekeep_library(
     srcs = ["blobs.cc"],
     hdrs = ["blobs.h"],
     deps = [
+        "//ir:conventions",
         "//ir:ids",
         "//ir:module",
         "//ir:module_access",

@@ -127,8 +127,8 @@ void PinDerivedNames(NodeId node, Module& module, Blobs& blobs) {
     const auto* other =
         std::get_if<std::string_view>(&module.attribute_value(id));
     if (other == nullptr || !absl::ConsumeSuffix(&name, ".rename")) continue;
-    blobs.Pin(module.names().Intern(name));
-    blobs.Pin(module.names().Intern(*other));
+    blobs.Imply(name);
+    blobs.Imply(*other);
   }
 }
 
@@ -190,7 +190,7 @@ void ReadHiddenUses(std::string_view type, NodeId node, Module& module,
   }
   const bool is_recurrent = type == kRecurrent || type == kRecurrentGradient;
   if (is_recurrent && module.FindAttribute(node, "timestep") == nullptr) {
-    blobs.Pin(module.names().Intern("timestep"));
+    blobs.Imply("timestep");
   }
   if (type == kRecurrentGradient) PinDerivedNames(node, module, blobs);
   if (module.regions(node).empty() && !is_recurrent) return;

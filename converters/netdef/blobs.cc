@@ -1,5 +1,8 @@
 #include "namekeep/converters/netdef/blobs.h"
 
+#include <utility>
+
+#include "namekeep/ir/conventions.h"
 #include "namekeep/ir/module_access.h"
 
 namespace namekeep::netdef_format {
@@ -21,6 +24,10 @@ void Blobs::TieVersions(NameId name) {
 void Blobs::Pin(NameId name) {
   TieVersions(name);
   if (name.valid()) is_pinned_.Grow(name) = true;
+}
+
+void Blobs::Imply(std::string_view name) {
+  if (!name.empty()) Pin(implied_.emplace_back(module_.names().Intern(name)));
 }
 
 ValueId Blobs::Latest(NameId name) const {
@@ -96,6 +103,14 @@ void Blobs::Finish() {
     module_.Tie(firsts[name], value);
     module_.SetPinned(value, is_pinned_.GetOrDefault(name));
   }
+  internal::Conventions conventions =
+      internal::ModuleAccess::conventions(module_);
+  for (const NameId name : implied_) {
+    if (!firsts[name].valid()) {
+      conventions.implied_names.emplace_back(module_.names().text(name));
+    }
+  }
+  internal::ModuleAccess::SetConventions(module_, std::move(conventions));
 }
 
 }  // namespace namekeep::netdef_format

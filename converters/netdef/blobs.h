@@ -35,6 +35,8 @@ class Blobs {
 
   void TieVersions(NameId name);
   void Pin(NameId name);
+  // Pins a name that an operator uses, whether or not a blob has it yet.
+  void Imply(std::string_view name);
   // For a net that may load any blob from a database.
   void PinInputs() { pins_inputs_ = true; }
 
@@ -50,6 +52,7 @@ class Blobs {
   IdVector<NameId, ValueId> stand_ins_;  // For reads that found no write.
   IdVector<NameId, bool> is_tied_;
   IdVector<NameId, bool> is_pinned_;
+  std::vector<NameId> implied_;
   std::vector<bool>
       in_place_;  // For each open nested net, with those around it.
   bool pins_inputs_ = false;

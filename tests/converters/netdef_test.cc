@@ -196,6 +196,16 @@ TEST(NetDef, RefusesToMergeTwoBlobs) {
   EXPECT_THAT(WriteNetDef(module), FailsWith("which by then holds"));
 }
 
+TEST(NetDef, RefusesANameThatAnOperatorUsesWithoutListingIt) {
+  const std::string net = NetOp("RecurrentNetworkGradient", "a", "b",
+                                R"(arg { name: "w.rename" s: "v" })");
+  for (const char* name : {"timestep", "w", "v"}) {
+    EXPECT_THAT(After(net, Setting("b", name)),
+                FailsWith("which an operator already uses"));
+  }
+  EXPECT_THAT(After(net, Setting("b", "c")), IsOk());
+}
+
 TEST(NetDef, ExportsAParsedGraph) {
   EXPECT_EQ(
       ValueOrDie(Exported(R"(graph(%a : Tensor, %b : Tensor):
