@@ -74,11 +74,12 @@ void TestOneInput(std::string_view input) {
         choices.Between(0, static_cast<int64_t>(bound) - 1));
   };
   // One trial an input, so that the quick ones do not wait for the slow.
-  const size_t trial = below(3);
-  const PlainGraph graph = ChosenGraph(below);
-  if (trial == 0) {
+  const size_t trial = below(8);
+  PlainGraph graph = ChosenGraph(below);
+  if (trial < 5) {
     JudgeFix(graph, choices);
-  } else if (trial == 1) {
+  } else if (trial == 5) {
+    graph.name = "g";  // A prefix is refused where nothing has a name.
     JudgeRenamings(EncodeModel(graph));
   } else {
     JudgeRestoringFrom(EncodeModel(ChosenGraph(below)), EncodeModel(graph));
