@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
@@ -48,7 +49,7 @@ class NamePlan {
           module, kind,
           [&](Holder holder, GraphId /*graph*/) { Want(holder); });
     }
-    if (is_whole) return;
+    if (is_whole && !pinned_name_differs_) return;
     DropClashes();
     for (const HolderKind kind :
          {HolderKind::kValue, HolderKind::kNode, HolderKind::kDim}) {
@@ -87,12 +88,12 @@ class NamePlan {
     const bool is_needed =
         holder.value().valid() &&
         internal::ModuleAccess::conventions(module_).names_required;
-    if ((!name.valid() && (!is_whole_ || is_needed)) ||
-        (internal::IsPinned(module_, holder) &&
-         name != NameOf(module_, holder))) {
-      return;
+    if (internal::IsPinned(module_, holder) &&
+        name != NameOf(module_, holder)) {
+      pinned_name_differs_ = true;
+    } else if (name.valid() || (is_whole_ && !is_needed)) {
+      Set(holder, {name, true});
     }
-    Set(holder, {name, true});
   }
 
   // The reference may have had namesakes in graphs that have since become one.
@@ -100,6 +101,13 @@ class NamePlan {
   void DropClashes() {
     internal::ScopedNames<ValueId> values(module_.names().size());
     IdVector<NameId, GraphId> node_homes(module_.names().size());
+    IdVector<GraphId, std::vector<ValueId>> undefined(
+        module_.graph_ids().size());
+    for (const ValueId value : module_.value_ids()) {
+      if (module_.kind(value) == ValueKind::kUndefined) {
+        undefined[module_.graph(value)].push_back(value);
+      }
+    }
     for (const WalkStep& step : Walk(module_)) {
       if (step.event == WalkStep::kLeaveGraph) values.LeaveScope();
       if (step.event != WalkStep::kEnterGraph) continue;
@@ -114,9 +122,12 @@ class NamePlan {
           if (NewName(Holder(value)).valid()) {
             values.Set(NewName(Holder(value)), value);
           }
-        } else if (owner != value && !module_.are_tied(owner, value) &&
-                   !module_.is_pinned(value)) {
+        } else if (owner == value || module_.are_tied(owner, value)) {
+          return;
+        } else if (!module_.is_pinned(value)) {
           Set(Holder(value), {});
+        } else if (NewName(Holder(owner)) != module_.name_id(owner)) {
+          Set(Holder(owner), {});  // The pinned value would capture its uses.
         }
       };
       ForEachDefinition(module_, step.graph, [&](ValueId value) {
@@ -125,8 +136,9 @@ class NamePlan {
       for (const ValueId value : module_.inputs(step.graph)) claim(value);
       for (const ValueId value : module_.outputs(step.graph)) claim(value);
       ForEachDefinition(module_, step.graph, claim);
+      for (const ValueId value : undefined[step.graph]) claim(value);
       for (const NodeId node : module_.nodes(step.graph)) {
-        if (IsRestored(Holder(node)) &&
+        if (IsRestored(Holder(node)) && NewName(Holder(node)).valid() &&
             std::exchange(node_homes[NewName(Holder(node))], step.graph) ==
                 step.graph) {
           Set(Holder(node), {});
@@ -141,13 +153,13 @@ class NamePlan {
         module_.names(),
         internal::ModuleAccess::conventions(module_).suffix_separator);
     IdVector<NameId, bool> is_restored(module_.names().size());
-    internal::ForEachHolder(module_, kind,
-                            [&](Holder holder, GraphId /*graph*/) {
-                              allocator.Reserve(NewName(holder));
-                              if (IsRestored(holder)) {
-                                is_restored[NewName(holder)] = true;
-                              }
-                            });
+    internal::ForEachHolder(
+        module_, kind, [&](Holder holder, GraphId /*graph*/) {
+          allocator.Reserve(NewName(holder));
+          if (IsRestored(holder) && NewName(holder).valid()) {
+            is_restored[NewName(holder)] = true;
+          }
+        });
     // A name of the reference on another tensor would be a wrong one.
     internal::ForEachHolder(
         reference_, kind, [&](Holder holder, GraphId /*graph*/) {
@@ -172,6 +184,7 @@ class NamePlan {
   const Module& reference_;
   const matching::Pairing& pairing_;
   bool is_whole_;
+  bool pinned_name_differs_ = false;
   internal::HolderTable<Wish> wishes_;
 };
 

@@ -62,6 +62,30 @@ constexpr std::string_view kTwoLayers = R"(graph(%x):
   %y = .Relu(%bn2)
   return (%y))";
 
+TEST_F(Restore, GivesNoValueANameThatAPinnedOneKeeps) {
+  const std::string reference = "graph(%x):\n %y = .Relu(%x)\n return (%y)";
+  Restored(R"(graph(%a):
+      %x = namekeep::undefined() # namekeep: pin %x
+      %y = .Relu(%a)
+      return (%y, %x))",
+           reference);
+  EXPECT_THAT(Inputs(), ElementsAre("a"));
+  Restored(R"(graph(%a):
+      %y = .Relu(%a)
+      c::Op()
+        block0(%x): # namekeep: pin %x
+          -> (%a)
+      return (%y))",
+           reference);
+  EXPECT_THAT(Inputs(), ElementsAre("a"));
+  EXPECT_THAT(Restored(R"(graph(%a):
+      %x = .Relu(%a) # namekeep: pin %x
+      return (%x))",
+                       reference),
+              ElementsAre("x"));
+  EXPECT_THAT(Inputs(), ElementsAre("a"));
+}
+
 TEST_F(Restore, GivesAFusedResultTheNameAfterTheNormalisation) {
   EXPECT_THAT(Restored(R"(graph(%0):
       %w1 = W(5)W  %f = W(6)W
