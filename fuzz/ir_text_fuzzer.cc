@@ -1,5 +1,6 @@
 // Parses any bytes as IR text, prints, and parses again.
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -52,9 +53,20 @@ void RunEveryPass(std::string_view text, const Module& original) {
   Expect(PrintDot(module), "it can be drawn");
 }
 
+// Mutation seldom gets an odd name past the parser, so this goes the other way.
+void TestAsName(std::string_view name) {
+  Module module;
+  module.AddInput(module.main_graph(), name);
+  const Module again = Expect(ParseIr(PrintIr(module)), "any name parses");
+  Require(again.name(again.inputs(again.main_graph()).front()) == name,
+          "any name comes back");
+}
+
 }  // namespace
 
 void TestOneInput(std::string_view input) {
+  constexpr size_t kNameBytes = 6;
+  if (!input.empty()) TestAsName(input.substr(0, kNameBytes));
   ValuesByName values;
   absl::StatusOr<Module> module = ParseIr(input, values);
   if (!module.ok()) {
