@@ -109,11 +109,11 @@ StoredMap RecordedMap() {
 }
 
 void TestAsSideFileOfAFix(std::string_view input) {
-  static const auto* const map = new StoredMap(RecordedMap());
+  static const auto* const kMap = new StoredMap(RecordedMap());
   RemapOptions options;
   options.reverse = (input.size() & 1) != 0;
   if ((input.size() & 6) == 6) options.kind = HolderKind::kNode;
-  const absl::StatusOr<RemapResult> result = Remap(input, *map, options);
+  const absl::StatusOr<RemapResult> result = Remap(input, *kMap, options);
   if (!result.ok()) return;
   Require(result->renames.empty() == (result->bytes == input),
           "the bytes change exactly if a name does");

@@ -77,8 +77,9 @@ std::vector<size_t> Edges(const Module& module) {
   }
   std::vector<size_t> edges;
   edges.reserve(reads.size());
-  for (const ValueId value : reads)
+  for (const ValueId value : reads) {
     edges.push_back(numbers.GetOrDefault(value));
+  }
   return edges;
 }
 
