@@ -90,7 +90,7 @@ SHAPES: dict[str, Callable[[], bytes]] = {
     "shared-subgraph": lambda: shared_subgraph(1000),
     "shared-subgraph-past-the-limit": lambda: shared_subgraph(MILLION),
     "shared-long-name": lambda: shared_name(LONGEST_NAME, 19),
-    "shared-name": lambda: shared_name(b"n" * 32, MILLION),
+    "shared-name": lambda: shared_name(b"n" * 16, MILLION),
     "shared-long-name-past-the-limit": lambda: shared_name(LONGEST_NAME, MILLION),
     "shared-operands": lambda: shared_operands(b"x"),
     "uses-of-a-long-name": lambda: shared_operands(b"n" * 500),

@@ -44,6 +44,23 @@ std::string TypeCell(const Module& module, const NameRow& row) {
                                                : Escape(row.op);
 }
 
+// Rows come graph by graph, and a deep graph's path is slow to spell.
+class ScopeColumn {
+ public:
+  explicit ScopeColumn(const Module& module) : locator_(module) {}
+
+  const std::string& Cell(const NameRow& row) {
+    if (row.graph != graph_) path_ = locator_.ScopePath(row.graph);
+    graph_ = row.graph;
+    return path_;
+  }
+
+ private:
+  Locator locator_;
+  GraphId graph_;
+  std::string path_;
+};
+
 // What the signatures call each value.
 class SignatureColumn {
  public:
@@ -88,7 +105,7 @@ class SignatureColumn {
   absl::flat_hash_map<ValueId, std::vector<SignatureId>> ends_;
 };
 
-Cells CellsOf(const Module& module, Locator& locator,
+Cells CellsOf(const Module& module, ScopeColumn& scopes,
               const SignatureColumn& signatures, const NameRow& row) {
   std::vector<std::string_view> notes;
   if (row.name.empty() &&
@@ -100,7 +117,7 @@ Cells CellsOf(const Module& module, Locator& locator,
   if (HasDefault(module, row)) notes.emplace_back("has-default");
   Cells cells = {Escape(row.name),
                  std::string(row.kind),
-                 locator.ScopePath(row.graph),
+                 scopes.Cell(row),
                  TypeCell(module, row),
                  ShapeText(module, row.type),
                  absl::StrJoin(notes, ",")};
@@ -144,16 +161,16 @@ class ListCommand : public Command {
 
   absl::StatusOr<ExitStatus> Run() override {
     NK_ASSIGN_OR_RETURN(const Module module, input_.Read(path_));
-    Locator locator(module);
+    ScopeColumn scopes(module);
     const SignatureColumn signatures(module);
     if (json_) {
-      PrintJson(module, locator, signatures);
+      PrintJson(module, scopes, signatures);
     } else if (ResultsGoToTerminal()) {
-      PrintTable(module, locator, signatures);
+      PrintTable(module, scopes, signatures);
     } else {
       ForEachRow(module, [&](const NameRow& row) {
         PrintResult(
-            absl::StrJoin(CellsOf(module, locator, signatures, row), "\t") +
+            absl::StrJoin(CellsOf(module, scopes, signatures, row), "\t") +
             "\n");
       });
     }
@@ -167,7 +184,7 @@ class ListCommand : public Command {
                : internal::ListNames(module, visit);
   }
 
-  void PrintTable(const Module& module, Locator& locator,
+  void PrintTable(const Module& module, ScopeColumn& scopes,
                   const SignatureColumn& signatures) const {
     Cells header = {"NAME", "KIND", "SCOPE", "TYPE", "SHAPE", "NOTES"};
     if (signatures.is_shown()) header.emplace_back("SIGNATURE");
@@ -188,15 +205,15 @@ class ListCommand : public Command {
     };
     measure(header);
     ForEachRow(module, [&](const NameRow& row) {
-      measure(CellsOf(module, locator, signatures, row));
+      measure(CellsOf(module, scopes, signatures, row));
     });
     print(header);
     ForEachRow(module, [&](const NameRow& row) {
-      print(CellsOf(module, locator, signatures, row));
+      print(CellsOf(module, scopes, signatures, row));
     });
   }
 
-  void PrintJson(const Module& module, Locator& locator,
+  void PrintJson(const Module& module, ScopeColumn& scopes,
                  const SignatureColumn& signatures) const {
     JsonOutput json;
     json.String("path", path_);
@@ -205,7 +222,7 @@ class ListCommand : public Command {
       json.BeginObject();
       json.String("name", row.name);
       json.String("kind", row.kind);
-      json.String("scope", locator.ScopePath(row.graph));
+      json.String("scope", scopes.Cell(row));
       json.String("type", TypeCell(module, row));
       AddShape(module, row.type, json);
       json.Bool("pinned", IsPinned(module, row));
