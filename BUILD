@@ -19,8 +19,10 @@ package_group(
 
 exports_files(
     [
+        "LICENSE",
+        "MODULE.bazel",
         "README.md",
         "bazelw",
     ],
-    visibility = ["//tests:__subpackages__"],
+    visibility = [":applications"],
 )

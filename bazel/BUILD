@@ -1,3 +1,14 @@
+# The scripts of the rules here.
+exports_files(
+    [
+        "check_verdict.sh",
+        "install.sh",
+        "model_action.sh",
+        "pack.sh",
+    ],
+    visibility = ["//:project"],
+)
+
 exports_files(
     [
         "cache.sh",

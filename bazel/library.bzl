@@ -1,6 +1,9 @@
 """The rule for this project's libraries."""
 
 load("@rules_cc//cc:defs.bzl", "cc_library")
+load(":used_targets.bzl", "USED_TARGETS")
+
+visibility("//...")
 
 # Visibility guards private targets, but cannot hide a public one from a layer.
 _MAY_DEPEND_ON = {
@@ -20,9 +23,19 @@ def _check_layers(name, deps):
             if dep.startswith("//") and dep.partition(":")[0] not in allowed:
                 fail("//%s:%s may not depend on %s; see docs/architecture.md" % (package, name, dep))
 
+def _check_other_repositories(name, deps):
+    for dep in deps:
+        repository, _, rest = dep.removeprefix("@").partition("//")
+        package, _, target = rest.partition(":")
+        if dep.startswith("@") and repository in USED_TARGETS:
+            target = target or package.rpartition("/")[2] or repository
+            if target not in USED_TARGETS[repository].get(package, []):
+                fail("%s depends on %s; list that in bazel/used_targets.bzl" % (name, dep))
+
 def namekeep_library(name, deps = [], **kwargs):
     """A cc_library whose headers are included as "namekeep/PACKAGE/FILE.h"."""
     _check_layers(name, deps)
+    _check_other_repositories(name, deps)
     cc_library(
         name = name,
         include_prefix = "namekeep/" + native.package_name(),

@@ -1,5 +1,6 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary")
 load("//bazel:library.bzl", "namekeep_library")
+load("//bazel:package.bzl", "installer", "program_tarball")
 
 package(default_visibility = ["//visibility:private"])
 
@@ -28,22 +29,87 @@ cc_binary(
     ],
 )
 
+program_tarball(
+    name = "tarball",
+    out = "namekeep.tar.gz",
+    docs = [
+        "//:LICENSE",
+        "//:README.md",
+        "//docs:manual",
+    ],
+    licences = "@namekeep_licences//:all_files",
+    program = ":namekeep",
+    visibility = ["//visibility:public"],
+)
+
+installer(
+    name = "install",
+    tarball = ":tarball",
+    visibility = ["//visibility:public"],
+)
+
+namekeep_library(
+    name = "check_report",
+    srcs = ["check_report.cc"],
+    hdrs = ["check_report.h"],
+    deps = [
+        ":command",
+        ":console",
+        ":json_output",
+        ":rename_report",
+        "//ir:diagnostic",
+        "//ir:plural",
+        "//passes:illegal_names",
+        "//passes:name_check",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
+    name = "model_search",
+    srcs = ["model_search.cc"],
+    hdrs = ["model_search.h"],
+    deps = [
+        "//converters:formats",
+        "//converters/file:input_file",
+        "//converters/file:path_error",
+        "//converters/file:unicode",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/strings:strings",
+        "@abseil-cpp//absl/types:span",
+        "@re2",
+    ],
+)
+
+namekeep_library(
+    name = "ordered_work",
+    srcs = ["ordered_work.cc"],
+    hdrs = ["ordered_work.h"],
+    linkopts = ["-pthread"],
+    visibility = ["//tests:__subpackages__"],
+    deps = [
+        "@abseil-cpp//absl/functional:function_ref",
+    ],
+)
+
 namekeep_library(
     name = "check_command",
     srcs = ["check_command.cc"],
     hdrs = ["check_command.h"],
     deps = [
+        ":check_report",
         ":command",
         ":console",
-        ":json_output",
         ":model_input",
+        ":model_search",
         ":name_arguments",
-        ":rename_report",
-        "//ir:plural",
+        ":ordered_work",
+        "//ir:escape",
         "//ir:status_macros",
-        "//passes:illegal_names",
         "//passes:name_check",
         "//passes:name_profile",
+        "@abseil-cpp//absl/status:status",
         "@abseil-cpp//absl/strings:strings",
     ],
 )

@@ -1,5 +1,7 @@
 #include "namekeep/cli/model_input.h"
 
+#include <utility>
+
 #include "namekeep/cli/console.h"
 #include "namekeep/cli/destination.h"
 #include "namekeep/converters/formats.h"
@@ -15,6 +17,11 @@ void ModelInput::Declare(Arguments& arguments) {
 absl::StatusOr<Module> ModelInput::Read(const std::string& path,
                                         internal::ReadRequest request) const {
   ShowProgress(path, "reading");
+  return ReadSilently(path, std::move(request));
+}
+
+absl::StatusOr<Module> ModelInput::ReadSilently(
+    const std::string& path, internal::ReadRequest request) const {
   request.format = internal::FormatNamed(format_);
   return internal::ReadModelFile(InputPath(path), request);
 }

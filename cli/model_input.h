@@ -16,6 +16,9 @@ class ModelInput {
   void Declare(Arguments& arguments);
   absl::StatusOr<Module> Read(const std::string& path,
                               internal::ReadRequest request = {}) const;
+  // Shows no progress, so any thread may call it.
+  absl::StatusOr<Module> ReadSilently(const std::string& path,
+                                      internal::ReadRequest request = {}) const;
 
  private:
   std::string format_;

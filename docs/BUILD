@@ -1,4 +1,13 @@
 exports_files(
-    ["recipes.md"],
+    glob(["*.md"]),
     visibility = ["//tests:__subpackages__"],
+)
+
+filegroup(
+    name = "manual",
+    srcs = glob([
+        "*.md",
+        "images/*",
+    ]),
+    visibility = ["//:applications"],
 )

@@ -1,11 +1,30 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//bazel:library.bzl", "namekeep_library")
 
 package(default_visibility = ["//:project"])
 
-# The IR's public interface: the headers of the targets below.
-cc_library(
+# The IR's public interface. It repeats the headers of the targets below, so that
+# a consumer may include them under clang's layering check.
+namekeep_library(
     name = "ir",
+    hdrs = [
+        "attribute.h",
+        "diagnostic.h",
+        "entities.h",
+        "escape.h",
+        "ids.h",
+        "locator.h",
+        "map_recorder.h",
+        "module.h",
+        "name_allocator.h",
+        "name_map.h",
+        "name_table.h",
+        "size_limits.h",
+        "stored_map.h",
+        "type_text.h",
+        "types.h",
+        "verifier.h",
+        "walk.h",
+    ],
     visibility = ["//visibility:public"],
     deps = [
         ":attribute",

@@ -17,13 +17,18 @@ namekeep_test(
     srcs = ["readme_test.cc"],
     data = [
         "//:README.md",
+        "//cli:install",
         "//cli:namekeep",
         "//examples:duplicate_names.onnx",
         "//examples:fix_names",
         "//examples:fix_names.cc",
         "//examples:make_duplicate_names",
     ],
-    deps = ["//tests/support:scratch_folder"],
+    deps = [
+        "//tests/support:code_blocks",
+        "//tests/support:scratch_folder",
+        "@abseil-cpp//absl/strings:strings",
+    ],
 )
 
 namekeep_test(
@@ -58,6 +63,7 @@ namekeep_test(
         "//docs:recipes.md",
     ],
     deps = [
+        "//tests/support:code_blocks",
         "//tests/support:onnx_bytes",
         "//tests/support:program_fixture",
         "//tests/support:scratch_folder",
@@ -130,5 +136,33 @@ namekeep_test(
         "//tests/support:program_fixture",
         "//tests/support:status_checks",
         "@abseil-cpp//absl/status:status",
+    ],
+)
+
+namekeep_test(
+    name = "check_many_test",
+    srcs = ["check_many_test.cc"],
+    data = ["//cli:namekeep"],
+    deps = [
+        "//cli:ordered_work",
+        "//tests/support:onnx_bytes",
+        "//tests/support:program_fixture",
+        "//tests/support:tflite_cases",
+        "@abseil-cpp//absl/strings:strings",
+        "@nlohmann_json//:json",
+    ],
+)
+
+namekeep_test(
+    name = "install_test",
+    srcs = ["install_test.cc"],
+    data = [
+        "//:MODULE.bazel",
+        "//cli:install",
+        "//cli:tarball",
+        "//examples:duplicate_names.onnx",
+    ],
+    deps = [
+        "//tests/support:scratch_folder",
     ],
 )

@@ -203,7 +203,8 @@ TEST_F(Cli, RefusesBadInput) {
     ExpectRefusal(command + "lfs.onnx", "Git LFS pointer");
     ExpectRefusal(command + "deep.onnx", "nested deeper than the limit of 256");
     ExpectRefusal(command + "gone.onnx", "No such file");
-    ExpectRefusal(command + ".", "folder");
+    Run("mkdir -p empty");
+    ExpectRefusal(command + "empty", "folder");
   }
 }
 

@@ -2,8 +2,10 @@
 
 #include <string>
 
+#include "absl/strings/match.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "namekeep/tests/support/code_blocks.h"
 #include "namekeep/tests/support/scratch_folder.h"
 
 namespace namekeep {
@@ -27,10 +29,10 @@ TEST_F(Readme, ExampleModelIsWhatItsProgramMakes) {
 TEST_F(Readme, ShowsWhatTheCommandsPrint) {
   for (const std::string arguments :
        {"fix examples/duplicate_names.onnx -o fixed.onnx",
-        "check examples/duplicate_names.onnx"}) {
+        "check examples/duplicate_names.onnx", "check fixed.onnx"}) {
     const std::string output =
         folder_.Run("cli/namekeep", "$1 " + arguments + " 2>&1").out;
-    EXPECT_THAT(output, HasSubstr("gate"));
+    EXPECT_THAT(output, HasSubstr(".onnx: "));
     EXPECT_THAT(readme_, HasSubstr(arguments));
     EXPECT_THAT(readme_, HasSubstr(output));
   }
@@ -50,6 +52,32 @@ TEST_F(Readme, CppExampleIsTheCompiledOneAndRepairsTheModel) {
   EXPECT_EQ(
       folder_.Run("cli/namekeep", "$1 check --strict fixed.onnx").exit_status,
       0);
+}
+
+// Bazel cannot run inside a test, so this stands in for it with what it built.
+constexpr const char* kBazelw = R"(#!/bin/sh
+[ "$*" = "test //..." ] && exit  # This test is a part of that.
+[ "$1" = run ] && shift || exit 9
+[ "$1 $2" = "-c opt" ] && shift 2
+program="$BUILT/${1#//cli:}" && [ "$2" = -- ] && shift 2 || exit 9
+RUNFILES_DIR="$BUILT/../.." exec "$program" "$@"
+)";
+
+TEST_F(Readme, BazelCommandsRepairTheModelAndInstallTheProgram) {
+  folder_.Write("bazelw", kBazelw);
+  for (const std::string& commands : CodeBlocks(readme_, "sh")) {
+    // recipes_test runs the one kind, and tests/consumer the other.
+    if (absl::StartsWith(commands, "namekeep ") ||
+        absl::StartsWith(commands, "cd examples/consumer\n")) {
+      continue;
+    }
+    const ProcessResult result = folder_.Run(
+        "cli", "set -e; chmod +x bazelw; export BUILT=\"$1\" HOME=\"$PWD\"\n" +
+                   commands);
+    EXPECT_EQ(result.exit_status, 0) << commands << result.err;
+  }
+  EXPECT_EQ(
+      folder_.Run("/", ".local/bin/namekeep check fixed.onnx").exit_status, 0);
 }
 
 }  // namespace

@@ -1,14 +1,12 @@
 // Runs every recipe of the manual, on files that have the names it mentions.
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "absl/strings/match.h"
-#include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "namekeep/tests/support/code_blocks.h"
 #include "namekeep/tests/support/onnx_bytes.h"
 #include "namekeep/tests/support/program_fixture.h"
 #include "namekeep/tests/support/scratch_folder.h"
@@ -20,17 +18,6 @@ namespace {
 
 using namespace onnx_bytes;  // NOLINT(google-build-using-namespace)
 using ::testing::HasSubstr;
-
-std::vector<std::string> CodeBlocks(const std::string& page,
-                                    const std::string& language) {
-  std::vector<std::string> blocks;
-  for (std::string_view block : absl::StrSplit(page, "```")) {
-    if (absl::ConsumePrefix(&block, language + "\n")) {
-      blocks.emplace_back(block);
-    }
-  }
-  return blocks;
-}
 
 class Recipes : public ProgramTest {
  protected:

@@ -212,3 +212,11 @@ namekeep_library(
         "@protobuf",
     ],
 )
+
+namekeep_library(
+    name = "code_blocks",
+    hdrs = ["code_blocks.h"],
+    deps = [
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)

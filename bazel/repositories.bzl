@@ -1,0 +1,73 @@
+"""Declares dependencies in a WORKSPACE, leaving alone those that it has."""
+
+load(":archives.bzl", "unpack_archive")
+load(":installed.bzl", "wrap_installed")
+load(":licences.bzl", "licences")
+load(":used_targets.bzl", "USED_TARGETS")
+
+visibility("//...")
+
+_LIBRARIES = ["abseil-cpp", "cli11", "flatbuffers", "nlohmann_json", "protobuf", "re2"]
+_TEST_LIBRARIES = ["google_benchmark", "googletest"]
+
+# What WORKSPACE files commonly call them. A second copy would clash with theirs
+# at link time.
+_OTHER_NAMES = {
+    "abseil-cpp": "com_google_absl",
+    "flatbuffers": "com_github_google_flatbuffers",
+    "nlohmann_json": "com_github_nlohmann_json",
+    "protobuf": "com_google_protobuf",
+    "re2": "com_googlesource_code_re2",
+}
+
+def _dependency_impl(ctx):
+    prefix = ctx.attr.prefix or ctx.getenv("NAMEKEEP_PREFIX")
+    if not (prefix and wrap_installed(ctx, ctx.name, prefix)):
+        unpack_archive(ctx, ctx.name)
+
+_dependency = repository_rule(
+    implementation = _dependency_impl,
+    attrs = {"prefix": attr.string()},
+)
+
+def _forwarder_impl(ctx):
+    for package, names in USED_TARGETS[ctx.name].items():
+        ctx.file("./%s/BUILD" % package, "".join([
+            'alias(name = "{0}", actual = "@{1}//{2}:{0}", visibility = ["//visibility:public"])\n'.format(name, ctx.attr.to, package)
+            for name in names
+        ]))
+
+_forwarder = repository_rule(
+    implementation = _forwarder_impl,
+    attrs = {"to": attr.string()},
+)
+
+# buildifier: disable=unnamed-macro
+def declare_dependencies(prefix = "", for_tests = False):
+    """Declares each dependency that the workspace lacks.
+
+    Args:
+      prefix: where the libraries are installed. If empty, $NAMEKEEP_PREFIX; if
+        that is empty too, they come from their archives.
+      for_tests: whether to add those that only tests and benchmarks need.
+    """
+    renamed = {
+        name: other
+        for name, other in _OTHER_NAMES.items()
+        if native.existing_rule(other) and not native.existing_rule(name)
+    }
+    for name, other in renamed.items():
+        _forwarder(name = name, to = other)
+
+    # From Bazel 8 on, Bazel's own defaults are new enough, and depend on each other.
+    rules = ["bazel_skylib", "rules_cc", "rules_python"] if native.bazel_version.startswith("7.") else []
+    libraries = [name for name in _LIBRARIES if not native.existing_rule(name)]
+    for name in rules + libraries + (_TEST_LIBRARIES if for_tests else []):
+        if not native.existing_rule(name):
+            _dependency(
+                name = name,
+                prefix = prefix,
+                repo_mapping = {"@" + ours: "@" + theirs for ours, theirs in renamed.items()},
+            )
+    if not native.existing_rule("namekeep_licences"):
+        licences(name = "namekeep_licences", prefix = prefix, prefixed = libraries, renamed = renamed)

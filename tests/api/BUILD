@@ -1,0 +1,32 @@
+load("//tests:test.bzl", "namekeep_test")
+load(":checks.bzl", "headers_compiled_alone", "public_surface")
+load(":public.bzl", "PUBLIC_TARGETS")
+
+# The program is built from every library, so no new public one escapes this.
+public_surface(
+    name = "surface",
+    found_out = "found.txt",
+    listed = PUBLIC_TARGETS,
+    listed_out = "listed.txt",
+    roots = PUBLIC_TARGETS.keys(),
+)
+
+headers_compiled_alone(
+    name = "headers",
+    targets = PUBLIC_TARGETS,
+)
+
+namekeep_test(
+    name = "public_api_test",
+    srcs = ["public_api_test.cc"],
+    data = [
+        "found.txt",
+        "listed.txt",
+        "//docs:library.md",
+    ],
+    deps = [
+        ":headers",
+        "//tests/support:scratch_folder",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
