@@ -19,6 +19,7 @@ package_group(
 
 exports_files(
     [
+        "CONTRIBUTING.md",
         "LICENSE",
         "MODULE.bazel",
         "README.md",

@@ -2,10 +2,12 @@
 
 _FixedInfo = provider("Tells the models of a namekeep_fix from their data.", fields = ["data", "models"])
 
+_OPTIONS_FOR_FILES = ["--dry-run", "--in-place", "--init-net", "--init-net-out", "--map-out", "--output", "-o"]
+
 _MODEL_ATTRS = {
     "data": attr.label_list(
         allow_files = True,
-        doc = "External data. A model sees the files in its own folder and below.",
+        doc = "External data. A file named after a model is that model's alone.",
     ),
     "opts": attr.string_list(doc = "Further options for the command."),
     "srcs": attr.label_list(allow_files = True, allow_empty = False, mandatory = True, doc = "The models."),
@@ -31,19 +33,32 @@ def _models(ctx):
         fail("srcs holds no file")
     return models
 
-def _data_by_folder(ctx):
-    """Lists each data file under every folder above it."""
+def _data(ctx, models):
     fixed = [target[_FixedInfo].data for target in ctx.attr.srcs if _FixedInfo in target]
-    data = {}
-    for file in depset(ctx.files.data, transitive = fixed).to_list():
-        parts = _place(file).split("/")
-        for depth in range(len(parts)):
-            data.setdefault("/".join(parts[:depth]), []).append(file)
-    return data
+    is_model = {model: True for model in models}
+    return [file for file in depset(ctx.files.data, transitive = fixed).to_list() if file not in is_model]
 
-def _run_on_model(ctx, command, model, data_by_folder, outputs, opts):
-    data = data_by_folder.get(_place(model).rpartition("/")[0], [])
-    inputs = [model] + [file for file in data if file != model]
+def _share_data(models, data):
+    """Gives each file to the models that it is named after, else to those in the folders above it."""
+    by_start, by_folder = {}, {}
+    for model in models:
+        place = _place(model)
+        for start in [place, place.removesuffix(model.extension)]:
+            by_start.setdefault(start, []).append(model)
+        by_folder.setdefault(place.removesuffix(model.basename), []).append(model)
+    shares = {model: {} for model in models}
+    for file in data:
+        starts = [_place(file)[:size] for size in range(len(_place(file)) + 1)]
+        owners = [model for start in starts for model in by_start.get(start, [])]
+        for model in owners or [model for start in starts for model in by_folder.get(start, [])]:
+            shares[model][file] = True
+    return {model: files.keys() for model, files in shares.items()}
+
+def _run_on_model(ctx, command, model, data, outputs, opts):
+    for option in opts:
+        if option.partition("=")[0] in _OPTIONS_FOR_FILES:
+            fail("opts may not hold %s: the rule chooses the files" % option)
+    inputs = [model] + data
     arguments = ctx.actions.args()
     arguments.add_all([command, ctx.executable._program, str(len(inputs))])
     for file in inputs:
@@ -65,9 +80,9 @@ def _check_test_impl(ctx):
     opts = (["--strict"] if ctx.attr.strict else []) + ctx.attr.opts
     if ctx.attr.profile:
         opts += ["--profile", ctx.attr.profile]
-    data = _data_by_folder(ctx)
+    sources = _models(ctx)
     reports = []
-    for model in _models(ctx):
+    for model, data in _share_data(sources, _data(ctx, sources)).items():
         reports.append(_output(ctx, ctx.label.name + ".reports", model, ".txt"))
         _run_on_model(ctx, "check", model, data, reports[-1:], opts)
     index = ctx.actions.declare_file(ctx.label.name + ".index")
@@ -92,28 +107,27 @@ namekeep_check_test = rule(
 )
 
 def _fix_impl(ctx):
-    data = _data_by_folder(ctx)
+    sources = _models(ctx)
+    all_data = _data(ctx, sources)
     models, maps, reports = [], [], []
-    for model in _models(ctx):
+    for model, data in _share_data(sources, all_data).items():
         models.append(_output(ctx, ctx.label.name, model))
         maps.append(_output(ctx, ctx.label.name, model, ".names.json"))
         reports.append(_output(ctx, ctx.label.name, model, ".txt"))
         _run_on_model(ctx, "fix", model, data, [reports[-1], models[-1], maps[-1]], ctx.attr.opts)
 
     # Copies, since the ONNX checker refuses data behind a link.
-    is_model = {model: True for model in _models(ctx)}
     copies = []
-    for file in data.get("", []):
-        if file not in is_model:
-            copies.append(_output(ctx, ctx.label.name, file))
-            ctx.actions.run_shell(
-                command = 'cp -L -- "$1" "$2"',
-                arguments = [file.path, copies[-1].path],
-                inputs = [file],
-                outputs = copies[-1:],
-                mnemonic = "NamekeepCopy",
-                use_default_shell_env = True,
-            )
+    for file in all_data:
+        copies.append(_output(ctx, ctx.label.name, file))
+        ctx.actions.run_shell(
+            command = 'cp -L -- "$1" "$2"',
+            arguments = [file.path, copies[-1].path],
+            inputs = [file],
+            outputs = copies[-1:],
+            mnemonic = "NamekeepCopy",
+            use_default_shell_env = True,
+        )
     return [
         DefaultInfo(files = depset(models + copies), runfiles = ctx.runfiles(models + copies)),
         _FixedInfo(data = depset(copies), models = depset(models)),

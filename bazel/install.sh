@@ -38,6 +38,18 @@ esac
 runfiles="$0.runfiles"
 [[ -d "$runfiles" ]] || runfiles="${RUNFILES_DIR:-..}"
 
+# A clone of the repository has the same name as what is replaced.
+for part in bin/namekeep lib/namekeep share/doc/namekeep; do
+  [[ -d "$prefix/$part" ]] || continue
+  case "$part" in
+    bin/*) ours=(-false) ;;
+    lib/*) ours=(-name '*.so*') ;;
+    *) ours=(-name LICENSE -o -name '*.md' -o -name docs -o -name third-party) ;;
+  esac
+  stranger="$(find -H "$prefix/$part" -mindepth 1 -maxdepth 1 ! \( "${ours[@]}" \) -print -quit)"
+  [[ -z "$stranger" ]] || refuse "\"$stranger\" is no part of an earlier install; move it, or choose another prefix"
+done
+
 # Unpacking comes first, so that a full disk leaves an earlier install whole.
 umask 022
 if ! mkdir -p "$prefix" || ! stage="$(mktemp -d "$prefix/.namekeep.XXXXXX")"; then

@@ -29,7 +29,9 @@ fi
 
 out="$PWD/$1" map="$PWD/$2"
 shift 2
-(cd "$stage" && "$program" fix "$model" --in-place --map-out "$map" "$@") >"$report" 2>&1 || status=$?
+# Unlike --in-place, -o writes a sound model too, and so finds any data missing.
+(cd "$stage" && "$program" fix "$model" -o "$model" --map-out "$model.names.json" "$@") >"$report" 2>&1 || status=$?
 if ((status != 0)) || grep -q ': warning: ' "$report"; then cat "$report" >&2; fi
 ((status == 0)) || exit "$status"
 mv "$stage/$model" "$out"
+mv "$stage/$model.names.json" "$map"

@@ -28,14 +28,10 @@ own_libraries() {
 }
 
 # Overwrites the run path where it stands, so that no folder of the build
-# machine is left in it.
+# machine is left in it. The new one is among its entries, so it fits.
 set_run_path() {
   local offset
   offset="$(grep --text --byte-offset --only-matching --fixed-strings -- "$old_path" "$program" | sed -n '1s/:.*//p')"
-  if ((${#1} > ${#old_path})); then
-    echo "pack.sh: the run path \"$old_path\" is too short to be replaced by \"$1\"." >&2
-    exit 1
-  fi
   { printf %s "$1" && head -c "$((${#old_path} - ${#1}))" /dev/zero; } |
     dd of="$program" bs=1 seek="$offset" conv=notrunc status=none
 }
@@ -44,9 +40,9 @@ old_path="$(run_path "$built")"
 mapfile -t libraries < <(own_libraries)
 if ((${#libraries[@]} > 0)); then
   install -D --target-directory="$root/lib/namekeep" "${libraries[@]}"
-  # shellcheck disable=SC2016 # The loader expands it.
-  set_run_path '$ORIGIN/../lib/namekeep'
 fi
+# shellcheck disable=SC2016 # The loader expands it.
+set_run_path '$ORIGIN/../lib/namekeep'
 if ldd "$program" | grep 'not found' >&2; then
   echo "pack.sh: the packed program would not find the libraries above." >&2
   exit 1

@@ -22,12 +22,15 @@ _OTHER_NAMES = {
 
 def _dependency_impl(ctx):
     prefix = ctx.attr.prefix or ctx.getenv("NAMEKEEP_PREFIX")
-    if not (prefix and wrap_installed(ctx, ctx.name, prefix)):
+    if not (prefix and ctx.attr.may_be_prebuilt and wrap_installed(ctx, ctx.name, prefix)):
         unpack_archive(ctx, ctx.name)
 
 _dependency = repository_rule(
     implementation = _dependency_impl,
-    attrs = {"prefix": attr.string()},
+    attrs = {
+        "may_be_prebuilt": attr.bool(),
+        "prefix": attr.string(),
+    },
 )
 
 def _forwarder_impl(ctx):
@@ -62,12 +65,17 @@ def declare_dependencies(prefix = "", for_tests = False):
     # From Bazel 8 on, Bazel's own defaults are new enough, and depend on each other.
     rules = ["bazel_skylib", "rules_cc", "rules_python"] if native.bazel_version.startswith("7.") else []
     libraries = [name for name in _LIBRARIES if not native.existing_rule(name)]
+
+    # Prebuilt, these would bring the prefix's abseil in beside the workspace's own.
+    from_source = [] if "abseil-cpp" in libraries else ["protobuf", "re2"]
     for name in rules + libraries + (_TEST_LIBRARIES if for_tests else []):
         if not native.existing_rule(name):
             _dependency(
                 name = name,
+                may_be_prebuilt = name not in from_source,
                 prefix = prefix,
                 repo_mapping = {"@" + ours: "@" + theirs for ours, theirs in renamed.items()},
             )
     if not native.existing_rule("namekeep_licences"):
-        licences(name = "namekeep_licences", prefix = prefix, prefixed = libraries, renamed = renamed)
+        prefixed = [name for name in libraries if name not in from_source]
+        licences(name = "namekeep_licences", prefix = prefix, prefixed = prefixed, renamed = renamed)

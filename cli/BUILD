@@ -7,6 +7,8 @@ package(default_visibility = ["//visibility:private"])
 cc_binary(
     name = "namekeep",
     srcs = ["main.cc"],
+    # Where an install has its libraries; see //bazel:pack.sh.
+    linkopts = ["-Wl,-rpath,$$ORIGIN/../lib/namekeep"],
     visibility = ["//visibility:public"],
     deps = [
         ":anonymize_command",
@@ -33,6 +35,7 @@ program_tarball(
     name = "tarball",
     out = "namekeep.tar.gz",
     docs = [
+        "//:CONTRIBUTING.md",
         "//:LICENSE",
         "//:README.md",
         "//docs:manual",
@@ -72,13 +75,11 @@ namekeep_library(
     hdrs = ["model_search.h"],
     deps = [
         "//converters:formats",
-        "//converters/file:input_file",
+        "//converters:other_files",
         "//converters/file:path_error",
-        "//converters/file:unicode",
         "@abseil-cpp//absl/status:status",
         "@abseil-cpp//absl/strings:strings",
         "@abseil-cpp//absl/types:span",
-        "@re2",
     ],
 )
 

@@ -64,8 +64,13 @@ class CheckCommand : public Command {
   absl::StatusOr<ExitStatus> Run() override {
     NK_ASSIGN_OR_RETURN(profile_, profile_arguments_.Get());
     NK_ASSIGN_OR_RETURN(const size_t jobs, Jobs());
-    const std::vector<FoundModel> models = FindModels(paths_);
-    CheckReport report(options_);
+    ModelSearch search = FindModels(paths_);
+    const std::vector<FoundModel>& models = search.models;
+    // A folder that is empty needs only its error.
+    const bool with_tally =
+        models.size() + search.skipped.size() > 1 ||
+        (search.searched_a_folder && models.front().status.ok());
+    CheckReport report(options_, std::move(search.skipped));
     ShowProgress(models.front().path, "checking");
     WorkInOrder(models.size(), jobs, [&](size_t index) -> Conclusion {
       return [&, index, print = Check(models[index], report)] {
@@ -75,7 +80,7 @@ class CheckCommand : public Command {
         }
       };
     });
-    return report.Finish(models.size() > 1 || !models.front().was_named);
+    return report.Finish(with_tally);
   }
 
  private:
@@ -98,9 +103,8 @@ class CheckCommand : public Command {
         report.AddChecked(found.path, model->check);
       };
     }
-    return [&, error = module.status(), is_foreign = IsForeignFile(found)] {
-      is_foreign ? report.AddSkipped(found.path, error)
-                 : report.AddUnreadable(found.path, error);
+    return [&, error = module.status()] {
+      report.AddUnreadable(found.path, error);
     };
   }
 

@@ -66,7 +66,9 @@ std::string Summary(const NameCheck& check, const Selection& selection) {
 
 }  // namespace
 
-CheckReport::CheckReport(const Options& options) : options_(options) {
+CheckReport::CheckReport(const Options& options,
+                         std::vector<std::string> skipped)
+    : options_(options), skipped_(std::move(skipped)) {
   if (options.json) json_.emplace().BeginArray("models");
 }
 
@@ -110,24 +112,15 @@ void CheckReport::AddUnreadable(const std::string& path,
   PrintError(error.message());
 }
 
-void CheckReport::AddSkipped(const std::string& path,
-                             const absl::Status& reason) {
-  skipped_.push_back({path, std::string(reason.message())});
-  if (options_.all && !json_.has_value()) {
-    PrintAside(absl::StrCat("skipped ", reason.message(), "\n"));
-  }
-}
-
 ExitStatus CheckReport::Finish(bool with_tally) {
   if (json_.has_value()) {
     FinishJson(*json_);
     json_.reset();
   } else if (with_tally) {
+    for (const std::string& path : skipped_) {
+      if (options_.all) PrintSummary(path, "skipped, since it is no model");
+    }
     PrintAside(Tally());
-  }
-  if (model_count() == 0) {
-    PrintError("none of the files found is a model");
-    return kRefused;
   }
   if (unreadable_ > 0) return kRefused;
   return with_errors_ > 0 || (options_.strict && with_only_warnings_ > 0)
@@ -154,10 +147,9 @@ std::string CheckReport::Tally() const {
 void CheckReport::FinishJson(JsonOutput& json) const {
   json.End();
   json.BeginArray("skipped");
-  for (const Skipped& file : skipped_) {
+  for (const std::string& path : skipped_) {
     json.BeginObject();
-    json.String("path", file.path);
-    json.String("reason", file.reason);
+    json.String("path", path);
     json.End();
   }
   json.End();

@@ -22,22 +22,16 @@ class CheckReport {
     bool json = false;
   };
 
-  explicit CheckReport(const Options& options);
+  // `skipped` are the files in folders that are no models.
+  CheckReport(const Options& options, std::vector<std::string> skipped);
 
   void AddChecked(const std::string& path, NameCheck& check);
   void AddUnreadable(const std::string& path, const absl::Status& error);
-  // For a file in a folder that turned out to be no model.
-  void AddSkipped(const std::string& path, const absl::Status& reason);
 
   // Ends the report, with the tally if `with_tally` or in JSON.
   ExitStatus Finish(bool with_tally);
 
  private:
-  struct Skipped {
-    std::string path;
-    std::string reason;
-  };
-
   size_t model_count() const {
     return clean_ + with_errors_ + with_only_warnings_ + unreadable_;
   }
@@ -45,12 +39,12 @@ class CheckReport {
   void FinishJson(JsonOutput& json) const;
 
   Options options_;
+  std::vector<std::string> skipped_;
   std::optional<JsonOutput> json_;
   size_t clean_ = 0;
   size_t with_errors_ = 0;
   size_t with_only_warnings_ = 0;
   size_t unreadable_ = 0;
-  std::vector<Skipped> skipped_;
 };
 
 }  // namespace namekeep::cli

@@ -13,18 +13,20 @@ namespace namekeep::cli {
 
 struct FoundModel {
   std::string path;
-  absl::Status status;  // An error for a folder that cannot be searched.
-  bool was_named = true;
+  absl::Status status;  // An error for a folder that gives no model.
+};
+
+struct ModelSearch {
+  std::vector<FoundModel> models;  // At least one for each path.
+  // Other programs' files with a model's extension, and links to nothing.
+  std::vector<std::string> skipped;
+  bool searched_a_folder = false;
 };
 
 // A file stands for itself. A folder stands for the files at any depth that
 // have a model's extension, sorted; hidden entries are left out, and a folder
-// that several links lead to is searched once. Finding none there is an error.
-std::vector<FoundModel> FindModels(absl::Span<const std::string> paths);
-
-// Whether a file that could not be read is some other program's, which shares
-// an extension with models, as Triton's config.pbtxt does.
-bool IsForeignFile(const FoundModel& found);
+// that several links lead to is searched once.
+ModelSearch FindModels(absl::Span<const std::string> paths);
 
 }  // namespace namekeep::cli
 

@@ -21,6 +21,23 @@ namekeep_library(
 )
 
 namekeep_library(
+    name = "other_files",
+    srcs = ["other_files.cc"],
+    hdrs = ["other_files.h"],
+    deps = [
+        ":formats",
+        "//converters/file:input_file",
+        "//converters/file:sniff",
+        "//converters/file:unicode",
+        "//converters/netdef:fields",
+        "//converters/onnx:fields",
+        "//converters/wire:field",
+        "@abseil-cpp//absl/strings:strings",
+        "@re2",
+    ],
+)
+
+namekeep_library(
     name = "read_model",
     srcs = ["read_model.cc"],
     hdrs = ["read_model.h"],

@@ -45,6 +45,10 @@ bool IsText(std::string_view sample) {
 
 }  // namespace
 
+bool IsLfsPointer(std::string_view text) {
+  return absl::StartsWith(text, "version https://git-lfs");
+}
+
 std::string_view DescribeForeignFile(std::string_view bytes) {
   if (bytes.empty()) return "the file is empty";
   for (const Signature& signature : kSignatures) {
@@ -61,7 +65,7 @@ std::string_view DescribeForeignFile(std::string_view bytes) {
   if (!IsText(sample)) return "";
   const std::string_view text = absl::StripLeadingAsciiWhitespace(
       absl::StripPrefix(sample, "\xEF\xBB\xBF"));
-  if (absl::StartsWith(text, "version https://git-lfs")) {
+  if (IsLfsPointer(text)) {
     return "this is a Git LFS pointer; `git lfs pull` fetches the model itself";
   }
   if (absl::StartsWithIgnoreCase(text, "<!doctype html") ||

@@ -9,6 +9,8 @@ namespace namekeep::file {
 // whole clause. Empty if nothing is recognised.
 std::string_view DescribeForeignFile(std::string_view bytes);
 
+bool IsLfsPointer(std::string_view text);
+
 }  // namespace namekeep::file
 
 #endif  // NAMEKEEP_CONVERTERS_FILE_SNIFF_H_

@@ -92,6 +92,7 @@ namekeep_library(
 namekeep_library(
     name = "fields",
     hdrs = ["fields.h"],
+    visibility = ["//converters:__pkg__"],
     deps = ["//converters/wire:field"],
 )
 

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <cstddef>
+#include <map>
 #include <mutex>
 #include <numeric>
 #include <string>
@@ -71,28 +72,44 @@ TEST_F(CheckMany, SkipsOtherProgramsFilesButNotDamagedNets) {
   folder_.Write("zoo/config.pbtxt",
                 "name: \"m\"\nplatform: \"onnxruntime_onnx\"\n"
                 "input [ { name: \"in\" dims: [2] } ]\n");
+  folder_.Write("zoo/integers.pb", "\x08\x01\x10\x07\x3a\x01\x05");
+  folder_.Write("zoo/scalar.pb", "\x10\x01\x42\x01x\x4a\x04wxyz");
   folder_.Write("zoo/input_0.pb", "\x08\x02\x10\x01");
   EXPECT_THAT(
       Run("$1 check zoo").err,
-      EndsWith("1 model: 1 clean; skipped 2 other files (see --all)\n"));
+      EndsWith("1 model: 1 clean; skipped 4 other files (see --all)\n"));
   EXPECT_THAT(Run("$1 check zoo --all").err,
-              HasSubstr("skipped zoo/config.pbtxt:"));
+              HasSubstr("zoo/config.pbtxt: skipped"));
   EXPECT_EQ(Json::parse(Run("$1 check zoo --json").out)["skipped"][1]["path"],
             "zoo/input_0.pb");
   Run("$1 check zoo/config.pbtxt", 2);
   EXPECT_THAT(Run("rm zoo/good.onnx; $1 check zoo", 2).err,
-              HasSubstr("none of the files found is a model"));
+              HasSubstr("no file in this folder is a model"));
 
-  folder_.Write("zoo/net.pbtxt", "name: \"n\" op { type: ");
-  folder_.Write("zoo/text.ir", "graph(%x : Tensor):\n  %y = ");
-  EXPECT_THAT(Checked("zoo", 2), ElementsAre("zoo/net.pbtxt", "zoo/text.ir"));
+  const std::string pointer = "version https://git-lfs.github.com/spec/v1\n";
+  for (const auto& [name, contents] : std::map<std::string, std::string>{
+           {"cut.pbtxt", "name: \"n\" op { type: "},
+           {"mistyped.pbtxt", "nmae: \"n\" op { type: \"Relu\" }"},
+           {"cut.ir", "graph(%x : Tensor):\n  %y = "},
+           {"cut_net.pb", "\x0a\x01n\x12\x09\x0a\x01x"},
+           {"cut_onnx.pb", Chain("a", "b").substr(0, 20)},
+           {"empty.pb", ""},
+           {"empty.ir", ""},
+           {"pointer.pb", pointer},
+           {"pointer.pbtxt", pointer}}) {
+    folder_.Write(name + "/" += name, contents);
+    EXPECT_THAT(Checked(name, 2), ElementsAre(name + "/" += name));
+  }
+  folder_.Write("zoo/onnx.pb", Chain("n", "n"));
+  EXPECT_THAT(Checked("zoo", 1), ElementsAre("zoo/onnx.pb"));
 }
 
 TEST_F(CheckMany, FollowsLinksOnceAndWaitsForNoPipe) {
   folder_.Write("store/far.onnx", Chain("a", "b"));
   folder_.Write("zoo/real/near.onnx", Chain("a", "b"));
   Run("cd zoo; ln -s . loop; ln -s real alias; ln -s ../store outside; "
-      "ln -s gone broken.onnx; mkfifo pipe.onnx");
+      "ln -s gone broken.onnx; mkfifo pipe.onnx; ln -s gone unmounted");
+  EXPECT_THAT(Run("$1 check zoo", 2).err, HasSubstr("skipped 2 other files"));
   EXPECT_THAT(Checked("zoo", 2),
               ElementsAre("zoo/broken.onnx", "zoo/good.onnx",
                           "zoo/outside/far.onnx", "zoo/real/near.onnx"));

@@ -66,6 +66,18 @@ TEST_F(Install, ReplacesItsOwnFilesAndNoOthers) {
   EXPECT_EQ(folder_.Run("/", "ls -A home/.local").out, "bin\nlib\nshare\n");
 }
 
+TEST_F(Install, LeavesAFolderOfTheSameNameThatIsNotItsOwn) {
+  for (const std::string part : {"bin", "lib", "share/doc"}) {
+    const std::string file =
+        folder_.Write("p/" + part + "/namekeep/main.cc", "");
+    EXPECT_THAT(RunInstaller("--prefix p").err,
+                HasSubstr("no part of an earlier install"));
+    EXPECT_TRUE(std::filesystem::remove(file));
+  }
+  EXPECT_EQ(RunInstaller("--prefix p").exit_status, 0);
+  EXPECT_EQ(RunInstaller("--prefix p").exit_status, 0);
+}
+
 TEST_F(Install, SaysWhatIsWrongWithItsArguments) {
   for (const auto& [arguments, cause] :
        {std::pair("", "--prefix needs a folder"),

@@ -22,7 +22,8 @@ load("@namekeep//bazel:defs.bzl", "namekeep_check_test", "namekeep_fix")
 namekeep_check_test(name = "faulty_test", srcs = glob(["**/*.onnx"]))
 namekeep_check_test(name = "unreadable_test", srcs = ["cut.tflite"])
 namekeep_check_test(name = "profile_test", srcs = ["good.onnx"], profile = "c")
-namekeep_fix(name = "fixed", srcs = glob(["**/*.onnx"]), data = ["big one/weights.bin"])
+namekeep_fix(name = "fixed", srcs = glob(["**/*.onnx"]), data = glob(["**/*.bin"]))
+namekeep_fix(name = "forgotten", srcs = ["good.onnx"])
 namekeep_check_test(name = "fixed_test", srcs = [":fixed"], strict = True)
 namekeep_fix(name = "refused", srcs = ["cut.tflite"])
 """
@@ -86,7 +87,9 @@ class Consumer(unittest.TestCase):
         cls.zoo = cls.project / "zoo"
         (cls.zoo / "big one").mkdir(parents=True)
         (cls.zoo / "BUILD").write_text(ZOO)
-        (cls.zoo / "good.onnx").write_bytes(onnx_model([b"a/b"]))
+        (cls.zoo / "good.onnx").write_bytes(onnx_model([b"a/b"], b"good.bin"))
+        (cls.zoo / "good.bin").write_bytes(b"5678")
+        (cls.zoo / "other.onnx").write_bytes(onnx_model([b"n"]))
         (cls.zoo / "cut.tflite").write_bytes(b"\x20\0\0\0TFL3")
         (cls.zoo / "big one/it's.onnx").write_bytes(onnx_model([b"n", b"n"], b"weights.bin"))
         (cls.zoo / "big one/weights.bin").write_bytes(b"1234")
@@ -122,7 +125,8 @@ class Consumer(unittest.TestCase):
     def test_does_what_the_readme_says(self):
         readme = (ROOT / "README.md").read_text()
         rules = re.search(r"```starlark\n(.*?)```", readme, re.DOTALL)[1]
-        self.assertIn(rules, (self.project / "BUILD").read_text())
+        for statement in rules.split("\n\n"):
+            self.assertIn(statement, (self.project / "BUILD").read_text())
         commands = re.findall(r"^\.\./\.\./bazelw (.*)$", readme, re.MULTILINE)
         self.assertEqual(len(commands), 2)
         shutil.copy(ROOT / "examples/duplicate_names.onnx", self.project.parent)
@@ -134,7 +138,7 @@ class Consumer(unittest.TestCase):
     def test_check_fails_for_the_faulty_model_alone(self):
         log = self.bazel("test", "//zoo:faulty_test", status=3)
         self.assertIn('zoo/big one/it\'s.onnx: error: node name "n" is used twice', log)
-        self.assertIn("fail the check: 1 of 2", log)
+        self.assertIn("fail the check: 1 of 3", log)
 
     def test_check_fails_for_an_unreadable_model_or_an_illegal_name(self):
         self.assertIn(
@@ -146,7 +150,7 @@ class Consumer(unittest.TestCase):
         log = self.bazel("build", "//zoo:fixed", "--output_groups=+name_maps,+reports")
         self.assertNotIn("external-data", log)
         fixed = self.project / "bazel-bin/zoo/fixed"
-        self.assertEqual((fixed / "good.onnx").read_bytes(), onnx_model([b"a/b"]))
+        self.assertEqual((fixed / "good.onnx").read_bytes(), onnx_model([b"a/b"], b"good.bin"))
         self.assertEqual(
             (fixed / "big one/it's.onnx").read_bytes(), onnx_model([b"n", b"n_1"], b"weights.bin")
         )
@@ -154,6 +158,12 @@ class Consumer(unittest.TestCase):
         self.assertEqual((fixed / "big one/weights.bin").read_bytes(), b"1234")
         self.assertIn("n_1", (fixed / "big one/it's.onnx.names.json").read_text())
         self.bazel("test", "//zoo:fixed_test")
+
+    def test_fix_warns_of_data_that_is_not_declared(self):
+        self.bazel("build", "//zoo:forgotten", "--output_groups=reports")
+        report = self.project / "bazel-bin/zoo/forgotten/good.onnx.txt"
+        self.assertIn("[external-data-missing]", report.read_text())
+        self.assertNotIn(" /", report.read_text(), "an absolute path differs from run to run")
 
     def test_fix_fails_the_build_for_an_unreadable_model(self):
         self.assertIn("error: zoo/cut.tflite", self.bazel("build", "//zoo:refused", status=1))
@@ -166,9 +176,11 @@ class Consumer(unittest.TestCase):
             for action in graph["actions"]
         ]
         big = {"zoo/big one/it's.onnx", "zoo/big one/weights.bin"}
-        # Data in a folder below a model may be that model's too.
-        good = {"zoo/good.onnx", "zoo/big one/weights.bin"}
-        self.assertCountEqual(seen, [big, good, {"zoo/big one/it's.onnx"}, {"zoo/good.onnx"}])
+        # Data in a folder below a model may be that model's too, unless it is named after another.
+        good = {"zoo/good.onnx", "zoo/good.bin", "zoo/big one/weights.bin"}
+        other = {"zoo/other.onnx", "zoo/big one/weights.bin"}
+        checks = [{"zoo/big one/it's.onnx"}, {"zoo/good.onnx"}, {"zoo/other.onnx"}]
+        self.assertCountEqual(seen, [big, good, other, *checks])
 
 
 if __name__ == "__main__":
