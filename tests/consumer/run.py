@@ -83,6 +83,9 @@ class Consumer(unittest.TestCase):
             text = (cls.project / name).read_text().replace("local.bzl", "git.bzl")
             text = text.replace(rule, git_rule).replace('path = "../.."', remote)
             (cls.project / name).write_text(text)
+        # The rules build the program as a tool, and these models are too small to repay optimising.
+        with (cls.project / ".bazelrc").open("a") as settings:
+            settings.write("build --host_compilation_mode=fastbuild\n")
 
         cls.zoo = cls.project / "zoo"
         (cls.zoo / "big one").mkdir(parents=True)
