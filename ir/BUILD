@@ -159,7 +159,7 @@ namekeep_library(
         ":name_table",
         ":size_limits",
         ":utf8",
-        "@abseil-cpp//absl/strings:strings",
+        "@abseil-cpp//absl/types:span",
     ],
 )
 
@@ -250,6 +250,21 @@ namekeep_library(
 )
 
 namekeep_library(
+    name = "name_rules",
+    srcs = ["name_rules.cc"],
+    hdrs = ["name_rules.h"],
+    deps = [
+        ":escape",
+        ":locator",
+        ":module",
+        ":size_limits",
+        ":status_macros",
+        "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_library(
     name = "verifier",
     srcs = ["verifier.cc"],
     hdrs = ["verifier.h"],
@@ -257,6 +272,7 @@ namekeep_library(
         ":escape",
         ":locator",
         ":module",
+        ":name_rules",
         ":size_limits",
         ":status_macros",
         "@abseil-cpp//absl/status:status",

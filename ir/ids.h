@@ -95,6 +95,7 @@ class IdVector {
   // Like operator[], but first grows the array to hold `id`.
   typename internal::LargeVector<T>::reference Grow(IdType id) {
     assert(id.valid());
+    if (id.index() == items_.size()) return items_.emplace_back();
     if (!contains(id)) items_.resize(size_t{id.index()} + 1);
     return items_[id.index()];
   }

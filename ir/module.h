@@ -443,6 +443,9 @@ class Module {
   UseId NewUse(UseKind kind, uint32_t owner, ValueId value);
   NodeId NewNode(GraphId graph, NodeId anchor, std::string_view kind,
                  absl::Span<const ValueId> operands, size_t result_count);
+  // Its operands are omitted slots. `kind` is in the table of symbols.
+  NodeId NewBareNode(GraphId graph, NodeId anchor, NameId kind,
+                     size_t operand_count, size_t result_count);
   AttributeId AppendAttribute(NodeId node, std::string_view name,
                               AttributeValue value);
   GraphId DialectOwner(GraphId graph) const;
@@ -472,7 +475,7 @@ class Module {
   absl::flat_hash_map<GraphId, std::vector<DialectVersion>> dialects_;
   IdVector<NodeId, internal::NodeRecord> nodes_;
   IdVector<internal::ExtrasId, internal::NodeExtras> extras_;
-  std::vector<ValueId> results_;
+  internal::LargeVector<ValueId> results_;
   IdVector<AttributeId, internal::AttributeRecord> attributes_;
   IdVector<ValueId, internal::ValueRecord> values_;
   IdVector<internal::TieId, std::vector<ValueId>> ties_;
@@ -495,6 +498,31 @@ inline NodeId Module::next(NodeId node) const {
     node = nodes_[node].next;
   } while (node.valid() && is_erased(node));
   return node;
+}
+
+inline absl::Span<const ValueId> Module::tied_values(ValueId value) const {
+  const internal::TieId tie = values_[value].tie;
+  if (!tie.valid()) return {};
+  return ties_[tie];
+}
+
+inline NodeId Module::user(UseId use) const {
+  const bool is_owned_by_node = kind(use) == UseKind::kOperand ||
+                                kind(use) == UseKind::kAttribute ||
+                                kind(use) == UseKind::kNodeAnnotation;
+  return is_owned_by_node ? NodeId(uses_[use].owner) : NodeId();
+}
+
+inline GraphId Module::graph(UseId use) const {
+  if (is_erased(use)) return {};
+  const NodeId node = user(use);
+  return node.valid() ? graph(node) : GraphId(uses_[use].owner);
+}
+
+inline bool Module::IsVisible(ValueId value, GraphId graph) const {
+  const GraphId home = values_[value].graph;
+  while (graph.valid() && graph != home) graph = enclosing_graph(graph);
+  return graph.valid();
 }
 
 }  // namespace namekeep

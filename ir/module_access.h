@@ -108,6 +108,20 @@ class ModuleAccess {
     module.foreign_fields_.Grow(graph) = module.arena_.Keep(fields);
   }
 
+  // For a reader that binds operands later, and meets each kind many times.
+  static NameId InternKind(Module& module, std::string_view kind) {
+    return module.symbols_.Intern(kind);
+  }
+  static NodeId AddUnboundNode(Module& module, GraphId graph, NameId kind,
+                               size_t operand_count, size_t result_count) {
+    return module.NewBareNode(graph, NodeId(), kind, operand_count,
+                              result_count);
+  }
+  // As SetUse, for a use that has no value yet.
+  static void Bind(Module& module, UseId use, ValueId value) {
+    module.Retarget(use, value);
+  }
+
   // Adds a use that is neither an operand nor an output, with no value yet.
   static UseId AddReference(Module& module, GraphId graph, UseKind kind) {
     const UseId use = module.NewUse(kind, graph.index(), ValueId());

@@ -155,22 +155,36 @@ NodeId Module::NewNode(GraphId graph, NodeId anchor, std::string_view kind,
                        size_t result_count) {
   // The span may point into the very arrays that are about to grow.
   const internal::SmallList<ValueId> copied(operands.begin(), operands.end());
-  internal::NodeRecord record;
-  record.kind = symbols_.Intern(kind);
+  const NodeId node = NewBareNode(graph, anchor, symbols_.Intern(kind),
+                                  copied.size(), result_count);
+  for (size_t i = 0; i < copied.size(); ++i) {
+    if (copied[i].valid()) Retarget(operand_use(node, i), copied[i]);
+  }
+  return node;
+}
+
+// Records are filled in place: to copy one that was just written stalls.
+NodeId Module::NewBareNode(GraphId graph, NodeId anchor, NameId kind,
+                           size_t operand_count, size_t result_count) {
+  const NodeId node = nodes_.Add();
+  internal::NodeRecord& record = nodes_[node];
+  record.kind = kind;
   record.graph = graph;
   record.first_operand = static_cast<uint32_t>(uses_.size());
-  record.operand_count = static_cast<uint32_t>(copied.size());
+  record.operand_count = static_cast<uint32_t>(operand_count);
   record.first_result = static_cast<uint32_t>(results_.size());
   record.result_count = static_cast<uint32_t>(result_count);
-  const NodeId node = nodes_.Add(record);
   LinkNode(node, anchor);
-  for (const ValueId operand : copied) {
-    NewUse(UseKind::kOperand, node.index(), operand);
+  for (size_t i = 0; i < operand_count; ++i) {
+    uses_[uses_.Add()].owner = node.index();
+    use_values_.Add();
   }
   for (size_t i = 0; i < result_count; ++i) {
-    results_.push_back(NewValue(ValueKind::kResult, graph, NameId()));
-    values_[results_.back()].producer = node;
-    values_[results_.back()].result_index = static_cast<uint32_t>(i);
+    const ValueId result = values_.Add();
+    values_[result].graph = graph;
+    values_[result].producer = node;
+    values_[result].result_index = static_cast<uint32_t>(i);
+    results_.push_back(result);
   }
   return node;
 }

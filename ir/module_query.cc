@@ -7,11 +7,6 @@ namespace {
 
 constexpr std::string_view kDialectSeparator = "::";
 
-bool IsOwnedByNode(UseKind kind) {
-  return kind == UseKind::kOperand || kind == UseKind::kAttribute ||
-         kind == UseKind::kNodeAnnotation;
-}
-
 }  // namespace
 
 std::optional<int> Module::list_index(GraphId graph) const {
@@ -68,28 +63,6 @@ const AttributeValue* Module::FindAttribute(NodeId node,
 bool Module::is_interface(ValueId value) const {
   if (!is_entry(graph(value))) return false;
   return kind(value) == ValueKind::kInput || values_[value].exposures > 0;
-}
-
-absl::Span<const ValueId> Module::tied_values(ValueId value) const {
-  const internal::TieId tie = values_[value].tie;
-  if (!tie.valid()) return {};
-  return ties_[tie];
-}
-
-NodeId Module::user(UseId use) const {
-  return IsOwnedByNode(kind(use)) ? NodeId(uses_[use].owner) : NodeId();
-}
-
-GraphId Module::graph(UseId use) const {
-  if (is_erased(use)) return {};
-  const NodeId node = user(use);
-  return node.valid() ? graph(node) : GraphId(uses_[use].owner);
-}
-
-bool Module::IsVisible(ValueId value, GraphId graph) const {
-  const GraphId home = values_[value].graph;
-  while (graph.valid() && graph != home) graph = enclosing_graph(graph);
-  return graph.valid();
 }
 
 absl::StatusOr<std::string_view> Module::TensorBytes(

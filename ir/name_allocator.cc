@@ -1,8 +1,9 @@
 #include "namekeep/ir/name_allocator.h"
 
+#include <charconv>
 #include <cstddef>
+#include <utility>
 
-#include "absl/strings/str_cat.h"
 #include "namekeep/ir/size_limits.h"
 #include "namekeep/ir/utf8.h"
 
@@ -10,15 +11,15 @@ namespace namekeep {
 namespace {
 
 constexpr size_t kMaxSuffixDigits = 10;
+// Calls in a row that it takes to hide a cache miss.
+constexpr uint32_t kLookAhead = 8;
 
 }  // namespace
 
-bool NameAllocator::Reserve(NameId name) {
-  if (!name.valid()) return false;
-  uint32_t& next = next_suffix_.Grow(name);
-  if (next != 0) return false;
-  next = 1;
-  return true;
+void NameAllocator::MakeRoom(NameId name) {
+  constexpr size_t kSpare = 256;
+  if (next_suffix_.size() == 0) next_suffix_.reserve(2 * names_.size());
+  next_suffix_.Grow(NameId(name.index() + kSpare));
 }
 
 NameId NameAllocator::Allocate(NameId stem) {
@@ -34,17 +35,40 @@ NameId NameAllocator::Allocate(NameId stem) {
     stem = names_.Intern(text);
     if (Reserve(stem)) return stem;
   }
-  const auto candidate = [&](uint32_t suffix) -> std::string_view {
-    candidate_.clear();
-    absl::StrAppend(&candidate_, text, separator_, suffix);
-    return candidate_;
-  };
+  // A stem that was wanted twice running is likely to be wanted again.
+  const bool is_repeated = stem == last_stem_;
   while (true) {
-    const NameId name = names_.Intern(candidate(next_suffix_[stem]++));
-    if (!Reserve(name)) continue;
-    // A stem that was wanted twice is likely to be wanted again.
-    names_.Prefetch(candidate(next_suffix_[stem]));
-    return name;
+    const uint32_t suffix = next_suffix_[stem]++;
+    const NameId name = names_.Intern(Candidate(stem, suffix));
+    if (is_repeated) names_.Prefetch(Candidate(stem, suffix + kLookAhead));
+    if (Reserve(name)) return name;
+  }
+}
+
+std::string_view NameAllocator::Candidate(NameId stem, uint32_t suffix) {
+  if (std::exchange(last_stem_, stem) != stem) {
+    candidate_.assign(names_.text(stem))
+        .append(separator_)
+        .append(kMaxSuffixDigits, '0');
+  }
+  char* limit = candidate_.data() + candidate_.size();
+  const char* end = std::to_chars(limit - kMaxSuffixDigits, limit, suffix).ptr;
+  return {candidate_.data(), static_cast<size_t>(end - candidate_.data())};
+}
+
+void internal::ExpectStems(NameAllocator& allocator,
+                           absl::Span<const NameId> stems) {
+  const NameTable& names = allocator.names_;
+  // A loop of its own is short enough for its misses to overlap.
+  for (const NameId stem : stems) {
+    if (!allocator.next_suffix_.contains(stem)) continue;
+    __builtin_prefetch(names.text(stem).data());
+    __builtin_prefetch(&allocator.next_suffix_[stem]);
+  }
+  for (const NameId stem : stems) {
+    const uint32_t suffix = allocator.next_suffix_.GetOrDefault(stem);
+    if (suffix == 0 || stem == allocator.last_stem_) continue;
+    names.Prefetch(allocator.Candidate(stem, suffix));
   }
 }
 

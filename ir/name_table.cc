@@ -2,19 +2,10 @@
 
 #include <utility>
 
-#include "absl/base/prefetch.h"
-#include "absl/hash/hash.h"
-
 namespace namekeep {
 namespace {
 
 constexpr size_t kMinSlots = 16;
-
-uint32_t HashOf(std::string_view text) {
-  return static_cast<uint32_t>(absl::HashOf(text));
-}
-
-bool Fits(size_t count, size_t slots) { return count * 4 <= slots * 3; }
 
 }  // namespace
 
@@ -22,12 +13,16 @@ NameId NameTable::Intern(std::string_view text) {
   return Intern(text, HashOf(text));
 }
 
-NameId NameTable::Intern(std::string_view text, uint32_t hash) {
-  if (text.empty()) return {};
-  if (!Fits(size() + 1, slots_.size())) Reserve(2 * size() + 1);
-  Slot& slot = slots_[Probe(text, hash)];
-  if (!slot.name.valid()) slot = {hash, texts_.Add(arena_.Keep(text))};
-  return slot.name;
+NameId NameTable::Add(std::string_view text, uint32_t hash, size_t index) {
+  if (!Fits(size() + 1, slots_.size())) {
+    Reserve(size() + 1);
+    index = Probe(text, hash);
+  }
+  const std::string_view kept = arena_.Keep(text);
+  const NameId name = texts_.Add();
+  texts_[name] = kept;
+  slots_[index] = {hash, name};
+  return name;
 }
 
 NameId NameTable::Find(std::string_view text) const {
@@ -35,14 +30,6 @@ NameId NameTable::Find(std::string_view text) const {
 }
 
 void NameTable::Prefetch(std::string_view text) const { HashAndPrefetch(text); }
-
-uint32_t NameTable::HashAndPrefetch(std::string_view text) const {
-  const uint32_t hash = HashOf(text);
-  if (!slots_.empty()) {
-    absl::PrefetchToLocalCache(&slots_[hash & (slots_.size() - 1)]);
-  }
-  return hash;
-}
 
 void NameTable::Reserve(size_t count) {
   size_t slot_count = kMinSlots;
@@ -58,15 +45,6 @@ void NameTable::Reserve(size_t count) {
     size_t index = slot.hash & mask;
     while (slots_[index].name.valid()) index = (index + 1) & mask;
     slots_[index] = slot;
-  }
-}
-
-size_t NameTable::Probe(std::string_view text, uint32_t hash) const {
-  const size_t mask = slots_.size() - 1;
-  for (size_t index = hash & mask;; index = (index + 1) & mask) {
-    const Slot& slot = slots_[index];
-    if (!slot.name.valid()) return index;
-    if (slot.hash == hash && texts_[slot.name] == text) return index;
   }
 }
 

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "absl/base/prefetch.h"
+#include "absl/hash/hash.h"
 #include "namekeep/ir/array_allocator.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/string_arena.h"
@@ -47,9 +49,18 @@ class NameTable {
     NameId name;
   };
 
+  static uint32_t HashOf(std::string_view text) {
+    return static_cast<uint32_t>(absl::HashOf(text));
+  }
+  static bool Fits(size_t count, size_t slots) {
+    return count * 4 <= slots * 3;
+  }
+
   void Reserve(size_t count);
   uint32_t HashAndPrefetch(std::string_view text) const;
   NameId Intern(std::string_view text, uint32_t hash);
+  // `index` is what Probe gave.
+  NameId Add(std::string_view text, uint32_t hash, size_t index);
   // The slot that holds `text`, or the free one where it belongs.
   size_t Probe(std::string_view text, uint32_t hash) const;
 
@@ -57,6 +68,31 @@ class NameTable {
   internal::LargeVector<Slot> slots_;  // A power of two long, at most 3/4 full.
   internal::StringArena arena_;
 };
+
+inline size_t NameTable::Probe(std::string_view text, uint32_t hash) const {
+  const size_t mask = slots_.size() - 1;
+  for (size_t index = hash & mask;; index = (index + 1) & mask) {
+    const Slot& slot = slots_[index];
+    if (!slot.name.valid()) return index;
+    if (slot.hash == hash && texts_[slot.name] == text) return index;
+  }
+}
+
+inline uint32_t NameTable::HashAndPrefetch(std::string_view text) const {
+  const uint32_t hash = HashOf(text);
+  if (!slots_.empty()) {
+    absl::PrefetchToLocalCache(&slots_[hash & (slots_.size() - 1)]);
+  }
+  return hash;
+}
+
+inline NameId NameTable::Intern(std::string_view text, uint32_t hash) {
+  if (text.empty()) return {};
+  if (slots_.empty()) Reserve(1);
+  const size_t index = Probe(text, hash);
+  const NameId name = slots_[index].name;
+  return name.valid() ? name : Add(text, hash, index);
+}
 
 }  // namespace namekeep
 

@@ -16,7 +16,9 @@ template <typename T>
 class ScopedNames {
  public:
   // `name_count` only says how much room to start with.
-  explicit ScopedNames(size_t name_count) : current_(name_count) {}
+  explicit ScopedNames(size_t name_count) : current_(name_count) {
+    undo_.reserve(name_count);
+  }
 
   void EnterScope() { marks_.push_back(undo_.size()); }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <functional>
 
 #include "namekeep/ir/array_allocator.h"
 
@@ -12,17 +11,10 @@ namespace {
 constexpr size_t kFirstBlockBytes = 1024;
 constexpr size_t kMaxDoublings = 14;
 
-bool Contains(std::string_view whole, std::string_view part) {
-  const std::less_equal<> not_after;
-  return not_after(whole.data(), part.data()) &&
-         not_after(part.data() + part.size(), whole.data() + whole.size());
-}
-
 }  // namespace
 
-std::string_view StringArena::Keep(std::string_view text) {
+std::string_view StringArena::Copy(std::string_view text) {
   if (text.empty()) return {};
-  if (Contains(borrowed_, text)) return text;
   if (blocks_.empty() ||
       blocks_.back().capacity() - blocks_.back().size() < text.size()) {
     const size_t usual = kFirstBlockBytes

@@ -4,8 +4,8 @@
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
-#include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
+#include "namekeep/ir/name_rules.h"
 #include "namekeep/ir/size_limits.h"
 #include "namekeep/ir/status_macros.h"
 
@@ -16,17 +16,6 @@ template <typename Tag>
 absl::Status Flaw(const Module& module, Id<Tag> where, std::string_view what) {
   return absl::FailedPreconditionError(
       absl::StrCat(Locator(module).Describe(where), ": ", what));
-}
-
-template <typename Tag>
-absl::Status VerifyNameLengths(const Module& module, IdRange<Id<Tag>> ids) {
-  for (const Id<Tag> id : ids) {
-    if (module.name(id).size() <= kMaxNameBytes) continue;
-    return absl::FailedPreconditionError(
-        absl::StrCat("the name ", Quote(module.name(id)),
-                     " is longer than the limit of ", kMaxNameBytes, " bytes"));
-  }
-  return absl::OkStatus();
 }
 
 absl::Status VerifyGraphs(const Module& module) {
@@ -84,14 +73,6 @@ absl::Status VerifyValues(const Module& module, size_t bound_uses) {
         return Flaw(module, value, "its use list holds another value's use");
       }
     }
-    const auto tied = module.tied_values(value);
-    if (!tied.empty() &&
-        module.name_id(tied.front()) != module.name_id(value)) {
-      return Flaw(module, value,
-                  absl::StrCat("is named ", Quote(module.name(value)),
-                               " but is tied to a value named ",
-                               Quote(module.name(tied.front()))));
-    }
   }
   if (listed_uses < bound_uses) {
     return absl::FailedPreconditionError(
@@ -107,12 +88,7 @@ absl::Status Verify(const Module& module) {
   size_t bound_uses = 0;
   NK_RETURN_IF_ERROR(VerifyUses(module, bound_uses));
   NK_RETURN_IF_ERROR(VerifyValues(module, bound_uses));
-  NK_RETURN_IF_ERROR(VerifyNameLengths(module, module.value_ids()));
-  NK_RETURN_IF_ERROR(VerifyNameLengths(module, module.node_ids()));
-  NK_RETURN_IF_ERROR(VerifyNameLengths(module, module.graph_ids()));
-  NK_RETURN_IF_ERROR(VerifyNameLengths(module, module.dim_ids()));
-  NK_RETURN_IF_ERROR(VerifyNameLengths(module, module.signature_ids()));
-  return VerifyNameLengths(module, module.tensor_ids());
+  return internal::VerifyNames(module);
 }
 
 }  // namespace namekeep

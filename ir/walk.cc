@@ -13,42 +13,21 @@ Walk::Walk(const Module& module, GraphId graph)
   Enter(graph);
 }
 
-void Walk::Advance() {
-  switch (step_.event) {
-    case WalkStep::kEnterGraph:
-      MoveTo(*module_.nodes(step_.graph).begin());
-      break;
-    case WalkStep::kEnterNode:
-      EnterChildOrLeave();
-      break;
-    case WalkStep::kLeaveNode:
-      MoveTo(module_.next(step_.node));
-      break;
-    case WalkStep::kLeaveGraph:
-      stack_.pop_back();
-      if (!stack_.empty()) {
-        EnterChildOrLeave();
-      } else if (next_root_ < module_.root_graphs().size()) {
-        Enter(module_.root_graphs()[next_root_++]);
-      }
-      break;
+void Walk::EnterOrLeaveGraph() {
+  if (step_.event == WalkStep::kEnterGraph) {
+    return MoveTo(*module_.nodes(step_.graph).begin());
+  }
+  if (step_.event == WalkStep::kLeaveGraph) stack_.pop_back();
+  if (!stack_.empty()) {
+    EnterChildOrLeave();
+  } else if (next_root_ < module_.root_graphs().size()) {
+    Enter(module_.root_graphs()[next_root_++]);
   }
 }
 
 void Walk::Enter(GraphId graph) {
   stack_.push_back({graph, NodeId(), 0});
   step_ = {WalkStep::kEnterGraph, graph, NodeId()};
-}
-
-void Walk::MoveTo(NodeId node) {
-  Frame& frame = stack_.back();
-  frame.node = node;
-  frame.next_child = 0;
-  if (node.valid()) {
-    step_ = {WalkStep::kEnterNode, frame.graph, node};
-  } else {
-    EnterChildOrLeave();
-  }
 }
 
 void Walk::EnterChildOrLeave() {

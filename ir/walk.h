@@ -53,9 +53,26 @@ class Walk {
     size_t next_child = 0;  // Among the node's regions, or the companions.
   };
 
-  void Advance();
+  // The usual steps, past a node with no regions, are inline.
+  void Advance() {
+    if (step_.event == WalkStep::kEnterNode &&
+        module_.regions(step_.node).empty()) {
+      step_.event = WalkStep::kLeaveNode;
+    } else if (step_.event == WalkStep::kLeaveNode) {
+      MoveTo(module_.next(step_.node));
+    } else {
+      EnterOrLeaveGraph();
+    }
+  }
+  void MoveTo(NodeId node) {
+    stack_.back().node = node;
+    stack_.back().next_child = 0;
+    if (!node.valid()) return EnterChildOrLeave();
+    step_.event = WalkStep::kEnterNode;
+    step_.node = node;
+  }
+  void EnterOrLeaveGraph();
   void Enter(GraphId graph);
-  void MoveTo(NodeId node);
   void EnterChildOrLeave();
 
   const Module& module_;

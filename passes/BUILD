@@ -197,6 +197,7 @@ namekeep_library(
     hdrs = ["unique_names.h"],
     deps = [
         ":name_generator",
+        "//ir:array_allocator",
         "//ir:module",
         "//ir:module_access",
         "//ir:name_allocator",

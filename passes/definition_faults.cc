@@ -17,13 +17,15 @@ namespace {
 
 class DefinitionFaultFinder {
  public:
-  DefinitionFaultFinder(const Module& module, Findings& findings)
+  DefinitionFaultFinder(const Module& module, Findings& findings,
+                        bool checks_nodes)
       : module_(module),
         findings_(findings),
+        checks_nodes_(checks_nodes),
         conventions_(ModuleAccess::conventions(module)),
         visible_(module.names().size()),
         holders_(module.value_ids().size()),
-        node_holders_(module.names().size()),
+        node_holders_(checks_nodes ? module.names().size() : 0),
         locator_(module),
         sorted_order_(module),
         region_reads_(module) {}
@@ -34,7 +36,9 @@ class DefinitionFaultFinder {
       if (step.event != WalkStep::kEnterGraph) continue;
       visible_.EnterScope();
       CheckGraph(step.graph);
-      for (const NodeId node : module_.nodes(step.graph)) CheckNode(node);
+      if (checks_nodes_) {
+        for (const NodeId node : module_.nodes(step.graph)) CheckNode(node);
+      }
       ForEachDefinition(module_, step.graph,
                         [&](ValueId value) { CheckValue(value); });
     }
@@ -222,6 +226,7 @@ class DefinitionFaultFinder {
   const Module& module_;
   DataComparer data_{module_};
   Findings& findings_;
+  bool checks_nodes_;
   const Conventions& conventions_;
   ScopedNames<ValueId> visible_;
   IdVector<ValueId, Holders> holders_;
@@ -237,7 +242,12 @@ class DefinitionFaultFinder {
 }  // namespace
 
 void FindDefinitionFaults(const Module& module, Findings& findings) {
-  DefinitionFaultFinder(module, findings).Run();
+  DefinitionFaultFinder(module, findings, /*checks_nodes=*/true).Run();
+  FindSignatureFaults(module, findings);
+}
+
+void FindDefinitionFaultsOfValues(const Module& module, Findings& findings) {
+  DefinitionFaultFinder(module, findings, /*checks_nodes=*/false).Run();
   FindSignatureFaults(module, findings);
 }
 

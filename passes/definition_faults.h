@@ -9,6 +9,9 @@ namespace namekeep::internal {
 // Finds the names that are missing, or are given to two things that can meet.
 void FindDefinitionFaults(const Module& module, Findings& findings);
 
+// The same, but it passes over the names of nodes.
+void FindDefinitionFaultsOfValues(const Module& module, Findings& findings);
+
 }  // namespace namekeep::internal
 
 #endif  // NAMEKEEP_PASSES_DEFINITION_FAULTS_H_

@@ -81,7 +81,7 @@ void InsertIdentity(Module& module, UseId output) {
 std::vector<ValueId> RepairWiring(Module& module, const NameFixOptions& options,
                                   DiagnosticList& diagnostics) {
   internal::Findings findings;
-  internal::FindDefinitionFaults(module, findings);
+  internal::FindDefinitionFaultsOfValues(module, findings);
   internal::FindUseFaults(module, findings);
   Report(module, findings, options, diagnostics);
   for (const Fault& fault : findings.faults) {
@@ -101,16 +101,14 @@ absl::StatusOr<PassResult> NameFixPass::Run(Module& module) {
   const std::vector<ValueId> yielding =
       RepairWiring(module, options_, diagnostics);
 
-  DefaultNameGenerator default_generator;
   internal::UniqueNameRules rules;
   rules.across_model = options_.unique == Uniqueness::kModel;
   rules.keep_unnamed = options_.keep_unnamed;
   rules.yielding = yielding;
 
   PassResult result;
-  result.renames = internal::MakeNamesUnique(
-      module, rules,
-      options_.generator != nullptr ? *options_.generator : default_generator);
+  result.renames =
+      internal::MakeNamesUnique(module, rules, options_.generator.get());
   internal::WarnOfInterfaceChanges(module, result.renames, diagnostics);
   result.changed = module.revision() != revision;
   result.diagnostics = std::move(diagnostics).Finish();

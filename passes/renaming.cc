@@ -90,7 +90,7 @@ bool Renaming::OneValueNameBecomesTwo() const {
 // To tell two values of one name apart is a repair, with a repair's risks.
 void Renaming::WarnOfSplits(DiagnosticList& diagnostics) const {
   Findings findings;
-  FindDefinitionFaults(module_, findings);
+  FindDefinitionFaultsOfValues(module_, findings);
   Locator locator(module_);
   for (const Fault& fault : findings.faults) {
     if (!RepairMayChangeResults(fault.kind) ||

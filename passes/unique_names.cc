@@ -1,11 +1,14 @@
 #include "namekeep/passes/unique_names.h"
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "namekeep/ir/array_allocator.h"
 #include "namekeep/ir/module_access.h"
 #include "namekeep/ir/name_allocator.h"
 #include "namekeep/ir/scoped_names.h"
@@ -22,14 +25,11 @@ constexpr size_t kMaxGraphStemBytes = 64;
 // can capture no read, and takes no part in any later contest.
 class Uniquifier {
  public:
-  Uniquifier(Module& module, UniqueNameRules rules, NameGenerator& generator)
+  Uniquifier(Module& module, UniqueNameRules rules, NameGenerator* generator)
       : module_(module),
         rules_(rules),
-        generator_(generator),
+        generator_(generator != nullptr ? *generator : default_generator_),
         conventions_(ModuleAccess::conventions(module)),
-        new_value_names_(module.names(), conventions_.suffix_separator),
-        new_node_names_(module.names(), conventions_.suffix_separator),
-        new_graph_names_(module.names(), conventions_.suffix_separator),
         visible_(module.names().size()),
         kept_anywhere_(module.names().size()),
         node_name_homes_(module.names().size()),
@@ -39,19 +39,17 @@ class Uniquifier {
     for (const ValueId value : rules_.yielding) {
       if (!module_.is_pinned(value)) fates_[value] = kLoses;
     }
-    Reserve(module_.value_ids(), new_value_names_);
-    Reserve(module_.node_ids(), new_node_names_);
-    Reserve(module_.graph_ids(), new_graph_names_);
+    // Room that stays untouched costs nothing, and growing would cost a copy.
+    renames_.reserve(module_.value_ids().size() + module_.node_ids().size());
+    AdviseHugePages(renames_.data(), renames_.capacity() * sizeof(Rename));
     for (const WalkStep& step : Walk(module_)) {
       if (step.event == WalkStep::kLeaveGraph) visible_.LeaveScope();
       if (step.event != WalkStep::kEnterGraph) continue;
       visible_.EnterScope();
       NameGraph(step.graph);
-      for (const NodeId node : module_.nodes(step.graph)) NameNode(node);
+      NameNodes(step.graph);
       SettleValueNames(step.graph);
-      ForEachDefinition(module_, step.graph, [&](ValueId value) {
-        if (fates_[value] == kLoses) RenameValue(value);
-      });
+      if (has_losers_) RenameValues(step.graph);
     }
     NameSignatures();
     return std::move(renames_);
@@ -60,11 +58,21 @@ class Uniquifier {
  private:
   enum Fate : uint8_t { kOpen, kKeeps, kLoses };
 
+  // Made when the first holder of its kind needs a name, which often none does.
   template <typename Tag>
-  void Reserve(IdRange<Id<Tag>> ids, NameAllocator& allocator) {
+  NameAllocator& AllocatorFor(IdRange<Id<Tag>> ids,
+                              std::optional<NameAllocator>& allocator) {
+    if (allocator.has_value()) return *allocator;
+    allocator.emplace(module_.names(), conventions_.suffix_separator);
     for (const Id<Tag> id : ids) {
-      if (!module_.is_erased(id)) allocator.Reserve(module_.name_id(id));
+      if (!module_.is_erased(id)) allocator->Reserve(module_.name_id(id));
     }
+    return *allocator;
+  }
+
+  // The default generator would only return a copy of it.
+  bool IsOwnStem(NameId name) const {
+    return name.valid() && &generator_ == &default_generator_;
   }
 
   template <typename Tag>
@@ -94,7 +102,7 @@ class Uniquifier {
     Apply(graph,
           NewName(graph, TruncateUtf8(module_.label(graph), kMaxGraphStemBytes),
                   graph == module_.main_graph() ? "main" : "graph",
-                  new_graph_names_));
+                  AllocatorFor(module_.graph_ids(), new_graph_names_)));
   }
 
   // No caller can be relying on a key that is not there.
@@ -111,16 +119,46 @@ class Uniquifier {
     }
   }
 
-  void NameNode(NodeId node) {
-    if (const NameId name = module_.name_id(node); name.valid()) {
-      const GraphId graph = module_.graph(node);
-      const GraphId home = std::exchange(node_name_homes_[name], graph);
-      if (rules_.across_model ? !home.valid() : home != graph) return;
-    } else if (rules_.keep_unnamed || !conventions_.nodes_have_names) {
-      return;
+  // In batches, whose cache misses the allocator can overlap.
+  template <typename Tag>
+  void RenameAll(const std::vector<Id<Tag>>& losers, NameAllocator& allocator) {
+    constexpr size_t kBatch = 32;
+    std::array<NameId, kBatch> stems;
+    for (size_t first = 0; first < losers.size(); first += kBatch) {
+      const auto batch = absl::MakeConstSpan(losers).subspan(first, kBatch);
+      for (size_t i = 0; i < batch.size(); ++i) {
+        stems[i] = module_.name_id(batch[i]);
+      }
+      ExpectStems(allocator, {stems.data(), batch.size()});
+      for (const Id<Tag> loser : batch) RenameLoser(loser, allocator);
     }
-    Apply(node, NewName(node, generator_.GenerateNodeName(module_, node),
-                        "node", new_node_names_));
+  }
+
+  void NameNodes(GraphId graph) {
+    std::vector<NodeId> losers;
+    for (const NodeId node : module_.nodes(graph)) {
+      if (NeedsNewName(node)) losers.push_back(node);
+    }
+    if (losers.empty()) return;
+    RenameAll(losers, AllocatorFor(module_.node_ids(), new_node_names_));
+  }
+
+  bool NeedsNewName(NodeId node) {
+    const NameId name = module_.name_id(node);
+    if (!name.valid()) {
+      return !rules_.keep_unnamed && conventions_.nodes_have_names;
+    }
+    const GraphId graph = module_.graph(node);
+    const GraphId home = std::exchange(node_name_homes_[name], graph);
+    return rules_.across_model ? home.valid() : home == graph;
+  }
+
+  void RenameLoser(NodeId node, NameAllocator& allocator) {
+    const NameId name = module_.name_id(node);
+    Apply(node, IsOwnStem(name)
+                    ? allocator.Allocate(name)
+                    : NewName(node, generator_.GenerateNodeName(module_, node),
+                              "node", allocator));
   }
 
   // Lets the graph's values claim their names, the strongest claim first.
@@ -158,6 +196,7 @@ class Uniquifier {
     if (fates_[value] != kOpen) return;
     const Fate fate = TryToKeep(value) ? kKeeps : kLoses;
     fates_[value] = fate;
+    has_losers_ |= fate == kLoses;
     for (const ValueId tied : module_.tied_values(value)) fates_[tied] = fate;
   }
 
@@ -174,10 +213,22 @@ class Uniquifier {
     return true;
   }
 
-  void RenameValue(ValueId value) {
+  void RenameValues(GraphId graph) {
+    std::vector<ValueId> losers;
+    ForEachDefinition(module_, graph, [&](ValueId value) {
+      if (fates_[value] == kLoses) losers.push_back(value);
+    });
+    if (losers.empty()) return;
+    RenameAll(losers, AllocatorFor(module_.value_ids(), new_value_names_));
+  }
+
+  void RenameLoser(ValueId value, NameAllocator& allocator) {
+    if (fates_[value] != kLoses) return;  // It went with a tied value.
     const NameId name =
-        NewName(value, generator_.GenerateValueName(module_, value), "v",
-                new_value_names_);
+        IsOwnStem(module_.name_id(value))
+            ? allocator.Allocate(module_.name_id(value))
+            : NewName(value, generator_.GenerateValueName(module_, value), "v",
+                      allocator);
     const auto tied = module_.tied_values(value);
     for (const ValueId member :
          tied.empty() ? absl::MakeConstSpan(&value, 1) : tied) {
@@ -188,22 +239,24 @@ class Uniquifier {
 
   Module& module_;
   UniqueNameRules rules_;
+  DefaultNameGenerator default_generator_;
   NameGenerator& generator_;
   const Conventions& conventions_;
-  NameAllocator new_value_names_;
-  NameAllocator new_node_names_;
-  NameAllocator new_graph_names_;
+  std::optional<NameAllocator> new_value_names_;
+  std::optional<NameAllocator> new_node_names_;
+  std::optional<NameAllocator> new_graph_names_;
   ScopedNames<bool> visible_;
   IdVector<NameId, bool> kept_anywhere_;
   IdVector<NameId, GraphId> node_name_homes_;  // The last graph with the name.
   IdVector<ValueId, Fate> fates_;
+  bool has_losers_ = !rules_.yielding.empty();
   NameMap renames_;
 };
 
 }  // namespace
 
 NameMap MakeNamesUnique(Module& module, UniqueNameRules rules,
-                        NameGenerator& generator) {
+                        NameGenerator* generator) {
   return Uniquifier(module, rules, generator).Run();
 }
 

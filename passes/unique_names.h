@@ -16,9 +16,10 @@ struct UniqueNameRules {
 };
 
 // The renaming part of NameFixPass: settles who keeps each name, and gives
-// every other holder one that is new to the whole module.
+// every other holder one that is new to the whole module. A null `generator`
+// means DefaultNameGenerator.
 NameMap MakeNamesUnique(Module& module, UniqueNameRules rules,
-                        NameGenerator& generator);
+                        NameGenerator* generator);
 
 }  // namespace namekeep::internal
 

@@ -51,5 +51,19 @@ TEST(NameAllocator, CountsOnForEachStemWithItsSeparator) {
   EXPECT_EQ(names.text(last), "x.100000");
 }
 
+TEST(NameAllocator, GivesTheSameNamesWhateverItWasToldToExpect) {
+  NameTable names;
+  NameAllocator allocator(names);
+  const NameId x = names.Intern("x");
+  const NameId other = names.Intern("a longer stem");
+  allocator.Reserve(x);
+  allocator.Reserve(other);
+  EXPECT_EQ(names.text(allocator.Allocate(x)), "x_1");
+  internal::ExpectStems(allocator, {x, NameId(), names.Intern("free"), other});
+  EXPECT_EQ(names.text(allocator.Allocate(x)), "x_2");
+  EXPECT_EQ(names.text(allocator.Allocate(other)), "a longer stem_1");
+  EXPECT_FALSE(names.Find("x_3").valid());
+}
+
 }  // namespace
 }  // namespace namekeep
