@@ -97,6 +97,19 @@ namekeep_library(
 )
 
 namekeep_library(
+    name = "node_queue",
+    srcs = ["node_queue.cc"],
+    hdrs = ["node_queue.h"],
+    deps = [
+        ":fields",
+        "//converters/wire:field",
+        "//ir:name_table",
+        "//ir:pending_name",
+        "@abseil-cpp//absl/types:span",
+    ],
+)
+
+namekeep_library(
     name = "graph_reader",
     srcs = [
         "graph_reader.cc",
@@ -108,6 +121,7 @@ namekeep_library(
         ":data_reader",
         ":dialect",
         ":fields",
+        ":node_queue",
         ":source",
         "//converters/wire:field",
         "//ir:ids",
@@ -115,6 +129,7 @@ namekeep_library(
         "//ir:module_access",
         "//ir:pending_name",
         "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/strings:strings",
         "@abseil-cpp//absl/types:span",
     ],
 )
@@ -152,6 +167,7 @@ namekeep_library(
         "model_writer.cc",
         "model_writer_data.cc",
         "model_writer_graphs.cc",
+        "model_writer_nodes.cc",
     ],
     hdrs = ["model_writer.h"],
     deps = [
@@ -247,6 +263,7 @@ namekeep_library(
         "//ir:escape",
         "//ir:locator",
         "//ir:module",
+        "//ir:name_rules",
         "//ir:status_macros",
         "//ir:verifier",
         "@abseil-cpp//absl/container:flat_hash_map",

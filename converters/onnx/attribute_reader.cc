@@ -27,6 +27,8 @@ double FloatAt(std::string_view bytes, size_t offset) {
 struct Contents {
   AttributeType stated = AttributeType::kUndefined;
   AttributeType seen = AttributeType::kUndefined;  // IR version 1 states none.
+  std::string_view name;
+  bool has_regions = false;
   bool is_reference = false;
   double number = 0;
   int64_t integer = 0;
@@ -52,6 +54,13 @@ AttributeType Take(const Field& field, DataReader& data, OnnxSource& source,
           static_cast<uint32_t>(AttributeType::kTypes)) {
         contents.stated = static_cast<AttributeType>(field.varint);
       }
+      return AttributeType::kUndefined;
+    case A::kName:
+      contents.name = field.payload;
+      return AttributeType::kUndefined;
+    case A::kGraph:
+    case A::kGraphs:
+      contents.has_regions = true;
       return AttributeType::kUndefined;
     case A::kReference:
       contents.is_reference = !field.payload.empty();
@@ -108,15 +117,8 @@ AttributeType Take(const Field& field, DataReader& data, OnnxSource& source,
   }
 }
 
-}  // namespace
-
-AttributeValue ReadAttributeValue(std::string_view attribute, DataReader& data,
-                                  OnnxSource& source) {
-  Contents contents;
-  for (const Field& field : wire::Fields(attribute)) {
-    const AttributeType type = Take(field, data, source, contents);
-    if (contents.seen == AttributeType::kUndefined) contents.seen = type;
-  }
+AttributeValue ValueOf(std::string_view attribute, DataReader& data,
+                       OnnxSource& source, Contents& contents) {
   TensorId tensor;
   if (!contents.tensor.empty()) {
     tensor = data.ReadTensor(contents.tensor);
@@ -128,7 +130,8 @@ AttributeValue ReadAttributeValue(std::string_view attribute, DataReader& data,
     source.AddSites({attribute}, A::kSparseTensor, Site::kTensor,
                     sparse_tensor);
   }
-  const TypeId type = data.ReadType(contents.type);
+  const TypeId type =
+      contents.type.empty() ? TypeId() : data.ReadType(contents.type);
 
   const OpaqueAttribute opaque = {attribute};
   if (contents.is_reference) return opaque;
@@ -164,6 +167,19 @@ AttributeValue ReadAttributeValue(std::string_view attribute, DataReader& data,
     default:
       return opaque;
   }
+}
+
+}  // namespace
+
+AttributeFields ReadAttributeFields(std::string_view attribute,
+                                    DataReader& data, OnnxSource& source) {
+  Contents contents;
+  for (const Field& field : wire::Fields(attribute)) {
+    const AttributeType type = Take(field, data, source, contents);
+    if (contents.seen == AttributeType::kUndefined) contents.seen = type;
+  }
+  return {contents.name, ValueOf(attribute, data, source, contents),
+          contents.has_regions};
 }
 
 }  // namespace namekeep::onnx_format

@@ -9,11 +9,17 @@
 
 namespace namekeep::onnx_format {
 
+struct AttributeFields {
+  std::string_view name;
+  AttributeValue value;
+  bool has_regions = false;
+};
+
 // Reads what an AttributeProto holds, other than graphs. Tensors and types are
 // read even where its type says that they are not the value, since they may
 // bear names.
-AttributeValue ReadAttributeValue(std::string_view attribute, DataReader& data,
-                                  OnnxSource& source);
+AttributeFields ReadAttributeFields(std::string_view attribute,
+                                    DataReader& data, OnnxSource& source);
 
 }  // namespace namekeep::onnx_format
 

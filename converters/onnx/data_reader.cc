@@ -76,6 +76,26 @@ TypeId DataReader::ReadType(Message type) {
   return module_.InternType(result);
 }
 
+TypeId DataReader::ReadDeclaredType(Message type) {
+  if (type.size() != 1) return ReadType(type);
+  std::vector<Site>& sites = source_.sites;
+  const auto [entry, is_new] = known_types_.try_emplace(type.front());
+  KnownType& known = entry->second;
+  if (is_new) {
+    known.first_site = static_cast<uint32_t>(sites.size());
+    known.type = ReadType(type);
+    known.end_site = static_cast<uint32_t>(sites.size());
+    return known.type;
+  }
+  for (uint32_t i = known.first_site; i < known.end_site; ++i) {
+    Site site = sites[i];
+    site.offset +=
+        source_.OffsetOf(type.front()) - source_.OffsetOf(entry->first);
+    sites.push_back(site);
+  }
+  return known.type;
+}
+
 void DataReader::ReadTensorType(Message tensor_type, Type& type) {
   type.element = ElementTypeOf(
       LastField(tensor_type, TensorTypeProto::kElementType).varint);

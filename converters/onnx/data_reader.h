@@ -1,6 +1,7 @@
 #ifndef NAMEKEEP_CONVERTERS_ONNX_DATA_READER_H_
 #define NAMEKEEP_CONVERTERS_ONNX_DATA_READER_H_
 
+#include <cstdint>
 #include <string_view>
 
 #include "absl/container/flat_hash_map.h"
@@ -23,10 +24,13 @@ class DataReader {
   void StartDimScope(GraphId root) {
     dim_root_ = root;
     dims_ = {};
+    known_types_ = {};
   }
 
   // Invalid where the message states no type.
   TypeId ReadType(Message type);
+  // The same, and quicker for the many declarations that repeat another's type.
+  TypeId ReadDeclaredType(Message type);
   Dim ReadDim(std::string_view dim);
 
   // The tensor gets the name that the message gives it.
@@ -34,6 +38,13 @@ class DataReader {
   TensorId ReadSparseTensor(Message sparse);
 
  private:
+  // What reading an encoded type gave, and the source's sites inside it.
+  struct KnownType {
+    TypeId type;
+    uint32_t first_site = 0;
+    uint32_t end_site = 0;
+  };
+
   void ReadTensorType(Message tensor_type, Type& type);
   TensorId Add(const Tensor& tensor, Message message);
 
@@ -41,6 +52,7 @@ class DataReader {
   OnnxSource& source_;
   GraphId dim_root_;
   absl::flat_hash_map<std::string_view, DimId> dims_;
+  absl::flat_hash_map<std::string_view, KnownType> known_types_;
 };
 
 }  // namespace namekeep::onnx_format

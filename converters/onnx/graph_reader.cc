@@ -25,9 +25,7 @@ std::string_view NameOf(std::string_view value_info) {
 
 UseId GraphReader::Spell(UseId use, std::string_view name) {
   // Every use passes through here as soon as it is made, so the ids agree.
-  NameTable& names = module_.names();
-  spellings_.Add(name == names.text(last_result_) ? last_result_
-                                                  : names.Intern(name));
+  spellings_.Add(module_.names().Intern(name));
   return use;
 }
 
@@ -35,11 +33,19 @@ void GraphReader::ReadGraph(GraphId graph, Message message) {
   source_.graphs.Grow(graph).assign(message.begin(), message.end());
   std::vector<Initializer> dense;
   std::vector<Initializer> sparse;
+  Extent run;
+  bool is_one_run = true;
+  const size_t first_queued = queue_.size();
   for (const Field& field : Fields(message)) {
+    if (field.tag == GraphProto::kNode) {
+      if (run.size == 0) run.offset = source_.OffsetOf(field.whole);
+      is_one_run &= run.offset + run.size == source_.OffsetOf(field.whole);
+      run.size += static_cast<uint32_t>(field.whole.size());
+      QueueNode(graph, first_queued, field.payload);
+      continue;
+    }
+    AddQueuedNodes(graph, first_queued);
     switch (field.tag) {
-      case GraphProto::kNode:
-        ReadNode(graph, field.payload);
-        break;
       case GraphProto::kName:
         module_.SetName(graph, field.payload);
         break;
@@ -72,6 +78,8 @@ void GraphReader::ReadGraph(GraphId graph, Message message) {
         break;
     }
   }
+  AddQueuedNodes(graph, first_queued);
+  if (is_one_run) source_.node_runs.Grow(graph) = run;
   // Of duplicates the last is in use, and sparse ones count as later.
   dense.insert(dense.end(), sparse.begin(), sparse.end());
   if (!dense.empty()) AddInitializers(graph, dense);
@@ -80,11 +88,14 @@ void GraphReader::ReadGraph(GraphId graph, Message message) {
 void GraphReader::ReadFunction(GraphId function, std::string_view message) {
   source_.graphs.Grow(function) = {message};
   data_.StartDimScope(function);
+  const size_t first_queued = queue_.size();
   for (const Field& field : Fields(message)) {
+    if (field.tag == FunctionProto::kNode) {
+      QueueNode(function, first_queued, field.payload);
+      continue;
+    }
+    AddQueuedNodes(function, first_queued);
     switch (field.tag) {
-      case FunctionProto::kNode:
-        ReadNode(function, field.payload);
-        break;
       case FunctionProto::kInput:
         module_.AddInput(function, field.payload);
         break;
@@ -97,18 +108,21 @@ void GraphReader::ReadFunction(GraphId function, std::string_view message) {
                 field.payload);
         break;
       case FunctionProto::kAttributeDefault:
-        ReadAttributeValue(field.payload, data_, source_);
-        ReadRegions(NodeId(), function, field.payload);
+        ReadRegions(NodeId(), function,
+                    ReadAttributeFields(field.payload, data_, source_).name,
+                    field.payload);
         break;
       default:
         break;
     }
   }
+  AddQueuedNodes(function, first_queued);
 }
 
 Declaration GraphReader::ReadDeclaration(std::string_view value_info) {
   return {source_.ExtentOf(value_info),
-          data_.ReadType(wire::PartsOf({value_info}, ValueInfoProto::kType)),
+          data_.ReadDeclaredType(
+              wire::PartsOf({value_info}, ValueInfoProto::kType)),
           ValueId()};
 }
 

@@ -1,12 +1,14 @@
 #ifndef NAMEKEEP_CONVERTERS_ONNX_GRAPH_READER_H_
 #define NAMEKEEP_CONVERTERS_ONNX_GRAPH_READER_H_
 
-#include <string>
+#include <array>
+#include <cstddef>
 #include <string_view>
 #include <vector>
 
 #include "absl/types/span.h"
 #include "namekeep/converters/onnx/data_reader.h"
+#include "namekeep/converters/onnx/node_queue.h"
 #include "namekeep/converters/onnx/source.h"
 #include "namekeep/converters/wire/field.h"
 #include "namekeep/ir/ids.h"
@@ -24,7 +26,10 @@ class GraphReader {
 
   GraphReader(Module& module, OnnxSource& source,
               const internal::Capacity& capacity)
-      : module_(module), source_(source), data_(module, source) {
+      : module_(module),
+        source_(source),
+        data_(module, source),
+        queue_(module.names()) {
     spellings_.reserve(capacity.uses);
   }
 
@@ -50,6 +55,12 @@ class GraphReader {
     TensorId data;
   };
 
+  struct KnownKind {
+    std::string_view op_type;
+    std::string_view domain;
+    NameId kind;
+  };
+
   UseId Spell(UseId use, std::string_view name);
   Declaration ReadDeclaration(std::string_view value_info);
   void ReadInput(GraphId graph, std::string_view value_info);
@@ -59,23 +70,25 @@ class GraphReader {
   void AddInitializers(GraphId graph,
                        absl::Span<const Initializer> initializers);
 
-  void ReadNode(GraphId graph, std::string_view message);
+  // The queue holds nodes of enclosing graphs before `first`.
+  void QueueNode(GraphId graph, size_t first, std::string_view message);
+  void AddQueuedNodes(GraphId graph, size_t first);
+  void AddNode(GraphId graph, size_t index);
+  NameId KindOf(const NodeQueue::Node& node);
+  void ReadSubmessages(NodeId node, std::string_view message);
   void ReadAttribute(NodeId node, const wire::Field& attribute);
   std::vector<UseId> ReadNamedValues(NodeId node, std::string_view attribute);
   void ReadShardingSpec(NodeId node, const wire::Field& spec);
   // Without a node, the regions become companions of `function`.
-  bool ReadRegions(NodeId node, GraphId function, std::string_view attribute);
+  void ReadRegions(NodeId node, GraphId function, std::string_view label,
+                   std::string_view attribute);
 
   Module& module_;
   OnnxSource& source_;
   DataReader data_;
   IdVector<UseId, NameId> spellings_;
-  NameId last_result_;  // What the next node most likely reads.
-  // Scratch space for the node in hand.
-  std::string kind_;
-  std::vector<std::string_view> inputs_;
-  std::vector<std::string_view> outputs_;
-  std::vector<ValueId> no_values_;
+  NodeQueue queue_;
+  std::array<KnownKind, 256> known_kinds_;  // A cache; see KindOf.
 };
 
 }  // namespace namekeep::onnx_format

@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "namekeep/converters/onnx/attribute_reader.h"
 #include "namekeep/converters/onnx/dialect.h"
 #include "namekeep/converters/onnx/fields.h"
@@ -23,67 +24,63 @@ constexpr std::string_view kGradient = "ai.onnx.preview.training::Gradient";
 
 }  // namespace
 
-void GraphReader::ReadNode(GraphId graph, std::string_view message) {
-  std::string_view name;
-  std::string_view op_type;
-  std::string_view domain;
-  uint8_t name_fields = 0;
-  bool has_submessages = false;
-  inputs_.clear();
-  outputs_.clear();
-  for (const Field& field : Fields(message)) {
-    switch (field.tag) {
-      case NodeProto::kInput:
-        inputs_.push_back(field.payload);
-        break;
-      case NodeProto::kOutput:
-        outputs_.push_back(field.payload);
-        break;
-      case NodeProto::kName:
-        name = field.payload;
-        name_fields = name_fields == 0 ? 1 : 2;
-        break;
-      case NodeProto::kOpType:
-        op_type = field.payload;
-        break;
-      case NodeProto::kDomain:
-        domain = field.payload;
-        break;
-      case NodeProto::kAttribute:
-      case NodeProto::kDeviceConfiguration:
-        has_submessages = true;
-        break;
-      default:
-        break;
-    }
-  }
+void GraphReader::QueueNode(GraphId graph, size_t first,
+                            std::string_view message) {
+  constexpr size_t kNodesAtOnce = 32;
+  queue_.Push(message);
+  if (queue_.size() - first == kNodesAtOnce) AddQueuedNodes(graph, first);
+}
 
-  // These are new names, unlike the inputs, so their slots are not in cache.
-  const internal::PendingName node_name(module_.names(), name);
-  const internal::PendingName first_output(
-      module_.names(), outputs_.empty() ? "" : outputs_.front());
+void GraphReader::AddQueuedNodes(GraphId graph, size_t first) {
+  if (queue_.size() == first) return;
+  for (size_t i = first; i < queue_.size(); ++i) AddNode(graph, i);
+  queue_.DropFrom(first);
+}
 
-  kind_.assign(DialectOf(domain)).append("::").append(op_type);
-  no_values_.resize(inputs_.size());
-  const NodeId node =
-      module_.AddNode(graph, kind_, no_values_, outputs_.size());
-  source_.nodes.Add(source_.ExtentOf(message));
-  source_.node_name_fields.Add(name_fields);
-  for (size_t i = 0; i < inputs_.size(); ++i) {
-    Spell(module_.operand_use(node, i), inputs_[i]);
+// A model has few kinds, which their lengths and outer letters mostly tell
+// apart.
+NameId GraphReader::KindOf(const NodeQueue::Node& node) {
+  const std::string_view op = node.op_type;
+  const auto letter = [&](size_t i) -> size_t {
+    return op.empty() ? 0 : static_cast<unsigned char>(op[i]);
+  };
+  KnownKind& known =
+      known_kinds_[(letter(0) * 31 + letter(op.size() - 1) * 7 + op.size()) %
+                   known_kinds_.size()];
+  if (!known.kind.valid() || known.op_type != op ||
+      known.domain != node.domain) {
+    known = {op, node.domain,
+             ModuleAccess::InternKind(
+                 module_, absl::StrCat(DialectOf(node.domain), "::", op))};
   }
-  module_.SetName(node, node_name.Intern());
-  last_result_ = first_output.Intern();
-  for (size_t i = 0; i < outputs_.size(); ++i) {
+  return known.kind;
+}
+
+void GraphReader::AddNode(GraphId graph, size_t index) {
+  const NodeQueue::Node& queued = queue_[index];
+  const NodeId node = ModuleAccess::AddUnboundNode(
+      module_, graph, KindOf(queued), queued.input_count, queued.output_count);
+  for (const internal::PendingName& input : queue_.inputs(queued)) {
+    spellings_.Add(input.Intern());
+  }
+  module_.SetName(node, queue_.name(index).Intern());
+  NodeOrigin& origin = source_.nodes[source_.nodes.Add()];
+  origin.extent = source_.ExtentOf(queued.message);
+  origin.head_size = queued.head_size;
+  origin.name = module_.name_id(node);
+  for (size_t i = 0; i < queued.output_count; ++i) {
     const ValueId result = module_.results(node)[i];
-    module_.SetName(
-        result, i == 0 ? last_result_ : module_.names().Intern(outputs_[i]));
-    if (outputs_[i].empty()) {
+    const NameId name = queue_.outputs(queued)[i].Intern();
+    if (name.valid()) {
+      module_.SetName(result, name);
+    } else {
       module_.EraseValues({result}).IgnoreError();  // Nothing uses it yet.
     }
   }
+  if (queued.has_submessages) ReadSubmessages(node, queued.message);
+}
 
-  if (!has_submessages) return;
+void GraphReader::ReadSubmessages(NodeId node, std::string_view message) {
   for (const Field& field : Fields(message)) {
     if (field.tag == NodeProto::kAttribute) ReadAttribute(node, field);
     if (field.tag != NodeProto::kDeviceConfiguration) continue;
@@ -96,10 +93,9 @@ void GraphReader::ReadNode(GraphId graph, std::string_view message) {
 }
 
 void GraphReader::ReadAttribute(NodeId node, const Field& attribute) {
-  const std::string_view name =
-      LastField({attribute.payload}, AttributeProto::kName).payload;
-  AttributeValue value = ReadAttributeValue(attribute.payload, data_, source_);
-  if (ReadRegions(node, GraphId(), attribute.payload)) return;
+  auto [name, value, has_regions] =
+      ReadAttributeFields(attribute.payload, data_, source_);
+  if (has_regions) return ReadRegions(node, GraphId(), name, attribute.payload);
   if (module_.kind(node) == kGradient &&
       (name == "xs" || name == "zs" || name == "y")) {
     std::vector<UseId> uses = ReadNamedValues(node, attribute.payload);
@@ -125,10 +121,10 @@ std::vector<UseId> GraphReader::ReadNamedValues(NodeId node,
   return uses;
 }
 
-bool GraphReader::ReadRegions(NodeId node, GraphId function,
+void GraphReader::ReadRegions(NodeId node, GraphId function,
+                              std::string_view label,
                               std::string_view attribute) {
-  const auto add_region = [&](std::string_view label,
-                              std::optional<int> index) {
+  const auto add_region = [&](std::optional<int> index) {
     if (!node.valid()) {
       return module_.AddGraph(GraphRole::kRegion, label, function);
     }
@@ -138,28 +134,25 @@ bool GraphReader::ReadRegions(NodeId node, GraphId function,
     }
     return region;
   };
-  std::string_view label;
   wire::Parts single;
   bool has_list = false;
   for (const Field& field : Fields(attribute)) {
-    if (field.tag == AttributeProto::kName) label = field.payload;
     if (field.tag == AttributeProto::kGraph) single.push_back(field.payload);
     has_list |= field.tag == AttributeProto::kGraphs;
   }
   if (!single.empty()) {
-    const GraphId region = add_region(label, std::nullopt);
+    const GraphId region = add_region(std::nullopt);
     source_.AddSites({attribute}, AttributeProto::kGraph, Site::kGraph, region);
     ReadGraph(region, single);
   }
-  if (!has_list) return !single.empty();
+  if (!has_list) return;
   int index = 0;
   for (const Field& field : Fields(attribute)) {
     if (field.tag != AttributeProto::kGraphs) continue;
-    const GraphId region = add_region(label, index++);
+    const GraphId region = add_region(index++);
     source_.AddSite(field, Site::kGraph, region);
     ReadGraph(region, {field.payload});
   }
-  return true;
 }
 
 void GraphReader::ReadShardingSpec(NodeId node, const Field& spec) {

@@ -98,9 +98,11 @@ class ModelReader {
     NK_RETURN_IF_ERROR(Bind());
     ApplyDeclaredTypes();
     PinInterfaces();
-    std::sort(source_.sites.begin(), source_.sites.end());
-    source_.attribute_count = module_.attribute_ids().size();
-    source_.revision = module_.revision();
+    std::vector<Site>& sites = source_.sites;
+    if (!std::is_sorted(sites.begin(), sites.end())) {
+      std::sort(sites.begin(), sites.end());
+    }
+    RememberState();
     return absl::OkStatus();
   }
 
@@ -196,7 +198,7 @@ class ModelReader {
         }
         value = stand_in;
       }
-      module_.SetUse(use, value);
+      ModuleAccess::Bind(module_, use, value);
     }
     return absl::OkStatus();
   }
@@ -218,10 +220,19 @@ class ModelReader {
         }
       }
     }
+  }
+
+  // What the writer needs in order to tell what has been edited.
+  void RememberState() {
     source_.value_types.reserve(module_.value_ids().size());
+    source_.value_names.reserve(module_.value_ids().size());
     for (const ValueId value : module_.value_ids()) {
       source_.value_types.Add(module_.type(value));
+      source_.value_names.Add(module_.name_id(value));
     }
+    source_.attribute_count = module_.attribute_ids().size();
+    source_.revision = module_.revision();
+    source_.structure_revision = ModuleAccess::structure_revision(module_);
   }
 
   void PinInterfaces() {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/onnx/dialect.h"
@@ -43,8 +44,8 @@ bool ModelWriter::IsUnedited() const {
 absl::Status ModelWriter::Prepare() {
   if (!IsUnedited()) {
     NK_RETURN_IF_ERROR(CheckWritable(module_, source_));
-    FindUndeclaredTypes();
-    FindStrippedText();
+    if (!only_names_changed_) FindUndeclaredTypes();
+    ChooseSites();
   }
   EmitModel();
   NK_RETURN_IF_ERROR(status_);
@@ -54,8 +55,18 @@ absl::Status ModelWriter::Prepare() {
       wire::kMaxMessageBytes, "; move its weights to external data"));
 }
 
-void ModelWriter::FindStrippedText() {
+bool ModelWriter::MayHaveChanged(const Site& site) const {
+  if (site.kind == Site::kAttribute) {
+    return module_.is_erased(AttributeId(site.id));
+  }
+  return site.kind != Site::kAnnotation || module_.is_erased(UseId(site.id));
+}
+
+void ModelWriter::ChooseSites() {
   using internal::ModuleAccess;
+  std::copy_if(source_.sites.begin(), source_.sites.end(),
+               std::back_inserter(sites_),
+               [&](const Site& site) { return MayHaveChanged(site); });
   if (!ModuleAccess::StripsAnything(module_)) return;
   std::vector<Site> stripped;
   ForEachRemark(source_.contents, [&](internal::SideText kind,
@@ -64,9 +75,9 @@ void ModelWriter::FindStrippedText() {
       stripped.push_back({source_.OffsetOf(field.whole), 0, Site::kStripped});
     }
   });
-  std::merge(sites_.begin(), sites_.end(), stripped.begin(), stripped.end(),
-             std::back_inserter(sites_with_stripped_));
-  sites_ = sites_with_stripped_;
+  const std::vector<Site> kept = std::exchange(sites_, {});
+  std::merge(kept.begin(), kept.end(), stripped.begin(), stripped.end(),
+             std::back_inserter(sites_));
 }
 
 void ModelWriter::Write(wire::Sink sink) {
@@ -115,18 +126,20 @@ void ModelWriter::Rewrite(Message source,
 
 // Copies a field of the source, bringing up to date any sites inside it.
 void ModelWriter::Keep(const Field& field) {
-  const uint32_t begin = source_.OffsetOf(field.whole);
-  const Site* site = FirstSiteFrom(begin);
-  if (site == nullptr || site->offset - begin >= field.whole.size()) {
-    return out_.Copy(field.whole);
-  }
-  if (site->offset == begin && EmitSite(*site, field)) return;
-  out_.Message(field.tag, &field, [&] {
-    for (const Field& inner : wire::Fields(field.payload)) Keep(inner);
-  });
+  const Site* site = FirstSiteIn(field.whole);
+  if (site == nullptr) return out_.Copy(field.whole);
+  if (site->offset == source_.OffsetOf(field.whole))
+    return EmitSite(*site, field);
+  out_.Message(field.tag, &field, [&] { KeepAll(field.payload); });
 }
 
-const Site* ModelWriter::FirstSiteFrom(uint32_t offset) {
+void ModelWriter::KeepAll(std::string_view fields) {
+  if (FirstSiteIn(fields) == nullptr) return out_.Copy(fields);
+  for (const Field& field : wire::Fields(fields)) Keep(field);
+}
+
+const Site* ModelWriter::FirstSiteIn(std::string_view fields) {
+  const uint32_t offset = source_.OffsetOf(fields);
   const absl::Span<const Site> sites = sites_;
   const auto is_answer = [&](size_t i) {
     return i <= sites.size() &&
@@ -142,17 +155,19 @@ const Site* ModelWriter::FirstSiteFrom(uint32_t offset) {
         [&](const Site& site) { return site.offset < offset; });
     site_hint_ = static_cast<size_t>(found - sites.begin());
   }
-  return site_hint_ < sites.size() ? &sites[site_hint_] : nullptr;
+  const bool found = site_hint_ < sites.size() &&
+                     sites[site_hint_].offset - offset < fields.size();
+  return found ? &sites[site_hint_] : nullptr;
 }
 
-// Returns false if the field stays, and what is inside it has yet to be seen
-// to.
-bool ModelWriter::EmitSite(const Site& site, const Field& field) {
+void ModelWriter::EmitSite(const Site& site, const Field& field) {
   switch (site.kind) {
     case Site::kGraph:
     case Site::kTensor:
       EmitPart(site, field);
       break;
+    case Site::kAttribute:
+    case Site::kAnnotation:
     case Site::kStripped:
       break;
     case Site::kUseName:
@@ -161,12 +176,7 @@ bool ModelWriter::EmitSite(const Site& site, const Field& field) {
     case Site::kDimName:
       out_.Bytes(field.tag, module_.name(DimId(site.id)), &field);
       break;
-    case Site::kAttribute:
-      return module_.is_erased(AttributeId(site.id));
-    case Site::kAnnotation:
-      return module_.is_erased(UseId(site.id));
   }
-  return true;
 }
 
 // `field` holds a graph or a tensor, or one of its parts.

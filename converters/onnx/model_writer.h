@@ -54,12 +54,14 @@ class ModelWriter {
 
   // model_writer.cc: the model, and what is copied.
   bool IsUnedited() const;
-  void FindStrippedText();
+  bool MayHaveChanged(const Site& site) const;
+  void ChooseSites();
   void EmitModel();
   void Rewrite(Message source, std::initializer_list<FieldPlan> plans);
   void Keep(const Field& field);
-  const Site* FirstSiteFrom(uint32_t offset);
-  bool EmitSite(const Site& site, const Field& field);
+  void KeepAll(std::string_view fields);
+  const Site* FirstSiteIn(std::string_view fields);
+  void EmitSite(const Site& site, const Field& field);
   void EmitPart(const Site& site, const Field& field);
   bool DialectsChanged(GraphId root) const;
   void EmitOpset(uint32_t tag, const DialectVersion& dialect);
@@ -76,6 +78,11 @@ class ModelWriter {
   std::vector<ValueInfo> ValueInfos(GraphId graph) const;
   bool NeedsNewType(const ValueInfo& info) const;
   void EmitValueInfo(const ValueInfo& info, uint32_t tag, const Field* place);
+
+  // model_writer_nodes.cc
+  void EmitNodeRun(GraphId graph, std::string_view run);
+  bool HasNamesAsRead(NodeId node) const;
+  void EmitNodeHead(NodeId node);
   void EmitNode(NodeId node, uint32_t tag, const Field* place);
   void EmitSourceNodeFields(NodeId node);
   void EmitNewNodeFields(NodeId node);
@@ -100,11 +107,10 @@ class ModelWriter {
   const Module& module_;
   OnnxSource no_source_;  // Stands in for a module that was built by hand.
   const OnnxSource& source_;
+  const bool only_names_changed_ = source_.HasStructureOf(module_);
   wire::Emitter out_;
   absl::Status status_;
-  // The source's, or `sites_with_stripped_`.
-  absl::Span<const Site> sites_ = source_.sites;
-  std::vector<Site> sites_with_stripped_;
+  std::vector<Site> sites_;  // Those at which something may have changed.
   size_t site_hint_ = 0;
   // Results that were given a type, and need a value_info to keep it.
   absl::flat_hash_map<GraphId, std::vector<ValueId>> undeclared_;

@@ -1,6 +1,5 @@
-// The functions of ModelWriter for graphs, declarations and nodes.
+// The functions of ModelWriter for graphs and declarations.
 
-#include "namekeep/converters/onnx/dialect.h"
 #include "namekeep/converters/onnx/fields.h"
 #include "namekeep/converters/onnx/model_writer.h"
 
@@ -87,9 +86,18 @@ void ModelWriter::EmitGraphFields(GraphId graph, Message source) {
   const auto inputs = module_.inputs(graph);
   const auto outputs = module_.output_uses(graph);
   const std::vector<ValueInfo> infos = ValueInfos(graph);
+  Field run;
+  if (only_names_changed_ && source_.node_runs.GetOrDefault(graph).size > 0) {
+    run.tag = G::kNode;
+    run.whole = source_.At(source_.node_runs[graph]);
+    source.run = &run;
+  }
+  const size_t node_count =
+      source.run != nullptr ? 1 : CountNodes(module_, graph);
   auto node = module_.nodes(graph).begin();
   size_t position = 0;
   const auto emit_node = [&](size_t i, const Field* place) {
+    if (source.run != nullptr) return EmitNodeRun(graph, run.whole);
     for (; position < i; ++position) ++node;
     EmitNode(*node, G::kNode, place);
   };
@@ -113,7 +121,7 @@ void ModelWriter::EmitGraphFields(GraphId graph, Message source) {
   Rewrite(
       source,
       {
-          FieldPlan::List(G::kNode, CountNodes(module_, graph), emit_node),
+          FieldPlan::List(G::kNode, node_count, emit_node),
           FieldPlan::Text(G::kName, module_.name(graph)),
           FieldPlan::List(G::kInitializer, dense.size(), emit_dense),
           FieldPlan::List(G::kInput, inputs.size(), emit_input),
@@ -210,99 +218,6 @@ void ModelWriter::EmitValueInfo(const ValueInfo& info, uint32_t tag,
              FieldPlan::ListIf(NeedsNewType(info), ValueInfoProto::kType, 1,
                                emit_type)});
   });
-}
-
-void ModelWriter::EmitNode(NodeId node, uint32_t tag, const Field* place) {
-  out_.Message(tag, place, [&] {
-    if (source_.nodes.contains(node)) {
-      EmitSourceNodeFields(node);
-    } else {
-      EmitNewNodeFields(node);
-    }
-  });
-}
-
-// The hot path, so one scan stands in for Rewrite. A node keeps its number of
-// slots for life, which lets each field be matched with its slot in turn.
-void ModelWriter::EmitSourceNodeFields(NodeId node) {
-  absl::Span<const ValueId> operands = module_.operands(node);
-  absl::Span<const ValueId> results = module_.results(node);
-  const std::string_view name = module_.name(node);
-  const std::string_view source = source_.At(source_.nodes[node]);
-  const uint8_t name_fields = source_.node_name_fields[node];
-  const std::string_view last_name =
-      name_fields > 1 ? wire::LastField({source}, NodeProto::kName).payload
-                      : "";
-  bool owes_name = !name.empty() && name_fields == 0;
-  for (const Field& field : wire::Fields(source)) {
-    if (owes_name && field.tag > NodeProto::kName) {
-      out_.Bytes(NodeProto::kName, name);
-      owes_name = false;
-    }
-    absl::Span<const ValueId>& slots =
-        field.tag == NodeProto::kInput ? operands : results;
-    if ((field.tag == NodeProto::kInput || field.tag == NodeProto::kOutput) &&
-        !slots.empty()) {
-      out_.Bytes(field.tag, NameOrEmpty(slots.front()), &field);
-      slots.remove_prefix(1);
-    } else if (field.tag == NodeProto::kName) {
-      wire::ReplaceText(out_, field,
-                        name_fields > 1 ? last_name : field.payload, name);
-    } else if (field.tag == NodeProto::kOpType) {
-      out_.Copy(field.whole);
-    } else {
-      Keep(field);
-    }
-  }
-  if (owes_name) out_.Bytes(NodeProto::kName, name);
-  EmitAdditions(node);
-}
-
-void ModelWriter::EmitNewNodeFields(NodeId node) {
-  for (const ValueId operand : module_.operands(node)) {
-    out_.Bytes(NodeProto::kInput, NameOrEmpty(operand));
-  }
-  for (const ValueId result : module_.results(node)) {
-    out_.Bytes(NodeProto::kOutput, NameOrEmpty(result));
-  }
-  if (module_.name_id(node).valid()) {
-    out_.Bytes(NodeProto::kName, module_.name(node));
-  }
-  out_.Bytes(NodeProto::kOpType, module_.op(node));
-  EmitAdditions(node);
-  const std::string_view domain = DomainOf(module_.dialect(node));
-  if (!domain.empty()) out_.Bytes(NodeProto::kDomain, domain);
-}
-
-// Emits the attributes and regions that the node has gained since it was read.
-void ModelWriter::EmitAdditions(NodeId node) {
-  for (const AttributeId attribute : module_.attributes(node)) {
-    if (attribute.index() >= source_.attribute_count) EmitAttribute(attribute);
-  }
-  absl::Span<const GraphId> regions = module_.regions(node);
-  while (!regions.empty() && source_.graphs.contains(regions.front())) {
-    regions.remove_prefix(1);
-  }
-  while (!regions.empty()) {
-    const std::string_view label = module_.label(regions.front());
-    const bool is_list = module_.list_index(regions.front()).has_value();
-    size_t count = 1;
-    while (count < regions.size() && module_.label(regions[count]) == label) {
-      ++count;
-    }
-    out_.Message(NodeProto::kAttribute, nullptr, [&] {
-      out_.Bytes(AttributeProto::kName, label);
-      for (const GraphId region : regions.first(count)) {
-        EmitGraph(region,
-                  is_list ? AttributeProto::kGraphs : AttributeProto::kGraph,
-                  nullptr);
-      }
-      out_.Varint(AttributeProto::kType,
-                  static_cast<uint64_t>(is_list ? AttributeType::kGraphs
-                                                : AttributeType::kGraph));
-    });
-    regions.remove_prefix(count);
-  }
 }
 
 }  // namespace namekeep::onnx_format

@@ -19,6 +19,11 @@ const OnnxSource* OnnxSource::Of(const Module& module) {
              : nullptr;
 }
 
+bool OnnxSource::HasStructureOf(const Module& module) const {
+  return internal::ModuleAccess::structure_revision(module) ==
+         structure_revision;
+}
+
 std::string_view OnnxSource::format() const { return kFormat; }
 
 absl::StatusOr<std::string_view> OnnxSource::DecodeTensor(

@@ -2,6 +2,7 @@
 #define NAMEKEEP_CONVERTERS_ONNX_SOURCE_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -48,6 +49,15 @@ struct Extent {
   uint32_t size = 0;
 };
 
+// A NodeProto, and what it was called.
+struct NodeOrigin {
+  Extent extent;
+  // The bytes of its inputs, outputs and name, if those come first and are
+  // encoded as a new node's would be; else 0.
+  uint32_t head_size = 0;
+  NameId name;
+};
+
 // A ValueInfoProto, and what it said.
 struct Declaration {
   Extent extent;
@@ -74,6 +84,9 @@ struct OnnxSource final : internal::Source {
   void ForEachSideText(
       absl::FunctionRef<void(internal::SideText, std::string_view)> visit)
       const override;
+
+  // Whether nothing but names has been edited since the module was read.
+  bool HasStructureOf(const Module& module) const;
 
   uint32_t OffsetOf(std::string_view part) const {
     return static_cast<uint32_t>(part.data() - contents.data());
@@ -104,17 +117,21 @@ struct OnnxSource final : internal::Source {
   std::string_view contents;
 
   uint64_t ir_version = 0;
-  uint64_t revision = 0;  // The module's, when it had just been read.
+  // The module's, when it had just been read.
+  uint64_t revision = 0;
+  std::optional<uint64_t> structure_revision;
   IdVector<GraphId, wire::Parts> graphs;
   absl::flat_hash_set<GraphId> functions;
-  IdVector<NodeId, Extent> nodes;
-  IdVector<NodeId, uint8_t> node_name_fields;  // 0, 1, or 2 for several.
+  IdVector<NodeId, NodeOrigin> nodes;
+  // The fields of a graph's nodes, unless others stand between them.
+  IdVector<GraphId, Extent> node_runs;
   IdVector<TensorId, wire::Parts> tensors;
   absl::flat_hash_map<ValueId, Declaration> input_declarations;
   absl::flat_hash_map<GraphId, std::vector<DialectVersion>> dialects;
   IdVector<UseId, uint32_t> declaration_numbers;  // From 1; 0 for none.
   std::vector<Declaration> declarations;
   IdVector<ValueId, TypeId> value_types;
+  IdVector<ValueId, NameId> value_names;
   size_t attribute_count = 0;
   std::vector<Site> sites;  // By offset.
 };

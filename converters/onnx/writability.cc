@@ -1,6 +1,7 @@
 #include "namekeep/converters/onnx/writability.h"
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string_view>
 #include <variant>
@@ -14,6 +15,7 @@
 #include "namekeep/ir/cycles.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
+#include "namekeep/ir/name_rules.h"
 #include "namekeep/ir/status_macros.h"
 #include "namekeep/ir/verifier.h"
 
@@ -172,7 +174,7 @@ absl::Status CheckNodes(const Module& module, const OnnxSource& source) {
   return absl::OkStatus();
 }
 
-absl::Status CheckNamesLinkAsEdgesDo(const Module& module) {
+absl::Status CheckValuesHaveNames(const Module& module) {
   for (const ValueId value : module.value_ids()) {
     const bool needs_name =
         module.kind(value) == ValueKind::kResult || !module.uses(value).empty();
@@ -180,6 +182,29 @@ absl::Status CheckNamesLinkAsEdgesDo(const Module& module) {
       return Refuse(module, value, "the value has no name", kRunNameFix);
     }
   }
+  return absl::OkStatus();
+}
+
+// Where only names have changed, that leaves every use with its meaning.
+bool NewValueNamesAreUnique(const Module& module, const OnnxSource& source) {
+  enum Holders : uint8_t { kNone, kAsRead, kRenamed };
+  IdVector<NameId, Holders> holders(module.names().size());
+  for (const ValueId value : module.value_ids()) {
+    const NameId name = module.name_id(value);
+    const bool is_renamed = name != source.value_names[value];
+    if (!name.valid()) {
+      if (is_renamed) return false;
+      continue;
+    }
+    if (holders[name] == kRenamed || (is_renamed && holders[name] != kNone)) {
+      return false;
+    }
+    holders[name] = is_renamed ? kRenamed : kAsRead;
+  }
+  return true;
+}
+
+absl::Status CheckNamesLinkAsEdgesDo(const Module& module) {
   IdVector<UseId, NameId> spellings(module.use_ids().size());
   for (const UseId use : module.use_ids()) {
     if (module.value(use).valid()) {
@@ -207,6 +232,14 @@ absl::Status CheckNamesLinkAsEdgesDo(const Module& module) {
 }  // namespace
 
 absl::Status CheckWritable(const Module& module, const OnnxSource& source) {
+  if (source.HasStructureOf(module)) {
+    NK_RETURN_IF_ERROR(internal::VerifyNames(module));
+    NK_RETURN_IF_ERROR(CheckGraphs(module, source));
+    NK_RETURN_IF_ERROR(CheckValuesHaveNames(module));
+    return NewValueNamesAreUnique(module, source)
+               ? absl::OkStatus()
+               : CheckNamesLinkAsEdgesDo(module);
+  }
   NK_RETURN_IF_ERROR(Verify(module));
   if (!module.signatures().empty()) {
     return Refuse(module, module.signatures().front(),
@@ -215,6 +248,7 @@ absl::Status CheckWritable(const Module& module, const OnnxSource& source) {
   NK_RETURN_IF_ERROR(CheckGraphs(module, source));
   NK_RETURN_IF_ERROR(CheckNodes(module, source));
   NK_RETURN_IF_ERROR(CheckForNewCycle(module, source));
+  NK_RETURN_IF_ERROR(CheckValuesHaveNames(module));
   return CheckNamesLinkAsEdgesDo(module);
 }
 

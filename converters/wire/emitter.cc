@@ -8,6 +8,7 @@ namespace namekeep::wire {
 namespace {
 
 constexpr uint64_t kBufferBytes = uint64_t{1} << 19;
+constexpr size_t kMaxHeaderBytes = 16;
 
 // A tag and one number.
 class Header {
@@ -23,15 +24,9 @@ class Header {
   std::string_view bytes() const { return {bytes_.data(), size_}; }
 
  private:
-  std::array<char, 16> bytes_ = {};
+  std::array<char, kMaxHeaderBytes> bytes_ = {};
   size_t size_ = 0;
 };
-
-size_t VarintSize(uint64_t value) {
-  size_t size = 1;
-  for (; value >= 0x80; value >>= 7) ++size;
-  return size;
-}
 
 // How many bytes to give `length`, where `old_length` had `old_size`. Some
 // writers reserve 4 or 5 bytes for every length; less padding than that is kept
@@ -45,13 +40,6 @@ size_t LengthSize(uint64_t length, uint64_t old_length, size_t old_size) {
 }
 
 }  // namespace
-
-void Emitter::Varint(uint32_t tag, uint64_t value) {
-  Header header;
-  header.AddVarint(tag);
-  header.AddVarint(value);
-  Fresh(header.bytes());
-}
 
 void Emitter::Float(uint32_t tag, float value) {
   uint32_t bits = 0;
@@ -79,37 +67,43 @@ void Emitter::EndMeasuring(uint32_t tag, const Field* source,
   size_ += inner_size;
 }
 
-void Emitter::AnyLength(uint32_t tag, uint64_t length, const Field* source) {
-  const size_t old_size =
-      source != nullptr ? source->whole.size() - source->payload.size() : 0;
-  if (source == nullptr ||
-      old_size == VarintSize(tag) + VarintSize(source->payload.size())) {
-    return Varint(tag, length);
-  }
+void Emitter::PaddedLength(uint32_t tag, uint64_t length, const Field& source) {
+  const size_t old_size = source.whole.size() - source.payload.size();
   size_t tag_size = 1;
-  while (static_cast<unsigned char>(source->whole[tag_size - 1]) >= 0x80) {
+  while (static_cast<unsigned char>(source.whole[tag_size - 1]) >= 0x80) {
     ++tag_size;
   }
   Header header;
   header.AddVarint(tag, tag_size);
   header.AddVarint(
-      length, LengthSize(length, source->payload.size(), old_size - tag_size));
+      length, LengthSize(length, source.payload.size(), old_size - tag_size));
   Fresh(header.bytes());
 }
 
 void Emitter::StartWriting(Sink sink) {
   sink_.emplace(sink);
-  buffer_.resize(std::min(size_, kBufferBytes));
+  buffer_.resize(std::min(size_, kBufferBytes) + kMaxHeaderBytes);
+  cursor_ = buffer_.data();
+  full_ = cursor_ + buffer_.size() - kMaxHeaderBytes;
+}
+
+void Emitter::Drain() {
+  const auto size = static_cast<size_t>(cursor_ - buffer_.data());
+  if (size > 0) (*sink_)({buffer_.data(), size});
+  cursor_ = buffer_.data();
 }
 
 void Emitter::PutLong(std::string_view bytes) {
-  if (buffered_ > 0) (*sink_)({buffer_.data(), std::exchange(buffered_, 0)});
-  bytes.size() <= buffer_.size() ? Put(bytes) : (*sink_)(bytes);
+  Drain();
+  if (static_cast<ptrdiff_t>(bytes.size()) > full_ - cursor_) {
+    return (*sink_)(bytes);
+  }
+  cursor_ = std::copy(bytes.begin(), bytes.end(), cursor_);
 }
 
 void Emitter::Finish() {
-  Put(std::exchange(pending_, {}));
-  PutLong({});
+  PutPending();
+  Drain();
 }
 
 }  // namespace namekeep::wire

@@ -1,10 +1,9 @@
 #ifndef NAMEKEEP_CONVERTERS_WIRE_EMITTER_H_
 #define NAMEKEEP_CONVERTERS_WIRE_EMITTER_H_
 
-#include <array>
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -28,6 +27,11 @@ using Sink = absl::FunctionRef<void(std::string_view)>;
 // body, and neighbouring spans reach the sink as one.
 class Emitter {
  public:
+  Emitter() = default;
+  Emitter(const Emitter&) = delete;
+  Emitter& operator=(const Emitter&) = delete;
+  ~Emitter() = default;
+
   // The size of all that was measured.
   uint64_t size() const { return size_; }
 
@@ -43,16 +47,41 @@ class Emitter {
     } else if (pending_.data() + pending_.size() == bytes.data()) {
       pending_ = {pending_.data(), pending_.size() + bytes.size()};
     } else {
-      Put(std::exchange(pending_, bytes));
+      PutPending();
+      pending_ = bytes;
     }
   }
 
-  void Varint(uint32_t tag, uint64_t value);
+  // A hint that the source goes on much as in `field`, and is needed for
+  // writing but not for measuring.
+  void ExpectBeyond(std::string_view field) const {
+    constexpr size_t kLineBytes = 64;
+    if (!sink_.has_value()) return;
+    for (size_t i = 0; i < std::min(field.size(), 4 * kLineBytes);
+         i += kLineBytes) {
+      PrefetchBeyond(field.substr(i));
+    }
+  }
+
+  void Varint(uint32_t tag, uint64_t value) {
+    if (!sink_.has_value()) {
+      return Count(VarintSize(tag) + VarintSize(value));
+    }
+    PutPending();
+    if (cursor_ > full_) Drain();
+    cursor_ = PutVarint(PutVarint(cursor_, tag), value);
+  }
   void Float(uint32_t tag, float value);
 
+  void Bytes(uint32_t tag, std::string_view bytes) {
+    if (!sink_.has_value()) return Count(ShortestFieldSize(tag, bytes.size()));
+    Varint(tag, bytes.size());
+    Put(bytes);
+  }
+
   // Copies `source`, the field in whose place this stands, if it says the same.
-  void Bytes(uint32_t tag, std::string_view bytes,
-             const Field* source = nullptr) {
+  // It may be null.
+  void Bytes(uint32_t tag, std::string_view bytes, const Field* source) {
     if (source != nullptr && source->payload == bytes) {
       return Copy(source->whole);
     }
@@ -93,35 +122,43 @@ class Emitter {
   void EndMeasuring(uint32_t tag, const Field* source, const Outer& outer);
 
   void Length(uint32_t tag, uint64_t length, const Field* source) {
-    // Most fields are short strings with small numbers, and were before.
-    if ((tag | length) >= 0x80 ||
-        (source != nullptr &&
-         source->whole.size() - source->payload.size() != 2)) {
-      return AnyLength(tag, length, source);
+    if (source == nullptr ||
+        source->whole.size() ==
+            ShortestFieldSize(tag, source->payload.size())) {
+      return Varint(tag, length);
     }
-    const std::array<char, 2> header = {static_cast<char>(tag),
-                                        static_cast<char>(length)};
-    Fresh({header.data(), header.size()});
+    PaddedLength(tag, length, *source);
   }
-  void AnyLength(uint32_t tag, uint64_t length, const Field* source);
+  void PaddedLength(uint32_t tag, uint64_t length, const Field& source);
 
   void Fresh(std::string_view bytes) {
-    if (!sink_.has_value()) {
-      size_ += bytes.size();
-      resume_ = nullptr;
-      return;
-    }
-    Put(std::exchange(pending_, {}));
+    if (!sink_.has_value()) return Count(bytes.size());
+    PutPending();
     Put(bytes);
   }
+  void Count(size_t fresh_bytes) {
+    size_ += fresh_bytes;
+    resume_ = nullptr;
+  }
 
+  static char* PutVarint(char* place, uint64_t value) {
+    for (; value >= 0x80; value >>= 7) {
+      *place++ = static_cast<char>(value | 0x80);
+    }
+    *place = static_cast<char>(value);
+    return place + 1;
+  }
+  void PutPending() {
+    if (!pending_.empty()) Put(std::exchange(pending_, {}));
+  }
   void Put(std::string_view bytes) {
-    if (bytes.empty()) return;
-    if (bytes.size() > buffer_.size() - buffered_) return PutLong(bytes);
-    std::memcpy(buffer_.data() + buffered_, bytes.data(), bytes.size());
-    buffered_ += bytes.size();
+    if (static_cast<ptrdiff_t>(bytes.size()) > full_ - cursor_) {
+      return PutLong(bytes);
+    }
+    cursor_ = std::copy(bytes.begin(), bytes.end(), cursor_);
   }
   void PutLong(std::string_view bytes);
+  void Drain();
 
   std::vector<uint32_t> sizes_;  // Of each message, in the order they begin.
   uint64_t size_ = 0;
@@ -132,7 +169,8 @@ class Emitter {
   size_t next_size_ = 0;
   std::string_view pending_;
   std::vector<char> buffer_;  // Spares the sink a call for each small piece.
-  size_t buffered_ = 0;
+  char* cursor_ = nullptr;
+  char* full_ = nullptr;  // Past it, the buffer has room for one Varint.
 };
 
 }  // namespace namekeep::wire

@@ -71,6 +71,25 @@ inline ParseError TakeVarint(std::string_view& bytes, uint64_t& value,
   return ParseError::kLongVarint;
 }
 
+inline size_t VarintSize(uint64_t value) {
+  size_t size = 1;
+  for (; value >= 0x80; value >>= 7) ++size;
+  return size;
+}
+
+// The fewest bytes that a field with a payload of `size` can take.
+inline size_t ShortestFieldSize(uint32_t tag, size_t size) {
+  return VarintSize(tag) + VarintSize(size) + size;
+}
+
+// For a scan from field to field, which the processor cannot foresee.
+inline void PrefetchBeyond(std::string_view field) {
+  constexpr uintptr_t kAhead = 2048;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the end.
+  __builtin_prefetch(reinterpret_cast<const char*>(
+      reinterpret_cast<uintptr_t>(field.data()) + kAhead));
+}
+
 // The number in `bytes`, of which there are at most 8.
 inline uint64_t LittleEndian(std::string_view bytes) {
   uint64_t value = 0;
@@ -83,23 +102,58 @@ inline uint64_t LittleEndian(std::string_view bytes) {
 ParseError ParseAnyField(std::string_view bytes, Field& field);
 
 // Parses the field at the front of `bytes`. Accepts what libprotobuf accepts.
-inline ParseError ParseField(std::string_view bytes, Field& field) {
-  // Most fields of a model are strings and messages with small numbers, and
-  // have a length of one byte or two.
-  if (bytes.size() >= 3) {
-    const auto tag = static_cast<unsigned char>(bytes[0]);
-    const auto low = static_cast<unsigned char>(bytes[1]);
-    const size_t high = low < 0x80 ? 0 : static_cast<unsigned char>(bytes[2]);
-    const size_t start = low < 0x80 ? 2 : 3;
-    const size_t size = (low & 0x7FU) | high << 7;
-    if ((tag & 0x87) == kBytes && tag != kBytes && high < 0x80 &&
-        size <= bytes.size() - start) {
-      field = {tag, size, bytes.substr(start, size),
-               bytes.substr(0, start + size)};
+// Inlined, it leaves the caller's `field` in registers.
+[[gnu::always_inline]] inline ParseError ParseField(std::string_view bytes,
+                                                    Field& field) {
+  const char* data = bytes.data();
+  const auto byte = [&](size_t i) -> uint32_t {
+    return static_cast<unsigned char>(data[i]);
+  };
+  // Most fields have a small number, and a value or a length of a byte or two.
+  if (bytes.size() >= 2 && byte(0) >= Tag(1, kVarint) && byte(0) < 0x80) {
+    const uint32_t tag = byte(0);
+    size_t number = byte(1);
+    size_t start = 2;
+    if (number >= 0x80) {
+      const bool ends = bytes.size() > 2 && byte(2) < 0x80;
+      number = ends ? (number & 0x7F) | byte(2) << 7 : SIZE_MAX;
+      start = ends ? 3 : 2;
+    }
+    if (TypeOf(tag) == kBytes && number <= bytes.size() - start) {
+      field = {tag, number, {data + start, number}, {data, start + number}};
+      return ParseError::kNone;
+    }
+    if (TypeOf(tag) == kVarint && number != SIZE_MAX) {
+      field = {tag, number, {data + 1, start - 1}, {data, start}};
       return ParseError::kNone;
     }
   }
-  return ParseAnyField(bytes, field);
+  Field any;
+  const ParseError error = ParseAnyField(bytes, any);
+  field = any;
+  return error;
+}
+
+// Takes the field at the front of `bytes` if it has `tag`, a kBytes one below
+// 128, and a length below 16,384 that is not padded. Most fields are such, and
+// this is cheaper than ParseField.
+inline bool TakeShortField(std::string_view& bytes, uint32_t tag,
+                           std::string_view& payload) {
+  const auto byte = [&](size_t i) -> size_t {
+    return static_cast<unsigned char>(bytes[i]);
+  };
+  if (bytes.size() < 2 || byte(0) != tag) return false;
+  size_t size = byte(1);
+  size_t start = 2;
+  if (size >= 0x80) {
+    if (bytes.size() < 3 || byte(2) == 0 || byte(2) >= 0x80) return false;
+    size = (size & 0x7F) | byte(2) << 7;
+    start = 3;
+  }
+  if (size > bytes.size() - start) return false;
+  payload = {bytes.data() + start, size};
+  bytes.remove_prefix(start + size);
+  return true;
 }
 
 // The fields of a message that has been validated, for a range-based for loop.
@@ -115,27 +169,32 @@ class Fields {
    public:
     explicit Iterator(Fields* fields) : fields_(fields) {}
     const Field& operator*() const { return fields_->field_; }
-    void operator++() { fields_->Advance(); }
+    [[gnu::always_inline]] void operator++() { fields_->Advance(); }
     bool operator!=(Iterator /*end*/) const { return !fields_->done_; }
 
    private:
     Fields* fields_;
   };
 
-  Iterator begin() {
+  [[gnu::always_inline]] Iterator begin() {
     Advance();
     return Iterator(this);
   }
   Iterator end() { return Iterator(this); }
 
  private:
-  void Advance() {
-    while (rest_.empty() && !later_parts_.empty()) {
+  [[gnu::always_inline]] void Advance() {
+    while (rest_.empty()) {
+      done_ = later_parts_.empty();
+      if (done_) return;
       rest_ = later_parts_.front();
       later_parts_.remove_prefix(1);
     }
-    done_ = rest_.empty() || ParseField(rest_, field_) != ParseError::kNone;
-    if (!done_) rest_.remove_prefix(field_.whole.size());
+    if (ParseField(rest_, field_) == ParseError::kNone) {
+      rest_.remove_prefix(field_.whole.size());
+    } else {
+      done_ = true;
+    }
   }
 
   std::string_view rest_;

@@ -16,6 +16,18 @@ struct Progress {
   std::string_view old_text;
 };
 
+template <typename Visit>
+void ForEachField(std::string_view rest, const Field* run, const Visit& visit) {
+  for (Field field; !rest.empty(); rest.remove_prefix(field.whole.size())) {
+    if (run != nullptr && run->whole.data() == rest.data()) {
+      field = *run;
+    } else if (ParseField(rest, field) != ParseError::kNone) {
+      return;
+    }
+    visit(field);
+  }
+}
+
 class Rewriter {
  public:
   Rewriter(Emitter& out, std::initializer_list<FieldPlan> plans,
@@ -26,15 +38,18 @@ class Rewriter {
   }
 
   void Run(SourceMessage source) {
-    for (const Field& field : Fields(source.parts)) {
-      if (Progress* progress = Find(field.tag)) {
-        ++progress->places_left;
-        progress->old_text = field.payload;
-      }
+    for (const std::string_view part : source.parts) {
+      ForEachField(part, source.run, [&](const Field& field) {
+        if (Progress* progress = Find(field.tag)) {
+          ++progress->places_left;
+          progress->old_text = field.payload;
+        }
+      });
     }
     for (size_t part = 0; part < source.parts.size(); ++part) {
       is_muted_ = source.only_part.value_or(part) != part;
-      for (const Field& field : Fields(source.parts[part])) Replace(field);
+      ForEachField(source.parts[part], source.run,
+                   [&](const Field& field) { Replace(field); });
     }
     for (; passed_ < count_; ++passed_) EmitRest(all_[passed_]);
   }

@@ -55,6 +55,8 @@ void ReplaceText(Emitter& out, const Field& field, std::string_view old_text,
 struct SourceMessage {
   absl::Span<const std::string_view> parts;
   std::optional<size_t> only_part = std::nullopt;
+  // Neighbouring fields with one tag, which count as one and are not scanned.
+  const Field* run = nullptr;
 };
 
 // Emits the fields of `source`, which may be empty, through `plans`, which are

@@ -1,6 +1,7 @@
 #include "namekeep/converters/wire/validator.h"
 
 #include <string>
+#include <utility>
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
@@ -50,85 +51,118 @@ class Validator {
       : bytes_(bytes), schema_(schema), census_(schema.size()) {}
 
   absl::StatusOr<Census> Run() && {
-    stack_.push_back({bytes_, 0});
-    Field field;
-    while (!stack_.empty()) {
-      Frame& frame = stack_.back();
-      if (frame.rest.empty()) {
-        --depths_[schema_[frame.message].nesting];
-        stack_.pop_back();
+    std::string_view rest = bytes_;
+    while (true) {
+      rest = SkipShortFields(rest);
+      if (rest.empty()) {
+        if (outer_.empty()) return std::move(census_);
+        rest = Leave();
         continue;
       }
-      if (const ParseError error = ParseField(frame.rest, field);
+      Field field;
+      if (const ParseError error = ParseField(rest, field);
           error != ParseError::kNone) {
-        return Malformed(frame.rest, error, field);
+        return Malformed(rest, error);
       }
-      frame.rest.remove_prefix(field.whole.size());
+      rest.remove_prefix(field.whole.size());
       const uint32_t number = NumberOf(field.tag);
       if (TypeOf(field.tag) != kBytes || number >= kFieldNumberLimit) continue;
-      ++census_[frame.message][number];
-      const FieldRule rule = schema_[frame.message].fields[number];
-      if (!Admit(rule, field.payload)) return Refusal(rule, field);
+      ++census_[message_][number];
+      const FieldRule rule = schema_[message_].fields[number];
+      if (!Admit(rule, field.payload, rest)) {
+        return Refusal(rule, field.whole, field.payload.size());
+      }
     }
-    return std::move(census_);
   }
 
  private:
+  // A message around the present one.
   struct Frame {
     std::string_view rest;
     uint8_t message = 0;
   };
 
-  bool Admit(FieldRule rule, std::string_view payload) {
-    if (rule.kind == FieldRule::kAnyBytes) return true;
+  // Counts the short names and strings at the front, and returns what follows.
+  std::string_view SkipShortFields(std::string_view rest) {
+    const auto& rules = schema_[message_].fields;
+    auto& counts = census_[message_];
+    for (std::string_view payload; !rest.empty();) {
+      PrefetchBeyond(rest);
+      const uint32_t number = NumberOf(rest.front() & 0x7F);
+      if (number == 0 || rules[number].kind > FieldRule::kName ||
+          !TakeShortField(rest, Tag(number, kBytes), payload)) {
+        break;
+      }
+      ++counts[number];
+    }
+    return rest;
+  }
+
+  // Goes into a message, which then becomes `rest`.
+  bool Admit(FieldRule rule, std::string_view payload, std::string_view& rest) {
     if (rule.kind == FieldRule::kName) return payload.size() <= kMaxNameBytes;
+    if (rule.kind == FieldRule::kAnyBytes) return true;
     if (rule.kind != FieldRule::kMessage) {
       return IsWholePacking(rule.kind, payload);
     }
-    stack_.push_back({payload, rule.message});
+    Frame& frame = outer_.emplace_back();
+    frame.rest = std::exchange(rest, payload);
+    frame.message = std::exchange(message_, rule.message);
     // The outermost graph or type is at depth 0.
     const MessageRule::Nesting nesting = schema_[rule.message].nesting;
-    return depths_[nesting]++ <= kMaxNesting ||
-           nesting == MessageRule::kNotCounted;
+    return nesting == MessageRule::kNotCounted ||
+           depths_[nesting]++ <= kMaxNesting;
+  }
+
+  // Returns the rest of the enclosing message.
+  std::string_view Leave() {
+    const MessageRule::Nesting nesting = schema_[message_].nesting;
+    if (nesting != MessageRule::kNotCounted) --depths_[nesting];
+    const std::string_view rest = outer_.back().rest;
+    message_ = outer_.back().message;
+    outer_.pop_back();
+    return rest;
   }
 
   std::string At(std::string_view place) const {
     return absl::StrCat("at byte ", place.data() - bytes_.data(), ": ");
   }
 
-  absl::Status Malformed(std::string_view place, ParseError error,
-                         const Field& field) const {
-    const bool at_top = stack_.size() == 1;
+  absl::Status Malformed(std::string_view place, ParseError error) const {
+    Field field;
+    ParseAnyField(place, field);
+    const bool at_top = outer_.empty();
     const std::string container =
-        at_top ? "the file"
-               : absl::StrCat("its ", schema_[stack_.back().message].name);
+        at_top ? "the file" : absl::StrCat("its ", schema_[message_].name);
     return absl::DataLossError(absl::StrCat(
         at_top && error == ParseError::kCutShort ? "truncated " : "malformed ",
         At(place), Explain(error, field, container)));
   }
 
-  absl::Status Refusal(FieldRule rule, const Field& field) const {
+  absl::Status Refusal(FieldRule rule, std::string_view place,
+                       size_t size) const {
     if (rule.kind == FieldRule::kName) {
       return absl::ResourceExhaustedError(absl::StrCat(
-          At(field.whole), "a name of ", field.payload.size(),
-          " bytes is longer than the limit of ", kMaxNameBytes, " (1 MiB)"));
+          At(place), "a name of ", size, " bytes is longer than the limit of ",
+          kMaxNameBytes, " (1 MiB)"));
     }
     if (rule.kind == FieldRule::kMessage) {
       return absl::ResourceExhaustedError(absl::StrCat(
-          At(field.whole),
+          At(place),
           schema_[rule.message].nesting == MessageRule::kType ? "types"
                                                               : "subgraphs",
           " are nested deeper than the limit of ", kMaxNesting));
     }
-    return absl::DataLossError(absl::StrCat(
-        "malformed ", At(field.whole), "a packed list in a ",
-        schema_[stack_.back().message].name, " does not hold whole numbers"));
+    return absl::DataLossError(
+        absl::StrCat("malformed ", At(place), "a packed list in a ",
+                     schema_[message_].name, " does not hold whole numbers"));
   }
 
   std::string_view bytes_;
   const Schema& schema_;
   Census census_;
-  std::vector<Frame> stack_;
+  uint8_t message_ = 0;
+  std::vector<Frame> outer_;
   std::array<int, 3> depths_ = {};  // By MessageRule::Nesting.
 };
 

@@ -21,6 +21,7 @@ struct FieldRule {
   enum Kind : uint8_t {
     kAnyBytes,
     kName,
+    // Those from here on have contents to check.
     kMessage,
     kPackedVarints,
     kPacked32,

@@ -35,6 +35,19 @@ TEST(OnnxRead, GivesKindsTypesAndOpsets) {
   EXPECT_EQ(module.dialect_version(module.main_graph(), "com.microsoft"), 1);
 }
 
+TEST(OnnxRead, TellsSimilarKindsApart) {
+  const Module module = ValueOrDie(ReadOnnx(
+      Model(Node("Sinh", "in", "a", "a") + Node("Sash", "a", "b", "b") +
+            Node("Sash", "b", "c", "c", Domain("own")) +
+            Node("", "c", "d", "d") + Node("Sinh", "d", "out", "e"))));
+  std::vector<std::string_view> kinds;
+  for (const NodeId node : module.node_ids())
+    kinds.push_back(module.kind(node));
+  EXPECT_THAT(kinds,
+              ::testing::ElementsAre("onnx::Sinh", "onnx::Sash", "own::Sash",
+                                     "onnx::", "onnx::Sinh"));
+}
+
 TEST(OnnxRead, KeepsNamesAndWeightsAsViews) {
   const std::string bytes = Model(Node("Add", "in weight", "out", "a") +
                                   Initializer("weight", {1, 2}));

@@ -167,6 +167,76 @@ TEST(OnnxWrite, RenamesADimensionWhereverItStands) {
   EXPECT_EQ(Write(module), model("batch"));
 }
 
+TEST(OnnxWrite, RenamesADimensionInEachOfManyEqualTypes) {
+  const auto model = [](const std::string& n) {
+    const std::string type = TensorType("3 " + n + " m " + n);
+    // A function has dimensions of its own.
+    return Model(TwoSteps() + ValueInfo("in", type) + ValueInfo("t", type) +
+                 ValueInfo("out", type)) +
+           Function("F", "x", "x", {},
+                    ValueInfo("x", TensorType("3 n m n"), 12));
+  };
+  Module module = Read(model("n"));
+  module.SetName(DimId(0), "batch");
+  EXPECT_EQ(Write(module), model("batch"));
+}
+
+TEST(OnnxWrite, RenamesBetweenAllSizesOfLength) {
+  const auto model = [](const std::string& name) {
+    return Model(Node("Neg", "in", name, name) +
+                 Node("Clip", name + " - " + name, "out -", "b"));
+  };
+  const auto sizes = {1, 127, 128, 16383, 16384, 600000};
+  for (const size_t from : sizes) {
+    for (const size_t to : sizes) {
+      const std::string old_name(from, 'o');
+      const std::string new_name(to, 'n');
+      Module module = Read(model(old_name));
+      module.SetName(FindValue(module, old_name), new_name);
+      module.SetName(FindNode(module, old_name), new_name);
+      EXPECT_TRUE(Write(module) == model(new_name)) << from << " to " << to;
+    }
+  }
+}
+
+// Long enough for several batches of the reader and buffers of the writer.
+std::string MixedChain(const std::string& prefix, Text between_nodes) {
+  constexpr int kNodes = 6000;
+  const auto name = [&](int i) {
+    return (i % 7 < 3 ? prefix : "") + std::to_string(i);
+  };
+  std::string body = Node("Neg", "in", name(0), "");
+  for (int i = 1; i < kNodes; ++i) {
+    const std::string in = name(i - 1);
+    const std::string out = name(i);
+    if (i % 5 == 0) {
+      body += Bytes(
+          1, Bytes(3, out) + Bytes(2, out) + Bytes(4, "Neg") + Bytes(1, in));
+    } else if (i % 11 == 0) {
+      body += If(out, out, Graph("then", "", "r", Node("Neg", in, "r", "r")));
+    } else {
+      body += Node("Neg", in, out, out, Bytes(6, "doc"));
+    }
+    if (i % 100 == 0) body += between_nodes;
+  }
+  return Model(body, "in c", name(kNodes - 1));
+}
+
+TEST(OnnxWrite, RenamesSomeOfManyNodesWhateverTheirEncoding) {
+  const std::string prefix(100, 'p');
+  for (const std::string& between_nodes : {std::string(), Bytes(99, "x")}) {
+    Module module = Read(MixedChain("", between_nodes));
+    int i = 0;
+    for (const NodeId node : module.nodes(module.main_graph())) {
+      const std::string name = prefix + std::to_string(i);
+      if (i++ % 7 >= 3) continue;
+      if (module.name_id(node).valid()) module.SetName(node, name);
+      module.SetName(module.results(node).front(), name);
+    }
+    EXPECT_TRUE(Write(module) == MixedChain(prefix, between_nodes));
+  }
+}
+
 TEST(OnnxWrite, RenamesATensorInsideAnAttribute) {
   const auto model = [](Text name) {
     return Model(Node("Constant", "", "out", "a",
@@ -280,6 +350,16 @@ TEST(OnnxWrite, RefusesNamesThatWouldRewireTheModel) {
       WriteOnnx(module),
       FailsWith(
           "node 2 (Sub \"n2\"), input 0: uses the value at main, node 0"));
+}
+
+TEST(OnnxWrite, RefusesOneNewNameForTwoLiveValues) {
+  Module module =
+      Read(Model(Node("Neg", "in", "a", "n0") + Node("Abs", "in", "b", "n1") +
+                 Node("Sub", "a b", "out", "n2")));
+  module.SetName(FindValue(module, "b"), "a");
+  EXPECT_THAT(WriteOnnx(module), FailsWith("input 0: uses the value at"));
+  for (int i = 0; i < 2; ++i) module.SetName(FindValue(module, "a"), "new");
+  EXPECT_THAT(WriteOnnx(module), FailsWith("input 0: uses the value at"));
 }
 
 TEST(OnnxWrite, RefusesANameThatAnInnerScopeWouldCapture) {

@@ -47,6 +47,29 @@ TEST(WireField, HasLibprotobufsLimitsOnPaddingAndGroups) {
   }
 }
 
+TEST(WireField, TakesAsShortExactlyTheShortestEncodingsOfOneTag) {
+  const std::string filler(300, 'x');
+  for (int low = 0; low < 256; ++low) {
+    for (const int high : {0, 1, 2, 0x7F, 0x80, 0x81}) {
+      const std::string bytes = std::string{'\x0a', static_cast<char>(low),
+                                            static_cast<char>(high), '\0'} +
+                                filler;
+      Field field;
+      const bool is_short =
+          ParseAnyField(bytes, field) == ParseError::kNone &&
+          field.whole.size() ==
+              ShortestFieldSize(field.tag, field.payload.size());
+      std::string_view rest = bytes;
+      std::string_view payload;
+      EXPECT_FALSE(TakeShortField(rest, Tag(2, kBytes), payload));
+      ASSERT_EQ(TakeShortField(rest, Tag(1, kBytes), payload), is_short)
+          << low << " " << high;
+      EXPECT_EQ(payload, is_short ? field.payload : "");
+      EXPECT_EQ(rest, bytes.substr(is_short ? field.whole.size() : 0));
+    }
+  }
+}
+
 TEST(Emitter, MeasuresPastProtobufsLimitWithoutWrapping) {
   const std::string block(size_t{1} << 20, 'x');
   Emitter out;
