@@ -11,9 +11,8 @@ bool IsContinuation(char byte) {
 
 }  // namespace
 
-Utf8Character DecodeUtf8(std::string_view text) {
+Utf8Character DecodeLongUtf8(std::string_view text) {
   const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return {lead, 1};
   if (lead < 0xC0 || lead > 0xF4) return {};
   const size_t size = 2 + size_t{lead >= 0xE0} + size_t{lead >= 0xF0};
   if (text.size() < size) return {};

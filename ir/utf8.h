@@ -13,8 +13,14 @@ struct Utf8Character {
   size_t size = 0;  // In bytes; 0 if the bytes are not a valid character.
 };
 
+// As DecodeUtf8, where the first byte is not ASCII.
+Utf8Character DecodeLongUtf8(std::string_view text);
+
 // Decodes the character at the start of `text`, which must not be empty.
-Utf8Character DecodeUtf8(std::string_view text);
+inline Utf8Character DecodeUtf8(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  return lead < 0x80 ? Utf8Character{lead, 1} : DecodeLongUtf8(text);
+}
 
 bool IsUtf8(std::string_view text);
 

@@ -88,15 +88,27 @@ std::string Spelling::PartFlaw(std::string_view part,
   return "starts with a digit";
 }
 
-std::string Spelling::Flaw(std::string_view name) const {
-  for (std::string_view rest = name; !rest.empty();) {
-    const auto [character, size] = DecodeUtf8(rest);
-    if (size == 0 && !profile_.allowed.empty()) return "is not UTF-8";
-    if (size > 0 && !Allows(character)) {
-      return "holds " + Quote(rest.substr(0, size));
-    }
-    rest.remove_prefix(std::max(size, size_t{1}));
+std::string_view Spelling::SkipAllowed(std::string_view name) const {
+  while (!name.empty()) {
+    const auto [character, size] = DecodeUtf8(name);
+    if (size == 0 ? !profile_.allowed.empty() : !Allows(character)) break;
+    name.remove_prefix(std::max(size, size_t{1}));
   }
+  return name;
+}
+
+bool Spelling::IsLegal(std::string_view name) const {
+  return SkipAllowed(name).empty() && FlawBeyondCharacters(name).empty();
+}
+
+std::string Spelling::Flaw(std::string_view name) const {
+  const std::string_view rest = SkipAllowed(name);
+  if (rest.empty()) return FlawBeyondCharacters(name);
+  const size_t size = DecodeUtf8(rest).size;
+  return size == 0 ? "is not UTF-8" : "holds " + Quote(rest.substr(0, size));
+}
+
+std::string Spelling::FlawBeyondCharacters(std::string_view name) const {
   if (name.size() > profile_.max_bytes) {
     return absl::StrCat("takes ", name.size(), " bytes, over the limit of ",
                         profile_.max_bytes);
@@ -126,8 +138,9 @@ std::string Spelling::Flaw(std::string_view name) const {
 // A run of bad characters becomes one filler, or none at either end.
 std::string Spelling::ReplaceCharacters(std::string_view name) const {
   std::string text;
+  text.reserve(name.size());
   const auto append = [&](std::string_view character) {
-    text += character;
+    for (const char byte : character) text += byte;
     for (const std::string& substring : profile_.reserved_substrings) {
       if (substring.back() == text.back() && absl::EndsWith(text, substring)) {
         return text.resize(text.size() - character.size());

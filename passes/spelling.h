@@ -19,7 +19,7 @@ class Spelling {
 
   // What is wrong, as in `holds "/"`; empty if nothing is. `name` is not empty.
   std::string Flaw(std::string_view name) const;
-  bool IsLegal(std::string_view name) const { return Flaw(name).empty(); }
+  bool IsLegal(std::string_view name) const;
 
   // Valid UTF-8 that resembles `name` and fits the length. It is legal as a
   // rule, but need not be: a profile may forbid the very means of mending.
@@ -31,6 +31,9 @@ class Spelling {
 
  private:
   bool IsListed(char32_t character) const;
+  // From the first character that is not allowed; empty if there is none.
+  std::string_view SkipAllowed(std::string_view name) const;
+  std::string FlawBeyondCharacters(std::string_view name) const;
   const std::string* FindReservedPrefix(std::string_view name) const;
   std::string PartFlaw(std::string_view part, bool may_be_number) const;
   std::string ReplaceCharacters(std::string_view name) const;

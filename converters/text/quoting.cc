@@ -45,6 +45,10 @@ bool IsDotted(std::string_view text) {
                      [](char c) { return IsWordCharacter(c) || c == '.'; });
 }
 
+bool NeedsNoEscape(char c) {
+  return c >= ' ' && c <= '~' && c != '"' && c != '\\';
+}
+
 // A Python operator keeps its own arguments, as in "^Square(2)".
 bool IsPythonKind(std::string_view kind) {
   Scanner scanner(kind);
@@ -74,14 +78,15 @@ void AppendString(std::string& out, std::string_view text) {
   constexpr std::string_view kLetters = "\\\"abfntv";
   out += '"';
   while (!text.empty()) {
-    const auto byte = static_cast<uint8_t>(text.front());
-    const std::string_view character = text.substr(
-        0,
-        byte < 0x80 ? 1 : std::max<size_t>(internal::DecodeUtf8(text).size, 1));
-    if (byte >= ' ' && byte < 0x7F && byte != '"' && byte != '\\') {
-      out += text.front();
-    } else if (const size_t letter = kMeanings.find(text.front());
-               letter != std::string_view::npos) {
+    size_t plain = 0;
+    while (plain < text.size() && NeedsNoEscape(text[plain])) ++plain;
+    out.append(text.data(), plain);
+    text.remove_prefix(plain);
+    if (text.empty()) break;
+    const std::string_view character =
+        text.substr(0, std::max<size_t>(internal::DecodeUtf8(text).size, 1));
+    if (const size_t letter = kMeanings.find(text.front());
+        letter != std::string_view::npos) {
       out += {'\\', kLetters[letter]};
     } else if (character.size() > 1 && Escape(character) == character) {
       out += character;
