@@ -4,11 +4,29 @@ load("//bazel:package.bzl", "installer", "program_tarball")
 
 package(default_visibility = ["//visibility:private"])
 
+# Set by ./bazelw.
+config_setting(
+    name = "prefix_has_static_protobuf",
+    define_values = {"prefix_has_static_protobuf": "true"},
+)
+
+# To load the shared library takes a quarter of a short run. In another project's
+# build, protobuf may not be the prefix's.
+STATIC_PROTOBUF = [] if repo_name() else [
+    "-Wl,--as-needed",
+    "-l:libprotobuf.a",
+    "-l:libutf8_validity.a",
+    "-labsl_die_if_null",
+]
+
 cc_binary(
     name = "namekeep",
     srcs = ["main.cc"],
     # Where an install has its libraries; see //bazel:pack.sh.
-    linkopts = ["-Wl,-rpath,$$ORIGIN/../lib/namekeep"],
+    linkopts = ["-Wl,-rpath,$$ORIGIN/../lib/namekeep"] + select({
+        ":prefix_has_static_protobuf": STATIC_PROTOBUF,
+        "//conditions:default": [],
+    }),
     visibility = ["//visibility:public"],
     deps = [
         ":anonymize_command",
