@@ -1,16 +1,22 @@
 #include "namekeep/bench/benchmark_main.h"
 
 namespace namekeep::bench {
+namespace {
+
+bool has_failed = false;
+
+}  // namespace
 
 void RegisterAtAllSizes(const std::string& name,
                         const std::function<void(benchmark::State&)>& run) {
   benchmark::RegisterBenchmark(name,
                                [run](benchmark::State& state) {
                                  run(state);
+                                 has_failed |= state.skipped();
                                  state.SetComplexityN(state.range(0));
                                })
       ->RangeMultiplier(10)
-      ->Range(1000, 1000000)
+      ->Range(1000, 10000000)
       ->Unit(benchmark::kMillisecond)
       ->Complexity();
 }
@@ -21,5 +27,6 @@ int main(int argc, char** argv) {
   namekeep::bench::RegisterAll();
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
-  return benchmark::RunSpecifiedBenchmarks() > 0 ? 0 : 2;
+  if (benchmark::RunSpecifiedBenchmarks() == 0) return 2;
+  return namekeep::bench::has_failed ? 1 : 0;
 }

@@ -11,8 +11,8 @@ namespace namekeep::bench {
 // Each benchmark program defines it.
 void RegisterAll();
 
-// Registers `run` at every tenfold size from 1,000 to a million, with a
-// complexity fit.
+// Registers `run` at every tenfold size from 1,000 to ten million, with a
+// complexity fit. The program fails if a run is skipped.
 void RegisterAtAllSizes(const std::string& name,
                         const std::function<void(benchmark::State&)>& run);
 

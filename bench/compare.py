@@ -1,144 +1,165 @@
-"""Times whole processes of namekeep and its peers. Start it through ./compare."""
+"""Times whole processes of namekeep and its peers, and prints a table."""
 
 import argparse
-import os
-import statistics
+import json
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
-from typing import NamedTuple
 
-OWN_RUNS = 5
+from cases import CASES, PREFIX_BOTH, Case, Tool, python
+from timing import Command, Cost, measure, summary
 
-
-class Task(NamedTuple):
-    commands: list[list[str]]
-    peer: str
-    peer_command: list[str | Path]
-    synthetic: list[tuple[str, int]]
-    suffix: str = ".onnx"
-    peer_runs: int = 1
+DOWNLOAD = "import sys, huggingface_hub as hub; print(hub.hf_hub_download(*sys.argv[1:]))"
 
 
-def script(name: str) -> list[str | Path]:
-    return [sys.executable, "-B", Path(__file__).with_name(name)]
+class Bench:
+    def __init__(self, programs: Path, models: Path, scratch: Path) -> None:
+        self.programs, self.models, self.scratch = programs, models, scratch
+        self.slow_runs: dict[tuple[tuple[str, ...], Path], Cost | None] = {}
+
+    def find(self, model: str) -> Path | None:
+        """Makes or downloads the model if need be."""
+        path = self.models / model
+        if path.exists():
+            return path
+        if "/" in model:
+            # In another process, since each child's peak memory starts at this one's.
+            download = [sys.executable, "-c", DOWNLOAD, model, "onnx/model.onnx"]
+            run = subprocess.run(download, capture_output=True, text=True, check=False)
+            return Path(run.stdout.strip()) if run.returncode == 0 else None
+        maker = (
+            python("make_tflite.py")
+            if path.suffix == ".tflite"
+            else (str(self.programs / "bench/make_model"),)
+        )
+        unfinished = path.with_stem("unfinished")
+        subprocess.run([*maker, *path.stem.split("_"), unfinished], check=True)
+        return unfinished.rename(path)
+
+    def command(self, tool: Tool, model: Path, output: Path) -> Command:
+        renamed = self.scratch / f"renamed{model.suffix}"
+        paths = {"{model}": model, "{renamed}": renamed, "{output}": output}
+        return [paths.get(word, word.replace("{bin}", str(self.programs))) for word in tool.words]
+
+    def run(self, tool: Tool, model: Path) -> Cost | None:
+        output = self.scratch / f"out{model.suffix}"
+        key = (tool.words, model)
+        if key in self.slow_runs:
+            cost = self.slow_runs[key]
+        else:
+            cost = measure(self.command(tool, model, output), output)
+        if tool.runs == 1:
+            self.slow_runs[key] = cost
+        return Cost(float(cost.printed), 0) if cost and tool.prints_its_seconds else cost
+
+    def compare(self, case: Case, model: Path) -> tuple[Cost | None, Cost | None]:
+        if "{renamed}" in case.ours.words:
+            renamed = self.scratch / f"renamed{model.suffix}"
+            measure(self.command(PREFIX_BOTH, model, renamed), renamed)
+        peer_model = (case.peer_model and self.find(case.peer_model)) or model
+        own_runs, peer_runs = [], []
+        # In turns, so that a slow spell of the machine falls on both.
+        for turn in range(case.ours.runs):
+            if case.peer is not None and turn < case.peer.runs:
+                peer_runs.append(self.run(case.peer, peer_model))
+            own_runs.append(self.run(case.ours, model))
+        return summary(own_runs), summary(peer_runs) if peer_runs else None
 
 
-TASKS = {
-    "fix": Task(
-        [["fix"]], "onnx-ir", script("onnx_ir_fix.py"), [("same", 1_000_000), ("scopes", 80_000)]
-    ),
-    "prefix": Task(
-        # The peer renames nodes too, and so does the second.
-        [["rename", "--prefix=p_"], ["rename", "--prefix=p_", "--kind=value", "--kind=node"]],
-        "onnx.compose",
-        script("onnx_add_prefix.py"),
-        [("clean", 1_000_000)],
-    ),
-    # The peer is namekeep's own `fix`, and the second model the first with a prefix.
-    "diff": Task(
-        [["diff", "--ignore-names"]], "fix", [], [("clean", 1_000_000)], peer_runs=OWN_RUNS
-    ),
-    "tflite-weights": Task(
-        [["rename", "--prefix=p_"]],
-        "cp",
-        ["cp"],
-        [("weights", 256), ("outside", 640)],
-        ".tflite",
-        OWN_RUNS,
-    ),
-    "tflite-tensors": Task(
-        [["rename", "--prefix=p_"]],
-        "schema classes",
-        script("litert_repack.py"),
-        [("tensors", 100_000)],
-        ".tflite",
-    ),
-}
+def label(model: str) -> str:
+    if Path(model).is_absolute():
+        return Path(model).name
+    if "/" in model:
+        return model.partition("/")[2]
+    shape, size = Path(model).stem.split("_")
+    return f"{'TFLite ' if model.endswith('.tflite') else ''}`{shape}` {int(size):,}"
 
 
-class Cost(NamedTuple):
-    seconds: float
-    mebibytes: float
-
-    def __str__(self) -> str:
-        return f"{self.seconds:.2f} s, {self.mebibytes:.0f} MiB"
-
-
-def measure(command: list[str | Path], output: Path) -> Cost | None:
-    """Wall time and peak resident memory, or None if the command fails."""
-    output.unlink(missing_ok=True)
-    os.sync()  # Or one run would pay for writing out the last one's file.
-    start = time.perf_counter()
-    whole = command if command[1] == "diff" else [*command, output]
-    process = subprocess.Popen(whole, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    process.returncode = os.waitstatus_to_exitcode(status)
-    return Cost(seconds, usage.ru_maxrss / 1024) if process.returncode == 0 else None
+def cost_cell(cost: Cost | None) -> str:
+    if cost is None:
+        return "fails"
+    time = f"{cost.seconds:.2f} s" if cost.seconds >= 1 else f"{1000 * cost.seconds:.0f} ms"
+    return f"{time}, {cost.mebibytes:.0f} MiB" if cost.mebibytes else time
 
 
-def summary(runs: list[Cost | None]) -> Cost | None:
-    costs = [run for run in runs if run is not None]
-    if len(costs) < len(runs):
-        return None
-    return Cost(statistics.median(c.seconds for c in costs), max(c.mebibytes for c in costs))
+def ratio_cell(ours: float, peer: float) -> str:
+    if not ours or not peer:
+        return ""
+    if peer < 2 * ours:
+        return f"{ours / peer:.2f}"
+    return f"1/{peer / ours:.{0 if peer >= 10 * ours else 1}f}"
 
 
-def compare(task: Task, namekeep: Path, model: Path, output: Path) -> None:
-    commands: list[list[str | Path]] = [[namekeep, *each, model, "-o"] for each in task.commands]
-    peer_command: list[str | Path] = [*task.peer_command, model]
-    if task is TASKS["diff"]:
-        renamed = output.with_stem("renamed")
-        measure([namekeep, "rename", "--prefix=p_", "--kind=value,node", model, "-o"], renamed)
-        commands = [[namekeep, *task.commands[0], model, renamed]]
-        peer_command = [namekeep, "fix", model, "-o"]
-    peer_runs, own_runs = [], []
-    # In turns, so that a slow spell of the machine falls on both.
-    for turn in range(OWN_RUNS):
-        if turn < task.peer_runs:
-            peer_runs.append(measure(peer_command, output))
-        own_runs.append([measure(command, output) for command in commands])
-    peer = summary(peer_runs)
-    for i, arguments in enumerate(task.commands):
-        ours = summary([runs[i] for runs in own_runs])
-        if ours is None:
-            sys.exit(f"this fails: {' '.join(map(str, commands[i]))}")
-        row = f"| {model.stem} | {' '.join(arguments)} | {ours} |"
-        if peer is None:
-            print(row, "fails | | |", flush=True)
-            continue
-        speed, memory = peer.seconds / ours.seconds, peer.mebibytes / ours.mebibytes
-        print(row, f"{peer} | {speed:.2f}x | 1/{memory:.1f} |", flush=True)
+def row(case: Case, ours: Cost | None, peer: Cost | None) -> str:
+    cells = [label(case.model).replace("|", "\\|"), case.ours.title, cost_cell(ours)]
+    if case.peer is not None:
+        on = f" on {label(case.peer_model)}" if case.peer_model else ""
+        cells += [case.peer.title + on, cost_cell(peer)]
+    if ours is not None and peer is not None:
+        cells += [
+            ratio_cell(ours.seconds, peer.seconds),
+            ratio_cell(ours.mebibytes, peer.mebibytes),
+        ]
+    return f"| {' | '.join(cells + [''] * (7 - len(cells)))} |"
 
 
-def make_model(bazel_bin: Path, shape: str, count: int, path: Path) -> Path:
-    if path.suffix == ".tflite":
-        subprocess.run([*script("make_tflite.py"), shape, str(count), path], check=True)
-        return path
-    with path.open("wb") as file:
-        subprocess.run([bazel_bin / "bench/make_model", shape, str(count)], stdout=file, check=True)
-    return path
+def choose_cases(tasks: list[str], models: list[Path]) -> list[Case]:
+    if not models:
+        return [case for case in CASES if not tasks or case.task in tasks]
+    cases = (
+        case._replace(model=str(model.absolute()))
+        for model in models
+        for case in CASES
+        if case.task in (tasks or ["tflite-tensors" if model.suffix == ".tflite" else "fix"])
+    )
+    return list(dict.fromkeys(cases))
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="bench/compare", description=__doc__)
+    parser.add_argument("--bazel-bin", required=True, type=Path, help=argparse.SUPPRESS)
+    tasks = list(dict.fromkeys(case.task for case in CASES))
+    parser.add_argument(
+        "--task", choices=tasks, action="append", default=[], help="only these rows"
+    )
+    parser.add_argument(
+        "--keep",
+        type=Path,
+        metavar="FOLDER",
+        help="keep the made models there, and use those it has",
+    )
+    parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="also draw the times")
+    parser.add_argument("models", nargs="*", type=Path, help="in place of the usual ones")
+    options = parser.parse_args()
+    for model in options.models:
+        if not model.is_file():
+            parser.error(f"{model}: no such file")
+    return options
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--bazel-bin", required=True, type=Path)
-    parser.add_argument("--task", choices=TASKS, default="fix")
-    parser.add_argument("models", nargs="*", type=Path)
-    options = parser.parse_args()
-    task = TASKS[options.task]
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        models = options.models or [
-            make_model(options.bazel_bin, shape, count, folder / f"{shape}_{count}{task.suffix}")
-            for shape, count in task.synthetic
-        ]
-        print(f"| Model | Command | namekeep | {task.peer} | Speed | Memory |\n{'|---' * 6}|")
-        for model in models:
-            compare(task, options.bazel_bin / "cli/namekeep", model, folder / f"out{task.suffix}")
+    options = parse_arguments()
+    bars, has_failed = [], False
+    with tempfile.TemporaryDirectory() as scratch:
+        models = options.keep or Path(scratch)
+        models.mkdir(parents=True, exist_ok=True)
+        bench = Bench(options.bazel_bin, models, Path(scratch))
+        print("| Model | Work | namekeep | Peer | It takes | Time ratio | Memory ratio |")
+        print(f"{'|---' * 7}|")
+        for case in choose_cases(options.task, options.models):
+            model = bench.find(case.model)
+            if model is None:
+                print(f"left out {case.model}, which cannot be downloaded", file=sys.stderr)
+                continue
+            ours, peer = bench.compare(case, model)
+            print(row(case, ours, peer), flush=True)
+            has_failed |= ours is None
+            if ours and peer and case.task == "fix":
+                bars.append([label(case.model).replace("`", ""), ours.seconds, peer.seconds])
+    if options.chart:
+        subprocess.run([*python("chart.py"), options.chart, json.dumps(bars)], check=True)
+    sys.exit(has_failed)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ import numpy as np
 import onnx
 import onnxruntime
 from ai_edge_litert.interpreter import Interpreter
-from compare import OWN_RUNS, measure, summary
+from timing import OWN_RUNS, measure, summary
 
 ROUNDS = 30
 ROUND_SECONDS = 0.02
@@ -70,7 +70,9 @@ def compare(namekeep: Path, model: Path, folder: Path) -> None:
     runners: dict[str, Runner] = {}
     for tool, command in commands(namekeep, model).items():
         output = folder / f"{tool}.onnx"
-        cost = summary([measure(command, output) for _ in range(OWN_RUNS if not costs else 1)])
+        cost = summary(
+            [measure([*command, output], output) for _ in range(OWN_RUNS if not costs else 1)]
+        )
         if cost is None and not costs:
             return
         try:

@@ -94,6 +94,10 @@ namekeep_library(
 namekeep_library(
     name = "fields",
     hdrs = ["fields.h"],
+    visibility = [
+        "//bench:__pkg__",
+        "//converters:__pkg__",
+    ],
     deps = ["//converters/wire:field"],
 )
 

@@ -106,6 +106,7 @@ namekeep_library(
     name = "tflite_bytes",
     srcs = ["tflite_bytes.cc"],
     hdrs = ["tflite_bytes.h"],
+    visibility = ["//:applications"],
     deps = ["@flatbuffers"],
 )
 

@@ -1,0 +1,70 @@
+"""What ./compare runs: each case is a model, a command of namekeep, and a peer."""
+
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from timing import OWN_RUNS
+
+
+class Tool(NamedTuple):
+    title: str
+    # In these, {bin}, {model}, {renamed} and {output} stand for paths.
+    words: tuple[str, ...]
+    runs: int = OWN_RUNS
+    prints_its_seconds: bool = False
+
+
+class Case(NamedTuple):
+    task: str
+    # SHAPE_SIZE and an extension, or OWNER/NAME of a model on Hugging Face.
+    model: str
+    ours: Tool
+    peer: Tool | None
+    # For a case that compares namekeep with itself.
+    peer_model: str = ""
+
+
+def python(script: str) -> tuple[str, ...]:
+    return (sys.executable, "-B", str(Path(__file__).with_name(script)))
+
+
+def namekeep(*words: str, paths: tuple[str, ...] = ("{model}", "-o", "{output}")) -> Tool:
+    return Tool(f"`{' '.join(words)}`", ("{bin}/cli/namekeep", *words, *paths))
+
+
+FIX = namekeep("fix")
+CHECK = namekeep("check", paths=("{model}",))._replace(runs=51)
+PREFIX = namekeep("rename", "--prefix=p_")
+PREFIX_BOTH = namekeep("rename", "--prefix=p_", "--kind=value,node")
+DIFF = namekeep("diff", "--ignore-names", paths=("{model}", "{renamed}"))
+PASS = Tool("`NameFixPass` alone", ("{bin}/bench/time_fix", "{model}"), prints_its_seconds=True)
+
+ONNX_IR = Tool("onnx-ir", (*python("onnx_ir_fix.py"), "{model}", "{output}"), runs=1)
+ONNX_IR_PASS = ONNX_IR._replace(title="onnx-ir's pass", prints_its_seconds=True)
+COMPOSE = Tool("onnx.compose", (*python("onnx_add_prefix.py"), "{model}", "{output}"), runs=1)
+REPACK = Tool("Schema classes", (*python("litert_repack.py"), "{model}", "{output}"), runs=1)
+COPY = Tool("`cp`", ("cp", "{model}", "{output}"))
+
+CASES = [
+    Case("fix", "same_200000.onnx", FIX, ONNX_IR),
+    Case("fix", "clean_200000.onnx", FIX, ONNX_IR),
+    Case("fix", "same_1000000.onnx", FIX, ONNX_IR),
+    Case("pass", "same_1000000.onnx", PASS, ONNX_IR_PASS),
+    Case("fix", "clean_1000000.onnx", FIX, ONNX_IR),
+    Case("fix", "scopes_80000.onnx", FIX, ONNX_IR),
+    Case("fix", "Xenova/all-MiniLM-L6-v2", FIX, ONNX_IR),
+    Case("fix", "onnx-community/Kokoro-82M-v1.0-ONNX", FIX, ONNX_IR),
+    Case("prefix", "clean_1000000.onnx", PREFIX, COMPOSE),
+    # The peer renames nodes too.
+    Case("prefix", "clean_1000000.onnx", PREFIX_BOTH, COMPOSE),
+    Case("weights", "weights_1024.onnx", FIX, COPY),
+    Case("growth", "collide_1000000.onnx", FIX, FIX, "same_1000000.onnx"),
+    Case("growth", "scopes_1000000.onnx", FIX, FIX, "same_1000000.onnx"),
+    Case("growth", "same_10000000.onnx", FIX, FIX, "same_1000000.onnx"),
+    Case("diff", "clean_1000000.onnx", DIFF, FIX),
+    Case("start-up", "clean_100.onnx", CHECK, None),
+    Case("tflite-weights", "weights_256.tflite", PREFIX, COPY),
+    Case("tflite-weights", "outside_640.tflite", PREFIX, COPY),
+    Case("tflite-tensors", "tensors_100000.tflite", PREFIX, REPACK),
+]
