@@ -22,8 +22,10 @@ own_libraries() {
   local library place
   ldd "$built" | sed -n 's/^[^/]* => \(\/.*\) (0x[0-9a-f]*)$/\1/p' | while read -r library; do
     place="${library%/*}"
+    # Each library on the way to it adds one of these.
+    while [[ "$place" == */. ]]; do place="${place%/.}"; done
     case "${library##*/}" in libc.so* | libm.so* | libdl.so* | librt.so* | libpthread.so*) continue ;; esac
-    if [[ ":$old_path:" == *":${place%/.}:"* ]]; then echo "$library"; fi
+    if [[ ":$old_path:" == *":$place:"* ]]; then echo "$library"; fi
   done
 }
 

@@ -33,6 +33,4 @@ def draw(rows: list[tuple[str, float, float]], path: str) -> None:
 
 
 if __name__ == "__main__":
-    if not (all_rows := json.loads(sys.argv[2])):
-        sys.exit("no chart: it shows the task `fix`, which gave no times")
-    draw(all_rows, sys.argv[1])
+    draw(json.loads(sys.argv[2]), sys.argv[1])

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -25,9 +26,9 @@ class Bench:
             return path
         if "/" in model:
             # In another process, since each child's peak memory starts at this one's.
-            download = [sys.executable, "-c", DOWNLOAD, model, "onnx/model.onnx"]
-            run = subprocess.run(download, capture_output=True, text=True, check=False)
-            return Path(run.stdout.strip()) if run.returncode == 0 else None
+            download: Command = [sys.executable, "-c", DOWNLOAD, model, "onnx/model.onnx"]
+            run = measure(download, self.scratch / "nothing")
+            return Path(os.fsdecode(run.printed.strip())) if run else None
         maker = (
             python("make_tflite.py")
             if path.suffix == ".tflite"
@@ -135,6 +136,9 @@ def parse_arguments() -> argparse.Namespace:
     for model in options.models:
         if not model.is_file():
             parser.error(f"{model}: no such file")
+    cases = choose_cases(options.task, options.models)
+    if options.chart and not any(case.task == "fix" for case in cases):
+        parser.error("--chart shows the task `fix`, which is not among those to run")
     return options
 
 
@@ -157,7 +161,7 @@ def main() -> None:
             has_failed |= ours is None
             if ours and peer and case.task == "fix":
                 bars.append([label(case.model).replace("`", ""), ours.seconds, peer.seconds])
-    if options.chart:
+    if options.chart and bars:
         subprocess.run([*python("chart.py"), options.chart, json.dumps(bars)], check=True)
     sys.exit(has_failed)
 

@@ -1,8 +1,10 @@
 """Wall time and peak memory of whole processes."""
 
 import os
+import resource
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -15,24 +17,30 @@ Command = list[str | Path]
 
 class Cost(NamedTuple):
     seconds: float
-    mebibytes: float
+    mebibytes: float  # 0 if it is too little to tell.
     printed: bytes = b""
 
 
 def measure(command: Command, output: Path) -> Cost | None:
-    """Runs a command that may write `output`. Returns None if it fails."""
+    """Runs a command that may write `output`. If it fails, says why and returns None."""
     output.unlink(missing_ok=True)
     os.sync()  # Or one run would pay for writing out the last one's file.
-    with tempfile.TemporaryFile() as printed:
+    with tempfile.TemporaryFile() as printed, tempfile.TemporaryFile() as errors:
         start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=printed, stderr=subprocess.DEVNULL)
+        process = subprocess.Popen(command, stdout=printed, stderr=errors)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode != 0:
+            errors.seek(0)
+            why = errors.read().decode(errors="replace").strip().rpartition("\n")[2]
+            print(f"{Path(command[0]).name} ends with {process.returncode}: {why}", file=sys.stderr)
             return None
         printed.seek(0)
-        return Cost(seconds, usage.ru_maxrss / 1024, printed.read())
+        # A child's peak starts at its parent's.
+        floor = 1.1 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        mebibytes = usage.ru_maxrss / 1024 if usage.ru_maxrss > floor else 0
+        return Cost(seconds, mebibytes, printed.read())
 
 
 def summary(runs: list[Cost | None]) -> Cost | None:

@@ -24,7 +24,7 @@ std::string_view NameOf(std::string_view value_info) {
 }  // namespace
 
 UseId GraphReader::Spell(UseId use, std::string_view name) {
-  // Every use passes through here as soon as it is made, so the ids agree.
+  // Here or in AddNode, each use is spelled when it is made, so the ids agree.
   spellings_.Add(module_.names().Intern(name));
   return use;
 }

@@ -128,8 +128,9 @@ void ModelWriter::Rewrite(Message source,
 void ModelWriter::Keep(const Field& field) {
   const Site* site = FirstSiteIn(field.whole);
   if (site == nullptr) return out_.Copy(field.whole);
-  if (site->offset == source_.OffsetOf(field.whole))
+  if (site->offset == source_.OffsetOf(field.whole)) {
     return EmitSite(*site, field);
+  }
   out_.Message(field.tag, &field, [&] { KeepAll(field.payload); });
 }
 

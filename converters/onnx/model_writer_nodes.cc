@@ -53,8 +53,8 @@ void ModelWriter::EmitNode(NodeId node, uint32_t tag, const Field* place) {
   });
 }
 
-// One scan stands in for Rewrite. A node keeps its number of
-// slots for life, which lets each field be matched with its slot in turn.
+// One scan stands in for Rewrite. A node keeps its number of slots for life,
+// which lets each field be matched with its slot in turn.
 void ModelWriter::EmitSourceNodeFields(NodeId node) {
   absl::Span<const ValueId> operands = module_.operands(node);
   absl::Span<const ValueId> results = module_.results(node);

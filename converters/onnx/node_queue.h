@@ -32,9 +32,9 @@ class NodeQueue {
   // `names` must outlive the queue.
   explicit NodeQueue(NameTable& names) : table_(names) {}
 
-  // `message` is a validated NodeProto. References and spans end here.
+  // `message` is a validated NodeProto. Invalidates references and spans.
   void Push(std::string_view message);
-  // Drops the nodes from `index` on, of which there must be one.
+  // Drops the nodes from `index` on. Requires `index < size()`.
   void DropFrom(size_t index);
 
   size_t size() const { return nodes_.size(); }

@@ -85,7 +85,7 @@ struct OnnxSource final : internal::Source {
       absl::FunctionRef<void(internal::SideText, std::string_view)> visit)
       const override;
 
-  // Whether nothing but names has been edited since the module was read.
+  // Whether only names, pins and what is stripped have changed since reading.
   bool HasStructureOf(const Module& module) const;
 
   uint32_t OffsetOf(std::string_view part) const {
@@ -123,7 +123,7 @@ struct OnnxSource final : internal::Source {
   IdVector<GraphId, wire::Parts> graphs;
   absl::flat_hash_set<GraphId> functions;
   IdVector<NodeId, NodeOrigin> nodes;
-  // The fields of a graph's nodes, unless others stand between them.
+  // The fields of a graph's nodes; empty if others stand between them.
   IdVector<GraphId, Extent> node_runs;
   IdVector<TensorId, wire::Parts> tensors;
   absl::flat_hash_map<ValueId, Declaration> input_declarations;

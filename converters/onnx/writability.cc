@@ -185,7 +185,8 @@ absl::Status CheckValuesHaveNames(const Module& module) {
   return absl::OkStatus();
 }
 
-// Where only names have changed, that leaves every use with its meaning.
+// Whether each renamed value has a name that no other value has. If so, and
+// only names have changed, every use keeps its meaning.
 bool NewValueNamesAreUnique(const Module& module, const OnnxSource& source) {
   enum Holders : uint8_t { kNone, kAsRead, kRenamed };
   IdVector<NameId, Holders> holders(module.names().size());

@@ -56,6 +56,7 @@ struct SourceMessage {
   absl::Span<const std::string_view> parts;
   std::optional<size_t> only_part = std::nullopt;
   // Neighbouring fields with one tag, which count as one and are not scanned.
+  // It has no payload, and its tag needs a List plan.
   const Field* run = nullptr;
 };
 
