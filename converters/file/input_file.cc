@@ -18,6 +18,10 @@ namespace {
 
 constexpr size_t kReadBytes = size_t{1} << 16;
 
+// Each splits a mapping, and a process may have only about 65,000 pieces.
+constexpr int kMaxPartsAside = 4096;
+std::atomic<int> all_parts_aside = 0;
+
 absl::Status TooLarge(std::string_view path, uint64_t max_bytes) {
   return AtPath(path, absl::ResourceExhaustedError(absl::StrCat(
                           "the file is larger than its format's limit of ",
@@ -62,7 +66,23 @@ absl::StatusOr<std::unique_ptr<InputFile>> InputFile::Open(
   return file;
 }
 
+void InputFile::SetAside(std::string_view part) const {
+  if (mapping_ == nullptr || all_parts_aside >= kMaxPartsAside) return;
+  const auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
+  const auto offset = static_cast<size_t>(part.data() - bytes_.data());
+  const size_t begin = (offset + page - 1) / page * page;
+  const size_t end = (offset + part.size()) / page * page;
+  if (begin >= end) return;
+  ++all_parts_aside;
+  ++parts_aside_;
+  // Advice of its own keeps a fault next to the part from reaching into it.
+  char* pages = static_cast<char*>(mapping_) + begin;
+  madvise(pages, end - begin, MADV_SEQUENTIAL);
+  madvise(pages, end - begin, MADV_DONTNEED);
+}
+
 InputFile::~InputFile() {
+  all_parts_aside -= parts_aside_;
   if (mapping_ != nullptr) munmap(mapping_, bytes_.size());
 }
 

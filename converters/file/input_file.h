@@ -1,6 +1,7 @@
 #ifndef NAMEKEEP_CONVERTERS_FILE_INPUT_FILE_H_
 #define NAMEKEEP_CONVERTERS_FILE_INPUT_FILE_H_
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -25,6 +26,11 @@ class InputFile {
 
   std::string_view bytes() const { return bytes_; }
 
+  // A hint that `part` of bytes() is bulk data, which nobody may ever read. The
+  // kernel maps up to 2 MiB around each byte that is read, so the names between
+  // weights would otherwise make all of them resident. No byte changes.
+  void SetAside(std::string_view part) const;
+
   // For those who keep many files. The bytes stay.
   void CloseDescriptor() { descriptor_ = Descriptor(); }
 
@@ -38,6 +44,7 @@ class InputFile {
 
   Descriptor descriptor_;
   void* mapping_ = nullptr;
+  mutable std::atomic<int> parts_aside_ = 0;
   std::string contents_;
   std::string_view bytes_;
 };

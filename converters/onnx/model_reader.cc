@@ -35,13 +35,19 @@ using wire::PartsOf;
 
 constexpr uint64_t kFirstIrVersionWithOpsets = 3;
 
-absl::StatusOr<internal::Capacity> Validate(std::string_view bytes) {
+absl::StatusOr<internal::Capacity> Validate(const OnnxSource& source) {
+  const std::string_view bytes = source.contents;
   if (bytes.size() > wire::kMaxMessageBytes) {
     return absl::ResourceExhaustedError(
         absl::StrCat("the model is larger than its format's limit of ",
                      wire::kMaxMessageBytes, " bytes"));
   }
-  absl::StatusOr<internal::Capacity> capacity = ValidateModel(bytes);
+  absl::StatusOr<internal::Capacity> capacity =
+      ValidateModel(bytes, [&](std::string_view weights) {
+        if (source.origin.file != nullptr) {
+          source.origin.file->SetAside(weights);
+        }
+      });
   if (absl::IsResourceExhausted(capacity.status())) return capacity;
   bool has_graph = false;
   size_t parsed = 0;
@@ -262,8 +268,7 @@ class ModelReader {
 }  // namespace
 
 absl::StatusOr<Module> ReadModel(const std::shared_ptr<OnnxSource>& source) {
-  NK_ASSIGN_OR_RETURN(const internal::Capacity capacity,
-                      Validate(source->contents));
+  NK_ASSIGN_OR_RETURN(const internal::Capacity capacity, Validate(*source));
   Module module;
   ModuleAccess::SetConventions(module, OnnxConventions());
   ModuleAccess::Adopt(module, source, capacity);

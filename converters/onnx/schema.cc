@@ -224,9 +224,10 @@ void VisitRemarks(
 
 }  // namespace
 
-absl::StatusOr<internal::Capacity> ValidateModel(std::string_view bytes) {
+absl::StatusOr<internal::Capacity> ValidateModel(std::string_view bytes,
+                                                 wire::BulkVisitor on_bulk) {
   NK_ASSIGN_OR_RETURN(const wire::Census census,
-                      wire::Validate(bytes, TheSchema()));
+                      wire::Validate(bytes, TheSchema(), on_bulk));
   const auto count = [&](Message message, uint32_t tag) {
     return census[message][wire::NumberOf(tag)];
   };

@@ -12,8 +12,9 @@
 namespace namekeep::onnx_format {
 
 // Checks that `bytes` are a well-formed ModelProto within the limits, and
-// counts what they hold.
-absl::StatusOr<internal::Capacity> ValidateModel(std::string_view bytes);
+// counts what they hold. `on_bulk` is as for wire::Validate.
+absl::StatusOr<internal::Capacity> ValidateModel(
+    std::string_view bytes, absl::FunctionRef<void(std::string_view)> on_bulk);
 
 // Visits the doc strings and metadata entries of a validated model that are not
 // empty, in file order.

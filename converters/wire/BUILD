@@ -44,6 +44,7 @@ namekeep_library(
     deps = [
         ":field",
         "//ir:size_limits",
+        "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/status:status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings:strings",

@@ -45,12 +45,14 @@ std::string Explain(ParseError error, const Field& field,
   return "";
 }
 
+constexpr size_t kMinBulkBytes = size_t{1} << 18;
+
 class Validator {
  public:
   Validator(std::string_view bytes, const Schema& schema)
       : bytes_(bytes), schema_(schema), census_(schema.size()) {}
 
-  absl::StatusOr<Census> Run() && {
+  absl::StatusOr<Census> Run(BulkVisitor on_bulk) && {
     std::string_view rest = bytes_;
     while (true) {
       rest = SkipShortFields(rest);
@@ -71,6 +73,10 @@ class Validator {
       const FieldRule rule = schema_[message_].fields[number];
       if (!Admit(rule, field.payload, rest)) {
         return Refusal(rule, field.whole, field.payload.size());
+      }
+      if (field.payload.size() >= kMinBulkBytes &&
+          rule.kind != FieldRule::kMessage) {
+        on_bulk(field.payload);
       }
     }
   }
@@ -168,8 +174,9 @@ class Validator {
 
 }  // namespace
 
-absl::StatusOr<Census> Validate(std::string_view bytes, const Schema& schema) {
-  return Validator(bytes, schema).Run();
+absl::StatusOr<Census> Validate(std::string_view bytes, const Schema& schema,
+                                BulkVisitor on_bulk) {
+  return Validator(bytes, schema).Run(on_bulk);
 }
 
 }  // namespace namekeep::wire

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 
 namespace namekeep::wire {
@@ -48,9 +49,14 @@ using Schema = std::vector<MessageRule>;
 // How often each length-delimited field occurs, by message and field number.
 using Census = std::vector<std::array<size_t, kFieldNumberLimit>>;
 
+using BulkVisitor = absl::FunctionRef<void(std::string_view)>;
+
 // Fails, naming the byte offset, where protobuf would reject `bytes`
 // (DataLoss), or where they pass a limit of size_limits.h (ResourceExhausted).
-absl::StatusOr<Census> Validate(std::string_view bytes, const Schema& schema);
+// `on_bulk` gets each large payload that is no message, once it is checked.
+absl::StatusOr<Census> Validate(
+    std::string_view bytes, const Schema& schema,
+    BulkVisitor on_bulk = [](std::string_view) {});
 
 }  // namespace namekeep::wire
 
