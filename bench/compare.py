@@ -80,7 +80,7 @@ def label(model: str) -> str:
 def cost_cell(cost: Cost | None) -> str:
     if cost is None:
         return "fails"
-    time = f"{cost.seconds:.2f} s" if cost.seconds >= 1 else f"{1000 * cost.seconds:.0f} ms"
+    time = f"{cost.seconds:.2f} s" if cost.seconds >= 0.999 else f"{1000 * cost.seconds:.3g} ms"
     return f"{time}, {cost.mebibytes:.0f} MiB" if cost.mebibytes else time
 
 

@@ -17,6 +17,9 @@ STATIC_PROTOBUF = [] if repo_name() else [
     "-l:libprotobuf.a",
     "-l:libutf8_validity.a",
     "-labsl_die_if_null",
+    # The loader looks for each symbol in this order, and these two have most.
+    "-lstdc++",
+    "-lc",
 ]
 
 cc_binary(
