@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import math
 import os
 import subprocess
 import sys
@@ -9,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from cases import CASES, PREFIX_BOTH, Case, Tool, python
-from timing import Command, Cost, measure, summary
+from timing import Command, Cost, least_mebibytes, measure, summary
 
 DOWNLOAD = "import sys, huggingface_hub as hub; print(hub.hf_hub_download(*sys.argv[1:]))"
 
@@ -81,12 +82,14 @@ def cost_cell(cost: Cost | None) -> str:
     if cost is None:
         return "fails"
     time = f"{cost.seconds:.2f} s" if cost.seconds >= 0.999 else f"{1000 * cost.seconds:.3g} ms"
-    return f"{time}, {cost.mebibytes:.0f} MiB" if cost.mebibytes else time
+    if not cost.mebibytes:
+        return time
+    if cost.mebibytes < least_mebibytes():
+        return f"{time}, under {math.ceil(least_mebibytes())} MiB"
+    return f"{time}, {cost.mebibytes:.0f} MiB"
 
 
 def ratio_cell(ours: float, peer: float) -> str:
-    if not ours or not peer:
-        return ""
     if peer < 2 * ours:
         return f"{ours / peer:.2f}"
     return f"1/{peer / ours:.{0 if peer >= 10 * ours else 1}f}"
@@ -98,10 +101,9 @@ def row(case: Case, ours: Cost | None, peer: Cost | None) -> str:
         on = f" on {label(case.peer_model)}" if case.peer_model else ""
         cells += [case.peer.title + on, cost_cell(peer)]
     if ours is not None and peer is not None:
-        cells += [
-            ratio_cell(ours.seconds, peer.seconds),
-            ratio_cell(ours.mebibytes, peer.mebibytes),
-        ]
+        cells.append(ratio_cell(ours.seconds, peer.seconds))
+        if min(ours.mebibytes, peer.mebibytes) >= least_mebibytes():
+            cells.append(ratio_cell(ours.mebibytes, peer.mebibytes))
     return f"| {' | '.join(cells + [''] * (7 - len(cells)))} |"
 
 

@@ -17,8 +17,13 @@ Command = list[str | Path]
 
 class Cost(NamedTuple):
     seconds: float
-    mebibytes: float  # 0 if it is too little to tell.
+    mebibytes: float  # 0 if it was not measured.
     printed: bytes = b""
+
+
+def least_mebibytes() -> float:
+    """Below this a peak tells nothing, since a child's starts at its parent's."""
+    return 1.1 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
 def measure(command: Command, output: Path) -> Cost | None:
@@ -37,10 +42,7 @@ def measure(command: Command, output: Path) -> Cost | None:
             print(f"{Path(command[0]).name} ends with {process.returncode}: {why}", file=sys.stderr)
             return None
         printed.seek(0)
-        # A child's peak starts at its parent's.
-        floor = 1.1 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        mebibytes = usage.ru_maxrss / 1024 if usage.ru_maxrss > floor else 0
-        return Cost(seconds, mebibytes, printed.read())
+        return Cost(seconds, usage.ru_maxrss / 1024, printed.read())
 
 
 def summary(runs: list[Cost | None]) -> Cost | None:
