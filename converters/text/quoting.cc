@@ -80,7 +80,7 @@ void AppendString(std::string& out, std::string_view text) {
   while (!text.empty()) {
     size_t plain = 0;
     while (plain < text.size() && NeedsNoEscape(text[plain])) ++plain;
-    out.append(text.data(), plain);
+    out += text.substr(0, plain);
     text.remove_prefix(plain);
     if (text.empty()) break;
     const std::string_view character =

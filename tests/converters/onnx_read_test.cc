@@ -41,8 +41,9 @@ TEST(OnnxRead, TellsSimilarKindsApart) {
             Node("Sash", "b", "c", "c", Domain("own")) +
             Node("", "c", "d", "d") + Node("Sinh", "d", "out", "e"))));
   std::vector<std::string_view> kinds;
-  for (const NodeId node : module.node_ids())
+  for (const NodeId node : module.node_ids()) {
     kinds.push_back(module.kind(node));
+  }
   EXPECT_THAT(kinds,
               ::testing::ElementsAre("onnx::Sinh", "onnx::Sash", "own::Sash",
                                      "onnx::", "onnx::Sinh"));
