@@ -8,6 +8,8 @@ package(default_visibility = ["//visibility:private"])
 config_setting(
     name = "prefix_has_static_protobuf",
     define_values = {"prefix_has_static_protobuf": "true"},
+    # The package's default does not reach a config_setting.
+    visibility = ["//visibility:private"],
 )
 
 # To load the shared library takes a quarter of a short run. In another project's
