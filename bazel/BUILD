@@ -16,3 +16,10 @@ exports_files(
     ],
     visibility = ["//tests:__subpackages__"],
 )
+
+# Set by --config=apart; see units.bzl.
+config_setting(
+    name = "apart",
+    define_values = {"namekeep_sources": "apart"},
+    visibility = ["//:project"],
+)

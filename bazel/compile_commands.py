@@ -17,7 +17,8 @@ def bazel(*arguments: str) -> str:
 
 
 def main() -> None:
-    graph = json.loads(bazel("aquery", "--output=jsonproto", "mnemonic(CppCompile, //...)"))
+    query = ["aquery", "--config=apart", "--output=jsonproto", "mnemonic(CppCompile, //...)"]
+    graph = json.loads(bazel(*query))
     base = Path(bazel("info", "output_base").strip())
     real = {"external": base / "external", "bazel-out": bazel("info", "output_path").strip()}
 

@@ -1,17 +1,19 @@
 """The rule for this project's libraries."""
 
 load("@rules_cc//cc:defs.bzl", "cc_library")
+load(":units.bzl", "as_unit")
 load(":used_targets.bzl", "USED_TARGETS")
 
 visibility("//...")
 
 # Visibility guards private targets, but cannot hide a public one from a layer.
 _MAY_DEPEND_ON = {
-    "converters/": ["//ir", "//converters/file", "//converters/wire"],
-    "ir": [],
-    "lowering": ["//ir", "//passes", "//converters/onnx"],
-    "matching": ["//ir", "//passes"],
-    "passes": ["//ir"],
+    "converters/": ["//support", "//ir", "//converters/file"],
+    "ir": ["//support"],
+    "lowering": ["//support", "//ir", "//passes", "//converters/onnx"],
+    "matching": ["//support", "//ir", "//passes"],
+    "passes": ["//support", "//ir"],
+    "support": ["//ir:escape"],
 }
 
 def _check_layers(name, deps):
@@ -20,7 +22,7 @@ def _check_layers(name, deps):
         if not package.startswith(layer):
             continue
         for dep in deps:
-            if dep.startswith("//") and dep.partition(":")[0] not in allowed:
+            if dep.startswith("//") and dep not in allowed and dep.partition(":")[0] not in allowed:
                 fail("//%s:%s may not depend on %s; see docs/architecture.md" % (package, name, dep))
 
 def _check_other_repositories(name, deps):
@@ -32,14 +34,29 @@ def _check_other_repositories(name, deps):
             if target not in USED_TARGETS[repository].get(package, []):
                 fail("%s depends on %s; list that in bazel/used_targets.bzl" % (name, dep))
 
-def namekeep_library(name, deps = [], **kwargs):
-    """A cc_library whose headers are included as "namekeep/PACKAGE/FILE.h"."""
+def namekeep_library(name, srcs = [], deps = [], testonly = None, **kwargs):
+    """A cc_library, compiled as one unit, whose headers are "namekeep/PACKAGE/FILE.h".
+
+    Args:
+      name: the library's name.
+      srcs: its sources, and the headers that only they include.
+      deps: as for cc_library.
+      testonly: as for cc_library.
+      **kwargs: for cc_library.
+    """
     _check_layers(name, deps)
     _check_other_repositories(name, deps)
-    cc_library(
-        name = name,
-        include_prefix = "namekeep/" + native.package_name(),
-        strip_include_prefix = "/" + native.package_name(),
-        deps = deps,
-        **kwargs
-    )
+    shared = {
+        "include_prefix": "namekeep/" + native.package_name(),
+        "strip_include_prefix": "/" + native.package_name(),
+        "testonly": testonly,
+    }
+    unit = as_unit(name, [path for path in srcs if path.endswith(".cc")], testonly)
+    hidden = list(unit.deps)
+
+    # Only `hdrs` get the prefix.
+    own_headers = [path for path in srcs if path.endswith(".h")]
+    if own_headers:
+        hidden.append(name + "_headers")
+        cc_library(name = hidden[-1], hdrs = own_headers, deps = deps, visibility = ["//visibility:private"], **shared)
+    cc_library(name = name, srcs = unit.srcs, deps = deps, implementation_deps = hidden, **(shared | kwargs))

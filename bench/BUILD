@@ -4,48 +4,27 @@ load("//bazel:library.bzl", "namekeep_library")
 package(default_testonly = True)
 
 namekeep_library(
-    name = "shapes",
-    srcs = ["shapes.cc"],
-    hdrs = ["shapes.h"],
-    deps = [
-        "//converters/onnx",
-        "//ir:module",
-        "@abseil-cpp//absl/strings:strings",
-        "@abseil-cpp//absl/types:span",
-    ],
-)
-
-namekeep_library(
-    name = "encodings",
-    srcs = ["encodings.cc"],
-    hdrs = ["encodings.h"],
-    deps = [
-        "//converters/netdef:fields",
-        "//converters/wire:emitter",
-        "//converters/wire:encode",
-        "//ir:ids",
-        "//ir:module",
-        "//tests/support:tflite_bytes",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
-    ],
-)
-
-namekeep_library(
     name = "workloads",
-    srcs = ["workloads.cc"],
-    hdrs = ["workloads.h"],
+    srcs = [
+        "encodings.cc",
+        "peak_memory.cc",
+        "shapes.cc",
+        "workloads.cc",
+    ],
+    hdrs = [
+        "encodings.h",
+        "peak_memory.h",
+        "shapes.h",
+        "workloads.h",
+    ],
     deps = [
-        ":encodings",
-        ":shapes",
         "//converters/names:map_file",
         "//converters/netdef",
+        "//converters/netdef:binary",
         "//converters/onnx",
         "//converters/text",
         "//converters/tflite",
-        "//ir:map_recorder",
-        "//ir:module",
-        "//ir:status_macros",
+        "//ir:internal",
         "//lowering:tfl_to_onnx",
         "//passes:anonymize",
         "//passes:autoname",
@@ -55,16 +34,14 @@ namekeep_library(
         "//passes:name_profile",
         "//passes:rename",
         "//passes:rename_rules",
+        "//support:status_macros",
+        "//support:wire",
+        "//tests/support:samples",
         "@abseil-cpp//absl/status:status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings:strings",
+        "@abseil-cpp//absl/types:span",
     ],
-)
-
-namekeep_library(
-    name = "peak_memory",
-    srcs = ["peak_memory.cc"],
-    hdrs = ["peak_memory.h"],
 )
 
 namekeep_library(
@@ -80,10 +57,9 @@ cc_binary(
     srcs = ["naming_benchmark.cc"],
     deps = [
         ":benchmark_main",
-        ":peak_memory",
         ":workloads",
-        "//ir:module",
-        "//ir:status_macros",
+        "//ir:internal",
+        "//support:status_macros",
         "@abseil-cpp//absl/status:status",
         "@google_benchmark//:benchmark",
     ],
@@ -95,7 +71,7 @@ cc_binary(
     deps = [
         ":benchmark_main",
         "//converters/text",
-        "//ir:module",
+        "//ir:internal",
         "//matching:diff",
         "//matching:restore",
         "@abseil-cpp//absl/strings:strings",
@@ -117,9 +93,9 @@ cc_binary(
     name = "make_model",
     srcs = ["make_model.cc"],
     deps = [
-        ":shapes",
+        ":workloads",
         "//converters/onnx",
-        "//ir:module",
+        "//ir:internal",
         "@abseil-cpp//absl/status:status",
         "@abseil-cpp//absl/strings:strings",
     ],
@@ -130,7 +106,7 @@ cc_binary(
     srcs = ["time_fix.cc"],
     deps = [
         "//converters/onnx",
-        "//ir:module",
+        "//ir:internal",
         "//passes:name_fix",
         "@abseil-cpp//absl/status:statusor",
     ],

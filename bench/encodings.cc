@@ -7,9 +7,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "namekeep/converters/netdef/fields.h"
-#include "namekeep/converters/wire/emitter.h"
-#include "namekeep/converters/wire/encode.h"
 #include "namekeep/ir/ids.h"
+#include "namekeep/support/wire/emitter.h"
+#include "namekeep/support/wire/encode.h"
 #include "namekeep/tests/support/tflite_bytes.h"
 
 namespace namekeep::bench {

@@ -11,7 +11,7 @@
 #include "namekeep/bench/peak_memory.h"
 #include "namekeep/bench/workloads.h"
 #include "namekeep/ir/module.h"
-#include "namekeep/ir/status_macros.h"
+#include "namekeep/support/status_macros.h"
 
 namespace namekeep::bench {
 namespace {

@@ -15,7 +15,6 @@
 #include "namekeep/converters/text/text.h"
 #include "namekeep/converters/tflite/tflite.h"
 #include "namekeep/ir/map_recorder.h"
-#include "namekeep/ir/status_macros.h"
 #include "namekeep/lowering/tfl_to_onnx.h"
 #include "namekeep/passes/anonymize.h"
 #include "namekeep/passes/autoname.h"
@@ -25,6 +24,7 @@
 #include "namekeep/passes/name_profile.h"
 #include "namekeep/passes/rename.h"
 #include "namekeep/passes/rename_rules.h"
+#include "namekeep/support/status_macros.h"
 
 namespace namekeep::bench {
 

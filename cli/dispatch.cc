@@ -9,7 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "namekeep/cli/console.h"
+#include "namekeep/cli/reports/console.h"
 #include "namekeep/ir/escape.h"
 
 namespace namekeep::cli {

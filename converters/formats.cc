@@ -5,14 +5,14 @@
 #include <filesystem>
 
 #include "absl/strings/ascii.h"
-#include "namekeep/converters/file/unicode.h"
 #include "namekeep/converters/netdef/schema.h"
 #include "namekeep/converters/netdef/source.h"
 #include "namekeep/converters/netdef/text_codec.h"
-#include "namekeep/converters/text/parser.h"
-#include "namekeep/converters/tflite/model_reader.h"
-#include "namekeep/converters/tflite/source.h"
-#include "namekeep/ir/module_access.h"
+#include "namekeep/converters/text/parse/parser.h"
+#include "namekeep/converters/tflite/read/model_reader.h"
+#include "namekeep/converters/tflite/read/source.h"
+#include "namekeep/ir/core/module_access.h"
+#include "namekeep/support/text/unicode.h"
 
 namespace namekeep::internal {
 namespace {

@@ -6,14 +6,14 @@
 #include "absl/status/status.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/converters/file/path_error.h"
 #include "namekeep/converters/netdef/net_reader.h"
 #include "namekeep/converters/netdef/net_writer.h"
 #include "namekeep/converters/netdef/text_codec.h"
-#include "namekeep/converters/onnx/model_reader.h"
-#include "namekeep/converters/text/parser.h"
-#include "namekeep/converters/tflite/model_reader.h"
-#include "namekeep/ir/status_macros.h"
+#include "namekeep/converters/onnx/read/model_reader.h"
+#include "namekeep/converters/text/parse/parser.h"
+#include "namekeep/converters/tflite/read/model_reader.h"
+#include "namekeep/support/file/path_error.h"
+#include "namekeep/support/status_macros.h"
 
 namespace namekeep::internal {
 namespace {

@@ -6,16 +6,16 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/converters/file/output_file.h"
-#include "namekeep/converters/file/output_target.h"
-#include "namekeep/converters/file/path_error.h"
 #include "namekeep/converters/netdef/net_writer.h"
 #include "namekeep/converters/netdef/text_codec.h"
 #include "namekeep/converters/onnx/onnx.h"
-#include "namekeep/converters/text/text_writer.h"
+#include "namekeep/converters/text/print/text_writer.h"
 #include "namekeep/converters/tflite/tflite.h"
 #include "namekeep/ir/ids.h"
-#include "namekeep/ir/status_macros.h"
+#include "namekeep/support/file/output_file.h"
+#include "namekeep/support/file/output_target.h"
+#include "namekeep/support/file/path_error.h"
+#include "namekeep/support/status_macros.h"
 
 namespace namekeep::internal {
 namespace {

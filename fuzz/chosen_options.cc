@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "namekeep/fuzz/fuzz_target.h"
-#include "namekeep/ir/holders.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/name_map.h"
+#include "namekeep/ir/names/holders.h"
 #include "namekeep/passes/name_profile.h"
 #include "namekeep/passes/rename_regex.h"
 

@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
-#include "namekeep/ir/utf8.h"
+#include "namekeep/support/text/utf8.h"
 
 namespace namekeep {
 namespace {

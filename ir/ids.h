@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "namekeep/ir/array_allocator.h"
+#include "namekeep/support/arrays/array_allocator.h"
 
 namespace namekeep {
 

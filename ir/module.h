@@ -24,13 +24,13 @@
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "namekeep/ir/attribute.h"
-#include "namekeep/ir/conventions.h"
+#include "namekeep/ir/core/conventions.h"
+#include "namekeep/ir/core/source.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/name_table.h"
-#include "namekeep/ir/source.h"
-#include "namekeep/ir/string_arena.h"
 #include "namekeep/ir/types.h"
+#include "namekeep/support/arrays/string_arena.h"
 
 namespace namekeep {
 
@@ -464,7 +464,7 @@ class Module {
   uint64_t label_edits_ = 0;  // The revisions that left the structure alone.
   std::shared_ptr<const internal::Source> source_;
   internal::Conventions conventions_;
-  uint32_t stripped_text_ = 0;  // One bit for each internal::SideText.
+  uint32_t stripped_text_ = 0;  // One bit for each internal::LooseText.
 
   NameTable names_;
   NameTable symbols_;  // Kinds, labels and attribute names.

@@ -7,9 +7,9 @@
 
 #include "absl/base/prefetch.h"
 #include "absl/hash/hash.h"
-#include "namekeep/ir/array_allocator.h"
 #include "namekeep/ir/ids.h"
-#include "namekeep/ir/string_arena.h"
+#include "namekeep/support/arrays/array_allocator.h"
+#include "namekeep/support/arrays/string_arena.h"
 
 namespace namekeep {
 

@@ -7,13 +7,13 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/ids.h"
-#include "namekeep/ir/module_surgery.h"
-#include "namekeep/ir/plural.h"
-#include "namekeep/ir/remarks.h"
+#include "namekeep/ir/report/remarks.h"
+#include "namekeep/support/text/plural.h"
 
 namespace namekeep {
 namespace {

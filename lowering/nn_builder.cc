@@ -3,10 +3,10 @@
 #include <cstddef>
 
 #include "absl/strings/str_cat.h"
-#include "namekeep/lowering/nn_types.h"
-#include "namekeep/lowering/node_maker.h"
-#include "namekeep/lowering/node_view.h"
-#include "namekeep/lowering/shapes.h"
+#include "namekeep/lowering/nodes/nn_types.h"
+#include "namekeep/lowering/nodes/node_maker.h"
+#include "namekeep/lowering/nodes/node_view.h"
+#include "namekeep/lowering/nodes/shapes.h"
 
 namespace namekeep {
 namespace {

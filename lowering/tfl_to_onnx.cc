@@ -2,18 +2,18 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
+#include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/ids.h"
-#include "namekeep/ir/module_surgery.h"
-#include "namekeep/ir/status_macros.h"
 #include "namekeep/lowering/canon_to_onnx.h"
 #include "namekeep/lowering/keep_entry.h"
 #include "namekeep/lowering/nn_to_canon.h"
 #include "namekeep/lowering/tfl_to_nn.h"
-#include "namekeep/passes/accumulate.h"
 #include "namekeep/passes/name_fix.h"
 #include "namekeep/passes/rename.h"
 #include "namekeep/passes/rename_rules.h"
+#include "namekeep/passes/report/accumulate.h"
+#include "namekeep/support/status_macros.h"
 
 namespace namekeep {
 

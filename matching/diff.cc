@@ -4,15 +4,15 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "namekeep/ir/digests.h"
-#include "namekeep/ir/holders.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/map_recorder.h"
-#include "namekeep/ir/plural.h"
-#include "namekeep/ir/remarks.h"
-#include "namekeep/matching/changes.h"
-#include "namekeep/matching/contents.h"
-#include "namekeep/matching/match.h"
+#include "namekeep/ir/names/digests.h"
+#include "namekeep/ir/names/holders.h"
+#include "namekeep/ir/report/remarks.h"
+#include "namekeep/matching/matcher/changes.h"
+#include "namekeep/matching/matcher/contents.h"
+#include "namekeep/matching/matcher/match.h"
+#include "namekeep/support/text/plural.h"
 
 namespace namekeep {
 namespace {

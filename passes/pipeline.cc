@@ -5,12 +5,12 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/ir/cycles.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/name_map.h"
 #include "namekeep/ir/verifier.h"
-#include "namekeep/passes/accumulate.h"
+#include "namekeep/ir/verify/cycles.h"
+#include "namekeep/passes/report/accumulate.h"
 
 namespace namekeep {
 namespace {

@@ -10,15 +10,15 @@
 #include "absl/types/span.h"
 #include "namekeep/converters/dot/excerpt.h"
 #include "namekeep/converters/file/model_io.h"
-#include "namekeep/converters/file/output_target.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/escape.h"
-#include "namekeep/ir/holders.h"
 #include "namekeep/ir/ids.h"
-#include "namekeep/ir/status_macros.h"
+#include "namekeep/ir/names/holders.h"
 #include "namekeep/ir/type_text.h"
-#include "namekeep/ir/utf8.h"
 #include "namekeep/ir/walk.h"
+#include "namekeep/support/file/output_target.h"
+#include "namekeep/support/status_macros.h"
+#include "namekeep/support/text/utf8.h"
 
 namespace namekeep {
 namespace {

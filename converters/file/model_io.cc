@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "namekeep/converters/file/output_file.h"
-#include "namekeep/converters/file/side_files.h"
-#include "namekeep/ir/status_macros.h"
+#include "namekeep/converters/file/external_files.h"
+#include "namekeep/support/file/output_file.h"
+#include "namekeep/support/status_macros.h"
 
 namespace namekeep::file {
 
@@ -12,17 +12,17 @@ absl::StatusOr<ModelOrigin> ModelOrigin::Open(const std::string& path,
                                               uint64_t max_bytes) {
   ModelOrigin origin;
   NK_ASSIGN_OR_RETURN(origin.file, InputFile::Open(path, max_bytes));
-  origin.folder = FolderForSideFiles(path);
+  origin.folder = FolderForExternalFiles(path);
   return origin;
 }
 
 absl::StatusOr<WriteResult> WriteModel(
     OutputTarget target, const WriteOptions& options, const ModelOrigin* origin,
     absl::FunctionRef<void(PieceSink)> write) {
-  SideFileCopier side_files;
+  ExternalFileCopier external_files;
   if (origin != nullptr) {
     NK_RETURN_IF_ERROR(
-        side_files.Plan(origin->folder, origin->side_files, target));
+        external_files.Plan(origin->folder, origin->external_files, target));
   }
   if (!options.dry_run) {
     NK_ASSIGN_OR_RETURN(const std::unique_ptr<OutputFile> output,
@@ -31,12 +31,12 @@ absl::StatusOr<WriteResult> WriteModel(
     write([&](std::string_view piece) { output->Append(piece, input); });
     NK_RETURN_IF_ERROR(output->Finish());
     // The model comes last, so that it never stands there without its data.
-    NK_RETURN_IF_ERROR(side_files.Copy());
+    NK_RETURN_IF_ERROR(external_files.Copy());
     if (options.before_commit) NK_RETURN_IF_ERROR(options.before_commit());
     NK_RETURN_IF_ERROR(output->Commit());
-    side_files.Keep();
+    external_files.Keep();
   }
-  return WriteResult{side_files.planned_paths(), side_files.warnings()};
+  return WriteResult{external_files.planned_paths(), external_files.warnings()};
 }
 
 }  // namespace namekeep::file

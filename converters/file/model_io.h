@@ -1,4 +1,4 @@
-// A model's own file, and the side files that must go where it goes.
+// A model's own file, and the external files that must go where it goes.
 
 #ifndef NAMEKEEP_CONVERTERS_FILE_MODEL_IO_H_
 #define NAMEKEEP_CONVERTERS_FILE_MODEL_IO_H_
@@ -13,11 +13,11 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
-#include "namekeep/converters/file/input_file.h"
-#include "namekeep/converters/file/output_target.h"
-#include "namekeep/converters/file/side_data.h"
+#include "namekeep/converters/file/external_data.h"
 #include "namekeep/converters/file/write_options.h"
 #include "namekeep/ir/diagnostic.h"
+#include "namekeep/support/file/input_file.h"
+#include "namekeep/support/file/output_target.h"
 
 namespace namekeep::file {
 
@@ -28,15 +28,16 @@ struct ModelOrigin {
   // Null for a model that came from memory.
   std::shared_ptr<const InputFile> file;
   std::filesystem::path folder;  // Absolute; empty unless the file lies in one.
-  std::vector<std::string_view> side_files;  // The reader fills this in.
-  std::shared_ptr<SideData> side_data = std::make_shared<SideData>();
+  std::vector<std::string_view> external_files;  // The reader fills this in.
+  std::shared_ptr<ExternalData> external_data =
+      std::make_shared<ExternalData>();
 };
 
 using PieceSink = absl::FunctionRef<void(std::string_view)>;
 
-// Writes the pieces that `write` gives, and copies the side files of `origin`,
-// which may be null. On failure the old file is left as it was, and no new one
-// remains.
+// Writes the pieces that `write` gives, and copies the external files of
+// `origin`, which may be null. On failure the old file is left as it was, and
+// no new one remains.
 absl::StatusOr<WriteResult> WriteModel(
     OutputTarget target, const WriteOptions& options, const ModelOrigin* origin,
     absl::FunctionRef<void(PieceSink)> write);

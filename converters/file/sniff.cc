@@ -7,7 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
-#include "namekeep/ir/utf8.h"
+#include "namekeep/support/text/utf8.h"
 
 namespace namekeep::file {
 namespace {

@@ -11,12 +11,12 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/converters/names/json_cursor.h"
 #include "namekeep/ir/escape.h"
-#include "namekeep/ir/holders.h"
 #include "namekeep/ir/name_map.h"
-#include "namekeep/ir/status_macros.h"
-#include "namekeep/ir/utf8.h"
+#include "namekeep/ir/names/holders.h"
+#include "namekeep/support/status_macros.h"
+#include "namekeep/support/text/json_cursor.h"
+#include "namekeep/support/text/utf8.h"
 
 namespace namekeep::name_files {
 namespace {
@@ -24,7 +24,7 @@ namespace {
 constexpr std::string_view kFormat = "namekeep-name-map";
 constexpr int kVersion = 1;
 
-std::string ReadHex(JsonCursor& json) {
+std::string ReadHex(file::JsonCursor& json) {
   std::string bytes;
   if (!absl::HexStringToBytes(json.ReadString().text, &bytes)) {
     json.Fail("expected pairs of hexadecimal digits");
@@ -32,7 +32,7 @@ std::string ReadHex(JsonCursor& json) {
   return bytes;
 }
 
-uint32_t ReadNth(JsonCursor& json) {
+uint32_t ReadNth(file::JsonCursor& json) {
   int32_t number = 0;
   if (!absl::SimpleAtoi(json.ReadWord(), &number) || number < 0) {
     json.Fail("expected a whole number from 0");
@@ -40,18 +40,18 @@ uint32_t ReadNth(JsonCursor& json) {
   return static_cast<uint32_t>(number);
 }
 
-bool ReadBool(JsonCursor& json) {
+bool ReadBool(file::JsonCursor& json) {
   const std::string_view word = json.ReadWord();
   if (word != "true" && word != "false") json.Fail("expected true or false");
   return word == "true";
 }
 
-StoredRename ReadEntry(JsonCursor& json) {
+StoredRename ReadEntry(file::JsonCursor& json) {
   StoredRename entry;
   entry.line = json.line();
   int old_names = 0;
   int new_names = 0;
-  json.ForEachMember([&](const JsonString& member) {
+  json.ForEachMember([&](const file::JsonString& member) {
     const std::string& key = member.text;
     if (key == "kind") {
       const std::string kind = json.ReadString().text;
@@ -79,19 +79,19 @@ StoredRename ReadEntry(JsonCursor& json) {
   return entry;
 }
 
-void ReadNames(JsonCursor& json, std::vector<std::string>& names) {
+void ReadNames(file::JsonCursor& json, std::vector<std::string>& names) {
   json.ForEachItem([&] {
     if (json.Peek() != '{') {
       names.push_back(json.ReadString().text);
       return;
     }
-    json.ForEachMember([&](const JsonString& key) {
+    json.ForEachMember([&](const file::JsonString& key) {
       if (key.text == "hex") names.push_back(ReadHex(json));
     });
   });
 }
 
-uint64_t ReadDigest(JsonCursor& json) {
+uint64_t ReadDigest(file::JsonCursor& json) {
   uint64_t digest = 0;
   if (!absl::SimpleHexAtoi(json.ReadString().text, &digest)) {
     json.Fail("expected a digest of 16 hexadecimal digits");
@@ -103,8 +103,8 @@ absl::StatusOr<StoredMap> ParseRecorded(std::string_view text) {
   StoredMap map;
   MapOrigin& origin = map.origin.emplace();
   std::set<std::string> missing = {"renames", "old_wiring", "new_wiring"};
-  JsonCursor json(text);
-  json.ForEachMember([&](const JsonString& member) {
+  file::JsonCursor json(text);
+  json.ForEachMember([&](const file::JsonString& member) {
     const std::string& key = member.text;
     missing.erase(key);
     if (key == "renames") {
@@ -125,8 +125,8 @@ absl::StatusOr<StoredMap> ParseRecorded(std::string_view text) {
 
 absl::StatusOr<StoredMap> ParseFlat(std::string_view text) {
   StoredMap map;
-  JsonCursor json(text);
-  json.ForEachMember([&](JsonString key) {
+  file::JsonCursor json(text);
+  json.ForEachMember([&](file::JsonString key) {
     if (json.Peek() != '"') {
       return json.Fail(absl::StrCat(
           "the new name of ", Quote(key.text),
@@ -144,7 +144,7 @@ absl::StatusOr<StoredMap> ParseFlat(std::string_view text) {
 // As in `"old": "a"`, or `"old_hex": "ff"`.
 std::string NameMember(std::string_view key, std::string_view name) {
   return internal::IsUtf8(name)
-             ? absl::StrCat("\"", key, "\": ", JsonQuote(name))
+             ? absl::StrCat("\"", key, "\": ", file::JsonQuote(name))
              : absl::StrCat("\"", key, "_hex\": \"",
                             absl::BytesToHexString(name), "\"");
 }
@@ -167,7 +167,7 @@ std::string EntryText(const StoredRename& entry) {
 
 std::string NameText(std::string_view name) {
   return internal::IsUtf8(name)
-             ? JsonQuote(name)
+             ? file::JsonQuote(name)
              : absl::StrCat(R"({"hex": ")", absl::BytesToHexString(name),
                             "\"}");
 }
@@ -178,8 +178,8 @@ absl::StatusOr<StoredMap> ParseJsonMap(std::string_view text) {
   // A program that saved the file again may have moved these two to the end.
   bool is_recorded = false;
   std::string_view version;
-  JsonCursor json(text);
-  json.ForEachMember([&](const JsonString& key) {
+  file::JsonCursor json(text);
+  json.ForEachMember([&](const file::JsonString& key) {
     const char first = json.Peek();
     if (key.text == "format" && first == '"') {
       is_recorded = json.ReadString().text == kFormat;

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "namekeep/converters/names/json_cursor.h"
 #include "namekeep/ir/name_map.h"
-#include "namekeep/ir/status_macros.h"
+#include "namekeep/support/status_macros.h"
+#include "namekeep/support/text/json_cursor.h"
 
 namespace namekeep::name_files {
 namespace {
@@ -21,14 +21,14 @@ class Finder {
     if (format == kList) {
       ReadList(std::nullopt);
     } else if (format == kAimet) {
-      json_.ForEachMember([&](const JsonString& key) {
+      json_.ForEachMember([&](const file::JsonString& key) {
         if (IsAimetTable(key.text)) ReadEncodings();
         if (key.text == "excluded_layers" && json_.Peek() == '[') {
           ReadList(HolderKind::kNode);
         }
       });
     } else if (has_class) {
-      json_.ForEachMember([&](const JsonString& key) {
+      json_.ForEachMember([&](const file::JsonString& key) {
         if (key.text == "data") ReadKeys();
       });
     } else {
@@ -44,7 +44,7 @@ class Finder {
   }
 
  private:
-  void Add(JsonString name, std::optional<HolderKind> kind, int table) {
+  void Add(file::JsonString name, std::optional<HolderKind> kind, int table) {
     found_.push_back({std::move(name.text), name.source, Mention::kJson,
                       name.line, kind, table});
   }
@@ -55,7 +55,7 @@ class Finder {
 
   void ReadKeys() {
     ++table_;
-    json_.ForEachMember([&](JsonString key) {
+    json_.ForEachMember([&](file::JsonString key) {
       Add(std::move(key), HolderKind::kValue, table_);
     });
   }
@@ -66,7 +66,7 @@ class Finder {
     ++table_;
     json_.ForEachItem([&] {
       const size_t count = found_.size();
-      json_.ForEachMember([&](const JsonString& key) {
+      json_.ForEachMember([&](const file::JsonString& key) {
         if (key.text == "name") {
           Add(json_.ReadString(), HolderKind::kValue, table_);
         }
@@ -75,7 +75,7 @@ class Finder {
     });
   }
 
-  JsonCursor json_;
+  file::JsonCursor json_;
   int table_ = 0;
   std::vector<Mention> found_;
 };
@@ -91,8 +91,8 @@ struct Outline {
 
 absl::StatusOr<Outline> ReadOutline(std::string_view text) {
   Outline outline;
-  JsonCursor json(text);
-  json.ForEachMember([&](const JsonString& key) {
+  file::JsonCursor json(text);
+  json.ForEachMember([&](const file::JsonString& key) {
     const char first = json.Peek();
     outline.has_text |= first == '"';
     outline.has_version |= key.text == "version" && first == '"';
@@ -114,7 +114,8 @@ absl::StatusOr<Outline> ReadOutline(std::string_view text) {
 
 absl::StatusOr<Mentions> FindJsonMentions(std::string_view text,
                                           std::string_view format) {
-  if (format == kList || (format.empty() && JsonCursor(text).Peek() == '[')) {
+  if (format == kList ||
+      (format.empty() && file::JsonCursor(text).Peek() == '[')) {
     return Finder(text).Find(kList, false);
   }
   NK_ASSIGN_OR_RETURN(const Outline outline, ReadOutline(text));

@@ -14,10 +14,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "absl/types/span.h"
-#include "namekeep/converters/names/csv.h"
-#include "namekeep/converters/names/encoding.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/name_map.h"
+#include "namekeep/support/text/csv.h"
+#include "namekeep/support/text/text_file.h"
 
 namespace namekeep::name_files {
 namespace {
@@ -34,8 +34,8 @@ struct Line {
 std::vector<Line> FilledLines(std::string_view text, IsName is_name) {
   std::vector<Line> lines;
   for (size_t number = 1; !text.empty(); ++number) {
-    const std::string_view line = TakeLine(text);
-    if (!TrimBlanks(line).empty() || is_name(line)) {
+    const std::string_view line = file::TakeLine(text);
+    if (!file::TrimBlanks(line).empty() || is_name(line)) {
       lines.push_back({number, line});
     }
   }
@@ -47,7 +47,8 @@ std::string_view NameBeforeScale(std::string_view line) {
   const size_t colon = line.rfind(':');
   uint32_t bits = 0;
   return colon != std::string_view::npos &&
-                 absl::SimpleHexAtoi(TrimBlanks(line.substr(colon + 1)), &bits)
+                 absl::SimpleHexAtoi(file::TrimBlanks(line.substr(colon + 1)),
+                                     &bits)
              ? line.substr(0, colon)
              : "";
 }
@@ -55,7 +56,7 @@ std::string_view NameBeforeScale(std::string_view line) {
 // Without its header, a cache must not be confused with names such as "x:0".
 bool HasWholeScale(const Line& line) {
   constexpr std::string_view kLikeAScale = ": 3c010a14";
-  const std::string_view text = TrimBlanks(line.text);
+  const std::string_view text = file::TrimBlanks(line.text);
   const size_t size = NameBeforeScale(text).size();
   return size > 0 && text.size() - size == kLikeAScale.size() &&
          text[size + 1] == ' ';
@@ -78,9 +79,9 @@ absl::StatusOr<Mentions> ReadTable(absl::Span<const Line> lines,
   for (const Line& line : lines) {
     std::string_view name = format == kTensorRt ? NameBeforeScale(line.text)
                                                 : NameBeforeRange(line.text);
-    if (!is_name(name)) name = TrimBlanks(name);
+    if (!is_name(name)) name = file::TrimBlanks(name);
     if (name.empty()) {
-      return ErrorAt(
+      return file::ErrorAt(
           line.number,
           absl::StrCat(Quote(line.text), " is not ",
                        format == kTensorRt
@@ -98,7 +99,7 @@ std::optional<Mention> TakeItem(std::string_view& rest) {
   Mention item;
   const std::string_view start = rest;
   if (absl::ConsumePrefix(&rest, "\"")) {
-    if (!TakeQuoted(rest, item.name)) return std::nullopt;
+    if (!file::TakeQuoted(rest, item.name)) return std::nullopt;
     item.source = start.substr(0, start.size() - rest.size());
     item.syntax = Mention::kQuoted;
   } else if (absl::ConsumePrefix(&rest, "'")) {
@@ -108,7 +109,7 @@ std::optional<Mention> TakeItem(std::string_view& rest) {
     if (!absl::ConsumePrefix(&rest, "'")) return std::nullopt;
   } else {
     item.name = item.source =
-        TrimBlanks(rest.substr(0, rest.find_first_of(kDelimiters)));
+        file::TrimBlanks(rest.substr(0, rest.find_first_of(kDelimiters)));
     item.syntax = Mention::kListItem;
     rest.remove_prefix(item.source.size());
   }
@@ -122,11 +123,12 @@ std::vector<Mention> SplitItems(std::string_view text, IsName is_name,
   std::vector<Mention> items;
   bool has_stranger = false;
   bool has_name = false;
-  for (std::string_view rest = text; !rest.empty(); rest = TrimBlanks(rest)) {
+  for (std::string_view rest = text; !rest.empty();
+       rest = file::TrimBlanks(rest)) {
     std::optional<Mention> item = TakeItem(rest);
     const std::string_view gap =
         rest.substr(0, rest.find_first_of(kDelimiters));
-    if (!item.has_value() || !TrimBlanks(gap).empty()) return {};
+    if (!item.has_value() || !file::TrimBlanks(gap).empty()) return {};
     rest.remove_prefix(std::min(gap.size() + 1, rest.size()));
     if (item->name.empty()) continue;
     const bool is_known =
@@ -146,11 +148,11 @@ Mentions ReadList(absl::Span<const Line> lines, IsName is_name,
   Mentions mentions = {kList, {}};
   for (const Line& line : lines) {
     std::string_view name =
-        is_name(line.text) ? line.text : TrimBlanks(line.text);
+        is_name(line.text) ? line.text : file::TrimBlanks(line.text);
     if (!is_name(name)) {
-      if (IsComment(name, "#")) continue;
-      name =
-          TrimBlanks(absl::StripPrefix(name.substr(0, name.find(" #")), "- "));
+      if (file::IsComment(name, "#")) continue;
+      name = file::TrimBlanks(
+          absl::StripPrefix(name.substr(0, name.find(" #")), "- "));
     }
     std::vector<Mention> items;
     if (!is_name(name)) items = SplitItems(name, is_name, knows_every_name);
@@ -178,7 +180,7 @@ absl::StatusOr<Mentions> FindLineMentions(std::string_view text,
     return ReadList(lines, is_name, knows_every_name);
   }
 
-  const std::string_view first = TrimBlanks(lines.front().text);
+  const std::string_view first = file::TrimBlanks(lines.front().text);
   const absl::Span<const Line> others = lines.subspan(1);
   const bool others_have_scales =
       std::all_of(others.begin(), others.end(), HasWholeScale);
@@ -194,7 +196,7 @@ absl::StatusOr<Mentions> FindLineMentions(std::string_view text,
   }
   const auto has_range = [&](const Line& line) {
     return !NameBeforeRange(line.text).empty() &&
-           !is_name(TrimBlanks(line.text));
+           !is_name(file::TrimBlanks(line.text));
   };
   if (format == kOnnxRuntime ||
       std::all_of(lines.begin(), lines.end(), has_range)) {

@@ -5,18 +5,18 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/converters/names/encoding.h"
-#include "namekeep/converters/names/json_cursor.h"
 #include "namekeep/converters/names/json_map.h"
 #include "namekeep/converters/names/table_map.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/name_map.h"
-#include "namekeep/ir/status_macros.h"
+#include "namekeep/support/status_macros.h"
+#include "namekeep/support/text/json_cursor.h"
+#include "namekeep/support/text/text_file.h"
 
 namespace namekeep {
 namespace {
 
-using name_files::ErrorAt;
+using file::ErrorAt;
 
 absl::Status CheckWrittenMap(const StoredMap& map, bool reverse) {
   if (map.renames.empty()) {
@@ -27,7 +27,7 @@ absl::Status CheckWrittenMap(const StoredMap& map, bool reverse) {
       firsts;
   for (const StoredRename& entry : map.renames) {
     if (entry.old_name.empty() || entry.new_name.empty()) {
-      return ErrorAt(entry.line, "a name is empty");
+      return file::ErrorAt(entry.line, "a name is empty");
     }
     const std::string_view key = reverse ? entry.new_name : entry.old_name;
     const StoredRename& first =
@@ -35,7 +35,7 @@ absl::Status CheckWrittenMap(const StoredMap& map, bool reverse) {
     if (first.old_name == entry.old_name && first.new_name == entry.new_name) {
       continue;
     }
-    return ErrorAt(
+    return file::ErrorAt(
         entry.line,
         absl::StrCat(Quote(key), " becomes ",
                      Quote(reverse ? entry.old_name : entry.new_name),
@@ -50,10 +50,9 @@ absl::Status CheckWrittenMap(const StoredMap& map, bool reverse) {
 
 absl::StatusOr<MapReadResult> ParseNameMap(std::string_view bytes,
                                            const MapReadOptions& options) {
-  NK_ASSIGN_OR_RETURN(const name_files::DecodedText decoded,
-                      name_files::Decode(bytes));
+  NK_ASSIGN_OR_RETURN(const file::DecodedText decoded, file::Decode(bytes));
   MapReadResult result;
-  if (name_files::StartsLikeJson(decoded.text)) {
+  if (file::StartsLikeJson(decoded.text)) {
     NK_ASSIGN_OR_RETURN(result.map, name_files::ParseJsonMap(decoded.text));
   } else {
     const auto is_name = [&](std::string_view name) {

@@ -9,34 +9,34 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/types/span.h"
-#include "namekeep/converters/names/destinies.h"
-#include "namekeep/converters/names/encoding.h"
-#include "namekeep/converters/names/json_cursor.h"
 #include "namekeep/converters/names/json_mentions.h"
 #include "namekeep/converters/names/line_mentions.h"
 #include "namekeep/converters/names/mentions.h"
+#include "namekeep/converters/names/name_outcomes.h"
 #include "namekeep/ir/escape.h"
-#include "namekeep/ir/status_macros.h"
-#include "namekeep/ir/utf8.h"
+#include "namekeep/support/status_macros.h"
+#include "namekeep/support/text/json_cursor.h"
+#include "namekeep/support/text/text_file.h"
+#include "namekeep/support/text/utf8.h"
 
 namespace namekeep {
 namespace {
 
-using name_files::Destinies;
-using name_files::Destiny;
-using name_files::ErrorAt;
+using file::ErrorAt;
 using name_files::Mention;
+using name_files::NameOutcome;
+using name_files::NameOutcomes;
 
 absl::StatusOr<name_files::Mentions> FindMentions(std::string_view text,
                                                   std::string_view format,
-                                                  const Destinies& destinies,
+                                                  const NameOutcomes& outcomes,
                                                   bool is_recorded) {
   const auto is_name = [&](std::string_view name) {
-    return destinies.Knows(name);
+    return outcomes.Knows(name);
   };
   std::string_view rest = text;
   const bool is_json =
-      name_files::StartsLikeJson(text) && !is_name(name_files::TakeLine(rest));
+      file::StartsLikeJson(text) && !is_name(file::TakeLine(rest));
   if (format == name_files::kAimet ||
       (is_json && format != name_files::kTensorRt)) {
     return name_files::FindJsonMentions(text, format);
@@ -47,13 +47,13 @@ absl::StatusOr<name_files::Mentions> FindMentions(std::string_view text,
 absl::StatusOr<std::string> Spell(const Mention& mention,
                                   std::string_view name) {
   const auto refuse = [&](std::string_view why) {
-    return ErrorAt(mention.line,
-                   absl::StrCat("this file cannot hold the new name ",
-                                Quote(name), ", which ", why));
+    return file::ErrorAt(mention.line,
+                         absl::StrCat("this file cannot hold the new name ",
+                                      Quote(name), ", which ", why));
   };
   if (mention.syntax == Mention::kJson) {
     if (!internal::IsUtf8(name)) return refuse("is not UTF-8");
-    return name_files::JsonQuote(name);
+    return file::JsonQuote(name);
   }
   if (name.find_first_of(std::string_view("\r\n\0", 3)) !=
       std::string_view::npos) {
@@ -74,32 +74,32 @@ absl::StatusOr<std::string> Spell(const Mention& mention,
 
 class Remapper {
  public:
-  Remapper(const StoredMap& map, const Destinies& destinies,
+  Remapper(const StoredMap& map, const NameOutcomes& outcomes,
            absl::Span<const Mention> mentions)
-      : map_(map), destinies_(destinies), mentions_(mentions) {}
+      : map_(map), outcomes_(outcomes), mentions_(mentions) {}
 
   absl::StatusOr<RemapResult> Run(std::string_view text,
                                   std::optional<HolderKind> list_kind) && {
     list_kind_ = list_kind.has_value() ? list_kind : InferListKind();
     size_t copied = 0;
     for (const Mention& mention : mentions_) {
-      NK_ASSIGN_OR_RETURN(const Destiny destiny, DestinyOf(mention));
-      const bool changes = destiny.kind == Destiny::kChanges;
+      NK_ASSIGN_OR_RETURN(const NameOutcome outcome, DestinyOf(mention));
+      const bool changes = outcome.kind == NameOutcome::kChanges;
       NK_RETURN_IF_ERROR(
-          Claim(mention, changes ? destiny.new_name : mention.name));
+          Claim(mention, changes ? outcome.new_name : mention.name));
       if (!changes) {
-        Leave(mention, destiny);
+        Leave(mention, outcome);
         continue;
       }
       NK_ASSIGN_OR_RETURN(const std::string spelled,
-                          Spell(mention, destiny.new_name));
+                          Spell(mention, outcome.new_name));
       const auto offset =
           static_cast<size_t>(mention.source.data() - text.data());
       absl::StrAppend(&result_.bytes, text.substr(copied, offset - copied),
                       spelled);
       copied = offset + mention.source.size();
       result_.renames.push_back(
-          {mention.line, mention.name, std::string(destiny.new_name)});
+          {mention.line, mention.name, std::string(outcome.new_name)});
     }
     result_.bytes += text.substr(copied);
     NK_RETURN_IF_ERROR(CheckThatMapFits());
@@ -108,7 +108,7 @@ class Remapper {
 
  private:
   bool IsKnown(HolderKind kind, const Mention& mention) const {
-    return destinies_.Of(kind, mention.name).kind != Destiny::kUnknown;
+    return outcomes_.Of(kind, mention.name).kind != NameOutcome::kUnknown;
   }
 
   // By the names that only values have, or only nodes.
@@ -125,26 +125,26 @@ class Remapper {
     return has_values ? HolderKind::kValue : HolderKind::kNode;
   }
 
-  absl::StatusOr<Destiny> DestinyOf(const Mention& mention) {
+  absl::StatusOr<NameOutcome> DestinyOf(const Mention& mention) {
     if (const auto kind =
             mention.kind.has_value() ? mention.kind : list_kind_) {
-      return destinies_.Of(*kind, mention.name);
+      return outcomes_.Of(*kind, mention.name);
     }
-    const Destiny value = destinies_.Of(HolderKind::kValue, mention.name);
-    const Destiny node = destinies_.Of(HolderKind::kNode, mention.name);
-    if (node.kind == Destiny::kUnknown ||
+    const NameOutcome value = outcomes_.Of(HolderKind::kValue, mention.name);
+    const NameOutcome node = outcomes_.Of(HolderKind::kNode, mention.name);
+    if (node.kind == NameOutcome::kUnknown ||
         (node.kind == value.kind && node.new_name == value.new_name)) {
       return value;
     }
-    if (value.kind == Destiny::kUnknown) return node;
+    if (value.kind == NameOutcome::kUnknown) return node;
     const std::string both =
         Quote(mention.name) + " is the name of a value and of a node";
-    const bool renames_nodes = destinies_.RenamesAny(HolderKind::kNode);
-    if (renames_nodes == destinies_.RenamesAny(HolderKind::kValue)) {
-      return ErrorAt(mention.line,
-                     both +
-                         ", which the map treats differently; say which the "
-                         "list holds, with --kind value or --kind node");
+    const bool renames_nodes = outcomes_.RenamesAny(HolderKind::kNode);
+    if (renames_nodes == outcomes_.RenamesAny(HolderKind::kValue)) {
+      return file::ErrorAt(
+          mention.line, both +
+                            ", which the map treats differently; say which the "
+                            "list holds, with --kind value or --kind node");
     }
     if (!std::exchange(has_assumed_kind_, true)) {
       Warn(mention, "assumed-kind",
@@ -162,23 +162,23 @@ class Remapper {
         *claims_.try_emplace(std::pair(mention.table, name), &mention)
              .first->second;
     if (first.name == mention.name) return absl::OkStatus();
-    return ErrorAt(mention.line,
-                   absl::StrCat("the entries ", Quote(first.name), " (line ",
-                                first.line, ") and ", Quote(mention.name),
-                                " would both be called ", Quote(name)));
+    return file::ErrorAt(
+        mention.line, absl::StrCat("the entries ", Quote(first.name), " (line ",
+                                   first.line, ") and ", Quote(mention.name),
+                                   " would both be called ", Quote(name)));
   }
 
-  void Leave(const Mention& mention, Destiny destiny) {
-    if (destiny.kind == Destiny::kStays) {
+  void Leave(const Mention& mention, NameOutcome outcome) {
+    if (outcome.kind == NameOutcome::kStays) {
       ++result_.unchanged;
       return;
     }
     std::string_view why = " is not in the map";
-    if (destiny.kind == Destiny::kSplits) {
+    if (outcome.kind == NameOutcome::kSplits) {
       why = " had several holders, which the map tells apart";
-    } else if (destinies_.Knows(mention.name)) {
+    } else if (outcomes_.Knows(mention.name)) {
       why = " is in the map only as another kind of name (see --kind)";
-    } else if (destinies_.IsNewName(mention.name)) {
+    } else if (outcomes_.IsNewName(mention.name)) {
       why = " is not in the map, except as a new name";
     }
     Warn(mention, "not-placed",
@@ -196,7 +196,7 @@ class Remapper {
 
   absl::Status CheckThatMapFits() const {
     const auto is_known = [&](const Mention& mention) {
-      return destinies_.Knows(mention.name);
+      return outcomes_.Knows(mention.name);
     };
     if (!map_.origin.has_value() || mentions_.empty() ||
         std::any_of(mentions_.begin(), mentions_.end(), is_known)) {
@@ -205,13 +205,13 @@ class Remapper {
     const std::string& first = mentions_.front().name;
     return absl::NotFoundError(absl::StrCat(
         "the map knows none of these names, such as ", Quote(first),
-        destinies_.IsNewName(first) ? "; the file has the new names already, "
-                                      "and --reverse turns the map round"
-                                    : ", so it was made for another model"));
+        outcomes_.IsNewName(first) ? "; the file has the new names already, "
+                                     "and --reverse turns the map round"
+                                   : ", so it was made for another model"));
   }
 
   const StoredMap& map_;
-  const Destinies& destinies_;
+  const NameOutcomes& outcomes_;
   absl::Span<const Mention> mentions_;
   std::optional<HolderKind> list_kind_;
   bool has_assumed_kind_ = false;
@@ -236,20 +236,19 @@ absl::StatusOr<RemapResult> Remap(std::string_view bytes, const StoredMap& map,
         absl::StrCat("unknown format ", Quote(options.format),
                      "; the formats are: ", absl::StrJoin(formats, ", ")));
   }
-  NK_ASSIGN_OR_RETURN(const name_files::DecodedText decoded,
-                      name_files::Decode(bytes));
+  NK_ASSIGN_OR_RETURN(const file::DecodedText decoded, file::Decode(bytes));
   const StoredMap reversed = options.reverse ? Reversed(map) : StoredMap();
   const StoredMap& forward = options.reverse ? reversed : map;
-  const Destinies destinies(
+  const NameOutcomes outcomes(
       forward, /*for_nodes_too=*/options.kind == HolderKind::kNode);
   NK_ASSIGN_OR_RETURN(const name_files::Mentions mentions,
-                      FindMentions(decoded.text, options.format, destinies,
+                      FindMentions(decoded.text, options.format, outcomes,
                                    map.origin.has_value()));
   NK_ASSIGN_OR_RETURN(RemapResult result,
-                      Remapper(forward, destinies, mentions.all)
+                      Remapper(forward, outcomes, mentions.all)
                           .Run(decoded.text, options.kind));
   NK_ASSIGN_OR_RETURN(result.bytes,
-                      name_files::Encode(result.bytes, decoded.encoding));
+                      file::Encode(result.bytes, decoded.encoding));
   result.format = mentions.format;
   return result;
 }

@@ -11,12 +11,12 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "namekeep/converters/names/column_titles.h"
-#include "namekeep/converters/names/csv.h"
-#include "namekeep/converters/names/encoding.h"
 #include "namekeep/ir/escape.h"
-#include "namekeep/ir/holders.h"
-#include "namekeep/ir/status_macros.h"
-#include "namekeep/ir/utf8.h"
+#include "namekeep/ir/names/holders.h"
+#include "namekeep/support/status_macros.h"
+#include "namekeep/support/text/csv.h"
+#include "namekeep/support/text/text_file.h"
+#include "namekeep/support/text/utf8.h"
 
 namespace namekeep::name_files {
 namespace {
@@ -37,14 +37,14 @@ bool IsSheetError(std::string_view cell) {
 // Reads the rows that one delimiter gives.
 class TableReader {
  public:
-  TableReader(std::vector<CsvRow> rows, IsName is_name, bool reverse)
+  TableReader(std::vector<file::CsvRow> rows, IsName is_name, bool reverse)
       : rows_(std::move(rows)), is_name_(is_name), reverse_(reverse) {
-    const auto is_void = [&](const CsvRow& row) {
+    const auto is_void = [&](const file::CsvRow& row) {
       const std::vector<size_t> filled = Filled(row);
       if (filled.empty()) return true;
-      const CsvCell& first = row.cells[filled.front()];
+      const file::CsvCell& first = row.cells[filled.front()];
       const std::vector<std::string_view> cells = Texts(row);
-      return !first.is_quoted && IsComment(Text(first), "#") &&
+      return !first.is_quoted && file::IsComment(Text(first), "#") &&
              !IsSheetError(Text(first)) &&
              std::none_of(cells.begin(), cells.end(), is_name_) &&
              !(Text(first) == "#" && ReadColumnTitles(cells).has_value());
@@ -55,9 +55,9 @@ class TableReader {
 
   // How well the delimiter fits, for the choice of which error to give.
   size_t CountSplitRows() const {
-    return static_cast<size_t>(
-        std::count_if(rows_.begin(), rows_.end(),
-                      [](const CsvRow& row) { return row.cells.size() > 1; }));
+    return static_cast<size_t>(std::count_if(
+        rows_.begin(), rows_.end(),
+        [](const file::CsvRow& row) { return row.cells.size() > 1; }));
   }
 
   absl::StatusOr<TableMap> Read() && {
@@ -71,26 +71,26 @@ class TableReader {
 
  private:
   // Blanks around a bare cell are layout, unless the name really has them.
-  std::string_view Text(const CsvCell& cell) const {
-    const std::string_view trimmed = TrimBlanks(cell.text);
+  std::string_view Text(const file::CsvCell& cell) const {
+    const std::string_view trimmed = file::TrimBlanks(cell.text);
     return trimmed.size() < cell.text.size() &&
                    (cell.is_quoted || is_name_(cell.text))
                ? cell.text
                : trimmed;
   }
 
-  std::string_view Text(const CsvRow& row, size_t column) const {
+  std::string_view Text(const file::CsvRow& row, size_t column) const {
     return column < row.cells.size() ? Text(row.cells[column]) : "";
   }
 
-  std::vector<std::string_view> Texts(const CsvRow& row) const {
+  std::vector<std::string_view> Texts(const file::CsvRow& row) const {
     std::vector<std::string_view> texts;
     texts.reserve(row.cells.size());
-    for (const CsvCell& cell : row.cells) texts.push_back(Text(cell));
+    for (const file::CsvCell& cell : row.cells) texts.push_back(Text(cell));
     return texts;
   }
 
-  std::vector<size_t> Filled(const CsvRow& row) const {
+  std::vector<size_t> Filled(const file::CsvRow& row) const {
     std::vector<size_t> columns;
     for (size_t i = 0; i < row.cells.size(); ++i) {
       if (!Text(row, i).empty()) columns.push_back(i);
@@ -99,19 +99,20 @@ class TableReader {
   }
 
   // Under any delimiter, since a row may have the wrong one.
-  bool MayBeTitle(const CsvRow& row) const {
+  bool MayBeTitle(const file::CsvRow& row) const {
     const std::vector<size_t> filled = Filled(row);
     if (filled.size() == 1 && is_name_(Text(row, filled.front()))) return false;
     // As in "a b", "a=b" and "a -> b".
-    const std::vector<std::string_view> words = absl::StrSplit(
-        TrimBlanks(row.source), absl::ByAnyChar(" =>"), absl::SkipEmpty());
+    const std::vector<std::string_view> words =
+        absl::StrSplit(file::TrimBlanks(row.source), absl::ByAnyChar(" =>"),
+                       absl::SkipEmpty());
     if (words.size() <= 3 &&
         std::any_of(words.begin(), words.end(), is_name_)) {
       return false;
     }
     std::vector<std::string_view> pieces = absl::StrSplit(
         row.source, absl::ByAnyChar(kDelimiters), absl::SkipWhitespace());
-    for (std::string_view& piece : pieces) piece = TrimBlanks(piece);
+    for (std::string_view& piece : pieces) piece = file::TrimBlanks(piece);
     const auto is_phrase = [](std::string_view piece) {
       return absl::StrContains(piece, ' ');
     };
@@ -122,7 +123,7 @@ class TableReader {
 
   absl::Status FindHeader() {
     for (size_t i = 0; i < rows_.size() && i <= kMostRowsAboveHeader; ++i) {
-      const CsvRow& row = rows_[i];
+      const file::CsvRow& row = rows_[i];
       const std::vector<std::string_view> cells = Texts(row);
       const std::optional<Columns> columns = ReadColumnTitles(cells);
       if (!columns.has_value()) {
@@ -134,7 +135,7 @@ class TableReader {
           std::minmax(columns->old_name, columns->new_name);
       if (is_name_(cells[reverse_ ? second : first]) ||
           (!columns->is_certain && first != columns->old_name)) {
-        return ErrorAt(
+        return file::ErrorAt(
             row.line,
             absl::StrCat("this reads like a header, but ", Quote(row.source),
                          " may as well be names; let the first line be the "
@@ -154,7 +155,7 @@ class TableReader {
 
   absl::Status FindFirstPair() {
     for (; next_ < rows_.size(); ++next_) {
-      const CsvRow& row = rows_[next_];
+      const file::CsvRow& row = rows_[next_];
       const std::vector<size_t> filled = Filled(row);
       if (filled.size() > 1) {
         columns_.old_name = filled[0];
@@ -170,8 +171,8 @@ class TableReader {
     return absl::OkStatus();
   }
 
-  static absl::Status OneColumn(const CsvRow& row) {
-    return ErrorAt(
+  static absl::Status OneColumn(const file::CsvRow& row) {
+    return file::ErrorAt(
         row.line,
         absl::StrCat(Quote(row.source),
                      " lacks a name; a row is the old name and the new, with "
@@ -179,13 +180,13 @@ class TableReader {
                      "delimiter throughout: a comma, a semicolon or a tab"));
   }
 
-  absl::Status ReadPair(const CsvRow& row) {
+  absl::Status ReadPair(const file::CsvRow& row) {
     for (const size_t column : Filled(row)) {
       if (column < header_width_ || column == columns_.old_name ||
           column == columns_.new_name) {
         continue;
       }
-      return ErrorAt(
+      return file::ErrorAt(
           row.line,
           absl::StrCat(Quote(row.source), " has an extra cell, ",
                        Quote(Text(row, column)),
@@ -199,7 +200,7 @@ class TableReader {
     if (entry.old_name.empty() || entry.new_name.empty()) return OneColumn(row);
     if (!internal::IsUtf8(entry.old_name) ||
         !internal::IsUtf8(entry.new_name)) {
-      return ErrorAt(
+      return file::ErrorAt(
           row.line,
           absl::StrCat(Quote(row.source),
                        " is not UTF-8; save the file as \"CSV UTF-8\""));
@@ -209,7 +210,7 @@ class TableReader {
       if (!row.cells[column].is_quoted &&
           (IsSheetError(name) || absl::StrContains(name, " #")) &&
           !is_name_(name)) {
-        return ErrorAt(
+        return file::ErrorAt(
             row.line,
             absl::StrCat(Quote(name),
                          IsSheetError(name) ? " is a spreadsheet's error"
@@ -221,13 +222,13 @@ class TableReader {
         columns_.kind.has_value() ? Text(row, *columns_.kind) : "";
     entry.kind = internal::HolderKindNamed(absl::AsciiStrToLower(kind));
     if (kind.empty() || entry.kind.has_value()) return absl::OkStatus();
-    return ErrorAt(
+    return file::ErrorAt(
         row.line,
         absl::StrCat("unknown kind ", Quote(kind),
                      "; the kinds are value, node, graph, dim and tensor"));
   }
 
-  std::vector<CsvRow> rows_;
+  std::vector<file::CsvRow> rows_;
   IsName is_name_;
   bool reverse_;
   size_t next_ = 0;
@@ -239,7 +240,7 @@ class TableReader {
 // Excel's own way to state the delimiter. The line stays, as a blank one.
 std::string_view TakeDelimiters(std::string_view& text) {
   std::string_view rest = text;
-  const std::string_view line = TakeLine(rest);
+  const std::string_view line = file::TakeLine(rest);
   std::string_view stated =
       absl::StripSuffix(absl::StripPrefix(line, "\""), "\"");
   if (!absl::ConsumePrefix(&stated, "sep=") || stated.size() != 1) {
@@ -257,7 +258,8 @@ absl::StatusOr<TableMap> ParseTableMap(std::string_view text, IsName is_name,
   absl::Status error;
   size_t best_fit = 0;
   for (const char delimiter : TakeDelimiters(text)) {
-    absl::StatusOr<std::vector<CsvRow>> rows = SplitCsv(text, delimiter);
+    absl::StatusOr<std::vector<file::CsvRow>> rows =
+        file::SplitCsv(text, delimiter);
     size_t fit = absl::StrContains(text, delimiter) ? 1 : 0;
     absl::StatusOr<TableMap> table = absl::UnknownError("");
     if (rows.ok()) {
@@ -277,9 +279,10 @@ absl::StatusOr<TableMap> ParseTableMap(std::string_view text, IsName is_name,
       return table;
     }
     if (chosen.has_value()) {
-      return ErrorAt(table->map.renames.front().line,
-                     "every row splits in two at a comma, and also at a "
-                     "semicolon; let the first line be `sep=,` or `sep=;`");
+      return file::ErrorAt(
+          table->map.renames.front().line,
+          "every row splits in two at a comma, and also at a "
+          "semicolon; let the first line be `sep=,` or `sep=;`");
     }
     chosen = *std::move(table);
   }

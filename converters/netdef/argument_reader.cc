@@ -15,9 +15,9 @@
 #include "namekeep/converters/netdef/fields.h"
 #include "namekeep/converters/netdef/operator_facts.h"
 #include "namekeep/converters/netdef/tensors.h"
-#include "namekeep/converters/wire/field.h"
-#include "namekeep/ir/module_access.h"
+#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/types.h"
+#include "namekeep/support/wire/field.h"
 
 namespace namekeep::netdef_format {
 namespace {

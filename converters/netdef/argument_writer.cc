@@ -15,10 +15,10 @@
 #include "namekeep/converters/netdef/operator_facts.h"
 #include "namekeep/converters/netdef/schema.h"
 #include "namekeep/converters/netdef/tensors.h"
-#include "namekeep/converters/wire/emitter.h"
-#include "namekeep/converters/wire/field.h"
 #include "namekeep/ir/escape.h"
-#include "namekeep/ir/status_macros.h"
+#include "namekeep/support/status_macros.h"
+#include "namekeep/support/wire/emitter.h"
+#include "namekeep/support/wire/field.h"
 
 namespace namekeep::netdef_format {
 namespace {

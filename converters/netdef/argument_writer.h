@@ -10,10 +10,10 @@
 #include "absl/types/span.h"
 #include "namekeep/converters/netdef/blob_names.h"
 #include "namekeep/converters/netdef/source.h"
-#include "namekeep/converters/wire/emitter.h"
 #include "namekeep/ir/attribute.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
+#include "namekeep/support/wire/emitter.h"
 
 namespace namekeep::netdef_format {
 

@@ -7,9 +7,9 @@
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
-#include "namekeep/ir/scoped_names.h"
-#include "namekeep/ir/status_macros.h"
+#include "namekeep/ir/names/scoped_names.h"
 #include "namekeep/ir/walk.h"
+#include "namekeep/support/status_macros.h"
 
 namespace namekeep::netdef_format {
 namespace {

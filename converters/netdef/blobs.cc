@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "namekeep/ir/conventions.h"
-#include "namekeep/ir/module_access.h"
+#include "namekeep/ir/core/conventions.h"
+#include "namekeep/ir/core/module_access.h"
 
 namespace namekeep::netdef_format {
 

@@ -6,7 +6,7 @@
 
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
-#include "namekeep/ir/scoped_names.h"
+#include "namekeep/ir/names/scoped_names.h"
 
 namespace namekeep::netdef_format {
 

@@ -1,7 +1,7 @@
 #ifndef NAMEKEEP_CONVERTERS_NETDEF_DIALECT_H_
 #define NAMEKEEP_CONVERTERS_NETDEF_DIALECT_H_
 
-#include "namekeep/ir/conventions.h"
+#include "namekeep/ir/core/conventions.h"
 
 namespace namekeep::netdef_format {
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "namekeep/converters/wire/field.h"
+#include "namekeep/support/wire/field.h"
 
 namespace namekeep::netdef_format {
 

@@ -13,7 +13,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/types/span.h"
 #include "namekeep/converters/file/model_io.h"
-#include "namekeep/converters/file/path_error.h"
 #include "namekeep/converters/file/sniff.h"
 #include "namekeep/converters/netdef/argument_reader.h"
 #include "namekeep/converters/netdef/blobs.h"
@@ -23,14 +22,15 @@
 #include "namekeep/converters/netdef/operator_facts.h"
 #include "namekeep/converters/netdef/schema.h"
 #include "namekeep/converters/netdef/source.h"
-#include "namekeep/converters/wire/field.h"
 #include "namekeep/ir/attribute.h"
+#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
-#include "namekeep/ir/module_access.h"
-#include "namekeep/ir/status_macros.h"
 #include "namekeep/ir/verifier.h"
+#include "namekeep/support/file/path_error.h"
+#include "namekeep/support/status_macros.h"
+#include "namekeep/support/wire/field.h"
 
 namespace namekeep::netdef_format {
 namespace {

@@ -5,7 +5,7 @@
 #include "namekeep/converters/netdef/net_reader.h"
 #include "namekeep/converters/netdef/net_writer.h"
 #include "namekeep/converters/netdef/source.h"
-#include "namekeep/ir/status_macros.h"
+#include "namekeep/support/status_macros.h"
 
 namespace namekeep {
 

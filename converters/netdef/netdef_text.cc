@@ -7,7 +7,7 @@
 #include "namekeep/converters/netdef/netdef.h"
 #include "namekeep/converters/netdef/source.h"
 #include "namekeep/converters/netdef/text_codec.h"
-#include "namekeep/ir/status_macros.h"
+#include "namekeep/support/status_macros.h"
 
 namespace namekeep {
 namespace {

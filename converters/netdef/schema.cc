@@ -5,11 +5,11 @@
 
 #include "absl/base/no_destructor.h"
 #include "absl/strings/str_cat.h"
+#include "namekeep/converters/file/wire_validator.h"
 #include "namekeep/converters/netdef/fields.h"
-#include "namekeep/converters/wire/emitter.h"
-#include "namekeep/converters/wire/field.h"
-#include "namekeep/converters/wire/validator.h"
-#include "namekeep/ir/status_macros.h"
+#include "namekeep/support/status_macros.h"
+#include "namekeep/support/wire/emitter.h"
+#include "namekeep/support/wire/field.h"
 
 namespace namekeep::netdef_format {
 namespace {

@@ -11,10 +11,10 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "namekeep/converters/file/model_io.h"
+#include "namekeep/ir/core/module_access.h"
+#include "namekeep/ir/core/source.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
-#include "namekeep/ir/module_access.h"
-#include "namekeep/ir/source.h"
 
 namespace namekeep::netdef_format {
 
@@ -60,8 +60,8 @@ struct NetDefSource final : internal::Source {
       TensorId /*tensor*/, std::string& /*storage*/) const override {
     return absl::FailedPreconditionError("the tensor has no data");
   }
-  void ForEachSideText(
-      absl::FunctionRef<void(internal::SideText, std::string_view)> /*visit*/)
+  void ForEachLooseText(
+      absl::FunctionRef<void(internal::LooseText, std::string_view)> /*visit*/)
       const override {}
   void ForEachBlob(absl::FunctionRef<void(std::string_view, std::string_view)>
                        visit) const override {

@@ -9,11 +9,11 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/netdef/fields.h"
-#include "namekeep/converters/wire/emitter.h"
-#include "namekeep/converters/wire/encode.h"
-#include "namekeep/converters/wire/field.h"
-#include "namekeep/ir/status_macros.h"
 #include "namekeep/ir/type_text.h"
+#include "namekeep/support/status_macros.h"
+#include "namekeep/support/wire/emitter.h"
+#include "namekeep/support/wire/encode.h"
+#include "namekeep/support/wire/field.h"
 
 namespace namekeep::netdef_format {
 namespace {

@@ -14,17 +14,17 @@
 #include "namekeep/converters/netdef/fields.h"
 #include "namekeep/converters/netdef/schema.h"
 #include "namekeep/converters/netdef/source.h"
-#include "namekeep/converters/wire/field.h"
+#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/locator.h"
-#include "namekeep/ir/module_access.h"
-#include "namekeep/ir/plural.h"
-#include "namekeep/ir/remarks.h"
-#include "namekeep/ir/status_macros.h"
+#include "namekeep/ir/report/remarks.h"
 #include "namekeep/ir/types.h"
 #include "namekeep/ir/verifier.h"
+#include "namekeep/support/status_macros.h"
+#include "namekeep/support/text/plural.h"
+#include "namekeep/support/wire/field.h"
 
 namespace namekeep::netdef_format {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <string_view>
 
-#include "namekeep/ir/conventions.h"
+#include "namekeep/ir/core/conventions.h"
 
 namespace namekeep::onnx_format {
 

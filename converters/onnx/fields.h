@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#include "namekeep/converters/wire/field.h"
+#include "namekeep/support/wire/field.h"
 
 namespace namekeep::onnx_format {
 

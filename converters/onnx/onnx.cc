@@ -6,15 +6,15 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/file/model_io.h"
-#include "namekeep/converters/file/output_target.h"
-#include "namekeep/converters/file/path_error.h"
 #include "namekeep/converters/onnx/dialect.h"
-#include "namekeep/converters/onnx/model_reader.h"
-#include "namekeep/converters/onnx/model_writer.h"
-#include "namekeep/converters/onnx/source.h"
-#include "namekeep/converters/wire/emitter.h"
-#include "namekeep/ir/module_access.h"
-#include "namekeep/ir/status_macros.h"
+#include "namekeep/converters/onnx/read/model_reader.h"
+#include "namekeep/converters/onnx/read/source.h"
+#include "namekeep/converters/onnx/write/model_writer.h"
+#include "namekeep/ir/core/module_access.h"
+#include "namekeep/support/file/output_target.h"
+#include "namekeep/support/file/path_error.h"
+#include "namekeep/support/status_macros.h"
+#include "namekeep/support/wire/emitter.h"
 
 namespace namekeep {
 namespace {

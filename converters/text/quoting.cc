@@ -13,7 +13,7 @@
 #include "namekeep/converters/text/scanner.h"
 #include "namekeep/converters/text/syntax.h"
 #include "namekeep/ir/escape.h"
-#include "namekeep/ir/utf8.h"
+#include "namekeep/support/text/utf8.h"
 
 namespace namekeep::text_format {
 namespace {

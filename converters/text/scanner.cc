@@ -11,11 +11,11 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/converters/file/text_place.h"
 #include "namekeep/converters/text/syntax.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/size_limits.h"
-#include "namekeep/ir/utf8.h"
+#include "namekeep/support/text/text_place.h"
+#include "namekeep/support/text/utf8.h"
 
 namespace namekeep::text_format {
 namespace {

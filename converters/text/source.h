@@ -11,10 +11,10 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "namekeep/converters/file/model_io.h"
+#include "namekeep/ir/core/module_access.h"
+#include "namekeep/ir/core/source.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
-#include "namekeep/ir/module_access.h"
-#include "namekeep/ir/source.h"
 
 namespace namekeep::text_format {
 
@@ -36,11 +36,11 @@ struct TextSource final : internal::Source {
       TensorId /*tensor*/, std::string& /*storage*/) const override {
     return absl::FailedPreconditionError("its data is elided in the IR text");
   }
-  void ForEachSideText(
-      absl::FunctionRef<void(internal::SideText, std::string_view)> visit)
+  void ForEachLooseText(
+      absl::FunctionRef<void(internal::LooseText, std::string_view)> visit)
       const override {
     for (const std::string_view remark : remarks) {
-      visit(internal::SideText::kDocString, remark);
+      visit(internal::LooseText::kDocString, remark);
     }
   }
 

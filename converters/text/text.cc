@@ -4,12 +4,12 @@
 #include <utility>
 
 #include "namekeep/converters/file/model_io.h"
-#include "namekeep/converters/file/path_error.h"
-#include "namekeep/converters/text/parser.h"
-#include "namekeep/converters/text/printer.h"
+#include "namekeep/converters/text/parse/parser.h"
+#include "namekeep/converters/text/print/printer.h"
+#include "namekeep/converters/text/print/text_writer.h"
 #include "namekeep/converters/text/source.h"
-#include "namekeep/converters/text/text_writer.h"
-#include "namekeep/ir/status_macros.h"
+#include "namekeep/support/file/path_error.h"
+#include "namekeep/support/status_macros.h"
 
 namespace namekeep {
 namespace {

@@ -7,14 +7,14 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/file/model_io.h"
-#include "namekeep/converters/file/output_target.h"
-#include "namekeep/converters/file/path_error.h"
-#include "namekeep/converters/tflite/fields.h"
-#include "namekeep/converters/tflite/model_reader.h"
-#include "namekeep/converters/tflite/model_writer.h"
-#include "namekeep/converters/tflite/patch.h"
-#include "namekeep/converters/tflite/source.h"
-#include "namekeep/ir/status_macros.h"
+#include "namekeep/converters/tflite/read/model_reader.h"
+#include "namekeep/converters/tflite/read/source.h"
+#include "namekeep/converters/tflite/schema/fields.h"
+#include "namekeep/converters/tflite/write/model_writer.h"
+#include "namekeep/converters/tflite/write/patch.h"
+#include "namekeep/support/file/output_target.h"
+#include "namekeep/support/file/path_error.h"
+#include "namekeep/support/status_macros.h"
 
 namespace namekeep {
 namespace {

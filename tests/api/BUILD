@@ -1,5 +1,5 @@
 load("//tests:test.bzl", "namekeep_test")
-load(":checks.bzl", "headers_compiled_alone", "public_surface")
+load(":checks.bzl", "compiled_headers", "public_surface")
 load(":public.bzl", "PUBLIC_TARGETS")
 
 # The program is built from every library, so no new public one escapes this.
@@ -11,7 +11,7 @@ public_surface(
     roots = PUBLIC_TARGETS.keys(),
 )
 
-headers_compiled_alone(
+compiled_headers(
     name = "headers",
     targets = PUBLIC_TARGETS,
 )

@@ -2,6 +2,8 @@
 
 load("@rules_cc//cc:defs.bzl", "cc_library")
 
+_STANDARDS = ["c++17", "c++20"]
+
 _SurfaceInfo = provider("The public targets that a target is built from.", fields = ["lines"])
 
 def _line(label, headers):
@@ -37,31 +39,33 @@ public_surface = rule(
     },
 )
 
-def headers_compiled_alone(name, targets):
-    """A library in which each header is a file by itself, as C++17 and as C++20.
+def _including(out, headers):
+    lines = " ".join(["'#include \"namekeep/%s\"'" % header for header in headers])
+    native.genrule(name = out + "_source", outs = [out], cmd = "printf '%s\\n' " + lines + " >$@")
+    return out
+
+def compiled_headers(name, targets):
+    """Makes libraries that compile the headers.
+
+    NAME has all in one file, as C++17 and as C++20. NAME_alone_c++17 and
+    NAME_alone_c++20 have each in a file by itself, with its own target alone.
 
     Args:
-      name: the library's name.
-      targets: label to headers. Each header is compiled with its target alone.
+      name: the first library's name.
+      targets: label to headers.
     """
-    libraries = []
-    for label, headers in targets.items():
-        package = label[2:].partition(":")[0]
-        sources = []
-        for header in headers:
-            sources.append("%s/%s.cc" % (package, header))
-            native.genrule(
-                name = sources[-1] + "_source",
-                outs = sources[-1:],
-                cmd = "echo '#include \"namekeep/%s/%s\"' >$@" % (package, header),
-            )
-        for standard in ["c++17", "c++20"] if headers else []:
-            libraries.append("%s_%s" % (label[2:].replace(":", "/"), standard))
-            cc_library(
-                name = libraries[-1],
-                srcs = sources,
-                copts = ["-std=" + standard, "-Wpedantic"],
-                linkstatic = True,
-                deps = [label],
-            )
-    cc_library(name = name, deps = libraries)
+    paths = {
+        label: ["%s/%s" % (label[2:].partition(":")[0], header) for header in headers]
+        for label, headers in targets.items()
+        if headers
+    }
+    alone = {label: [_including(path + ".cc", [path]) for path in own] for label, own in paths.items()}
+    together = _including(name + ".cc", [path for own in paths.values() for path in own])
+    for standard in _STANDARDS:
+        options = {"copts": ["-std=" + standard, "-Wpedantic"], "linkstatic": True}
+        cc_library(name = "%s_%s" % (name, standard), srcs = [together], deps = paths.keys(), **options)
+        parts = {label: "%s_%s" % (label[2:].replace(":", "/"), standard) for label in alone}
+        for label, sources in alone.items():
+            cc_library(name = parts[label], srcs = sources, deps = [label], **options)
+        native.filegroup(name = "%s_alone_%s" % (name, standard), srcs = parts.values())
+    cc_library(name = name, deps = ["%s_%s" % (name, standard) for standard in _STANDARDS])

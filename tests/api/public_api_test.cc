@@ -1,4 +1,4 @@
-// Building this test also compiles each public header alone; see BUILD.
+// Building this test also compiles the public headers; see BUILD.
 
 #include <string>
 #include <string_view>

@@ -8,7 +8,7 @@
 #include "namekeep/tests/support/code_blocks.h"
 #include "namekeep/tests/support/scratch_folder.h"
 
-namespace namekeep {
+namespace namekeep::readme_test {
 namespace {
 
 using ::testing::HasSubstr;
@@ -23,7 +23,7 @@ class Readme : public testing::Test {
 };
 
 TEST_F(Readme, ExampleModelIsWhatItsProgramMakes) {
-  EXPECT_EQ(folder_.Run("examples/make_duplicate_names", "$1").out, example_);
+  EXPECT_EQ(folder_.Run("$BUILT/examples/make_duplicate_names").out, example_);
 }
 
 TEST_F(Readme, ShowsWhatTheCommandsPrint) {
@@ -31,7 +31,7 @@ TEST_F(Readme, ShowsWhatTheCommandsPrint) {
        {"fix examples/duplicate_names.onnx -o fixed.onnx",
         "check examples/duplicate_names.onnx", "check fixed.onnx"}) {
     const std::string output =
-        folder_.Run("cli/namekeep", "$1 " + arguments + " 2>&1").out;
+        folder_.Run("$BUILT/cli/namekeep " + arguments + " 2>&1").out;
     EXPECT_THAT(output, HasSubstr(".onnx: "));
     EXPECT_THAT(readme_, HasSubstr(arguments));
     EXPECT_THAT(readme_, HasSubstr(output));
@@ -45,12 +45,12 @@ TEST_F(Readme, CppExampleIsTheCompiledOneAndRepairsTheModel) {
       HasSubstr("```cpp\n" + source.substr(source.find("#include \"namekeep")) +
                 "```"));
   EXPECT_EQ(folder_
-                .Run("examples/fix_names",
-                     "$1 examples/duplicate_names.onnx fixed.onnx")
+                .Run("$BUILT/examples/fix_names examples/duplicate_names.onnx "
+                     "fixed.onnx")
                 .exit_status,
             0);
   EXPECT_EQ(
-      folder_.Run("cli/namekeep", "$1 check --strict fixed.onnx").exit_status,
+      folder_.Run("$BUILT/cli/namekeep check --strict fixed.onnx").exit_status,
       0);
 }
 
@@ -59,8 +59,8 @@ constexpr const char* kBazelw = R"(#!/bin/sh
 [ "$*" = "test //..." ] && exit  # This test is a part of that.
 [ "$1" = run ] && shift || exit 9
 [ "$1 $2" = "-c opt" ] && shift 2
-program="$BUILT/${1#//cli:}" && [ "$2" = -- ] && shift 2 || exit 9
-RUNFILES_DIR="$BUILT/../.." exec "$program" "$@"
+program="$BUILT/cli/${1#//cli:}" && [ "$2" = -- ] && shift 2 || exit 9
+RUNFILES_DIR="$BUILT/.." exec "$program" "$@"
 )";
 
 TEST_F(Readme, BazelCommandsRepairTheModelAndInstallTheProgram) {
@@ -72,13 +72,11 @@ TEST_F(Readme, BazelCommandsRepairTheModelAndInstallTheProgram) {
       continue;
     }
     const ProcessResult result = folder_.Run(
-        "cli", "set -e; chmod +x bazelw; export BUILT=\"$1\" HOME=\"$PWD\"\n" +
-                   commands);
+        "set -e; chmod +x bazelw; export HOME=\"$PWD\"\n" + commands);
     EXPECT_EQ(result.exit_status, 0) << commands << result.err;
   }
-  EXPECT_EQ(
-      folder_.Run("/", ".local/bin/namekeep check fixed.onnx").exit_status, 0);
+  EXPECT_EQ(folder_.Run(".local/bin/namekeep check fixed.onnx").exit_status, 0);
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::readme_test

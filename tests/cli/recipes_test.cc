@@ -8,18 +8,17 @@
 #include "gtest/gtest.h"
 #include "namekeep/tests/support/code_blocks.h"
 #include "namekeep/tests/support/onnx_bytes.h"
-#include "namekeep/tests/support/program_fixture.h"
 #include "namekeep/tests/support/scratch_folder.h"
 #include "namekeep/tests/support/tflite_bytes.h"
 #include "namekeep/tests/support/tflite_cases.h"
 
-namespace namekeep {
+namespace namekeep::recipes_test {
 namespace {
 
 using namespace onnx_bytes;  // NOLINT(google-build-using-namespace)
 using ::testing::HasSubstr;
 
-class Recipes : public ProgramTest {
+class Recipes : public testing::Test {
  protected:
   void Follow(const std::string& commands) {
     folder_.Write("model.onnx", model_);
@@ -33,9 +32,10 @@ class Recipes : public ProgramTest {
                   b.Model({b.Chain({b.Tensor("x"), b.Tensor("y")})}));
     const std::string extension =
         absl::StrContains(commands, "out.onnx") ? ".onnx" : ".tflite";
-    Run("set -e; rm -f out.onnx out.tflite; program=$1; namekeep() { "
-        "\"$program\" \"$@\"; }\n" +
+    const ProcessResult result = folder_.Run(
+        "set -e; rm -f out.onnx out.tflite; PATH=$BUILT/cli:$PATH\n" +
         commands + "namekeep check --strict out" + extension);
+    EXPECT_EQ(result.exit_status, 0) << commands << result.err;
     // Only the way there and back may end where it began.
     EXPECT_EQ(
         folder_.Read("out" + extension) == folder_.Read("model" + extension),
@@ -44,6 +44,7 @@ class Recipes : public ProgramTest {
         << commands;
   }
 
+  ScratchFolder folder_;
   std::string recipes_ = ReadWholeFile("docs/recipes.md");
   std::string model_ =
       Model(Node("MatMul", "input.1 onnx::MatMul_636",
@@ -71,4 +72,4 @@ TEST_F(Recipes, SoDoThoseOfTheReadme) {
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::recipes_test

@@ -188,7 +188,9 @@ class Trial:
 
 
 def main(namekeep, corpus):
-    trials.run_all("ONNX", trials.models_below(corpus, ".onnx"), lambda path: Trial(namekeep, path))
+    trials.run_all(
+        "ONNX", trials.corpus_models(corpus, ".onnx"), lambda path: Trial(namekeep, path)
+    )
 
 
 if __name__ == "__main__":

@@ -155,7 +155,7 @@ class Trial:
 
 
 def main(namekeep, corpus):
-    paths = trials.models_below(corpus, *trials.SUFFIXES)
+    paths = trials.corpus_models(corpus, *trials.SUFFIXES)
     trials.run_all("diff", paths, lambda path: Trial(namekeep, path), lists_all=False)
 
 

@@ -162,7 +162,7 @@ def main(namekeep, corpus=None):
         title = f"Lowering, {len(OPERATORS)} operators"
         trials.run_all(title, paths, lambda path: Trial(namekeep, path, True), lists_all=False)
     if corpus is not None:
-        paths = trials.models_below(corpus, ".tflite", ".circle")
+        paths = trials.corpus_models(corpus, ".tflite", ".circle")
         trials.run_all("Lowering", paths, lambda path: Trial(namekeep, path, False))
 
 

@@ -47,7 +47,7 @@ def main(namekeep, corpus):
         done.append(Trial(namekeep, path))
         return done[-1]
 
-    trials.run_all("Restore", trials.models_below(corpus, ".onnx"), trial_of, lists_all=False)
+    trials.run_all("Restore", trials.corpus_models(corpus, ".onnx"), trial_of, lists_all=False)
     for optimiser in OPTIMISERS:
         total = collections.Counter()
         for trial in done:

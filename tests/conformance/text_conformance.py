@@ -85,7 +85,7 @@ class Trial:
 
 
 def main(namekeep, corpus):
-    paths = trials.models_below(corpus, *trials.SUFFIXES)
+    paths = trials.corpus_models(corpus, *trials.SUFFIXES)
     trials.run_all("IR text and NetDef", paths, lambda path: Trial(namekeep, path))
 
 

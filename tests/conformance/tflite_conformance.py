@@ -164,7 +164,7 @@ def main(namekeep, corpus=None):
             sys.exit("LiteRT does not run the models that were made for it")
         trials.run_all("TFLite, own models", own, lambda path: Trial(namekeep, path))
     if corpus is not None:
-        paths = trials.models_below(corpus, ".tflite", ".circle")
+        paths = trials.corpus_models(corpus, ".tflite", ".circle")
         trials.run_all("TFLite and Circle", paths, lambda path: Trial(namekeep, path))
 
 

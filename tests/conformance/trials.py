@@ -2,12 +2,14 @@
 
 import collections
 import concurrent.futures
+import itertools
 import os
 import pathlib
 import subprocess
 import sys
 
 TIMEOUT_SECONDS = 600
+SAMPLE_STRIDE = 5
 SUFFIXES = (".onnx", ".tflite", ".circle", ".pb", ".pbtxt", ".ir")
 
 
@@ -23,6 +25,15 @@ def unless(holds, failure):
 
 def models_below(folder, *suffixes):
     return sorted(p for p in pathlib.Path(folder).resolve().rglob("*") if p.suffix in suffixes)
+
+
+def corpus_models(folder, *suffixes):
+    """All of them, or after `run --sample` a fixed few from each folder."""
+    paths = models_below(folder, *suffixes)
+    if not os.environ.get("CONFORMANCE_SAMPLE"):
+        return paths
+    folders = itertools.groupby(paths, lambda path: path.parent)
+    return [path for _, group in folders for path in list(group)[::SAMPLE_STRIDE]]
 
 
 def run_all(title, paths, trial_of, lists_all=True):

@@ -15,16 +15,16 @@
 #include "gtest/gtest.h"
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/name_map.h"
-#include "namekeep/ir/status_macros.h"
 #include "namekeep/ir/stored_map.h"
 #include "namekeep/passes/rename.h"
 #include "namekeep/passes/rename_rules.h"
+#include "namekeep/support/status_macros.h"
 #include "namekeep/tests/support/onnx_bytes.h"
 #include "namekeep/tests/support/round_trip.h"
 #include "namekeep/tests/support/status_checks.h"
 #include "nlohmann/json.hpp"
 
-namespace namekeep {
+namespace namekeep::map_file_test {
 namespace {
 
 using namespace onnx_bytes;  // NOLINT(google-build-using-namespace)
@@ -235,4 +235,4 @@ TEST(MapFile, RefusesANewerOrDamagedRecordedMap) {
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::map_file_test

@@ -16,17 +16,17 @@
 #include "namekeep/ir/attribute.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/size_limits.h"
-#include "namekeep/ir/status_macros.h"
 #include "namekeep/passes/name_fix.h"
 #include "namekeep/passes/pass.h"
 #include "namekeep/passes/rename.h"
 #include "namekeep/passes/rename_rules.h"
+#include "namekeep/support/status_macros.h"
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/netdef_cases.h"
 #include "namekeep/tests/support/onnx_bytes.h"
 #include "namekeep/tests/support/status_checks.h"
 
-namespace namekeep {
+namespace namekeep::netdef_test {
 namespace {
 
 using testing::AllOf;
@@ -287,4 +287,4 @@ TEST(NetDef, ReadsTextAsPeopleSaveIt) {
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::netdef_test

@@ -15,7 +15,7 @@
 #include "namekeep/tests/support/scratch_folder.h"
 #include "namekeep/tests/support/status_checks.h"
 
-namespace namekeep {
+namespace namekeep::onnx_file_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -213,5 +213,18 @@ TEST_F(OnnxFile, ReadsSharedDataInPlaceAndOverlappingDataUpToALimit) {
   EXPECT_THAT(read_all(1), FailsWith("passes the limit on sharing"));
 }
 
+TEST(WriteOnnxFile, ReplacesNothingIfWhatMustComeFirstFails) {
+  const ScratchFolder folder;
+  const std::string old = Model(Node("Neg", "in", "out", "n"));
+  Module module = ValueOrDie(ReadOnnxFile(folder.Write("m.onnx", old)));
+  module.SetName(module.main_graph(), "edited");
+  WriteOptions options;
+  options.before_commit = [] { return absl::AbortedError("no map"); };
+  EXPECT_THAT(WriteOnnxFile(module, folder.Path("m.onnx"), options),
+              FailsWith("no map"));
+  EXPECT_EQ(folder.Read("m.onnx"), old);
+  EXPECT_THAT(folder.Entries(), testing::ElementsAre("m.onnx"));
+}
+
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::onnx_file_test

@@ -10,7 +10,7 @@
 #include "namekeep/tests/support/onnx_bytes.h"
 #include "namekeep/tests/support/status_checks.h"
 
-namespace namekeep {
+namespace namekeep::onnx_read_test {
 namespace {
 
 using namespace onnx_bytes;  // NOLINT(google-build-using-namespace)
@@ -175,4 +175,4 @@ TEST(OnnxRead, HoldsTheLimitOnNames) {
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::onnx_read_test

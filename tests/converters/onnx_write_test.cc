@@ -8,7 +8,7 @@
 #include "namekeep/tests/support/onnx_bytes.h"
 #include "namekeep/tests/support/status_checks.h"
 
-namespace namekeep {
+namespace namekeep::onnx_write_test {
 namespace {
 
 using namespace onnx_bytes;  // NOLINT(google-build-using-namespace)
@@ -443,4 +443,4 @@ TEST(OnnxWrite, RefusesAModelThatLongerNamesTakePast2GiB) {
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::onnx_write_test

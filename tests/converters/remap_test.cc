@@ -15,7 +15,7 @@
 #include "namekeep/ir/stored_map.h"
 #include "namekeep/tests/support/status_checks.h"
 
-namespace namekeep {
+namespace namekeep::remap_test {
 namespace {
 
 using ::testing::ElementsAre;
@@ -174,4 +174,4 @@ TEST(Remap, RefusesWhatWouldLoseAnEntryOrIsNotItsToChange) {
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::remap_test

@@ -26,7 +26,7 @@
 #include "namekeep/tests/support/status_checks.h"
 #include "namekeep/tests/support/tflite_cases.h"
 
-namespace namekeep {
+namespace namekeep::text_test {
 namespace {
 
 using testing::ElementsAre;
@@ -219,4 +219,4 @@ TEST(PrintIr, PrintsModulesOfEveryFormat) {
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::text_test

@@ -25,7 +25,7 @@
 #include "namekeep/tests/support/tflite_contents.h"
 #include "namekeep/tests/support/zip_bytes.h"
 
-namespace namekeep {
+namespace namekeep::tflite_read_test {
 namespace {
 
 using namespace tflite_bytes;  // NOLINT(google-build-using-namespace)
@@ -387,4 +387,4 @@ TEST(TfliteRead, WeightsThatLookLikeAZipAreNotOne) {
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::tflite_read_test

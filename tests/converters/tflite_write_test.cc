@@ -9,17 +9,17 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "namekeep/converters/onnx/onnx.h"
-#include "namekeep/converters/tflite/model_writer.h"
 #include "namekeep/converters/tflite/tflite.h"
+#include "namekeep/converters/tflite/write/model_writer.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/name_map.h"
-#include "namekeep/ir/status_macros.h"
 #include "namekeep/passes/anonymize.h"
 #include "namekeep/passes/name_check.h"
 #include "namekeep/passes/name_fix.h"
 #include "namekeep/passes/rename.h"
 #include "namekeep/passes/rename_rules.h"
+#include "namekeep/support/status_macros.h"
 #include "namekeep/tests/support/round_trip.h"
 #include "namekeep/tests/support/scratch_folder.h"
 #include "namekeep/tests/support/status_checks.h"
@@ -28,7 +28,7 @@
 #include "namekeep/tests/support/tflite_contents.h"
 #include "namekeep/tests/support/zip_bytes.h"
 
-namespace namekeep {
+namespace namekeep::tflite_write_test {
 namespace {
 
 using namespace tflite_bytes;  // NOLINT(google-build-using-namespace)
@@ -370,4 +370,4 @@ TEST(TfliteWrite, WeightsInAnotherFileAreReadAndGoWithTheModel) {
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::tflite_write_test

@@ -3,11 +3,11 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "namekeep/converters/wire/emitter.h"
-#include "namekeep/converters/wire/field.h"
+#include "namekeep/support/wire/emitter.h"
+#include "namekeep/support/wire/field.h"
 #include "namekeep/tests/support/wire_agreement.h"
 
-namespace namekeep::wire {
+namespace namekeep::wire::wire_test {
 namespace {
 
 // Short, and from few bytes, so that a good part is well-formed.
@@ -80,4 +80,4 @@ TEST(Emitter, MeasuresPastProtobufsLimitWithoutWrapping) {
 }
 
 }  // namespace
-}  // namespace namekeep::wire
+}  // namespace namekeep::wire::wire_test

@@ -9,7 +9,7 @@
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/status_checks.h"
 
-namespace namekeep {
+namespace namekeep::module_test {
 namespace {
 
 using ::testing::ElementsAre;
@@ -221,4 +221,4 @@ TEST_F(ModuleTest, SplitsAKindAtItsFirstSeparator) {
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::module_test

@@ -6,7 +6,7 @@
 #include "namekeep/ir/name_allocator.h"
 #include "namekeep/ir/name_table.h"
 
-namespace namekeep {
+namespace namekeep::names_test {
 namespace {
 
 TEST(NameTable, GivesEachSpellingOneIdThroughAnyGrowth) {
@@ -66,4 +66,4 @@ TEST(NameAllocator, GivesTheSameNamesWhateverItWasToldToExpect) {
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::names_test

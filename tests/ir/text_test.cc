@@ -9,7 +9,7 @@
 #include "namekeep/ir/type_text.h"
 #include "namekeep/tests/support/modules.h"
 
-namespace namekeep {
+namespace namekeep::text_test {
 namespace {
 
 TEST(Escape, LeavesReadableTextAlone) {
@@ -58,4 +58,4 @@ TEST(TypeText, ShowsShapesAndNesting) {
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::text_test

@@ -8,7 +8,7 @@
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/status_checks.h"
 
-namespace namekeep {
+namespace namekeep::verifier_test {
 namespace {
 
 TEST(Verifier, AcceptsBrokenNames) {
@@ -47,4 +47,4 @@ TEST(Verifier, FindsTiedValuesWithDifferentNames) {
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::verifier_test

@@ -7,7 +7,7 @@
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/status_checks.h"
 
-namespace namekeep {
+namespace namekeep::walk_test {
 namespace {
 
 std::string Trace(const Module& module, Walk walk) {
@@ -59,4 +59,4 @@ TEST(Walk, NeedsNoCallStackForDepth) {
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::walk_test

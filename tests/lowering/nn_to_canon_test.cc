@@ -22,7 +22,7 @@
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/status_checks.h"
 
-namespace namekeep {
+namespace namekeep::nn_to_canon_test {
 namespace {
 
 using testing::AllOf;
@@ -254,4 +254,4 @@ TEST(NnBuilder, KeepsTheFirstErrorAndAddsNothingAfterIt) {
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::nn_to_canon_test

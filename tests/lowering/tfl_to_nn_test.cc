@@ -17,7 +17,7 @@
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/status_checks.h"
 
-namespace namekeep {
+namespace namekeep::tfl_to_nn_test {
 namespace {
 
 using testing::AllOf;
@@ -108,4 +108,4 @@ TEST(TflToNn, NamesTheOperatorAndTheTensorOfBadInput) {
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::tfl_to_nn_test

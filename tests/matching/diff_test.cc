@@ -20,9 +20,9 @@
 #include "namekeep/converters/text/text.h"
 #include "namekeep/converters/tflite/tflite.h"
 #include "namekeep/ir/diagnostic.h"
-#include "namekeep/ir/holders.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/name_map.h"
+#include "namekeep/ir/names/holders.h"
 #include "namekeep/matching/restore.h"
 #include "namekeep/passes/anonymize.h"
 #include "namekeep/tests/support/ir_texts.h"
@@ -34,7 +34,7 @@
 #include "namekeep/tests/support/tflite_bytes.h"
 #include "namekeep/tests/support/tflite_cases.h"
 
-namespace namekeep {
+namespace namekeep::diff_test {
 namespace {
 
 using testing::ElementsAre;
@@ -201,4 +201,4 @@ TEST(Diff, FindsTheSameStructureInAnyOrder) {
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::diff_test

@@ -16,7 +16,7 @@
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/status_checks.h"
 
-namespace namekeep {
+namespace namekeep::restore_test {
 namespace {
 
 using testing::ElementsAre;
@@ -235,4 +235,4 @@ TEST_F(Restore, AcrossFormatsGoesByTypeShapeAndSignature) {
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::restore_test

@@ -12,7 +12,7 @@
 #include "namekeep/tests/support/round_trip.h"
 #include "namekeep/tests/support/status_checks.h"
 
-namespace namekeep {
+namespace namekeep::anonymize_test {
 namespace {
 
 using namespace onnx_bytes;  // NOLINT(google-build-using-namespace)
@@ -154,4 +154,4 @@ TEST(Anonymize, StripsExactlyWhatItIsAskedTo) {
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::anonymize_test

@@ -10,7 +10,7 @@
 #include "namekeep/tests/support/round_trip.h"
 #include "namekeep/tests/support/status_checks.h"
 
-namespace namekeep {
+namespace namekeep::autoname_test {
 namespace {
 
 using namespace onnx_bytes;  // NOLINT(google-build-using-namespace)
@@ -101,4 +101,4 @@ TEST(Autoname, KeepsDuplicatesTogetherButNamesSiblingsApart) {
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::autoname_test

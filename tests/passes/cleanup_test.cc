@@ -15,7 +15,7 @@
 #include "namekeep/tests/support/round_trip.h"
 #include "namekeep/tests/support/status_checks.h"
 
-namespace namekeep {
+namespace namekeep::cleanup_test {
 namespace {
 
 using namespace onnx_bytes;  // NOLINT(google-build-using-namespace)
@@ -153,4 +153,4 @@ TEST(TopologicalSort, RefusesACycleByNodeAndValue) {
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::cleanup_test

@@ -16,15 +16,15 @@
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/module.h"
-#include "namekeep/ir/utf8.h"
 #include "namekeep/passes/name_check.h"
 #include "namekeep/passes/name_profile.h"
 #include "namekeep/passes/pass.h"
+#include "namekeep/support/text/utf8.h"
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/status_checks.h"
 #include "re2/re2.h"
 
-namespace namekeep {
+namespace namekeep::legalize_test {
 namespace {
 
 using ::testing::ElementsAre;
@@ -201,4 +201,4 @@ TEST(Legalize, IsOneToOneAndKeepsWhatIsLegal) {
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::legalize_test

@@ -14,11 +14,7 @@
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/status_checks.h"
 
-namespace namekeep {
-
-void PrintTo(const NameCase& name_case, std::ostream* out) {
-  *out << name_case.title;
-}
+namespace namekeep::name_cases_test {
 
 namespace {
 
@@ -86,7 +82,7 @@ TEST_P(NameCaseTest, RenamingEveryValueAndBackRestoresTheBytes) {
 }
 
 INSTANTIATE_TEST_SUITE_P(All, NameCaseTest, testing::ValuesIn(NameCases()),
-                         testing::PrintToStringParamName());
+                         [](const auto& each) { return each.param.title; });
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::name_cases_test

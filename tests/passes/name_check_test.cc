@@ -9,7 +9,7 @@
 #include "namekeep/tests/support/onnx_bytes.h"
 #include "namekeep/tests/support/status_checks.h"
 
-namespace namekeep {
+namespace namekeep::name_check_test {
 namespace {
 
 using namespace onnx_bytes;  // NOLINT(google-build-using-namespace)
@@ -86,4 +86,4 @@ TEST(NameCheck, CountsEveryFaultAsAnErrorWhereThereIsNoFormat) {
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::name_check_test

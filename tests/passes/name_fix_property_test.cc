@@ -9,7 +9,7 @@
 #include "namekeep/tests/support/fix_promises.h"
 #include "namekeep/tests/support/plain_model.h"
 
-namespace namekeep {
+namespace namekeep::name_fix_property_test {
 namespace {
 
 constexpr uint32_t kSeeds = 600;
@@ -34,4 +34,4 @@ INSTANTIATE_TEST_SUITE_P(AcrossModelAndKeepUnnamed, NameFixProperty,
                          testing::Combine(testing::Bool(), testing::Bool()));
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::name_fix_property_test

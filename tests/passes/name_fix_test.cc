@@ -12,7 +12,7 @@
 #include "namekeep/tests/support/onnx_bytes.h"
 #include "namekeep/tests/support/status_checks.h"
 
-namespace namekeep {
+namespace namekeep::name_fix_test {
 namespace {
 
 using ::testing::ElementsAre;
@@ -185,4 +185,4 @@ TEST(NameFix, RepairsTheDeepestNestingAllowed) {
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::name_fix_test

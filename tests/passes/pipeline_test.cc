@@ -10,7 +10,7 @@
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/status_checks.h"
 
-namespace namekeep {
+namespace namekeep::pipeline_test {
 namespace {
 
 using Body = std::function<absl::StatusOr<PassResult>(Module&)>;
@@ -111,4 +111,4 @@ TEST(Pipeline, StopsAtAFailure) {
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::pipeline_test

@@ -20,7 +20,7 @@
 #include "namekeep/tests/support/round_trip.h"
 #include "namekeep/tests/support/status_checks.h"
 
-namespace namekeep {
+namespace namekeep::rename_test {
 namespace {
 
 using namespace onnx_bytes;  // NOLINT(google-build-using-namespace)
@@ -441,4 +441,4 @@ TEST(RenameByMap, UndoesAFixButMakesNoDuplicateThatWasNeverThere) {
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::rename_test

@@ -26,7 +26,7 @@
 #include "namekeep/tests/support/round_trip.h"
 #include "namekeep/tests/support/status_checks.h"
 
-namespace namekeep {
+namespace namekeep::renaming_property_test {
 namespace {
 
 constexpr uint32_t kSeeds = 400;
@@ -129,4 +129,4 @@ TEST(Renaming, RefusesExactlyWhereTwoNamesWouldMeet) {
 }
 
 }  // namespace
-}  // namespace namekeep
+}  // namespace namekeep::renaming_property_test

@@ -8,61 +8,83 @@ package(
     ],
 )
 
+# Files spelled out with no code from the converters.
 namekeep_library(
-    name = "modules",
-    srcs = ["modules.cc"],
-    hdrs = ["modules.h"],
-    deps = [
-        "//ir:diagnostic",
-        "//ir:module",
-        "@abseil-cpp//absl/strings:strings",
+    name = "samples",
+    srcs = [
+        "ir_texts.cc",
+        "name_cases.cc",
+        "netdef_cases.cc",
+        "onnx_bytes.cc",
+        "onnx_notation.cc",
+        "tflite_bytes.cc",
+        "tflite_cases.cc",
+        "zip_bytes.cc",
     ],
-)
-
-namekeep_library(
-    name = "name_cases",
-    srcs = ["name_cases.cc"],
-    hdrs = ["name_cases.h"],
-    deps = [
-        ":onnx_bytes",
-        "@abseil-cpp//absl/functional:function_ref",
+    hdrs = [
+        "ir_texts.h",
+        "name_cases.h",
+        "netdef_cases.h",
+        "onnx_bytes.h",
+        "onnx_notation.h",
+        "tflite_bytes.h",
+        "tflite_cases.h",
+        "zip_bytes.h",
     ],
-)
-
-namekeep_library(
-    name = "onnx_bytes",
-    srcs = ["onnx_bytes.cc"],
-    hdrs = ["onnx_bytes.h"],
-    deps = ["@abseil-cpp//absl/strings:strings"],
-)
-
-namekeep_library(
-    name = "plain_binding",
-    srcs = ["plain_binding.cc"],
-    hdrs = ["plain_binding.h"],
+    visibility = ["//:applications"],
     deps = [
-        ":plain_model",
-        "@abseil-cpp//absl/strings:strings",
-    ],
-)
-
-namekeep_library(
-    name = "plain_model",
-    srcs = ["plain_model.cc"],
-    hdrs = ["plain_model.h"],
-    deps = [
-        ":onnx_bytes",
+        "//ir:internal",
         "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/strings:strings",
+        "@abseil-cpp//absl/types:span",
+        "@flatbuffers",
+    ],
+)
+
+# What tests and fuzzers hold the passes and converters to.
+namekeep_library(
+    name = "promises",
+    srcs = [
+        "fix_promises.cc",
+        "modules.cc",
+        "plain_binding.cc",
+        "plain_model.cc",
+        "renaming_promises.cc",
+        "round_trip.cc",
+        "tflite_contents.cc",
+    ],
+    hdrs = [
+        "fix_promises.h",
+        "modules.h",
+        "plain_binding.h",
+        "plain_model.h",
+        "renaming_promises.h",
+        "round_trip.h",
+        "tflite_contents.h",
+    ],
+    deps = [
+        ":samples",
+        ":status_checks",
+        "//converters/names:map_file",
+        "//converters/onnx",
+        "//converters/tflite",
+        "//converters/tflite:reader",
+        "//ir:internal",
+        "//passes:anonymize",
+        "//passes:autoname",
+        "//passes:legalize",
+        "//passes:name_fix",
+        "//passes:name_profile",
+        "//passes:pass",
+        "//passes:rename",
+        "//passes:rename_rules",
+        "//support:status_macros",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+        "@googletest//:gtest",
         "@protobuf",
     ],
-)
-
-namekeep_library(
-    name = "scratch_folder",
-    srcs = ["scratch_folder.cc"],
-    hdrs = ["scratch_folder.h"],
-    deps = ["@googletest//:gtest"],
 )
 
 namekeep_library(
@@ -77,129 +99,14 @@ namekeep_library(
 )
 
 namekeep_library(
-    name = "program_fixture",
-    hdrs = ["program_fixture.h"],
-    deps = [":scratch_folder"],
-)
-
-namekeep_library(
-    name = "round_trip",
-    srcs = ["round_trip.cc"],
-    hdrs = ["round_trip.h"],
-    deps = [
-        ":status_checks",
-        "//converters/names:map_file",
-        "//converters/onnx",
-        "//converters/tflite",
-        "//ir:diagnostic",
-        "//ir:map_recorder",
-        "//ir:module",
-        "//ir:status_macros",
-        "//passes:pass",
-        "//passes:rename",
-        "//passes:rename_rules",
-        "@abseil-cpp//absl/status:statusor",
+    name = "scratch_folder",
+    srcs = ["scratch_folder.cc"],
+    hdrs = [
+        "code_blocks.h",
+        "scratch_folder.h",
     ],
-)
-
-namekeep_library(
-    name = "tflite_bytes",
-    srcs = ["tflite_bytes.cc"],
-    hdrs = ["tflite_bytes.h"],
-    visibility = ["//:applications"],
-    deps = ["@flatbuffers"],
-)
-
-namekeep_library(
-    name = "tflite_cases",
-    srcs = ["tflite_cases.cc"],
-    hdrs = ["tflite_cases.h"],
     deps = [
-        ":tflite_bytes",
-        ":zip_bytes",
-    ],
-)
-
-namekeep_library(
-    name = "tflite_contents",
-    srcs = ["tflite_contents.cc"],
-    hdrs = ["tflite_contents.h"],
-    deps = [
-        ":status_checks",
-        "//converters/tflite",
-        "//converters/tflite:schema",
-        "//converters/tflite:source",
-        "//converters/tflite:table",
-        "//ir:holders",
-        "//ir:ids",
-        "//ir:module",
-        "//ir:name_map",
         "@abseil-cpp//absl/strings:strings",
-    ],
-)
-
-namekeep_library(
-    name = "zip_bytes",
-    srcs = ["zip_bytes.cc"],
-    hdrs = ["zip_bytes.h"],
-    deps = ["@abseil-cpp//absl/strings:strings"],
-)
-
-namekeep_library(
-    name = "ir_texts",
-    srcs = ["ir_texts.cc"],
-    hdrs = ["ir_texts.h"],
-    deps = [
-        "//ir:ids",
-        "//ir:module",
-        "//ir:type_text",
-        "//ir:walk",
-        "@abseil-cpp//absl/strings:strings",
-        "@abseil-cpp//absl/types:span",
-    ],
-)
-
-namekeep_library(
-    name = "netdef_cases",
-    srcs = ["netdef_cases.cc"],
-    hdrs = ["netdef_cases.h"],
-    deps = ["@abseil-cpp//absl/strings:strings"],
-)
-
-namekeep_library(
-    name = "fix_promises",
-    srcs = ["fix_promises.cc"],
-    hdrs = ["fix_promises.h"],
-    deps = [
-        ":plain_binding",
-        ":plain_model",
-        ":status_checks",
-        "//converters/onnx",
-        "//ir:module",
-        "//passes:name_fix",
-        "@abseil-cpp//absl/strings:strings",
-        "@googletest//:gtest",
-    ],
-)
-
-namekeep_library(
-    name = "renaming_promises",
-    srcs = ["renaming_promises.cc"],
-    hdrs = ["renaming_promises.h"],
-    deps = [
-        ":plain_binding",
-        ":plain_model",
-        ":round_trip",
-        ":status_checks",
-        "//ir:name_map",
-        "//passes:anonymize",
-        "//passes:autoname",
-        "//passes:legalize",
-        "//passes:name_profile",
-        "//passes:rename",
-        "//passes:rename_rules",
-        "@abseil-cpp//absl/strings:strings",
-        "@googletest//:gtest",
     ],
 )
 
@@ -208,16 +115,8 @@ namekeep_library(
     srcs = ["wire_agreement.cc"],
     hdrs = ["wire_agreement.h"],
     deps = [
-        "//converters/wire:field",
+        "//support:wire",
         "@googletest//:gtest",
         "@protobuf",
-    ],
-)
-
-namekeep_library(
-    name = "code_blocks",
-    hdrs = ["code_blocks.h"],
-    deps = [
-        "@abseil-cpp//absl/strings:strings",
     ],
 )

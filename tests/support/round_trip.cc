@@ -9,8 +9,8 @@
 #include "namekeep/converters/tflite/tflite.h"
 #include "namekeep/ir/map_recorder.h"
 #include "namekeep/ir/module.h"
-#include "namekeep/ir/status_macros.h"
 #include "namekeep/passes/rename.h"
+#include "namekeep/support/status_macros.h"
 #include "namekeep/tests/support/status_checks.h"
 
 namespace namekeep {

@@ -8,8 +8,6 @@
 #include <fstream>
 #include <sstream>
 
-#include "gtest/gtest.h"
-
 namespace namekeep {
 
 namespace fs = std::filesystem;
@@ -21,7 +19,7 @@ std::string ReadWholeFile(const fs::path& path) {
 }
 
 ScratchFolder::ScratchFolder() {
-  std::string pattern = testing::TempDir() + "scratchXXXXXX";
+  std::string pattern = fs::temp_directory_path() / "scratchXXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) std::abort();
   root_ = fs::canonical(pattern);
   folder_ = root_ / "files";
@@ -51,15 +49,15 @@ std::vector<std::string> ScratchFolder::Entries() const {
   return entries;
 }
 
-ProcessResult ScratchFolder::Run(const std::string& program,
-                                 const std::string& command) const {
-  const std::string script = "cd \"$2\" && { " + command +
-                             "\n} </dev/null >\"$2/../out\" 2>\"$2/../err\"";
-  const std::string absolute = fs::absolute(program);
+ProcessResult ScratchFolder::Run(const std::string& command) const {
+  const std::string script =
+      "export BUILT=\"$PWD\"; cd \"$1\" || exit; "
+      "exec </dev/null >../out 2>../err; shift; " +
+      command;
   const pid_t child = fork();
   if (child == 0) {
-    execl("/bin/sh", "sh", "-c", script.c_str(), "sh", absolute.c_str(),
-          folder_.c_str(), nullptr);
+    execlp("bash", "bash", "-c", script.c_str(), "bash", folder_.c_str(),
+           nullptr);
     _exit(127);
   }
   int status = 0;

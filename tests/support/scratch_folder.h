@@ -33,9 +33,8 @@ class ScratchFolder {
   // Every file and folder at any depth, sorted.
   std::vector<std::string> Entries() const;
 
-  // Runs a shell command here, in which "$1" is `program`.
-  ProcessResult Run(const std::string& program,
-                    const std::string& command) const;
+  // Runs a bash command here. $BUILT is the folder of the test's data files.
+  ProcessResult Run(const std::string& command) const;
 
  private:
   std::filesystem::path root_;

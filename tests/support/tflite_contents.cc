@@ -7,12 +7,12 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/converters/tflite/schema.h"
-#include "namekeep/converters/tflite/source.h"
-#include "namekeep/converters/tflite/table.h"
+#include "namekeep/converters/tflite/read/source.h"
+#include "namekeep/converters/tflite/schema/schema.h"
+#include "namekeep/converters/tflite/schema/table.h"
 #include "namekeep/converters/tflite/tflite.h"
-#include "namekeep/ir/holders.h"
 #include "namekeep/ir/ids.h"
+#include "namekeep/ir/names/holders.h"
 #include "namekeep/tests/support/status_checks.h"
 
 namespace namekeep {

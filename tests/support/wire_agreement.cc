@@ -8,7 +8,7 @@
 #include "google/protobuf/empty.pb.h"
 #include "google/protobuf/unknown_field_set.h"
 #include "gtest/gtest.h"
-#include "namekeep/converters/wire/field.h"
+#include "namekeep/support/wire/field.h"
 
 namespace namekeep {
 namespace {

@@ -1,0 +1,29 @@
+#include "namekeep/cli/arguments/model_input.h"
+
+#include <utility>
+
+#include "namekeep/cli/arguments/destination.h"
+#include "namekeep/cli/reports/console.h"
+#include "namekeep/converters/formats.h"
+#include "namekeep/converters/read_model.h"
+
+namespace namekeep::cli {
+
+void ModelInput::Declare(Arguments& arguments) {
+  arguments.Choice("--format", format_, internal::FormatNames(),
+                   "Read the model as this format, whatever it looks like");
+}
+
+absl::StatusOr<Module> ModelInput::Read(const std::string& path,
+                                        internal::ReadRequest request) const {
+  ShowProgress(path, "reading");
+  return ReadSilently(path, std::move(request));
+}
+
+absl::StatusOr<Module> ModelInput::ReadSilently(
+    const std::string& path, internal::ReadRequest request) const {
+  request.format = internal::FormatNamed(format_);
+  return internal::ReadModelFile(InputPath(path), request);
+}
+
+}  // namespace namekeep::cli

@@ -1,0 +1,84 @@
+#include "namekeep/converters/file/external_data.h"
+
+#include <cstddef>
+#include <system_error>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "namekeep/converters/file/external_files.h"
+#include "namekeep/ir/escape.h"
+#include "namekeep/support/status_macros.h"
+
+namespace namekeep::file {
+namespace {
+
+// A process may have only so many mappings.
+constexpr size_t kMaxKeptFiles = 4096;
+
+absl::Status Unreadable(const ExternalRange& range, std::string_view why) {
+  return absl::FailedPreconditionError(
+      absl::StrCat("external data file ", Quote(range.location), " ", why));
+}
+
+absl::StatusOr<std::string> FindFile(const std::filesystem::path& folder,
+                                     const ExternalRange& range) {
+  if (folder.empty()) {
+    return Unreadable(range,
+                      "cannot be found, because the model came from no folder");
+  }
+  const absl::StatusOr<std::filesystem::path> path =
+      ResolveInside(folder, range.location);
+  if (!path.ok()) return Unreadable(range, path.status().message());
+  std::error_code error;
+  if (!std::filesystem::is_regular_file(*path, error)) {
+    return Unreadable(range, "is missing");
+  }
+  return path->string();
+}
+
+absl::StatusOr<std::string_view> Cut(std::string_view file,
+                                     const ExternalRange& range) {
+  if (range.offset > file.size()) {
+    return Unreadable(range, absl::StrCat("has no offset ", range.offset));
+  }
+  file.remove_prefix(range.offset);
+  if (range.length > file.size()) {
+    return Unreadable(range, absl::StrCat("has no ", range.length.value_or(0),
+                                          " bytes at offset ", range.offset));
+  }
+  return file.substr(0, range.length.value_or(file.size()));
+}
+
+}  // namespace
+
+absl::StatusOr<std::string_view> ExternalData::Read(
+    const std::filesystem::path& folder, const ExternalRange& range,
+    std::string& storage) {
+  const std::scoped_lock lock(mutex_);
+  auto known = paths_.find(range.location);
+  if (known == paths_.end()) {
+    NK_ASSIGN_OR_RETURN(std::string path, FindFile(folder, range));
+    known = paths_.emplace(range.location, std::move(path)).first;
+  }
+  const std::string& path = known->second;
+  auto found = by_path_.find(path);
+  if (found == by_path_.end()) {
+    NK_ASSIGN_OR_RETURN(std::unique_ptr<InputFile> file, InputFile::Open(path));
+    if (by_path_.size() == kMaxKeptFiles) {
+      NK_ASSIGN_OR_RETURN(storage, Cut(file->bytes(), range));
+      return storage;
+    }
+    file->CloseDescriptor();
+    const SharingLimit limit(file->bytes().size());
+    found = by_path_.emplace(path, Mapped{std::move(file), limit}).first;
+  }
+  NK_ASSIGN_OR_RETURN(const std::string_view bytes,
+                      Cut(found->second.file->bytes(), range));
+  if (found->second.limit.SpendOnce(bytes)) return bytes;
+  return Unreadable(range,
+                    "passes the limit on sharing: its tensors overlap, and "
+                    "take many times its size");
+}
+
+}  // namespace namekeep::file

@@ -1,0 +1,242 @@
+#include "namekeep/converters/file/external_files.h"
+
+#include <climits>
+#include <memory>
+#include <system_error>
+#include <utility>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "namekeep/ir/escape.h"
+#include "namekeep/support/file/input_file.h"
+#include "namekeep/support/file/output_file.h"
+#include "namekeep/support/file/path_error.h"
+#include "namekeep/support/status_macros.h"
+
+namespace namekeep::file {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool IsSameFile(const fs::path& a, const fs::path& b) {
+  std::error_code error;
+  return fs::equivalent(a, b, error);
+}
+
+bool IsRegularFile(const fs::path& path) {
+  std::error_code error;
+  return fs::is_regular_file(path, error);
+}
+
+// True for a dangling link too.
+bool IsOccupied(const fs::path& path) {
+  std::error_code error;
+  return fs::exists(fs::symlink_status(path, error));
+}
+
+fs::path RealPath(const fs::path& path) {
+  std::error_code error;
+  return fs::weakly_canonical(fs::absolute(path, error), error);
+}
+
+absl::StatusOr<bool> HaveSameContents(const fs::path& a, const fs::path& b) {
+  if (IsSameFile(a, b)) return true;
+  if (!IsRegularFile(b)) return false;
+  NK_ASSIGN_OR_RETURN(const std::unique_ptr<InputFile> first,
+                      InputFile::Open(a));
+  NK_ASSIGN_OR_RETURN(const std::unique_ptr<InputFile> second,
+                      InputFile::Open(b));
+  return first->bytes() == second->bytes();
+}
+
+}  // namespace
+
+fs::path FolderForExternalFiles(const std::string& path) {
+  fs::path folder = RealPath(FolderOf(path));
+  const bool lists_descriptors = folder == "/dev" || folder == "/dev/fd" ||
+                                 absl::StartsWith(folder.string(), "/proc/");
+  if (lists_descriptors) folder.clear();
+  return folder;
+}
+
+absl::StatusOr<fs::path> ResolveInside(const fs::path& folder,
+                                       std::string_view location) {
+  const fs::path relative = fs::path(location).lexically_normal();
+  if (location.empty() || location.size() > PATH_MAX ||
+      location.find('\0') != std::string_view::npos) {
+    return absl::InvalidArgumentError("is not a path");
+  }
+  if (relative.has_root_path() || *relative.begin() == "..") {
+    return absl::PermissionDeniedError("lies outside the model's folder");
+  }
+  const fs::path base = RealPath(folder);
+  fs::path path = RealPath(base / relative);
+  if (base.empty() || path.empty()) {
+    return absl::NotFoundError("cannot be reached");
+  }
+  const fs::path from_base = path.lexically_relative(base);
+  if (from_base.empty() || *from_base.begin() == "..") {
+    return absl::PermissionDeniedError(
+        "leaves the model's folder through a symbolic link");
+  }
+  return path;
+}
+
+ExternalFileCopier::~ExternalFileCopier() {
+  std::error_code ignored;
+  for (auto path = made_.rbegin(); path != made_.rend(); ++path) {
+    fs::remove(*path, ignored);
+  }
+}
+
+void ExternalFileCopier::Warn(std::string_view code, std::string_view location,
+                              std::string_view what) {
+  Diagnostic& warning = warnings_.emplace_back();
+  warning.severity = Severity::kWarning;
+  warning.code = code;
+  warning.name = location;
+  warning.message =
+      absl::StrCat("external data file ", Quote(location), " ", what);
+}
+
+absl::Status ExternalFileCopier::Plan(
+    const fs::path& from, absl::Span<const std::string_view> locations,
+    const OutputTarget& model) {
+  absl::flat_hash_set<std::string> seen;
+  for (const std::string_view location : locations) {
+    if (!model.is_stream && !from.empty()) {
+      PlanDetours(FolderOf(model.shown_path), location);
+    }
+    if (!seen.insert(fs::path(location).lexically_normal().string()).second) {
+      continue;
+    }
+    NK_RETURN_IF_ERROR(PlanOne(from, location, model));
+  }
+  return absl::OkStatus();
+}
+
+// A runtime opens "a/../w.bin" as it stands, which needs the folder "a".
+void ExternalFileCopier::PlanDetours(const fs::path& to,
+                                     std::string_view location) {
+  if (!absl::StrContains(location, "..") || !ResolveInside(to, location).ok()) {
+    return;
+  }
+  fs::path so_far;
+  for (const fs::path& part : fs::path(location)) {
+    if (part == "..") {
+      if (absl::StatusOr<fs::path> folder = ResolveInside(to, so_far.string());
+          folder.ok()) {
+        detours_.push_back(*std::move(folder));
+      }
+    }
+    so_far /= part;
+  }
+}
+
+absl::Status ExternalFileCopier::PlanOne(const fs::path& from,
+                                         std::string_view location,
+                                         const OutputTarget& model) {
+  if (model.is_stream || from.empty()) {
+    Warn("external-data-not-copied", location,
+         model.is_stream
+             ? "was not copied, because the output has no folder"
+             : "was not copied, because the model came from no folder");
+    return absl::OkStatus();
+  }
+  const fs::path to = FolderOf(model.shown_path);
+  const fs::path relative = fs::path(location).lexically_normal();
+  const fs::path destination = to / relative;
+  const fs::path model_path = RealPath(model.path);
+  if (model_path == RealPath(destination) ||
+      model_path == RealPath(from / relative)) {
+    return AtPath(
+        model.shown_path,
+        absl::FailedPreconditionError("this path is that of one of the model's "
+                                      "external data files; choose another"));
+  }
+
+  const absl::StatusOr<fs::path> source = ResolveInside(from, location);
+  if (absl::IsPermissionDenied(source.status())) {
+    if (IsSameFile(from, to)) return absl::OkStatus();
+    Warn("external-data-not-copied", location,
+         absl::StrCat(
+             source.status().message(),
+             ", so it was not followed; copy it yourself if you trust it"));
+    return absl::OkStatus();
+  }
+  if (!source.ok() || !IsRegularFile(*source)) {
+    Warn("external-data-missing", location,
+         "is missing; the model will not load without it");
+    return absl::OkStatus();
+  }
+  if (IsSameFile(*source, destination)) return absl::OkStatus();
+
+  const absl::StatusOr<fs::path> inside = ResolveInside(to, location);
+  if (!inside.ok()) {
+    return AtPath(destination.string(),
+                  absl::FailedPreconditionError(
+                      absl::StrCat("cannot copy external data here: the path ",
+                                   inside.status().message())));
+  }
+  if (!IsOccupied(destination)) {
+    jobs_.push_back({*source, *inside, destination.string()});
+    return absl::OkStatus();
+  }
+  NK_ASSIGN_OR_RETURN(const bool same, HaveSameContents(*source, destination));
+  if (same) return absl::OkStatus();
+  return AtPath(
+      destination.string(),
+      absl::AlreadyExistsError("the model's external data belongs here, but a "
+                               "different file is in the way; "
+                               "move it, or write to another folder"));
+}
+
+absl::Status ExternalFileCopier::MakeFolders(const fs::path& folder) {
+  fs::path partial;
+  for (const fs::path& part : folder) {
+    partial /= part;
+    if (IsOccupied(partial)) continue;
+    std::error_code error;
+    if (fs::create_directory(partial, error)) made_.push_back(partial);
+    if (error) {
+      return SystemError(partial.string(), "cannot make the folder",
+                         error.value());
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ExternalFileCopier::Copy() {
+  if (jobs_.empty()) return absl::OkStatus();
+  for (const fs::path& folder : detours_) {
+    NK_RETURN_IF_ERROR(MakeFolders(folder));
+  }
+  for (const Job& job : jobs_) {
+    NK_RETURN_IF_ERROR(MakeFolders(FolderOf(job.to)));
+    NK_ASSIGN_OR_RETURN(const std::unique_ptr<InputFile> input,
+                        InputFile::Open(job.from));
+    NK_ASSIGN_OR_RETURN(OutputTarget target, FindOutputTarget(job.to));
+    if (target.existing.has_value()) {
+      return AtPath(job.shown_path, absl::AlreadyExistsError(
+                                        "another file has taken this place"));
+    }
+    target.shown_path = job.shown_path;
+    NK_ASSIGN_OR_RETURN(const std::unique_ptr<OutputFile> output,
+                        OutputFile::Create(std::move(target)));
+    output->Append(input->bytes(), input.get());
+    NK_RETURN_IF_ERROR(output->Finish());
+    NK_RETURN_IF_ERROR(output->Commit());
+    made_.push_back(job.to);
+  }
+  return absl::OkStatus();
+}
+
+std::vector<std::string> ExternalFileCopier::planned_paths() const {
+  std::vector<std::string> paths;
+  paths.reserve(jobs_.size());
+  for (const Job& job : jobs_) paths.push_back(job.shown_path);
+  return paths;
+}
+
+}  // namespace namekeep::file

@@ -1,0 +1,73 @@
+// Files that a model names by a path relative to its own folder.
+
+#ifndef NAMEKEEP_CONVERTERS_FILE_EXTERNAL_FILES_H_
+#define NAMEKEEP_CONVERTERS_FILE_EXTERNAL_FILES_H_
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
+#include "namekeep/ir/diagnostic.h"
+#include "namekeep/support/file/output_target.h"
+
+namespace namekeep::file {
+
+// The absolute folder of the model at `path`. Empty for the likes of
+// /dev/stdin, whose neighbours are not the model's.
+std::filesystem::path FolderForExternalFiles(const std::string& path);
+
+// The real path of `location` in `folder`; it need not exist. PermissionDenied
+// if it leaves the folder, by being absolute, by ".." or by a symbolic link.
+absl::StatusOr<std::filesystem::path> ResolveInside(
+    const std::filesystem::path& folder, std::string_view location);
+
+// Brings a model's external files to the folder of its new copy. Unless Keep is
+// called, the destructor removes every file and folder that it made.
+class ExternalFileCopier {
+ public:
+  ExternalFileCopier() = default;
+  ExternalFileCopier(const ExternalFileCopier&) = delete;
+  ExternalFileCopier& operator=(const ExternalFileCopier&) = delete;
+  ~ExternalFileCopier();
+
+  // Decides what to copy, touching nothing. `from` is empty for a model that
+  // came from no file. Fails where a different file is in the way, or where
+  // `model` would itself overwrite a external file.
+  absl::Status Plan(const std::filesystem::path& from,
+                    absl::Span<const std::string_view> locations,
+                    const OutputTarget& model);
+
+  absl::Status Copy();
+  void Keep() { made_.clear(); }
+
+  std::vector<std::string> planned_paths() const;
+  // About the files that are missing or were not followed.
+  const std::vector<Diagnostic>& warnings() const { return warnings_; }
+
+ private:
+  struct Job {
+    std::filesystem::path from;
+    std::filesystem::path to;
+    std::string shown_path;
+  };
+
+  absl::Status PlanOne(const std::filesystem::path& from,
+                       std::string_view location, const OutputTarget& model);
+  void PlanDetours(const std::filesystem::path& to, std::string_view location);
+  void Warn(std::string_view code, std::string_view location,
+            std::string_view what);
+  absl::Status MakeFolders(const std::filesystem::path& folder);
+
+  std::vector<Job> jobs_;
+  std::vector<std::filesystem::path> detours_;
+  std::vector<Diagnostic> warnings_;
+  std::vector<std::filesystem::path> made_;
+};
+
+}  // namespace namekeep::file
+
+#endif  // NAMEKEEP_CONVERTERS_FILE_EXTERNAL_FILES_H_

@@ -1,0 +1,53 @@
+#ifndef NAMEKEEP_CONVERTERS_NAMES_NAME_OUTCOMES_H_
+#define NAMEKEEP_CONVERTERS_NAMES_NAME_OUTCOMES_H_
+
+#include <cstdint>
+#include <string_view>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "namekeep/ir/name_map.h"
+#include "namekeep/ir/names/holders.h"
+#include "namekeep/ir/stored_map.h"
+
+namespace namekeep::name_files {
+
+// What a map makes of a name, for those who have no model to look into.
+struct NameOutcome {
+  enum Kind : uint8_t { kUnknown, kStays, kChanges, kSplits };
+
+  Kind kind = kUnknown;
+  std::string_view new_name;  // The name itself if it stays.
+};
+
+class NameOutcomes {
+ public:
+  // `map` must outlive the object. An entry with no kind counts for values and,
+  // with `for_nodes_too`, for nodes.
+  NameOutcomes(const StoredMap& map, bool for_nodes_too);
+
+  // `kind` is kValue or kNode.
+  NameOutcome Of(HolderKind kind, std::string_view name) const;
+
+  bool Knows(std::string_view name) const {
+    return outcomes_[HolderKind::kValue].contains(name) ||
+           outcomes_[HolderKind::kNode].contains(name);
+  }
+
+  bool RenamesAny(HolderKind kind) const { return renames_any_[kind]; }
+  bool IsNewName(std::string_view name) const {
+    return new_names_.contains(name);
+  }
+
+ private:
+  void Add(HolderKind kind, std::string_view name, std::string_view new_name);
+
+  internal::ByKind<absl::flat_hash_map<std::string_view, NameOutcome>>
+      outcomes_;
+  internal::ByKind<bool> renames_any_;
+  absl::flat_hash_set<std::string_view> new_names_;
+};
+
+}  // namespace namekeep::name_files
+
+#endif  // NAMEKEEP_CONVERTERS_NAMES_NAME_OUTCOMES_H_

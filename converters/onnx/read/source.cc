@@ -1,0 +1,78 @@
+#include "namekeep/converters/onnx/read/source.h"
+
+#include "namekeep/converters/onnx/fields.h"
+#include "namekeep/converters/onnx/read/schema.h"
+#include "namekeep/converters/onnx/read/tensor_data.h"
+#include "namekeep/ir/core/module_access.h"
+
+namespace namekeep::onnx_format {
+namespace {
+
+constexpr std::string_view kFormat = "onnx";
+
+}  // namespace
+
+const OnnxSource* OnnxSource::Of(const Module& module) {
+  const internal::Source* source = internal::ModuleAccess::source(module);
+  return source != nullptr && source->format() == kFormat
+             ? static_cast<const OnnxSource*>(source)
+             : nullptr;
+}
+
+bool OnnxSource::HasStructureOf(const Module& module) const {
+  return internal::ModuleAccess::structure_revision(module) ==
+         structure_revision;
+}
+
+std::string_view OnnxSource::format() const { return kFormat; }
+
+absl::StatusOr<std::string_view> OnnxSource::DecodeTensor(
+    TensorId tensor, std::string& storage) const {
+  if (!tensors.contains(tensor)) {
+    return absl::FailedPreconditionError("the tensor has no data");
+  }
+  return DecodeTensorData(tensors[tensor], origin, storage);
+}
+
+void OnnxSource::ForEachDetail(
+    Holder holder, absl::FunctionRef<void(std::string_view)> visit) const {
+  if (tensors.contains(holder.tensor())) {
+    const ExternalData data =
+        FindExternalData(tensors[holder.tensor()]).value_or(ExternalData());
+    for (const std::string_view part :
+         {data.location, data.offset, data.length}) {
+      visit(part);
+    }
+  }
+  if (!functions.contains(holder.graph())) return;
+  // A default that can hold names is in the IR.
+  using A = AttributeProto;
+  for (const std::string_view attribute : wire::PartsOf(
+           graphs[holder.graph()], FunctionProto::kAttributeDefault)) {
+    for (const wire::Field& field : wire::Fields(attribute)) {
+      for (const uint32_t tag : {A::kName, A::kFloat, A::kInt, A::kString,
+                                 A::kFloats, A::kInts, A::kStrings}) {
+        if (wire::NumberOf(field.tag) == wire::NumberOf(tag)) {
+          visit(field.whole);
+        }
+      }
+    }
+  }
+}
+
+void OnnxSource::ForEachLooseText(
+    absl::FunctionRef<void(internal::LooseText, std::string_view)> visit)
+    const {
+  using internal::LooseText;
+  ForEachRemark(contents, [&](LooseText kind, const wire::Field& field) {
+    visit(kind,
+          kind == LooseText::kDocString
+              ? field.payload
+              : wire::LastField({field.payload}, EntryProto::kKey).payload);
+  });
+  for (const std::string_view location : origin.external_files) {
+    if (!location.empty()) visit(LooseText::kFileName, location);
+  }
+}
+
+}  // namespace namekeep::onnx_format

@@ -1,0 +1,204 @@
+// The functions of ModelWriter for the model, and for what is copied.
+
+#include "namekeep/converters/onnx/write/model_writer.h"
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "namekeep/converters/onnx/dialect.h"
+#include "namekeep/converters/onnx/fields.h"
+#include "namekeep/converters/onnx/read/schema.h"
+#include "namekeep/converters/onnx/write/writability.h"
+#include "namekeep/ir/core/module_access.h"
+#include "namekeep/support/status_macros.h"
+
+namespace namekeep::onnx_format {
+namespace {
+
+// The oldest IR version that has `opset`, but at least 4, before which every
+// initializer had to be an input.
+uint64_t IrVersionFor(int64_t opset) {
+  constexpr std::array<int64_t, 9> kFirstOpsetOfVersion5On = {
+      10, 11, 12, 15, 19, 21, 23, 24, 25};
+  uint64_t version = 4;
+  for (const int64_t first : kFirstOpsetOfVersion5On) {
+    version += opset >= first ? 1 : 0;
+  }
+  return version;
+}
+
+}  // namespace
+
+ModelWriter::ModelWriter(const Module& module)
+    : module_(module),
+      source_(OnnxSource::Of(module) != nullptr ? *OnnxSource::Of(module)
+                                                : no_source_) {}
+
+bool ModelWriter::IsUnedited() const {
+  return &source_ != &no_source_ && module_.revision() == source_.revision;
+}
+
+absl::Status ModelWriter::Prepare() {
+  if (!IsUnedited()) {
+    NK_RETURN_IF_ERROR(CheckWritable(module_, source_));
+    if (!only_names_changed_) FindUndeclaredTypes();
+    ChooseSites();
+  }
+  EmitModel();
+  NK_RETURN_IF_ERROR(status_);
+  if (size() <= wire::kMaxMessageBytes) return absl::OkStatus();
+  return absl::ResourceExhaustedError(absl::StrCat(
+      "the model would take ", size(), " bytes, over ONNX's limit of ",
+      wire::kMaxMessageBytes, "; move its weights to external data"));
+}
+
+bool ModelWriter::MayHaveChanged(const Site& site) const {
+  if (site.kind == Site::kAttribute) {
+    return module_.is_erased(AttributeId(site.id));
+  }
+  return site.kind != Site::kAnnotation || module_.is_erased(UseId(site.id));
+}
+
+void ModelWriter::ChooseSites() {
+  using internal::ModuleAccess;
+  std::copy_if(source_.sites.begin(), source_.sites.end(),
+               std::back_inserter(sites_),
+               [&](const Site& site) { return MayHaveChanged(site); });
+  if (!ModuleAccess::StripsAnything(module_)) return;
+  std::vector<Site> stripped;
+  ForEachRemark(source_.contents, [&](internal::LooseText kind,
+                                      const Field& field) {
+    if (ModuleAccess::IsStripped(module_, kind)) {
+      stripped.push_back({source_.OffsetOf(field.whole), 0, Site::kStripped});
+    }
+  });
+  const std::vector<Site> kept = std::exchange(sites_, {});
+  std::merge(kept.begin(), kept.end(), stripped.begin(), stripped.end(),
+             std::back_inserter(sites_));
+}
+
+void ModelWriter::Write(wire::Sink sink) {
+  out_.StartWriting(sink);
+  EmitModel();
+  out_.Finish();
+}
+
+void ModelWriter::EmitModel() {
+  if (IsUnedited()) return out_.Copy(source_.contents);
+  const GraphId main = module_.main_graph();
+  if (&source_ == &no_source_) {
+    out_.Varint(
+        ModelProto::kIrVersion,
+        IrVersionFor(
+            module_.dialect_version(main, kStandardDialect).value_or(0)));
+    out_.Bytes(ModelProto::kProducerName, "namekeep");
+    EmitGraph(main, ModelProto::kGraph, nullptr);
+  }
+  const auto dialects = module_.dialects(main);
+  Rewrite({{&source_.contents, 1}},
+          {FieldPlan::ListIf(DialectsChanged(main), ModelProto::kOpsetImport,
+                             dialects.size(), [&](size_t i, const Field*) {
+                               EmitOpset(ModelProto::kOpsetImport, dialects[i]);
+                             })});
+}
+
+bool ModelWriter::DialectsChanged(GraphId root) const {
+  const auto as_read = source_.dialects.find(root);
+  return as_read == source_.dialects.end() ||
+         module_.dialects(root) != absl::MakeConstSpan(as_read->second);
+}
+
+void ModelWriter::EmitOpset(uint32_t tag, const DialectVersion& dialect) {
+  out_.Message(tag, nullptr, [&] {
+    out_.Bytes(OpsetProto::kDomain, DomainOf(dialect.dialect));
+    out_.Varint(OpsetProto::kVersion, static_cast<uint64_t>(dialect.version));
+  });
+}
+
+void ModelWriter::Rewrite(Message source,
+                          std::initializer_list<FieldPlan> plans) {
+  wire::Rewrite(out_, source, plans,
+                [this](const Field& field) { Keep(field); });
+}
+
+// Copies a field of the source, bringing up to date any sites inside it.
+void ModelWriter::Keep(const Field& field) {
+  const Site* site = FirstSiteIn(field.whole);
+  if (site == nullptr) return out_.Copy(field.whole);
+  if (site->offset == source_.OffsetOf(field.whole)) {
+    return EmitSite(*site, field);
+  }
+  out_.Message(field.tag, &field, [&] { KeepAll(field.payload); });
+}
+
+void ModelWriter::KeepAll(std::string_view fields) {
+  if (FirstSiteIn(fields) == nullptr) return out_.Copy(fields);
+  for (const Field& field : wire::Fields(fields)) Keep(field);
+}
+
+const Site* ModelWriter::FirstSiteIn(std::string_view fields) {
+  const uint32_t offset = source_.OffsetOf(fields);
+  const absl::Span<const Site> sites = sites_;
+  const auto is_answer = [&](size_t i) {
+    return i <= sites.size() &&
+           (i == sites.size() || sites[i].offset >= offset) &&
+           (i == 0 || sites[i - 1].offset < offset);
+  };
+  // Fields mostly come in file order, so the answer is the last one or the
+  // next.
+  if (!is_answer(site_hint_)) ++site_hint_;
+  if (!is_answer(site_hint_)) {
+    const auto found = std::partition_point(
+        sites.begin(), sites.end(),
+        [&](const Site& site) { return site.offset < offset; });
+    site_hint_ = static_cast<size_t>(found - sites.begin());
+  }
+  const bool found = site_hint_ < sites.size() &&
+                     sites[site_hint_].offset - offset < fields.size();
+  return found ? &sites[site_hint_] : nullptr;
+}
+
+void ModelWriter::EmitSite(const Site& site, const Field& field) {
+  switch (site.kind) {
+    case Site::kGraph:
+    case Site::kTensor:
+      EmitPart(site, field);
+      break;
+    case Site::kAttribute:
+    case Site::kAnnotation:
+    case Site::kStripped:
+      break;
+    case Site::kUseName:
+      out_.Bytes(field.tag, NameOrEmpty(module_.value(UseId(site.id))), &field);
+      break;
+    case Site::kDimName:
+      out_.Bytes(field.tag, module_.name(DimId(site.id)), &field);
+      break;
+  }
+}
+
+// `field` holds a graph or a tensor, or one of its parts.
+void ModelWriter::EmitPart(const Site& site, const Field& field) {
+  const bool is_graph = site.kind == Site::kGraph;
+  const wire::Parts& parts = is_graph ? source_.graphs[GraphId(site.id)]
+                                      : source_.tensors[TensorId(site.id)];
+  Part part;
+  if (parts.size() <= kMostPartsKeptApart) {
+    part = 0;
+    while (parts[*part].data() != field.payload.data()) ++*part;
+  } else if (parts.front().data() != field.payload.data()) {
+    return;
+  }
+  is_graph ? EmitGraph(GraphId(site.id), field.tag, &field, part)
+           : EmitTensor(TensorId(site.id), OwnName(TensorId(site.id)),
+                        field.tag, &field, part);
+}
+
+void ModelWriter::Fail(std::string_view why) {
+  status_.Update(absl::FailedPreconditionError(why));
+}
+
+}  // namespace namekeep::onnx_format

@@ -1,0 +1,53 @@
+#ifndef NAMEKEEP_CONVERTERS_TFLITE_READ_SOURCE_H_
+#define NAMEKEEP_CONVERTERS_TFLITE_READ_SOURCE_H_
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "namekeep/converters/file/model_io.h"
+#include "namekeep/converters/tflite/layout/layout.h"
+#include "namekeep/converters/tflite/read/tensor_data.h"
+#include "namekeep/ir/core/source.h"
+#include "namekeep/ir/ids.h"
+#include "namekeep/ir/module.h"
+
+namespace namekeep::tflite_format {
+
+// A TFLite or Circle file that a module was read from.
+struct TfliteSource final : internal::Source {
+  // Null unless the module was read from such a file.
+  static const TfliteSource* Of(const Module& module);
+
+  std::string_view format() const override;
+  std::string_view unmodelled() const override {
+    return "quantisation, metadata, associated files and unknown fields";
+  }
+  std::string_view bytes() const override { return layout.file; }
+  absl::StatusOr<std::string_view> DecodeTensor(
+      TensorId tensor, std::string& storage) const override;
+  void ForEachDetail(
+      Holder holder,
+      absl::FunctionRef<void(std::string_view)> visit) const override;
+  void ForEachLooseText(
+      absl::FunctionRef<void(internal::LooseText, std::string_view)> visit)
+      const override;
+  void ForEachBlob(absl::FunctionRef<void(std::string_view, std::string_view)>
+                       visit) const override;
+
+  // The file lies in one of these two, or is the caller's.
+  file::ModelOrigin origin;
+  std::string owned_bytes;
+
+  Layout layout;
+  uint64_t structure_revision = 0;  // The module's, when it had just been read.
+  IdVector<TensorId, uint32_t> tensor_tables;
+  IdVector<ValueId, uint32_t> value_tables;
+  ExternalBuffers external_buffers;
+};
+
+}  // namespace namekeep::tflite_format
+
+#endif  // NAMEKEEP_CONVERTERS_TFLITE_READ_SOURCE_H_

@@ -1,0 +1,293 @@
+#include "namekeep/converters/tflite/read/subgraph_reader.h"
+
+#include <variant>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "namekeep/converters/tflite/layout/outside_data.h"
+#include "namekeep/converters/tflite/read/option_reader.h"
+#include "namekeep/converters/tflite/read/source.h"
+#include "namekeep/converters/tflite/read/tensor_data.h"
+#include "namekeep/converters/tflite/schema/fields.h"
+#include "namekeep/converters/tflite/schema/operator_kinds.h"
+#include "namekeep/converters/tflite/schema/range_checks.h"
+#include "namekeep/converters/tflite/schema/schema.h"
+#include "namekeep/converters/tflite/schema/table.h"
+#include "namekeep/converters/tflite/schema/tensor_types.h"
+#include "namekeep/ir/attribute.h"
+#include "namekeep/ir/core/module_access.h"
+#include "namekeep/ir/entities.h"
+#include "namekeep/ir/names/holders.h"
+#include "namekeep/ir/types.h"
+#include "namekeep/support/status_macros.h"
+
+namespace namekeep::tflite_format {
+namespace {
+
+using internal::ModuleAccess;
+
+constexpr uint32_t kLookAhead = 8;  // Names, to hide the cache misses.
+
+bool StatesRanks(Table model) {
+  for (const Table subgraph : model.List<Table>(ModelTable::kSubgraphs)) {
+    for (const Table tensor : subgraph.List<Table>(SubgraphTable::kTensors)) {
+      if (tensor.Number<uint8_t>(TensorTable::kHasRank) != 0) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+SubgraphReader::SubgraphReader(Module& module, TfliteSource& source)
+    : module_(module),
+      source_(source),
+      layout_(source.layout),
+      states_ranks_(StatesRanks(layout_.model())) {
+  for (const Table code :
+       layout_.model().List<Table>(ModelTable::kOperatorCodes)) {
+    codes_.push_back({OperatorKind(layout_.flavour, code),
+                      IsCustom(layout_.flavour, code), code});
+  }
+}
+
+void SubgraphReader::ReadName(Table table, size_t slot, Holder holder) {
+  const NameId name = module_.names().Intern(table.Bytes(slot));
+  internal::VisitId(holder, [&](auto id) { module_.SetName(id, name); });
+  layout_.sites.push_back(
+      {holder, name, table.FieldAt(slot), table.Target(slot)});
+}
+
+absl::Status SubgraphReader::CheckTensors(std::string_view noun,
+                                          Items<int32_t> indices) const {
+  for (uint32_t i = 0; i < indices.size(); ++i) {
+    if (indices[i] == kOmitted ||
+        static_cast<uint32_t>(indices[i]) < tensors_.size()) {
+      continue;
+    }
+    return CheckIndex(absl::StrCat(noun, " ", i, " is"), indices[i], "tensor",
+                      tensors_.size());
+  }
+  return absl::OkStatus();
+}
+
+absl::Status SubgraphReader::CheckOperator(Table operation) {
+  NK_RETURN_IF_ERROR(CheckIndex(
+      "it has", operation.Number<uint32_t>(OperatorTable::kCodeIndex),
+      "operator code", codes_.size()));
+  NK_RETURN_IF_ERROR(
+      CheckTensors("input", operation.List<int32_t>(OperatorTable::kInputs)));
+  NK_RETURN_IF_ERROR(CheckTensors(
+      "intermediate", operation.List<int32_t>(OperatorTable::kIntermediates)));
+  const Items<int32_t> outputs =
+      operation.List<int32_t>(OperatorTable::kOutputs);
+  NK_RETURN_IF_ERROR(CheckTensors("output", outputs));
+  for (const int32_t output : outputs) {
+    if (output != kOmitted) {
+      definitions_[static_cast<size_t>(output)].is_written = true;
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status SubgraphReader::CheckTensor(Table tensor) const {
+  const auto buffer = tensor.Number<uint32_t>(TensorTable::kBuffer);
+  if (buffer == 0) return absl::OkStatus();
+  return CheckIndex("its data is", buffer, "buffer",
+                    layout_.model().List<Table>(ModelTable::kBuffers).size());
+}
+
+TypeId SubgraphReader::TypeIdOf(Table tensor) {
+  const bool has_rank = !states_ranks_ ||
+                        tensor.Number<uint8_t>(TensorTable::kHasRank) != 0 ||
+                        HasData(layout_, tensor);
+  return module_.InternType(TypeOf(layout_.flavour, tensor, has_rank));
+}
+
+TensorId SubgraphReader::DataOf(Table tensor) {
+  Tensor data;
+  data.type = TypeIdOf(tensor);
+  data.bytes = PlainData(layout_, tensor);
+  source_.tensor_tables.Add(tensor.position());
+  return module_.AddTensor(data);
+}
+
+void SubgraphReader::Define(uint32_t tensor, ValueId value) {
+  Definitions& definitions = definitions_[tensor];
+  definitions.latest = value;
+  source_.value_tables.Grow(value) = tensors_[tensor].position();
+  if (definitions.first.valid()) {
+    module_.Tie(definitions.first, value);
+    module_.SetType(value, module_.type(definitions.first));
+    return;
+  }
+  definitions.first = value;
+  if (!module_.type(value).valid()) {
+    module_.SetType(value, TypeIdOf(tensors_[tensor]));
+  }
+}
+
+void SubgraphReader::ReadUnproduced(Table subgraph) {
+  for (const int32_t input : subgraph.List<int32_t>(SubgraphTable::kInputs)) {
+    if (input != kOmitted) {
+      Define(static_cast<uint32_t>(input), module_.AddInput(graph_, ""));
+    }
+  }
+  for (uint32_t i = 0; i < tensors_.size(); ++i) {
+    const Table tensor = tensors_[i];
+    const ValueId input = definitions_[i].first;
+    if (HasData(layout_, tensor)) {
+      input.valid()
+          ? module_.SetData(input, DataOf(tensor)).IgnoreError()
+          : Define(i, module_.AddInitializer(graph_, "", DataOf(tensor)));
+    } else if (input.valid()) {
+      continue;
+    } else if (tensor.Number<uint8_t>(TensorTable::kIsVariable) != 0) {
+      Define(i, module_.AddVariable(graph_, "", TypeId()));
+    } else if (!definitions_[i].is_written) {
+      Define(i, module_.AddScratch(graph_, "", TypeId()));
+    }
+  }
+}
+
+void SubgraphReader::Bind(UseId use, int32_t tensor) {
+  if (tensor == kOmitted) return;
+  const ValueId value = definitions_[static_cast<size_t>(tensor)].latest;
+  if (value.valid()) {
+    module_.SetUse(use, value);
+  } else {
+    early_reads_.emplace_back(use, tensor);
+  }
+}
+
+absl::Status SubgraphReader::ReadOperator(Table operation) {
+  const Code& code =
+      codes_[operation.Number<uint32_t>(OperatorTable::kCodeIndex)];
+  const Items<int32_t> inputs = operation.List<int32_t>(OperatorTable::kInputs);
+  const Items<int32_t> outputs =
+      operation.List<int32_t>(OperatorTable::kOutputs);
+  const NodeId node = module_.AddNode(
+      graph_, code.kind, internal::SmallList<ValueId>(inputs.size()),
+      outputs.size());
+  for (uint32_t i = 0; i < inputs.size(); ++i) {
+    Bind(module_.operand_use(node, i), inputs[i]);
+  }
+  std::vector<ValueId> omitted;
+  for (uint32_t i = 0; i < outputs.size(); ++i) {
+    const ValueId result = module_.results(node)[i];
+    outputs[i] == kOmitted ? omitted.push_back(result)
+                           : Define(static_cast<uint32_t>(outputs[i]), result);
+  }
+  if (!omitted.empty()) NK_RETURN_IF_ERROR(module_.EraseValues(omitted));
+
+  const auto add = [&](std::string_view name, AttributeValue value) {
+    ModuleAccess::AppendAttribute(module_, node, name, std::move(value));
+  };
+  std::vector<UseId> intermediates;
+  for (const int32_t tensor :
+       operation.List<int32_t>(OperatorTable::kIntermediates)) {
+    Bind(intermediates.emplace_back(
+             ModuleAccess::AddReference(module_, node, UseKind::kAttribute)),
+         tensor);
+  }
+  if (!intermediates.empty()) add("intermediates", std::move(intermediates));
+  if (const auto version =
+          code.table.Number<int32_t>(OperatorCodeTable::kVersion, 1);
+      version != 1) {
+    add("operator_version", int64_t{version});
+  }
+  layout_.has_custom_operator |= code.is_custom;
+  NK_ASSIGN_OR_RETURN(const std::string_view options,
+                      NoteCustomOptions(operation, code.kind, layout_));
+  if (!options.empty()) add("custom_options", OpaqueAttribute{options});
+  NK_RETURN_IF_ERROR(ReadOptions(layout_.flavour, operation, node, module_));
+
+  // Circle's RUN_MODEL runs the model in another file.
+  if (const auto* path = std::get_if<std::string_view>(
+          module_.FindAttribute(node, "location"));
+      path != nullptr && !path->empty()) {
+    source_.origin.external_files.push_back(*path);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status SubgraphReader::ReadScaleTensors(Table tensor) {
+  const Table quantization = tensor.Child(TensorTable::kQuantization);
+  const TableSpec* spec =
+      SchemaOf(layout_.flavour)
+          .quantization->Member(QuantizationTable::kDetails,
+                                quantization.Tag(QuantizationTable::kDetails));
+  if (spec == nullptr ||
+      spec->Known(QuantizationTable::kZeroPoints) == nullptr ||
+      quantization.FieldAt(QuantizationTable::kDetails) == 0) {
+    return absl::OkStatus();
+  }
+  for (const size_t slot :
+       {QuantizationTable::kScales, QuantizationTable::kZeroPoints}) {
+    const auto index =
+        quantization.Child(QuantizationTable::kDetails).Number<int32_t>(slot);
+    if (index == kOmitted) continue;
+    NK_RETURN_IF_ERROR(
+        CheckIndex("its quantisation uses", index, "tensor", tensors_.size()));
+    Bind(ModuleAccess::AddReference(module_, graph_, UseKind::kParameter),
+         index);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<ValueId>> SubgraphReader::Read(Table subgraph,
+                                                          GraphId graph) {
+  graph_ = graph;
+  tensors_ = subgraph.List<Table>(SubgraphTable::kTensors);
+  definitions_.assign(tensors_.size(), {});
+  early_reads_.clear();
+  const Items<Table> operations =
+      subgraph.List<Table>(SubgraphTable::kOperators);
+  const Items<int32_t> outputs =
+      subgraph.List<int32_t>(SubgraphTable::kOutputs);
+
+  NK_RETURN_IF_ERROR(
+      CheckTensors("input", subgraph.List<int32_t>(SubgraphTable::kInputs)));
+  NK_RETURN_IF_ERROR(CheckTensors("output", outputs));
+  for (uint32_t i = 0; i < tensors_.size(); ++i) {
+    NK_RETURN_IF_ERROR(At("tensor", i, CheckTensor(tensors_[i])));
+  }
+  for (uint32_t i = 0; i < operations.size(); ++i) {
+    NK_RETURN_IF_ERROR(At("operator", i, CheckOperator(operations[i])));
+  }
+
+  ReadUnproduced(subgraph);
+  for (uint32_t i = 0; i < operations.size(); ++i) {
+    NK_RETURN_IF_ERROR(At("operator", i, ReadOperator(operations[i])));
+  }
+  for (const auto& [use, tensor] : early_reads_) {
+    module_.SetUse(use, definitions_[static_cast<size_t>(tensor)].first);
+  }
+  for (const int32_t output : outputs) {
+    Bind(module_.AddOutput(graph, ValueId()), output);
+  }
+
+  ReadName(subgraph, SubgraphTable::kName, Holder(graph));
+  if (absl::StartsWith(module_.name(graph),
+                       ModuleAccess::conventions(module_).pinning_prefix)) {
+    ModuleAccess::PinName(module_, graph);
+  }
+  std::vector<ValueId> values;
+  values.reserve(tensors_.size());
+  for (uint32_t i = 0; i < tensors_.size(); ++i) {
+    if (i + kLookAhead < tensors_.size()) {
+      module_.names().Prefetch(
+          tensors_[i + kLookAhead].Bytes(TensorTable::kName));
+    }
+    const ValueId first = definitions_[i].first;
+    ReadName(tensors_[i], TensorTable::kName, Holder(first));
+    for (const ValueId tied : module_.tied_values(first)) {
+      module_.SetName(tied, module_.name_id(first));
+    }
+    NK_RETURN_IF_ERROR(At("tensor", i, ReadScaleTensors(tensors_[i])));
+    values.push_back(definitions_[i].latest);
+  }
+  return values;
+}
+
+}  // namespace namekeep::tflite_format

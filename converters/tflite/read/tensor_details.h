@@ -1,0 +1,19 @@
+#ifndef NAMEKEEP_CONVERTERS_TFLITE_READ_TENSOR_DETAILS_H_
+#define NAMEKEEP_CONVERTERS_TFLITE_READ_TENSOR_DETAILS_H_
+
+#include <string_view>
+
+#include "absl/functional/function_ref.h"
+#include "namekeep/converters/tflite/layout/layout.h"
+#include "namekeep/converters/tflite/schema/table.h"
+
+namespace namekeep::tflite_format {
+
+// Visits a tensor's quantisation and sparsity field by field, in a form that
+// does not depend on where in the file they lie.
+void ForEachTensorDetail(const Layout& layout, Table tensor,
+                         absl::FunctionRef<void(std::string_view)> visit);
+
+}  // namespace namekeep::tflite_format
+
+#endif  // NAMEKEEP_CONVERTERS_TFLITE_READ_TENSOR_DETAILS_H_

@@ -1,0 +1,111 @@
+#include "namekeep/ir/core/module_surgery.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "namekeep/ir/entities.h"
+
+namespace namekeep::internal {
+
+void ModuleSurgery::SwapResults(Module& module, ValueId a, ValueId b) {
+  std::swap(module.values_[a].producer, module.values_[b].producer);
+  std::swap(module.values_[a].result_index, module.values_[b].result_index);
+  for (const ValueId value : {a, b}) {
+    module.results_[module.nodes_[module.producer(value)].first_result +
+                    module.result_index(value)] = value;
+  }
+  ++module.revision_;
+}
+
+void ModuleSurgery::InitializersToNodes(Module& module, GraphId graph,
+                                        std::string_view kind) {
+  const NodeId first = module.graphs_[graph].first_node;
+  const SmallList<ValueId> initializers = module.graphs_[graph].initializers;
+  module.graphs_[graph].initializers.clear();
+  for (const ValueId value : initializers) {
+    if (module.kind(value) == ValueKind::kInput) {
+      module.graphs_[graph].initializers.push_back(value);
+      continue;
+    }
+    const NodeId node = module.NewNode(graph, first, kind, {}, 1);
+    module.DropValue(std::exchange(
+        module.results_[module.nodes_[node].first_result], value));
+    ValueRecord& record = module.values_[value];
+    record.kind = ValueKind::kResult;
+    record.producer = node;
+    record.result_index = 0;
+    module.SetAttribute(node, "value", std::exchange(record.data, {}));
+  }
+}
+
+void ModuleSurgery::NodeToInitializer(Module& module, NodeId node,
+                                      TensorId data) {
+  const ValueId value =
+      std::exchange(module.results_[module.nodes_[node].first_result], {});
+  module.values_[value].kind = ValueKind::kInitializer;
+  module.values_[value].producer = NodeId();
+  module.SetData(value, data).IgnoreError();
+  module.EraseNode(node).IgnoreError();
+}
+
+void ModuleSurgery::ScratchToInitializers(
+    Module& module, GraphId graph,
+    absl::FunctionRef<TensorId(ValueId)> data_of) {
+  SmallList<ValueId>& storage = module.graphs_[graph].storage;
+  size_t kept = 0;
+  for (const ValueId value : storage) {
+    const TensorId data =
+        module.kind(value) == ValueKind::kScratch ? data_of(value) : TensorId();
+    if (data.valid()) {
+      module.values_[value].kind = ValueKind::kInitializer;
+      module.SetData(value, data).IgnoreError();
+    } else {
+      storage[kept++] = value;
+    }
+  }
+  storage.resize(kept);
+}
+
+void ModuleSurgery::KeepOnlyRoot(Module& module, GraphId root) {
+  if (module.roots_.size() == 1) return;
+  KeepOnlySignatures(
+      module, [&](SignatureId key) { return module.graph(key) == root; });
+  std::vector<GraphId> doomed = std::exchange(module.roots_, {root});
+  doomed.erase(std::find(doomed.begin(), doomed.end(), root));
+  while (!doomed.empty()) {
+    const GraphId graph = doomed.back();
+    doomed.pop_back();
+    module.DropGraph(graph, doomed);
+  }
+  for (const ValueId value : module.value_ids()) {
+    if (module.kind(value) == ValueKind::kUndefined &&
+        module.is_erased(module.graph(value))) {
+      module.DropValue(value);
+    }
+  }
+  module.graphs_[root].role = GraphRole::kMain;
+  module.graphs_[root].label = NameId();
+  ++module.revision_;
+}
+
+void ModuleSurgery::KeepOnlySignatures(
+    Module& module, absl::FunctionRef<bool(SignatureId)> keeps) {
+  std::vector<SignatureId> doomed;
+  for (const SignatureId id : module.signatures()) {
+    module.graphs_[module.graph(id)].has_signature = false;
+    if (!keeps(module.key(id))) doomed.push_back(id);
+  }
+  for (const SignatureId id : doomed) {
+    SignatureRecord& record = module.signatures_[id];
+    if (record.use.valid()) module.DropUse(record.use);
+    record.graph = GraphId();
+    ++module.revision_;
+  }
+  for (const SignatureId id : module.signatures()) {
+    module.graphs_[module.graph(id)].has_signature = true;
+  }
+}
+
+}  // namespace namekeep::internal

@@ -1,0 +1,66 @@
+#ifndef NAMEKEEP_IR_CORE_SOURCE_H_
+#define NAMEKEEP_IR_CORE_SOURCE_H_
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "namekeep/ir/ids.h"
+#include "namekeep/ir/name_map.h"
+
+namespace namekeep::internal {
+
+// Text in a file that the IR does not model, and that may repeat names.
+enum class LooseText : uint8_t {
+  kDocString,
+  kNodeMetadata,
+  kOtherMetadata,
+  // Neither of these can be stripped.
+  kFileName,     // Of external data.
+  kEarlierName,  // One that a renaming could not erase.
+};
+
+// The file that a module was read from. Each converter derives its own, with
+// what its writer needs in order to copy all that the IR does not model.
+class Source {
+ public:
+  Source() = default;
+  Source(const Source&) = delete;
+  Source& operator=(const Source&) = delete;
+  virtual ~Source() = default;
+
+  // Tells a converter whether this is its own class, with no need for RTTI.
+  virtual std::string_view format() const = 0;
+
+  virtual std::string_view bytes() const = 0;
+
+  // As Module::TensorBytes, for a tensor of the file that has no `bytes`.
+  virtual absl::StatusOr<std::string_view> DecodeTensor(
+      TensorId tensor, std::string& storage) const = 0;
+
+  // Visits each piece that is not empty. Metadata goes by its key.
+  virtual void ForEachLooseText(
+      absl::FunctionRef<void(LooseText, std::string_view)> visit) const = 0;
+
+  // Visits what the file says of the holder that affects results and is not in
+  // the IR, such as scales; for a tensor, how it is stored. No name is part of
+  // it.
+  virtual void ForEachDetail(
+      Holder /*holder*/,
+      absl::FunctionRef<void(std::string_view)> /*visit*/) const {}
+
+  // What such a file may hold that the IR does not, as a list in words.
+  virtual std::string_view unmodelled() const { return ""; }
+
+  // Visits the bytes that no renaming changes and that may hold a copy of a
+  // name, each with a phrase for what they are, ready to print.
+  virtual void ForEachBlob(
+      absl::FunctionRef<void(std::string_view what,
+                             std::string_view bytes)> /*visit*/) const {}
+};
+
+}  // namespace namekeep::internal
+
+#endif  // NAMEKEEP_IR_CORE_SOURCE_H_

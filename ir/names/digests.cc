@@ -1,0 +1,59 @@
+#include "namekeep/ir/names/digests.h"
+
+#include <string_view>
+
+#include "absl/types/span.h"
+#include "namekeep/ir/ids.h"
+#include "namekeep/ir/name_map.h"
+#include "namekeep/ir/names/holders.h"
+
+namespace namekeep::internal {
+namespace {
+
+// FNV-1a, taking a whole number at each step.
+struct Digest {
+  void Add(uint64_t number) { state = (state ^ number) * 0x100000001B3; }
+
+  uint64_t state = 0xCBF29CE484222325;
+};
+
+}  // namespace
+
+uint64_t WiringDigest(const Module& module) {
+  IdVector<ValueId, uint32_t> numbers(module.value_ids().size());
+  uint32_t count = 0;
+  ForEachHolder(module, HolderKind::kValue,
+                [&](Holder holder, GraphId /*graph*/) {
+                  numbers[holder.value()] = ++count;
+                });
+  Digest digest;
+  const auto add_values = [&](absl::Span<const ValueId> values) {
+    digest.Add(values.size());
+    for (const ValueId value : values) digest.Add(numbers.GetOrDefault(value));
+  };
+  ForEachHolder(module, HolderKind::kGraph,
+                [&](Holder /*holder*/, GraphId graph) {
+                  add_values(module.inputs(graph));
+                  add_values(module.outputs(graph));
+                  for (const NodeId node : module.nodes(graph)) {
+                    add_values(module.operands(node));
+                    add_values(module.results(node));
+                  }
+                });
+  return digest.state;
+}
+
+uint64_t NamesDigest(const Module& module) {
+  Digest digest;
+  for (const HolderKind kind :
+       {HolderKind::kValue, HolderKind::kNode, HolderKind::kGraph}) {
+    ForEachHolder(module, kind, [&](Holder holder, GraphId /*graph*/) {
+      const std::string_view name = module.names().text(NameOf(module, holder));
+      digest.Add(name.size());
+      for (const char byte : name) digest.Add(static_cast<unsigned char>(byte));
+    });
+  }
+  return digest.state;
+}
+
+}  // namespace namekeep::internal

@@ -1,0 +1,22 @@
+// Digests by which a saved name map knows its model. They must be the same in
+// every release and on every machine.
+
+#ifndef NAMEKEEP_IR_NAMES_DIGESTS_H_
+#define NAMEKEEP_IR_NAMES_DIGESTS_H_
+
+#include <cstdint>
+
+#include "namekeep/ir/module.h"
+
+namespace namekeep::internal {
+
+// Of which node reads which value, in every graph. Names, operators, types and
+// weights do not count.
+uint64_t WiringDigest(const Module& module);
+
+// Of the names of values, nodes and graphs.
+uint64_t NamesDigest(const Module& module);
+
+}  // namespace namekeep::internal
+
+#endif  // NAMEKEEP_IR_NAMES_DIGESTS_H_

@@ -1,0 +1,14 @@
+#ifndef NAMEKEEP_LOWERING_FROM_TFLITE_TFL_SUPPORT_H_
+#define NAMEKEEP_LOWERING_FROM_TFLITE_TFL_SUPPORT_H_
+
+#include "absl/status/status.h"
+#include "namekeep/ir/module.h"
+
+namespace namekeep::lowering {
+
+// Lists, in one message, every operator and tensor that cannot be lowered.
+absl::Status CheckTflIsSupported(const Module& module);
+
+}  // namespace namekeep::lowering
+
+#endif  // NAMEKEEP_LOWERING_FROM_TFLITE_TFL_SUPPORT_H_

@@ -1,0 +1,65 @@
+// Arithmetic on shapes whose sizes may be unknown.
+
+#ifndef NAMEKEEP_LOWERING_NODES_SHAPES_H_
+#define NAMEKEEP_LOWERING_NODES_SHAPES_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "namekeep/ir/types.h"
+
+namespace namekeep::lowering {
+
+using Shape = std::vector<Dim>;
+using Integers = std::vector<int64_t>;
+
+// So that the product of two sizes or attributes cannot overflow.
+inline constexpr int64_t kMaxSize = INT32_MAX;
+inline constexpr size_t kMaxRank = 64;
+
+// With -1 for each size that is not fixed.
+Integers SizesOf(const Shape& shape);
+bool IsFixed(const Shape& shape);
+
+// Of the fixed sizes alone; absent if it is too large to count bytes with.
+std::optional<int64_t> ProductOfFixed(const Shape& shape);
+
+// Whether one tensor could have both.
+bool Agree(const Dim& a, const Dim& b);
+bool Agree(const Shape& a, const Shape& b);
+
+// As NumPy's. Absent if the two do not fit.
+std::optional<Shape> Broadcast(const Shape& a, const Shape& b);
+
+// `wanted`, in which one size may be -1, for a tensor with as many elements as
+// `from`. Absent if there is none.
+std::optional<Shape> Reshaped(const Shape& from, Shape wanted);
+
+// Axis i of the result is axis `order[i]`.
+Shape Permuted(const Shape& shape, const Integers& order);
+bool IsPermutation(const Integers& order);
+
+// The order that leads from one layout to another, as from "NHWC" to "NCHW".
+// Absent unless both have the same letters.
+std::optional<Integers> OrderBetween(std::string_view from,
+                                     std::string_view to);
+
+// Part of an axis, as Python's begin:end:step.
+struct Range {
+  int64_t begin = 0;
+  int64_t end = INT64_MAX;
+  int64_t step = 1;
+
+  // With both ends inside an axis of `size`, or just past it.
+  Range Within(int64_t size) const;
+  // For a range that Within gave.
+  int64_t Count() const;
+  bool IsWhole() const { return begin == 0 && end == INT64_MAX && step == 1; }
+};
+
+}  // namespace namekeep::lowering
+
+#endif  // NAMEKEEP_LOWERING_NODES_SHAPES_H_

@@ -1,0 +1,81 @@
+#include "namekeep/lowering/nn_to_canon.h"
+
+#include <cstdint>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "namekeep/ir/core/module_surgery.h"
+#include "namekeep/ir/entities.h"
+#include "namekeep/ir/ids.h"
+#include "namekeep/ir/types.h"
+#include "namekeep/lowering/nodes/nn_types.h"
+#include "namekeep/lowering/nodes/node_maker.h"
+#include "namekeep/lowering/nodes/node_view.h"
+#include "namekeep/lowering/nodes/rewriting.h"
+#include "namekeep/lowering/to_canon/canon_operations.h"
+#include "namekeep/support/status_macros.h"
+
+namespace namekeep {
+namespace {
+
+bool IsLowered(const Module& module, GraphId graph) {
+  for (const NodeId node : module.nodes(graph)) {
+    if (module.kind(node) == "canon::Pull" ||
+        module.kind(node) == "canon::Push") {
+      return true;
+    }
+  }
+  return false;
+}
+
+void AddPullsAndPushes(Module& module, GraphId graph) {
+  lowering::NodeMaker at_start(module, graph, *module.nodes(graph).begin(),
+                               "canon::");
+  int64_t index = 0;
+  for (const ValueId input : module.inputs(graph)) {
+    std::vector<UseId> reads;
+    for (const UseId use : module.uses(input)) {
+      if (IsRead(module.kind(use))) reads.push_back(use);
+    }
+    const ValueId pulled = at_start.Add("Pull", {input}, {{"index", index++}});
+    module.SetType(pulled, module.type(input));
+    module.SetName(pulled, module.name_id(input));
+    module.Tie(input, pulled);
+    for (const UseId use : reads) module.SetUse(use, pulled);
+  }
+  lowering::NodeMaker at_end(module, graph, NodeId(), "canon::");
+  index = 0;
+  for (const ValueId output : module.outputs(graph)) {
+    at_end.AddNode("Push", {output}, {{"index", index++}}, 0);
+  }
+}
+
+absl::Status LowerGraph(Module& module, GraphId graph) {
+  NK_RETURN_IF_ERROR(lowering::LowerNodes(
+      module, graph, "canon", [&](lowering::NodeView& old) {
+        const Type type = lowering::InferNnType(old);
+        return old.ok() ? lowering::LowerNnOperation(module, old, type)
+                        : ValueId();
+      }));
+  internal::ModuleSurgery::InitializersToNodes(module, graph,
+                                               "canon::ConstGen");
+  if (!IsLowered(module, graph)) AddPullsAndPushes(module, graph);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<PassResult> NnToCanonPass::Run(Module& module) {
+  const uint64_t revision = module.revision();
+  for (const GraphId graph : module.root_graphs()) {
+    NK_RETURN_IF_ERROR(lowering::CheckInterfaceIsNamed(module, graph));
+  }
+  for (const GraphId graph : module.root_graphs()) {
+    NK_RETURN_IF_ERROR(LowerGraph(module, graph));
+  }
+  PassResult result;
+  result.changed = module.revision() != revision;
+  return result;
+}
+
+}  // namespace namekeep

@@ -1,0 +1,73 @@
+#ifndef NAMEKEEP_MATCHING_MATCHER_CONTENTS_H_
+#define NAMEKEEP_MATCHING_MATCHER_CONTENTS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "namekeep/ir/ids.h"
+#include "namekeep/ir/module.h"
+#include "namekeep/ir/name_map.h"
+
+namespace namekeep::matching {
+
+// Fingerprints of all that a module's entities hold beside names and edges.
+// They can be compared between modules. In a type, all symbols count as alike.
+class Contents {
+ public:
+  explicit Contents(const Module& module) : module_(module) {}
+
+  const Module& module() const { return module_; }
+
+  uint64_t Of(TypeId type);
+  // Its type and elements, however the file stores them.
+  uint64_t Of(TensorId tensor);
+  // Its name and value. 0 for one that only states the default.
+  uint64_t Of(NodeId node, AttributeId attribute);
+  // Its kind, attributes in any order, and the number of its regions.
+  uint64_t Of(NodeId node);
+  uint64_t WithoutPadding(NodeId node) {
+    return OfNode(node, /*with_padding=*/false);
+  }
+
+  // What its file says and the IR does not, such as a value's scales.
+  uint64_t Details(Holder holder) const;
+
+  // These take a value with data, or a constant node's result.
+  TypeId TypeOf(ValueId constant) const;
+  uint64_t DataOf(ValueId constant);
+  // The same without the shape; 0 where that is not known.
+  uint64_t BytesOf(ValueId constant);
+
+  // Up to 8 numbers that share the first index 0. None unless they are float32.
+  std::vector<float> StartOfFirstRow(ValueId constant) const;
+  // Whether it is a float32 scalar or vector of that number alone.
+  bool IsAll(ValueId constant, float number) const;
+
+  // How many of the tensors so far could only be judged by how they are stored,
+  // and why the first.
+  size_t unread_count() const { return unread_count_; }
+  const std::string& why_unread() const { return why_unread_; }
+
+ private:
+  uint64_t OfNode(NodeId node, bool with_padding);
+  uint64_t BytesOf(TensorId tensor);
+  // For bytes that last as long as the module, which many tensors may share.
+  uint64_t OfLasting(std::string_view bytes);
+  TensorId TensorOf(ValueId constant) const;
+
+  const Module& module_;
+  IdVector<TypeId, uint64_t> types_;
+  IdVector<TensorId, uint64_t> bytes_;
+  absl::flat_hash_map<std::pair<const void*, size_t>, uint64_t> by_address_;
+  size_t unread_count_ = 0;
+  std::string why_unread_;
+};
+
+}  // namespace namekeep::matching
+
+#endif  // NAMEKEEP_MATCHING_MATCHER_CONTENTS_H_

@@ -1,0 +1,326 @@
+#include "namekeep/passes/check/fault_text.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "namekeep/ir/core/module_access.h"
+#include "namekeep/ir/escape.h"
+#include "namekeep/support/text/plural.h"
+
+namespace namekeep::internal {
+namespace {
+
+struct Wording {
+  std::string_view code;
+  std::string_view message;  // With $ for the name.
+  std::string_view other_label;
+  std::string_view subject_label;
+  std::string_view repaired = "`namekeep fix` repairs it";
+  std::string_view unrepaired = "no renaming can repair it";
+};
+
+Wording WordingOf(FaultKind kind) {
+  constexpr std::string_view kShadows =
+      "value $ has the name of a value in an enclosing graph";
+  constexpr std::string_view kConflicts =
+      "value $ is defined twice, with different data";
+  constexpr std::string_view kUsesLatest =
+      "`namekeep fix` makes each read use the latest definition before it, so "
+      "results may change";
+  constexpr std::string_view kNeedsIdentity =
+      "no renaming can repair it, but an Identity before that output would";
+  constexpr std::string_view kByPosition =
+      "`namekeep rename --kind signature` names one, with --set-input N=NEW or "
+      "--set-output N=NEW";
+  switch (kind) {
+    case FaultKind::kDuplicateValue:
+    case FaultKind::kDuplicateConstant:
+      return {"duplicate-value",
+              "value $ is defined twice",
+              "first",
+              "again",
+              "`namekeep fix` repairs it",
+              "both are pinned, so neither can be renamed"};
+    case FaultKind::kConflictingInitializers:
+      return {"conflicting-data", kConflicts, "first", "again",
+              "`namekeep fix` leaves the name on the last"};
+    case FaultKind::kConflictingConstants:
+      return {"conflicting-data", kConflicts, "first", "again",
+              "`namekeep fix` makes each read use the latest before it, so "
+              "results may change; with --last-constant-wins they do not"};
+    case FaultKind::kOtherConflict:
+      return {"conflicting-data", kConflicts, "first", "again", kUsesLatest};
+    case FaultKind::kConstantRedefinesInput:
+      return {"conflicting-data", "input $ is defined again as a constant",
+              "first", "again", kUsesLatest};
+    case FaultKind::kAmbiguousDefault:
+      return {"ambiguous-default",
+              "input $ has a default, and one of the two is given twice",
+              "first", "again"};
+    case FaultKind::kDuplicateNode:
+    case FaultKind::kDuplicateConstantNode:
+      return {"duplicate-node", "node name $ is used twice", "first", "again"};
+    case FaultKind::kDuplicateFunction:
+      return {"duplicate-function",
+              "function $ is defined twice",
+              "first",
+              "again",
+              "",
+              "nothing says which one a call means, so remove one"};
+    case FaultKind::kRepeatedFunctionOutput:
+    case FaultKind::kRepeatedBranchOutput:
+      return {
+          "repeated-output", "value $ is returned twice", "first", "again", "",
+          kNeedsIdentity};
+    case FaultKind::kFunctionReturnsInput:
+      return {"returns-input",
+              "a function returns its input $ directly",
+              "input",
+              "output",
+              "",
+              kNeedsIdentity};
+    case FaultKind::kShadowsEarlier:
+    case FaultKind::kShadowsSortedAhead:
+    case FaultKind::kShadowsLater:
+    case FaultKind::kShadowsHarmlessly:
+      return {"shadowed-value", kShadows, "outer", "inner"};
+    case FaultKind::kShadowsForSibling:
+      return {"shadowed-initializer",
+              "initializer $ has the name of an outer value that a sibling "
+              "branch reads",
+              "outer", "inner",
+              "`namekeep fix` makes the branch use its own initializer, so "
+              "results may change"};
+    case FaultKind::kUndefinedValue:
+      return {"undefined-value", "value $ is read but never defined", "",
+              "read"};
+    case FaultKind::kUndeclaredInput:
+      return {
+          "undefined-value",
+          "value $ is read, but is neither written before nor a declared input",
+          "", "read"};
+    case FaultKind::kCycle:
+      return {"cycle", "value $ depends on itself", "output", "read"};
+    case FaultKind::kReturnsOuterValue:
+      return {"returns-outer-value",
+              "a subgraph returns the outer value $ directly",
+              "outer",
+              "inner",
+              "`namekeep fix` inserts an Identity",
+              "an Identity would repair it, but the output is pinned or the "
+              "opset has none for its type"};
+    case FaultKind::kStaleReference:
+      return {"stale-reference",
+              "$ is mentioned, but no such value is in reach",
+              "",
+              "at",
+              "",
+              "`namekeep fix` leaves it, and gives that name to nothing else"};
+    case FaultKind::kReadBeforeDefinition:
+      return {"node-order", "", "", ""};
+    case FaultKind::kUnnamedValue:
+      return {"missing-name", "a value has no name", "", "at"};
+    case FaultKind::kUnnamedOutput:
+      return {"unnamed-output", "an output does not say which value it is", "",
+              "at"};
+    case FaultKind::kUnnamedMainGraph:
+    case FaultKind::kUnnamedRegion:
+      return {"missing-name", "a graph has no name", "", "at"};
+    case FaultKind::kDuplicateSignature:
+      return {"duplicate-signature",
+              "signature key $ is used twice",
+              "first",
+              "again",
+              "",
+              "`namekeep rename --kind signature --scope PATH --set OLD=NEW` "
+              "renames that of one graph"};
+    case FaultKind::kDuplicateSignatureName:
+      return {"duplicate-signature-name",
+              "a signature uses the name $ twice",
+              "first",
+              "again",
+              "",
+              kByPosition};
+    case FaultKind::kUnnamedSignature:
+      return {"missing-signature-name", "a signature has no key", "", "at"};
+    case FaultKind::kUnnamedSignatureEnd:
+      return {"missing-signature-name",
+              "an input or output of a signature has no name",
+              "",
+              "at",
+              "",
+              kByPosition};
+  }
+  return {};
+}
+
+// Calls `visit` with the place's id, if it has one.
+template <typename Visit>
+void VisitPlace(const FaultPlace& place, const Visit& visit) {
+  std::visit(
+      [&](auto id) {
+        if constexpr (!std::is_same_v<decltype(id), std::monostate>) visit(id);
+      },
+      place);
+}
+
+GraphId GraphOf(const Module& module, const Fault& fault) {
+  GraphId graph;
+  VisitPlace(fault.subject, [&](auto id) {
+    if constexpr (std::is_same_v<decltype(id), GraphId>) {
+      graph = id;
+    } else {
+      graph = module.graph(id);
+    }
+  });
+  return graph;
+}
+
+bool IsInAuxiliaryGraph(const Module& module, const Fault& fault) {
+  GraphId graph = GraphOf(module, fault);
+  while (graph.valid() && module.role(graph) == GraphRole::kRegion) {
+    graph = module.enclosing_graph(graph);
+  }
+  return graph.valid() && module.role(graph) == GraphRole::kAuxiliary;
+}
+
+const Verdict* VerdictOn(const Module& module, FaultKind kind) {
+  const auto& verdicts = ModuleAccess::conventions(module).verdicts;
+  const auto found = verdicts.find(kind);
+  return found == verdicts.end() ? nullptr : &found->second;
+}
+
+const std::string& WhoMinds(const Module& module, const Verdict& verdict,
+                            GraphId graph) {
+  return graph == module.main_graph() || verdict.who_minds_elsewhere.empty()
+             ? verdict.who_minds
+             : verdict.who_minds_elsewhere;
+}
+
+Diagnostic Note(std::string_view code, std::string message) {
+  Diagnostic note;
+  note.code = code;
+  note.message = std::move(message);
+  return note;
+}
+
+}  // namespace
+
+std::string_view FaultCode(FaultKind kind) { return WordingOf(kind).code; }
+
+Severity FaultSeverity(const Module& module, const Fault& fault) {
+  if (IsInAuxiliaryGraph(module, fault)) return Severity::kWarning;
+  const Verdict* verdict = VerdictOn(module, fault.kind);
+  return verdict != nullptr ? verdict->severity : Severity::kError;
+}
+
+bool RepairMayChangeResults(FaultKind kind) {
+  return kind == FaultKind::kConflictingInitializers ||
+         kind == FaultKind::kConflictingConstants ||
+         kind == FaultKind::kOtherConflict ||
+         kind == FaultKind::kConstantRedefinesInput ||
+         kind == FaultKind::kShadowsForSibling;
+}
+
+Diagnostic DescribeFault(const Module& module, const Fault& fault,
+                         Locator& locator) {
+  const Wording wording = WordingOf(fault.kind);
+  Diagnostic diagnostic;
+  diagnostic.severity = FaultSeverity(module, fault);
+  diagnostic.code = wording.code;
+  diagnostic.name = fault.kind == FaultKind::kDuplicateFunction
+                        ? module.label(std::get<GraphId>(fault.subject))
+                        : module.names().text(fault.name);
+  diagnostic.message =
+      absl::StrReplaceAll(wording.message, {{"$", Quote(diagnostic.name)}});
+
+  const auto add_place = [&](const FaultPlace& place, std::string_view label) {
+    VisitPlace(place, [&](auto id) {
+      diagnostic.places.emplace_back(locator.Locate(id)).label = label;
+    });
+  };
+  add_place(fault.other, wording.other_label);
+  add_place(fault.subject, wording.subject_label);
+
+  if (IsInAuxiliaryGraph(module, fault)) {
+    diagnostic.advice =
+        "this graph is neither checked nor loaded for inference; ";
+  } else if (const Verdict* verdict = VerdictOn(module, fault.kind)) {
+    diagnostic.advice =
+        WhoMinds(module, *verdict, GraphOf(module, fault)) + "; ";
+  }
+  diagnostic.advice += fault.repairable ? wording.repaired : wording.unrepaired;
+  return diagnostic;
+}
+
+std::optional<Diagnostic> UnnamedNote(const Findings& findings) {
+  std::vector<std::string> counts;
+  if (findings.unnamed_nodes > 0) {
+    counts.push_back(Plural(findings.unnamed_nodes, "unnamed node"));
+  }
+  if (findings.unnamed_values > 0) {
+    counts.push_back(Plural(findings.unnamed_values, "unnamed value"));
+  }
+  if (counts.empty()) return std::nullopt;
+  return Note("unnamed", absl::StrJoin(counts, " and ") +
+                             ", which is allowed; `namekeep fix` gives names");
+}
+
+std::optional<Diagnostic> ReuseNote(const Findings& findings) {
+  if (findings.reused_names == 0) return std::nullopt;
+  return Note("reused",
+              Plural(findings.reused_names, "write") +
+                  " to a name that was written before, which is allowed; "
+                  "`namekeep fix` gives each version its own");
+}
+
+std::optional<Diagnostic> PinnedNote(const Module& module,
+                                     const Findings& findings) {
+  constexpr size_t kMaxListed = 3;
+  if (findings.pinned_values == 0) return std::nullopt;
+  std::string message = absl::StrCat(
+      Plural(findings.pinned_values, "pinned name"),
+      ", never changed: ", ModuleAccess::conventions(module).why_pinned);
+  const std::vector<ValueId>& shadows = findings.pinned_shadows;
+  for (size_t i = 0; i < shadows.size() && i < kMaxListed; ++i) {
+    absl::StrAppend(&message, i == 0 ? "; not counted as shadowing: " : ", ",
+                    Quote(module.name(shadows[i])));
+  }
+  if (shadows.size() > kMaxListed) {
+    absl::StrAppend(&message, " and ", shadows.size() - kMaxListed, " more");
+  }
+  const auto is_result = [&](ValueId value) {
+    return module.producer(value).valid();
+  };
+  if (std::any_of(shadows.begin(), shadows.end(), is_result)) {
+    message += "; a runtime may still reject one that a node defines";
+  }
+  return Note("pinned", std::move(message));
+}
+
+std::optional<Diagnostic> NodeOrderNote(const Module& module,
+                                        const Findings& findings,
+                                        Locator& locator) {
+  if (findings.early_reads == 0) return std::nullopt;
+  const UseId use = findings.first_early_read;
+  std::string message = absl::StrCat(
+      "nodes are out of order, which no renaming changes: ",
+      Plural(findings.early_reads, "read"), " before the definition, first ",
+      Quote(module.name(module.value(use))), " at ", locator.Describe(use));
+  if (const Verdict* verdict =
+          VerdictOn(module, FaultKind::kReadBeforeDefinition)) {
+    absl::StrAppend(&message, "; ",
+                    WhoMinds(module, *verdict, module.graph(use)));
+  }
+  return Note(FaultCode(FaultKind::kReadBeforeDefinition), std::move(message));
+}
+
+}  // namespace namekeep::internal

@@ -1,0 +1,123 @@
+#include "namekeep/passes/name_check.h"
+
+#include <optional>
+#include <type_traits>
+#include <variant>
+
+#include "namekeep/ir/locator.h"
+#include "namekeep/ir/names/holders.h"
+#include "namekeep/passes/check/definition_faults.h"
+#include "namekeep/passes/check/fault.h"
+#include "namekeep/passes/check/fault_text.h"
+#include "namekeep/passes/check/illegal_names.h"
+#include "namekeep/passes/check/spelling.h"
+#include "namekeep/passes/check/use_faults.h"
+#include "namekeep/passes/name_profile.h"
+#include "namekeep/support/arrays/move_to_front.h"
+
+namespace namekeep {
+
+struct NameCheck::State {
+  explicit State(const Module& checked) : module(checked), locator(checked) {}
+
+  // Null for an illegal name. Those stand between the errors and the warnings.
+  const internal::Fault* FaultAt(size_t number) const {
+    if (number < error_count) return &findings.faults[number];
+    if (number < error_count + illegal.size()) return nullptr;
+    return &findings.faults[number - illegal.size()];
+  }
+
+  const Module& module;
+  Locator locator;
+  internal::Findings findings;
+  size_t error_count = 0;
+
+  std::optional<internal::Spelling> spelling;
+  std::vector<Holder> illegal;  // Errors first.
+  size_t illegal_errors = 0;
+};
+
+NameCheck::NameCheck(const Module& module)
+    : state_(std::make_unique<State>(module)) {
+  internal::FindDefinitionFaults(module, state_->findings);
+  internal::FindUseFaults(module, state_->findings);
+  const auto is_error = [&](const internal::Fault& fault) {
+    return internal::FaultSeverity(module, fault) == Severity::kError;
+  };
+  state_->error_count =
+      internal::MoveToFront(state_->findings.faults, is_error);
+}
+
+NameCheck::NameCheck(const Module& module, NameProfile profile)
+    : NameCheck(module) {
+  std::vector<Holder>& illegal = state_->illegal;
+  illegal = internal::FindIllegalNames(
+      module, state_->spelling.emplace(std::move(profile)));
+  const auto is_error = [&](Holder holder) {
+    return !internal::IsPinned(module, holder);
+  };
+  state_->illegal_errors = internal::MoveToFront(illegal, is_error);
+}
+
+NameCheck::~NameCheck() = default;
+
+size_t NameCheck::error_count() const {
+  return state_->error_count + state_->illegal_errors;
+}
+
+size_t NameCheck::fault_count() const {
+  return state_->findings.faults.size() + state_->illegal.size();
+}
+
+std::string_view NameCheck::code(size_t fault) const {
+  const internal::Fault* found = state_->FaultAt(fault);
+  return found != nullptr ? internal::FaultCode(found->kind)
+                          : internal::kIllegalNameCode;
+}
+
+bool NameCheck::is_repairable(size_t fault) const {
+  const internal::Fault* found = state_->FaultAt(fault);
+  return found != nullptr && found->repairable;
+}
+
+Diagnostic NameCheck::Describe(size_t fault) {
+  if (const internal::Fault* found = state_->FaultAt(fault)) {
+    return internal::DescribeFault(state_->module, *found, state_->locator);
+  }
+  return internal::DescribeIllegalName(
+      state_->module, *state_->spelling,
+      state_->illegal[fault - state_->error_count], state_->locator);
+}
+
+std::vector<Holder> NameCheck::holders(size_t fault) const {
+  const internal::Fault* found = state_->FaultAt(fault);
+  if (found == nullptr) return {state_->illegal[fault - state_->error_count]};
+  std::vector<Holder> all;
+  const auto add = [&](auto id) {
+    if constexpr (std::is_same_v<decltype(id), UseId>) {
+      if (state_->module.value(id).valid()) {
+        all.emplace_back(state_->module.value(id));
+      }
+    } else if constexpr (!std::is_same_v<decltype(id), std::monostate>) {
+      if (id.valid()) all.emplace_back(id);
+    }
+  };
+  std::visit(add, found->subject);
+  std::visit(add, found->other);
+  return all;
+}
+
+std::vector<Diagnostic> NameCheck::Notes() {
+  std::vector<Diagnostic> notes;
+  for (const std::optional<Diagnostic>& note :
+       {internal::UnnamedNote(state_->findings),
+        internal::ReuseNote(state_->findings),
+        internal::PinnedNote(state_->module, state_->findings),
+        internal::NodeOrderNote(state_->module, state_->findings,
+                                state_->locator)}) {
+    if (note.has_value()) notes.push_back(*note);
+  }
+  return notes;
+}
+
+}  // namespace namekeep

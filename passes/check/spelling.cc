@@ -1,0 +1,198 @@
+#include "namekeep/passes/check/spelling.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "absl/types/span.h"
+#include "namekeep/ir/escape.h"
+#include "namekeep/ir/size_limits.h"
+#include "namekeep/support/text/utf8.h"
+
+namespace namekeep::internal {
+namespace {
+
+constexpr char kFiller = '_';
+constexpr std::string_view kLeadingLetter = "v";
+
+// Below this, two ends of a name are too short to be worth keeping both.
+constexpr size_t kLeastBytesForBothEnds = 24;
+
+bool IsNumber(std::string_view text) {
+  return !text.empty() &&
+         std::all_of(text.begin(), text.end(), absl::ascii_isdigit);
+}
+
+bool Covers(absl::Span<const CharacterRange> ranges, char32_t character) {
+  return std::any_of(ranges.begin(), ranges.end(), [&](CharacterRange range) {
+    return range.first <= character && character <= range.last;
+  });
+}
+
+// Paths share their starts, and so say most at their ends.
+std::string CutOutMiddle(std::string_view name, size_t max_bytes) {
+  const std::string_view head = TruncateUtf8(name, max_bytes / 3);
+  std::string_view tail =
+      name.substr(name.size() - (max_bytes - head.size() - 1));
+  while (DecodeUtf8(tail).size == 0) tail.remove_prefix(1);
+  // The byte is not UTF-8, and so will be mended into a filler.
+  return absl::StrCat(head, "\xFF", tail);
+}
+
+}  // namespace
+
+Spelling::Spelling(NameProfile profile)
+    : profile_(std::move(profile)),
+      keywords_(profile_.keywords.begin(), profile_.keywords.end()) {
+  profile_.max_bytes = std::min(profile_.max_bytes, kMaxNameBytes);
+  // Empty text would reserve every name.
+  for (auto* texts :
+       {&profile_.reserved_prefixes, &profile_.reserved_substrings}) {
+    texts->erase(std::remove(texts->begin(), texts->end(), ""), texts->end());
+  }
+  for (char32_t character = 0; character < ascii_.size(); ++character) {
+    ascii_[character] = IsListed(character) ||
+                        profile_.part_separator == static_cast<char>(character);
+  }
+}
+
+bool Spelling::IsListed(char32_t character) const {
+  return (profile_.allowed.empty() || Covers(profile_.allowed, character)) &&
+         !Covers(profile_.forbidden, character);
+}
+
+// `name` is not empty. Its first byte rules most prefixes out.
+const std::string* Spelling::FindReservedPrefix(std::string_view name) const {
+  for (const std::string& prefix : profile_.reserved_prefixes) {
+    if (prefix[0] == name.front() && absl::StartsWith(name, prefix)) {
+      return &prefix;
+    }
+  }
+  return nullptr;
+}
+
+std::string Spelling::PartFlaw(std::string_view part,
+                               bool may_be_number) const {
+  if (part.empty()) return "is empty";
+  if (keywords_.contains(part)) return "is a keyword";
+  if (profile_.may_start_with_digit ||
+      !absl::ascii_isdigit(static_cast<unsigned char>(part.front())) ||
+      (may_be_number && IsNumber(part))) {
+    return "";
+  }
+  return "starts with a digit";
+}
+
+std::string_view Spelling::SkipAllowed(std::string_view name) const {
+  while (!name.empty()) {
+    const auto [character, size] = DecodeUtf8(name);
+    if (size == 0 ? !profile_.allowed.empty() : !Allows(character)) break;
+    name.remove_prefix(std::max(size, size_t{1}));
+  }
+  return name;
+}
+
+bool Spelling::IsLegal(std::string_view name) const {
+  return SkipAllowed(name).empty() && FlawBeyondCharacters(name).empty();
+}
+
+std::string Spelling::Flaw(std::string_view name) const {
+  const std::string_view rest = SkipAllowed(name);
+  if (rest.empty()) return FlawBeyondCharacters(name);
+  const size_t size = DecodeUtf8(rest).size;
+  return size == 0 ? "is not UTF-8" : "holds " + Quote(rest.substr(0, size));
+}
+
+std::string Spelling::FlawBeyondCharacters(std::string_view name) const {
+  if (name.size() > profile_.max_bytes) {
+    return absl::StrCat("takes ", name.size(), " bytes, over the limit of ",
+                        profile_.max_bytes);
+  }
+  if (const std::string* prefix = FindReservedPrefix(name)) {
+    return "starts with the reserved " + Quote(*prefix);
+  }
+  for (const std::string& substring : profile_.reserved_substrings) {
+    if (absl::StrContains(name, substring)) {
+      return "holds the reserved " + Quote(substring);
+    }
+  }
+  if (!profile_.part_separator.has_value()) return PartFlaw(name, false);
+  const std::vector<std::string_view> parts =
+      absl::StrSplit(name, *profile_.part_separator);
+  bool may_be_number = std::all_of(parts.begin(), parts.end(), IsNumber);
+  for (const std::string_view part : parts) {
+    std::string flaw = PartFlaw(part, std::exchange(may_be_number, true));
+    if (flaw.empty()) continue;
+    return parts.size() == 1
+               ? flaw
+               : absl::StrCat("has a part ", Quote(part), " that ", flaw);
+  }
+  return "";
+}
+
+// A run of bad characters becomes one filler, or none at either end.
+std::string Spelling::ReplaceCharacters(std::string_view name) const {
+  std::string text;
+  text.reserve(name.size());
+  const auto append = [&](std::string_view character) {
+    for (const char byte : character) text += byte;
+    for (const std::string& substring : profile_.reserved_substrings) {
+      if (substring.back() == text.back() && absl::EndsWith(text, substring)) {
+        return text.resize(text.size() - character.size());
+      }
+    }
+  };
+  bool owes_filler = false;
+  while (!name.empty()) {
+    const auto [character, size] = DecodeUtf8(name);
+    if (size == 0 || !Allows(character)) {
+      owes_filler = !text.empty() && text.back() != kFiller && Allows(kFiller);
+    } else {
+      if (std::exchange(owes_filler, false) && character != kFiller) {
+        append({&kFiller, 1});
+      }
+      append(name.substr(0, size));
+    }
+    name.remove_prefix(std::max(size, size_t{1}));
+  }
+  return text;
+}
+
+std::string Spelling::MendParts(std::string_view name) const {
+  while (!name.empty() && FindReservedPrefix(name) != nullptr) {
+    name.remove_prefix(DecodeUtf8(name).size);
+  }
+  std::vector<std::string_view> parts = {name};
+  if (profile_.part_separator.has_value()) {
+    parts = absl::StrSplit(name, *profile_.part_separator);
+  }
+  std::string text;
+  for (const std::string_view part : parts) {
+    if (part.empty()) continue;
+    const bool is_first = text.empty();
+    if (!is_first) text += *profile_.part_separator;
+    if (keywords_.contains(part)) {
+      text.append(part).push_back(kFiller);
+    } else {
+      absl::StrAppend(
+          &text, PartFlaw(part, !is_first).empty() ? "" : kLeadingLetter, part);
+    }
+  }
+  return text.empty() ? std::string(kLeadingLetter) : text;
+}
+
+std::string Spelling::Mend(std::string_view name) const {
+  std::string text = MendParts(ReplaceCharacters(name));
+  if (text.size() > profile_.max_bytes &&
+      profile_.max_bytes >= kLeastBytesForBothEnds) {
+    text = MendParts(ReplaceCharacters(CutOutMiddle(text, profile_.max_bytes)));
+  }
+  return std::string(TruncateUtf8(text, profile_.max_bytes));
+}
+
+}  // namespace namekeep::internal

@@ -1,0 +1,49 @@
+#ifndef NAMEKEEP_PASSES_CHECK_SPELLING_H_
+#define NAMEKEEP_PASSES_CHECK_SPELLING_H_
+
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "absl/container/flat_hash_set.h"
+#include "namekeep/passes/name_profile.h"
+
+namespace namekeep::internal {
+
+// Judges and mends single names by a profile.
+class Spelling {
+ public:
+  explicit Spelling(NameProfile profile);
+
+  const NameProfile& profile() const { return profile_; }
+
+  // What is wrong, as in `holds "/"`; empty if nothing is. `name` is not empty.
+  std::string Flaw(std::string_view name) const;
+  bool IsLegal(std::string_view name) const;
+
+  // Valid UTF-8 that resembles `name` and fits the length. It is legal as a
+  // rule, but need not be: a profile may forbid the very means of mending.
+  std::string Mend(std::string_view name) const;
+
+  bool Allows(char32_t character) const {
+    return character < ascii_.size() ? ascii_[character] : IsListed(character);
+  }
+
+ private:
+  bool IsListed(char32_t character) const;
+  // From the first character that is not allowed; empty if there is none.
+  std::string_view SkipAllowed(std::string_view name) const;
+  std::string FlawBeyondCharacters(std::string_view name) const;
+  const std::string* FindReservedPrefix(std::string_view name) const;
+  std::string PartFlaw(std::string_view part, bool may_be_number) const;
+  std::string ReplaceCharacters(std::string_view name) const;
+  std::string MendParts(std::string_view name) const;
+
+  NameProfile profile_;
+  std::array<bool, 128> ascii_ = {};
+  absl::flat_hash_set<std::string> keywords_;
+};
+
+}  // namespace namekeep::internal
+
+#endif  // NAMEKEEP_PASSES_CHECK_SPELLING_H_

@@ -1,0 +1,359 @@
+#include "namekeep/passes/rename.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "namekeep/ir/core/module_access.h"
+#include "namekeep/ir/diagnostic.h"
+#include "namekeep/ir/escape.h"
+#include "namekeep/ir/ids.h"
+#include "namekeep/ir/locator.h"
+#include "namekeep/ir/name_map.h"
+#include "namekeep/ir/names/holders.h"
+#include "namekeep/ir/size_limits.h"
+#include "namekeep/passes/check/signature_names.h"
+#include "namekeep/passes/rename/collisions.h"
+#include "namekeep/passes/rename/dim_expressions.h"
+#include "namekeep/passes/rename/exact_rules.h"
+#include "namekeep/passes/rename/renaming.h"
+#include "namekeep/passes/rename/scope_filter.h"
+#include "namekeep/passes/report/diagnostic_list.h"
+#include "namekeep/passes/report/interface.h"
+#include "namekeep/support/status_macros.h"
+#include "namekeep/support/text/nearest_names.h"
+#include "namekeep/support/text/utf8.h"
+
+namespace namekeep {
+namespace {
+
+using internal::ExactRule;
+using internal::NameOf;
+
+// Why a rule leaves a holder alone.
+enum class Exemption : uint8_t { kNone, kOutOfScope, kInterface, kPinned };
+
+// Such a name looks just like the one that the model has.
+bool HasCombiningAccent(std::string_view name) {
+  constexpr char kLeadOfU0300ToU033F = '\xCC';
+  return internal::IsUtf8(name) && absl::StrContains(name, kLeadOfU0300ToU033F);
+}
+
+class Renamer {
+ public:
+  Renamer(Module& module, const RenameOptions& options,
+          internal::ScopeFilter scopes)
+      : module_(module),
+        options_(options),
+        scopes_(std::move(scopes)),
+        exact_(module, options),
+        renaming_(module),
+        diagnostics_(options.max_diagnostics_per_code),
+        locator_(module),
+        rewrite_matched_(options.rewrites.size()) {
+    if (options.keep_interface) spared_ = internal::InterfaceHolders(module);
+    if (!options.scopes.empty()) {
+      tied_into_scope_ = scopes_.TiedToCovered(module);
+    }
+    if (options.from_signature) exposed_ = internal::FindExposures(module);
+  }
+
+  absl::StatusOr<PassResult> Run() && {
+    NK_RETURN_IF_ERROR(exact_.Collect(scopes_, diagnostics_));
+    for (const HolderKind kind : internal::kHolderKinds) {
+      const bool follows_signatures =
+          options_.from_signature && kind == HolderKind::kValue;
+      if (!exact_.HasRulesFor(kind) && !exact_.IsDefaultKind(kind) &&
+          !follows_signatures) {
+        continue;
+      }
+      absl::Status status;
+      internal::ForEachHolder(module_, kind, [&](Holder holder, GraphId graph) {
+        if (status.ok()) status = Plan(holder, graph);
+      });
+      NK_RETURN_IF_ERROR(status);
+    }
+    NK_RETURN_IF_ERROR(CheckThatExactRulesMatched());
+    NK_RETURN_IF_ERROR(CheckThatGeneralRulesMatched());
+    NK_ASSIGN_OR_RETURN(PassResult result,
+                        std::move(renaming_).Apply(diagnostics_));
+    internal::WarnOfStaleExpressions(module_, result.renames, diagnostics_);
+    internal::WarnOfNewMeanings(module_, result.renames, diagnostics_);
+    result.diagnostics = std::move(diagnostics_).Finish();
+    return result;
+  }
+
+ private:
+  Exemption ExemptionOf(Holder holder, GraphId graph) const {
+    if (!scopes_.Covers(graph) &&
+        !tied_into_scope_.GetOrDefault(holder.value())) {
+      return Exemption::kOutOfScope;
+    }
+    if (spared_.Get(holder)) return Exemption::kInterface;
+    return internal::IsPinned(module_, holder) ? Exemption::kPinned
+                                               : Exemption::kNone;
+  }
+
+  absl::Status Plan(Holder holder, GraphId graph) {
+    const Exemption exemption = ExemptionOf(holder, graph);
+    const bool is_pinned = exemption == Exemption::kPinned;
+    const ExactRule* chosen = nullptr;
+    const auto matches = exact_.Match(holder);
+    for (ExactRule* rule : matches) {
+      // A map is one rule, of which the user may well want only a part.
+      rule->has_holder |= !is_pinned && rule->origin >= ExactRule::kWrittenMap;
+      if (exemption != Exemption::kNone &&
+          !(is_pinned && (rule->is_replay || scopes_.Names(graph)))) {
+        continue;
+      }
+      rule->was_applied = true;
+      if (chosen != nullptr && chosen->new_name != rule->new_name) {
+        return Disagreement(DescribeRule(*chosen), DescribeRule(*rule), holder);
+      }
+      chosen = rule;
+    }
+    if (chosen != nullptr) {
+      renaming_.Plan(
+          holder, module_.names().Intern(chosen->new_name),
+          chosen->restores_duplicate ||
+              (chosen->may_merge && holder.kind() == HolderKind::kDim));
+    }
+    if ((exemption != Exemption::kNone && !is_pinned) ||
+        internal::IsSignatureKey(module_, holder)) {
+      return absl::OkStatus();
+    }
+    const bool is_settled =
+        (!is_pinned && FollowSignature(holder, chosen != nullptr)) ||
+        chosen != nullptr;
+    NK_ASSIGN_OR_RETURN(const bool rewritten,
+                        Rewrite(holder, /*counts=*/!is_pinned, is_settled));
+    if (is_settled) return absl::OkStatus();
+    if (is_pinned) {
+      if (rewritten || !matches.empty()) renaming_.NotePinned(holder);
+    } else if (rewritten) {
+      if (new_name_.size() > kMaxNameBytes) {
+        return internal::NameTooLong(module_, holder);
+      }
+      renaming_.PlanText(holder, new_name_);
+    }
+    return absl::OkStatus();
+  }
+
+  // Returns whether a signature has a name for the holder.
+  bool FollowSignature(Holder holder, bool is_overruled) {
+    const internal::Exposure exposure = exposed_.GetOrDefault(holder.value());
+    if (!exposure.first.valid()) return false;
+    signature_matched_ = true;
+    if (is_overruled) return true;
+    renaming_.Plan(holder, module_.name_id(exposure.first));
+    if (exposure.rival.valid()) {
+      diagnostics_.Add(Severity::kWarning, "ambiguous-signature", [&] {
+        return internal::DescribeRivalry(module_, exposure, locator_);
+      });
+    }
+    return true;
+  }
+
+  // Returns whether a rewrite or the prefix matches, and if so sets new_name_.
+  absl::StatusOr<bool> Rewrite(Holder holder, bool counts, bool is_overruled) {
+    const std::string_view name = module_.names().text(NameOf(module_, holder));
+    if (name.empty() || !exact_.IsDefaultKind(holder.kind())) return false;
+    prefix_matched_ |= counts;
+    const RewriteRule* chosen = nullptr;
+    for (size_t i = 0; i < options_.rewrites.size(); ++i) {
+      const RewriteRule& rule = options_.rewrites[i];
+      std::optional<std::string> result = rule.rewrite(name);
+      if (!result.has_value()) continue;
+      if (!counts) return true;
+      rewrite_matched_[i] = true;
+      if (is_overruled) continue;
+      if (result->empty()) {
+        return absl::InvalidArgumentError(
+            absl::StrCat(rule.description, " would leave ",
+                         internal::DescribeHolder(module_, holder, locator_),
+                         " with no name"));
+      }
+      if (chosen != nullptr && new_name_ != *result) {
+        return Disagreement(chosen->description, rule.description, holder);
+      }
+      chosen = &rule;
+      new_name_ = *std::move(result);
+    }
+    if (chosen != nullptr) return true;
+    if (options_.prefix.empty()) return false;
+    new_name_.assign(options_.prefix).append(name);
+    return true;
+  }
+
+  absl::Status Disagreement(std::string_view first, std::string_view second,
+                            Holder holder) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(first, " and ", second, " disagree about ",
+                     internal::DescribeHolder(module_, holder, locator_)));
+  }
+
+  absl::Status CheckThatExactRulesMatched() {
+    const ExactRule* first_miss = nullptr;
+    size_t misses = 0;
+    size_t entries = 0;
+    size_t applied_entries = 0;
+    for (const ExactRule& rule : exact_.all()) {
+      const bool is_entry = rule.origin >= ExactRule::kWrittenMap;
+      entries += is_entry ? 1 : 0;
+      applied_entries += is_entry && rule.was_applied ? 1 : 0;
+      if (rule.was_applied || rule.has_holder) continue;
+      if (is_entry && options_.loose) {
+        diagnostics_.Add(Severity::kWarning, "not-placed", [&] {
+          Diagnostic warning;
+          warning.name = rule.old_name;
+          warning.message = absl::StrCat("skipped ", DescribeRule(rule),
+                                         ", which matches nothing");
+          return warning;
+        });
+      } else if (misses++ == 0) {
+        first_miss = &rule;
+      }
+    }
+    if (first_miss != nullptr) {
+      return absl::NotFoundError(absl::StrCat(
+          DescribeRule(*first_miss), " matches nothing",
+          misses > 1 ? absl::StrCat(" (nor do ", misses - 1, " more)") : "",
+          ": ", ExplainMiss(*first_miss)));
+    }
+    if (entries > 0 && applied_entries == 0) {
+      return absl::NotFoundError(
+          "no entry of the map matches a name that may change");
+    }
+    return absl::OkStatus();
+  }
+
+  std::string ExplainMiss(const ExactRule& rule) {
+    internal::NearestNames nearest(rule.old_name);
+    std::string exempt;
+    std::string other_kind;
+    bool has_new_name = false;
+    for (const HolderKind kind : internal::kHolderKinds) {
+      const bool is_wanted = exact_.IsFor(rule.kind, kind);
+      internal::ForEachHolder(module_, kind, [&](Holder holder, GraphId graph) {
+        const std::string_view name =
+            module_.names().text(NameOf(module_, holder));
+        if (name != rule.old_name) {
+          if (is_wanted) nearest.Offer(name);
+          has_new_name |= is_wanted && name == rule.new_name;
+        } else if (!is_wanted) {
+          other_kind = HolderKindName(kind);
+        } else if (exempt.empty()) {
+          exempt = ExplainExemption(holder, graph);
+        }
+      });
+    }
+    if (!exempt.empty()) return exempt;
+    std::string text = absl::StrCat("no ", KindsText(rule.kind), " is called ",
+                                    Quote(rule.old_name));
+    if (rule.origin >= ExactRule::kWrittenMap && has_new_name) {
+      return absl::StrCat(text,
+                          ", but one has the new name; the map has been "
+                          "applied already, or else ",
+                          options_.reverse ? "drop" : "add", " --reverse");
+    }
+    if (HasCombiningAccent(rule.old_name)) {
+      return text +
+             "; that has its accents as characters of their own (NFD), and "
+             "names are compared byte for byte";
+    }
+    if (rule.origin == ExactRule::kRecordedMap) {
+      return text +
+             ", so the map was made for another model; --loose applies what "
+             "fits";
+    }
+    if (!other_kind.empty()) {
+      return absl::StrCat(text, ", but a ", other_kind, " is; use --kind ",
+                          other_kind);
+    }
+    return text + nearest.Suggestion("; `namekeep list` shows the names");
+  }
+
+  std::string ExplainExemption(Holder holder, GraphId graph) {
+    const std::string who = internal::DescribeHolder(module_, holder, locator_);
+    switch (ExemptionOf(holder, graph)) {
+      case Exemption::kOutOfScope:
+        return who + " is outside the scope";
+      case Exemption::kInterface:
+        return who + " belongs to the interface, which is to be kept";
+      case Exemption::kPinned:
+        return absl::StrCat(
+            who, " is pinned, since ",
+            internal::ModuleAccess::conventions(module_).why_pinned,
+            "; to rename it all the same, add --scope ",
+            locator_.ScopePath(graph));
+      case Exemption::kNone:
+        break;
+    }
+    return "the model has fewer holders of that name than the map's model had";
+  }
+
+  // As in "value or node".
+  std::string KindsText(std::optional<HolderKind> stated = std::nullopt) const {
+    std::vector<std::string_view> names;
+    for (const HolderKind kind : internal::kHolderKinds) {
+      if (exact_.IsFor(stated, kind)) {
+        names.push_back(HolderKindName(kind));
+      }
+    }
+    return absl::StrJoin(names, " or ");
+  }
+
+  absl::Status CheckThatGeneralRulesMatched() const {
+    const auto miss = [&](std::string_view rule) {
+      return absl::NotFoundError(
+          absl::StrCat(rule, " matches nothing: it fits no ", KindsText(),
+                       " name that may change",
+                       exact_.IsDefaultKind(HolderKind::kSignature)
+                           ? "; only --set changes a signature's key"
+                           : ""));
+    };
+    if (options_.from_signature && !signature_matched_) {
+      return absl::NotFoundError(
+          module_.signatures().empty()
+              ? "--from-signature matches nothing: the model has no signature"
+              : "--from-signature matches nothing: no signature names a value "
+                "that may change");
+    }
+    for (size_t i = 0; i < options_.rewrites.size(); ++i) {
+      if (!rewrite_matched_[i]) return miss(options_.rewrites[i].description);
+    }
+    if (options_.prefix.empty() || prefix_matched_) return absl::OkStatus();
+    return miss("the prefix " + Quote(options_.prefix));
+  }
+
+  Module& module_;
+  const RenameOptions& options_;
+  internal::ScopeFilter scopes_;
+  IdVector<ValueId, bool> tied_into_scope_;
+  internal::HolderTable<bool> spared_;
+  internal::ExactRules exact_;
+  internal::Renaming renaming_;
+  internal::DiagnosticList diagnostics_;
+  Locator locator_;
+  std::vector<bool> rewrite_matched_;
+  bool prefix_matched_ = false;
+  IdVector<ValueId, internal::Exposure> exposed_;
+  bool signature_matched_ = false;
+  std::string new_name_;
+};
+
+}  // namespace
+
+absl::StatusOr<PassResult> RenamePass::Run(Module& module) {
+  NK_ASSIGN_OR_RETURN(internal::ScopeFilter scopes,
+                      internal::ScopeFilter::Make(module, options_.scopes));
+  return Renamer(module, options_, std::move(scopes)).Run();
+}
+
+}  // namespace namekeep

@@ -1,0 +1,54 @@
+#ifndef NAMEKEEP_SUPPORT_FILE_INPUT_FILE_H_
+#define NAMEKEEP_SUPPORT_FILE_INPUT_FILE_H_
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "namekeep/support/file/descriptor.h"
+
+namespace namekeep::file {
+
+// A file's contents, mapped where possible and read otherwise, as from a pipe.
+// The file may be replaced or removed meanwhile, but not changed in place.
+class InputFile {
+ public:
+  // Errors name the path. More than `max_bytes` is ResourceExhausted.
+  static absl::StatusOr<std::unique_ptr<InputFile>> Open(
+      const std::string& path, uint64_t max_bytes = UINT64_MAX);
+
+  InputFile(const InputFile&) = delete;
+  InputFile& operator=(const InputFile&) = delete;
+  ~InputFile();
+
+  std::string_view bytes() const { return bytes_; }
+
+  // A hint that `part` of bytes() is bulk data, which nobody may ever read. The
+  // kernel maps up to 2 MiB around each byte that is read, so the names between
+  // weights would otherwise make all of them resident. No byte changes.
+  void SetAside(std::string_view part) const;
+
+  // For those who keep many files. The bytes stay.
+  void CloseDescriptor() { descriptor_ = Descriptor(); }
+
+  // The file that bytes() maps, or -1 if they were read or it is closed.
+  int mapped_descriptor() const {
+    return mapping_ != nullptr ? descriptor_.get() : -1;
+  }
+
+ private:
+  InputFile() = default;
+
+  Descriptor descriptor_;
+  void* mapping_ = nullptr;
+  mutable std::atomic<int> parts_aside_ = 0;
+  std::string contents_;
+  std::string_view bytes_;
+};
+
+}  // namespace namekeep::file
+
+#endif  // NAMEKEEP_SUPPORT_FILE_INPUT_FILE_H_

@@ -1,0 +1,73 @@
+#include "namekeep/support/file/output_target.h"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
+#include "absl/status/status.h"
+#include "namekeep/support/file/path_error.h"
+
+namespace namekeep::file {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kMaxLinks = 40;
+
+// Unlike fs::canonical, this follows a link whose target does not exist yet.
+fs::path FollowLinks(fs::path path) {
+  for (int i = 0; i < kMaxLinks; ++i) {
+    std::error_code not_a_link;
+    const fs::path target = fs::read_symlink(path, not_a_link);
+    if (not_a_link) break;
+    path = FolderOf(path) / target;
+  }
+  return path;
+}
+
+bool IsStandardOutput(const struct stat& file) {
+  struct stat output = {};
+  return fstat(STDOUT_FILENO, &output) == 0 && output.st_dev == file.st_dev &&
+         output.st_ino == file.st_ino;
+}
+
+}  // namespace
+
+fs::path FolderOf(const fs::path& path) {
+  return path.has_parent_path() ? path.parent_path() : ".";
+}
+
+absl::StatusOr<OutputTarget> FindOutputTarget(const std::string& path) {
+  if (path.empty()) {
+    return absl::InvalidArgumentError("the output path is empty");
+  }
+  OutputTarget target;
+  target.shown_path = path;
+  target.path = path;
+  struct stat status = {};
+  if (stat(path.c_str(), &status) == 0) {
+    if (S_ISDIR(status.st_mode)) {
+      return AtPath(
+          path,
+          absl::InvalidArgumentError(
+              "cannot write: this is a folder (directory); give a file name"));
+    }
+    target.existing = status;
+    target.is_standard_output = IsStandardOutput(status);
+    target.is_stream = target.is_standard_output || !S_ISREG(status.st_mode);
+    if (!target.is_standard_output && access(path.c_str(), W_OK) != 0) {
+      return SystemError(path, "cannot write", errno);
+    }
+    if (target.is_stream) return target;
+  } else if (errno != ENOENT) {
+    return SystemError(path, "cannot write", errno);
+  }
+  target.path = FollowLinks(path);
+  if (access(FolderOf(target.path).c_str(), W_OK | X_OK) != 0) {
+    return SystemError(path, "cannot write in its folder", errno);
+  }
+  return target;
+}
+
+}  // namespace namekeep::file

@@ -1,0 +1,32 @@
+#ifndef NAMEKEEP_SUPPORT_FILE_OUTPUT_TARGET_H_
+#define NAMEKEEP_SUPPORT_FILE_OUTPUT_TARGET_H_
+
+#include <sys/stat.h>
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+
+namespace namekeep::file {
+
+// Where a path to be written really leads.
+struct OutputTarget {
+  std::string shown_path;      // As the user gave it.
+  std::filesystem::path path;  // With symbolic links followed.
+  std::optional<struct stat> existing;
+  // A device, a pipe or the standard output: written directly, never replaced.
+  bool is_stream = false;
+  bool is_standard_output = false;
+};
+
+// Fails, naming the path and touching nothing, if it cannot be written.
+absl::StatusOr<OutputTarget> FindOutputTarget(const std::string& path);
+
+// The folder that holds `path`; "." for a bare file name.
+std::filesystem::path FolderOf(const std::filesystem::path& path);
+
+}  // namespace namekeep::file
+
+#endif  // NAMEKEEP_SUPPORT_FILE_OUTPUT_TARGET_H_

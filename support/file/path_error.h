@@ -1,0 +1,33 @@
+#ifndef NAMEKEEP_SUPPORT_FILE_PATH_ERROR_H_
+#define NAMEKEEP_SUPPORT_FILE_PATH_ERROR_H_
+
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
+#include "namekeep/ir/escape.h"
+
+namespace namekeep::file {
+
+// Puts "PATH: " before the message of a failed status.
+inline absl::Status AtPath(std::string_view path, const absl::Status& status) {
+  if (status.ok()) return status;
+  return {status.code(), absl::StrCat(Escape(path), ": ", status.message())};
+}
+
+template <typename T>
+absl::StatusOr<T> AtPath(std::string_view path, absl::StatusOr<T> result) {
+  if (result.ok()) return result;
+  return AtPath(path, result.status());
+}
+
+// As in "PATH: cannot write: No space left on device".
+inline absl::Status SystemError(std::string_view path, std::string_view action,
+                                int error_number) {
+  return AtPath(path, absl::ErrnoToStatus(error_number, action));
+}
+
+}  // namespace namekeep::file
+
+#endif  // NAMEKEEP_SUPPORT_FILE_PATH_ERROR_H_

@@ -1,0 +1,69 @@
+#include "namekeep/support/text/text_file.h"
+
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "namekeep/support/status_macros.h"
+
+namespace namekeep::file {
+
+absl::StatusOr<DecodedText> Decode(std::string_view bytes) {
+  DecodedText decoded;
+  decoded.encoding = file::TakeByteOrderMark(bytes);
+  decoded.text = bytes;
+  if (decoded.encoding.name != nullptr) {
+    NK_ASSIGN_OR_RETURN(
+        decoded.text,
+        file::Recode(std::move(decoded.text), decoded.encoding.name, "UTF-8"));
+  }
+  if (absl::StartsWith(bytes, "PK\x03\x04")) {
+    return absl::InvalidArgumentError(
+        "this is a zip archive or a workbook; save the sheet as CSV");
+  }
+  if (absl::StrContains(decoded.text, '\0')) {
+    return absl::InvalidArgumentError(
+        "this is a binary file, or UTF-16 without a byte order mark; only text "
+        "is read, best as UTF-8");
+  }
+  return decoded;
+}
+
+absl::StatusOr<std::string> Encode(std::string_view text, Encoding encoding) {
+  if (encoding.name == nullptr) return absl::StrCat(encoding.mark, text);
+  NK_ASSIGN_OR_RETURN(const std::string bytes,
+                      file::Recode(std::string(text), "UTF-8", encoding.name));
+  return absl::StrCat(encoding.mark, bytes);
+}
+
+std::string_view TakeLine(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+  text.remove_prefix(line.size());
+  absl::ConsumePrefix(&text, "\r");
+  absl::ConsumePrefix(&text, "\n");
+  return line;
+}
+
+std::string_view TrimBlanks(std::string_view text) {
+  for (size_t size = SIZE_MAX; text.size() < size;) {
+    size = text.size();
+    text = absl::StripAsciiWhitespace(text);
+    for (const std::string_view blank :
+         {"\u00A0", "\u200B", "\u3000", "\uFEFF"}) {
+      text = absl::StripSuffix(absl::StripPrefix(text, blank), blank);
+    }
+  }
+  return text;
+}
+
+bool IsComment(std::string_view text, std::string_view marker) {
+  return absl::StartsWith(text, marker) || absl::StartsWith(text, "```");
+}
+
+absl::Status ErrorAt(size_t line, std::string_view why) {
+  return absl::InvalidArgumentError(absl::StrCat("line ", line, ": ", why));
+}
+
+}  // namespace namekeep::file
