@@ -15,7 +15,8 @@ namespace namekeep::cli {
 enum ExitStatus : uint8_t {
   kDone = 0,
   kFaultsFound = 1,
-  kRefused = 2,  // Also unreadable input and bad usage.
+  kRefused = 2,     // Also unreadable input and bad usage. No file has changed.
+  kUnreported = 3,  // The files are written, but not all of the report.
 };
 
 // Stands between the commands and CLI11, which is slow to compile. `names` is

@@ -1,15 +1,20 @@
 #include "namekeep/cli/dispatch.h"
 
+#include <algorithm>
+#include <optional>
 #include <sstream>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "CLI/CLI.hpp"
+#include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "namekeep/cli/reports/console.h"
+#include "namekeep/cli/reports/json_output.h"
 #include "namekeep/ir/escape.h"
 
 namespace namekeep::cli {
@@ -119,9 +124,14 @@ class Cli11Arguments : public Arguments {
   CLI::App& app_;
 };
 
+void Refuse(std::string_view message, bool wants_json) {
+  PrintError(message);
+  if (wants_json && !HasPrintedResults()) JsonOutput().String("error", message);
+}
+
 // CLI11 reports a missing argument before an unexpected one, though a mistyped
 // word is the likelier cause of both.
-void ReportUsageError(const CLI::App& app, const CLI::ParseError& error) {
+std::string UsageError(const CLI::App& app, const CLI::ParseError& error) {
   const std::vector<CLI::App*> chosen = app.get_subcommands();
   const std::vector<std::string> unexpected = app.remaining(/*recurse=*/true);
   std::string message = Escape(error.what());
@@ -134,9 +144,9 @@ void ReportUsageError(const CLI::App& app, const CLI::ParseError& error) {
   } else if (chosen.empty()) {
     message = "no command given";
   }
-  PrintError(absl::StrCat(
-      message, "; see `namekeep ",
-      chosen.empty() ? "" : chosen.front()->get_name() + " ", "--help`"));
+  return absl::StrCat(message, "; see `namekeep ",
+                      chosen.empty() ? "" : chosen.front()->get_name() + " ",
+                      "--help`");
 }
 
 }  // namespace
@@ -164,6 +174,8 @@ ExitStatus Dispatch(absl::Span<const std::unique_ptr<Command>> commands,
 
   std::vector<std::string> last_to_first;
   for (int i = argc - 1; i > 0; --i) last_to_first.push_back(Shield(argv[i]));
+  const bool wants_json =
+      std::count(last_to_first.begin(), last_to_first.end(), "--json") > 0;
   try {
     app.parse(last_to_first);
   } catch (const CLI::Success& request) {
@@ -173,7 +185,7 @@ ExitStatus Dispatch(absl::Span<const std::unique_ptr<Command>> commands,
         absl::StrCat(absl::StripTrailingAsciiWhitespace(text.str()), "\n"));
     return kDone;
   } catch (const CLI::ParseError& error) {
-    ReportUsageError(app, error);
+    Refuse(UsageError(app, error), wants_json);
     return kRefused;
   }
 
@@ -181,7 +193,7 @@ ExitStatus Dispatch(absl::Span<const std::unique_ptr<Command>> commands,
     if (!app.got_subcommand(command->Help().name)) continue;
     const absl::StatusOr<ExitStatus> status = command->Run();
     if (status.ok()) return *status;
-    PrintError(status.status().message());
+    Refuse(status.status().message(), wants_json);
   }
   return kRefused;
 }

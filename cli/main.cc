@@ -9,6 +9,7 @@
 
 int main(int argc, char** argv) {
   namespace cli = namekeep::cli;
+  cli::FillClosedStreams();
   cli::ReturnToUsersFolder();
   cli::ExplainFatalConditions();
 
@@ -22,7 +23,7 @@ int main(int argc, char** argv) {
   const cli::ExitStatus status = cli::Dispatch(commands, argc, argv);
   if (const absl::Status flushed = cli::FlushResults(); !flushed.ok()) {
     cli::PrintError(flushed.message());
-    return cli::kRefused;
+    return cli::FailureStatus();
   }
   return status;
 }

@@ -1,8 +1,10 @@
 #include "namekeep/cli/process.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <cstddef>
 #include <cstdlib>
 #include <filesystem>
 #include <new>
@@ -14,11 +16,13 @@
 namespace namekeep::cli {
 namespace {
 
+volatile std::sig_atomic_t files_are_written = 0;
+
 // Safe in a signal handler.
 [[noreturn]] void Die(std::string_view message) {
   [[maybe_unused]] const ssize_t written =
       write(STDERR_FILENO, message.data(), message.size());
-  _exit(kRefused);
+  _exit(FailureStatus());
 }
 
 void OnUnreadablePage(int /*signal*/) {
@@ -48,6 +52,20 @@ void ExplainFatalConditions() {
   std::signal(SIGXFSZ, SIG_IGN);  // The write then fails, and is reported.
   std::signal(SIGBUS, OnUnreadablePage);
   std::set_new_handler(OnNoMemory);
+}
+
+void NoteFilesWritten() { files_are_written = 1; }
+
+ExitStatus FailureStatus() {
+  return files_are_written != 0 ? kUnreported : kRefused;
+}
+
+void FillClosedStreams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) {
+      open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+    }
+  }
 }
 
 }  // namespace namekeep::cli

@@ -2,6 +2,7 @@
 
 #ifndef NAMEKEEP_CLI_PROCESS_H_
 #define NAMEKEEP_CLI_PROCESS_H_
+#include "namekeep/cli/command.h"
 
 namespace namekeep::cli {
 
@@ -12,6 +13,14 @@ void ReturnToUsersFolder();
 // Turns what would kill the process unexplained into a message and kRefused: a
 // limit on file size, no memory left, a model cut short while it is mapped.
 void ExplainFatalConditions();
+
+// From here on, a failure ends the program with kUnreported, not kRefused.
+void NoteFilesWritten();
+ExitStatus FailureStatus();
+
+// A closed standard stream would lend its number to the next file opened. This
+// fills it with one that cannot be used.
+void FillClosedStreams();
 
 }  // namespace namekeep::cli
 

@@ -2,16 +2,15 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <string_view>
 
 #include "absl/strings/ascii.h"
-#include "namekeep/converters/file/sniff.h"
 #include "namekeep/converters/formats.h"
 #include "namekeep/converters/netdef/fields.h"
 #include "namekeep/converters/onnx/fields.h"
 #include "namekeep/support/file/input_file.h"
+#include "namekeep/support/text/lfs_pointer.h"
 #include "namekeep/support/text/unicode.h"
 #include "namekeep/support/wire/field.h"
 #include "re2/re2.h"
@@ -53,8 +52,7 @@ bool IsOtherText(std::string_view bytes) {
 bool IsOtherProgramsFile(const std::string& path) {
   const Format named = FormatOfExtension(path).value_or(Format::kOnnx);
   if (!IsNetDef(named) && named != Format::kIr) return false;
-  const auto input =
-      file::InputFile::Open(path, std::numeric_limits<uint64_t>::max());
+  const auto input = file::InputFile::Open(path);
   if (!input.ok()) return false;
   const std::string_view bytes = (*input)->bytes();
   const std::optional<Format> content = FormatOfContent(bytes);

@@ -10,8 +10,10 @@
 #include "namekeep/converters/netdef/text_codec.h"
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/converters/text/print/text_writer.h"
+#include "namekeep/converters/text/source.h"
 #include "namekeep/converters/tflite/tflite.h"
 #include "namekeep/ir/ids.h"
+#include "namekeep/support/file/interrupts.h"
 #include "namekeep/support/file/output_file.h"
 #include "namekeep/support/file/output_target.h"
 #include "namekeep/support/file/path_error.h"
@@ -45,6 +47,20 @@ absl::Status CheckPair(const Module& module, Format from, Format to) {
       refusal +
       "; any format becomes .ir; .pb, .pbtxt and .ir become one another; and "
       "`namekeep convert` lowers TFLite to ONNX");
+}
+
+// Edited text is printed anew.
+bool LosesComments(const Module& module, const WriteRequest& request) {
+  if (const auto* text = text_format::TextSource::Of(module)) {
+    return text->lost_comments > 0 &&
+           (request.always_print || text->revision != module.revision());
+  }
+  const auto loses = [&](Net net) {
+    return netdef_format::HasComments(module, net) &&
+           netdef_format::UneditedFile(module, net, request.op_prefix) ==
+               nullptr;
+  };
+  return loses(Net::kMain) || (!request.init_net.empty() && loses(Net::kInit));
 }
 
 absl::StatusOr<EncodedNet> Encode(const Module& module, Net net, Format format,
@@ -87,9 +103,12 @@ absl::StatusOr<WriteResult> WritePair(const Module& module,
   if (request.before_commit && !request.dry_run) {
     NK_RETURN_IF_ERROR(request.before_commit());
   }
-  for (const std::unique_ptr<file::OutputFile>& output : outputs) {
-    NK_RETURN_IF_ERROR(output->Commit());
-  }
+  if (request.dry_run) return result;
+  const file::HeldInterrupts interrupts;
+  const std::unique_ptr<file::OutputFile> init_net = std::move(outputs.back());
+  NK_RETURN_IF_ERROR(init_net->CommitForNow());
+  NK_RETURN_IF_ERROR(outputs.front()->Commit());
+  init_net->Keep();
   return result;
 }
 
@@ -101,6 +120,12 @@ absl::StatusOr<WriteResult> WriteModelFile(const Module& module,
   const Format format = request.format.value_or(FormatOf(module));
   NK_RETURN_IF_ERROR(
       file::AtPath(path, CheckPair(module, FormatOf(module), format)));
+  if (request.replaces_input && LosesComments(module, request)) {
+    return file::AtPath(path,
+                        absl::FailedPreconditionError(
+                            "replacing this file would lose its comments; "
+                            "write the result to another with -o"));
+  }
   if (!request.init_net.empty()) {
     if (IsNetDef(format)) return WritePair(module, path, format, request);
     return file::AtPath(path,
@@ -116,6 +141,11 @@ absl::StatusOr<WriteResult> WriteModelFile(const Module& module,
   }
   return format == Format::kOnnx ? WriteOnnxFile(module, path, request)
                                  : WriteTfliteFile(module, path, request);
+}
+
+NameMap NameAsWritten(Module& module, const WriteRequest& request) {
+  if (request.format.value_or(FormatOf(module)) != Format::kIr) return {};
+  return text_format::NameAsPrinted(module, request.always_print);
 }
 
 }  // namespace namekeep::internal

@@ -32,6 +32,8 @@ namekeep_fuzzer(
         "//ir:internal",
         "//passes:name_check",
         "//passes:name_fix",
+        "//passes:pass",
+        "@abseil-cpp//absl/status:statusor",
     ],
 )
 
@@ -106,6 +108,7 @@ namekeep_fuzzer(
         "//converters/netdef:netdef_text",
         "//converters/onnx",
         "//converters/text",
+        "//ir:escape",
         "//ir:internal",
         "//lowering:canon_to_onnx",
         "//lowering:nn_to_canon",
@@ -119,6 +122,7 @@ namekeep_fuzzer(
         "//passes:topological_sort",
         "//tests/support:samples",
         "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
     ],
 )
 
@@ -170,6 +174,8 @@ namekeep_fuzzer(
         "//matching:restore",
         "//passes:name_fix",
         "//tests/support:promises",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
         "@googletest//:gtest",
     ],
 )

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/status/statusor.h"
+#include "absl/strings/match.h"
 #include "gtest/gtest.h"
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/fuzz/choices.h"
@@ -35,6 +37,7 @@ void JudgeFix(const PlainGraph& graph, Choices& choices) {
 
 void JudgeRenamings(const std::string& model) {
   const std::vector<Renamed> steps = RenameInEveryWay(model);
+  if (steps.empty()) return;
   for (const Renamed& step : steps) {
     Require(PlainEdges(step.model) == PlainEdges(model), "every edge is kept");
   }
@@ -54,15 +57,17 @@ void JudgeRenamings(const std::string& model) {
 void JudgeRestoringFrom(const std::string& reference,
                         const std::string& model) {
   const std::string fixed =
-      Expect(RunOnBytes(model, NameFixPass()), "it can be fixed").model;
+      Expect(RunOnBytes(model, FixInOrder()), "it can be fixed").model;
   const Module other = Expect(
-      ReadOnnx(Expect(RunOnBytes(reference, NameFixPass()), "it can be fixed")
-                   .model),
+      ReadOnnx(
+          Expect(RunOnBytes(reference, FixInOrder()), "it can be fixed").model),
       "it loads");
-  Require(PlainEdges(Expect(RunOnBytes(fixed, RestorePass(other)),
-                            "names can be restored")
-                         .model) == PlainEdges(fixed),
-          "restoring keeps every edge");
+  const absl::StatusOr<Renamed> restored =
+      RunOnBytes(fixed, RestorePass(other));
+  Require(restored.ok()
+              ? PlainEdges(restored->model) == PlainEdges(fixed)
+              : absl::StrContains(restored.status().message(), "not made from"),
+          "restoring keeps every edge, or finds the two unrelated");
 }
 
 }  // namespace

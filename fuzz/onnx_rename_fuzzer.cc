@@ -48,7 +48,10 @@ std::string AfterAnEditThatWasTakenBack(std::string_view model) {
 
 void RequireWayBack(std::string_view model, Pass&& pass) {
   const absl::StatusOr<Renamed> renamed = RunOnBytes(model, std::move(pass));
-  if (absl::IsResourceExhausted(renamed.status())) return;
+  if (absl::IsResourceExhausted(renamed.status()) ||
+      IsRefusalToGuess(renamed.status())) {
+    return;
+  }
   Require(renamed.ok(), "the pass runs", renamed.status().message());
   Require(renamed->changed == (renamed->model != model),
           "the bytes change exactly if the pass says so");

@@ -10,6 +10,7 @@
 #include "namekeep/fuzz/fuzz_target.h"
 #include "namekeep/fuzz/seed_models.h"
 #include "namekeep/ir/ids.h"
+#include "namekeep/ir/map_recorder.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/name_map.h"
 #include "namekeep/ir/verifier.h"
@@ -62,6 +63,28 @@ std::string RunAndJudge(const std::string& model, std::string_view contents,
   return *written;
 }
 
+void RequireTextToComeBack(const std::string& model,
+                           std::string_view contents) {
+  Module module = Expect(ReadTfliteView(model), "it loads");
+  const MapRecorder recorder(module);
+  RenameOptions undo;
+  undo.reverse = true;
+  undo.map = recorder.Finish(
+      Expect(AnonymizePass().Run(module), "it is anonymized").renames);
+  const absl::StatusOr<std::string> hidden = WriteTflite(module);
+  if (!hidden.ok()) return;
+  Module back = Expect(ReadTfliteView(*hidden), "the result loads");
+  Require(AllNames(back) == AllNames(module), "it has the new names");
+  if (undo.map->texts.empty()) {
+    return Require(ContentsButNames(*hidden) == contents,
+                   "all else is unchanged");
+  }
+  Expect(RenamePass(undo).Run(back), "the map can be reversed");
+  const absl::StatusOr<std::string> restored = WriteTflite(back);
+  Require(!restored.ok() || ContentsButNames(*restored) == contents,
+          "all text comes back");
+}
+
 }  // namespace
 
 void TestOneInput(std::string_view input) {
@@ -83,7 +106,9 @@ void TestOneInput(std::string_view input) {
   model = RunAndJudge(model, contents, RenamePass(prefix));
   model = RunAndJudge(model, contents, NameFixPass());
   model = RunAndJudge(model, contents, RenamePass(from_signature));
-  model = RunAndJudge(model, contents, AnonymizePass());
+
+  RequireTextToComeBack(model, contents);
+
   Diff(*module, Expect(ReadTfliteView(model), "it loads"));
 }
 

@@ -27,6 +27,7 @@ namekeep_library(
         "//support:arrays",
         "//support:status_macros",
         "//support:utf8",
+        "//support:wire",
         "@abseil-cpp//absl/base:prefetch",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/container:flat_hash_set",

@@ -93,7 +93,8 @@ struct GraphRecord {
   bool pinned_name = false;
   bool has_signature = false;
   NameId name;
-  NameId label;  // In the table of symbols.
+  NameId label;                 // In the table of symbols.
+  uint32_t overload_bytes = 0;  // At the end of a function's label.
   int32_t list_index = -1;
   GraphId enclosing;
   GraphId root;

@@ -5,6 +5,8 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/ids.h"
@@ -19,7 +21,8 @@ class Locator {
  public:
   explicit Locator(const Module& module) : module_(module) {}
 
-  // Such as "main", "main/If@3/then_branch" or "function:local::F".
+  // Such as "main", "main/If@3/then_branch" or "function:local::F". One
+  // of over 2 KiB gives the graph's number in place of its middle: "main/#57".
   std::string ScopePath(GraphId graph);
 
   // The node's place in its graph.
@@ -45,8 +48,11 @@ class Locator {
   // Numbers a graph's members the first time that one is asked for.
   void Number(GraphId graph);
   void NumberSignatures();
+  std::string LastPartOfPath(GraphId graph);
 
   const Module& module_;
+  // Of the graph last asked about and those around it, outermost first.
+  std::vector<std::pair<GraphId, std::string>> paths_;
   IdVector<GraphId, bool> numbered_;
   IdVector<NodeId, uint32_t> node_positions_;
   IdVector<ValueId, uint32_t> value_positions_;

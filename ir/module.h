@@ -26,6 +26,7 @@
 #include "namekeep/ir/attribute.h"
 #include "namekeep/ir/core/conventions.h"
 #include "namekeep/ir/core/source.h"
+#include "namekeep/ir/core/text_edits.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/name_table.h"
@@ -336,8 +337,8 @@ class Module {
   // the name unless the replacement has its own. A fixed name (the interface's,
   // a pinned or a tied one) stays on an input and is never given up by the
   // replacement. Refuses, changing nothing, if an output would so lose a fixed
-  // name, if a function would return its own input, or if a user cannot see the
-  // replacement.
+  // name or a node a pinned operand, if a function would return its own input,
+  // or if a user cannot see the replacement.
   absl::Status ReplaceAllUses(ValueId old_value, ValueId replacement,
                               const ReplaceOptions& options = {});
 
@@ -464,7 +465,7 @@ class Module {
   uint64_t label_edits_ = 0;  // The revisions that left the structure alone.
   std::shared_ptr<const internal::Source> source_;
   internal::Conventions conventions_;
-  uint32_t stripped_text_ = 0;  // One bit for each internal::LooseText.
+  internal::TextEdits text_edits_;
 
   NameTable names_;
   NameTable symbols_;  // Kinds, labels and attribute names.
@@ -491,6 +492,7 @@ class Module {
   std::array<IdVector<NodeId, std::string_view>, internal::kNodeNoteCount>
       node_notes_;
   IdVector<GraphId, std::string_view> foreign_fields_;
+  IdVector<NodeId, bool> pinned_nodes_;
 };
 
 inline NodeId Module::next(NodeId node) const {

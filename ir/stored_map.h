@@ -36,6 +36,16 @@ struct StoredRename {
   size_t line = 0;
 };
 
+// Text other than a name that was replaced, taken out or put back.
+struct StoredText {
+  std::string sort;  // Such as "doc" or "function"; see docs/name_maps.md.
+  // Where it stands in its file. Empty for a spelling that changes everywhere.
+  std::string place;
+  // Any bytes. Empty means absent.
+  std::string old_text;
+  std::string new_text;
+};
+
 // What a recorded map knows of its model beside the renames.
 struct MapOrigin {
   // Digests of the wiring before and after, to tell other models by.
@@ -55,6 +65,8 @@ struct MapOrigin {
 struct StoredMap {
   std::vector<StoredRename> renames;
   std::optional<MapOrigin> origin;  // Absent in a map that a person wrote.
+  // NOLINTNEXTLINE(readability-redundant-member-init): so it may be left out.
+  std::vector<StoredText> texts = {};
 };
 
 // The map that leads back. Merged dimensions have no way back, and are left

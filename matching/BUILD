@@ -11,6 +11,8 @@ namekeep_library(
         ":matcher",
         "//ir:internal",
         "//support:utf8",
+        "@abseil-cpp//absl/container:flat_hash_set",
+        "@abseil-cpp//absl/status:status",
         "@abseil-cpp//absl/strings:strings",
     ],
 )

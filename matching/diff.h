@@ -21,9 +21,12 @@ enum class DiffVerdict : uint8_t {
   // renamed one to one. The order of nodes, and documentation, do not count.
   kNamesOnly,
   kDifferent,
+  // As one of the first two, as far as could be seen, but some data could not
+  // be read.
+  kInconclusive,
 };
 
-// "identical", "names-only" or "different".
+// "identical", "names-only", "different" or "inconclusive".
 std::string_view DiffVerdictName(DiffVerdict verdict);
 
 // A holder of the first module and its partner in the second.

@@ -1,5 +1,6 @@
 #include "namekeep/matching/restore.h"
 
+#include <cstdint>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -16,6 +17,7 @@
 #include "namekeep/ir/name_map.h"
 #include "namekeep/ir/names/holders.h"
 #include "namekeep/ir/names/scoped_names.h"
+#include "namekeep/ir/names/symbols.h"
 #include "namekeep/ir/report/remarks.h"
 #include "namekeep/ir/walk.h"
 #include "namekeep/matching/matcher/contents.h"
@@ -188,6 +190,31 @@ class NamePlan {
   internal::HolderTable<Wish> wishes_;
 };
 
+// That inputs and outputs look alike is no evidence, except across formats.
+bool AreRelated(const Module& module, const Module& reference,
+                const matching::Match& match) {
+  const auto format_of = [](const Module& each) {
+    const internal::Source* source = internal::ModuleAccess::source(each);
+    return source != nullptr ? source->format() : "";
+  };
+  if (match.likelihood == Likelihood::kOtherFormat ||
+      format_of(module) != format_of(reference)) {
+    return true;
+  }
+  const matching::Pairing& pairing =
+      match.proved.has_value() ? *match.proved : match.all;
+  for (const NodeId node : module.node_ids()) {
+    if (pairing.nodes.second(node).valid()) return true;
+  }
+  for (const ValueId value : module.value_ids()) {
+    if (pairing.values.second(value).valid() &&
+        (!module.is_interface(value) || module.data(value).valid())) {
+      return true;
+    }
+  }
+  return module.nodes(module.main_graph()).empty();
+}
+
 void ListUnrestored(const Module& module, const NamePlan& plan,
                     const matching::Match& match,
                     internal::DiagnosticList& list) {
@@ -242,11 +269,18 @@ void ListUnrestored(const Module& module, const NamePlan& plan,
 }  // namespace
 
 absl::StatusOr<PassResult> RestorePass::Run(Module& module) {
-  matching::Contents ours(module);
+  matching::Contents ours(module,
+                          internal::CounterpartSymbols(module, reference_));
   matching::Contents theirs(reference_);
   const matching::Match match = matching::MatchModules(ours, theirs);
   const bool is_whole = match.likelihood == Likelihood::kSame ||
                         match.likelihood == Likelihood::kSameButData;
+  if (!is_whole && !AreRelated(module, reference_, match)) {
+    return absl::FailedPreconditionError(
+        "the model was not made from this reference: no node or weight of the "
+        "one matches any of the other");
+  }
+  const uint64_t revision = module.revision();
   const NamePlan plan(module, reference_,
                       match.proved.has_value() ? *match.proved : match.all,
                       is_whole);
@@ -266,7 +300,8 @@ absl::StatusOr<PassResult> RestorePass::Run(Module& module) {
     internal::VisitId(rename.holder,
                       [&](auto id) { module.SetName(id, rename.to); });
   }
-  result.changed = !result.renames.empty();
+  if (is_whole) internal::Respell(module, ours.symbols());
+  result.changed = module.revision() != revision;
 
   internal::DiagnosticList list(options_.max_diagnostics_per_code);
   ListUnrestored(module, plan, match, list);

@@ -60,18 +60,22 @@ namekeep_library(
 namekeep_library(
     name = "faults",
     srcs = [
+        "check/data_faults.cc",
         "check/definition_faults.cc",
         "check/fault_text.cc",
         "check/illegal_names.cc",
+        "check/readings.cc",
         "check/signature_names.cc",
         "check/spelling.cc",
         "check/use_faults.cc",
     ],
     hdrs = [
+        "check/data_faults.h",
         "check/definition_faults.h",
         "check/fault.h",
         "check/fault_text.h",
         "check/illegal_names.h",
+        "check/readings.h",
         "check/signature_names.h",
         "check/spelling.h",
         "check/use_faults.h",
@@ -85,6 +89,8 @@ namekeep_library(
         "//support:utf8",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/container:flat_hash_set",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status:status",
         "@abseil-cpp//absl/strings:strings",
         "@abseil-cpp//absl/types:span",
     ],
@@ -100,6 +106,7 @@ namekeep_library(
         ":name_profile",
         "//ir:internal",
         "//support:arrays",
+        "@abseil-cpp//absl/container:flat_hash_set",
     ],
 )
 
@@ -120,9 +127,11 @@ namekeep_library(
 namekeep_library(
     name = "name_fix",
     srcs = [
-        "fix/last_constant.cc",
-        "fix/last_constant.h",
+        "fix/annotations.cc",
+        "fix/annotations.h",
         "fix/name_fix.cc",
+        "fix/rebinding.cc",
+        "fix/rebinding.h",
         "fix/unique_names.cc",
         "fix/unique_names.h",
     ],
@@ -136,8 +145,9 @@ namekeep_library(
         "//ir:escape",
         "//ir:internal",
         "//support:arrays",
+        "//support:status_macros",
         "//support:utf8",
-        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/container:flat_hash_set",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings:strings",
         "@abseil-cpp//absl/types:span",
@@ -191,6 +201,8 @@ namekeep_library(
         "rename/dim_expressions.h",
         "rename/exact_rules.cc",
         "rename/exact_rules.h",
+        "rename/map_texts.cc",
+        "rename/map_texts.h",
         "rename/rename.cc",
         "rename/scope_filter.cc",
         "rename/scope_filter.h",
@@ -235,6 +247,7 @@ namekeep_library(
     deps = [
         ":rename_rules",
         "//ir:escape",
+        "//ir:internal",
         "@abseil-cpp//absl/status:status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings:strings",
@@ -323,6 +336,7 @@ namekeep_library(
     hdrs = ["dead_code.h"],
     visibility = ["//visibility:public"],
     deps = [
+        ":faults",
         ":pass",
         "//ir:internal",
         "//support:status_macros",
@@ -340,8 +354,10 @@ namekeep_library(
     hdrs = ["identity_elimination.h"],
     visibility = ["//visibility:public"],
     deps = [
+        ":faults",
         ":pass",
         "//ir:internal",
+        "//support:status_macros",
         "//support:utf8",
         "@abseil-cpp//absl/container:flat_hash_set",
         "@abseil-cpp//absl/status:statusor",
@@ -356,6 +372,7 @@ namekeep_library(
     visibility = ["//visibility:public"],
     deps = [
         ":analysis",
+        ":faults",
         ":pass",
         "//ir:escape",
         "//ir:internal",

@@ -11,22 +11,23 @@
 namespace namekeep {
 
 struct AnonymizeOptions {
-  // Spares the main graph's inputs and outputs, and their dimensions.
+  // Spares the main graph's inputs and outputs, their dimensions and the
+  // signatures, but no input that has data of its own.
   bool keep_interface = false;
-
-  // Each removes text for good: no map brings it back.
-  bool strip_docs = false;      // Doc strings and the metadata of nodes.
-  bool strip_metadata = false;  // All metadata, which a program may rely on.
-
+  // Doc strings, comments, scopes, debug information and the metadata of nodes.
+  bool strip_docs = true;
+  // All metadata that no runtime needs, the producer, denotations and
+  // associated files.
+  bool strip_metadata = true;
   // Further diagnostics of the same code are counted, not described.
   size_t max_diagnostics_per_code = 10;
 };
 
-// Numbers every name but the pinned ones and those of signatures: values v0,
-// v1,
-// ..., nodes n0, graphs g0, dimensions d0, and tensors in attributes t0. No new
-// name is an old one. Equal names of a kind stay equal. Warns of other text
-// that may give the old names away.
+// Numbers every name but the pinned ones: values v0, v1, ..., nodes n0, graphs
+// g0, dimensions d0, tensors in attributes t0 and signatures s0. No new name is
+// an old one, and equal names of a kind stay equal. Functions, classes, their
+// members and external files get opaque names too. A MapRecorder keeps all that
+// is taken, and the result lists what text remains.
 class AnonymizePass : public Pass {
  public:
   explicit AnonymizePass(AnonymizeOptions options = {}) : options_(options) {}

@@ -14,7 +14,8 @@
 namespace namekeep {
 
 // The name faults of a module, which must neither change nor move while this
-// object lives. Errors are what the format's tools reject or miscompute.
+// object lives. Errors are what the format's tools reject or miscompute,
+// external data that cannot be read among it.
 // Warnings are what they tolerate but its specification forbids, and stale
 // references. A fault's text is made only on request, so a million are cheap.
 class NameCheck {
@@ -36,7 +37,7 @@ class NameCheck {
     return fault < error_count() ? Severity::kError : Severity::kWarning;
   }
   std::string_view code(size_t fault) const;
-  // Whether NameFixPass removes the fault.
+  // Whether NameFixPass removes the fault, with its default options.
   bool is_repairable(size_t fault) const;
   Diagnostic Describe(size_t fault);
   // What has the faulty name, or lacks one.

@@ -24,13 +24,15 @@ struct NameFixOptions {
   // Names only those unnamed things that the module's format requires.
   bool keep_unnamed = false;
   // Where the main graph's constants of one name hold different data, every
-  // read uses the last, as in onnxruntime. Otherwise each read uses the latest
-  // one before it.
+  // read uses the last, as in onnxruntime.
   bool last_constant_wins = false;
   // Null means DefaultNameGenerator.
   std::shared_ptr<NameGenerator> generator;
   // Further diagnostics of the same code are counted, not described.
   size_t max_diagnostics_per_code = 10;
+  // Every other read of a name that an ONNX file defines twice uses the latest
+  // definition before it, whether or not that is evidently meant.
+  bool bind_in_order = false;
 };
 
 // Repairs names, in time linear in the size of the module.
@@ -42,13 +44,16 @@ struct NameFixOptions {
 //    the last. Outer beats inner.
 // 3. A name with no conflict never changes: x, x, x_1 becomes x, x_2, x_1.
 // 4. Unnamed nodes, values and graphs get names. Omitted slots stay omitted.
-// 5. Nothing else changes, except that a region which returns an outer value
-//    gets an identity node where the format needs one and has one.
+// 5. Nothing else changes, except that an output which needs a value of its
+//    own gets an identity node, and that the reads and annotations of a name
+//    which an ONNX file defines twice go to the definition that is meant.
 // 6. A second run changes nothing.
 //
+// It fails, changing nothing, where the file does not say which that is and no
+// option chooses; see docs/onnx.md.
+//
 // Pinned names never change, and tied values keep sharing a name. The result
-// warns of what could not be repaired, of a changed interface name, and of a
-// repair that may change what the model computes.
+// warns of what could not be repaired, and of a changed interface name.
 class NameFixPass : public Pass {
  public:
   explicit NameFixPass(NameFixOptions options = {})

@@ -41,6 +41,7 @@ namekeep_library(
     ],
     hdrs = [
         "text/csv.h",
+        "text/lfs_pointer.h",
         "text/name_search.h",
         "text/nearest_names.h",
         "text/text_file.h",
@@ -77,6 +78,7 @@ namekeep_library(
     srcs = glob(["file/*.cc"]),
     hdrs = glob(["file/*.h"]),
     deps = [
+        ":status_macros",
         "//ir:escape",
         "@abseil-cpp//absl/status:status",
         "@abseil-cpp//absl/status:statusor",

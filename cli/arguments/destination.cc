@@ -1,10 +1,10 @@
 #include "namekeep/cli/arguments/destination.h"
 
-#include <filesystem>
-#include <system_error>
+#include <cstdint>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "namekeep/cli/files/file_guard.h"
 #include "namekeep/cli/reports/console.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/support/file/output_target.h"
@@ -18,17 +18,6 @@ std::string InputPath(const std::string& path) {
 
 std::string OutputPath(const std::string& path) {
   return path == "-" ? "/dev/stdout" : path;
-}
-
-bool IsSameFile(const std::string& a, const std::string& b) {
-  std::error_code error;
-  const auto resolve = [&](const std::string& path) {
-    return std::filesystem::weakly_canonical(
-        std::filesystem::absolute(path, error), error);
-  };
-  if (a.empty() || b.empty()) return false;
-  return a == b || std::filesystem::equivalent(a, b, error) ||
-         (resolve(a) == resolve(b) && !error);
 }
 
 void Destination::Declare(Arguments& arguments) {
@@ -69,6 +58,15 @@ absl::Status Destination::Prepare(const std::string& input_path) {
 std::string Destination::Describe(bool changed) const {
   if (dry_run_) return "nothing written (dry run)";
   return IsWanted(changed) ? "wrote " + Escape(path_) : "file left as it is";
+}
+
+absl::StatusOr<std::unique_ptr<file::InputFile>> OpenTextFile(
+    const std::string& path, std::string_view what) {
+  FileGuard::Get().WillRead(InputPath(path), what);
+  file::InputFile::Limits limits;
+  limits.bytes = uint64_t{1} << 32;
+  limits.streamed_bytes = uint64_t{1} << 28;
+  return file::InputFile::Open(InputPath(path), limits);
 }
 
 }  // namespace namekeep::cli

@@ -1,11 +1,14 @@
 #ifndef NAMEKEEP_CLI_ARGUMENTS_DESTINATION_H_
 #define NAMEKEEP_CLI_ARGUMENTS_DESTINATION_H_
 
+#include <memory>
 #include <string>
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "namekeep/cli/command.h"
+#include "namekeep/support/file/input_file.h"
 
 namespace namekeep::cli {
 
@@ -51,8 +54,9 @@ class Destination {
 std::string InputPath(const std::string& path);
 std::string OutputPath(const std::string& path);
 
-// Whether two paths lead to one file, which need not exist.
-bool IsSameFile(const std::string& a, const std::string& b);
+// Opens a map or a side file, and tells the FileGuard `what` it is.
+absl::StatusOr<std::unique_ptr<file::InputFile>> OpenTextFile(
+    const std::string& path, std::string_view what);
 
 }  // namespace namekeep::cli
 

@@ -29,16 +29,16 @@ absl::Status DrawingArguments::Check(bool draws) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<WriteResult> DrawingArguments::Draw(const Module& module,
-                                                   const std::string& path,
-                                                   bool dry_run) {
+absl::StatusOr<WriteResult> DrawingArguments::Draw(
+    const Module& module, const std::string& path,
+    const WriteOptions& writing) {
   const NameCheck check(module);
   for (size_t fault = 0; fault < check.fault_count(); ++fault) {
     for (const Holder holder : check.holders(fault)) {
       options_.highlighted.push_back(holder);
     }
   }
-  options_.dry_run = dry_run;
+  static_cast<WriteOptions&>(options_) = writing;
   return WriteDotFile(module, path, options_);
 }
 

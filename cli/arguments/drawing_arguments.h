@@ -23,7 +23,8 @@ class DrawingArguments {
 
   // With the holders of faulty names highlighted.
   absl::StatusOr<WriteResult> Draw(const Module& module,
-                                   const std::string& path, bool dry_run);
+                                   const std::string& path,
+                                   const WriteOptions& writing);
 
  private:
   std::optional<std::string> around_;

@@ -15,9 +15,8 @@ class InitNetArguments {
   void Declare(Arguments& arguments);
 
   // Call it before any work, once `output` is prepared. It refuses a missing
-  // output, and one that would overwrite another of the command's files.
-  absl::Status Prepare(const std::string& model_path, const Destination& output,
-                       const std::string& map_path);
+  // output.
+  absl::Status Prepare(const Destination& output);
 
   // Each is empty if there is none.
   const std::string& input() const { return input_; }

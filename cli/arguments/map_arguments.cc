@@ -1,28 +1,20 @@
 #include "namekeep/cli/arguments/map_arguments.h"
 
-#include <set>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "namekeep/cli/arguments/destination.h"
+#include "namekeep/cli/files/earlier_map.h"
+#include "namekeep/cli/files/file_guard.h"
 #include "namekeep/cli/reports/console.h"
 #include "namekeep/converters/names/map_file.h"
-#include "namekeep/ir/core/module_access.h"
-#include "namekeep/ir/core/source.h"
 #include "namekeep/ir/diagnostic.h"
+#include "namekeep/ir/escape.h"
 #include "namekeep/support/file/input_file.h"
 #include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
 
 namespace namekeep::cli {
-namespace {
-
-absl::Status WouldOverwrite(std::string_view path, std::string_view what) {
-  return file::AtPath(path, absl::InvalidArgumentError(
-                                absl::StrCat("writing here would overwrite ",
-                                             what, "; choose another path")));
-}
-
-}  // namespace
 
 void MapInput::Declare(Arguments& arguments) {
   arguments.Path(
@@ -32,15 +24,10 @@ void MapInput::Declare(Arguments& arguments) {
                  "Follow the map from the new names back to the old");
 }
 
-absl::Status MapInput::CheckIsNot(const std::string& output_path) const {
-  if (path_ == "-" || !IsSameFile(path_, output_path)) return absl::OkStatus();
-  return WouldOverwrite(path_, "the map that is being read");
-}
-
 absl::StatusOr<StoredMap> MapInput::Read(
     std::function<bool(std::string_view)> is_name) const {
   NK_ASSIGN_OR_RETURN(const std::unique_ptr<file::InputFile> input,
-                      file::InputFile::Open(InputPath(path_)));
+                      OpenTextFile(path_, "the map that is being read"));
   MapReadOptions options;
   options.is_name = std::move(is_name);
   options.reverse = reverse_;
@@ -56,63 +43,62 @@ void MapOutput::Declare(Arguments& arguments) {
       "Save the old and new names here, for `rename --map` and `remap`");
 }
 
-absl::Status MapOutput::Prepare(const std::string& model_path,
-                                const Destination& model_output) {
+absl::Status MapOutput::Prepare(bool dry_run) {
   if (path_.empty()) return absl::OkStatus();
-  if (IsSameFile(OutputPath(path_), OutputPath(model_output.path())) ||
-      (path_ != "-" && IsSameFile(path_, model_path))) {
-    return WouldOverwrite(path_, "the model");
-  }
-  model_folders_ = {file::FolderOf(model_path),
-                    file::FolderOf(model_output.path())};
-  NK_ASSIGN_OR_RETURN(file::OutputTarget target,
-                      file::FindOutputTarget(OutputPath(path_)));
-  if (model_output.dry_run()) return absl::OkStatus();
-  if (target.is_standard_output) SendResultsToStandardError();
-  target_ = std::move(target);
+  dry_run_ = dry_run;
+  NK_ASSIGN_OR_RETURN(target_, file::FindOutputTarget(OutputPath(path_)));
+  if (target_->is_standard_output && !dry_run) SendResultsToStandardError();
   return absl::OkStatus();
 }
 
-absl::Status MapOutput::CheckIsNoDataOf(const Module& module) const {
-  if (path_.empty()) return absl::OkStatus();
-  std::set<std::string_view> locations;
-  if (const internal::Source* source = internal::ModuleAccess::source(module)) {
-    source->ForEachLooseText(
-        [&](internal::LooseText kind, std::string_view text) {
-          if (kind == internal::LooseText::kFileName) locations.insert(text);
-        });
+void MapOutput::Watch(const Module& module, bool model_is_replaced) {
+  if (!target_.has_value()) return;
+  if (target_->existing.has_value() && !target_->is_stream) {
+    why_old_map_stays_ = WhyMapMustStay(path_, module, model_is_replaced);
   }
-  for (const std::filesystem::path& folder : model_folders_) {
-    for (const std::string_view location : locations) {
-      if (IsSameFile(path_, folder / location)) {
-        return WouldOverwrite(path_, "the model's external data");
-      }
-    }
-  }
-  return absl::OkStatus();
+  if (!dry_run_) recorder_.emplace(module);
 }
 
-absl::Status MapOutput::Watch(const Module& module) {
-  NK_RETURN_IF_ERROR(CheckIsNoDataOf(module));
-  if (target_.has_value()) recorder_.emplace(module);
-  return absl::OkStatus();
+absl::StatusOr<bool> MapOutput::ClaimPlace(bool has_changes) {
+  if (!target_.has_value()) return false;
+  NK_RETURN_IF_ERROR(FileGuard::Get().WillWrite(OutputPath(path_), "the map"));
+  if (why_old_map_stays_.empty()) return !dry_run_;
+  if (has_changes) {
+    return file::AtPath(
+        path_, absl::FailedPreconditionError(
+                   absl::StrCat("this map ", why_old_map_stays_,
+                                ", and may be the only way back to the old "
+                                "names; choose another path, or remove it")));
+  }
+  outcome_ = "kept the earlier map " + Escape(path_);
+  return false;
 }
 
-absl::Status MapOutput::Write(const NameMap& renames) {
-  return target_.has_value() ? Write(recorder_->Finish(renames))
-                             : absl::OkStatus();
+absl::Status MapOutput::Write(const PassResult& result) {
+  NK_ASSIGN_OR_RETURN(const bool writes, ClaimPlace(result.changed));
+  return writes ? Print(recorder_->Finish(result.renames)) : absl::OkStatus();
 }
 
 absl::Status MapOutput::Write(const StoredMap& map) {
+  NK_ASSIGN_OR_RETURN(const bool writes, ClaimPlace(!map.renames.empty()));
+  return writes ? Print(map) : absl::OkStatus();
+}
+
+absl::Status MapOutput::Print(const StoredMap& map) {
   NK_ASSIGN_OR_RETURN(file_, file::OutputFile::Create(*target_));
   NK_RETURN_IF_ERROR(
       PrintNameMap(map, [&](std::string_view piece) { file_->Append(piece); }));
+  outcome_ = "saved the map as " + Escape(path_);
   return file_->Finish();
 }
 
 absl::Status MapOutput::Commit() {
-  return file_ != nullptr ? std::exchange(file_, nullptr)->Commit()
-                          : absl::OkStatus();
+  return file_ != nullptr ? file_->CommitForNow() : absl::OkStatus();
+}
+
+void MapOutput::Close(bool keeps) {
+  if (file_ != nullptr && keeps) file_->Keep();
+  file_.reset();
 }
 
 }  // namespace namekeep::cli

@@ -3,7 +3,6 @@
 #ifndef NAMEKEEP_CLI_ARGUMENTS_MAP_ARGUMENTS_H_
 #define NAMEKEEP_CLI_ARGUMENTS_MAP_ARGUMENTS_H_
 
-#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -13,12 +12,12 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "namekeep/cli/arguments/destination.h"
 #include "namekeep/cli/command.h"
 #include "namekeep/ir/map_recorder.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/name_map.h"
 #include "namekeep/ir/stored_map.h"
+#include "namekeep/passes/pass.h"
 #include "namekeep/support/file/output_file.h"
 #include "namekeep/support/file/output_target.h"
 
@@ -31,9 +30,6 @@ class MapInput {
 
   const std::string& path() const { return path_; }
   bool reverse() const { return reverse_; }
-
-  // Refuses an output that would overwrite the map.
-  absl::Status CheckIsNot(const std::string& output_path) const;
 
   // Prints the reader's notes. `is_name` is as in MapReadOptions.
   absl::StatusOr<StoredMap> Read(
@@ -51,30 +47,37 @@ class MapOutput {
 
   const std::string& path() const { return path_; }
 
-  // Call it before any work: it refuses an unwritable path, and the model's.
-  absl::Status Prepare(const std::string& model_path,
-                       const Destination& model_output);
+  // Call it before any work: it refuses an unwritable path.
+  absl::Status Prepare(bool dry_run);
 
-  // Refuses the path of the model's external data, beside either copy of the
-  // model.
-  absl::Status CheckIsNoDataOf(const Module& module) const;
-  // Call it before the pass runs. It makes that check too.
-  absl::Status Watch(const Module& module);
+  // Call it before the pass runs.
+  void Watch(const Module& module, bool model_is_replaced);
 
-  // Write comes before the model. Commit comes once the model is whole and
-  // before it takes its place, so that its old names are never lost. Again, it
-  // does nothing.
-  absl::Status Write(const NameMap& renames);
+  // These write the file, but not yet in its place. They refuse to replace a
+  // map that may be the only way back to old names.
+  absl::Status Write(const PassResult& result);
   absl::Status Write(const StoredMap& map);
+
+  // Commit comes once the model is whole and before it takes its place, so that
+  // its old names are never lost. Close keeps that, or takes it back.
   absl::Status Commit();
+  void Close(bool keeps);
+
+  // As in "saved the map as names.json", for the summary; or empty.
+  const std::string& Outcome() const { return outcome_; }
 
  private:
-  std::string path_;
-  std::vector<std::filesystem::path> model_folders_;
-  std::optional<file::OutputTarget> target_;  // Absent in a dry run.
-  std::optional<MapRecorder> recorder_;
+  // Returns whether to write.
+  absl::StatusOr<bool> ClaimPlace(bool has_changes);
+  absl::Status Print(const StoredMap& map);
 
+  std::string path_;
+  bool dry_run_ = false;
+  std::optional<file::OutputTarget> target_;
+  std::string_view why_old_map_stays_;
+  std::optional<MapRecorder> recorder_;
   std::unique_ptr<file::OutputFile> file_;
+  std::string outcome_;
 };
 
 }  // namespace namekeep::cli

@@ -13,20 +13,22 @@ class AnonymizeCommand : public PassCommand {
  public:
   CommandHelp Help() const override {
     return {"anonymize", "Replace every name with an opaque one",
-            "Warns of other text that may give the names away. Keep the map: "
-            "it is the only\n"
-            "way back, with `namekeep rename --map FILE --reverse`.\n\n"
-            "Example:\n  namekeep anonymize model.onnx --strip-docs -o "
-            "public.onnx --map-out secret.json"};
+            "Removes other telling text too, and lists what the model needs to "
+            "keep. Keep the\n"
+            "map: it is the only way back, with `namekeep rename --map FILE "
+            "--reverse`.\n\n"
+            "Example:\n  namekeep anonymize model.onnx -o public.onnx "
+            "--map-out secret.json"};
   }
 
  private:
   void DeclareOptions(Arguments& arguments) override {
-    arguments.Flag("--strip-docs", options_.strip_docs,
-                   "Remove doc strings and the metadata of nodes, for good");
-    arguments.Flag(
-        "--strip-metadata", options_.strip_metadata,
-        "Remove all metadata, for good, though a program may rely on it");
+    arguments.Flag("--strip-docs,!--keep-docs", options_.strip_docs,
+                   "Remove doc strings, comments and the metadata of nodes "
+                   "(the default), or keep them");
+    arguments.Flag("--strip-metadata,!--keep-metadata", options_.strip_metadata,
+                   "Remove metadata, the producer and associated files (the "
+                   "default), or keep them");
     DeclareKeepInterface(arguments, options_.keep_interface);
   }
 

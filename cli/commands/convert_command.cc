@@ -1,3 +1,4 @@
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,8 @@
 #include "namekeep/cli/arguments/map_arguments.h"
 #include "namekeep/cli/arguments/model_input.h"
 #include "namekeep/cli/commands/commands.h"
+#include "namekeep/cli/files/delivery.h"
+#include "namekeep/cli/files/file_guard.h"
 #include "namekeep/cli/reports/console.h"
 #include "namekeep/cli/reports/rename_report.h"
 #include "namekeep/converters/file/write_options.h"
@@ -59,15 +62,16 @@ class ConvertCommand : public Command {
                    "What a NetDef's operator types gain in IR text, and lose "
                    "on the way back; the default is caffe2::");
     drawing_.Declare(arguments);
-    arguments.Flag("--all", all_,
+    arguments.Flag("--all", style_.all,
                    "List every rename and warning, not just the first few");
-    arguments.Flag("--json", json_, "Print the renames and warnings as JSON");
+    arguments.Flag("--json", style_.json,
+                   "Print the renames and warnings as JSON");
     input_.Declare(arguments);
   }
 
   absl::StatusOr<ExitStatus> Run() override {
     NK_RETURN_IF_ERROR(output_.Prepare(path_));
-    NK_RETURN_IF_ERROR(map_output_.Prepare(path_, output_));
+    NK_RETURN_IF_ERROR(map_output_.Prepare(output_.dry_run()));
     const std::optional<Format> target =
         to_.empty() ? internal::FormatOfExtension(output_.path())
                     : internal::FormatNamed(to_);
@@ -83,19 +87,24 @@ class ConvertCommand : public Command {
     }
     internal::ReadRequest reading;
     reading.op_prefix = op_prefix_;
-    NK_ASSIGN_OR_RETURN(Module module, input_.Read(path_, reading));
+    NK_ASSIGN_OR_RETURN(Module module, input_.Read(path_, kTheModel, reading));
+    const bool keeps_format = !draws && target == internal::FormatOf(module);
     const std::string conversion =
         absl::StrCat(internal::FormatTitle(internal::FormatOf(module)), " to ",
                      draws ? "DOT" : internal::FormatTitle(*target));
     NK_ASSIGN_OR_RETURN(PassResult result, Lower(module, target));
     result.changed = true;
-    NK_ASSIGN_OR_RETURN(const WriteResult written,
-                        draws ? drawing_.Draw(module, Path(), output_.dry_run())
-                              : Write(module, *target, result));
-    const RenameReport report = {path_,   module,    result,
-                                 output_, written,   map_output_.path(),
-                                 "",      conversion};
-    json_ ? PrintJsonReport(report) : PrintReport(report, all_);
+    FileGuard& guard = FileGuard::Get();
+    guard.WillCopyDataOf(module, Path());
+    NK_RETURN_IF_ERROR(guard.WillWrite(
+        Path(), keeps_format ? "the new model" : "another format",
+        keeps_format ? kTheModel : ""));
+    NK_RETURN_IF_ERROR(
+        DeliverModel({path_, module, result, output_, "", conversion},
+                     map_output_, style_, [&](const WriteOptions& options) {
+                       return draws ? drawing_.Draw(module, Path(), options)
+                                    : Write(module, *target, options);
+                     }));
     return kDone;
   }
 
@@ -110,7 +119,7 @@ class ConvertCommand : public Command {
     if (target == Format::kOnnx &&
         (source == Format::kTflite || source == Format::kCircle)) {
       ShowProgress(path_, "lowering");
-      NK_RETURN_IF_ERROR(map_output_.Watch(module));
+      map_output_.Watch(module, /*model_is_replaced=*/false);
       return file::AtPath(path_, TflToOnnxPass(lowering_).Run(module));
     }
     if (lowering_.from_signature || lowering_.signature.has_value() ||
@@ -123,15 +132,15 @@ class ConvertCommand : public Command {
   }
 
   absl::StatusOr<WriteResult> Write(const Module& module, Format target,
-                                    const PassResult& result) {
+                                    const WriteOptions& options) {
     ShowProgress(path_, "writing");
     internal::WriteRequest request;
+    request.replaces_input =
+        FileGuard::IsSameFile(InputPath(path_), OutputPath(output_.path()));
     request.format = target;
-    request.dry_run = output_.dry_run();
+    static_cast<WriteOptions&>(request) = options;
     request.op_prefix = op_prefix_;
     request.always_print = true;
-    NK_RETURN_IF_ERROR(map_output_.Write(result.renames));
-    request.before_commit = [this] { return map_output_.Commit(); };
     return internal::WriteModelFile(module, Path(), request);
   }
 
@@ -143,8 +152,7 @@ class ConvertCommand : public Command {
   DrawingArguments drawing_;
   std::string to_;
   std::optional<std::string> op_prefix_;
-  bool all_ = false;
-  bool json_ = false;
+  ReportStyle style_;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "namekeep/cli/arguments/map_arguments.h"
 #include "namekeep/cli/arguments/model_input.h"
 #include "namekeep/cli/commands/commands.h"
+#include "namekeep/cli/files/delivery.h"
 #include "namekeep/cli/reports/console.h"
 #include "namekeep/cli/reports/json_output.h"
 #include "namekeep/cli/reports/rename_report.h"
@@ -114,13 +116,28 @@ void PrintJsonDiff(const ModuleDiff& diff, Side& a, Side& b) {
   for (const Diagnostic& warning : diff.diagnostics) json.Add(warning);
 }
 
+// Leaves `first` its names, which the report is yet to show.
+StoredMap MapOf(const ModuleDiff& diff, Module& first, const Module& second) {
+  std::vector<NameId> names;
+  names.reserve(diff.renamed.size());
+  for (const HolderPair& pair : diff.renamed) {
+    names.push_back(internal::NameOf(first, pair.first));
+  }
+  StoredMap map = ApplyDiff(diff, first, second);
+  for (size_t i = 0; i < names.size(); ++i) {
+    internal::VisitId(diff.renamed[i].first,
+                      [&](auto id) { first.SetName(id, names[i]); });
+  }
+  return map;
+}
+
 class DiffCommand : public Command {
  public:
   CommandHelp Help() const override {
     return {"diff", "Compare two models by their structure",
-            "The first line is the verdict: identical, names-only or "
-            "different. The exit\n"
-            "status is 0 for identical, else 1.\n\n"
+            "The first line is the verdict: identical, names-only, different, "
+            "or inconclusive\nwhere data could not be read. The exit status is "
+            "0 for identical, else 1.\n\n"
             "Example:\n  namekeep diff model.onnx optimised.onnx"};
   }
 
@@ -138,29 +155,34 @@ class DiffCommand : public Command {
   }
 
   absl::StatusOr<ExitStatus> Run() override {
-    const Destination no_model("model");
-    NK_RETURN_IF_ERROR(map_output_.Prepare(second_path_, no_model));
-    NK_RETURN_IF_ERROR(map_output_.Prepare(first_path_, no_model));
+    NK_RETURN_IF_ERROR(map_output_.Prepare(/*dry_run=*/false));
     NK_ASSIGN_OR_RETURN(Module first, input_.Read(first_path_));
     NK_ASSIGN_OR_RETURN(const Module second, input_.Read(second_path_));
-    NK_RETURN_IF_ERROR(map_output_.CheckIsNoDataOf(first));
     ShowProgress(first_path_, "comparing");
     const ModuleDiff diff = Diff(first, second);
-    Side a(first);
-    Side b(second);
-    json_ ? PrintJsonDiff(diff, a, b) : PrintDiff(diff, a, b, all_);
+    const bool saves_map =
+        !map_output_.path().empty() && diff.verdict != DiffVerdict::kDifferent;
+    if (saves_map) {
+      map_output_.Watch(first, /*model_is_replaced=*/false);
+      NK_RETURN_IF_ERROR(map_output_.Write(MapOf(diff, first, second)));
+    }
+    Delivery delivery(&map_output_);
+    NK_RETURN_IF_ERROR(delivery.Begin([&] {
+      Side a(first);
+      Side b(second);
+      json_ ? PrintJsonDiff(diff, a, b) : PrintDiff(diff, a, b, all_);
+    }));
+    delivery.Finish(saves_map);
     PrintWarnings(first_path_, diff.diagnostics, /*all=*/true);
+
     std::string summary =
         absl::StrCat(diff.renamed.size(), " renamed, ", diff.changed.size(),
                      " changed, ", diff.removed.size(), " removed and ",
                      diff.added.size(), " added in ", Escape(second_path_));
-    if (!map_output_.path().empty() &&
-        diff.verdict == DiffVerdict::kDifferent) {
-      summary += "; no map is saved, since more than names differ";
-    } else if (!map_output_.path().empty()) {
-      NK_RETURN_IF_ERROR(map_output_.Write(ApplyDiff(diff, first, second)));
-      NK_RETURN_IF_ERROR(map_output_.Commit());
-      summary += "; saved the map as " + Escape(map_output_.path());
+    if (!map_output_.path().empty()) {
+      summary +=
+          "; " + (saves_map ? map_output_.Outcome()
+                            : "no map is saved, since more than names differ");
     }
     if (!json_) PrintSummary(first_path_, summary);
     const bool passes =

@@ -17,7 +17,8 @@ class FixCommand : public PassCommand {
             "A name with no conflict never changes, and the model's inputs and "
             "outputs win\n"
             "every conflict with another value. What no renaming can repair is "
-            "a warning.\n\n"
+            "a warning.\nIt refuses to guess which of two definitions a read "
+            "means.\n\n"
             "Example:\n  namekeep fix model.onnx -o fixed.onnx"};
   }
 
@@ -28,6 +29,9 @@ class FixCommand : public PassCommand {
     arguments.Choice("--unique", unique_, {"scope", "model"},
                      "Make names unique in each scope (the default), or across "
                      "the whole model");
+    arguments.Flag("--bind-in-order", options_.bind_in_order,
+                   "Where a name is defined twice, make each read use the "
+                   "latest definition before it");
     arguments.Flag("--last-constant-wins", options_.last_constant_wins,
                    "Where constants of one name differ, make every read use "
                    "the last, as onnxruntime does");

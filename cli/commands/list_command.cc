@@ -1,12 +1,19 @@
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/types/span.h"
 #include "namekeep/cli/arguments/model_input.h"
 #include "namekeep/cli/commands/commands.h"
 #include "namekeep/cli/reports/console.h"
@@ -31,6 +38,9 @@ bool IsPinned(const Module& module, const NameRow& row) {
   if (row.kind == "graph") {
     return internal::ModuleAccess::HasPinnedName(module, row.graph);
   }
+  if (row.node.valid()) {
+    return internal::ModuleAccess::HasPinnedName(module, row.node);
+  }
   return row.value.valid() && module.is_pinned(row.value);
 }
 
@@ -43,22 +53,22 @@ std::string TypeCell(const Module& module, const NameRow& row) {
                                                : Escape(row.op);
 }
 
-// Rows come graph by graph, and a deep graph's path is slow to spell.
-class ScopeColumn {
- public:
-  explicit ScopeColumn(const Module& module) : locator_(module) {}
-
-  const std::string& Cell(const NameRow& row) {
-    if (row.graph != graph_) path_ = locator_.ScopePath(row.graph);
-    graph_ = row.graph;
-    return path_;
+// A spreadsheet takes a cell that starts with one of these for a formula or a
+// quotation, and may split a row at commas and semicolons too.
+std::string WithoutFormulas(std::string_view row) {
+  std::string safe;
+  bool starts_cell = true;
+  for (const char c : row) {
+    if (starts_cell && absl::StrContains("=+-@\"", c)) {
+      absl::StrAppend(&safe, "\\x", absl::Hex(c));
+    } else {
+      safe += c;
+    }
+    starts_cell =
+        c == '\t' || c == ',' || c == ';' || (starts_cell && c == ' ');
   }
-
- private:
-  Locator locator_;
-  GraphId graph_;
-  std::string path_;
-};
+  return safe;
+}
 
 // What the signatures call each value.
 class SignatureColumn {
@@ -104,7 +114,7 @@ class SignatureColumn {
   absl::flat_hash_map<ValueId, std::vector<SignatureId>> ends_;
 };
 
-Cells CellsOf(const Module& module, ScopeColumn& scopes,
+Cells CellsOf(const Module& module, Locator& scopes,
               const SignatureColumn& signatures, const NameRow& row) {
   std::vector<std::string_view> notes;
   if (row.name.empty() &&
@@ -116,7 +126,7 @@ Cells CellsOf(const Module& module, ScopeColumn& scopes,
   if (HasDefault(module, row)) notes.emplace_back("has-default");
   Cells cells = {Escape(row.name),
                  std::string(row.kind),
-                 scopes.Cell(row),
+                 scopes.ScopePath(row.graph),
                  TypeCell(module, row),
                  ShapeText(module, row.type),
                  absl::StrJoin(notes, ",")};
@@ -160,7 +170,7 @@ class ListCommand : public Command {
 
   absl::StatusOr<ExitStatus> Run() override {
     NK_ASSIGN_OR_RETURN(const Module module, input_.Read(path_));
-    ScopeColumn scopes(module);
+    Locator scopes(module);
     const SignatureColumn signatures(module);
     if (json_) {
       PrintJson(module, scopes, signatures);
@@ -168,9 +178,9 @@ class ListCommand : public Command {
       PrintTable(module, scopes, signatures);
     } else {
       ForEachRow(module, [&](const NameRow& row) {
-        PrintResult(
-            absl::StrJoin(CellsOf(module, scopes, signatures, row), "\t") +
-            "\n");
+        PrintResult(WithoutFormulas(absl::StrJoin(
+                        CellsOf(module, scopes, signatures, row), "\t")) +
+                    "\n");
       });
     }
     return kDone;
@@ -183,7 +193,7 @@ class ListCommand : public Command {
                : internal::ListNames(module, visit);
   }
 
-  void PrintTable(const Module& module, ScopeColumn& scopes,
+  void PrintTable(const Module& module, Locator& scopes,
                   const SignatureColumn& signatures) const {
     Cells header = {"NAME", "KIND", "SCOPE", "TYPE", "SHAPE", "NOTES"};
     if (signatures.is_shown()) header.emplace_back("SIGNATURE");
@@ -212,7 +222,7 @@ class ListCommand : public Command {
     });
   }
 
-  void PrintJson(const Module& module, ScopeColumn& scopes,
+  void PrintJson(const Module& module, Locator& scopes,
                  const SignatureColumn& signatures) const {
     JsonOutput json;
     json.String("path", path_);
@@ -221,7 +231,7 @@ class ListCommand : public Command {
       json.BeginObject();
       json.String("name", row.name);
       json.String("kind", row.kind);
-      json.String("scope", scopes.Cell(row));
+      json.String("scope", scopes.ScopePath(row.graph));
       json.String("type", TypeCell(module, row));
       AddShape(module, row.type, json);
       json.Bool("pinned", IsPinned(module, row));

@@ -41,16 +41,13 @@ class PassCommand : public Command {
   // text.
   virtual bool Converts() const { return false; }
 
-  const std::string& output_path() const { return output_.path(); }
-  const std::string& map_output_path() const { return map_output_.path(); }
   size_t max_diagnostics_per_code() const {
-    return all_ ? SIZE_MAX : kListedPerCode;
+    return style_.all ? SIZE_MAX : kListedPerCode;
   }
 
  private:
-  std::optional<internal::Format> TargetFor(const Module& module) const;
-  absl::StatusOr<WriteResult> Write(const Module& module,
-                                    const PassResult& result);
+  absl::StatusOr<internal::Format> TargetFor(const Module& module,
+                                             internal::Format source) const;
 
   std::string path_;
   ModelInput input_;
@@ -58,8 +55,7 @@ class PassCommand : public Command {
   MapOutput map_output_;
   InitNetArguments init_net_;
   bool prints_ir_ = false;
-  bool all_ = false;
-  bool json_ = false;
+  ReportStyle style_;
 };
 
 }  // namespace namekeep::cli

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,6 +14,8 @@
 #include "namekeep/cli/arguments/destination.h"
 #include "namekeep/cli/arguments/map_arguments.h"
 #include "namekeep/cli/commands/commands.h"
+#include "namekeep/cli/files/delivery.h"
+#include "namekeep/cli/files/file_guard.h"
 #include "namekeep/cli/reports/console.h"
 #include "namekeep/cli/reports/json_output.h"
 #include "namekeep/cli/reports/rename_report.h"
@@ -69,9 +72,9 @@ class RemapCommand : public Command {
       return absl::InvalidArgumentError("give the map, with --map FILE");
     }
     NK_RETURN_IF_ERROR(output_.Prepare(path_));
-    NK_RETURN_IF_ERROR(map_.CheckIsNot(output_.path()));
+
     NK_ASSIGN_OR_RETURN(const std::unique_ptr<file::InputFile> input,
-                        file::InputFile::Open(InputPath(path_)));
+                        OpenTextFile(path_, "the file"));
     options_.kind = internal::HolderKindNamed(kind_);
     options_.reverse = map_.reverse();
     NK_ASSIGN_OR_RETURN(const StoredMap map, ReadMap(input->bytes()));
@@ -79,10 +82,19 @@ class RemapCommand : public Command {
         Remap(input->bytes(), map, options_);
     if (!result.ok()) return file::AtPath(path_, result.status());
 
+    NK_RETURN_IF_ERROR(FileGuard::Get().WillWrite(OutputPath(output_.path()),
+                                                  "the new file", "the file"));
+    std::unique_ptr<file::OutputFile> output;
     if (output_.IsWanted(!result->renames.empty()) && !output_.dry_run()) {
-      NK_RETURN_IF_ERROR(Write(result->bytes));
+      NK_ASSIGN_OR_RETURN(output, Write(result->bytes));
     }
-    json_ ? PrintJson(*result) : PrintText(*result);
+    Delivery delivery(nullptr);
+    NK_RETURN_IF_ERROR(delivery.Begin(
+        [&] { json_ ? PrintJson(*result) : PrintRenames(*result); }));
+    if (output != nullptr) NK_RETURN_IF_ERROR(output->Commit());
+    delivery.Finish(output != nullptr);
+    PrintWarnings(path_, result->diagnostics, all_);
+    if (!json_) PrintOutcome(*result);
     return kDone;
   }
 
@@ -108,17 +120,18 @@ class RemapCommand : public Command {
     });
   }
 
-  absl::Status Write(std::string_view bytes) const {
+  absl::StatusOr<std::unique_ptr<file::OutputFile>> Write(
+      std::string_view bytes) const {
     NK_ASSIGN_OR_RETURN(file::OutputTarget target,
                         file::FindOutputTarget(OutputPath(output_.path())));
-    NK_ASSIGN_OR_RETURN(const std::unique_ptr<file::OutputFile> output,
+    NK_ASSIGN_OR_RETURN(std::unique_ptr<file::OutputFile> output,
                         file::OutputFile::Create(std::move(target)));
     output->Append(bytes);
     NK_RETURN_IF_ERROR(output->Finish());
-    return output->Commit();
+    return output;
   }
 
-  void PrintText(const RemapResult& result) const {
+  void PrintRenames(const RemapResult& result) const {
     const size_t listed = all_
                               ? result.renames.size()
                               : std::min(result.renames.size(), kListedRenames);
@@ -129,7 +142,9 @@ class RemapCommand : public Command {
                                "\n"));
     }
     PrintLeftOut(result.renames.size() - listed);
-    PrintWarnings(path_, result.diagnostics, all_);
+  }
+
+  void PrintOutcome(const RemapResult& result) const {
     const size_t not_placed = CountNotPlaced(result);
     PrintSummary(
         path_,
@@ -145,7 +160,6 @@ class RemapCommand : public Command {
   }
 
   void PrintJson(const RemapResult& result) const {
-    PrintWarnings(path_, result.diagnostics, all_);
     JsonOutput json;
     AddOutcome(path_, output_, !result.renames.empty(), json);
     json.String("format", result.format);

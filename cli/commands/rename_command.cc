@@ -1,4 +1,5 @@
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,9 +25,19 @@
 #include "namekeep/passes/rename_regex.h"
 #include "namekeep/passes/rename_rules.h"
 #include "namekeep/support/status_macros.h"
+#include "namekeep/support/text/text_file.h"
 
 namespace namekeep::cli {
 namespace {
+
+// A shell takes away only its own quotation marks.
+absl::Status CheckUnquoted(std::string_view new_name) {
+  if (file::Unquoted(new_name) == new_name) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("the new name ", Quote(new_name),
+                   " has quotation marks of its own; if it is to have them, "
+                   "use --pair OLD NEW"));
+}
 
 // Names may hold "=", so the model has to say where the old one ends.
 absl::StatusOr<NameRule> SplitRule(std::string_view text,
@@ -55,6 +66,7 @@ absl::StatusOr<NameRule> SplitRule(std::string_view text,
                      " reads like several rules; give each its own --set, or "
                      "for one use --pair OLD NEW"));
   }
+  NK_RETURN_IF_ERROR(CheckUnquoted(text.substr(at + 1)));
   return NameRule{std::string(text.substr(0, at)),
                   std::string(text.substr(at + 1))};
 }
@@ -71,6 +83,7 @@ absl::StatusOr<std::vector<PositionRule>> ParsePositions(
           option, " takes N=NEW, with N counted from 0, not ", Quote(text)));
     }
     rule.new_name = text.substr(at + 1);
+    NK_RETURN_IF_ERROR(CheckUnquoted(rule.new_name));
   }
   return rules;
 }
@@ -139,8 +152,7 @@ class RenameCommand : public PassCommand {
             "--from-signature or --map");
       }
     }
-    NK_RETURN_IF_ERROR(map_.CheckIsNot(output_path()));
-    NK_RETURN_IF_ERROR(map_.CheckIsNot(map_output_path()));
+
     if (prefix_ == "") return absl::InvalidArgumentError("the prefix is empty");
     for (const std::string& text : sets_) {
       if (!absl::StrContains(text, '=')) {

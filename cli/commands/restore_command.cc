@@ -2,14 +2,12 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "namekeep/cli/arguments/destination.h"
 #include "namekeep/cli/arguments/model_input.h"
 #include "namekeep/cli/commands/commands.h"
 #include "namekeep/cli/commands/pass_command.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/matching/restore.h"
 #include "namekeep/passes/pass.h"
-#include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
 
 namespace namekeep::cli {
@@ -37,20 +35,12 @@ class RestoreCommand : public PassCommand {
       return absl::InvalidArgumentError(
           "say which model has the names, with --from FILE");
     }
-    if (reference_path_ != "-" &&
-        (IsSameFile(reference_path_, output_path()) ||
-         IsSameFile(reference_path_, map_output_path()))) {
-      return file::AtPath(
-          reference_path_,
-          absl::InvalidArgumentError("writing here would overwrite the "
-                                     "reference; choose another path"));
-    }
     return absl::OkStatus();
   }
 
   absl::StatusOr<PassResult> RunPass(Module& module) override {
     NK_ASSIGN_OR_RETURN(const Module reference,
-                        ModelInput().Read(reference_path_));
+                        ModelInput().Read(reference_path_, "the reference"));
     return RestorePass(reference, {max_diagnostics_per_code()}).Run(module);
   }
 

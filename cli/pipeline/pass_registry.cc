@@ -64,6 +64,7 @@ Made MakeFix(PassOptions& given, size_t max_diagnostics) {
   NameFixOptions options;
   options.max_diagnostics_per_code = max_diagnostics;
   options.keep_unnamed = given.Flag("keep-unnamed");
+  options.bind_in_order = given.Flag("bind-in-order");
   options.last_constant_wins = given.Flag("last-constant-wins");
   const std::string unique =
       given.Text("unique", "scope|model").value_or("scope");
@@ -137,8 +138,17 @@ Made MakeAnonymize(PassOptions& given, size_t max_diagnostics) {
   AnonymizeOptions options;
   options.max_diagnostics_per_code = max_diagnostics;
   options.keep_interface = given.Flag("keep-interface");
-  options.strip_docs = given.Flag("strip-docs");
-  options.strip_metadata = given.Flag("strip-metadata");
+  const auto strips = [&](const char* strip, const char* keep) {
+    const bool is_asked = given.Flag(strip);
+    const bool keeps = given.Flag(keep);
+    if (is_asked && keeps) {
+      given.Reject(
+          absl::StrCat(strip, " and ", keep, " contradict each other"));
+    }
+    return !keeps;
+  };
+  options.strip_docs = strips("strip-docs", "keep-docs");
+  options.strip_metadata = strips("strip-metadata", "keep-metadata");
   return std::make_unique<AnonymizePass>(options);
 }
 

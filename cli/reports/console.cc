@@ -21,6 +21,7 @@ constexpr uintmax_t kLargeFileBytes = uintmax_t{64} << 20;
 bool results_to_standard_error = false;
 bool progress_is_shown = false;
 int results_error = 0;
+bool has_printed_results = false;
 
 FILE* Results() { return results_to_standard_error ? stderr : stdout; }
 
@@ -58,7 +59,12 @@ void WriteDiagnostic(FILE* stream, std::string_view path,
 
 }  // namespace
 
-void PrintResult(std::string_view text) { Write(Results(), text); }
+void PrintResult(std::string_view text) {
+  has_printed_results = true;
+  Write(Results(), text);
+}
+
+bool HasPrintedResults() { return has_printed_results; }
 
 bool ResultsGoToTerminal() { return isatty(fileno(Results())) != 0; }
 
@@ -66,6 +72,12 @@ void SendResultsToStandardError() { results_to_standard_error = true; }
 
 absl::Status FlushResults() {
   Write(stderr, "");
+  // A reader that has gone wants no more, and a failure is told of once.
+  static bool has_failed = false;
+  if (results_error == 0 || results_error == EPIPE ||
+      std::exchange(has_failed, true)) {
+    return absl::OkStatus();
+  }
   return absl::ErrnoToStatus(results_error, "cannot write to standard output");
 }
 

@@ -13,10 +13,11 @@
 namespace namekeep::cli {
 
 void PrintResult(std::string_view text);
+bool HasPrintedResults();
 bool ResultsGoToTerminal();
 // For when the model itself goes to standard output.
 void SendResultsToStandardError();
-// Fails if any result could not be written.
+// Fails if any result since the last call could not be written.
 absl::Status FlushResults();
 
 // Each begins with "PATH: ".

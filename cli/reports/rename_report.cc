@@ -34,27 +34,18 @@ std::string Tally(std::string_view verb, const CountByKind& counts) {
   return text;
 }
 
-std::string NameOutcome(const RenameReport& report) {
+std::string FileOutcome(const RenameReport& report,
+                        const WriteResult& written) {
   std::string text = report.output.Describe(report.pass.changed);
   if (report.output.dry_run()) return text;
-  if (const size_t copies = report.written.copied_files.size(); copies > 0) {
+  if (const size_t copies = written.copied_files.size(); copies > 0) {
     text += " and copied " + internal::Plural(copies, "external data file");
   }
   if (!report.init_net_path.empty() &&
       report.output.IsWanted(report.pass.changed)) {
     text += " and " + Escape(report.init_net_path);
   }
-  if (!report.map_path.empty()) {
-    text += "; saved the map as " + Escape(report.map_path);
-  }
   return text;
-}
-
-void PrintRemarks(const RenameReport& report, bool all) {
-  for (const Diagnostic& remark : report.pass.diagnostics) {
-    PrintRemark(report.path, remark);
-  }
-  PrintWarnings(report.path, report.written.warnings, all);
 }
 
 }  // namespace
@@ -85,16 +76,17 @@ void AddOutcome(std::string_view path, const Destination& output, bool changed,
   json.Bool("written", output.IsWanted(changed) && !output.dry_run());
 }
 
-void PrintReport(const RenameReport& report, bool all) {
-  const NameTable& names = report.module.names();
-  Locator locator(report.module);
+void ReportPrinter::PrintRenames() {
+  if (style_.json) return PrintJsonRenames();
+  const NameTable& names = report_.module.names();
+  Locator locator(report_.module);
   CountByKind renamed;
   CountByKind named;
   size_t left_out = 0;
-  for (const Rename& rename : report.pass.renames) {
+  for (const Rename& rename : report_.pass.renames) {
     const bool had_name = rename.from.valid();
     const size_t count = ++(had_name ? renamed : named)[rename.holder.kind()];
-    if (!all && count > (had_name ? kListedRenames : kListedNamings)) {
+    if (!style_.all && count > (had_name ? kListedRenames : kListedNamings)) {
       ++left_out;
       continue;
     }
@@ -105,31 +97,25 @@ void PrintReport(const RenameReport& report, bool all) {
         locator.Describe(rename.holder), "\n"));
   }
   PrintLeftOut(left_out);
-  PrintRemarks(report, all);
 
-  std::vector<std::string> parts;
-  if (!report.conversion.empty()) parts.push_back(report.conversion);
+  if (!report_.conversion.empty()) tallies_.push_back(report_.conversion);
   if (!renamed.empty()) {
-    parts.push_back(
-        Tally(report.output.dry_run() ? "would rename" : "renamed", renamed));
+    tallies_.push_back(
+        Tally(report_.output.dry_run() ? "would rename" : "renamed", renamed));
   }
   if (!named.empty()) {
-    parts.push_back(
-        Tally(report.output.dry_run() ? "would name" : "named", named));
+    tallies_.push_back(
+        Tally(report_.output.dry_run() ? "would name" : "named", named));
   }
-  if (parts.empty()) parts.emplace_back("nothing to rename");
-  parts.push_back(NameOutcome(report));
-  PrintSummary(report.path, absl::StrJoin(parts, "; "));
+  if (tallies_.empty()) tallies_.emplace_back("nothing to rename");
 }
 
-void PrintJsonReport(const RenameReport& report) {
-  PrintRemarks(report, /*all=*/false);
-  const NameTable& names = report.module.names();
-  Locator locator(report.module);
-  JsonOutput json;
-  AddOutcome(report.path, report.output, report.pass.changed, json);
+void ReportPrinter::PrintJsonRenames() {
+  const NameTable& names = report_.module.names();
+  Locator locator(report_.module);
+  JsonOutput& json = json_.emplace();
   json.BeginArray("renames");
-  for (const Rename& rename : report.pass.renames) {
+  for (const Rename& rename : report_.pass.renames) {
     const Diagnostic::Place place = locator.Locate(rename.holder);
     json.BeginObject();
     json.String("kind", HolderKindName(rename.holder.kind()));
@@ -140,16 +126,36 @@ void PrintJsonReport(const RenameReport& report) {
     json.End();
   }
   json.End();
-  json.BeginArray("copied_files");
-  for (const std::string& path : report.written.copied_files) {
-    json.String("", path);
+}
+
+void ReportPrinter::PrintFailure(std::string_view message) {
+  if (json_.has_value()) json_->String("error", message);
+}
+
+void ReportPrinter::PrintOutcome(const WriteResult& written,
+                                 std::string_view map_outcome) {
+  if (json_.has_value()) {
+    AddOutcome(report_.path, report_.output, report_.pass.changed, *json_);
+    json_->BeginArray("copied_files");
+    for (const std::string& path : written.copied_files) {
+      json_->String("", path);
+    }
+    json_->End();
+    json_->BeginArray("diagnostics");
+    for (const Diagnostic& remark : report_.pass.diagnostics) {
+      json_->Add(remark);
+    }
+    for (const Diagnostic& remark : written.warnings) json_->Add(remark);
+    json_.reset();
   }
-  json.End();
-  json.BeginArray("diagnostics");
-  for (const Diagnostic& remark : report.pass.diagnostics) json.Add(remark);
-  for (const Diagnostic& remark : report.written.warnings) {
-    json.Add(remark);
+  for (const Diagnostic& remark : report_.pass.diagnostics) {
+    PrintRemark(report_.path, remark);
   }
+  PrintWarnings(report_.path, written.warnings, style_.all && !style_.json);
+  if (style_.json) return;
+  tallies_.push_back(FileOutcome(report_, written));
+  if (!map_outcome.empty()) tallies_.emplace_back(map_outcome);
+  PrintSummary(report_.path, absl::StrJoin(tallies_, "; "));
 }
 
 }  // namespace namekeep::cli

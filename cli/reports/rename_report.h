@@ -4,13 +4,15 @@
 #define NAMEKEEP_CLI_REPORTS_RENAME_REPORT_H_
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/types/span.h"
 #include "namekeep/cli/arguments/destination.h"
 #include "namekeep/cli/reports/json_output.h"
-#include "namekeep/converters/onnx/onnx.h"
+#include "namekeep/converters/file/write_options.h"
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/passes/pass.h"
@@ -26,21 +28,37 @@ struct RenameReport {
   const Module& module;
   const PassResult& pass;
   const Destination& output;
-  const WriteResult& written;
   // Each is empty if there is none.
-  const std::string& map_path;
   const std::string& init_net_path;
   const std::string& conversion;  // As in "TFLite to ONNX".
 };
 
-// Lists the first few renames of each sort, or `all`, then warnings and a
-// summary.
-void PrintReport(const RenameReport& report, bool all);
+struct ReportStyle {
+  bool all = false;  // In text, every rename and warning; JSON always has them.
+  bool json = false;
+};
 
-// Lists every rename. Warnings go to standard error as well.
-void PrintJsonReport(const RenameReport& report);
+// In two steps, since the results must be out before a file is moved.
+class ReportPrinter {
+ public:
+  ReportPrinter(const RenameReport& report, ReportStyle style)
+      : report_(report), style_(style) {}
 
-// Parts of those two, for a file that is no model.
+  void PrintRenames();
+  // One of these follows. `map_outcome` is as MapOutput::Outcome gives it.
+  void PrintOutcome(const WriteResult& written, std::string_view map_outcome);
+  void PrintFailure(std::string_view message);
+
+ private:
+  void PrintJsonRenames();
+
+  const RenameReport& report_;
+  ReportStyle style_;
+  std::vector<std::string> tallies_;
+  std::optional<JsonOutput> json_;
+};
+
+// Parts of that, for a file that is no model.
 void PrintLeftOut(size_t count);
 void PrintWarnings(std::string_view path, absl::Span<const Diagnostic> warnings,
                    bool all);

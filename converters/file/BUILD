@@ -14,6 +14,7 @@ namekeep_library(
         "//ir:internal",
         "//support:file",
         "//support:status_macros",
+        "//support:text",
         "//support:utf8",
         "//support:wire",
         "@abseil-cpp//absl/container:flat_hash_set",

@@ -1,5 +1,6 @@
 #include "namekeep/converters/file/external_data.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <system_error>
 #include <utility>
@@ -9,6 +10,7 @@
 #include "namekeep/converters/file/external_files.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/support/status_macros.h"
+#include "namekeep/support/text/lfs_pointer.h"
 
 namespace namekeep::file {
 namespace {
@@ -16,45 +18,59 @@ namespace {
 // A process may have only so many mappings.
 constexpr size_t kMaxKeptFiles = 4096;
 
-absl::Status Unreadable(const ExternalRange& range, std::string_view why) {
-  return absl::FailedPreconditionError(
-      absl::StrCat("external data file ", Quote(range.location), " ", why));
+using Code = absl::StatusCode;
+
+absl::Status Unreadable(const ExternalRange& range, Code code,
+                        std::string_view why) {
+  return {code,
+          absl::StrCat("external data file ", Quote(range.location), " ", why)};
 }
 
-absl::StatusOr<std::string> FindFile(const std::filesystem::path& folder,
+absl::StatusOr<std::string> FindFile(const ModelFolder& folder,
                                      const ExternalRange& range) {
-  if (folder.empty()) {
-    return Unreadable(range,
+  if (folder.path.empty()) {
+    return Unreadable(range, Code::kFailedPrecondition,
                       "cannot be found, because the model came from no folder");
   }
   const absl::StatusOr<std::filesystem::path> path =
       ResolveInside(folder, range.location);
-  if (!path.ok()) return Unreadable(range, path.status().message());
+  if (!path.ok()) {
+    return Unreadable(range,
+                      absl::IsPermissionDenied(path.status())
+                          ? Code::kPermissionDenied
+                          : Code::kNotFound,
+                      path.status().message());
+  }
   std::error_code error;
   if (!std::filesystem::is_regular_file(*path, error)) {
-    return Unreadable(range, "is missing");
+    return Unreadable(range, Code::kNotFound, "is missing");
   }
   return path->string();
 }
 
 absl::StatusOr<std::string_view> Cut(std::string_view file,
                                      const ExternalRange& range) {
-  if (range.offset > file.size()) {
-    return Unreadable(range, absl::StrCat("has no offset ", range.offset));
+  if (IsLfsPointer(file)) {
+    return Unreadable(
+        range, Code::kDataLoss,
+        "is a Git LFS pointer; `git lfs pull` fetches the data itself");
   }
-  file.remove_prefix(range.offset);
-  if (range.length > file.size()) {
-    return Unreadable(range, absl::StrCat("has no ", range.length.value_or(0),
-                                          " bytes at offset ", range.offset));
+  const uint64_t wanted =
+      std::max(range.length.value_or(0), range.least_length);
+  if (range.offset > file.size() || wanted > file.size() - range.offset) {
+    return Unreadable(range, Code::kOutOfRange,
+                      absl::StrCat("is too short: it has ", file.size(),
+                                   " bytes, and a tensor needs ", wanted,
+                                   " from offset ", range.offset));
   }
-  return file.substr(0, range.length.value_or(file.size()));
+  return file.substr(range.offset, range.length.value_or(file.size()));
 }
 
 }  // namespace
 
-absl::StatusOr<std::string_view> ExternalData::Read(
-    const std::filesystem::path& folder, const ExternalRange& range,
-    std::string& storage) {
+absl::StatusOr<std::string_view> ExternalData::Read(const ModelFolder& folder,
+                                                    const ExternalRange& range,
+                                                    std::string& storage) {
   const std::scoped_lock lock(mutex_);
   auto known = paths_.find(range.location);
   if (known == paths_.end()) {
@@ -76,7 +92,7 @@ absl::StatusOr<std::string_view> ExternalData::Read(
   NK_ASSIGN_OR_RETURN(const std::string_view bytes,
                       Cut(found->second.file->bytes(), range));
   if (found->second.limit.SpendOnce(bytes)) return bytes;
-  return Unreadable(range,
+  return Unreadable(range, Code::kResourceExhausted,
                     "passes the limit on sharing: its tensors overlap, and "
                     "take many times its size");
 }

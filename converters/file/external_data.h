@@ -12,6 +12,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "namekeep/converters/file/external_files.h"
 #include "namekeep/converters/file/sharing_limit.h"
 #include "namekeep/support/file/input_file.h"
 
@@ -21,15 +22,17 @@ struct ExternalRange {
   std::string_view location;
   uint64_t offset = 0;
   std::optional<uint64_t> length;  // Absent for the rest of the file.
+  uint64_t least_length = 0;       // What the tensor's type needs.
 };
 
 // Reads weights from a model's external files, and keeps those mapped, so that
 // the same range has the same address and takes no memory. Safe across threads.
 class ExternalData {
  public:
-  // `folder` is empty for a model from no folder, and always the same. The
-  // result points into `storage`, or else lasts as long as this does.
-  absl::StatusOr<std::string_view> Read(const std::filesystem::path& folder,
+  // `folder` is always the same. The result points into `storage`, or else
+  // lasts
+  // as long as this does. Errors are as for Source::ReadExternalFile.
+  absl::StatusOr<std::string_view> Read(const ModelFolder& folder,
                                         const ExternalRange& range,
                                         std::string& storage);
 

@@ -52,15 +52,16 @@ absl::StatusOr<bool> HaveSameContents(const fs::path& a, const fs::path& b) {
 
 }  // namespace
 
-fs::path FolderForExternalFiles(const std::string& path) {
-  fs::path folder = RealPath(FolderOf(path));
-  const bool lists_descriptors = folder == "/dev" || folder == "/dev/fd" ||
-                                 absl::StartsWith(folder.string(), "/proc/");
-  if (lists_descriptors) folder.clear();
-  return folder;
+ModelFolder ModelFolder::Of(const std::string& model_path) {
+  const fs::path folder = RealPath(FolderOf(model_path));
+  if (folder == "/dev" || folder == "/dev/fd" ||
+      absl::StartsWith(folder.string(), "/proc/")) {
+    return {};
+  }
+  return {folder, RealPath(model_path).parent_path()};
 }
 
-absl::StatusOr<fs::path> ResolveInside(const fs::path& folder,
+absl::StatusOr<fs::path> ResolveInside(const ModelFolder& folder,
                                        std::string_view location) {
   const fs::path relative = fs::path(location).lexically_normal();
   if (location.empty() || location.size() > PATH_MAX ||
@@ -70,13 +71,14 @@ absl::StatusOr<fs::path> ResolveInside(const fs::path& folder,
   if (relative.has_root_path() || *relative.begin() == "..") {
     return absl::PermissionDeniedError("lies outside the model's folder");
   }
-  const fs::path base = RealPath(folder);
+  const fs::path base = RealPath(folder.path);
   fs::path path = RealPath(base / relative);
   if (base.empty() || path.empty()) {
     return absl::NotFoundError("cannot be reached");
   }
   const fs::path from_base = path.lexically_relative(base);
-  if (from_base.empty() || *from_base.begin() == "..") {
+  if ((from_base.empty() || *from_base.begin() == "..") &&
+      path.parent_path() != folder.behind_link) {
     return absl::PermissionDeniedError(
         "leaves the model's folder through a symbolic link");
   }
@@ -101,17 +103,19 @@ void ExternalFileCopier::Warn(std::string_view code, std::string_view location,
 }
 
 absl::Status ExternalFileCopier::Plan(
-    const fs::path& from, absl::Span<const std::string_view> locations,
-    const OutputTarget& model) {
+    const ModelFolder& from, absl::Span<const std::string_view> locations,
+    const internal::Respelling& new_names, const OutputTarget& model) {
   absl::flat_hash_set<std::string> seen;
   for (const std::string_view location : locations) {
-    if (!model.is_stream && !from.empty()) {
-      PlanDetours(FolderOf(model.shown_path), location);
+    const std::string_view new_location =
+        new_names.Of(internal::Symbol::kFile, location);
+    if (!model.is_stream && !from.path.empty()) {
+      PlanDetours(FolderOf(model.shown_path), new_location);
     }
-    if (!seen.insert(fs::path(location).lexically_normal().string()).second) {
-      continue;
+    if (seen.insert(fs::path(new_location).lexically_normal().string())
+            .second) {
+      NK_RETURN_IF_ERROR(PlanOne(from, location, new_location, model));
     }
-    NK_RETURN_IF_ERROR(PlanOne(from, location, model));
   }
   return absl::OkStatus();
 }
@@ -119,13 +123,15 @@ absl::Status ExternalFileCopier::Plan(
 // A runtime opens "a/../w.bin" as it stands, which needs the folder "a".
 void ExternalFileCopier::PlanDetours(const fs::path& to,
                                      std::string_view location) {
-  if (!absl::StrContains(location, "..") || !ResolveInside(to, location).ok()) {
+  if (!absl::StrContains(location, "..") ||
+      !ResolveInside({to}, location).ok()) {
     return;
   }
   fs::path so_far;
   for (const fs::path& part : fs::path(location)) {
     if (part == "..") {
-      if (absl::StatusOr<fs::path> folder = ResolveInside(to, so_far.string());
+      if (absl::StatusOr<fs::path> folder =
+              ResolveInside({to}, so_far.string());
           folder.ok()) {
         detours_.push_back(*std::move(folder));
       }
@@ -134,22 +140,28 @@ void ExternalFileCopier::PlanDetours(const fs::path& to,
   }
 }
 
-absl::Status ExternalFileCopier::PlanOne(const fs::path& from,
+absl::Status ExternalFileCopier::PlanOne(const ModelFolder& from,
                                          std::string_view location,
+                                         std::string_view new_location,
                                          const OutputTarget& model) {
-  if (model.is_stream || from.empty()) {
+  const std::string renamed =
+      new_location == location
+          ? ""
+          : "; the model now calls it " + Quote(new_location);
+  if (model.is_stream || from.path.empty()) {
     Warn("external-data-not-copied", location,
-         model.is_stream
-             ? "was not copied, because the output has no folder"
-             : "was not copied, because the model came from no folder");
+         (model.is_stream
+              ? "was not copied, because the output has no folder"
+              : "was not copied, because the model came from no folder") +
+             renamed);
     return absl::OkStatus();
   }
   const fs::path to = FolderOf(model.shown_path);
   const fs::path relative = fs::path(location).lexically_normal();
-  const fs::path destination = to / relative;
+  const fs::path destination = to / fs::path(new_location).lexically_normal();
   const fs::path model_path = RealPath(model.path);
   if (model_path == RealPath(destination) ||
-      model_path == RealPath(from / relative)) {
+      model_path == RealPath(from.path / relative)) {
     return AtPath(
         model.shown_path,
         absl::FailedPreconditionError("this path is that of one of the model's "
@@ -158,21 +170,22 @@ absl::Status ExternalFileCopier::PlanOne(const fs::path& from,
 
   const absl::StatusOr<fs::path> source = ResolveInside(from, location);
   if (absl::IsPermissionDenied(source.status())) {
-    if (IsSameFile(from, to)) return absl::OkStatus();
+    if (IsSameFile(from.path, to) && renamed.empty()) return absl::OkStatus();
     Warn("external-data-not-copied", location,
          absl::StrCat(
              source.status().message(),
-             ", so it was not followed; copy it yourself if you trust it"));
+             ", so it was not followed; copy it yourself if you trust it",
+             renamed));
     return absl::OkStatus();
   }
   if (!source.ok() || !IsRegularFile(*source)) {
     Warn("external-data-missing", location,
-         "is missing; the model will not load without it");
+         "is missing; the model will not load without it" + renamed);
     return absl::OkStatus();
   }
   if (IsSameFile(*source, destination)) return absl::OkStatus();
 
-  const absl::StatusOr<fs::path> inside = ResolveInside(to, location);
+  const absl::StatusOr<fs::path> inside = ResolveInside({to}, new_location);
   if (!inside.ok()) {
     return AtPath(destination.string(),
                   absl::FailedPreconditionError(

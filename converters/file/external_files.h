@@ -11,19 +11,28 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
+#include "namekeep/ir/core/text_edits.h"
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/support/file/output_target.h"
 
 namespace namekeep::file {
 
-// The absolute folder of the model at `path`. Empty for the likes of
-// /dev/stdin, whose neighbours are not the model's.
-std::filesystem::path FolderForExternalFiles(const std::string& path);
+// Where a model's file lies. Both are empty for the likes of /dev/stdin, whose
+// neighbours are not the model's.
+struct ModelFolder {
+  static ModelFolder Of(const std::string& model_path);
+
+  std::filesystem::path path;  // Absolute.
+  // That of the real file, if the model is a link, as in Hugging Face's cache.
+  std::filesystem::path behind_link =
+      {};  // NOLINT(readability-redundant-member-init)
+};
 
 // The real path of `location` in `folder`; it need not exist. PermissionDenied
-// if it leaves the folder, by being absolute, by ".." or by a symbolic link.
-absl::StatusOr<std::filesystem::path> ResolveInside(
-    const std::filesystem::path& folder, std::string_view location);
+// if it leaves the folder, by being absolute, by "..", or by a symbolic link
+// that does not end beside the model's real file.
+absl::StatusOr<std::filesystem::path> ResolveInside(const ModelFolder& folder,
+                                                    std::string_view location);
 
 // Brings a model's external files to the folder of its new copy. Unless Keep is
 // called, the destructor removes every file and folder that it made.
@@ -34,14 +43,15 @@ class ExternalFileCopier {
   ExternalFileCopier& operator=(const ExternalFileCopier&) = delete;
   ~ExternalFileCopier();
 
-  // Decides what to copy, touching nothing. `from` is empty for a model that
-  // came from no file. Fails where a different file is in the way, or where
-  // `model` would itself overwrite a external file.
-  absl::Status Plan(const std::filesystem::path& from,
+  // Decides what to copy, touching nothing. It fails where a different file is
+  // in the way, or where `model` would itself overwrite a external file.
+  absl::Status Plan(const ModelFolder& from,
                     absl::Span<const std::string_view> locations,
+                    const internal::Respelling& new_names,
                     const OutputTarget& model);
 
   absl::Status Copy();
+  bool has_work() const { return !jobs_.empty(); }
   void Keep() { made_.clear(); }
 
   std::vector<std::string> planned_paths() const;
@@ -55,8 +65,9 @@ class ExternalFileCopier {
     std::string shown_path;
   };
 
-  absl::Status PlanOne(const std::filesystem::path& from,
-                       std::string_view location, const OutputTarget& model);
+  absl::Status PlanOne(const ModelFolder& from, std::string_view location,
+                       std::string_view new_location,
+                       const OutputTarget& model);
   void PlanDetours(const std::filesystem::path& to, std::string_view location);
   void Warn(std::string_view code, std::string_view location,
             std::string_view what);

@@ -4,8 +4,8 @@
 #define NAMEKEEP_CONVERTERS_FILE_MODEL_IO_H_
 
 #include <cstdint>
-#include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -13,8 +13,12 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "absl/types/span.h"
 #include "namekeep/converters/file/external_data.h"
+#include "namekeep/converters/file/external_files.h"
 #include "namekeep/converters/file/write_options.h"
+#include "namekeep/ir/core/source.h"
+#include "namekeep/ir/core/text_edits.h"
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/support/file/input_file.h"
 #include "namekeep/support/file/output_target.h"
@@ -27,10 +31,29 @@ struct ModelOrigin {
 
   // Null for a model that came from memory.
   std::shared_ptr<const InputFile> file;
-  std::filesystem::path folder;  // Absolute; empty unless the file lies in one.
+  ModelFolder folder;
   std::vector<std::string_view> external_files;  // The reader fills this in.
+  // Those among them that hold no tensors, such as a compiled graph.
+  std::vector<std::string_view> whole_files;
   std::shared_ptr<ExternalData> external_data =
       std::make_shared<ExternalData>();
+};
+
+// The source of a format that has external data.
+struct SourceWithData : internal::Source {
+  absl::Span<const std::string_view> external_files() const override {
+    return origin.external_files;
+  }
+  absl::StatusOr<std::string_view> ReadExternalFile(
+      std::string_view location, std::string& storage) const override {
+    return origin.external_data->Read(origin.folder,
+                                      {location, 0, std::nullopt}, storage);
+  }
+  // For ForEachDetail: the whole files count as the main graph's.
+  void VisitWholeFiles(Holder holder,
+                       absl::FunctionRef<void(std::string_view)> visit) const;
+
+  ModelOrigin origin;
 };
 
 using PieceSink = absl::FunctionRef<void(std::string_view)>;
@@ -40,7 +63,8 @@ using PieceSink = absl::FunctionRef<void(std::string_view)>;
 // no new one remains.
 absl::StatusOr<WriteResult> WriteModel(
     OutputTarget target, const WriteOptions& options, const ModelOrigin* origin,
-    absl::FunctionRef<void(PieceSink)> write);
+    absl::FunctionRef<void(PieceSink)> write,
+    const internal::Respelling& new_file_names = {});
 
 }  // namespace namekeep::file
 

@@ -7,6 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
+#include "namekeep/support/text/lfs_pointer.h"
 #include "namekeep/support/text/utf8.h"
 
 namespace namekeep::file {
@@ -45,8 +46,15 @@ bool IsText(std::string_view sample) {
 
 }  // namespace
 
-bool IsLfsPointer(std::string_view text) {
-  return absl::StartsWith(text, "version https://git-lfs");
+std::string_view WhyNoModelStarts(std::string_view start) {
+  if (start.find_first_not_of('\0') == std::string_view::npos) {
+    return "this is no model: it starts with nothing but zeros";
+  }
+  // IR text and a net's text need these.
+  return IsText(internal::TruncateUtf8(start, start.size() - 4)) &&
+                 start.find_first_of("({<:") == std::string_view::npos
+             ? "this is no model, but other text"
+             : "";
 }
 
 std::string_view DescribeForeignFile(std::string_view bytes) {
@@ -65,9 +73,7 @@ std::string_view DescribeForeignFile(std::string_view bytes) {
   if (!IsText(sample)) return "";
   const std::string_view text = absl::StripLeadingAsciiWhitespace(
       absl::StripPrefix(sample, "\xEF\xBB\xBF"));
-  if (IsLfsPointer(text)) {
-    return "this is a Git LFS pointer; `git lfs pull` fetches the model itself";
-  }
+  if (IsLfsPointer(text)) return kIsLfsPointer;
   if (absl::StartsWithIgnoreCase(text, "<!doctype html") ||
       absl::StartsWithIgnoreCase(text, "<html")) {
     return "this is a web page, as a failed download may leave";

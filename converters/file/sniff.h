@@ -9,7 +9,9 @@ namespace namekeep::file {
 // whole clause. Empty if nothing is recognised.
 std::string_view DescribeForeignFile(std::string_view bytes);
 
-bool IsLfsPointer(std::string_view text);
+// Says why a stream that starts with these many bytes is no model, if it is
+// not.
+std::string_view WhyNoModelStarts(std::string_view start);
 
 }  // namespace namekeep::file
 

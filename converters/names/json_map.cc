@@ -79,6 +79,22 @@ StoredRename ReadEntry(file::JsonCursor& json) {
   return entry;
 }
 
+StoredText ReadText(file::JsonCursor& json) {
+  StoredText text;
+  json.ForEachMember([&](const file::JsonString& member) {
+    const std::string& key = member.text;
+    if (key == "sort") text.sort = json.ReadString().text;
+    if (key == "place") text.place = json.ReadString().text;
+    if (key == "old" || key == "old_hex") {
+      text.old_text = key == "old" ? json.ReadString().text : ReadHex(json);
+    }
+    if (key == "new" || key == "new_hex") {
+      text.new_text = key == "new" ? json.ReadString().text : ReadHex(json);
+    }
+  });
+  return text;
+}
+
 void ReadNames(file::JsonCursor& json, std::vector<std::string>& names) {
   json.ForEachItem([&] {
     if (json.Peek() != '{') {
@@ -109,6 +125,9 @@ absl::StatusOr<StoredMap> ParseRecorded(std::string_view text) {
     missing.erase(key);
     if (key == "renames") {
       json.ForEachItem([&] { map.renames.push_back(ReadEntry(json)); });
+    }
+    if (key == "texts") {
+      json.ForEachItem([&] { map.texts.push_back(ReadText(json)); });
     }
     if (key == "old_wiring") origin.old_wiring = ReadDigest(json);
     if (key == "new_wiring") origin.new_wiring = ReadDigest(json);
@@ -163,6 +182,14 @@ std::string EntryText(const StoredRename& entry) {
   if (entry.in_function) text += R"(, "in_function": true)";
   if (entry.merged) text += R"(, "merged": true)";
   return text + "}";
+}
+
+std::string TextEntry(const StoredText& text) {
+  return absl::StrCat(
+      R"({"sort": )", file::JsonQuote(text.sort),
+      text.place.empty() ? "" : R"(, "place": )" + file::JsonQuote(text.place),
+      ", ", NameMember("old", text.old_text), ", ",
+      NameMember("new", text.new_text), "}");
 }
 
 std::string NameText(std::string_view name) {
@@ -226,6 +253,7 @@ void PrintJsonMap(const StoredMap& map,
   print_digest("new_wiring", map.origin->new_wiring);
   print_digest("new_names", map.origin->new_names);
   print_list("renames", map.renames, EntryText);
+  if (!map.texts.empty()) print_list("texts", map.texts, TextEntry);
   print_list("unchanged_values", map.origin->unchanged_values, NameText);
   print_list("unchanged_nodes", map.origin->unchanged_nodes, NameText);
   sink("\n}\n");

@@ -12,11 +12,14 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "absl/types/span.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/name_map.h"
+#include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/csv.h"
+#include "namekeep/support/text/json_cursor.h"
 #include "namekeep/support/text/text_file.h"
 
 namespace namekeep::name_files {
@@ -143,19 +146,52 @@ std::vector<Mention> SplitItems(std::string_view text, IsName is_name,
   return is_sure ? items : std::vector<Mention>();
 }
 
+// `text` is what follows "- ", without a comment.
+std::optional<Mention> YamlItem(std::string_view text, IsName is_name) {
+  Mention item = {std::string(text), text, Mention::kYaml, 0, std::nullopt, 0};
+  if (is_name(text)) return item;
+  if (absl::StartsWith(text, "\"")) {
+    file::JsonCursor json(text);
+    item.name = json.ReadString().text;
+    return json.Finish().ok() ? std::optional(item) : std::nullopt;
+  }
+  if (absl::ConsumePrefix(&text, "'")) {
+    if (!absl::ConsumeSuffix(&text, "'")) return std::nullopt;
+    item.name = absl::StrReplaceAll(text, {{"''", "'"}});
+  }
+  return item;
+}
+
 Mentions ReadList(absl::Span<const Line> lines, IsName is_name,
                   bool knows_every_name) {
   Mentions mentions = {kList, {}};
   for (const Line& line : lines) {
     std::string_view name =
         is_name(line.text) ? line.text : file::TrimBlanks(line.text);
+    std::vector<Mention> items;
     if (!is_name(name)) {
       if (file::IsComment(name, "#")) continue;
-      name = file::TrimBlanks(
-          absl::StripPrefix(name.substr(0, name.find(" #")), "- "));
+      const bool is_item = absl::ConsumePrefix(&name, "- ");
+      name = file::TrimBlanks(name);
+      std::optional<Mention> item;
+      // A quoted name may hold what looks like a comment.
+      if (is_item && absl::StrContains("'\"", name.substr(0, 1))) {
+        item = YamlItem(name, is_name);
+      }
+      if (!item.has_value()) {
+        name = file::TrimBlanks(name.substr(0, name.find(" #")));
+      }
+      if (!item.has_value() && is_item) item = YamlItem(name, is_name);
+      if (item.has_value()) items.push_back(*std::move(item));
+      // The key above a list of YAML.
+      if (!is_item && !is_name(name) &&
+          (absl::EndsWith(name, ":") || name == "---")) {
+        continue;
+      }
     }
-    std::vector<Mention> items;
-    if (!is_name(name)) items = SplitItems(name, is_name, knows_every_name);
+    if (items.empty() && !is_name(name)) {
+      items = SplitItems(name, is_name, knows_every_name);
+    }
     if (items.empty()) {
       items.push_back(
           {std::string(name), name, Mention::kLine, 0, std::nullopt, 0});
@@ -174,6 +210,7 @@ absl::StatusOr<Mentions> FindLineMentions(std::string_view text,
                                           std::string_view format,
                                           IsName is_name,
                                           bool knows_every_name) {
+  NK_RETURN_IF_ERROR(file::CheckLineCount(text));
   const std::vector<Line> filled = FilledLines(text, is_name);
   absl::Span<const Line> lines = filled;
   if (format == kList || lines.empty()) {

@@ -16,8 +16,6 @@
 namespace namekeep {
 namespace {
 
-using file::ErrorAt;
-
 absl::Status CheckWrittenMap(const StoredMap& map, bool reverse) {
   if (map.renames.empty()) {
     return absl::InvalidArgumentError("the map has no entries");
@@ -55,6 +53,7 @@ absl::StatusOr<MapReadResult> ParseNameMap(std::string_view bytes,
   if (file::StartsLikeJson(decoded.text)) {
     NK_ASSIGN_OR_RETURN(result.map, name_files::ParseJsonMap(decoded.text));
   } else {
+    NK_RETURN_IF_ERROR(file::CheckLineCount(decoded.text));
     const auto is_name = [&](std::string_view name) {
       return options.is_name && options.is_name(name);
     };

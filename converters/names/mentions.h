@@ -22,6 +22,7 @@ struct Mention {
     kQuoted,        // As in CSV.
     kSingleQuoted,  // The source is what stands between the quotes.
     kJson,
+    kYaml,  // An item of a list, with any quotes.
   };
 
   std::string name;

@@ -5,9 +5,12 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 #include "absl/types/span.h"
 #include "namekeep/converters/names/json_mentions.h"
 #include "namekeep/converters/names/line_mentions.h"
@@ -22,7 +25,6 @@
 namespace namekeep {
 namespace {
 
-using file::ErrorAt;
 using name_files::Mention;
 using name_files::NameOutcome;
 using name_files::NameOutcomes;
@@ -44,6 +46,42 @@ absl::StatusOr<name_files::Mentions> FindMentions(std::string_view text,
   return name_files::FindLineMentions(text, format, is_name, is_recorded);
 }
 
+// Whether any version of YAML reads it as that very string.
+bool IsPlainYaml(std::string_view name) {
+  const auto is_safe = [](unsigned char c) {
+    return absl::ascii_isalnum(c) ||
+           absl::StrContains("_/.:- ", static_cast<char>(c));
+  };
+  return !name.empty() &&
+         (absl::ascii_isalpha(name.front()) || name.front() == '_' ||
+          name.front() == '/') &&
+         name.back() != ':' && name.back() != ' ' &&
+         !absl::StrContains(name, ": ") &&
+         std::all_of(name.begin(), name.end(), is_safe) &&
+         !absl::StrContains(
+             " null true false yes no on off y n ",
+             absl::StrCat(" ", absl::AsciiStrToLower(name), " "));
+}
+
+std::string SpellYaml(std::string_view name, std::string_view old_source) {
+  const bool was_quoted =
+      absl::StartsWith(old_source, "'") || absl::StartsWith(old_source, "\"");
+  if (!was_quoted && IsPlainYaml(name)) return std::string(name);
+  // YAML knows no surrogate pairs, so all but ASCII stands as it is.
+  std::string quoted;
+  for (const char c : name) {
+    const auto byte = static_cast<unsigned char>(c);
+    quoted +=
+        byte >= 0x80
+            ? std::string(1, c)
+            : std::string(absl::StripSuffix(
+                  absl::StripPrefix(file::JsonQuote({&c, 1}), "\""), "\""));
+  }
+  return absl::StartsWith(old_source, "'") && quoted == name
+             ? absl::StrCat("'", absl::StrReplaceAll(name, {{"'", "''"}}), "'")
+             : absl::StrCat("\"", quoted, "\"");
+}
+
 absl::StatusOr<std::string> Spell(const Mention& mention,
                                   std::string_view name) {
   const auto refuse = [&](std::string_view why) {
@@ -51,9 +89,10 @@ absl::StatusOr<std::string> Spell(const Mention& mention,
                          absl::StrCat("this file cannot hold the new name ",
                                       Quote(name), ", which ", why));
   };
-  if (mention.syntax == Mention::kJson) {
+  if (mention.syntax == Mention::kJson || mention.syntax == Mention::kYaml) {
     if (!internal::IsUtf8(name)) return refuse("is not UTF-8");
-    return file::JsonQuote(name);
+    return mention.syntax == Mention::kJson ? file::JsonQuote(name)
+                                            : SpellYaml(name, mention.source);
   }
   if (name.find_first_of(std::string_view("\r\n\0", 3)) !=
       std::string_view::npos) {
@@ -83,7 +122,7 @@ class Remapper {
     list_kind_ = list_kind.has_value() ? list_kind : InferListKind();
     size_t copied = 0;
     for (const Mention& mention : mentions_) {
-      NK_ASSIGN_OR_RETURN(const NameOutcome outcome, DestinyOf(mention));
+      NK_ASSIGN_OR_RETURN(const NameOutcome outcome, OutcomeOf(mention));
       const bool changes = outcome.kind == NameOutcome::kChanges;
       NK_RETURN_IF_ERROR(
           Claim(mention, changes ? outcome.new_name : mention.name));
@@ -125,7 +164,7 @@ class Remapper {
     return has_values ? HolderKind::kValue : HolderKind::kNode;
   }
 
-  absl::StatusOr<NameOutcome> DestinyOf(const Mention& mention) {
+  absl::StatusOr<NameOutcome> OutcomeOf(const Mention& mention) {
     if (const auto kind =
             mention.kind.has_value() ? mention.kind : list_kind_) {
       return outcomes_.Of(*kind, mention.name);
@@ -198,7 +237,8 @@ class Remapper {
     const auto is_known = [&](const Mention& mention) {
       return outcomes_.Knows(mention.name);
     };
-    if (!map_.origin.has_value() || mentions_.empty() ||
+    if ((!map_.origin.has_value() && map_.renames.empty()) ||
+        mentions_.empty() ||
         std::any_of(mentions_.begin(), mentions_.end(), is_known)) {
       return absl::OkStatus();
     }
@@ -207,7 +247,7 @@ class Remapper {
         "the map knows none of these names, such as ", Quote(first),
         outcomes_.IsNewName(first) ? "; the file has the new names already, "
                                      "and --reverse turns the map round"
-                                   : ", so it was made for another model"));
+                                   : ", so it is for another model or file"));
   }
 
   const StoredMap& map_;

@@ -48,7 +48,7 @@ struct RemapResult {
 };
 
 // Changes the names and not a byte else. Fails if two entries of a table would
-// share a name, if the format cannot hold a new name, or if a recorded map
+// share a name, if the format cannot hold a new name, or if the map
 // knows none of the names.
 absl::StatusOr<RemapResult> Remap(std::string_view bytes, const StoredMap& map,
                                   const RemapOptions& options = {});

@@ -70,15 +70,17 @@ class TableReader {
   }
 
  private:
-  // Blanks around a bare cell are layout, unless the name really has them.
+  // Blanks and other quotation marks around a bare cell are layout, unless the
+  // name really has them.
   std::string_view Text(const file::CsvCell& cell) const {
+    if (cell.is_quoted) return cell.text;
     const std::string_view trimmed = file::TrimBlanks(cell.text);
-    return trimmed.size() < cell.text.size() &&
-                   (cell.is_quoted || is_name_(cell.text))
-               ? cell.text
-               : trimmed;
+    const std::string_view inner = file::Unquoted(trimmed);
+    if (trimmed.size() < cell.text.size() && is_name_(cell.text)) {
+      return cell.text;
+    }
+    return inner.size() < trimmed.size() && is_name_(trimmed) ? trimmed : inner;
   }
-
   std::string_view Text(const file::CsvRow& row, size_t column) const {
     return column < row.cells.size() ? Text(row.cells[column]) : "";
   }

@@ -132,18 +132,6 @@ void PinDerivedNames(NodeId node, Module& module, Blobs& blobs) {
   }
 }
 
-void TieInPlace(NodeId node, Module& module) {
-  absl::flat_hash_map<NameId, ValueId> operands;
-  for (const ValueId operand : module.operands(node)) {
-    if (operand.valid()) operands[module.name_id(operand)] = operand;
-  }
-  for (const ValueId result : module.results(node)) {
-    const auto found =
-        result.valid() ? operands.find(module.name_id(result)) : operands.end();
-    if (found != operands.end()) module.Tie(found->second, result);
-  }
-}
-
 }  // namespace
 
 AttributeValue ReadArgument(std::string_view message, Module& module) {
@@ -184,7 +172,6 @@ AttributeValue ReadArgument(std::string_view message, Module& module) {
 
 void ReadHiddenUses(std::string_view type, NodeId node, Module& module,
                     Blobs& blobs) {
-  if (WorksInPlace(type)) TieInPlace(node, module);
   if (const std::optional<KeyRule> rule = KeyRuleOf(type)) {
     ReadKeys(*rule, node, module, blobs);
   }
@@ -193,15 +180,10 @@ void ReadHiddenUses(std::string_view type, NodeId node, Module& module,
     blobs.Imply("timestep");
   }
   if (type == kRecurrentGradient) PinDerivedNames(node, module, blobs);
-  if (module.regions(node).empty() && !is_recurrent) return;
-
-  // An output may keep what it held before, if the net does not write it.
-  for (const ValueId result : module.results(node)) {
-    if (result.valid()) blobs.TieVersions(module.name_id(result));
-  }
-  for (const ValueId operand : module.operands(node)) {
-    if (operand.valid() && !RunsNetsInPlace(type)) {
-      blobs.TieVersions(module.name_id(operand));
+  if (IsPure(type) && module.regions(node).empty()) return;
+  for (const auto values : {module.operands(node), module.results(node)}) {
+    for (const ValueId value : values) {
+      if (value.valid()) blobs.TieVersions(module.name_id(value));
     }
   }
 }

@@ -27,6 +27,7 @@
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
+#include "namekeep/ir/names/loose_text.h"
 #include "namekeep/ir/verifier.h"
 #include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
@@ -96,7 +97,8 @@ class NetReader {
  private:
   void Copy(const Field& field, std::string& others) {
     others += field.whole;
-    if (wire::TypeOf(field.tag) == wire::kBytes && !field.payload.empty()) {
+    if (wire::TypeOf(field.tag) == wire::kBytes && !field.payload.empty() &&
+        !internal::WithoutDebugInfo(field.whole).empty()) {
       source_.copied.push_back(field.payload);
     }
   }
@@ -301,7 +303,12 @@ absl::StatusOr<Module> ReadNets(
   NK_ASSIGN_OR_RETURN(const internal::Capacity capacity,
                       Validate(source->main));
   Module module;
-  ModuleAccess::SetConventions(module, NetDefConventions());
+  internal::Conventions conventions = NetDefConventions();
+  if (!source->init.has_value()) {
+    conventions.how_to_rename_weights =
+        "rename the two together, with --init-net FILE";
+  }
+  ModuleAccess::SetConventions(module, std::move(conventions));
   ModuleAccess::Adopt(module, source, capacity);
   NetReader reader(module, *source);
   NK_RETURN_IF_ERROR(At(

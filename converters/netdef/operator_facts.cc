@@ -5,22 +5,22 @@
 
 #include "absl/base/no_destructor.h"
 #include "absl/container/flat_hash_set.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 
 namespace namekeep::netdef_format {
 namespace {
 
-constexpr std::string_view kInPlace =
-    "Allreduce Append AtomicIter Broadcast CollectTensor CopyRowsToTensor "
-    "DataCouple DestroyCommonWorld Float16SparseNormalize Free IndexFreeze "
-    "IndexLoad Iter "
-    "LastNWindowCollector ReceiveTensor RecurrentParamSet ReduceScatter "
-    "ReservoirSampling RowWiseCounter ScatterAssign ScatterWeightedSum "
-    "SparseAdadelta SparseFtrl "
-    "SparseLpRegularizer SparseMomentumSGDUpdate SparseNormalize SparseStorm "
-    "SparseWngrad SpatialBN TrimDataset rnn_internal_accumulate_gradient_input "
-    "rnn_internal_apply_link";
+constexpr std::string_view kPure =
+    "Abs Add AffineChannel And ArgMax ArgMin AveragePool BatchGather "
+    "BatchMatMul Cast Ceil ChannelShuffle Clip Concat ConstantFill Conv "
+    "ConvTranspose Copy Cos Div Dropout EQ Elu Erf Exp ExpandDims FC Flatten "
+    "Floor GE GT Gather GaussianFill Gelu GivenTensorFill GivenTensorInt64Fill "
+    "GivenTensorIntFill GroupNorm HardSigmoid InstanceNorm LE LRN LT LayerNorm "
+    "LeakyRelu Log MatMul Max MaxPool Mean Min Mul NCHW2NHWC NE NHWC2NCHW "
+    "Negative Normalize Not Or PRelu PadImage Pow Reciprocal ReduceMax "
+    "ReduceMean ReduceMin ReduceSum Relu Reshape ResizeNearest Rsqrt Scale "
+    "Selu Shape Sigmoid Sign Sin Slice Softmax Softplus Softsign Split Sqr "
+    "Sqrt Squeeze Sub Sum Swish Tanh Tile Transpose UniformFill XavierFill";
 
 constexpr std::array<std::string_view, 9> kRecurrentLists = {
     "recurrent_states",       "alias_src",     "alias_dst",
@@ -29,12 +29,10 @@ constexpr std::array<std::string_view, 9> kRecurrentLists = {
 
 }  // namespace
 
-bool WorksInPlace(std::string_view type) {
+bool IsPure(std::string_view type) {
   static const absl::NoDestructor<absl::flat_hash_set<std::string_view>> kTypes(
-      absl::flat_hash_set<std::string_view>(absl::StrSplit(kInPlace, ' ')));
-  // Both are families, with row-wise and fused members.
-  return kTypes->contains(type) || absl::StrContains(type, "SparseAdagrad") ||
-         absl::StrContains(type, "SparseAdam");
+      absl::flat_hash_set<std::string_view>(absl::StrSplit(kPure, ' ')));
+  return kTypes->contains(type);
 }
 
 bool RunsNetsInPlace(std::string_view type) {

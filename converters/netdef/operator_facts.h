@@ -9,8 +9,10 @@
 
 namespace namekeep::netdef_format {
 
-// Whether an input and an output of one name must go on sharing it.
-bool WorksInPlace(std::string_view type);
+// Whether it is known to compute its outputs from its inputs alone, into any
+// blobs. Another operator may read its output, share storage with its input,
+// keep hold of either, or work only in place.
+bool IsPure(std::string_view type);
 
 // Whether its nets run then and there, on the blobs of the net around them.
 bool RunsNetsInPlace(std::string_view type);

@@ -63,13 +63,12 @@ struct NetDefSource final : internal::Source {
   void ForEachLooseText(
       absl::FunctionRef<void(internal::LooseText, std::string_view)> /*visit*/)
       const override {}
-  void ForEachBlob(absl::FunctionRef<void(std::string_view, std::string_view)>
+  void ForEachBlob(bool /*without_metadata*/,
+                   absl::FunctionRef<void(std::string_view, std::string_view)>
                        visit) const override {
     for (const std::string_view bytes : copied) {
-      visit(
-          "a net's own arguments, debug_info or another field that is only "
-          "copied",
-          bytes);
+      visit("a net's own arguments or another field that is only copied",
+            bytes);
     }
   }
 

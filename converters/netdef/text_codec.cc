@@ -174,6 +174,12 @@ absl::Status ParseNetText(NetFile& net) {
   return absl::OkStatus();
 }
 
+bool HasComments(const Module& module, Net net) {
+  const NetDefSource* source = NetDefSource::Of(module);
+  return source != nullptr && source->FileOf(net).from_text.has_value() &&
+         ScanNetText(source->FileOf(net).given()).has_comments;
+}
+
 absl::StatusOr<EncodedNet> EncodeNetText(
     const Module& module, Net net, const std::optional<std::string>& prefix) {
   if (const NetFile* file = UneditedFile(module, net, prefix);
@@ -195,9 +201,7 @@ absl::StatusOr<EncodedNet> EncodeNetText(
     encoded.warnings.push_back(internal::NotKept(
         "the text leaves out fields that Caffe2 1.13 does not know"));
   }
-  if (const NetDefSource* source = NetDefSource::Of(module);
-      source != nullptr && source->FileOf(net).from_text.has_value() &&
-      ScanNetText(source->FileOf(net).given()).has_comments) {
+  if (HasComments(module, net)) {
     encoded.warnings.push_back(
         internal::NotKept("the text is printed anew, without its comments"));
   }

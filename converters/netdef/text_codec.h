@@ -18,6 +18,9 @@ namespace namekeep::netdef_format {
 // Sets `net.from_text`.
 absl::Status ParseNetText(NetFile& net);
 
+// Whether the net was read from text that has any.
+bool HasComments(const Module& module, Net net);
+
 // As EncodeNet.
 absl::StatusOr<EncodedNet> EncodeNetText(
     const Module& module, Net net, const std::optional<std::string>& prefix);

@@ -56,12 +56,14 @@ namekeep_library(
         "dialect.cc",
         "element_types.cc",
         "operand_roles.cc",
+        "result_types.cc",
     ],
     hdrs = [
         "dialect.h",
         "element_types.h",
         "fields.h",
         "operand_roles.h",
+        "result_types.h",
     ],
     visibility = [
         "//converters:__pkg__",

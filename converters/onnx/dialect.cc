@@ -1,6 +1,7 @@
 #include "namekeep/converters/onnx/dialect.h"
 
 #include "namekeep/converters/onnx/operand_roles.h"
+#include "namekeep/converters/onnx/result_types.h"
 
 namespace namekeep::onnx_format {
 namespace {
@@ -40,6 +41,10 @@ internal::Conventions OnnxConventions() {
 
   internal::Conventions conventions;
   conventions.names_required = true;
+  conventions.why_pinned =
+      "a custom operator may look up its subgraph's inputs and outputs by "
+      "name, as an EPContext does its own";
+  conventions.result_type = ResultType;
   conventions.constant_kind = "onnx::Constant";
   conventions.regions_define_outputs = true;
   conventions.branching_kind = "onnx::If";
@@ -73,6 +78,7 @@ internal::Conventions OnnxConventions() {
                "it only "
                "while its own sort keeps the outer node later")},
       {Fault::kShadowsHarmlessly, tolerated},
+      {Fault::kShadowsInFunction, checker},
       {Fault::kShadowsForSibling,
        error("onnxruntime may silently use the outer value in both branches")},
       {Fault::kUndefinedValue, error("onnx.checker and onnxruntime reject this",

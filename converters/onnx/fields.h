@@ -25,6 +25,8 @@ constexpr uint32_t Fixed64(uint32_t number) {
 struct ModelProto {
   static constexpr uint32_t kIrVersion = Varint(1);
   static constexpr uint32_t kProducerName = Bytes(2);
+  static constexpr uint32_t kProducerVersion = Bytes(3);
+  static constexpr uint32_t kDomain = Bytes(4);
   static constexpr uint32_t kDocString = Bytes(6);
   static constexpr uint32_t kGraph = Bytes(7);
   static constexpr uint32_t kOpsetImport = Bytes(8);
@@ -92,6 +94,7 @@ struct NodeProto {
   static constexpr uint32_t kAttribute = Bytes(5);
   static constexpr uint32_t kDocString = Bytes(6);
   static constexpr uint32_t kDomain = Bytes(7);
+  static constexpr uint32_t kOverload = Bytes(8);
   static constexpr uint32_t kMetadata = Bytes(9);
   static constexpr uint32_t kDeviceConfiguration = Bytes(10);
 };
@@ -171,6 +174,7 @@ struct TypeProto {
   static constexpr uint32_t kTensor = Bytes(1);
   static constexpr uint32_t kSequence = Bytes(4);
   static constexpr uint32_t kMap = Bytes(5);
+  static constexpr uint32_t kDenotation = Bytes(6);
   static constexpr uint32_t kOpaque = Bytes(7);
   static constexpr uint32_t kSparseTensor = Bytes(8);
   static constexpr uint32_t kOptional = Bytes(9);
@@ -200,6 +204,7 @@ struct ShapeProto {
 struct DimProto {
   static constexpr uint32_t kValue = Varint(1);
   static constexpr uint32_t kParam = Bytes(2);
+  static constexpr uint32_t kDenotation = Bytes(3);
 };
 
 // The values of AttributeProto::kType.

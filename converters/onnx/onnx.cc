@@ -75,9 +75,10 @@ absl::StatusOr<WriteResult> WriteOnnxFile(const Module& module,
   ModelWriter writer(module);
   NK_RETURN_IF_ERROR(file::AtPath(path, Prepare(writer)));
   const OnnxSource* source = OnnxSource::Of(module);
-  return file::WriteModel(std::move(target), options,
-                          source != nullptr ? &source->origin : nullptr,
-                          [&](file::PieceSink sink) { writer.Write(sink); });
+  return file::WriteModel(
+      std::move(target), options, source != nullptr ? &source->origin : nullptr,
+      [&](file::PieceSink sink) { writer.Write(sink); },
+      internal::ModuleAccess::text_edits(module).respelled);
 }
 
 }  // namespace namekeep

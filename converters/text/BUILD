@@ -14,7 +14,9 @@ namekeep_library(
         "//support:file",
         "//support:status_macros",
         "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/status:status",
         "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
     ],
 )
 

@@ -9,6 +9,9 @@ internal::Conventions TextConventions() {
   internal::Conventions conventions;
   conventions.suffix_separator = ".";
   conventions.last_definition_keeps_name = true;
+  conventions.class_prefix = "__torch__.";
+  conventions.member_kinds = {"prim::GetAttr", "prim::SetAttr",
+                              "prim::CallMethod", "prim::Constant"};
   conventions.impure_kinds = {""};
   conventions.pure_kinds = {"onnx::", "nn::", "canon::"};
   conventions.why_pinned =
@@ -22,7 +25,7 @@ internal::Conventions TextConventions() {
         Fault::kConflictingInitializers, Fault::kConstantRedefinesInput,
         Fault::kShadowsEarlier, Fault::kShadowsSortedAhead,
         Fault::kShadowsLater, Fault::kShadowsHarmlessly,
-        Fault::kShadowsForSibling}) {
+        Fault::kShadowsForSibling, Fault::kShadowsInFunction}) {
     conventions.verdicts[fault] = confusing;
   }
   conventions.verdicts[Fault::kDuplicateNode] = {

@@ -120,7 +120,7 @@ void AppendKind(std::string& out, std::string_view kind) {
       colons != std::string_view::npos && IsDotted(kind.substr(0, colons)) &&
       IsDotted(kind.substr(colons + 2)) && !absl::StartsWith(kind, kOwnDialect);
   if (is_plain || IsPythonKind(kind)) {
-    out += kind;
+    AppendVerbatim(out, kind);
   } else {
     AppendString(out, kind);
   }
@@ -141,5 +141,13 @@ void AppendDouble(std::string& out, double number) {
 }
 
 void AppendFloat(std::string& out, float number) { AppendReal(out, number); }
+
+void AppendVerbatim(std::string& out, std::string_view text) {
+  while (!text.empty()) {
+    const size_t plain = std::min(text.find_first_of("\\\t\n"), text.size());
+    out.append(Escape(text.substr(0, plain))).append(text.substr(plain, 1));
+    text.remove_prefix(std::min(plain + 1, text.size()));
+  }
+}
 
 }  // namespace namekeep::text_format

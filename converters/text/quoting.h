@@ -20,6 +20,9 @@ void AppendAttributeName(std::string& out, std::string_view name);
 void AppendDouble(std::string& out, double number);
 void AppendFloat(std::string& out, float number);
 
+// For text that is kept as it was written, but for what could steer a terminal.
+void AppendVerbatim(std::string& out, std::string_view text);
+
 }  // namespace namekeep::text_format
 
 #endif  // NAMEKEEP_CONVERTERS_TEXT_QUOTING_H_

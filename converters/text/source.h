@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
@@ -37,12 +36,8 @@ struct TextSource final : internal::Source {
     return absl::FailedPreconditionError("its data is elided in the IR text");
   }
   void ForEachLooseText(
-      absl::FunctionRef<void(internal::LooseText, std::string_view)> visit)
-      const override {
-    for (const std::string_view remark : remarks) {
-      visit(internal::LooseText::kDocString, remark);
-    }
-  }
+      absl::FunctionRef<void(internal::LooseText, std::string_view)> /*visit*/)
+      const override {}
 
   // The bytes as they were given lie in one of these two.
   file::ModelOrigin origin;
@@ -51,9 +46,8 @@ struct TextSource final : internal::Source {
   std::string decoded;  // Only if they are not UTF-8.
   std::string_view text;
 
-  uint64_t revision = 0;  // The module's, when it had just been parsed.
-  std::vector<std::string_view> remarks;  // The nodes' scopes and comments.
-  size_t lost_comments = 0;               // Those that belong to no node.
+  uint64_t revision = 0;     // The module's, when it had just been parsed.
+  size_t lost_comments = 0;  // Those that belong to no node.
 };
 
 }  // namespace namekeep::text_format

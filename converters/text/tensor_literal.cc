@@ -15,6 +15,7 @@
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/text/quoting.h"
 #include "namekeep/converters/text/scanner.h"
+#include "namekeep/converters/text/source.h"
 #include "namekeep/converters/text/syntax.h"
 #include "namekeep/converters/text/type_syntax.h"
 #include "namekeep/ir/types.h"
@@ -113,10 +114,12 @@ bool AppendTensor(std::string& out, const Module& module, TensorId id) {
   const TypeId type = module.tensor(id).type;
   absl::StrAppend(&out, "tensor(", PrintType(module, type), ", ");
   std::string storage;
+  // What text has spelled out may be stored nowhere else.
+  const bool is_own = TextSource::Of(module) != nullptr;
   const absl::StatusOr<std::string_view> bytes =
-      IsSmall(module, type) ? module.TensorBytes(id, storage)
-                            : absl::OutOfRangeError("");
-  const bool is_shown = bytes.ok() && bytes->size() <= kMaxBytes;
+      is_own || IsSmall(module, type) ? module.TensorBytes(id, storage)
+                                      : absl::OutOfRangeError("");
+  const bool is_shown = bytes.ok() && (is_own || bytes->size() <= kMaxBytes);
   if (!is_shown) {
     out += kElided;
   } else if (!AppendNumbers(out, module.type_info(type).element, *bytes)) {

@@ -3,6 +3,8 @@
 #include <memory>
 #include <utility>
 
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
 #include "namekeep/converters/file/model_io.h"
 #include "namekeep/converters/text/parse/parser.h"
 #include "namekeep/converters/text/print/printer.h"
@@ -37,6 +39,10 @@ absl::StatusOr<Module> ReadIrFile(const std::string& path) {
 }
 
 std::string PrintIr(const Module& module) {
+  if (const absl::Status status = text_format::CheckRepetition(module);
+      !status.ok()) {
+    return absl::StrCat("# not printed: ", status.message(), "\n");
+  }
   std::string text;
   text_format::Print(module, [&](std::string_view piece) { text += piece; });
   return text;

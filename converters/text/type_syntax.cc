@@ -86,7 +86,9 @@ std::string PrintType(const Module& module, TypeId type) {
   for (; type.valid(); type = module.type_info(type).inner) {
     const Type& info = module.type_info(type);
     if (!info.spelling.empty()) {
-      return absl::StrCat(before, info.spelling, after);
+      std::string text = before;
+      AppendVerbatim(text, info.spelling);
+      return text + after;
     }
     if (info.kind == TypeKind::kTensor) {
       return absl::StrCat(before, PrintTensorType(module, info), after);

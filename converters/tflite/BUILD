@@ -42,6 +42,7 @@ namekeep_library(
         "//support:arrays",
         "//support:status_macros",
         "//support:utf8",
+        "//support:wire",
         "@abseil-cpp//absl/base:no_destructor",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/container:flat_hash_set",

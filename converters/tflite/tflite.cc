@@ -12,6 +12,7 @@
 #include "namekeep/converters/tflite/schema/fields.h"
 #include "namekeep/converters/tflite/write/model_writer.h"
 #include "namekeep/converters/tflite/write/patch.h"
+#include "namekeep/ir/core/module_access.h"
 #include "namekeep/support/file/output_target.h"
 #include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
@@ -70,9 +71,10 @@ absl::StatusOr<WriteResult> WriteTfliteFile(const Module& module,
                                             const WriteOptions& options) {
   NK_ASSIGN_OR_RETURN(file::OutputTarget target, file::FindOutputTarget(path));
   NK_ASSIGN_OR_RETURN(Patch patch, file::AtPath(path, PatchFor(module)));
-  return file::WriteModel(std::move(target), options,
-                          &TfliteSource::Of(module)->origin,
-                          [&](file::PieceSink sink) { patch.Write(sink); });
+  return file::WriteModel(
+      std::move(target), options, &TfliteSource::Of(module)->origin,
+      [&](file::PieceSink sink) { patch.Write(sink); },
+      internal::ModuleAccess::text_edits(module).respelled);
 }
 
 }  // namespace namekeep

@@ -12,6 +12,10 @@
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/types.h"
 
+namespace namekeep {
+class Module;
+}  // namespace namekeep
+
 namespace namekeep::internal {
 
 // Faults, split as finely as the tools of any format tell them apart.
@@ -37,6 +41,7 @@ enum class FaultKind : uint8_t {
   kShadowsLater,        // By a node, before it in both orders.
   kShadowsHarmlessly,   // By an input, an initializer, or the owner's region.
   kShadowsForSibling,   // By an initializer, while a sibling reads the outer.
+  kShadowsInFunction,   // As kShadowsEarlier, by a constant within a function.
   // Names that lead nowhere.
   kUndefinedValue,
   kUndeclaredInput,
@@ -63,6 +68,12 @@ struct Verdict {
   std::string who_minds_elsewhere;  // Outside the main graph, if that differs.
 };
 
+// What can be told of a tensor's type.
+struct KnownType {
+  ElementType element = ElementType::kUnknown;
+  TypeId shaped_like;
+};
+
 struct Conventions {
   // Stands between a stem and its number.
   std::string suffix_separator = "_";
@@ -85,8 +96,22 @@ struct Conventions {
   std::vector<std::string> implied_names;
   // A graph whose name starts so is pinned.
   std::string pinning_prefix;
-  // Why the format's metadata cannot be stripped; empty if it can.
-  std::string why_metadata_stays;
+  // Whether the name of a file or a member can only be replaced by one as long.
+  bool symbols_keep_length = false;
+  // If the model's inputs include weights that another file fills by name, what
+  // to do about that.
+  std::string how_to_rename_weights;
+
+  // What the names of classes start with, in types.
+  std::string class_prefix;
+  // The kinds of node whose strings, but for a "value", name a member of a
+  // class or a variable.
+  std::vector<std::string> member_kinds;
+
+  // The type of a node's first result, from that of its first operand. May be
+  // null.
+  KnownType (*result_type)(const Module&, NodeId, KnownType) = nullptr;
+
   // The kind of node whose only result is the data in its attribute.
   std::string constant_kind;
   // Whether a region's outputs must be values of its own.

@@ -1,10 +1,14 @@
 #ifndef NAMEKEEP_IR_CORE_MODULE_ACCESS_H_
 #define NAMEKEEP_IR_CORE_MODULE_ACCESS_H_
 
+#include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "namekeep/ir/module.h"
@@ -37,16 +41,62 @@ class ModuleAccess {
     return module.revision_ - module.label_edits_;
   }
 
-  // Tells the writer to leave out the source's text of that kind.
-  static void Strip(Module& module, LooseText kind) {
-    module.AssignLabel(module.stripped_text_,
-                       module.stripped_text_ | 1U << static_cast<int>(kind));
+  static const TextEdits& text_edits(const Module& module) {
+    return module.text_edits_;
   }
-  static bool IsStripped(const Module& module, LooseText kind) {
-    return (module.stripped_text_ >> static_cast<int>(kind) & 1U) != 0;
+  // Counts as an edit that leaves the structure alone.
+  static TextEdits& EditText(Module& module) {
+    ++module.revision_;
+    ++module.label_edits_;
+    return module.text_edits_;
   }
-  static bool StripsAnything(const Module& module) {
-    return module.stripped_text_ != 0;
+
+  // These respell symbols. The caller tells the writer, through EditText.
+  static void SetKind(Module& module, NodeId node, std::string_view kind) {
+    module.nodes_[node].kind = module.symbols_.Intern(kind);
+  }
+  static void SetFunctionLabel(Module& module, GraphId function,
+                               std::string_view kind,
+                               std::string_view overload) {
+    GraphRecord& record = module.graphs_[function];
+    record.label = module.symbols_.Intern(
+        std::string(kind).append(overload.empty() ? "" : ":").append(overload));
+    record.overload_bytes = static_cast<uint32_t>(overload.size());
+  }
+  static void RespellDialects(Module& module, const Respelling& respelling) {
+    for (auto& [root, dialects] : module.dialects_) {
+      for (DialectVersion& each : dialects) {
+        each.dialect =
+            std::string(respelling.Of(Symbol::kDialect, each.dialect));
+      }
+    }
+  }
+  static void SetSpelling(Module& module, TypeId type, std::string spelling) {
+    module.type_ids_.erase(module.types_[type]);
+    module.types_[type].spelling = std::move(spelling);
+    module.type_ids_.try_emplace(module.types_[type], type);
+  }
+  // For a string or a TextAttribute.
+  static void SetText(Module& module, AttributeId id, std::string_view text) {
+    AttributeValue& value = module.attributes_[id].value;
+    text = module.arena_.Keep(text);
+    value = std::holds_alternative<TextAttribute>(value)
+                ? AttributeValue(TextAttribute{text})
+                : text;
+  }
+
+  static IdRange<TypeId> type_ids(const Module& module) {
+    return module.types_.ids();
+  }
+
+  // The two parts of a function's label: the kind of its calls, and its
+  // overload.
+  static std::pair<std::string_view, std::string_view> FunctionLabel(
+      const Module& module, GraphId function) {
+    const std::string_view label = module.label(function);
+    const size_t size = module.graphs_[function].overload_bytes;
+    return {label.substr(0, label.size() - (size > 0 ? size + 1 : 0)),
+            label.substr(label.size() - size)};
   }
 
   // Replaces the operator sets of the main graph or of a function.
@@ -71,6 +121,16 @@ class ModuleAccess {
   static void PinName(Module& module, GraphId graph) {
     module.graphs_[graph].pinned_name = true;
   }
+
+  static bool HasPinnedName(const Module& module, NodeId node) {
+    return module.pinned_nodes_.GetOrDefault(node);
+  }
+  static void PinName(Module& module, NodeId node) {
+    module.pinned_nodes_.Grow(node) = true;
+  }
+
+  // For a use that only describes its value.
+  static void DropUse(Module& module, UseId use) { module.DropUse(use); }
 
   // For a reader that learns these only after it has added the graph.
   static void Relabel(Module& module, GraphId graph, GraphRole role,
@@ -106,6 +166,11 @@ class ModuleAccess {
   static void SetForeignFields(Module& module, GraphId graph,
                                std::string_view fields) {
     module.foreign_fields_.Grow(graph) = module.arena_.Keep(fields);
+  }
+
+  // Whether any node, erased ones too, has had that kind.
+  static bool HasHadKind(const Module& module, std::string_view kind) {
+    return module.symbols_.Find(kind).valid();
   }
 
   // For a reader that binds operands later, and meets each kind many times.

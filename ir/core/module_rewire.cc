@@ -166,6 +166,10 @@ absl::Status Module::ReplaceAllUses(ValueId old_value, ValueId replacement,
       if (shows_name && !hand_over) {
         return refuse("an output would lose its name");
       }
+      if (node.valid() && is_pinned(old_value) && !hand_over &&
+          kind(old_value) == ValueKind::kResult) {
+        return refuse("an operand would lose its pinned name");
+      }
       moving.push_back(use);
     } else if (kind(use) == UseKind::kAnnotation && hand_over && visible &&
                !HasAnnotation(replacement)) {

@@ -7,6 +7,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "absl/types/span.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/name_map.h"
 
@@ -17,9 +18,10 @@ enum class LooseText : uint8_t {
   kDocString,
   kNodeMetadata,
   kOtherMetadata,
-  // Neither of these can be stripped.
-  kFileName,     // Of external data.
-  kEarlierName,  // One that a renaming could not erase.
+  // None of these can be stripped.
+  kFileName,        // Of external data, where the writer can change it.
+  kEarlierName,     // One that a renaming could not erase.
+  kNeededMetadata,  // What a runtime reads.
 };
 
 // The file that a module was read from. Each converter derives its own, with
@@ -37,12 +39,43 @@ class Source {
   virtual std::string_view bytes() const = 0;
 
   // As Module::TensorBytes, for a tensor of the file that has no `bytes`.
+  // Unimplemented if the file holds it in a form that ForEachDetail gives
+  // whole.
   virtual absl::StatusOr<std::string_view> DecodeTensor(
       TensorId tensor, std::string& storage) const = 0;
 
   // Visits each piece that is not empty. Metadata goes by its key.
   virtual void ForEachLooseText(
       absl::FunctionRef<void(LooseText, std::string_view)> visit) const = 0;
+
+  // Visits each piece of the `stripped` kinds, which the writer is to leave
+  // out, with a place by which it can put the bytes back.
+  virtual void ForEachStripped(
+      absl::FunctionRef<bool(LooseText)> /*stripped*/,
+      absl::FunctionRef<void(LooseText, std::string place,
+                             std::string_view bytes)> /*visit*/) const {}
+
+  // Where the file links by name, the value's name there; else invalid.
+  virtual NameId LinkingName(ValueId /*value*/) const { return {}; }
+
+  // What an output or a declaration says its value's type is.
+  virtual TypeId DeclaredType(UseId /*use*/) const { return {}; }
+
+  // Data that stands in fields which otherwise hold names.
+  virtual absl::Span<const std::string_view> literals() const { return {}; }
+
+  // The paths, from the model's folder, of the other files that it needs.
+  virtual absl::Span<const std::string_view> external_files() const {
+    return {};
+  }
+
+  // All of one of those. The error is NotFound if it is missing, DataLoss if it
+  // only stands for the data, and PermissionDenied if its path is not followed.
+  // DecodeTensor gives those too, and OutOfRange where the file is too short.
+  virtual absl::StatusOr<std::string_view> ReadExternalFile(
+      std::string_view /*location*/, std::string& /*storage*/) const {
+    return absl::FailedPreconditionError("the model has no external files");
+  }
 
   // Visits what the file says of the holder that affects results and is not in
   // the IR, such as scales; for a tensor, how it is stored. No name is part of
@@ -57,6 +90,7 @@ class Source {
   // Visits the bytes that no renaming changes and that may hold a copy of a
   // name, each with a phrase for what they are, ready to print.
   virtual void ForEachBlob(
+      bool /*without_metadata*/,
       absl::FunctionRef<void(std::string_view what,
                              std::string_view bytes)> /*visit*/) const {}
 };

@@ -56,4 +56,10 @@ uint64_t NamesDigest(const Module& module) {
   return digest.state;
 }
 
+uint64_t BytesDigest(std::string_view bytes) {
+  Digest digest;
+  for (const char byte : bytes) digest.Add(static_cast<unsigned char>(byte));
+  return digest.state;
+}
+
 }  // namespace namekeep::internal

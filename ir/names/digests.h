@@ -5,6 +5,7 @@
 #define NAMEKEEP_IR_NAMES_DIGESTS_H_
 
 #include <cstdint>
+#include <string_view>
 
 #include "namekeep/ir/module.h"
 
@@ -16,6 +17,8 @@ uint64_t WiringDigest(const Module& module);
 
 // Of the names of values, nodes and graphs.
 uint64_t NamesDigest(const Module& module);
+
+uint64_t BytesDigest(std::string_view bytes);
 
 }  // namespace namekeep::internal
 

@@ -67,6 +67,9 @@ inline bool IsPinned(const Module& module, Holder holder) {
   if (holder.graph().valid()) {
     return ModuleAccess::HasPinnedName(module, holder.graph());
   }
+  if (holder.node().valid()) {
+    return ModuleAccess::HasPinnedName(module, holder.node());
+  }
   return holder.value().valid() && module.is_pinned(holder.value());
 }
 

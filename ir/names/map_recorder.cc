@@ -5,10 +5,12 @@
 #include <string>
 #include <vector>
 
+#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/names/digests.h"
 #include "namekeep/ir/names/holders.h"
+#include "namekeep/ir/names/loose_text.h"
 #include "namekeep/ir/names/namesakes.h"
 
 namespace namekeep {
@@ -30,12 +32,14 @@ std::optional<uint32_t> NthIfShared(const Namesakes& namesakes, Holder holder,
 struct MapRecorder::Before {
   Namesakes namesakes;
   uint64_t wiring;
+  internal::TextEdits texts;
 };
 
 MapRecorder::MapRecorder(const Module& module)
     : module_(module),
       before_(std::make_unique<Before>(
-          Before{Namesakes(module), internal::WiringDigest(module)})) {}
+          Before{Namesakes(module), internal::WiringDigest(module),
+                 internal::ModuleAccess::text_edits(module)})) {}
 
 MapRecorder::~MapRecorder() = default;
 
@@ -46,6 +50,7 @@ StoredMap MapRecorder::Finish(const NameMap& renames) const {
 
   StoredMap map;
   map.renames.reserve(renames.size());
+  map.texts = internal::RecordTexts(module_, before_->texts);
   MapOrigin& origin = map.origin.emplace();
   origin.old_wiring = before_->wiring;
   origin.new_wiring = internal::WiringDigest(module_);

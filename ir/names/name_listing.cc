@@ -41,7 +41,7 @@ void ListNode(const Module& module, NodeId node,
               const absl::flat_hash_set<ValueId>& outputs, VisitRow visit) {
   const GraphId graph = module.graph(node);
   visit({module.name(node), "node", graph, ValueId(), TypeId(),
-         module.kind(node)});
+         module.kind(node), node});
   for (const TensorId tensor : AttributeTensors(module, node)) {
     ListTensor(module, graph, tensor, visit);
   }

@@ -20,6 +20,8 @@ struct NameRow {
   ValueId value;  // For the kinds that are values.
   TypeId type;
   std::string_view op;  // For a node.
+  // NOLINTNEXTLINE(readability-redundant-member-init): so it may be left out.
+  NodeId node = {};
 };
 
 // Graph by graph, outer ones first. A result that its own graph returns is

@@ -15,6 +15,7 @@ StoredMap Reversed(StoredMap map) {
     std::swap(rename.old_name, rename.new_name);
     std::swap(rename.old_nth, rename.new_nth);
   }
+  for (StoredText& text : map.texts) std::swap(text.old_text, text.new_text);
   if (map.origin.has_value()) {
     std::swap(map.origin->old_wiring, map.origin->new_wiring);
     map.origin->new_names = 0;

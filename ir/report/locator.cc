@@ -1,12 +1,15 @@
 #include "namekeep/ir/locator.h"
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
+#include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/support/text/utf8.h"
 
@@ -15,6 +18,8 @@ namespace {
 
 // A path is repeated for everything below it, so its parts must stay short.
 constexpr size_t kMaxPartBytes = 256;
+
+constexpr size_t kMaxPathBytes = 2048;
 
 std::string PathPart(std::string_view text) {
   return Escape(internal::TruncateUtf8(text, kMaxPartBytes));
@@ -100,23 +105,38 @@ uint32_t Locator::Position(NodeId node) {
   return node_positions_[node];
 }
 
-std::string Locator::ScopePath(GraphId graph) {
-  std::vector<std::string> parts;
-  for (; graph.valid(); graph = module_.enclosing_graph(graph)) {
-    std::string& part = parts.emplace_back(PathPart(module_.label(graph)));
-    if (module_.role(graph) == GraphRole::kMain) part = "main";
-    if (module_.role(graph) == GraphRole::kFunction) {
-      part.insert(0, "function:");
-    }
-    if (const auto index = module_.list_index(graph)) {
-      absl::StrAppend(&part, ".", *index);
-    }
-    if (const NodeId node = module_.parent_node(graph); node.valid()) {
-      parts.push_back(
-          absl::StrCat(PathPart(module_.op(node)), "@", Position(node)));
-    }
+std::string Locator::LastPartOfPath(GraphId graph) {
+  if (module_.role(graph) == GraphRole::kMain) return "main";
+  std::string part =
+      module_.role(graph) == GraphRole::kFunction ? "function:" : "";
+  if (const NodeId node = module_.parent_node(graph); node.valid()) {
+    absl::StrAppend(&part, PathPart(module_.op(node)), "@", Position(node),
+                    "/");
   }
-  return absl::StrJoin(parts.rbegin(), parts.rend(), "/");
+  part += PathPart(module_.label(graph));
+  if (const auto index = module_.list_index(graph)) {
+    absl::StrAppend(&part, ".", *index);
+  }
+  return part;
+}
+
+std::string Locator::ScopePath(GraphId graph) {
+  std::vector<GraphId> chain;
+  for (; graph.valid(); graph = module_.enclosing_graph(graph)) {
+    chain.push_back(graph);
+  }
+  std::reverse(chain.begin(), chain.end());
+  for (size_t i = 0; i < chain.size(); ++i) {
+    if (i < paths_.size() && paths_[i].first == chain[i]) continue;
+    paths_.resize(i);
+    std::string path = LastPartOfPath(chain[i]);
+    if (i > 0) path = absl::StrCat(paths_.back().second, "/", path);
+    if (i > 0 && path.size() > kMaxPathBytes) {
+      path = absl::StrCat(paths_.front().second, "/#", chain[i].index());
+    }
+    paths_.emplace_back(chain[i], std::move(path));
+  }
+  return chain.empty() ? "" : paths_[chain.size() - 1].second;
 }
 
 Diagnostic::Place Locator::Locate(GraphId graph) {

@@ -105,10 +105,6 @@ ValueId Resize(Op op, ValueId (NnBuilder::*build)(ValueId, Pair, NnAlignment)) {
 
 }  // namespace
 
-bool HasFusedTanh(const Module& module, NodeId node) {
-  return NodeView(module, node).Int(kActivationOption, 0) == kFusedTanh;
-}
-
 ValueId Activated(Op op, ValueId x) {
   switch (const int64_t activation = op.Option(kActivationOption)) {
     case kNoActivation:
@@ -120,7 +116,10 @@ ValueId Activated(Op op, ValueId x) {
     case kFusedRelu6:
       return op.nn.Clamp(x, 0, 6);
     case kFusedTanh:
-      return op.nn.Tanh(x);
+      op.view.Fail(
+          "not supported: a fused TANH, which the file asks for and LiteRT's "
+          "kernels ignore; make it an operator of its own");
+      return x;
     default:
       op.view.Fail("the fused activation ", activation, " is not supported");
       return {};

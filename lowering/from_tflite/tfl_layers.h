@@ -9,8 +9,6 @@
 
 namespace namekeep::lowering {
 
-bool HasFusedTanh(const Module& module, NodeId node);
-
 // Applies the operator's fused activation, if it has one.
 ValueId Activated(const TflOperator& op, ValueId x);
 

@@ -68,6 +68,10 @@ absl::Status CheckTflIsSupported(const Module& module) {
     });
   }
   std::vector<std::string> parts;
+  if (module.output_uses(module.main_graph()).empty()) {
+    parts.emplace_back(
+        "a graph without outputs, which onnxruntime cannot load");
+  }
   if (!operators.empty()) {
     parts.push_back(absl::StrCat(
         operators.size() == 1 ? "the operator " : "the operators ",

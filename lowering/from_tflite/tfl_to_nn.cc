@@ -9,12 +9,9 @@
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/ids.h"
-#include "namekeep/ir/locator.h"
 #include "namekeep/ir/name_allocator.h"
-#include "namekeep/ir/report/remarks.h"
 #include "namekeep/ir/types.h"
 #include "namekeep/lowering/from_tflite/known_integers.h"
-#include "namekeep/lowering/from_tflite/tfl_layers.h"
 #include "namekeep/lowering/from_tflite/tfl_operators.h"
 #include "namekeep/lowering/from_tflite/tfl_support.h"
 #include "namekeep/lowering/nn_builder.h"
@@ -58,22 +55,6 @@ TensorId DataIfEmpty(Module& module, ValueId value) {
   const bool is_empty = shape.has_value() && lowering::IsFixed(*shape) &&
                         lowering::ProductOfFixed(*shape) == 0;
   return is_empty ? module.AddTensor(Tensor::Dense(type, "")) : TensorId();
-}
-
-void WarnOfFusedTanh(const Module& module, PassResult& result) {
-  for (const NodeId node : module.node_ids()) {
-    if (module.is_erased(node) || !lowering::HasFusedTanh(module, node)) {
-      continue;
-    }
-    Diagnostic& warning = result.diagnostics.emplace_back(
-        internal::Note("runtime-differs",
-                       "a fused TANH is applied as the file says, though "
-                       "LiteRT's kernels ignore it"));
-    warning.severity = Severity::kWarning;
-    warning.places.push_back(Locator(module).Locate(node));
-    warning.places.back().label = "first";
-    return;
-  }
 }
 
 void CheckConstants(NodeView& old) {
@@ -120,7 +101,7 @@ absl::StatusOr<PassResult> TflToNnPass::Run(Module& module) {
   const uint64_t revision = module.revision();
   const size_t first_new = module.value_ids().size();
   PassResult result;
-  WarnOfFusedTanh(module, result);
+
   lowering::KnownIntegers known(module);
   for (const GraphId graph : module.root_graphs()) {
     NameDynamicSizes(module, graph);

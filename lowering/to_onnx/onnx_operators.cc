@@ -11,6 +11,7 @@
 
 #include "absl/types/span.h"
 #include "namekeep/converters/onnx/element_types.h"
+#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/types.h"
 #include "namekeep/lowering/nodes/nn_types.h"
 #include "namekeep/lowering/nodes/node_maker.h"
@@ -193,7 +194,14 @@ ValueId ResizeBilinear(Op op) {
                    {op.Add("Shape", {op.In(0)}, {{"end", int64_t{2}}}),
                     op.Constant(size)},
                    {{"axis", int64_t{0}}});
-  return op.Add("Resize", {op.In(0), ValueId(), ValueId(), sizes},
+  // onnxruntime would move a model's own Transpose past the Resize, and then
+  // have no kernel for those axes. It moves none past a Flatten.
+  const ValueId input =
+      internal::ModuleAccess::HasHadKind(op.module, "canon::TensorTranspose")
+          ? op.Add("Reshape",
+                   {op.Add("Flatten", {op.In(0)}), op.Add("Shape", {op.In(0)})})
+          : op.In(0);
+  return op.Add("Resize", {input, ValueId(), ValueId(), sizes},
                 {{"mode", std::string_view("linear")},
                  {"coordinate_transformation_mode", AlignmentOf(op.view)}});
 }

@@ -7,14 +7,38 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/types/span.h"
 #include "namekeep/ir/entities.h"
+#include "namekeep/ir/names/symbols.h"
 
 namespace namekeep::matching {
 namespace {
+
+// Whether they are, is for ForEachChange to say.
+bool MayBeOneKind(std::string_view ours, std::string_view theirs) {
+  return ours == theirs ||
+         internal::LooksOpaque(ours) != internal::LooksOpaque(theirs);
+}
 
 GraphPairs PairsByLabel(const Module& a, absl::Span<const GraphId> ours,
                         const Module& b, absl::Span<const GraphId> theirs) {
   GraphPairs pairs;
   if (ours.empty()) return pairs;
+  const auto may_be_one = [&](GraphId x, GraphId y) {
+    return MayBeOneKind(a.label(x), b.label(y));
+  };
+  const auto is_opaque = [](const Module& module,
+                            absl::Span<const GraphId> graphs) {
+    return std::any_of(graphs.begin(), graphs.end(), [&](GraphId graph) {
+      return internal::LooksOpaque(module.label(graph));
+    });
+  };
+  if (is_opaque(a, ours) != is_opaque(b, theirs) &&
+      std::equal(ours.begin(), ours.end(), theirs.begin(), theirs.end(),
+                 may_be_one)) {
+    for (size_t i = 0; i < ours.size(); ++i) {
+      pairs.emplace_back(ours[i], theirs[i]);
+    }
+    return pairs;
+  }
   absl::flat_hash_map<std::string_view, std::vector<GraphId>> free;
   for (auto graph = theirs.rbegin(); graph != theirs.rend(); ++graph) {
     free[b.label(*graph)].push_back(*graph);
@@ -35,7 +59,7 @@ bool PairNodes(const Module& a, const Module& b,
                GraphPairs& waiting) {
   NodeId other = *b.nodes(graphs.second).begin();
   for (const NodeId node : a.nodes(graphs.first)) {
-    if (!other.valid() || a.kind(node) != b.kind(other) ||
+    if (!other.valid() || !MayBeOneKind(a.kind(node), b.kind(other)) ||
         a.regions(node).size() != b.regions(other).size()) {
       return false;
     }

@@ -121,7 +121,8 @@ class ChangeFinder {
 
   void ComparePair(GraphId ours, GraphId theirs) {
     if (a_.role(ours) != b_.role(theirs) ||
-        a_.label(ours) != b_.label(theirs) ||
+        internal::RespelledLabel(a_, first_.symbols(), ours) !=
+            b_.label(theirs) ||
         a_.list_index(ours) != b_.list_index(theirs) ||
         !pairing_.nodes.ArePartners(a_.parent_node(ours),
                                     b_.parent_node(theirs))) {
@@ -134,20 +135,22 @@ class ChangeFinder {
       Report(ours, theirs, "its own settings");
     }
     if (!a_.enclosing_graph(ours).valid() &&
-        VersionsOf(a_, ours) != VersionsOf(b_, theirs)) {
+        VersionsOf(first_, ours) != VersionsOf(second_, theirs)) {
       Report(ours, theirs, "its operator sets");
     }
   }
 
-  static std::map<std::string_view, int64_t> VersionsOf(const Module& module,
-                                                        GraphId root) {
+  static std::map<std::string_view, int64_t> VersionsOf(
+      const Contents& contents, GraphId root) {
+    const Module& module = contents.module();
     std::map<std::string_view, int64_t> versions;
     if (root != module.main_graph() &&
         module.role(root) != GraphRole::kFunction) {
       return versions;
     }
     for (const DialectVersion& entry : module.dialects(root)) {
-      versions[entry.dialect] = entry.version;
+      versions[contents.symbols().Of(internal::Symbol::kDialect,
+                                     entry.dialect)] = entry.version;
     }
     return versions;
   }
@@ -175,7 +178,7 @@ class ChangeFinder {
   }
 
   void ComparePair(NodeId ours, NodeId theirs) {
-    if (a_.kind(ours) != b_.kind(theirs)) {
+    if (first_.KindOf(ours) != b_.kind(theirs)) {
       Report(ours, theirs, "the operator");
     } else if ((!a_.attributes(ours).empty() ||
                 !b_.attributes(theirs).empty() ||

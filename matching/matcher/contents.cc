@@ -15,6 +15,7 @@
 #include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/core/source.h"
 #include "namekeep/ir/names/holders.h"
+#include "namekeep/ir/names/loose_text.h"
 #include "namekeep/ir/types.h"
 #include "namekeep/matching/evidence/operator_facts.h"
 #include "namekeep/matching/matcher/fingerprint.h"
@@ -28,10 +29,10 @@ uint64_t OfBytes(std::string_view bytes) {
   return Fingerprint().AddBytes(bytes).value();
 }
 
-void AddType(const Type& type, Fingerprint& print) {
+void AddType(const Type& type, std::string_view spelling, Fingerprint& print) {
   print.Add(static_cast<uint64_t>(type.kind))
       .Add(static_cast<uint64_t>(type.element))
-      .AddBytes(type.spelling);
+      .AddBytes(spelling);
   if (!type.shape.has_value()) return;
   print.Add(type.shape->size());
   for (const Dim& dim : *type.shape) {
@@ -61,7 +62,7 @@ std::optional<uint64_t> AsTensor(const AttributeValue& value,
   AddType(one != nullptr
               ? Type::Dense(element, {})
               : Type::Dense(element, {static_cast<int64_t>(many->size())}),
-          type);
+          "", type);
   return Fingerprint().Add(type.value()).Add(OfBytes(bytes)).value();
 }
 
@@ -82,7 +83,8 @@ void AddItem(Contents& contents, const T& item, Fingerprint& print) {
   } else if constexpr (std::is_same_v<T, OpaqueAttribute>) {
     print.AddBytes(item.bytes);
   } else if constexpr (std::is_same_v<T, TextAttribute>) {
-    print.AddBytes(item.text);
+    print.AddBytes(internal::RespelledClasses(contents.module(),
+                                              contents.symbols(), item.text));
   } else if constexpr (!std::is_same_v<T, UseId>) {
     print.Add(contents.Of(item));
   }
@@ -97,7 +99,9 @@ uint64_t Contents::Of(TypeId type) {
   }
   Fingerprint print;
   for (TypeId part = type; part.valid(); part = module_.type_info(part).inner) {
-    AddType(module_.type_info(part), print);
+    const Type& info = module_.type_info(part);
+    AddType(info, internal::RespelledClasses(module_, symbols_, info.spelling),
+            print);
   }
   return types_.Grow(type) = print.value();
 }
@@ -127,7 +131,9 @@ uint64_t Contents::BytesOf(TensorId tensor) {
                storage.empty() ? OfLasting(*bytes) : OfBytes(*bytes);
   } else {
     print.Add(Details(Holder(tensor)));
-    if (unread_count_++ == 0) why_unread_ = bytes.status().message();
+    if (!absl::IsUnimplemented(bytes.status())) {
+      NoteUnread(bytes.status().message());
+    }
   }
   return bytes_.Grow(tensor) = print.value();
 }
@@ -145,6 +151,10 @@ uint64_t Contents::Of(NodeId node, AttributeId attribute) {
   const AttributeValue& value = module_.attribute_value(attribute);
   Fingerprint print;
   print.AddBytes(module_.attribute_name(attribute)).Add(value.index());
+  if (const auto member = internal::MemberIn(module_, node, attribute)) {
+    return print.AddBytes(symbols_.Of(internal::Symbol::kMember, *member))
+        .value();
+  }
   std::visit([&](const auto& item) { AddItem(*this, item, print); }, value);
   return print.value();
 }
@@ -157,7 +167,7 @@ uint64_t Contents::OfNode(NodeId node, bool with_padding) {
     }
   }
   return Fingerprint()
-      .AddBytes(module_.kind(node))
+      .AddBytes(KindOf(node))
       .Add(attributes)
       .Add(module_.regions(node).size())
       .value();
@@ -173,8 +183,8 @@ uint64_t Contents::Details(Holder holder) const {
     if (!bytes.empty()) print.AddBytes(bytes);
   };
   if (holder.node().valid()) {
-    add(ModuleAccess::Note(module_, holder.node(),
-                           internal::NodeNote::kForeignFields));
+    add(internal::WithoutDebugInfo(ModuleAccess::Note(
+        module_, holder.node(), internal::NodeNote::kForeignFields)));
   }
   if (holder.graph().valid()) {
     add(ModuleAccess::ForeignFields(module_, holder.graph()));

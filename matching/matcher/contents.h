@@ -12,6 +12,7 @@
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/name_map.h"
+#include "namekeep/ir/names/symbols.h"
 
 namespace namekeep::matching {
 
@@ -19,9 +20,18 @@ namespace namekeep::matching {
 // They can be compared between modules. In a type, all symbols count as alike.
 class Contents {
  public:
-  explicit Contents(const Module& module) : module_(module) {}
+  // All counts as if `symbols` had been applied.
+  explicit Contents(const Module& module, internal::Respelling symbols = {})
+      : module_(module), symbols_(std::move(symbols)) {}
 
   const Module& module() const { return module_; }
+
+  const internal::Respelling& symbols() const { return symbols_; }
+  // It lasts until the next call.
+  std::string_view KindOf(NodeId node) {
+    if (symbols_.table.empty()) return module_.kind(node);
+    return kind_ = internal::RespelledKind(symbols_, module_.kind(node));
+  }
 
   uint64_t Of(TypeId type);
   // Its type and elements, however the file stores them.
@@ -48,8 +58,7 @@ class Contents {
   // Whether it is a float32 scalar or vector of that number alone.
   bool IsAll(ValueId constant, float number) const;
 
-  // How many of the tensors so far could only be judged by how they are stored,
-  // and why the first.
+  // How many of the tensors so far could not be read, and why the first.
   size_t unread_count() const { return unread_count_; }
   const std::string& why_unread() const { return why_unread_; }
 
@@ -60,7 +69,13 @@ class Contents {
   uint64_t OfLasting(std::string_view bytes);
   TensorId TensorOf(ValueId constant) const;
 
+  void NoteUnread(std::string_view why) {
+    if (unread_count_++ == 0) why_unread_ = why;
+  }
+
   const Module& module_;
+  internal::Respelling symbols_;
+  std::string kind_;
   IdVector<TypeId, uint64_t> types_;
   IdVector<TensorId, uint64_t> bytes_;
   absl::flat_hash_map<std::pair<const void*, size_t>, uint64_t> by_address_;

@@ -1,5 +1,6 @@
 #include "namekeep/passes/analysis/constants.h"
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -103,6 +104,25 @@ bool DataComparer::Same(ValueId a, ValueId b) {
          module_.attribute_name(first) == module_.attribute_name(second) &&
          SameValue(module_.attribute_value(first),
                    module_.attribute_value(second));
+}
+
+bool DataComparer::SameAttributes(NodeId a, NodeId b) {
+  absl::flat_hash_map<std::string_view, const AttributeValue*> theirs;
+  for (const AttributeId id : module_.attributes(b)) {
+    theirs[module_.attribute_name(id)] = &module_.attribute_value(id);
+  }
+  const auto is_matched = [&](AttributeId id) {
+    const AttributeValue* other = theirs[module_.attribute_name(id)];
+    const auto* tensor = std::get_if<TensorId>(&module_.attribute_value(id));
+    const auto* other_tensor = std::get_if<TensorId>(other);
+    if (tensor != nullptr && other_tensor != nullptr) {
+      return SameTensor(*tensor, *other_tensor);
+    }
+    return other != nullptr && SameValue(module_.attribute_value(id), *other);
+  };
+  const auto ours = module_.attributes(a);
+  return ours.size() == module_.attributes(b).size() &&
+         std::all_of(ours.begin(), ours.end(), is_matched);
 }
 
 }  // namespace namekeep::internal

@@ -25,6 +25,9 @@ class DataComparer {
   // each is stored. False where one cannot be read.
   bool Same(ValueId a, ValueId b);
 
+  // Whether two nodes are known to have the same attributes, in any order.
+  bool SameAttributes(NodeId a, NodeId b);
+
  private:
   bool SameDense(TensorId a, TensorId b);
   bool SameTensor(TensorId a, TensorId b);

@@ -56,7 +56,8 @@ class DefinitionFaultFinder {
     if (IsHarmless(conventions_, kind)) {
       findings_.reused_names += kind == FaultKind::kDuplicateValue ? 1 : 0;
     } else {
-      findings_.faults.push_back({kind, repairable, name, subject, other});
+      findings_.faults.push_back(
+          {kind, repairable, Reading::kInOrder, name, subject, other});
     }
   }
 
@@ -78,7 +79,11 @@ class DefinitionFaultFinder {
   void CheckNode(NodeId node) {
     const NameId name = module_.name_id(node);
     if (!name.valid()) {
-      findings_.unnamed_nodes += conventions_.nodes_have_names ? 1 : 0;
+      findings_.unnamed_nodes +=
+          conventions_.nodes_have_names &&
+                  !ModuleAccess::HasPinnedName(module_, node)
+              ? 1
+              : 0;
       return;
     }
     NodeId& holder = node_holders_[name];
@@ -90,7 +95,9 @@ class DefinitionFaultFinder {
     const bool is_constant = IsConstantNode(module_, node);
     Report(holder_is_constant || is_constant ? FaultKind::kDuplicateConstantNode
                                              : FaultKind::kDuplicateNode,
-           name, node, holder);
+           name, node, holder,
+           !ModuleAccess::HasPinnedName(module_, node) ||
+               !ModuleAccess::HasPinnedName(module_, holder));
     // The next namesake must meet this node, where the clash is the worse one.
     if (holder_is_constant && !is_constant) holder = node;
   }
@@ -174,15 +181,18 @@ class DefinitionFaultFinder {
                : FaultKind::kOtherConflict;
   }
 
+  // `value` hides the outer one from its own region, so a read is a sibling's.
+  bool SiblingReads(ValueId value, ValueId outer) {
+    const NodeId owner = module_.parent_node(module_.graph(value));
+    return owner.valid() &&
+           (region_reads_.IsReadWithin(outer, owner) ||
+            region_reads_.IsReadWithin(holders_[outer].latest, owner));
+  }
+
   // For an input or an initializer.
   void ReportShadowingArgument(ValueId value, ValueId outer) {
-    const NodeId owner = module_.parent_node(module_.graph(value));
-    // The value hides the outer one from its own region, so a read is a
-    // sibling's.
-    const bool sibling_reads =
-        module_.kind(value) == ValueKind::kInitializer && owner.valid() &&
-        (region_reads_.IsReadWithin(outer, owner) ||
-         region_reads_.IsReadWithin(holders_[outer].latest, owner));
+    const bool sibling_reads = module_.kind(value) == ValueKind::kInitializer &&
+                               SiblingReads(value, outer);
     Report(sibling_reads ? FaultKind::kShadowsForSibling
                          : FaultKind::kShadowsHarmlessly,
            module_.name_id(value), value, outer);
@@ -203,6 +213,16 @@ class DefinitionFaultFinder {
       if (kind < worst) {
         worst = kind;
         culprit = outer;
+      }
+    }
+    // Where a runtime inlines a function, its constants are initializers.
+    if (IsConstant(module_, value) &&
+        module_.role(module_.root_graph(child)) == GraphRole::kFunction) {
+      if (SiblingReads(value, nearest)) {
+        worst = FaultKind::kShadowsForSibling;
+        culprit = nearest;
+      } else if (worst == FaultKind::kShadowsEarlier) {
+        worst = FaultKind::kShadowsInFunction;
       }
     }
     Report(worst, module_.name_id(value), value, culprit);

@@ -14,10 +14,26 @@ namespace namekeep::internal {
 using FaultPlace =
     std::variant<std::monostate, GraphId, NodeId, ValueId, UseId, SignatureId>;
 
+// How the reads of a name with several definitions are to be bound.
+enum class Reading : uint8_t {
+  kInOrder,  // As the edges have it.
+  kAny,      // The definitions are interchangeable.
+  kLast,     // The last constant overrides the others.
+  kPairedOutputs,
+  // The file does not say.
+  kDoubtful,
+  kDoubtfulConstants,  // And a runtime takes the last.
+};
+
+constexpr bool IsDoubtful(Reading reading) {
+  return reading >= Reading::kDoubtful;
+}
+
 // Small, so that a million cost little until someone asks for their text.
 struct Fault {
   FaultKind kind = FaultKind::kDuplicateValue;
   bool repairable = true;
+  Reading reading = Reading::kInOrder;
   NameId name;
   FaultPlace subject;
   FaultPlace other;  // The earlier or outer holder of the name, if any.

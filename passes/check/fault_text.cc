@@ -32,11 +32,11 @@ Wording WordingOf(FaultKind kind) {
       "value $ has the name of a value in an enclosing graph";
   constexpr std::string_view kConflicts =
       "value $ is defined twice, with different data";
-  constexpr std::string_view kUsesLatest =
-      "`namekeep fix` makes each read use the latest definition before it, so "
-      "results may change";
-  constexpr std::string_view kNeedsIdentity =
-      "no renaming can repair it, but an Identity before that output would";
+  constexpr std::string_view kInsertsIdentity =
+      "`namekeep fix` inserts an Identity";
+  constexpr std::string_view kLacksIdentity =
+      "an Identity would repair it, but the output is pinned or the opset has "
+      "none for its type";
   constexpr std::string_view kByPosition =
       "`namekeep rename --kind signature` names one, with --set-input N=NEW or "
       "--set-output N=NEW";
@@ -50,17 +50,12 @@ Wording WordingOf(FaultKind kind) {
               "`namekeep fix` repairs it",
               "both are pinned, so neither can be renamed"};
     case FaultKind::kConflictingInitializers:
-      return {"conflicting-data", kConflicts, "first", "again",
-              "`namekeep fix` leaves the name on the last"};
     case FaultKind::kConflictingConstants:
-      return {"conflicting-data", kConflicts, "first", "again",
-              "`namekeep fix` makes each read use the latest before it, so "
-              "results may change; with --last-constant-wins they do not"};
     case FaultKind::kOtherConflict:
-      return {"conflicting-data", kConflicts, "first", "again", kUsesLatest};
+      return {"conflicting-data", kConflicts, "first", "again"};
     case FaultKind::kConstantRedefinesInput:
       return {"conflicting-data", "input $ is defined again as a constant",
-              "first", "again", kUsesLatest};
+              "first", "again"};
     case FaultKind::kAmbiguousDefault:
       return {"ambiguous-default",
               "input $ has a default, and one of the two is given twice",
@@ -77,28 +72,24 @@ Wording WordingOf(FaultKind kind) {
               "nothing says which one a call means, so remove one"};
     case FaultKind::kRepeatedFunctionOutput:
     case FaultKind::kRepeatedBranchOutput:
-      return {
-          "repeated-output", "value $ is returned twice", "first", "again", "",
-          kNeedsIdentity};
+      return {"repeated-output", "value $ is returned twice",
+              "first",           "again",
+              kInsertsIdentity,  kLacksIdentity};
     case FaultKind::kFunctionReturnsInput:
-      return {"returns-input",
-              "a function returns its input $ directly",
-              "input",
-              "output",
-              "",
-              kNeedsIdentity};
+      return {"returns-input",  "a function returns its input $ directly",
+              "input",          "output",
+              kInsertsIdentity, kLacksIdentity};
     case FaultKind::kShadowsEarlier:
     case FaultKind::kShadowsSortedAhead:
     case FaultKind::kShadowsLater:
     case FaultKind::kShadowsHarmlessly:
+    case FaultKind::kShadowsInFunction:
       return {"shadowed-value", kShadows, "outer", "inner"};
     case FaultKind::kShadowsForSibling:
       return {"shadowed-initializer",
-              "initializer $ has the name of an outer value that a sibling "
+              "constant $ has the name of an outer value that a sibling "
               "branch reads",
-              "outer", "inner",
-              "`namekeep fix` makes the branch use its own initializer, so "
-              "results may change"};
+              "outer", "inner"};
     case FaultKind::kUndefinedValue:
       return {"undefined-value", "value $ is read but never defined", "",
               "read"};
@@ -114,9 +105,8 @@ Wording WordingOf(FaultKind kind) {
               "a subgraph returns the outer value $ directly",
               "outer",
               "inner",
-              "`namekeep fix` inserts an Identity",
-              "an Identity would repair it, but the output is pinned or the "
-              "opset has none for its type"};
+              kInsertsIdentity,
+              kLacksIdentity};
     case FaultKind::kStaleReference:
       return {"stale-reference",
               "$ is mentioned, but no such value is in reach",
@@ -162,6 +152,27 @@ Wording WordingOf(FaultKind kind) {
   return {};
 }
 
+std::string_view WhatFixDoes(const Fault& fault, const Wording& wording) {
+  switch (fault.reading) {
+    case Reading::kLast:
+      return "`namekeep fix` makes every read use the last, as onnxruntime "
+             "does";
+    case Reading::kPairedOutputs:
+      return "`namekeep fix` gives each output of that name one definition, in "
+             "order";
+    case Reading::kDoubtful:
+      return "the file does not say which a read means, so `namekeep fix` "
+             "refuses it unless given --bind-in-order";
+    case Reading::kDoubtfulConstants:
+      return "the file's order says otherwise, so `namekeep fix` refuses it "
+             "unless given --bind-in-order or --last-constant-wins";
+    case Reading::kInOrder:
+    case Reading::kAny:
+      break;
+  }
+  return fault.repairable ? wording.repaired : wording.unrepaired;
+}
+
 // Calls `visit` with the place's id, if it has one.
 template <typename Visit>
 void VisitPlace(const FaultPlace& place, const Visit& visit) {
@@ -205,7 +216,7 @@ const std::string& WhoMinds(const Module& module, const Verdict& verdict,
              : verdict.who_minds_elsewhere;
 }
 
-Diagnostic Note(std::string_view code, std::string message) {
+Diagnostic NoteOf(std::string_view code, std::string message) {
   Diagnostic note;
   note.code = code;
   note.message = std::move(message);
@@ -220,14 +231,6 @@ Severity FaultSeverity(const Module& module, const Fault& fault) {
   if (IsInAuxiliaryGraph(module, fault)) return Severity::kWarning;
   const Verdict* verdict = VerdictOn(module, fault.kind);
   return verdict != nullptr ? verdict->severity : Severity::kError;
-}
-
-bool RepairMayChangeResults(FaultKind kind) {
-  return kind == FaultKind::kConflictingInitializers ||
-         kind == FaultKind::kConflictingConstants ||
-         kind == FaultKind::kOtherConflict ||
-         kind == FaultKind::kConstantRedefinesInput ||
-         kind == FaultKind::kShadowsForSibling;
 }
 
 Diagnostic DescribeFault(const Module& module, const Fault& fault,
@@ -257,7 +260,7 @@ Diagnostic DescribeFault(const Module& module, const Fault& fault,
     diagnostic.advice =
         WhoMinds(module, *verdict, GraphOf(module, fault)) + "; ";
   }
-  diagnostic.advice += fault.repairable ? wording.repaired : wording.unrepaired;
+  diagnostic.advice += WhatFixDoes(fault, wording);
   return diagnostic;
 }
 
@@ -270,16 +273,17 @@ std::optional<Diagnostic> UnnamedNote(const Findings& findings) {
     counts.push_back(Plural(findings.unnamed_values, "unnamed value"));
   }
   if (counts.empty()) return std::nullopt;
-  return Note("unnamed", absl::StrJoin(counts, " and ") +
-                             ", which is allowed; `namekeep fix` gives names");
+  return NoteOf("unnamed",
+                absl::StrJoin(counts, " and ") +
+                    ", which is allowed; `namekeep fix` gives names");
 }
 
 std::optional<Diagnostic> ReuseNote(const Findings& findings) {
   if (findings.reused_names == 0) return std::nullopt;
-  return Note("reused",
-              Plural(findings.reused_names, "write") +
-                  " to a name that was written before, which is allowed; "
-                  "`namekeep fix` gives each version its own");
+  return NoteOf("reused",
+                Plural(findings.reused_names, "write") +
+                    " to a name that was written before, which is allowed; "
+                    "`namekeep fix` gives each version its own");
 }
 
 std::optional<Diagnostic> PinnedNote(const Module& module,
@@ -303,7 +307,7 @@ std::optional<Diagnostic> PinnedNote(const Module& module,
   if (std::any_of(shadows.begin(), shadows.end(), is_result)) {
     message += "; a runtime may still reject one that a node defines";
   }
-  return Note("pinned", std::move(message));
+  return NoteOf("pinned", std::move(message));
 }
 
 std::optional<Diagnostic> NodeOrderNote(const Module& module,
@@ -320,7 +324,9 @@ std::optional<Diagnostic> NodeOrderNote(const Module& module,
     absl::StrAppend(&message, "; ",
                     WhoMinds(module, *verdict, module.graph(use)));
   }
-  return Note(FaultCode(FaultKind::kReadBeforeDefinition), std::move(message));
+  message += "; `namekeep opt --passes sort` orders them";
+  return NoteOf(FaultCode(FaultKind::kReadBeforeDefinition),
+                std::move(message));
 }
 
 }  // namespace namekeep::internal

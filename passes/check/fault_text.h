@@ -17,9 +17,6 @@ std::string_view FaultCode(FaultKind kind);
 
 Severity FaultSeverity(const Module& module, const Fault& fault);
 
-// Whether repairing the fault means choosing between two meanings.
-bool RepairMayChangeResults(FaultKind kind);
-
 Diagnostic DescribeFault(const Module& module, const Fault& fault,
                          Locator& locator);
 

@@ -21,6 +21,7 @@ void FindSignatureFaults(const Module& module, Findings& findings) {
       findings.faults.push_back({is_key ? FaultKind::kUnnamedSignature
                                         : FaultKind::kUnnamedSignatureEnd,
                                  is_key,
+                                 Reading::kInOrder,
                                  name,
                                  id,
                                  {}});
@@ -31,7 +32,8 @@ void FindSignatureFaults(const Module& module, Findings& findings) {
     if (added) continue;
     findings.faults.push_back({is_key ? FaultKind::kDuplicateSignature
                                       : FaultKind::kDuplicateSignatureName,
-                               false, name, id, first->second});
+                               false, Reading::kInOrder, name, id,
+                               first->second});
   }
 }
 

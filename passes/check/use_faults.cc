@@ -21,7 +21,11 @@ bool HasIdentityFor(const Module& module, GraphId graph, ValueId value) {
   const std::string_view kind = conventions.identity_kind;
   const auto version =
       module.dialect_version(graph, kind.substr(0, kind.find("::")));
-  return version.has_value() && *version >= since->second;
+  // A function that has no other use for the dialect takes the model's.
+  return version.value_or(module
+                              .dialect_version(module.main_graph(),
+                                               kind.substr(0, kind.find("::")))
+                              .value_or(0)) >= since->second;
 }
 
 class UseFaultFinder {
@@ -54,6 +58,7 @@ class UseFaultFinder {
     const ValueId value = module_.value(use);
     return {kind,
             false,
+            Reading::kInOrder,
             value.valid() ? module_.name_id(value) : NameId(),
             use,
             {}};
@@ -86,14 +91,15 @@ class UseFaultFinder {
         CheckRegionOutput(graph, use);
       }
       if (is_function && module_.kind(value) == ValueKind::kInput) {
-        Report(FaultKind::kFunctionReturnsInput, use, value);
+        ReportOutput(FaultKind::kFunctionReturnsInput, use, value);
+        continue;
       }
       if (!must_differ || module_.graph(value) != graph) continue;
       if (const auto [first, added] = returned.try_emplace(value, use);
           !added) {
-        Report(is_function ? FaultKind::kRepeatedFunctionOutput
-                           : FaultKind::kRepeatedBranchOutput,
-               use, first->second);
+        ReportOutput(is_function ? FaultKind::kRepeatedFunctionOutput
+                                 : FaultKind::kRepeatedBranchOutput,
+                     use, first->second);
       }
     }
     for (const UseId use : module_.references(graph)) CheckUse(use);
@@ -106,11 +112,19 @@ class UseFaultFinder {
         module_.kind(value) == ValueKind::kUndefined) {
       return;
     }
-    Fault fault = FaultAt(FaultKind::kReturnsOuterValue, use);
-    fault.other = value;
-    fault.repairable = !ModuleAccess::HasPinnedInterface(module_, region) &&
-                       HasIdentityFor(module_, region, value);
-    findings_.faults.push_back(fault);
+    ReportOutput(FaultKind::kReturnsOuterValue, use, value);
+  }
+
+  // For an output that needs a value of its own.
+  void ReportOutput(FaultKind kind, UseId use, FaultPlace other) {
+    const GraphId graph = module_.graph(use);
+    if (IsHarmless(ModuleAccess::conventions(module_), kind)) return;
+    Fault& fault = findings_.faults.emplace_back(FaultAt(kind, use));
+    fault.other = other;
+    fault.repairable =
+        ModuleAccess::conventions(module_).regions_define_outputs &&
+        !ModuleAccess::HasPinnedInterface(module_, graph) &&
+        HasIdentityFor(module_, graph, module_.value(use));
   }
 
   void CheckUse(UseId use) {

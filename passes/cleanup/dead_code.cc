@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/types/span.h"
@@ -14,6 +15,7 @@
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/report/remarks.h"
+#include "namekeep/passes/check/readings.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
 
@@ -160,6 +162,7 @@ absl::Status Sweep(Module& module, const Liveness& liveness,
 }  // namespace
 
 absl::StatusOr<PassResult> DeadCodePass::Run(Module& module) {
+  NK_RETURN_IF_ERROR(internal::RequireEvidentEdges(module));
   Liveness liveness(module);
   for (const GraphId graph : module.graph_ids()) {
     if (!module.is_erased(graph) && !module.parent_node(graph).valid()) {

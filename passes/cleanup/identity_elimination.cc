@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/ids.h"
@@ -13,6 +15,8 @@
 #include "namekeep/ir/names/scoped_names.h"
 #include "namekeep/ir/report/remarks.h"
 #include "namekeep/ir/walk.h"
+#include "namekeep/passes/check/readings.h"
+#include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
 
 namespace namekeep {
@@ -133,6 +137,7 @@ class Eliminator {
 }  // namespace
 
 absl::StatusOr<PassResult> IdentityEliminationPass::Run(Module& module) {
+  NK_RETURN_IF_ERROR(internal::RequireEvidentEdges(module));
   PassResult result;
   Eliminator eliminator(module);
   size_t removed = 0;

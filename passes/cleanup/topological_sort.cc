@@ -7,12 +7,14 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/verify/cycles.h"
 #include "namekeep/passes/analysis/readers.h"
+#include "namekeep/passes/check/readings.h"
 #include "namekeep/support/status_macros.h"
 
 namespace namekeep {
@@ -58,6 +60,7 @@ absl::Status Sort(Module& module, GraphId graph,
 }  // namespace
 
 absl::StatusOr<PassResult> TopologicalSortPass::Run(Module& module) {
+  NK_RETURN_IF_ERROR(internal::RequireEvidentEdges(module));
   if (const UseId use = internal::FindCycle(module); use.valid()) {
     return absl::InvalidArgumentError(absl::StrCat(
         Locator(module).Describe(use), ": reading ",

@@ -1,8 +1,12 @@
 #include "namekeep/passes/name_fix.h"
 
+#include <cstdint>
+#include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/escape.h"
@@ -11,10 +15,11 @@
 #include "namekeep/passes/check/fault.h"
 #include "namekeep/passes/check/fault_text.h"
 #include "namekeep/passes/check/use_faults.h"
-#include "namekeep/passes/fix/last_constant.h"
+#include "namekeep/passes/fix/rebinding.h"
 #include "namekeep/passes/fix/unique_names.h"
 #include "namekeep/passes/report/diagnostic_list.h"
 #include "namekeep/passes/report/interface.h"
+#include "namekeep/support/status_macros.h"
 
 namespace namekeep {
 namespace {
@@ -24,12 +29,27 @@ using internal::Fault;
 using internal::FaultKind;
 
 bool NeedsIdentity(const Fault& fault) {
-  return fault.kind == FaultKind::kReturnsOuterValue && fault.repairable;
+  return fault.repairable &&
+         (fault.kind == FaultKind::kReturnsOuterValue ||
+          fault.kind == FaultKind::kFunctionReturnsInput ||
+          fault.kind == FaultKind::kRepeatedFunctionOutput ||
+          fault.kind == FaultKind::kRepeatedBranchOutput);
+}
+
+bool StaysUnrepaired(const Fault& fault) {
+  return fault.kind != FaultKind::kStaleReference && !fault.repairable &&
+         !internal::IsDoubtful(fault.reading);
+}
+
+bool LeavesDataUnread(const Fault& fault) {
+  return fault.reading == internal::Reading::kInOrder &&
+         (fault.kind == FaultKind::kConflictingInitializers ||
+          fault.kind == FaultKind::kConflictingConstants);
 }
 
 // Tells of all that is more than a renaming, in the names that the user knows.
 void Report(const Module& module, const internal::Findings& findings,
-            const NameFixOptions& options, DiagnosticList& diagnostics) {
+            DiagnosticList& diagnostics) {
   Locator locator(module);
   for (const Fault& fault : findings.faults) {
     const auto describe = [&] {
@@ -38,22 +58,11 @@ void Report(const Module& module, const internal::Findings& findings,
     if (NeedsIdentity(fault)) {
       diagnostics.Add(Severity::kNote, "inserted-identity", [&] {
         Diagnostic note = describe();
-        note.message = absl::StrCat(
-            "inserted an Identity where a subgraph returned the outer value ",
-            Quote(note.name));
+        note.message.insert(0, "inserted an Identity, since ");
         note.advice.clear();
         return note;
       });
-    } else if (fault.kind == FaultKind::kConflictingConstants &&
-               options.last_constant_wins) {
-      diagnostics.Add(Severity::kWarning, internal::FaultCode(fault.kind), [&] {
-        Diagnostic warning = describe();
-        warning.advice = "every read now uses the last, as asked";
-        return warning;
-      });
-    } else if (fault.kind != FaultKind::kStaleReference &&
-               (!fault.repairable ||
-                internal::RepairMayChangeResults(fault.kind))) {
+    } else if (StaysUnrepaired(fault) || LeavesDataUnread(fault)) {
       diagnostics.Add(Severity::kWarning, internal::FaultCode(fault.kind),
                       describe);
     }
@@ -69,28 +78,36 @@ void Report(const Module& module, const internal::Findings& findings,
 }
 
 void InsertIdentity(Module& module, UseId output) {
-  const NodeId node =
-      module.AddNode(module.graph(output),
-                     internal::ModuleAccess::conventions(module).identity_kind,
-                     {module.value(output)});
+  const GraphId graph = module.graph(output);
+  const NodeId node = module.AddNode(
+      graph, internal::ModuleAccess::conventions(module).identity_kind,
+      {module.value(output)});
+  const std::string_view dialect = module.dialect(node);
+  if (!module.dialect_version(graph, dialect).has_value()) {
+    module.SetDialectVersion(
+        graph, dialect,
+        module.dialect_version(module.main_graph(), dialect).value_or(0));
+  }
   module.SetUse(output, module.results(node).front());
 }
 
 // Makes the repairs that are not renamings. Returns the values that are to give
 // up their names.
-std::vector<ValueId> RepairWiring(Module& module, const NameFixOptions& options,
-                                  DiagnosticList& diagnostics) {
+absl::StatusOr<std::vector<ValueId>> RepairWiring(Module& module,
+                                                  const NameFixOptions& options,
+                                                  DiagnosticList& diagnostics) {
   internal::Findings findings;
   internal::FindDefinitionFaultsOfValues(module, findings);
+  NK_ASSIGN_OR_RETURN(std::vector<ValueId> yielding,
+                      internal::Rebind(module, options, findings, diagnostics));
   internal::FindUseFaults(module, findings);
-  Report(module, findings, options, diagnostics);
+  Report(module, findings, diagnostics);
   for (const Fault& fault : findings.faults) {
     if (NeedsIdentity(fault)) {
       InsertIdentity(module, std::get<UseId>(fault.subject));
     }
   }
-  if (!options.last_constant_wins) return {};
-  return internal::LetLastConstantsWin(module, findings.faults);
+  return yielding;
 }
 
 }  // namespace
@@ -98,8 +115,8 @@ std::vector<ValueId> RepairWiring(Module& module, const NameFixOptions& options,
 absl::StatusOr<PassResult> NameFixPass::Run(Module& module) {
   const uint64_t revision = module.revision();
   DiagnosticList diagnostics(options_.max_diagnostics_per_code);
-  const std::vector<ValueId> yielding =
-      RepairWiring(module, options_, diagnostics);
+  NK_ASSIGN_OR_RETURN(const std::vector<ValueId> yielding,
+                      RepairWiring(module, options_, diagnostics));
 
   internal::UniqueNameRules rules;
   rules.across_model = options_.unique == Uniqueness::kModel;

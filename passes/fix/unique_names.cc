@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/name_allocator.h"
 #include "namekeep/ir/names/scoped_names.h"
@@ -38,6 +39,11 @@ class Uniquifier {
   NameMap Run() && {
     for (const ValueId value : rules_.yielding) {
       if (!module_.is_pinned(value)) fates_[value] = kLoses;
+    }
+    for (const NodeId node : module_.node_ids()) {
+      if (ModuleAccess::HasPinnedName(module_, node)) {
+        pinned_node_names_.emplace(module_.graph(node), module_.name_id(node));
+      }
     }
     // Room that stays untouched costs nothing, and growing would cost a copy.
     renames_.reserve(module_.value_ids().size() + module_.node_ids().size());
@@ -137,7 +143,9 @@ class Uniquifier {
   void NameNodes(GraphId graph) {
     std::vector<NodeId> losers;
     for (const NodeId node : module_.nodes(graph)) {
-      if (NeedsNewName(node)) losers.push_back(node);
+      if (!ModuleAccess::HasPinnedName(module_, node) && NeedsNewName(node)) {
+        losers.push_back(node);
+      }
     }
     if (losers.empty()) return;
     RenameAll(losers, AllocatorFor(module_.node_ids(), new_node_names_));
@@ -149,6 +157,10 @@ class Uniquifier {
       return !rules_.keep_unnamed && conventions_.nodes_have_names;
     }
     const GraphId graph = module_.graph(node);
+    if (!pinned_node_names_.empty() &&
+        pinned_node_names_.contains({graph, name})) {
+      return true;
+    }
     const GraphId home = std::exchange(node_name_homes_[name], graph);
     return rules_.across_model ? home.valid() : home == graph;
   }
@@ -248,6 +260,7 @@ class Uniquifier {
   ScopedNames<bool> visible_;
   IdVector<NameId, bool> kept_anywhere_;
   IdVector<NameId, GraphId> node_name_homes_;  // The last graph with the name.
+  absl::flat_hash_set<std::pair<GraphId, NameId>> pinned_node_names_;
   IdVector<ValueId, Fate> fates_;
   bool has_losers_ = !rules_.yielding.empty();
   NameMap renames_;

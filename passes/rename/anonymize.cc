@@ -1,15 +1,24 @@
 #include "namekeep/passes/anonymize.h"
 
+#include <cstddef>
 #include <cstdint>
+#include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
+#include "absl/container/flat_hash_set.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/core/source.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/name_allocator.h"
 #include "namekeep/ir/name_map.h"
+#include "namekeep/ir/names/digests.h"
 #include "namekeep/ir/names/holders.h"
+#include "namekeep/ir/names/loose_text.h"
+#include "namekeep/ir/names/symbols.h"
 #include "namekeep/passes/rename/leaks.h"
 #include "namekeep/passes/rename/renaming.h"
 #include "namekeep/passes/rename/taken_names.h"
@@ -23,15 +32,43 @@ namespace {
 using internal::LooseText;
 using internal::ModuleAccess;
 
+// The key that callers take for granted, which tells nothing.
+constexpr std::string_view kUsualSignatureKey = "serving_default";
+
+internal::HolderTable<bool> Spared(const Module& module, bool keep_interface) {
+  internal::HolderTable<bool> spared;
+  if (keep_interface) {
+    spared = internal::InterfaceHolders(module);
+    // Older models list their weights among their inputs.
+    IdVector<ValueId, bool> is_returned;
+    for (const ValueId output : module.outputs(module.main_graph())) {
+      if (output.valid()) is_returned.Grow(output) = true;
+    }
+    for (const ValueId input : module.inputs(module.main_graph())) {
+      if (!module.data(input).valid() || is_returned.GetOrDefault(input)) {
+        continue;
+      }
+      spared.Set(Holder(input), false);
+      for (const ValueId tied : module.tied_values(input)) {
+        spared.Set(Holder(tied), false);
+      }
+    }
+  }
+  for (const SignatureId id : module.signatures()) {
+    if (module.role(id) == SignatureRole::kKey &&
+        module.name(id) == kUsualSignatureKey) {
+      spared.Set(Holder(id), true);
+    }
+  }
+  return spared;
+}
+
 void PlanOpaqueNames(Module& module, bool keep_interface,
                      internal::Renaming& renaming) {
-  const internal::HolderTable<bool> spared =
-      keep_interface ? internal::InterfaceHolders(module)
-                     : internal::HolderTable<bool>();
+  const internal::HolderTable<bool> spared = Spared(module, keep_interface);
   NameAllocator taken = internal::AllocatorBesideAllNames(module);
   const size_t old_name_count = module.names().size();
   for (const HolderKind kind : internal::kHolderKinds) {
-    if (kind == HolderKind::kSignature) continue;
     const std::string_view letter = HolderKindName(kind).substr(0, 1);
     IdVector<NameId, NameId> new_names(old_name_count);
     size_t number = 0;
@@ -52,40 +89,64 @@ void PlanOpaqueNames(Module& module, bool keep_interface,
   }
 }
 
-// Only what the file has counts, so that "unchanged" stays true of one without.
-void Strip(Module& module, const AnonymizeOptions& options) {
+// Named for their contents, so that those of other models in a folder differ.
+// One that cannot be read cannot be copied to a new name either.
+void AddOpaqueFileNames(const Module& module,
+                        internal::Respelling& respelling) {
+  constexpr size_t kSampleBytes = size_t{1} << 16;
+  constexpr size_t kShortestName = 5;
   const internal::Source* source = ModuleAccess::source(module);
-  if (source == nullptr || !(options.strip_docs || options.strip_metadata)) {
-    return;
-  }
-  source->ForEachLooseText([&](LooseText kind, std::string_view /*text*/) {
-    const bool is_doc =
-        kind == LooseText::kDocString || kind == LooseText::kNodeMetadata;
-    const bool is_metadata =
-        kind == LooseText::kNodeMetadata || kind == LooseText::kOtherMetadata;
-    if ((options.strip_docs && is_doc) ||
-        (options.strip_metadata && is_metadata)) {
-      ModuleAccess::Strip(module, kind);
+  if (source == nullptr || source->external_files().empty()) return;
+  const bool keeps_length =
+      ModuleAccess::conventions(module).symbols_keep_length;
+  const internal::Respelling& earlier =
+      ModuleAccess::text_edits(module).respelled;
+  absl::flat_hash_set<std::string_view> seen;
+  absl::flat_hash_set<std::string> taken;
+  source->ForEachLooseText([&](LooseText kind, std::string_view location) {
+    if (kind != LooseText::kFileName || !seen.insert(location).second) return;
+    std::string storage;
+    const auto bytes = source->ReadExternalFile(location, storage);
+    if (!bytes.ok() || (keeps_length && location.size() < kShortestName)) {
+      return;
     }
+    uint64_t digest =
+        bytes->size() + internal::BytesDigest(bytes->substr(0, kSampleBytes)) +
+        internal::BytesDigest(bytes->substr(bytes->size() / 2, kSampleBytes));
+    std::string name;
+    do {
+      digest = internal::BytesDigest(absl::StrCat(digest));
+      name = absl::StrCat(absl::Hex(digest, absl::kZeroPad16), ".data");
+      if (keeps_length) name.resize(location.size(), '_');
+    } while (!taken.insert(name).second);
+    respelling
+        .table[{internal::Symbol::kFile,
+                std::string(earlier.Of(internal::Symbol::kFile, location))}] =
+        name;
   });
+}
+
+std::vector<LooseText> KindsToStrip(const AnonymizeOptions& options) {
+  std::vector<LooseText> kinds;
+  if (options.strip_docs) kinds.push_back(LooseText::kDocString);
+  if (options.strip_metadata) kinds.push_back(LooseText::kOtherMetadata);
+  if (!kinds.empty()) kinds.push_back(LooseText::kNodeMetadata);
+  return kinds;
 }
 
 }  // namespace
 
 absl::StatusOr<PassResult> AnonymizePass::Run(Module& module) {
-  if (const std::string& why =
-          ModuleAccess::conventions(module).why_metadata_stays;
-      options_.strip_metadata && !why.empty()) {
-    return absl::FailedPreconditionError("the metadata cannot be stripped: " +
-                                         why);
-  }
   const uint64_t revision = module.revision();
   internal::Renaming renaming(module);
   PlanOpaqueNames(module, options_.keep_interface, renaming);
   internal::DiagnosticList diagnostics(options_.max_diagnostics_per_code);
   NK_ASSIGN_OR_RETURN(PassResult result,
                       std::move(renaming).Apply(diagnostics));
-  Strip(module, options_);
+  internal::Respelling respelling = internal::OpaqueSymbols(module);
+  AddOpaqueFileNames(module, respelling);
+  internal::Respell(module, respelling);
+  internal::StripText(module, KindsToStrip(options_));
   internal::WarnOfLeaks(module, result.renames, diagnostics);
   result.changed = module.revision() != revision;
   result.diagnostics = std::move(diagnostics).Finish();

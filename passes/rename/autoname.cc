@@ -63,6 +63,12 @@ IdVector<NodeId, NameId> PlanNodeNames(Module& module,
           titles[node] = name;
           return;
         }
+        if (internal::IsPinned(module, holder)) {
+          titles[node] = name.valid()
+                             ? name
+                             : module.names().Intern(derived.ForNode(node));
+          return renaming.NotePinned(holder);
+        }
         const NodeId twin =
             name.valid() ? std::exchange(last_holders[name], node) : NodeId();
         titles[node] = twin.valid() && module.graph(twin) == graph

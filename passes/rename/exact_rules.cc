@@ -142,6 +142,14 @@ absl::Status ExactRules::AddPositions(GraphId graph,
                        absl::Span<const ValueId> values) -> absl::Status {
     const std::string_view noun =
         role == SignatureRole::kInput ? "input" : "output";
+    if (!IsDefaultKind(HolderKind::kValue) &&
+        !IsDefaultKind(HolderKind::kSignature)) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("a rule by position renames the ", noun,
+                       " itself, which is a value, and not a ",
+                       HolderKindName(options_.kinds.front()),
+                       "; use --set OLD=NEW for that"));
+    }
     if (position.position >= values.size() ||
         !values[position.position].valid()) {
       return absl::OutOfRangeError(

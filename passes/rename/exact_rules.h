@@ -75,6 +75,7 @@ class ExactRules {
   absl::InlinedVector<ExactRule*, 2> Match(Holder holder);
 
   absl::Span<const ExactRule> all() const { return rules_; }
+  absl::Span<ExactRule> all() { return absl::MakeSpan(rules_); }
 
  private:
   static constexpr uint32_t kEveryHolder = UINT32_MAX;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/ir/attribute.h"
 #include "namekeep/ir/core/module_access.h"
@@ -18,6 +19,9 @@
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/names/holders.h"
+#include "namekeep/ir/names/loose_text.h"
+#include "namekeep/ir/names/symbols.h"
+#include "namekeep/ir/report/remarks.h"
 #include "namekeep/support/text/name_search.h"
 #include "namekeep/support/text/plural.h"
 #include "namekeep/support/text/utf8.h"
@@ -44,73 +48,126 @@ struct Leak {
   }
 };
 
-void Warn(const Leak& leak, DiagnosticList& diagnostics) {
+void Warn(const Leak& leak, DiagnosticList& diagnostics,
+          Severity severity = Severity::kWarning) {
   if (leak.count == 0) return;
-  diagnostics.Add(Severity::kWarning, "may-leak", [&] {
-    const std::string_view shown = TruncateUtf8(leak.sample, kMaxSampleBytes);
-    Diagnostic warning;
-    warning.message = absl::StrCat(
-        "the model still holds ", Plural(leak.count, leak.noun), ", such as ",
-        Quote(shown), shown.size() < leak.sample.size() ? "..." : "");
-    warning.advice = leak.advice;
-    return warning;
-  });
+  diagnostics.Add(
+      severity, severity == Severity::kNote ? "needed-text" : "may-leak", [&] {
+        const std::string_view shown =
+            TruncateUtf8(leak.sample, kMaxSampleBytes);
+        Diagnostic warning;
+        warning.message = absl::StrCat(
+            "the model still holds ", Plural(leak.count, leak.noun),
+            ", such as ", Quote(shown),
+            shown.size() < leak.sample.size() ? "..." : "");
+        warning.advice = leak.advice;
+        return warning;
+      });
+}
+
+bool IsCustom(const Module& module, NodeId node) {
+  const std::string_view dialect = module.dialect(node);
+  return absl::StartsWith(module.op(node), "CUSTOM:") ||
+         !(IsVendorsDialect(dialect) || dialect == "tfl" ||
+           dialect == "caffe2" || absl::StartsWith(dialect, "^"));
 }
 
 void WarnOfLooseText(const Module& module, DiagnosticList& diagnostics) {
-  const Source* source = ModuleAccess::source(module);
-  if (source == nullptr) return;
   std::map<LooseText, Leak> leaks = {
-      {LooseText::kDocString,
-       {"doc string", "--strip-docs removes doc strings"}},
+      {LooseText::kDocString, {"doc string", "they were to be kept"}},
       {LooseText::kNodeMetadata,
-       {"node metadata item", "--strip-docs removes node metadata"}},
+       {"node metadata item", "they were to be kept"}},
       {LooseText::kOtherMetadata,
-       {"other metadata item",
-        "--strip-metadata removes all metadata, though a program may rely on "
-        "it"}},
+       {"other metadata item", "they were to be kept"}},
       {LooseText::kFileName,
        {"external file name",
-        "save the weights under a neutral file name first"}},
+        "a file gets a new name only if it can be read, and so copied"}},
       {LooseText::kEarlierName,
        {"earlier name",
         "another field may refer to each, so no renaming erased it"}},
+      {LooseText::kNeededMetadata,
+       {"metadata item or path",
+        "a runtime reads these, or they share their bytes with what it reads"}},
   };
+  const TextEdits& edits = ModuleAccess::text_edits(module);
   absl::flat_hash_set<std::string_view> files;
-  source->ForEachLooseText([&](LooseText kind, std::string_view text) {
-    if (ModuleAccess::IsStripped(module, kind)) return;
-    if (kind != LooseText::kFileName || files.insert(text).second) {
+  ForEachLooseText(module, [&](LooseText kind, std::string_view text) {
+    if (edits.Strips(kind)) return;
+    if (kind != LooseText::kFileName ||
+        (files.insert(text).second &&
+         edits.respelled.table.count({Symbol::kFile, std::string(text)}) ==
+             0)) {
       leaks.at(kind).Add(text);
     }
   });
-  for (const auto& [kind, leak] : leaks) Warn(leak, diagnostics);
+  for (const auto& [kind, leak] : leaks) {
+    Warn(leak, diagnostics,
+         kind == LooseText::kNeededMetadata ? Severity::kNote
+                                            : Severity::kWarning);
+  }
 }
 
-void WarnOfAttributes(const Module& module, const NameMap& renames,
-                      DiagnosticList& diagnostics) {
+// What operators need: their kinds, and their attributes' names and strings.
+void ListOperatorsText(const Module& module, const NameMap& renames,
+                       DiagnosticList& diagnostics) {
   IdVector<NameId, bool> is_old(module.names().size());
   for (const Rename& rename : renames) is_old[rename.from] = true;
-  Leak leak = {
+  Leak copies = {
       "string attribute",
       "each spells an old name, but may mean something to its operator"};
+  Leak strings = {"string attribute", "operators need these"};
+  Leak kinds = {"custom operator or function attribute",
+                "runtimes and calls find these by name"};
+  absl::flat_hash_set<std::string_view> seen;
   const auto examine = [&](std::string_view text) {
-    if (text.size() >= kLeastTellingBytes &&
-        is_old.GetOrDefault(module.names().Find(text))) {
-      leak.Add(text);
-    }
+    if (text.size() < kLeastTellingBytes || !seen.insert(text).second) return;
+    (is_old.GetOrDefault(module.names().Find(text)) ? copies : strings)
+        .Add(text);
   };
-  for (const AttributeId id : module.attribute_ids()) {
-    if (module.is_erased(id)) continue;
-    const AttributeValue& value = module.attribute_value(id);
-    if (const auto* text = std::get_if<std::string_view>(&value)) {
-      examine(*text);
+  absl::flat_hash_set<std::string_view> functions;
+  for (const GraphId root : module.root_graphs()) {
+    functions.insert(ModuleAccess::FunctionLabel(module, root).first);
+  }
+  for (const NodeId node : module.node_ids()) {
+    if (module.is_erased(node)) continue;
+    const bool is_call = functions.contains(module.kind(node));
+    if (!is_call && IsCustom(module, node) &&
+        seen.insert(module.kind(node)).second) {
+      kinds.Add(module.kind(node));
     }
-    if (const auto* texts =
-            std::get_if<std::vector<std::string_view>>(&value)) {
-      for (const std::string_view each : *texts) examine(each);
+    for (const AttributeId id : module.attributes(node)) {
+      if (is_call && seen.insert(module.attribute_name(id)).second) {
+        kinds.Add(module.attribute_name(id));
+      }
+      const AttributeValue& value = module.attribute_value(id);
+      if (const auto* text = std::get_if<std::string_view>(&value);
+          text != nullptr && !MemberIn(module, node, id).has_value()) {
+        examine(*text);
+      }
+      if (const auto* texts =
+              std::get_if<std::vector<std::string_view>>(&value)) {
+        for (const std::string_view each : *texts) examine(each);
+      }
     }
   }
-  Warn(leak, diagnostics);
+  Warn(copies, diagnostics);
+  Warn(strings, diagnostics, Severity::kNote);
+  Warn(kinds, diagnostics, Severity::kNote);
+
+  size_t tensors = 0;
+  for (const TensorId tensor : module.tensor_ids()) {
+    const TypeId type = module.tensor(tensor).type;
+    if (type.valid() &&
+        module.type_info(type).element == ElementType::kString) {
+      ++tensors;
+    }
+  }
+  if (tensors == 0) return;
+  diagnostics.Add(Severity::kNote, "needed-text", [&] {
+    return Note("needed-text", absl::StrCat("the model still holds ",
+                                            Plural(tensors, "string tensor"),
+                                            ", which it computes with"));
+  });
 }
 
 std::vector<std::string_view> OldNames(const Module& module,
@@ -132,34 +189,23 @@ void WarnOfCopies(const Module& module, const NameMap& renames,
   if (source == nullptr) return;
   std::optional<NameSearch> search;  // Many formats have no blobs.
   absl::flat_hash_set<std::string> reported;
-  source->ForEachBlob([&](std::string_view what, std::string_view bytes) {
-    if (reported.contains(what)) return;
-    if (!search.has_value()) search.emplace(OldNames(module, renames));
-    const std::string_view name = search->FindIn(bytes);
-    if (name.empty()) return;
-    reported.emplace(what);
-    diagnostics.Add(Severity::kWarning, "may-leak", [&] {
-      Diagnostic warning;
-      warning.name = name;
-      warning.message = absl::StrCat("a copy of the old name ", Quote(name),
-                                     " remains in ", what);
-      warning.advice = "no renaming changes that part of the model";
-      return warning;
-    });
-  });
-}
-
-void WarnOfSignatures(const Module& module, const NameMap& renames,
-                      DiagnosticList& diagnostics) {
-  Leak leak = {
-      "signature name",
-      "callers rely on these; `namekeep rename --kind signature` changes them"};
-  for (const SignatureId id : module.signatures()) {
-    if (module.name_id(id).valid() && !renames.empty()) {
-      leak.Add(module.name(id));
-    }
-  }
-  Warn(leak, diagnostics);
+  source->ForEachBlob(
+      ModuleAccess::text_edits(module).Strips(LooseText::kOtherMetadata),
+      [&](std::string_view what, std::string_view bytes) {
+        if (reported.contains(what)) return;
+        if (!search.has_value()) search.emplace(OldNames(module, renames));
+        const std::string_view name = search->FindIn(bytes);
+        if (name.empty()) return;
+        reported.emplace(what);
+        diagnostics.Add(Severity::kWarning, "may-leak", [&] {
+          Diagnostic warning;
+          warning.name = name;
+          warning.message = absl::StrCat("a copy of the old name ", Quote(name),
+                                         " remains in ", what);
+          warning.advice = "no renaming changes that part of the model";
+          return warning;
+        });
+      });
 }
 
 }  // namespace
@@ -167,31 +213,8 @@ void WarnOfSignatures(const Module& module, const NameMap& renames,
 void WarnOfLeaks(const Module& module, const NameMap& renames,
                  DiagnosticList& diagnostics) {
   WarnOfLooseText(module, diagnostics);
-  Leak functions = {"function name",
-                    "nodes call a function by its name, which never changes; "
-                    "inline it first"};
-  for (const GraphId root : module.root_graphs()) {
-    if (module.role(root) == GraphRole::kFunction) {
-      functions.Add(module.label(root));
-    }
-  }
-  Warn(functions, diagnostics);
-  WarnOfAttributes(module, renames, diagnostics);
-  WarnOfSignatures(module, renames, diagnostics);
+  ListOperatorsText(module, renames, diagnostics);
   WarnOfCopies(module, renames, diagnostics);
-
-  Leak weights = {
-      "weight name",
-      "the model lists these among its inputs, which were to be kept"};
-  HolderTable<bool> is_renamed;
-  for (const Rename& rename : renames) is_renamed.Set(rename.holder, true);
-  for (const ValueId input : module.inputs(module.main_graph())) {
-    if (module.data(input).valid() && !module.is_pinned(input) &&
-        !is_renamed.Get(Holder(input))) {
-      weights.Add(module.name(input));
-    }
-  }
-  Warn(weights, diagnostics);
 }
 
 }  // namespace namekeep::internal

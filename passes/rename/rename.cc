@@ -4,10 +4,14 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "namekeep/ir/core/module_access.h"
@@ -16,12 +20,15 @@
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/name_map.h"
+#include "namekeep/ir/names/digests.h"
 #include "namekeep/ir/names/holders.h"
+#include "namekeep/ir/names/loose_text.h"
 #include "namekeep/ir/size_limits.h"
 #include "namekeep/passes/check/signature_names.h"
 #include "namekeep/passes/rename/collisions.h"
 #include "namekeep/passes/rename/dim_expressions.h"
 #include "namekeep/passes/rename/exact_rules.h"
+#include "namekeep/passes/rename/map_texts.h"
 #include "namekeep/passes/rename/renaming.h"
 #include "namekeep/passes/rename/scope_filter.h"
 #include "namekeep/passes/report/diagnostic_list.h"
@@ -44,6 +51,10 @@ bool HasCombiningAccent(std::string_view name) {
   constexpr char kLeadOfU0300ToU033F = '\xCC';
   return internal::IsUtf8(name) && absl::StrContains(name, kLeadOfU0300ToU033F);
 }
+
+// Of all new names together, beyond a multiple of the old.
+constexpr size_t kFreeNameBytes = size_t{1} << 28;
+constexpr size_t kMostNameGrowth = 8;
 
 class Renamer {
  public:
@@ -79,10 +90,20 @@ class Renamer {
       });
       NK_RETURN_IF_ERROR(status);
     }
+    const std::vector<StoredText> texts =
+        internal::TextsToReplay(module_, options_, exact_, diagnostics_);
     NK_RETURN_IF_ERROR(CheckThatExactRulesMatched());
     NK_RETURN_IF_ERROR(CheckThatGeneralRulesMatched());
+    NK_RETURN_IF_ERROR(internal::CheckTexts(module_, texts));
+    if (ReplaysThisWiring()) renaming_.TrustEdges();
+    const uint64_t revision = module_.revision();
     NK_ASSIGN_OR_RETURN(PassResult result,
                         std::move(renaming_).Apply(diagnostics_));
+    internal::ReplayTexts(module_, texts);
+    if (restores_duplicates_) {
+      internal::ModuleAccess::EditText(module_).has_former_namesakes = true;
+    }
+    result.changed = module_.revision() != revision;
     internal::WarnOfStaleExpressions(module_, result.renames, diagnostics_);
     internal::WarnOfNewMeanings(module_, result.renames, diagnostics_);
     result.diagnostics = std::move(diagnostics_).Finish();
@@ -90,6 +111,13 @@ class Renamer {
   }
 
  private:
+  // Then whoever made the map has chosen the file's order.
+  bool ReplaysThisWiring() const {
+    return options_.map.has_value() && options_.map->origin.has_value() &&
+           !options_.reverse &&
+           options_.map->origin->new_wiring == internal::WiringDigest(module_);
+  }
+
   Exemption ExemptionOf(Holder holder, GraphId graph) const {
     if (!scopes_.Covers(graph) &&
         !tied_into_scope_.GetOrDefault(holder.value())) {
@@ -119,6 +147,10 @@ class Renamer {
       chosen = rule;
     }
     if (chosen != nullptr) {
+      if (!chosen->is_replay) {
+        NK_RETURN_IF_ERROR(CheckNewName(holder, chosen->new_name));
+      }
+      restores_duplicates_ |= chosen->restores_duplicate;
       renaming_.Plan(
           holder, module_.names().Intern(chosen->new_name),
           chosen->restores_duplicate ||
@@ -137,12 +169,32 @@ class Renamer {
     if (is_pinned) {
       if (rewritten || !matches.empty()) renaming_.NotePinned(holder);
     } else if (rewritten) {
-      if (new_name_.size() > kMaxNameBytes) {
-        return internal::NameTooLong(module_, holder);
-      }
+      NK_RETURN_IF_ERROR(CheckNewName(holder, new_name_));
       renaming_.PlanText(holder, new_name_);
     }
     return absl::OkStatus();
+  }
+
+  absl::Status CheckNewName(Holder holder, std::string_view name) {
+    if (name.size() > kMaxNameBytes) {
+      return internal::NameTooLong(module_, holder);
+    }
+    const std::string_view old_name =
+        module_.names().text(NameOf(module_, holder));
+    if (int64_t size = 0; holder.dim().valid() && name != old_name &&
+                          absl::SimpleAtoi(name, &size)) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(internal::DescribeHolder(module_, holder, locator_),
+                       " would be called ", Quote(name),
+                       ", which looks like a size but fixes none; a "
+                       "dimension's name is a symbol"));
+    }
+    allowed_bytes_ += kMostNameGrowth * old_name.size();
+    new_bytes_ += name.size();
+    if (new_bytes_ <= allowed_bytes_) return absl::OkStatus();
+    return absl::ResourceExhaustedError(absl::StrCat(
+        "the new names would take more than the limit of ",
+        kFreeNameBytes >> 20, " MiB and ", kMostNameGrowth, " times the old"));
   }
 
   // Returns whether a signature has a name for the holder.
@@ -346,6 +398,9 @@ class Renamer {
   IdVector<ValueId, internal::Exposure> exposed_;
   bool signature_matched_ = false;
   std::string new_name_;
+  size_t allowed_bytes_ = kFreeNameBytes;
+  size_t new_bytes_ = 0;
+  bool restores_duplicates_ = false;
 };
 
 }  // namespace

@@ -1,15 +1,37 @@
 #include "namekeep/passes/rename_regex.h"
 
+#include <algorithm>
+#include <cstddef>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/ir/escape.h"
+#include "namekeep/ir/size_limits.h"
 #include "re2/re2.h"
 
 namespace namekeep {
+namespace {
+
+// Whether the result would be far over the limit on a name, without making it.
+bool WouldExplode(std::string_view name, const RE2& regex,
+                  std::string_view rewrite) {
+  constexpr size_t kHarmlessBytes = 16 * kMaxNameBytes;
+  if ((name.size() + 1) * rewrite.size() <= kHarmlessBytes) return false;
+  std::string unmatched(name);
+  const auto matches =
+      static_cast<size_t>(RE2::GlobalReplace(&unmatched, regex, ""));
+  const auto groups =
+      static_cast<size_t>(std::count(rewrite.begin(), rewrite.end(), '\\'));
+  return matches * rewrite.size() + groups * (name.size() - unmatched.size()) >
+         kHarmlessBytes;
+}
+
+}  // namespace
 
 absl::StatusOr<RewriteRule> RegexRule(std::string_view pattern,
                                       std::string_view replacement) {
@@ -33,6 +55,9 @@ absl::StatusOr<RewriteRule> RegexRule(std::string_view pattern,
   }
   rule.rewrite = [regex, rewrite = std::string(replacement)](
                      std::string_view name) -> std::optional<std::string> {
+    if (WouldExplode(name, *regex, rewrite)) {
+      return std::string(kMaxNameBytes + 1, '?');
+    }
     std::string result(name);
     if (RE2::GlobalReplace(&result, *regex, rewrite) == 0) return std::nullopt;
     return result;

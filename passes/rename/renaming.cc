@@ -10,9 +10,7 @@
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/size_limits.h"
-#include "namekeep/passes/check/definition_faults.h"
-#include "namekeep/passes/check/fault.h"
-#include "namekeep/passes/check/fault_text.h"
+#include "namekeep/passes/check/readings.h"
 #include "namekeep/passes/rename/collisions.h"
 #include "namekeep/support/arrays/array_allocator.h"
 #include "namekeep/support/status_macros.h"
@@ -87,22 +85,19 @@ bool Renaming::OneValueNameBecomesTwo() const {
   return found;
 }
 
-// To tell two values of one name apart is a repair, with a repair's risks.
-void Renaming::WarnOfSplits(DiagnosticList& diagnostics) const {
-  Findings findings;
-  FindDefinitionFaultsOfValues(module_, findings);
-  Locator locator(module_);
-  for (const Fault& fault : findings.faults) {
-    if (!RepairMayChangeResults(fault.kind) ||
-        NewName(Holder(std::get<ValueId>(fault.subject))) ==
-            NewName(Holder(std::get<ValueId>(fault.other)))) {
-      continue;
-    }
-    diagnostics.Add(Severity::kWarning, FaultCode(fault.kind), [&] {
-      Diagnostic warning = DescribeFault(module_, fault, locator);
-      warning.advice =
-          "the two now have different names, so a runtime that confused them "
-          "may compute other results";
+void Renaming::WarnOfWeights(DiagnosticList& diagnostics) const {
+  const std::string& advice =
+      ModuleAccess::conventions(module_).how_to_rename_weights;
+  if (advice.empty()) return;
+  for (const ValueId input : module_.inputs(module_.main_graph())) {
+    if (NewName(Holder(input)) == module_.name_id(input)) continue;
+    diagnostics.Add(Severity::kWarning, "weights-renamed", [&] {
+      Diagnostic warning;
+      warning.name = module_.name(input);
+      warning.message = absl::StrCat(
+          "the input ", Quote(warning.name),
+          " is renamed; if it is a weight, the init net will no longer match");
+      warning.advice = advice;
       return warning;
     });
   }
@@ -159,7 +154,12 @@ absl::StatusOr<PassResult> Renaming::Apply(DiagnosticList& diagnostics) && {
     };
     NK_RETURN_IF_ERROR(CheckCollisions(module_, kind, fate));
   }
-  if (OneValueNameBecomesTwo()) WarnOfSplits(diagnostics);
+  if (!trusts_edges_ && OneValueNameBecomesTwo()) {
+    NK_RETURN_IF_ERROR(RequireEvidentEdges(module_, [&](ValueId a, ValueId b) {
+      return NewName(Holder(a)) != NewName(Holder(b));
+    }));
+  }
+  WarnOfWeights(diagnostics);
   ReportPinned(diagnostics);
   for (const Rename& rename : renames_) {
     VisitId(rename.holder, [&](auto id) { module_.SetName(id, rename.to); });

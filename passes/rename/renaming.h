@@ -38,6 +38,9 @@ class Renaming {
   // Records that the holder would have been renamed, but for being pinned.
   void NotePinned(Holder holder) { pinned_.push_back(holder); }
 
+  // Says that the edges are as meant, whatever the file leaves in doubt.
+  void TrustEdges() { trusts_edges_ = true; }
+
   NameId OldName(Holder holder) const { return NameOf(module_, holder); }
   NameId NewName(Holder holder) const {
     const Step step = steps_.Get(holder);
@@ -48,7 +51,8 @@ class Renaming {
     return step.changes && !step.may_share;
   }
 
-  // Renames, unless a name is too long or would collide. It is for the caller
+  // Renames, unless a name is too long or would collide, or namesakes would be
+  // parted whose reads are in doubt. It is for the caller
   // to put `diagnostics` into the result.
   absl::StatusOr<PassResult> Apply(DiagnosticList& diagnostics) &&;
 
@@ -69,7 +73,7 @@ class Renaming {
   Waiting& PlanOldest();
   bool TwoNamesBecomeOne(HolderKind kind) const;
   bool OneValueNameBecomesTwo() const;
-  void WarnOfSplits(DiagnosticList& diagnostics) const;
+  void WarnOfWeights(DiagnosticList& diagnostics) const;
   absl::Status CheckImpliedNames() const;
   void ReportPinned(DiagnosticList& diagnostics) const;
 
@@ -77,6 +81,7 @@ class Renaming {
   size_t old_name_count_ = module_.names().size();
   HolderTable<Step> steps_;
   NameMap renames_;
+  bool trusts_edges_ = false;
   std::vector<Holder> pinned_;
   // Ids count up, so a name from here on is new to the module and to the plan.
   size_t first_unseen_name_ = old_name_count_;

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
@@ -19,26 +20,12 @@ namespace {
 
 constexpr std::string_view kAndBelow = "/...";
 
-// Two graphs have one path where a function is defined twice.
-absl::StatusOr<std::vector<GraphId>> FindGraphs(const Module& module,
-                                                std::string_view path,
-                                                Locator& locator) {
-  std::vector<GraphId> found;
+absl::Status NoSuchGraph(const Module& module, std::string_view path,
+                         Locator& locator) {
   NearestNames nearest(path);
-  // A graph is younger than the one that encloses it, so this sees that first.
-  IdVector<GraphId, bool> leads_there(module.graph_ids().size());
   for (const GraphId graph : module.graph_ids()) {
-    const GraphId enclosing = module.enclosing_graph(graph);
-    if (module.is_erased(graph) ||
-        (enclosing.valid() && !leads_there[enclosing])) {
-      continue;
-    }
-    const std::string candidate = locator.ScopePath(graph);
-    leads_there[graph] = absl::StartsWith(path, candidate + "/");
-    if (candidate == path) found.push_back(graph);
-    nearest.Offer(candidate);
+    if (!module.is_erased(graph)) nearest.Offer(locator.ScopePath(graph));
   }
-  if (!found.empty()) return found;
   return absl::NotFoundError(
       absl::StrCat("no graph has the scope path ", Quote(path),
                    nearest.Suggestion("; `namekeep list` shows the paths")));
@@ -61,19 +48,33 @@ absl::StatusOr<ScopeFilter> ScopeFilter::Make(
   if (paths.empty()) return filter;
   filter.covers_all_ = false;
   filter.reach_ = IdVector<GraphId, Reach>(module.graph_ids().size(), kOutside);
-  Locator locator(module);
+  struct Wish {
+    bool and_below = false;
+    bool is_found = false;
+  };
+  absl::flat_hash_map<std::string_view, Wish> wishes;
   for (std::string_view path : paths) {
     const bool and_below = absl::ConsumeSuffix(&path, kAndBelow);
-    NK_ASSIGN_OR_RETURN(const std::vector<GraphId> graphs,
-                        FindGraphs(module, path, locator));
-    for (const GraphId graph : graphs) {
+    wishes[path].and_below |= and_below;
+  }
+  Locator locator(module);
+  IdVector<GraphId, bool> covers_below(module.graph_ids().size());
+  // A graph is younger than the one that encloses it, so this sees that first.
+  for (const GraphId graph : module.graph_ids()) {
+    if (module.is_erased(graph)) continue;
+    covers_below[graph] =
+        covers_below.GetOrDefault(module.enclosing_graph(graph));
+    if (covers_below[graph]) filter.reach_[graph] = kCovered;
+    if (const auto wish = wishes.find(locator.ScopePath(graph));
+        wish != wishes.end()) {
+      wish->second.is_found = true;
       filter.reach_[graph] = kNamed;
-      if (!and_below) continue;
-      for (const WalkStep& step : Walk(module, graph)) {
-        filter.reach_[step.graph] =
-            std::max(filter.reach_[step.graph], kCovered);
-      }
+      if (wish->second.and_below) covers_below[graph] = true;
     }
+  }
+  for (std::string_view path : paths) {
+    absl::ConsumeSuffix(&path, kAndBelow);
+    if (!wishes[path].is_found) return NoSuchGraph(module, path, locator);
   }
   return filter;
 }

@@ -5,18 +5,20 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstddef>
-#include <vector>
+#include <cstdlib>
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/support/file/path_error.h"
+#include "namekeep/support/status_macros.h"
 
 namespace namekeep::file {
 namespace {
 
-constexpr size_t kReadBytes = size_t{1} << 16;
+constexpr size_t kFirstRoom = size_t{1} << 20;
 
 // Each splits a mapping, and a process may have only about 65,000 pieces.
 constexpr int kMaxPartsAside = 4096;
@@ -31,7 +33,7 @@ absl::Status TooLarge(std::string_view path, uint64_t max_bytes) {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<InputFile>> InputFile::Open(
-    const std::string& path, uint64_t max_bytes) {
+    const std::string& path, const Limits& limits) {
   std::unique_ptr<InputFile> file(new InputFile);
   file->descriptor_ = Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   const int fd = file->descriptor_.get();
@@ -46,7 +48,7 @@ absl::StatusOr<std::unique_ptr<InputFile>> InputFile::Open(
 
   if (S_ISREG(status.st_mode) && status.st_size > 0) {
     const auto size = static_cast<size_t>(status.st_size);
-    if (size > max_bytes) return TooLarge(path, max_bytes);
+    if (size > limits.bytes) return TooLarge(path, limits.bytes);
     if (void* mapping = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fd, 0);
         mapping != MAP_FAILED) {
       file->mapping_ = mapping;
@@ -55,15 +57,42 @@ absl::StatusOr<std::unique_ptr<InputFile>> InputFile::Open(
     }
   }
 
-  std::vector<char> chunk(kReadBytes);
-  while (const ssize_t count = read(fd, chunk.data(), chunk.size())) {
+  NK_RETURN_IF_ERROR(file->ReadStream(path, limits));
+  return file;
+}
+
+absl::Status InputFile::ReadStream(const std::string& path,
+                                   const Limits& limits) {
+  const uint64_t limit = std::min(limits.bytes, limits.streamed_bytes);
+  size_t size = 0;
+  for (size_t room = 0;;) {
+    if (size == room) {
+      if (size == kFirstRoom && limits.objection != nullptr) {
+        const std::string_view why = limits.objection({contents_, size});
+        if (!why.empty()) return AtPath(path, absl::InvalidArgumentError(why));
+      }
+      room = std::min<uint64_t>(std::max(2 * room, kFirstRoom), limit + 1);
+      void* grown = std::realloc(contents_, room);
+      if (grown == nullptr) return SystemError(path, "cannot read", ENOMEM);
+      contents_ = static_cast<char*>(grown);
+    }
+    const ssize_t count =
+        read(descriptor_.get(), contents_ + size, room - size);
+    if (count == 0) break;
     if (count < 0 && errno == EINTR) continue;
     if (count < 0) return SystemError(path, "cannot read", errno);
-    file->contents_.append(chunk.data(), static_cast<size_t>(count));
-    if (file->contents_.size() > max_bytes) return TooLarge(path, max_bytes);
+    size += static_cast<size_t>(count);
+    if (size > limits.bytes) return TooLarge(path, limits.bytes);
+    if (size > limit) {
+      return AtPath(
+          path,
+          absl::ResourceExhaustedError(absl::StrCat(
+              "more than the limit of ", limit,
+              " bytes came through the pipe; a larger input must be a file")));
+    }
   }
-  file->bytes_ = file->contents_;
-  return file;
+  bytes_ = {contents_, size};
+  return absl::OkStatus();
 }
 
 void InputFile::SetAside(std::string_view part) const {
@@ -83,6 +112,7 @@ void InputFile::SetAside(std::string_view part) const {
 
 InputFile::~InputFile() {
   all_parts_aside -= parts_aside_;
+  std::free(contents_);
   if (mapping_ != nullptr) munmap(mapping_, bytes_.size());
 }
 

@@ -16,9 +16,20 @@ namespace namekeep::file {
 // The file may be replaced or removed meanwhile, but not changed in place.
 class InputFile {
  public:
-  // Errors name the path. More than `max_bytes` is ResourceExhausted.
+  struct Limits {
+    uint64_t bytes = UINT64_MAX;
+    uint64_t streamed_bytes = INT32_MAX;  // Where they must be held in memory.
+    // Sees the start of a long stream. It returns what is wrong, or nothing.
+    std::string_view (*objection)(std::string_view start) = nullptr;
+  };
+
+  // Errors name the path. Passing a limit is ResourceExhausted.
   static absl::StatusOr<std::unique_ptr<InputFile>> Open(
-      const std::string& path, uint64_t max_bytes = UINT64_MAX);
+      const std::string& path, const Limits& limits);
+  static absl::StatusOr<std::unique_ptr<InputFile>> Open(
+      const std::string& path) {
+    return Open(path, Limits());
+  }
 
   InputFile(const InputFile&) = delete;
   InputFile& operator=(const InputFile&) = delete;
@@ -42,10 +53,12 @@ class InputFile {
  private:
   InputFile() = default;
 
+  absl::Status ReadStream(const std::string& path, const Limits& limits);
+
   Descriptor descriptor_;
   void* mapping_ = nullptr;
   mutable std::atomic<int> parts_aside_ = 0;
-  std::string contents_;
+  char* contents_ = nullptr;  // From realloc, which grows it without a copy.
   std::string_view bytes_;
 };
 

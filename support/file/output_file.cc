@@ -12,6 +12,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "namekeep/support/file/path_error.h"
+#include "namekeep/support/status_macros.h"
 
 namespace namekeep::file {
 namespace {
@@ -77,6 +78,13 @@ absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Create(
 
 OutputFile::~OutputFile() {
   if (!temporary_.empty()) unlink(temporary_.c_str());
+  if (takes_back_ && !former_.empty()) {
+    std::rename(former_.c_str(), target_.path.c_str());
+  } else if (takes_back_ && !target_.existing.has_value()) {
+    unlink(target_.path.c_str());
+  } else if (!former_.empty()) {
+    unlink(former_.c_str());
+  }
 }
 
 // A file with no name leaves no litter even if the process is killed.
@@ -177,6 +185,25 @@ absl::Status OutputFile::Commit() {
                        "cannot move the new file into place", errno);
   }
   temporary_.clear();
+  return absl::OkStatus();
+}
+
+absl::Status OutputFile::CommitForNow() {
+  if (target_.is_stream) return absl::OkStatus();
+  if (fsync(descriptor_.get()) != 0 && errno != EINVAL) {
+    return SystemError(target_.shown_path, "cannot write", errno);
+  }
+  const std::filesystem::path folder = FolderOf(target_.path);
+  // Where a file system has no links, there is no way back.
+  std::filesystem::path former =
+      folder / absl::StrCat(".namekeep-", getpid(), "-old-", descriptor_.get());
+  if (target_.existing.has_value() &&
+      link(target_.path.c_str(), former.c_str()) == 0) {
+    former_ = std::move(former);
+  }
+  NK_RETURN_IF_ERROR(Commit());
+  takes_back_ = true;
+  fsync(Descriptor(open(folder.c_str(), O_RDONLY | O_CLOEXEC)).get());
   return absl::OkStatus();
 }
 

@@ -41,6 +41,11 @@ class OutputFile {
   // Requires that Finish succeeded.
   absl::Status Commit();
 
+  // For a file that the next one needs. As Commit, and on to the disk itself;
+  // but unless Keep follows, the destructor brings back what was there.
+  absl::Status CommitForNow();
+  void Keep() { takes_back_ = false; }
+
  private:
   explicit OutputFile(OutputTarget target);
 
@@ -56,6 +61,9 @@ class OutputFile {
   std::filesystem::path temporary_;  // Empty while the file has no name.
   std::string buffer_;
   int error_ = 0;
+  bool takes_back_ = false;
+  std::filesystem::path
+      former_;  // A second name of the file that was replaced.
 };
 
 }  // namespace namekeep::file

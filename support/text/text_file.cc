@@ -1,5 +1,6 @@
 #include "namekeep/support/text/text_file.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -7,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "namekeep/support/status_macros.h"
+#include "namekeep/support/text/lfs_pointer.h"
 
 namespace namekeep::file {
 
@@ -18,6 +20,9 @@ absl::StatusOr<DecodedText> Decode(std::string_view bytes) {
     NK_ASSIGN_OR_RETURN(
         decoded.text,
         file::Recode(std::move(decoded.text), decoded.encoding.name, "UTF-8"));
+  }
+  if (IsLfsPointer(decoded.text)) {
+    return absl::InvalidArgumentError(kIsLfsPointer);
   }
   if (absl::StartsWith(bytes, "PK\x03\x04")) {
     return absl::InvalidArgumentError(
@@ -64,6 +69,35 @@ bool IsComment(std::string_view text, std::string_view marker) {
 
 absl::Status ErrorAt(size_t line, std::string_view why) {
   return absl::InvalidArgumentError(absl::StrCat("line ", line, ": ", why));
+}
+
+absl::Status CheckLineCount(std::string_view text) {
+  constexpr ptrdiff_t kMaxLines = 1 << 24;
+  if (std::max(std::count(text.begin(), text.end(), '\n'),
+               std::count(text.begin(), text.end(), '\r')) <= kMaxLines) {
+    return absl::OkStatus();
+  }
+  return absl::ResourceExhaustedError(absl::StrCat(
+      "the file has more than the limit of ", kMaxLines, " lines"));
+}
+
+std::string_view Unquoted(std::string_view text) {
+  for (const auto& [opener, closer] :
+       {std::pair<std::string_view, std::string_view>("'", "'"),
+        {"`", "`"},
+        {"\u2018", "\u2019"},
+        {"\u201C", "\u201D"},
+        {"\u201E", "\u201C"},
+        {"\u201D", "\u201D"},
+        {"\u00AB", "\u00BB"}}) {
+    std::string_view inner = text;
+    if (absl::ConsumePrefix(&inner, opener) &&
+        absl::ConsumeSuffix(&inner, closer) &&
+        !absl::StartsWith(inner, opener)) {
+      return inner;
+    }
+  }
+  return text;
 }
 
 }  // namespace namekeep::file

@@ -36,6 +36,12 @@ bool IsComment(std::string_view text, std::string_view marker);
 // As in "line 3: WHY".
 absl::Status ErrorAt(size_t line, std::string_view why);
 
+// For a reader that keeps something of every line.
+absl::Status CheckLineCount(std::string_view text);
+
+// Without the single or typographic quotation marks around it, if it has any.
+std::string_view Unquoted(std::string_view text);
+
 }  // namespace namekeep::file
 
 #endif  // NAMEKEEP_SUPPORT_TEXT_TEXT_FILE_H_

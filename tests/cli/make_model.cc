@@ -76,6 +76,30 @@ std::string WithValidation() {
       {ChainOf(b, {"a"}), b.Subgraph("VALIDATION:main", {}, {}, {})});
 }
 
+std::string WithFlexCall() {
+  Builder b;
+  const Ref call = b.Custom("FlexReduceDataset", {0}, {1},
+                            {{5, b.Bytes("\x0a\x06"
+                                         "called")}});
+  return b.Model(
+      {b.Subgraph("main", {b.Tensor("x"), b.Tensor("y")}, {0}, {1}, {call}),
+       b.Subgraph("called", {}, {}, {}), b.Subgraph("other", {}, {}, {})});
+}
+
+std::string WithMetadata() {
+  Builder b;
+  return b.Model(
+      {ChainOf(b, {"a", "b"})},
+      {{kModelDescription, b.String("SECRET description")},
+       {kModelMetadata, b.List({b.Metadata("SECRET key", "SECRET data"),
+                                b.Metadata("min_runtime_version", "1.5.0")})}});
+}
+
+std::string WithoutOutputs() {
+  Builder b;
+  return b.Model({b.Subgraph("main", {}, {}, {})});
+}
+
 std::string NumberedConvolution() {
   Builder b;
   return b.Model({b.Subgraph(
@@ -108,6 +132,9 @@ std::string TfliteCalled(const std::string& title) {
       {"two_entries", TwoEntries()},
       {"faulty_tensor_names", FaultyTensorNames()},
       {"validation", WithValidation()},
+      {"flex_call", WithFlexCall()},
+      {"metadata", WithMetadata()},
+      {"no_outputs", WithoutOutputs()},
       {"numbered_convolution", NumberedConvolution()},
       {"long_name_with_many_uses", LongNameWithManyUses()},
       {"copies_of_names",

@@ -63,7 +63,8 @@ def annotations(graph):
     slots = [Slot(info, "name") for info in graph.value_info]
     for note in [] if is_function(graph) else graph.quantization_annotation:
         slots.append(Slot(note, "tensor_name"))
-        slots += [Slot(entry, "value") for entry in note.quant_parameter_tensor_names]
+        entries = note.quant_parameter_tensor_names
+        slots += [Slot(entry, "value") for entry in entries if entry.key.endswith("_TENSOR")]
     return slots
 
 

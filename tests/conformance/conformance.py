@@ -17,10 +17,6 @@ MODES = {
     "keep-unnamed": ["--keep-unnamed"],
     "unique-model": ["--unique=model"],
 }
-# onnxruntime binds constants of one name otherwise than `fix` does by default,
-# and `fix` then warns that results may change. Such a model must keep its
-# results under this flag instead.
-RUNTIME_BINDING = "--last-constant-wins"
 CLEANUP = "sort,dce,eliminate-identities"
 # Errors that these versions of both tools let pass.
 SILENT_FAULTS = {"shadowed-initializer", "repeated-output", "duplicate-function"}
@@ -169,14 +165,12 @@ class Trial:
         if json.loads(second.stdout)["changed"] or again.read_bytes() != data:
             yield "a second run changed the model"
         warnings = {entry["code"] for entry in report["diagnostics"]}
-        yield from broken_promises(self.model, read(fixed), mode, warnings)
+        if "conflicting-data" in warnings:
+            # The binder of canonical.py knows only the file's order.
+            call(self.namekeep, "fix", self.path, "-o", again, "--bind-in-order", *MODES[mode])
+        yield from broken_promises(self.model, read(again), mode, warnings)
 
         after = self.verdicts_after(fixed, report)
-        if "conflicting-data" in warnings and any(worse_verdicts(self.verdicts, after)):
-            self.facts.add(f"of those that run need {RUNTIME_BINDING}, as `fix` warns")
-            yield from worse_verdicts(without_outputs(self.verdicts), after)
-            call(self.namekeep, "fix", self.path, "-o", again, RUNTIME_BINDING, *MODES[mode])
-            after = verdicts_on(again)
         yield from worse_verdicts(self.verdicts, after)
         if mode == "default":
             self.facts |= {"are changed by `fix`"} if report["changed"] else set()

@@ -97,7 +97,8 @@ class Trial:
         except (ValueError, RuntimeError):
             return False
         types = {np.dtype(detail["dtype"]).name for detail in interpreter.get_tensor_details()}
-        return operators <= OPERATORS and types <= set(operator_cases.TYPES)
+        is_supported = operators <= OPERATORS and types <= set(operator_cases.TYPES)
+        return is_supported and bool(interpreter.get_output_details())
 
     def judge(self, folder, must_convert):
         output, fixed, name_map = folder / "m.onnx", folder / "fixed.tflite", folder / "map.json"
@@ -116,8 +117,6 @@ class Trial:
         stored = json.loads(name_map.read_text())
         mapped = {*stored["unchanged_values"], *(entry["new"] for entry in stored["renames"])}
         self.facts.add("convert and pass onnx.checker")
-        if not model.graph.output:
-            return
         is_dynamic = any(-1 in sizes_of(each) for each in model.graph.input)
         for free_size in FREE_SIZES if is_dynamic else FREE_SIZES[:1]:
             yield from self.judge_run(fixed.read_bytes(), model, mapped, free_size)

@@ -157,6 +157,17 @@ def resizes():
         yield single(op, [shape, ints(*size)], table, alignCorners=corners, halfPixelCenters=half)
 
 
+def transposed_resizes():
+    for op, order in itertools.product(
+        ["RESIZE_BILINEAR", "RESIZE_NEAREST_NEIGHBOR"], itertools.permutations([1, 2, 3])
+    ):
+        graph = Graph()
+        turned = graph.add("TRANSPOSE", [IMAGE, ints(0, *order)])
+        resized = graph.add(op, [turned, ints(5, 7)], op.title().replace("_", ""))
+        graph.add("TRANSPOSE", [resized, ints(0, *order)])
+        yield op, graph
+
+
 def strided_slices():
     for _ in range(150):
         count = int(RANDOM.integers(1, 5))
@@ -229,7 +240,15 @@ def without_biases():
 
 
 def models():
-    families = (layers, arithmetic, resizes, strided_slices, movements, shape_arithmetic)
+    families = (
+        layers,
+        arithmetic,
+        resizes,
+        transposed_resizes,
+        strided_slices,
+        movements,
+        shape_arithmetic,
+    )
     cases = itertools.chain.from_iterable(family() for family in families)
     plain = {f"{op}_{i}.tflite": graph.packed() for i, (op, graph) in enumerate(cases)}
     return plain | dict(without_biases())

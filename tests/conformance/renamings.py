@@ -1,8 +1,10 @@
 """What each renaming command promises of a model, judged on onnx's own classes."""
 
+import copy
 import re
 
 import canonical
+import onnx
 from trials import unless
 
 PREFIX = "rename --prefix p/ --kind value --kind node --kind graph --kind dim --kind tensor"
@@ -13,6 +15,7 @@ C_KEYWORDS = re.compile(
     r"and|or|not|xor|if|else|for|while|switch|case|default|return|new|true|false"
     r"|bool|char|short|int|long|float|double|const|(const|static|dynamic)_cast"
 )
+TEXT_FIELDS = {"doc_string", "metadata_props", "producer_name", "producer_version", "denotation"}
 SERIAL_NUMBER = re.compile(r"\d+|_?val_\d+|onnx::\w+_\d+")
 
 
@@ -20,8 +23,45 @@ def is_c_identifier(name):
     return bool(C_IDENTIFIER.fullmatch(name)) and not C_KEYWORDS.fullmatch(name)
 
 
+def without_text(model):
+    """A copy that lacks what `anonymize` takes out."""
+    model = copy.deepcopy(model)
+    for message in canonical.messages(model):
+        for field in TEXT_FIELDS & message.DESCRIPTOR.fields_by_name.keys():
+            message.ClearField(field)
+    model.ClearField("domain")
+    return model
+
+
+def without_symbols(model):
+    """A copy whose functions are known by their place, and whose files by no name."""
+    model = without_text(model)
+    places = {(f.domain, f.name, f.overload): str(i) for i, f in enumerate(model.functions)}
+    domains = {function.domain for function in model.functions}
+    for message in canonical.messages(model):
+        if isinstance(message, (onnx.NodeProto, onnx.FunctionProto)):
+            field = "name" if canonical.is_function(message) else "op_type"
+            if place := places.get((message.domain, getattr(message, field), message.overload)):
+                message.domain, message.overload = "own", ""
+                setattr(message, field, place)
+        elif isinstance(message, onnx.OperatorSetIdProto) and message.domain in domains:
+            message.domain = "own"
+        elif isinstance(message, onnx.StringStringEntryProto) and message.key == "location":
+            message.value = ""
+    return model
+
+
 def broken_promises(command, before, after):
     """Takes two ModelProtos."""
+    if command == "anonymize":
+        texts = [
+            content
+            for message in canonical.messages(after)
+            for field, content in message.ListFields()
+            if field.name in TEXT_FIELDS and content
+        ]
+        yield from unless(not texts, f"text is left: {str(texts)[:200]}")
+        before, after = without_symbols(before), without_symbols(after)
     old, new = canonical.Canonical(before), canonical.Canonical(after)
     if canonical.without_any_name(old) != canonical.without_any_name(new):
         yield "more than names changed"

@@ -55,7 +55,11 @@ def judge_names(command, before, after):
         (graph, tensor, (b"s_" if command == SIGNATURE_PREFIX else b"") + name)
         for graph, tensor, name in before.signature_names
     ]
-    yield from unless(after.signature_names == signature_names, "wrong signature names")
+    if command == "anonymize":
+        old += [name for _, _, name in before.signature_names]
+        new += [name for _, _, name in after.signature_names]
+    else:
+        yield from unless(after.signature_names == signature_names, "wrong signature names")
     if command == "fix":
         yield from judge_fix(before, after)
         return
@@ -78,7 +82,15 @@ def judge_names(command, before, after):
         yield from unless(set(old) & set(new) <= {b""}, "an old name is left")
 
 
-def judge_erasure(before, data, report):
+def with_unnamed_outputs(verdicts):
+    signatures = verdicts.get("signatures", {}).values()
+    return {**verdicts, "signatures": sorted(sorted(each.values()) for each in signatures)}
+
+
+def judge_erasure(before, after, data, report):
+    yield from unless(after.rest_but_texts == before.rest_but_texts, "more than text changed")
+    texts = [text[:40] for text in after.texts if not re.fullmatch(rb"[sm]\d+_*", text)]
+    yield from unless(not texts and after.files is None, f"text or a zip is left: {texts}")
     left = {
         name
         for name in before.all_tensor_names() + before.graph_names
@@ -132,13 +144,14 @@ class Trial:
         report, data = json.loads(there.stdout), renamed.read_bytes()
         after = Contents(data)
         yield from unless(report["changed"] == (data != self.data), "the report is wrong")
-        yield from unless(after.rest == self.before.rest, "more than names changed")
         yield from unless(after.alignments == self.before.alignments, "a buffer lost alignment")
-        yield from unless(after.files == self.before.files, "the zip's files changed")
         yield from unless(after.files_for_java == after.files, "the zip's offsets are wrong")
         yield from judge_names(command, self.before, after)
         if command == "anonymize":
-            yield from judge_erasure(self.before, data, report)
+            yield from judge_erasure(self.before, after, data, report)
+        else:
+            yield from unless(after.rest == self.before.rest, "more than names changed")
+            yield from unless(after.files == self.before.files, "the zip's files changed")
         if command == "fix":
             # A field that `fix` had to add stays, empty.
             restored = Contents(back.read_bytes())
@@ -149,10 +162,12 @@ class Trial:
             yield from unless(back.read_bytes() == self.data, "the map does not lead back")
         if report["changed"]:
             self.facts.add(f"are changed by `{command}`")
-            wanted = self.verdicts
+            wanted, found = self.verdicts, verdicts_on(renamed)
             if command == SIGNATURE_PREFIX:
                 wanted = with_prefixed_outputs(wanted)
-            yield from unless(verdicts_on(renamed) == wanted, "LiteRT's results differ")
+            elif command == "anonymize":
+                wanted, found = with_unnamed_outputs(wanted), with_unnamed_outputs(found)
+            yield from unless(found == wanted, "LiteRT's results differ")
 
 
 def main(namekeep, corpus=None):

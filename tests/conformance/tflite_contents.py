@@ -8,6 +8,16 @@ import circle_schema.v0_10.circle.Model
 import numpy as np
 from ai_edge_litert import schema_py_generated as tflite
 
+NEEDED_METADATA = (
+    b"min_runtime_version",
+    b"OfflineMemoryAllocation",
+    b"COMPRESSION_METADATA",
+    b"model_control_dependencies",
+    b"reduced_precision_support",
+    b"buffer_location",
+    b"keep_stablehlo_constant",
+)
+
 
 def plain(item):
     if isinstance(item, np.ndarray):
@@ -32,6 +42,26 @@ def take_outside(data, holder, position_field, size_field):
     position, size = getattr(holder, position_field), getattr(holder, size_field)
     if position > 1:
         setattr(holder, position_field, (position % 16, data[position : position + size]))
+
+
+def take_texts(model):
+    """What `anonymize` takes beside names, unless it is blank."""
+    texts = [take_name(model, "description")]
+    texts += [take_name(each, "signatureKey") for each in model.signatureDefs or []]
+    for graph in model.subgraphs:
+        for options in (operator.builtinOptions for operator in graph.operators or []):
+            if hasattr(options, "sharedName"):
+                texts += [take_name(options, "container"), take_name(options, "sharedName")]
+    for entry in model.metadata or []:
+        if entry.name.startswith(NEEDED_METADATA):
+            continue
+        buffer = model.buffers[entry.buffer]
+        data = b"" if buffer.data is None else bytes(buffer.data)
+        if isinstance(buffer.offset, tuple):
+            data = buffer.offset[1]
+        texts += [take_name(entry).strip(b"_"), data.strip(b"\0")]
+        buffer.data, buffer.offset = None, 0
+    return [text for text in texts if text not in (b"", b"serving_default")]
 
 
 def files_by_exact_offsets(data):
@@ -81,6 +111,8 @@ class Contents:
             for operator in graph.operators or []:
                 take_outside(data, operator, "largeCustomOptionsOffset", "largeCustomOptionsSize")
         self.rest = plain(model)
+        self.texts = take_texts(model)
+        self.rest_but_texts = plain(model)
         self.files = files_by_python(data)
         self.files_for_java = files_by_exact_offsets(data)
 

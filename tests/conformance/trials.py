@@ -53,3 +53,4 @@ def run_all(title, paths, trial_of, lists_all=True):
     print(f"{title}: {len(paths) - failed} passed, {failed} failed", flush=True)
     if failed:
         sys.exit(1)
+    return facts

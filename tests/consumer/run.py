@@ -19,9 +19,9 @@ SYSTEM_LIBRARIES = re.compile(r"(ld-linux|lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+))
 ZOO = """\
 load("@namekeep//bazel:defs.bzl", "namekeep_check_test", "namekeep_fix")
 
-namekeep_check_test(name = "faulty_test", srcs = glob(["**/*.onnx"]))
+namekeep_check_test(name = "faulty_test", srcs = glob(["**/*.onnx"]), data = glob(["**/*.bin"]))
 namekeep_check_test(name = "unreadable_test", srcs = ["cut.tflite"])
-namekeep_check_test(name = "profile_test", srcs = ["good.onnx"], profile = "c")
+namekeep_check_test(name = "profile_test", srcs = ["good.onnx"], data = ["good.bin"], profile = "c")
 namekeep_fix(name = "fixed", srcs = glob(["**/*.onnx"]), data = glob(["**/*.bin"]))
 namekeep_fix(name = "forgotten", srcs = ["good.onnx"])
 namekeep_check_test(name = "fixed_test", srcs = [":fixed"], strict = True)
@@ -182,8 +182,8 @@ class Consumer(unittest.TestCase):
         # Data in a folder below a model may be that model's too, unless it is named after another.
         good = {"zoo/good.onnx", "zoo/good.bin", "zoo/big one/weights.bin"}
         other = {"zoo/other.onnx", "zoo/big one/weights.bin"}
-        checks = [{"zoo/big one/it's.onnx"}, {"zoo/good.onnx"}, {"zoo/other.onnx"}]
-        self.assertCountEqual(seen, [big, good, other, *checks])
+
+        self.assertCountEqual(seen, [big, good, other] * 2)
 
 
 if __name__ == "__main__":

@@ -86,17 +86,17 @@ TEST(NetDef, MakesAValueOfEachWriteAndMapsTheLast) {
   const Module module = ValueOrDie(ReadNetDefText(Case("reuse"), options));
   EXPECT_THAT(ValueNames(module), ElementsAre("a", "u", "x", "x"));
   EXPECT_EQ(blobs.size(), 5U);
-  EXPECT_EQ(module.kind(module.producer(blobs["a"])), "caffe2::bar");
+  EXPECT_EQ(module.kind(module.producer(blobs["a"])), "caffe2::Add");
   EXPECT_THAT(module.outputs(module.main_graph()), ElementsAre(blobs["x"]));
   EXPECT_EQ(module.operands(module.producer(blobs["x"]))[0], blobs["a"]);
 }
 
 TEST(NetDef, ShowsEachVersionInIrText) {
   EXPECT_THAT(PrintIr(Read(Case("reuse"))), HasSubstr(R"(
-  %a.1 = caffe2::bar(%a, %b) # namekeep: tie %a.1 = %a
-  %u = caffe2::baz(%b, %c)
-  %x.1 = caffe2::qux(%u, %a.1)
-  %x = caffe2::quux(%a.1, %x.1, %u)
+  %a.1 = caffe2::Add(%a, %b) # namekeep: tie %a.1 = %a
+  %u = caffe2::Sub(%b, %c)
+  %x.1 = caffe2::Mul(%u, %a.1)
+  %x = caffe2::Sum(%a.1, %x.1, %u)
   return (%x))"));
 }
 
@@ -136,10 +136,28 @@ TEST(NetDef, ThroughIrTextIsAsAfterAFix) {
   }
 }
 
+TEST(NetDef, PartsNoBlobOfAnOperatorThatMayDoMoreThanCompute) {
+  const std::string copy = NetOp("Copy", "x", "a");
+  for (const std::string& ops :
+       {NetOp("Accumulate", "x", "a") + NetOp("Relu", "a", "y"),
+        NetOp("Alias", "a", "b") + NetOp("Scale", "a", "a") +
+            NetOp("Add", "a b", "y"),
+        NetOp("Alias", "a", "b") + NetOp("Scale", "b", "b") +
+            NetOp("Add", "a b", "y"),
+        NetOp("MomentumSGDUpdate", "a x x", "a") + NetOp("Relu", "a", "y"),
+        NetOp("NeverHeardOf", "a", "a") + NetOp("Relu", "a", "y")}) {
+    const std::string net = copy + ops + NetEnds("x", "y");
+    EXPECT_EQ(ValueOrDie(After(net, FixOfValues())), Encoded(net)) << ops;
+    EXPECT_EQ(ValueOrDie(WriteNetDef(ValueOrDie(ParseIr(PrintIr(Read(net)))))),
+              Encoded(net))
+        << ops;
+  }
+}
+
 TEST(NetDef, FixRenamesIntermediatesAndLeavesState) {
   EXPECT_EQ(ValueOrDie(After(Case("reuse"), FixOfValues())),
-            Encoded(NetOp("bar", "a b", "a") + NetOp("baz", "b c", "u") +
-                    NetOp("qux", "u a", "x.1") + NetOp("quux", "a x.1 u", "x") +
+            Encoded(NetOp("Add", "a b", "a") + NetOp("Sub", "b c", "u") +
+                    NetOp("Mul", "u a", "x.1") + NetOp("Sum", "a x.1 u", "x") +
                     NetEnds("a b c", "x")));
   EXPECT_THAT(ValueNames(ValueOrDie(ReadNetDef(
                   ValueOrDie(After(Case("digits"), FixOfValues()))))),

@@ -104,7 +104,7 @@ TEST(Remap, PlainLists) {
   EXPECT_EQ(ValueOrDie(Remap("a,gone\n", Recorded("value,a,x"))).bytes,
             "x,gone\n");
   // The line may be one name, of which the map says nothing.
-  EXPECT_EQ(ValueOrDie(Remap("a;b\n", Written("a,x"))).bytes, "a;b\n");
+  EXPECT_EQ(ValueOrDie(Remap("a;b\na\n", Written("a,x"))).bytes, "a;b\nx\n");
 }
 
 TEST(Remap, KeepsTheEncodingAndSpellsNewNamesAsTheFileNeeds) {

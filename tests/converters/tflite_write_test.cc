@@ -78,10 +78,12 @@ TEST(TfliteWrite, AnUneditedModelIsIdentical) {
 }
 
 TEST(TfliteWrite, AMapLeadsBackToTheSameBytes) {
+  AnonymizeOptions names_alone;
+  names_alone.strip_docs = names_alone.strip_metadata = false;
   for (const auto& [title, model] : TfliteCases()) {
     for (const Renamed& renamed :
          {ValueOrDie(RunOnBytes(model, RenamePass(PrefixAll("long/")))),
-          ValueOrDie(RunOnBytes(model, AnonymizePass()))}) {
+          ValueOrDie(RunOnBytes(model, AnonymizePass(names_alone)))}) {
       EXPECT_NE(renamed.model, model) << title;
       EXPECT_EQ(ContentsButNames(renamed.model), ContentsButNames(model))
           << title;
@@ -174,14 +176,16 @@ TEST(TfliteWrite, PaddingThatAnotherToolAppendsDoesNotStrandTheAnnex) {
             IfModel() + padding);
 }
 
-TEST(TfliteWrite, AMapLeadsBackToAFixedModelToo) {
+TEST(TfliteWrite, AMapBringsBackAllThatAnonymizeTook) {
   for (const auto& [title, model] : TfliteCases()) {
-    const std::string fixed =
-        ValueOrDie(RunOnBytes(model, NameFixPass())).model;
-    EXPECT_EQ(
-        ValueOrDie(Undo(ValueOrDie(RunOnBytes(fixed, AnonymizePass())))).model,
-        fixed)
-        << title;
+    for (const std::string& start :
+         {model, ValueOrDie(RunOnBytes(model, NameFixPass())).model,
+          ValueOrDie(RunOnBytes(model, RenamePass(PrefixAll("long/"))))
+              .model}) {
+      const Renamed hidden = ValueOrDie(RunOnBytes(start, AnonymizePass()));
+      EXPECT_EQ(hidden.model.find("labels.txt"), std::string::npos) << title;
+      EXPECT_EQ(ValueOrDie(Undo(hidden)).model, start) << title;
+    }
   }
 }
 

@@ -56,12 +56,10 @@ TEST(TflToNn, AddsNothingForAnOmittedBias) {
   EXPECT_THAT(ValueNames(module), ElementsAre("y"));
 }
 
-TEST(TflToNn, AppliesAFusedTanh) {
+TEST(TflToNn, RefusesAFusedTanh) {
   Module module = Parsed("%y = tfl::ADD[fused_activation_function=4](%x, %x)");
-  EXPECT_EQ(Codes(ValueOrDie(TflToNnPass().Run(module)).diagnostics,
-                  Severity::kWarning),
-            "runtime-differs");
-  EXPECT_EQ(module.kind(module.producer(FindValue(module, "y"))), "nn::Tanh");
+  EXPECT_THAT(TflToNnPass().Run(module).status().message(),
+              testing::HasSubstr("a fused TANH"));
 }
 
 TEST(TflToNn, ListsAllThatIsNotSupportedAndChangesNothing) {

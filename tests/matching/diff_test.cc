@@ -141,12 +141,14 @@ TEST(Diff, SeesAChangedScale) {
   EXPECT_EQ(Diff(model(1), model(2)).verdict, DiffVerdict::kDifferent);
 }
 
-void ExpectEveryNameToComeBack(const std::function<Module()>& read) {
+void ExpectEveryNameToComeBack(
+    const std::function<Module()>& read,
+    DiffVerdict if_changed = DiffVerdict::kNamesOnly) {
   const Module original = read();
   Module module = read();
   const bool changed = ValueOrDie(AnonymizePass().Run(module)).changed;
   EXPECT_EQ(Diff(original, module).verdict,
-            changed ? DiffVerdict::kNamesOnly : DiffVerdict::kIdentical)
+            changed ? if_changed : DiffVerdict::kIdentical)
       << PrintIr(original);
   ASSERT_THAT(RestorePass(original).Run(module), IsOk());
   EXPECT_EQ(PrintIr(module), PrintIr(original));
@@ -165,7 +167,9 @@ TEST(Diff, SeesOnlyNamesAfterAnonymizingAnyAwkwardModel) {
     ExpectEveryNameToComeBack(
         [&] { return ValueOrDie(ReadNetDefText(entry.second)); });
   }
-  ExpectEveryNameToComeBack([] { return ValueOrDie(ParseIr(ExtendedText())); });
+  // It elides a tensor.
+  ExpectEveryNameToComeBack([] { return ValueOrDie(ParseIr(ExtendedText())); },
+                            DiffVerdict::kInconclusive);
 }
 
 // Few kinds and few constants, so that many nodes are equal or dead.

@@ -105,11 +105,13 @@ TEST_F(Restore, GivesNoNameThatTheOptimiserMayHaveAbsorbed) {
                        "graph(%x): %k = W(9)W  %a = .Bar(%x)  %relu = "
                        ".Relu(%a)  %y = .Clip(%relu, %k)  return (%y)"),
               ElementsAre("1", "y"));
-  EXPECT_THAT(Restored("graph(%0): %k = W(9)W  %1 = .Reshape(%0, %k)  %2 = "
-                       ".Foo(%1)  return (%2)",
-                       "graph(%x): %s = .Shape(%x)  %a = .Reshape(%x, %s)  %b "
-                       "= .Reshape(%a, %s)  %y = .Bar(%b)  return (%y)"),
-              ElementsAre("1", "y"));
+  EXPECT_THAT(
+      Restored(
+          "graph(%0): %k = W(9)W  %c = W(7)W  %1 = .Reshape(%0, %k)  %2 = "
+          ".Foo(%1, %c)  return (%2)",
+          "graph(%x): %s = .Shape(%x)  %a = .Reshape(%x, %s)  %b "
+          "= .Reshape(%a, %s)  %c = W(7)W  %y = .Bar(%b, %c)  return (%y)"),
+      ElementsAre("1", "y"));
 }
 
 TEST_F(Restore, DoesNotTakeAFlattenedProductForTheOldOne) {
@@ -185,8 +187,9 @@ TEST_F(Restore, TellsEqualConstantsApartByTheirReadersInAnyOrder) {
 
 TEST_F(Restore, ListsWhatNothingTellsApart) {
   Restored(
-      "graph(%0): %p = W(0)W  %1 = .Foo(%0, %p)  return (%1)",
-      "graph(%x): %a = W(0)W  %b = W(0)W  %y = .Bar(%x, %a, %b)  return (%y)");
+      "graph(%0): %p = W(0)W  %2 = .Relu(%0)  %1 = .Foo(%2, %p)  return (%1)",
+      "graph(%x): %a = W(0)W  %b = W(0)W  %r = .Relu(%x)  %y = .Bar(%r, %a, "
+      "%b)  return (%y)");
   EXPECT_EQ(Codes(result_.diagnostics, Severity::kNote), "ambiguous matched");
 }
 
@@ -200,9 +203,10 @@ TEST_F(Restore, LetsTheStructureSettleSwappedInputs) {
 }
 
 TEST_F(Restore, MovesAnUnmatchedNamesakeOutOfTheWay) {
-  EXPECT_THAT(Restored("graph(%0): %y = .Foo(%0)  %1 = .Foo(%y)  return (%1)",
-                       "graph(%x): %y = .Bar(%x)  return (%y)"),
-              ElementsAre("y.1", "y"));
+  EXPECT_THAT(Restored("graph(%0): %2 = .Relu(%0)  %y = .Foo(%2)  %1 = "
+                       ".Foo(%y)  return (%1)",
+                       "graph(%x): %r = .Relu(%x)  %y = .Bar(%r)  return (%y)"),
+              ElementsAre("r", "y.1", "y"));
 }
 
 TEST_F(Restore, NamesARetrainedModelWhole) {

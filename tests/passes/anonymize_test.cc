@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "gmock/gmock.h"
@@ -24,6 +25,13 @@ using ::testing::Not;
 
 Renamed Anonymized(Text model, AnonymizeOptions options = {}) {
   return ValueOrDie(RunOnBytes(model, AnonymizePass(options)));
+}
+
+AnonymizeOptions Stripping(bool docs, bool metadata) {
+  AnonymizeOptions options;
+  options.strip_docs = docs;
+  options.strip_metadata = metadata;
+  return options;
 }
 
 std::vector<std::string> Messages(const Renamed& renamed) {
@@ -107,16 +115,16 @@ TEST(Anonymize, KeepsPinnedNamesAndTheInterfaceIfAsked) {
   const Renamed renamed =
       Anonymized(model("main", "decoder", "neg", "search"), options);
   EXPECT_EQ(renamed.model, model("g0", "g1", "n1", "n0"));
-  EXPECT_EQ(Codes(renamed.diagnostics, Severity::kNote), "pinned");
+  EXPECT_EQ(Codes(renamed.diagnostics, Severity::kNote), "pinned needed-text");
 }
 
 TEST(Anonymize, WarnsOfEachSortOfTextThatMayLeak) {
   EXPECT_THAT(
-      Messages(Anonymized(WithRemarks("about", "scope", "author"))),
+      Messages(Anonymized(WithRemarks("about", "scope", "author"),
+                          Stripping(false, false))),
       ElementsAre(HasSubstr("10 doc strings, such as \"about\""),
                   HasSubstr("2 node metadata items, such as \"scope\""),
-                  HasSubstr("6 other metadata items, such as \"author\""),
-                  HasSubstr("1 function name, such as \"local::F\"")));
+                  HasSubstr("6 other metadata items, such as \"author\"")));
   EXPECT_THAT(Messages(Anonymized(
                   Model(Node("Op", "in", "out", "layer1",
                              Attribute("origin", 3, Bytes(4, "layer1"))) +
@@ -128,29 +136,29 @@ TEST(Anonymize, WarnsOfEachSortOfTextThatMayLeak) {
               IsEmpty());
 }
 
-TEST(Anonymize, WarnsOfWeightsThatStayBecauseTheyAreInputs) {
-  const std::string model =
-      Model(Node("Add", "in w", "out", "n") + Initializer("w"), "in w");
+TEST(Anonymize, SparesNoWeightForBeingAnInput) {
+  const auto model = [](Text graph, Text node, const std::string& w) {
+    return ModelOf(Graph(graph, "in " + w, "out",
+                         Node("Add", "in " + w, "out", node) + Initializer(w)));
+  };
   AnonymizeOptions options;
   options.keep_interface = true;
-  EXPECT_THAT(Messages(Anonymized(model, options)),
-              ElementsAre(HasSubstr("1 weight name, such as \"w\"")));
-  EXPECT_THAT(Messages(Anonymized(model)), IsEmpty());
+  EXPECT_EQ(Anonymized(model("g", "n", "w"), options).model,
+            model("g0", "n0", "v0"));
 }
 
-TEST(Anonymize, StripsExactlyWhatItIsAskedTo) {
-  const auto stripped = [](bool docs, bool metadata) {
-    AnonymizeOptions options;
-    options.strip_docs = docs;
-    options.strip_metadata = metadata;
-    return Anonymized(WithRemarks("about", "scope", "author"), options);
-  };
-  EXPECT_EQ(ValueOrDie(Undo(stripped(true, false))).model,
-            WithRemarks("", "", "author"));
-  EXPECT_EQ(ValueOrDie(Undo(stripped(false, true))).model,
-            WithRemarks("about", "", ""));
-  EXPECT_THAT(Messages(stripped(true, true)),
-              ElementsAre(HasSubstr("function name")));
+TEST(Anonymize, StripsExactlyWhatItIsAskedToAndTheMapKeepsIt) {
+  const std::string model = WithRemarks("about", "scope", "author");
+  for (const auto& [options, rest] :
+       {std::pair(Stripping(true, false), WithRemarks("", "", "author")),
+        std::pair(Stripping(false, true), WithRemarks("about", "", "")),
+        std::pair(AnonymizeOptions(), WithRemarks("", "", ""))}) {
+    const Renamed stripped = Anonymized(model, options);
+    EXPECT_EQ(stripped.model, Anonymized(rest, Stripping(false, false)).model);
+    EXPECT_EQ(ValueOrDie(Undo(stripped)).model, model);
+    EXPECT_EQ(ValueOrDie(ApplyMap(model, stripped.map)).model, stripped.model);
+  }
+  EXPECT_THAT(Messages(Anonymized(model)), IsEmpty());
 }
 
 }  // namespace

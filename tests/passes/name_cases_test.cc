@@ -1,5 +1,6 @@
 #include "namekeep/tests/support/name_cases.h"
 
+#include <cstddef>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,7 @@
 #include "namekeep/passes/name_check.h"
 #include "namekeep/passes/name_fix.h"
 #include "namekeep/tests/support/modules.h"
+#include "namekeep/tests/support/round_trip.h"
 #include "namekeep/tests/support/status_checks.h"
 
 namespace namekeep::name_cases_test {
@@ -44,7 +46,13 @@ TEST_P(NameCaseTest, CheckFindsExactlyItsFaults) {
 }
 
 TEST_P(NameCaseTest, FixWritesExactlyTheExpectedBytes) {
-  const PassResult result = ValueOrDie(NameFixPass().Run(module_));
+  NameFixOptions options;
+  if (GetParam().is_doubtful()) {
+    EXPECT_TRUE(IsRefusalToGuess(NameFixPass().Run(module_).status()));
+    EXPECT_EQ(ValueOrDie(WriteOnnx(module_)), GetParam().model);
+    options.bind_in_order = true;
+  }
+  const PassResult result = ValueOrDie(NameFixPass(options).Run(module_));
   EXPECT_THAT(Verify(module_), IsOk());
   EXPECT_EQ(ValueOrDie(WriteOnnx(module_)), Fixed());
   EXPECT_EQ(result.changed, !GetParam().fixed.empty());
@@ -52,7 +60,8 @@ TEST_P(NameCaseTest, FixWritesExactlyTheExpectedBytes) {
 }
 
 TEST_P(NameCaseTest, OnlyUnrepairableFaultsRemain) {
-  EXPECT_EQ(Faults(ValueOrDie(ReadOnnx(Fixed()))),
+  EXPECT_EQ(Faults(ValueOrDie(ReadOnnx(Fixed()))) +
+                (GetParam().is_doubtful() ? GetParam().faults : ""),
             Faults(module_, /*with_repairable=*/false));
 }
 

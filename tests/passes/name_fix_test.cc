@@ -136,6 +136,8 @@ TEST(NameFix, LastConstantDoesNotWinWhereNoRuntimeLetsIt) {
   Module module = ValueOrDie(ReadOnnx(model("w")));
   NameFixOptions options;
   options.last_constant_wins = true;
+  EXPECT_FALSE(NameFixPass(options).Run(module).ok());
+  options.bind_in_order = true;
   Fix(module, options);
   EXPECT_EQ(ValueOrDie(WriteOnnx(module)), model("w_1"));
 }

@@ -274,16 +274,14 @@ TEST(Rename, AScopeMeansOneGraphUnlessItEndsInDots) {
               FailsWith("did you mean \"main/If@1/then_branch\""));
 }
 
-TEST(Rename, WarnsWhenItPartsConstantsThatARuntimeConfuses) {
+TEST(Rename, RefusesToPartConstantsThatARuntimeConfuses) {
   const std::string model =
       Model(Constant("k", "a", {1, 2}) + Node("Neg", "k", "t", "b") +
                 Constant("k", "c", {3, 4}),
             "in", "k t");
   RenameOptions options;
   options.outputs = {{0, "z"}};
-  EXPECT_EQ(
-      Codes(ValueOrDie(Try(model, options)).diagnostics, Severity::kWarning),
-      "conflicting-data");
+  EXPECT_TRUE(IsRefusalToGuess(Try(model, options).status()));
   EXPECT_EQ(Codes(ValueOrDie(Try(model, Set({{"k", "z"}}))).diagnostics,
                   Severity::kWarning),
             "");

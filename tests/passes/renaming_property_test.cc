@@ -40,6 +40,7 @@ TEST(Renaming, EveryNameCaseComesBackByteForByte) {
 }
 
 TEST(Renaming, RandomGraphsKeepTheirEdgesAndComeBackByteForByte) {
+  size_t refused = 0;
   for (uint32_t seed = 0; seed < kSeeds; ++seed) {
     SCOPED_TRACE(seed);
     const std::string model = EncodeModel(RandomGraph(seed));
@@ -48,15 +49,17 @@ TEST(Renaming, RandomGraphsKeepTheirEdgesAndComeBackByteForByte) {
       EXPECT_EQ(PlainEdges(step.model), PlainEdges(model));
     }
     ExpectEachStepToReplayAndUndo(model, steps);
+    refused += steps.empty() ? 1 : 0;
   }
+  EXPECT_LT(refused, kSeeds / 3);
 }
 
 TEST(Renaming, TheMapOfAFixReplaysIt) {
   size_t replayed = 0;
   for (uint32_t seed = 0; seed < kSeeds; ++seed) {
     SCOPED_TRACE(seed);
-    const std::string model = EncodeModel(RandomGraph(seed));
-    const Renamed fixed = ValueOrDie(RunOnBytes(model, NameFixPass()));
+    const std::string model = EncodeModel(WithoutRebinding(RandomGraph(seed)));
+    const Renamed fixed = ValueOrDie(RunOnBytes(model, FixInOrder()));
     if (absl::StrContains(Codes(fixed.diagnostics, Severity::kNote),
                           "inserted-identity")) {
       continue;

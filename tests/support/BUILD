@@ -80,6 +80,7 @@ namekeep_library(
         "//passes:rename_rules",
         "//support:status_macros",
         "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status:status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings:strings",
         "@googletest//:gtest",

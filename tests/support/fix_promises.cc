@@ -41,8 +41,9 @@ bool Beats(const Definition& rival, const Definition& value) {
   return value.is_initializer ? &rival > &value : &rival < &value;
 }
 
-std::string Fix(const std::string& bytes, const NameFixOptions& options,
+std::string Fix(const std::string& bytes, NameFixOptions options,
                 bool& changed) {
+  options.bind_in_order = true;  // As the plain model binds.
   Module module = ValueOrDie(ReadOnnxView(bytes));
   changed = ValueOrDie(NameFixPass(options).Run(module)).changed;
   return ValueOrDie(WriteOnnx(module));
@@ -53,7 +54,7 @@ class Trial {
   Trial(PlainGraph graph, const NameFixOptions& options)
       : options_(options),
         across_model_(options.unique == Uniqueness::kModel),
-        old_graph_(std::move(graph)),
+        old_graph_(WithoutRebinding(std::move(graph))),
         fixed_(Fix(EncodeModel(old_graph_), options, changed_)),
         new_graph_(DecodeModel(fixed_)),
         before_(BindPlainly(old_graph_)),

@@ -97,8 +97,8 @@ void AddDuplicates(Cases& cases) {
                 "interface-renamed", [](const string& t) {
                   return Model(Node("Neg", "in", t, "a"), "in", t);
                 });
-  cases.Renames("DuplicateInput", "in", "in_1", duplicate, "interface-renamed",
-                [](const string& t) {
+  cases.Renames("DuplicateInput", "in", "in_1", duplicate,
+                "bound-in-order interface-renamed", [](const string& t) {
                   return Model(Node("Neg", t, "out", "a"), "in " + t);
                 });
   cases.Renames("InitializerBeatsAResult", "w", "w_1", duplicate, "",
@@ -110,7 +110,8 @@ void AddDuplicates(Cases& cases) {
       "RedefinedInFunction", "a", "a_1", duplicate, "", [](const string& a) {
         return Model(Chain("t")) + Function("F", "a", a,
                                             {NodeFields("Neg", "a", a, "n")},
-                                            ValueInfo(a, TensorType(), 12));
+                                            ValueInfo("a", TensorType(), 12) +
+                                                ValueInfo(a, TensorType(), 12));
       });
   cases.Renames("NonUtf8Duplicate", "t\xff\xfe", "t\xff\xfe_1", duplicate, "",
                 [](const string& t) {
@@ -119,7 +120,7 @@ void AddDuplicates(Cases& cases) {
                                Node("Neg", t, "out", "d"));
                 });
   cases.Renames("UnsortedReadMeansTheFirstLaterDefinition", "t", "t_1",
-                duplicate, "", [](const string& t) {
+                duplicate, "bound-in-order", [](const string& t) {
                   return Model(Node("Neg", "t", "u", "a") +
                                Node("Abs", "in", "t", "b") +
                                Node("Relu", "in", t, "d") +
@@ -158,7 +159,7 @@ void AddConstants(Cases& cases) {
   for (const bool same : {true, false}) {
     cases.Renames(same ? "EqualConstants" : "DifferentConstants", "w", "w_1",
                   same ? "error:duplicate-value" : conflict,
-                  same ? "" : "conflicting-data", [&](const string& w) {
+                  same ? "" : "bound-in-order", [&](const string& w) {
                     return Model(Constant("w", "a", {1, 2}) +
                                  Node("Neg", "w", "t", "b") +
                                  Constant(w, "d", {1, same ? 2.0F : 3.0F}) +
@@ -166,7 +167,7 @@ void AddConstants(Cases& cases) {
                   });
   }
   cases.Renames(
-      "ConstantRedefinesInput", "in", "in_1", conflict, "conflicting-data",
+      "ConstantRedefinesInput", "in", "in_1", conflict, "bound-in-order",
       [](const string& t) {
         return Model(Constant(t, "a", {1, 2}) + Node("Neg", t, "out", "b"));
       });
@@ -246,8 +247,7 @@ void AddShadows(Cases& cases) {
       });
   cases.Renames(
       "InitializerShadowsWhatASiblingReads", "in", "in_1",
-      "error:shadowed-initializer", "shadowed-initializer",
-      [](const string& t) {
+      "error:shadowed-initializer", "bound-in-order", [](const string& t) {
         return Model(If("out", "if",
                         Branch("r", Node("Neg", t, "r", "a") + Initializer(t))),
                      "in c");
@@ -335,8 +335,9 @@ void AddReferences(Cases& cases) {
                       });
       };
   follows("ValueInfoFollows", [](const string& t) { return ValueInfo(t); });
-  follows("QuantizedTensorFollows",
-          [](const string& t) { return Quantization(t, "in"); });
+  follows("QuantizedTensorsPairInOrder", [](const string& t) {
+    return Quantization("t", "in") + Quantization(t, "out");
+  });
   follows("QuantizationScaleFollows",
           [](const string& t) { return Quantization("in", t); });
   follows("CaptureFollows", [](const string& t) {
@@ -366,8 +367,8 @@ void AddReferences(Cases& cases) {
                                Node("Relu", "t", t, "b", Sharding("t")) +
                                Node("Neg", t, "out", "d"));
                 });
-  cases.Renames("ShardedResultFollows", "t", "t_1", "error:duplicate-value", "",
-                [](const string& t) {
+  cases.Renames("ShardedResultFollows", "t", "t_1", "error:duplicate-value",
+                "bound-in-order", [](const string& t) {
                   return Model(Node("Neg", "in", "t", "a") +
                                Node("Relu", "in", t, "b", Sharding(t)) +
                                Node("Neg", t, "out", "d"));
@@ -429,15 +430,26 @@ void AddMissing(Cases& cases) {
       Function("F", "a", "r", {NodeFields("Neg", "a", "r", "n")});
   cases.Stays("DuplicateFunction", "error:duplicate-function",
               "duplicate-function", Model(Chain("t")) + function + function);
-  cases.Stays("FunctionReturnsAValueTwice", "error:repeated-output",
-              "repeated-output",
-              Model(Chain("t")) + Function("F", "a", "r r",
-                                           {NodeFields("Neg", "a", "r", "n")}));
-  cases.Stays("FunctionReturnsItsInput", "error:returns-input", "returns-input",
-              Model(Chain("t")) + Function("F", "a", "a", {}));
+  const string copy = "Identity_output_0";
+  const auto copying = [&](Text value) {
+    return NodeFields("Identity", value, copy, "Identity");
+  };
+  const string negation = NodeFields("Neg", "a", "r", "n");
+  cases.Becomes("FunctionReturnsAValueTwice", "error:repeated-output", "",
+                Model(Chain("t")) + Function("F", "a", "r r", {negation}),
+                Model(Chain("t")) +
+                    Function("F", "a", "r " + copy, {negation, copying("r")}));
+  cases.Becomes("FunctionReturnsItsInput", "error:returns-input", "",
+                Model(Chain("t")) + Function("F", "a", "a", {}),
+                Model(Chain("t")) + Function("F", "a", copy, {copying("a")}));
   const string twice = Graph("twice", "", "r r", Node("Neg", "in", "r", "a"));
-  cases.Stays("BranchReturnsAValueTwice", "error:repeated-output",
-              "repeated-output", Model(If("out", "if", twice), "in c"));
+  cases.Becomes("BranchReturnsAValueTwice", "error:repeated-output", "",
+                Model(If("out", "if", twice), "in c"),
+                Model(If("out", "if",
+                         Graph("twice", "", "r " + copy,
+                               Node("Neg", "in", "r", "a") +
+                                   Node("Identity", "r", copy, "Identity"))),
+                      "in c"));
   cases.IsFine("LoopReturnsAValueTwice",
                Model(Node("Loop", "", "out", "a", Subgraph("body", twice))));
   cases.Renames(

@@ -13,6 +13,9 @@ struct NameCase {
   std::string fixed;     // The exact bytes after a fix; empty for "the same".
   std::string faults;    // What a check finds, as "SEVERITY:CODE ...".
   std::string warnings;  // The codes of what a fix warns of.
+
+  // Then a fix is refused, and the above is what it does with bind_in_order.
+  bool is_doubtful() const { return warnings.rfind("bound-in-order", 0) == 0; }
 };
 
 std::vector<NameCase> NameCases();

@@ -37,8 +37,8 @@ std::map<std::string, std::string> NetDefCases() {
       arg { name: "link_internal" strings: "h_prev" strings: "h_next" strings: "x_t" }
       arg { name: "link_external" strings: "states" strings: "states" strings: "x" })";
   return {
-      {"reuse", NetOp("bar", "a b", "a") + NetOp("baz", "b c", "u") +
-                    NetOp("qux", "u a", "x") + NetOp("quux", "a x u", "x") +
+      {"reuse", NetOp("Add", "a b", "a") + NetOp("Sub", "b c", "u") +
+                    NetOp("Mul", "u a", "x") + NetOp("Sum", "a x u", "x") +
                     NetEnds("a b c", "x")},
       {"digits",
        NetOp("Relu", "0", "1") + NetOp("Relu", "1", "1") + NetEnds("0", "1")},

@@ -4,7 +4,9 @@
 #include <array>
 #include <cstddef>
 #include <cstdlib>
+#include <map>
 #include <random>
+#include <utility>
 
 #include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
@@ -173,6 +175,27 @@ PlainGraph ChosenGraph(absl::FunctionRef<size_t(size_t)> below) {
 PlainGraph RandomGraph(uint32_t seed) {
   std::mt19937 random(seed);
   return ChosenGraph([&](size_t bound) { return random() % bound; });
+}
+
+PlainGraph WithoutRebinding(PlainGraph graph) {
+  std::map<std::string, int> definitions;
+  for (const std::string& name : graph.inputs) ++definitions[name];
+  for (const std::string& name : graph.initializers) ++definitions[name];
+  for (PlainNode& node : graph.nodes) {
+    for (const std::string& name : node.outputs) ++definitions[name];
+    for (PlainGraph& region : node.regions)
+      region = WithoutRebinding(std::move(region));
+  }
+  for (std::string& name : std::exchange(graph.outputs, {})) {
+    if (definitions[name] < 2 ||
+        std::count(graph.outputs.begin(), graph.outputs.end(), name) == 0) {
+      graph.outputs.push_back(std::move(name));
+    }
+  }
+  for (std::string& name : std::exchange(graph.value_infos, {})) {
+    if (definitions[name] < 2) graph.value_infos.push_back(std::move(name));
+  }
+  return graph;
 }
 
 std::string EncodeModel(const PlainGraph& graph) {

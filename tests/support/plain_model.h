@@ -38,6 +38,10 @@ PlainGraph RandomGraph(uint32_t seed);
 // The same, with each choice of a number under a bound left to `below`.
 PlainGraph ChosenGraph(absl::FunctionRef<size_t(size_t)> below);
 
+// Without what `fix` does beyond binding by the file's order: of a name that a
+// graph defines twice, only one output stays, and no value_info.
+PlainGraph WithoutRebinding(PlainGraph graph);
+
 std::string EncodeModel(const PlainGraph& graph);
 PlainGraph DecodeModel(std::string_view bytes);
 

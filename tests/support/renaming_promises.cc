@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
+#include "absl/status/statusor.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "gtest/gtest.h"
@@ -50,7 +52,10 @@ RenamePass NumberingPass() {
 }  // namespace
 
 std::vector<Renamed> RenameInEveryWay(const std::string& model) {
-  std::vector<Renamed> steps = {ValueOrDie(RunOnBytes(model, PrefixPass()))};
+  absl::StatusOr<Renamed> first = RunOnBytes(model, PrefixPass());
+  // A prefix parts a pinned name from its namesakes.
+  if (IsRefusalToGuess(first.status())) return {};
+  std::vector<Renamed> steps = {ValueOrDie(std::move(first))};
   steps.push_back(ValueOrDie(RunOnBytes(steps.back().model, ShorteningPass())));
   steps.push_back(ValueOrDie(RunOnBytes(steps.back().model, NumberingPass())));
   steps.push_back(ValueOrDie(RunOnBytes(steps.back().model, AutonamePass())));

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "namekeep/converters/names/map_file.h"
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/converters/tflite/tflite.h"
@@ -34,6 +35,17 @@ absl::StatusOr<Renamed> RunOnBytes(std::string_view model, Pass&& pass) {
       PrintNameMap(recorder.Finish(result->renames),
                    [&](std::string_view piece) { renamed.map += piece; }));
   return renamed;
+}
+
+bool IsRefusalToGuess(const absl::Status& status) {
+  return absl::IsFailedPrecondition(status) &&
+         absl::StrContains(status.message(), " definitions, ");
+}
+
+NameFixPass FixInOrder() {
+  NameFixOptions options;
+  options.bind_in_order = true;
+  return NameFixPass(options);
 }
 
 absl::StatusOr<Renamed> ApplyMap(std::string_view model, std::string_view map,

@@ -8,6 +8,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "namekeep/converters/onnx/fields.h"
 #include "namekeep/converters/onnx/read/attribute_reader.h"
+#include "namekeep/converters/onnx/read/text_fields.h"
 
 namespace namekeep::onnx_format {
 namespace {
@@ -143,12 +144,17 @@ void GraphReader::Declare(UseId use, std::string_view value_info) {
 void GraphReader::ReadQuantization(GraphId graph, const Field& annotation) {
   const Field name =
       LastField({annotation.payload}, QuantizationProto::kTensorName);
-  source_.AddSite(annotation, Site::kAnnotation,
-                  ReadReference(graph, UseKind::kAnnotation, name));
+  const UseId use = ReadReference(graph, UseKind::kAnnotation, name);
+  source_.AddSite(annotation, Site::kAnnotation, use);
   for (const std::string_view entry :
        wire::PartsOf({annotation.payload}, QuantizationProto::kParameters)) {
-    ReadReference(graph, UseKind::kParameter,
-                  LastField({entry}, EntryProto::kValue));
+    const Field value = LastField({entry}, EntryProto::kValue);
+    if (NamesTensor(LastField({entry}, EntryProto::kKey).payload)) {
+      ReadReference(graph, UseKind::kParameter, value);
+    } else {
+      source_.literal_entries.emplace_back(use, entry);
+      source_.literal_texts.push_back(value.payload);
+    }
   }
 }
 

@@ -49,6 +49,8 @@ class GraphReader {
   // One for each use of the module.
   const IdVector<UseId, NameId>& spellings() const { return spellings_; }
 
+  absl::Span<const NodeId> compiled_nodes() const { return compiled_nodes_; }
+
  private:
   struct Initializer {
     NameId name;
@@ -88,6 +90,7 @@ class GraphReader {
   DataReader data_;
   IdVector<UseId, NameId> spellings_;
   NodeQueue queue_;
+  std::vector<NodeId> compiled_nodes_;
   std::array<KnownKind, 256> known_kinds_;  // A cache; see KindOf.
 };
 

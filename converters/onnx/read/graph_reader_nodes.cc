@@ -20,6 +20,7 @@ using wire::Fields;
 using wire::LastField;
 using wire::PartsOf;
 
+constexpr std::string_view kCompiledGraph = "com.microsoft::EPContext";
 constexpr std::string_view kGradient = "ai.onnx.preview.training::Gradient";
 
 }  // namespace
@@ -76,6 +77,9 @@ void GraphReader::AddNode(GraphId graph, size_t index) {
     } else {
       module_.EraseValues({result}).IgnoreError();  // Nothing uses it yet.
     }
+  }
+  if (!queued.domain.empty() && module_.kind(node) == kCompiledGraph) {
+    compiled_nodes_.push_back(node);
   }
   if (queued.has_submessages) ReadSubmessages(node, queued.message);
 }

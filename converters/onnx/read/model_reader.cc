@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -104,6 +105,12 @@ class ModelReader {
     NK_RETURN_IF_ERROR(Bind());
     ApplyDeclaredTypes();
     PinInterfaces();
+    for (const NodeId node : graphs_.compiled_nodes()) ReadCompiledGraph(node);
+    for (const auto& [annotation, entry] : source_.literal_entries) {
+      if (module_.value(annotation).valid()) {
+        source_.literals_of[module_.value(annotation)].push_back(entry);
+      }
+    }
     std::vector<Site>& sites = source_.sites;
     if (!std::is_sorted(sites.begin(), sites.end())) {
       std::sort(sites.begin(), sites.end());
@@ -137,12 +144,12 @@ class ModelReader {
     const auto text = [&](uint32_t tag) {
       return LastField({function.payload}, tag).payload;
     };
-    const std::string_view overload = text(FunctionProto::kOverload);
-    const GraphId graph =
-        module_.AddGraph(GraphRole::kFunction,
-                         absl::StrCat(DialectOf(text(FunctionProto::kDomain)),
-                                      "::", text(FunctionProto::kName),
-                                      overload.empty() ? "" : ":", overload));
+    const GraphId graph = module_.AddGraph(GraphRole::kFunction, "");
+    ModuleAccess::SetFunctionLabel(
+        module_, graph,
+        absl::StrCat(DialectOf(text(FunctionProto::kDomain)),
+                     "::", text(FunctionProto::kName)),
+        text(FunctionProto::kOverload));
     source_.AddSite(function, Site::kGraph, graph);
     source_.functions.insert(graph);
     ReadOpsets(graph, function.payload, FunctionProto::kOpsetImport);
@@ -246,6 +253,24 @@ class ModelReader {
       if (!ModuleAccess::HasPinnedInterface(module_, graph)) continue;
       for (const ValueId input : module_.inputs(graph)) Pin(input);
       for (const ValueId output : module_.outputs(graph)) Pin(output);
+    }
+  }
+
+  // It finds its operands and results by their names, and may be found by the
+  // node's.
+  void ReadCompiledGraph(NodeId node) {
+    ModuleAccess::PinName(module_, node);
+    for (const auto values : {module_.operands(node), module_.results(node)}) {
+      for (const ValueId value : values) Pin(value);
+    }
+    const auto* is_embedded =
+        std::get_if<int64_t>(module_.FindAttribute(node, "embed_mode"));
+    const auto* path = std::get_if<std::string_view>(
+        module_.FindAttribute(node, "ep_cache_context"));
+    if (is_embedded != nullptr && *is_embedded == 0 && path != nullptr &&
+        !path->empty()) {
+      source_.origin.external_files.push_back(*path);
+      source_.origin.whole_files.push_back(*path);
     }
   }
 

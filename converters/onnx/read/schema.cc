@@ -16,242 +16,161 @@ namespace {
 using wire::FieldRule;
 using wire::MessageRule;
 
-enum Message : uint8_t {
-  kModel,
-  kFlat,
-  kBinding,
-  kGraph,
-  kFunction,
-  kTraining,
-  kQuantization,
-  kNode,
-  kNodeDevice,
-  kSharding,
-  kDeviceGroup,
-  kShardedDim,
-  kAttribute,
-  kValueInfo,
-  kTensor,
-  kSparseTensor,
-  kType,
-  kTensorType,
-  kContainerType,
-  kMapType,
-  kShape,
-  kDim,
-  kMessageCount,
-};
-
 constexpr FieldRule kName = {FieldRule::kName};
 constexpr FieldRule kVarints = {FieldRule::kPackedVarints};
 constexpr FieldRule kFloats = {FieldRule::kPacked32};
 constexpr FieldRule kDoubles = {FieldRule::kPacked64};
 constexpr FieldRule Holds(Message message) {
-  return {FieldRule::kMessage, message};
+  return {FieldRule::kMessage, static_cast<uint8_t>(message)};
 }
 
 wire::Schema MakeSchema() {
-  wire::Schema schema(kMessageCount);
+  wire::Schema schema(IndexOf(Message::kMessageCount));
   const auto define =
       [&](Message message, std::string_view name,
           std::initializer_list<std::pair<uint32_t, FieldRule>> fields) {
-        schema[message].name = name;
+        schema[IndexOf(message)].name = name;
         for (const auto& [tag, rule] : fields) {
-          schema[message].fields[wire::NumberOf(tag)] = rule;
+          schema[IndexOf(message)].fields[wire::NumberOf(tag)] = rule;
         }
       };
-  define(kModel, "model",
-         {{ModelProto::kGraph, Holds(kGraph)},
-          {ModelProto::kOpsetImport, Holds(kFlat)},
-          {ModelProto::kMetadata, Holds(kFlat)},
-          {ModelProto::kTrainingInfo, Holds(kTraining)},
-          {ModelProto::kFunctions, Holds(kFunction)},
-          {ModelProto::kConfiguration, Holds(kFlat)}});
-  define(kFlat, "entry", {});
-  define(kBinding, "binding",
+  define(Message::kModel, "model",
+         {{ModelProto::kGraph, Holds(Message::kGraph)},
+          {ModelProto::kOpsetImport, Holds(Message::kFlat)},
+          {ModelProto::kMetadata, Holds(Message::kFlat)},
+          {ModelProto::kTrainingInfo, Holds(Message::kTraining)},
+          {ModelProto::kFunctions, Holds(Message::kFunction)},
+          {ModelProto::kConfiguration, Holds(Message::kFlat)}});
+  define(Message::kFlat, "entry", {});
+  define(Message::kBinding, "binding",
          {{EntryProto::kKey, kName}, {EntryProto::kValue, kName}});
-  define(kGraph, "graph",
-         {{GraphProto::kNode, Holds(kNode)},
+  define(Message::kGraph, "graph",
+         {{GraphProto::kNode, Holds(Message::kNode)},
           {GraphProto::kName, kName},
-          {GraphProto::kInitializer, Holds(kTensor)},
-          {GraphProto::kInput, Holds(kValueInfo)},
-          {GraphProto::kOutput, Holds(kValueInfo)},
-          {GraphProto::kValueInfo, Holds(kValueInfo)},
-          {GraphProto::kQuantization, Holds(kQuantization)},
-          {GraphProto::kSparseInitializer, Holds(kSparseTensor)},
-          {GraphProto::kMetadata, Holds(kFlat)}});
-  define(kFunction, "function",
+          {GraphProto::kInitializer, Holds(Message::kTensor)},
+          {GraphProto::kInput, Holds(Message::kValueInfo)},
+          {GraphProto::kOutput, Holds(Message::kValueInfo)},
+          {GraphProto::kValueInfo, Holds(Message::kValueInfo)},
+          {GraphProto::kQuantization, Holds(Message::kQuantization)},
+          {GraphProto::kSparseInitializer, Holds(Message::kSparseTensor)},
+          {GraphProto::kMetadata, Holds(Message::kFlat)}});
+  define(Message::kFunction, "function",
          {{FunctionProto::kName, kName},
           {FunctionProto::kInput, kName},
           {FunctionProto::kOutput, kName},
-          {FunctionProto::kNode, Holds(kNode)},
-          {FunctionProto::kOpsetImport, Holds(kFlat)},
-          {FunctionProto::kAttributeDefault, Holds(kAttribute)},
-          {FunctionProto::kValueInfo, Holds(kValueInfo)},
-          {FunctionProto::kMetadata, Holds(kFlat)}});
-  define(kTraining, "training info",
-         {{TrainingProto::kInitialization, Holds(kGraph)},
-          {TrainingProto::kAlgorithm, Holds(kGraph)},
-          {TrainingProto::kInitializationBinding, Holds(kBinding)},
-          {TrainingProto::kUpdateBinding, Holds(kBinding)}});
-  define(kQuantization, "quantisation annotation",
+          {FunctionProto::kNode, Holds(Message::kNode)},
+          {FunctionProto::kOpsetImport, Holds(Message::kFlat)},
+          {FunctionProto::kAttributeDefault, Holds(Message::kAttribute)},
+          {FunctionProto::kValueInfo, Holds(Message::kValueInfo)},
+          {FunctionProto::kMetadata, Holds(Message::kFlat)}});
+  define(Message::kTraining, "training info",
+         {{TrainingProto::kInitialization, Holds(Message::kGraph)},
+          {TrainingProto::kAlgorithm, Holds(Message::kGraph)},
+          {TrainingProto::kInitializationBinding, Holds(Message::kBinding)},
+          {TrainingProto::kUpdateBinding, Holds(Message::kBinding)}});
+  define(Message::kQuantization, "quantisation annotation",
          {{QuantizationProto::kTensorName, kName},
-          {QuantizationProto::kParameters, Holds(kBinding)}});
-  define(kNode, "node",
+          {QuantizationProto::kParameters, Holds(Message::kBinding)}});
+  define(Message::kNode, "node",
          {{NodeProto::kInput, kName},
           {NodeProto::kOutput, kName},
           {NodeProto::kName, kName},
-          {NodeProto::kAttribute, Holds(kAttribute)},
-          {NodeProto::kMetadata, Holds(kFlat)},
-          {NodeProto::kDeviceConfiguration, Holds(kNodeDevice)}});
-  define(kNodeDevice, "device configuration",
-         {{NodeDeviceProto::kShardingSpec, Holds(kSharding)}});
-  define(kSharding, "sharding spec",
+          {NodeProto::kAttribute, Holds(Message::kAttribute)},
+          {NodeProto::kMetadata, Holds(Message::kFlat)},
+          {NodeProto::kDeviceConfiguration, Holds(Message::kNodeDevice)}});
+  define(Message::kNodeDevice, "device configuration",
+         {{NodeDeviceProto::kShardingSpec, Holds(Message::kSharding)}});
+  define(Message::kSharding, "sharding spec",
          {{ShardingProto::kTensorName, kName},
           {ShardingProto::kDevice, kVarints},
-          {ShardingProto::kDeviceGroups, Holds(kDeviceGroup)},
-          {ShardingProto::kShardedDim, Holds(kShardedDim)}});
-  define(kDeviceGroup, "device group", {{DeviceGroupProto::kValue, kVarints}});
-  define(kShardedDim, "sharded dimension",
-         {{ShardedDimProto::kSimpleSharding, Holds(kDim)}});
-  define(kAttribute, "attribute",
-         {{AttributeProto::kTensor, Holds(kTensor)},
-          {AttributeProto::kGraph, Holds(kGraph)},
+          {ShardingProto::kDeviceGroups, Holds(Message::kDeviceGroup)},
+          {ShardingProto::kShardedDim, Holds(Message::kShardedDim)}});
+  define(Message::kDeviceGroup, "device group",
+         {{DeviceGroupProto::kValue, kVarints}});
+  define(Message::kShardedDim, "sharded dimension",
+         {{ShardedDimProto::kSimpleSharding, Holds(Message::kDim)}});
+  define(Message::kAttribute, "attribute",
+         {{AttributeProto::kTensor, Holds(Message::kTensor)},
+          {AttributeProto::kGraph, Holds(Message::kGraph)},
           {AttributeProto::kFloats, kFloats},
           {AttributeProto::kInts, kVarints},
-          {AttributeProto::kTensors, Holds(kTensor)},
-          {AttributeProto::kGraphs, Holds(kGraph)},
-          {AttributeProto::kTypeValue, Holds(kType)},
-          {AttributeProto::kTypeValues, Holds(kType)},
-          {AttributeProto::kSparseTensor, Holds(kSparseTensor)},
-          {AttributeProto::kSparseTensors, Holds(kSparseTensor)}});
-  define(kValueInfo, "value info",
+          {AttributeProto::kTensors, Holds(Message::kTensor)},
+          {AttributeProto::kGraphs, Holds(Message::kGraph)},
+          {AttributeProto::kTypeValue, Holds(Message::kType)},
+          {AttributeProto::kTypeValues, Holds(Message::kType)},
+          {AttributeProto::kSparseTensor, Holds(Message::kSparseTensor)},
+          {AttributeProto::kSparseTensors, Holds(Message::kSparseTensor)}});
+  define(Message::kValueInfo, "value info",
          {{ValueInfoProto::kName, kName},
-          {ValueInfoProto::kType, Holds(kType)},
-          {ValueInfoProto::kMetadata, Holds(kFlat)}});
-  define(kTensor, "tensor",
+          {ValueInfoProto::kType, Holds(Message::kType)},
+          {ValueInfoProto::kMetadata, Holds(Message::kFlat)}});
+  define(Message::kTensor, "tensor",
          {{TensorProto::kDims, kVarints},
-          {TensorProto::kSegment, Holds(kFlat)},
+          {TensorProto::kSegment, Holds(Message::kFlat)},
           {TensorProto::kFloatData, kFloats},
           {TensorProto::kInt32Data, kVarints},
           {TensorProto::kInt64Data, kVarints},
           {TensorProto::kName, kName},
           {TensorProto::kDoubleData, kDoubles},
           {TensorProto::kUint64Data, kVarints},
-          {TensorProto::kExternalData, Holds(kFlat)},
-          {TensorProto::kMetadata, Holds(kFlat)}});
-  define(kSparseTensor, "sparse tensor",
-         {{SparseTensorProto::kValues, Holds(kTensor)},
-          {SparseTensorProto::kIndices, Holds(kTensor)},
+          {TensorProto::kExternalData, Holds(Message::kFlat)},
+          {TensorProto::kMetadata, Holds(Message::kFlat)}});
+  define(Message::kSparseTensor, "sparse tensor",
+         {{SparseTensorProto::kValues, Holds(Message::kTensor)},
+          {SparseTensorProto::kIndices, Holds(Message::kTensor)},
           {SparseTensorProto::kDims, kVarints}});
-  define(kType, "type",
-         {{TypeProto::kTensor, Holds(kTensorType)},
-          {TypeProto::kSequence, Holds(kContainerType)},
-          {TypeProto::kMap, Holds(kMapType)},
-          {TypeProto::kOpaque, Holds(kFlat)},
-          {TypeProto::kSparseTensor, Holds(kTensorType)},
-          {TypeProto::kOptional, Holds(kContainerType)}});
-  define(kTensorType, "tensor type",
-         {{TensorTypeProto::kShape, Holds(kShape)}});
-  define(kContainerType, "container type",
-         {{ContainerTypeProto::kElement, Holds(kType)}});
-  define(kMapType, "map type", {{MapTypeProto::kValue, Holds(kType)}});
-  define(kShape, "shape", {{ShapeProto::kDim, Holds(kDim)}});
-  define(kDim, "dimension", {{DimProto::kParam, kName}});
-  for (const Message message : {kGraph, kFunction, kTraining}) {
-    schema[message].nesting = MessageRule::kRegion;
+  define(Message::kType, "type",
+         {{TypeProto::kTensor, Holds(Message::kTensorType)},
+          {TypeProto::kSequence, Holds(Message::kContainerType)},
+          {TypeProto::kMap, Holds(Message::kMapType)},
+          {TypeProto::kOpaque, Holds(Message::kFlat)},
+          {TypeProto::kSparseTensor, Holds(Message::kTensorType)},
+          {TypeProto::kOptional, Holds(Message::kContainerType)}});
+  define(Message::kTensorType, "tensor type",
+         {{TensorTypeProto::kShape, Holds(Message::kShape)}});
+  define(Message::kContainerType, "container type",
+         {{ContainerTypeProto::kElement, Holds(Message::kType)}});
+  define(Message::kMapType, "map type",
+         {{MapTypeProto::kValue, Holds(Message::kType)}});
+  define(Message::kShape, "shape", {{ShapeProto::kDim, Holds(Message::kDim)}});
+  define(Message::kDim, "dimension", {{DimProto::kParam, kName}});
+  for (const Message message :
+       {Message::kGraph, Message::kFunction, Message::kTraining}) {
+    schema[IndexOf(message)].nesting = MessageRule::kRegion;
   }
-  schema[kType].nesting = MessageRule::kType;
+  schema[IndexOf(Message::kType)].nesting = MessageRule::kType;
   return schema;
-}
-
-const wire::Schema& TheSchema() {
-  static const absl::NoDestructor<wire::Schema> kSchema(MakeSchema());
-  return *kSchema;
-}
-
-// 0, which is no tag, for a field that the message lacks.
-struct RemarkTags {
-  uint32_t doc_string = 0;
-  uint32_t metadata = 0;
-};
-
-RemarkTags RemarkTagsOf(uint8_t message) {
-  switch (message) {
-    case kModel:
-      return {ModelProto::kDocString, ModelProto::kMetadata};
-    case kGraph:
-      return {GraphProto::kDocString, GraphProto::kMetadata};
-    case kFunction:
-      return {FunctionProto::kDocString, FunctionProto::kMetadata};
-    case kNode:
-      return {NodeProto::kDocString, NodeProto::kMetadata};
-    case kAttribute:
-      return {AttributeProto::kDocString, 0};
-    case kValueInfo:
-      return {ValueInfoProto::kDocString, ValueInfoProto::kMetadata};
-    case kTensor:
-      return {TensorProto::kDocString, TensorProto::kMetadata};
-    default:
-      return {};
-  }
-}
-
-// The validator has bounded the depth of this recursion.
-void VisitRemarks(
-    std::string_view bytes, uint8_t message,
-    absl::FunctionRef<void(internal::LooseText, const wire::Field&)> visit) {
-  using internal::LooseText;
-  const RemarkTags tags = RemarkTagsOf(message);
-  for (const wire::Field& field : wire::Fields(bytes)) {
-    const uint32_t number = wire::NumberOf(field.tag);
-    if (wire::TypeOf(field.tag) != wire::kBytes || field.payload.empty() ||
-        number >= wire::kFieldNumberLimit) {
-      continue;
-    }
-    const FieldRule rule = TheSchema()[message].fields[number];
-    if (field.tag == tags.doc_string) {
-      visit(LooseText::kDocString, field);
-    } else if (field.tag == tags.metadata) {
-      visit(message == kNode ? LooseText::kNodeMetadata
-                             : LooseText::kOtherMetadata,
-            field);
-    } else if (rule.kind == FieldRule::kMessage && rule.message != kType) {
-      VisitRemarks(field.payload, rule.message, visit);
-    }
-  }
 }
 
 }  // namespace
 
+const wire::Schema& ModelSchema() {
+  static const absl::NoDestructor<wire::Schema> kSchema(MakeSchema());
+  return *kSchema;
+}
+
 absl::StatusOr<internal::Capacity> ValidateModel(std::string_view bytes,
                                                  wire::BulkVisitor on_bulk) {
   NK_ASSIGN_OR_RETURN(const wire::Census census,
-                      wire::Validate(bytes, TheSchema(), on_bulk));
+                      wire::Validate(bytes, ModelSchema(), on_bulk));
   const auto count = [&](Message message, uint32_t tag) {
-    return census[message][wire::NumberOf(tag)];
+    return census[IndexOf(message)][wire::NumberOf(tag)];
   };
 
   internal::Capacity capacity;
-  capacity.graphs = count(kAttribute, AttributeProto::kGraph) +
-                    count(kAttribute, AttributeProto::kGraphs) +
-                    count(kModel, ModelProto::kFunctions);
-  capacity.nodes =
-      count(kGraph, GraphProto::kNode) + count(kFunction, FunctionProto::kNode);
-  capacity.values = count(kNode, NodeProto::kOutput) +
-                    count(kGraph, GraphProto::kInput) +
-                    count(kGraph, GraphProto::kInitializer);
-  capacity.uses = count(kNode, NodeProto::kInput) +
-                  count(kGraph, GraphProto::kOutput) +
-                  count(kGraph, GraphProto::kValueInfo);
+  capacity.graphs = count(Message::kAttribute, AttributeProto::kGraph) +
+                    count(Message::kAttribute, AttributeProto::kGraphs) +
+                    count(Message::kModel, ModelProto::kFunctions);
+  capacity.nodes = count(Message::kGraph, GraphProto::kNode) +
+                   count(Message::kFunction, FunctionProto::kNode);
+  capacity.values = count(Message::kNode, NodeProto::kOutput) +
+                    count(Message::kGraph, GraphProto::kInput) +
+                    count(Message::kGraph, GraphProto::kInitializer);
+  capacity.uses = count(Message::kNode, NodeProto::kInput) +
+                  count(Message::kGraph, GraphProto::kOutput) +
+                  count(Message::kGraph, GraphProto::kValueInfo);
   capacity.names = capacity.values + capacity.nodes;
   return capacity;
-}
-
-void ForEachRemark(
-    std::string_view bytes,
-    absl::FunctionRef<void(internal::LooseText, const wire::Field&)> visit) {
-  VisitRemarks(bytes, kModel, visit);
 }
 
 }  // namespace namekeep::onnx_format

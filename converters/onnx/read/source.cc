@@ -1,8 +1,8 @@
 #include "namekeep/converters/onnx/read/source.h"
 
 #include "namekeep/converters/onnx/fields.h"
-#include "namekeep/converters/onnx/read/schema.h"
 #include "namekeep/converters/onnx/read/tensor_data.h"
+#include "namekeep/converters/onnx/read/text_fields.h"
 #include "namekeep/ir/core/module_access.h"
 
 namespace namekeep::onnx_format {
@@ -44,6 +44,11 @@ void OnnxSource::ForEachDetail(
       visit(part);
     }
   }
+  if (const auto found = literals_of.find(holder.value());
+      found != literals_of.end()) {
+    for (const std::string_view entry : found->second) visit(entry);
+  }
+  VisitWholeFiles(holder, visit);
   if (!functions.contains(holder.graph())) return;
   // A default that can hold names is in the IR.
   using A = AttributeProto;
@@ -64,15 +69,34 @@ void OnnxSource::ForEachLooseText(
     absl::FunctionRef<void(internal::LooseText, std::string_view)> visit)
     const {
   using internal::LooseText;
-  ForEachRemark(contents, [&](LooseText kind, const wire::Field& field) {
-    visit(kind,
-          kind == LooseText::kDocString
-              ? field.payload
-              : wire::LastField({field.payload}, EntryProto::kKey).payload);
+  ForEachLooseField(contents, [&](LooseText kind, const wire::Field& field) {
+    // A metadata entry goes by its key.
+    const wire::Field key = wire::LastField({field.payload}, EntryProto::kKey);
+    visit(kind, kind != LooseText::kDocString &&
+                        key.whole.data() == field.payload.data()
+                    ? key.payload
+                    : field.payload);
   });
+  const absl::flat_hash_set<std::string_view> whole(origin.whole_files.begin(),
+                                                    origin.whole_files.end());
   for (const std::string_view location : origin.external_files) {
-    if (!location.empty()) visit(LooseText::kFileName, location);
+    if (!location.empty()) {
+      visit(whole.contains(location) ? LooseText::kNeededMetadata
+                                     : LooseText::kFileName,
+            location);
+    }
   }
+}
+
+void OnnxSource::ForEachStripped(
+    absl::FunctionRef<bool(internal::LooseText)> stripped,
+    absl::FunctionRef<void(internal::LooseText, std::string, std::string_view)>
+        visit) const {
+  ForEachStrippedField(contents, stripped,
+                       [&](internal::LooseText kind, const FieldPlace& place,
+                           const wire::Field& field) {
+                         visit(kind, place.Text(), field.whole);
+                       });
 }
 
 }  // namespace namekeep::onnx_format

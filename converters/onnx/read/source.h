@@ -1,14 +1,17 @@
 #ifndef NAMEKEEP_CONVERTERS_ONNX_READ_SOURCE_H_
 #define NAMEKEEP_CONVERTERS_ONNX_READ_SOURCE_H_
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "namekeep/converters/file/model_io.h"
@@ -31,7 +34,9 @@ struct Site {
     kDimName,
     kAttribute,   // Goes if the attribute is erased.
     kAnnotation,  // Goes if the use is erased.
-    kStripped,    // Goes. Only the writer makes these.
+                  // Only the writer makes these two.
+    kStripped,    // Goes.
+    kRespelled,
   };
 
   uint32_t offset = 0;  // Of the field's tag.
@@ -67,7 +72,7 @@ struct Declaration {
 
 // An ONNX file, and where in it each entity came from. Entities that were
 // added later have ids beyond these tables.
-struct OnnxSource final : internal::Source {
+struct OnnxSource final : file::SourceWithData {
   // Null unless the module was read from ONNX.
   static const OnnxSource* Of(const Module& module);
 
@@ -84,6 +89,21 @@ struct OnnxSource final : internal::Source {
   void ForEachLooseText(
       absl::FunctionRef<void(internal::LooseText, std::string_view)> visit)
       const override;
+
+  void ForEachStripped(absl::FunctionRef<bool(internal::LooseText)> stripped,
+                       absl::FunctionRef<void(internal::LooseText, std::string,
+                                              std::string_view)>
+                           visit) const override;
+  NameId LinkingName(ValueId value) const override {
+    return value_names.GetOrDefault(value);
+  }
+  TypeId DeclaredType(UseId use) const override {
+    const uint32_t number = declaration_numbers.GetOrDefault(use);
+    return number != 0 ? declarations[number - 1].type : TypeId();
+  }
+  absl::Span<const std::string_view> literals() const override {
+    return literal_texts;
+  }
 
   // Whether only names, pins and what is stripped have changed since reading.
   bool HasStructureOf(const Module& module) const;
@@ -111,8 +131,7 @@ struct OnnxSource final : internal::Source {
     }
   }
 
-  // `contents` lie in one of these, or are the caller's.
-  file::ModelOrigin origin;
+  // `contents` lie in `origin` or here, or are the caller's.
   std::string owned_bytes;
   std::string_view contents;
 
@@ -133,6 +152,11 @@ struct OnnxSource final : internal::Source {
   IdVector<ValueId, TypeId> value_types;
   IdVector<ValueId, NameId> value_names;
   size_t attribute_count = 0;
+  // The quantisation parameters that are data: whole, by their annotation and
+  // then by its value; and their values alone.
+  std::vector<std::pair<UseId, std::string_view>> literal_entries;
+  absl::flat_hash_map<ValueId, std::vector<std::string_view>> literals_of;
+  std::vector<std::string_view> literal_texts;
   std::vector<Site> sites;  // By offset.
 };
 

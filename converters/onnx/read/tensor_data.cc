@@ -20,15 +20,17 @@ using wire::AppendLittleEndian;
 using wire::Packed;
 
 absl::StatusOr<std::string_view> ReadExternal(const ExternalData& data,
+                                              uint64_t least_length,
                                               const file::ModelOrigin& origin,
                                               std::string& storage) {
   const auto fail = [&](std::string_view what, std::string_view text) {
-    return absl::FailedPreconditionError(
-        absl::StrCat("external data file ", Quote(data.location), " has no ",
-                     what, " ", Quote(text)));
+    return absl::OutOfRangeError(absl::StrCat("external data file ",
+                                              Quote(data.location), " has no ",
+                                              what, " ", Quote(text)));
   };
   file::ExternalRange range;
   range.location = data.location;
+  range.least_length = least_length;
   if (!data.offset.empty() && !absl::SimpleAtoi(data.offset, &range.offset)) {
     return fail("offset", data.offset);
   }
@@ -37,6 +39,22 @@ absl::StatusOr<std::string_view> ReadExternal(const ExternalData& data,
     return fail("length", data.length);
   }
   return origin.external_data->Read(origin.folder, range, storage);
+}
+
+// 0 where that cannot be told.
+uint64_t BytesNeededBy(absl::Span<const std::string_view> tensor) {
+  auto bits = static_cast<uint64_t>(ElementBits(
+      ElementTypeOf(wire::LastField(tensor, TensorProto::kDataType).varint)));
+  for (const wire::Field& field : wire::Fields(tensor)) {
+    if (field.tag != TensorProto::kDims &&
+        field.tag != Packed(TensorProto::kDims)) {
+      continue;
+    }
+    wire::ForEachVarint(field, [&](uint64_t size) {
+      bits = size != 0 && bits <= UINT64_MAX / size ? bits * size : 0;
+    });
+  }
+  return bits / 8;
 }
 
 void ReadLists(absl::Span<const std::string_view> tensor,
@@ -101,7 +119,7 @@ absl::StatusOr<std::string_view> DecodeTensorData(
     std::string& storage) {
   storage.clear();
   if (const std::optional<ExternalData> external = FindExternalData(tensor)) {
-    return ReadExternal(*external, origin, storage);
+    return ReadExternal(*external, BytesNeededBy(tensor), origin, storage);
   }
   ReadLists(tensor, storage);
   return storage;

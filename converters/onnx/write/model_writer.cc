@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
+#include <string>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/onnx/dialect.h"
 #include "namekeep/converters/onnx/fields.h"
-#include "namekeep/converters/onnx/read/schema.h"
+#include "namekeep/converters/onnx/read/text_fields.h"
+#include "namekeep/converters/onnx/write/reinsertion.h"
 #include "namekeep/converters/onnx/write/writability.h"
 #include "namekeep/ir/core/module_access.h"
 #include "namekeep/support/status_macros.h"
@@ -49,10 +51,19 @@ absl::Status ModelWriter::Prepare() {
   }
   EmitModel();
   NK_RETURN_IF_ERROR(status_);
-  if (size() <= wire::kMaxMessageBytes) return absl::OkStatus();
+  if (size() <= wire::kMaxMessageBytes) return ReinsertText();
   return absl::ResourceExhaustedError(absl::StrCat(
       "the model would take ", size(), " bytes, over ONNX's limit of ",
       wire::kMaxMessageBytes, "; move its weights to external data"));
+}
+
+// Rare enough to hold the model in memory for.
+absl::Status ModelWriter::ReinsertText() {
+  if (edits_.reinserted.empty()) return absl::OkStatus();
+  std::string bytes;
+  Write([&](std::string_view piece) { bytes += piece; });
+  NK_ASSIGN_OR_RETURN(with_text_, ReinsertFields(bytes, edits_.reinserted));
+  return absl::OkStatus();
 }
 
 bool ModelWriter::MayHaveChanged(const Site& site) const {
@@ -63,24 +74,33 @@ bool ModelWriter::MayHaveChanged(const Site& site) const {
 }
 
 void ModelWriter::ChooseSites() {
-  using internal::ModuleAccess;
   std::copy_if(source_.sites.begin(), source_.sites.end(),
                std::back_inserter(sites_),
                [&](const Site& site) { return MayHaveChanged(site); });
-  if (!ModuleAccess::StripsAnything(module_)) return;
-  std::vector<Site> stripped;
-  ForEachRemark(source_.contents, [&](internal::LooseText kind,
-                                      const Field& field) {
-    if (ModuleAccess::IsStripped(module_, kind)) {
-      stripped.push_back({source_.OffsetOf(field.whole), 0, Site::kStripped});
+  if (edits_.stripped == 0 && edits_.respelled.table.empty()) return;
+  if (edits_.stripped != 0) {
+    ForEachLooseField(source_.contents, [&](internal::LooseText kind,
+                                            const Field& field) {
+      if (edits_.Strips(kind)) {
+        sites_.push_back({source_.OffsetOf(field.whole), 0, Site::kStripped});
+      }
+    });
+  }
+  if (!edits_.respelled.table.empty()) {
+    const auto fields = RespelledFields(source_.contents, edits_.respelled);
+    if (!fields.ok()) return Fail(fields.status().message());
+    for (const auto& [field, text] : *fields) {
+      sites_.push_back({source_.OffsetOf(field.whole),
+                        static_cast<uint32_t>(spellings_.size()),
+                        Site::kRespelled});
+      spellings_.push_back(text);
     }
-  });
-  const std::vector<Site> kept = std::exchange(sites_, {});
-  std::merge(kept.begin(), kept.end(), stripped.begin(), stripped.end(),
-             std::back_inserter(sites_));
+  }
+  std::sort(sites_.begin(), sites_.end());
 }
 
 void ModelWriter::Write(wire::Sink sink) {
+  if (!with_text_.empty()) return sink(with_text_);
   out_.StartWriting(sink);
   EmitModel();
   out_.Finish();
@@ -107,8 +127,16 @@ void ModelWriter::EmitModel() {
 
 bool ModelWriter::DialectsChanged(GraphId root) const {
   const auto as_read = source_.dialects.find(root);
-  return as_read == source_.dialects.end() ||
-         module_.dialects(root) != absl::MakeConstSpan(as_read->second);
+  if (as_read == source_.dialects.end()) return true;
+  const auto dialects = module_.dialects(root);
+  return !std::equal(
+      dialects.begin(), dialects.end(), as_read->second.begin(),
+      as_read->second.end(),
+      [&](const DialectVersion& now, const DialectVersion& then) {
+        return now.version == then.version &&
+               now.dialect == edits_.respelled.Of(internal::Symbol::kDialect,
+                                                  then.dialect);
+      });
 }
 
 void ModelWriter::EmitOpset(uint32_t tag, const DialectVersion& dialect) {
@@ -173,6 +201,9 @@ void ModelWriter::EmitSite(const Site& site, const Field& field) {
       break;
     case Site::kUseName:
       out_.Bytes(field.tag, NameOrEmpty(module_.value(UseId(site.id))), &field);
+      break;
+    case Site::kRespelled:
+      out_.Bytes(field.tag, spellings_[site.id], &field);
       break;
     case Site::kDimName:
       out_.Bytes(field.tag, module_.name(DimId(site.id)), &field);

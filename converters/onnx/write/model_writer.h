@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -13,6 +14,7 @@
 #include "absl/types/span.h"
 #include "namekeep/converters/onnx/fields.h"
 #include "namekeep/converters/onnx/read/source.h"
+#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/support/wire/emitter.h"
 #include "namekeep/support/wire/field.h"
@@ -32,7 +34,9 @@ class ModelWriter {
   absl::Status Prepare();
 
   // Both require that Prepare succeeded. Write may be called once.
-  uint64_t size() const { return out_.size(); }
+  uint64_t size() const {
+    return with_text_.empty() ? out_.size() : with_text_.size();
+  }
   void Write(wire::Sink sink);
 
  private:
@@ -56,6 +60,7 @@ class ModelWriter {
   bool IsUnedited() const;
   bool MayHaveChanged(const Site& site) const;
   void ChooseSites();
+  absl::Status ReinsertText();
   void EmitModel();
   void Rewrite(Message source, std::initializer_list<FieldPlan> plans);
   void Keep(const Field& field);
@@ -108,6 +113,11 @@ class ModelWriter {
   OnnxSource no_source_;  // Stands in for a module that was built by hand.
   const OnnxSource& source_;
   const bool only_names_changed_ = source_.HasStructureOf(module_);
+  const internal::TextEdits& edits_ =
+      internal::ModuleAccess::text_edits(module_);
+  std::vector<std::string_view>
+      spellings_;          // Of the sites that are kRespelled.
+  std::string with_text_;  // The whole model, if text was put back.
   wire::Emitter out_;
   absl::Status status_;
   std::vector<Site> sites_;  // Those at which something may have changed.

@@ -1,7 +1,13 @@
 // The functions of ModelWriter for graphs and declarations.
 
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
 #include "namekeep/converters/onnx/fields.h"
 #include "namekeep/converters/onnx/write/model_writer.h"
+#include "namekeep/ir/core/type_conflicts.h"
 
 namespace namekeep::onnx_format {
 namespace {
@@ -10,33 +16,6 @@ size_t CountNodes(const Module& module, GraphId graph) {
   size_t count = 0;
   for ([[maybe_unused]] const NodeId node : module.nodes(graph)) ++count;
   return count;
-}
-
-bool ShapesContradict(const std::vector<Dim>& a, const std::vector<Dim>& b) {
-  if (a.size() != b.size()) return true;
-  for (size_t i = 0; i < a.size(); ++i) {
-    if (a[i].size.has_value() && b[i].size.has_value() &&
-        a[i].size != b[i].size) {
-      return true;
-    }
-  }
-  return false;
-}
-
-// Whether no value can have both types.
-bool Contradict(const Module& module, TypeId first, TypeId second) {
-  while (first.valid() && second.valid()) {
-    const Type& a = module.type_info(first);
-    const Type& b = module.type_info(second);
-    if (a.kind != b.kind || a.element != b.element) return true;
-    if (a.shape.has_value() && b.shape.has_value() &&
-        ShapesContradict(*a.shape, *b.shape)) {
-      return true;
-    }
-    first = a.inner;
-    second = b.inner;
-  }
-  return false;
 }
 
 }  // namespace
@@ -202,7 +181,7 @@ bool ModelWriter::NeedsNewType(const ValueInfo& info) const {
   if (type == info.as_read->type) return false;
   return type != source_.value_types.GetOrDefault(info.value) ||
          (info.value != info.as_read->value &&
-          Contradict(module_, type, info.as_read->type));
+          internal::Contradict(module_, type, info.as_read->type));
 }
 
 void ModelWriter::EmitValueInfo(const ValueInfo& info, uint32_t tag,

@@ -76,7 +76,7 @@ void ModelWriter::EmitSourceNodeFields(NodeId node) {
       slots.remove_prefix(1);
     } else if (field.tag == NodeProto::kName) {
       wire::ReplaceText(out_, field, module_.names().text(old_name), name);
-    } else if (field.tag == NodeProto::kOpType) {
+    } else if (field.tag == NodeProto::kOpType && spellings_.empty()) {
       out_.Copy(field.whole);
     } else {
       Keep(field);

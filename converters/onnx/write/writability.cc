@@ -9,9 +9,11 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/onnx/read/binding.h"
 #include "namekeep/converters/onnx/read/model_reader.h"
+#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/verifier.h"
@@ -205,7 +207,8 @@ bool NewValueNamesAreUnique(const Module& module, const OnnxSource& source) {
   return true;
 }
 
-absl::Status CheckNamesLinkAsEdgesDo(const Module& module) {
+absl::Status CheckNamesLinkAsEdgesDo(const Module& module,
+                                     bool among_namesakes = true) {
   IdVector<UseId, NameId> spellings(module.use_ids().size());
   for (const UseId use : module.use_ids()) {
     if (module.value(use).valid()) {
@@ -216,7 +219,10 @@ absl::Status CheckNamesLinkAsEdgesDo(const Module& module) {
   for (const UseId use : module.use_ids()) {
     const ValueId meant = module.value(use);
     const ValueId found = bound[use];
-    if (found == meant || (found.valid() && module.are_tied(meant, found)) ||
+    if (found == meant ||
+        (!among_namesakes && found.valid() &&
+         module.graph(found) == module.graph(meant)) ||
+        (found.valid() && module.are_tied(meant, found)) ||
         (!found.valid() && module.kind(meant) == ValueKind::kUndefined)) {
       continue;
     }
@@ -239,7 +245,9 @@ absl::Status CheckWritable(const Module& module, const OnnxSource& source) {
     NK_RETURN_IF_ERROR(CheckValuesHaveNames(module));
     return NewValueNamesAreUnique(module, source)
                ? absl::OkStatus()
-               : CheckNamesLinkAsEdgesDo(module);
+               : CheckNamesLinkAsEdgesDo(
+                     module, !internal::ModuleAccess::text_edits(module)
+                                  .has_former_namesakes);
   }
   NK_RETURN_IF_ERROR(Verify(module));
   if (!module.signatures().empty()) {

@@ -245,7 +245,6 @@ class Parser {
   void Note(NodeId node, NodeNote kind, std::string_view text) {
     if (text.empty()) return;
     ModuleAccess::SetNote(module_, node, kind, text);
-    if (kind != NodeNote::kForeignFields) source_.remarks.push_back(text);
   }
 
   NodeId AddNode(Statement& statement, GraphId graph) {

@@ -33,7 +33,7 @@ class AttributePrinter {
   void Append(int64_t number) { absl::StrAppend(&out_, number); }
   void Append(double number) { AppendDouble(out_, number); }
   void Append(std::string_view text) { AppendString(out_, text); }
-  void Append(TextAttribute literal) { out_ += literal.text; }
+  void Append(TextAttribute literal) { AppendVerbatim(out_, literal.text); }
   void Append(OpaqueAttribute opaque);
   void Append(TensorId tensor);
   void Append(TypeId type);

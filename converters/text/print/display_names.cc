@@ -5,12 +5,14 @@
 
 #include "absl/strings/str_cat.h"
 #include "namekeep/ir/entities.h"
+#include "namekeep/ir/names/scoped_names.h"
 #include "namekeep/ir/walk.h"
 
 namespace namekeep::text_format {
 
-DisplayNames::DisplayNames(const Module& module)
+DisplayNames::DisplayNames(const Module& module, bool keeps_namesakes)
     : module_(module),
+      keeps_namesakes_(keeps_namesakes),
       kept_in_(module.names().size()),
       fates_(module.value_ids().size(), kOpen) {
   for (const ValueId value : module.value_ids()) {
@@ -33,9 +35,11 @@ void DisplayNames::Claim(ValueId value) {
   for (const ValueId member : tied) fates_[member] = kFollows;
   if (!tied.empty()) holders_[tied.front()] = value;
   const NameId name = module_.name_id(value);
-  fates_[value] = name.valid() && std::exchange(kept_in_[name], root_) != root_
-                      ? kKeeps
-                      : kLoses;
+  fates_[value] =
+      name.valid() && (std::exchange(kept_in_[name], root_) != root_ ||
+                       keeps_namesakes_)
+          ? kKeeps
+          : kLoses;
 }
 
 bool DisplayNames::IsTaken(std::string_view name) const {
@@ -80,6 +84,42 @@ void DisplayNames::NameRoot(GraphId root) {
   for (const ValueId value : values) {
     if (fates_[value] == kFollows) Suffix(value, Of(HolderOf(value)));
   }
+}
+
+bool NamesReadBack(const Module& module) {
+  internal::ScopedNames<ValueId> latest(module.names().size());
+  bool holds = module.signatures().empty();
+  const auto define = [&](absl::Span<const ValueId> values) {
+    for (const ValueId value : values) {
+      if (!value.valid() || !module.name_id(value).valid()) continue;
+      holds &= module.tied_values(value).empty() && !module.is_pinned(value);
+      latest.Set(module.name_id(value), value);
+    }
+  };
+  const auto read = [&](absl::Span<const ValueId> values) {
+    for (const ValueId value : values) {
+      holds &= !value.valid() || !module.name_id(value).valid() ||
+               latest.Get(module.name_id(value)) == value;
+    }
+  };
+  for (const WalkStep& step : Walk(module)) {
+    if (step.event == WalkStep::kEnterGraph) {
+      latest.EnterScope();
+      holds &= module.initializers(step.graph).empty() &&
+               module.storage(step.graph).empty() &&
+               module.companions(step.graph).empty();
+      define(module.inputs(step.graph));
+    } else if (step.event == WalkStep::kEnterNode) {
+      holds &= module.references(step.node).empty();
+      read(module.operands(step.node));
+    } else if (step.event == WalkStep::kLeaveNode) {
+      define(module.results(step.node));
+    } else {
+      read(module.outputs(step.graph));
+      latest.LeaveScope();
+    }
+  }
+  return holds;
 }
 
 }  // namespace namekeep::text_format

@@ -22,7 +22,9 @@ namespace namekeep::text_format {
 // unnamed get numbers.
 class DisplayNames {
  public:
-  explicit DisplayNames(const Module& module);
+  // With `keeps_namesakes`, which requires NamesReadBack, only the unnamed
+  // change.
+  DisplayNames(const Module& module, bool keeps_namesakes);
 
   std::string_view Of(ValueId value) const {
     const NameId made = made_names_.GetOrDefault(value);
@@ -49,6 +51,7 @@ class DisplayNames {
   void Suffix(ValueId value, std::string_view stem);
 
   const Module& module_;
+  bool keeps_namesakes_;
   NameTable made_;
   IdVector<ValueId, NameId> made_names_;
   absl::flat_hash_map<ValueId, ValueId> holders_;  // By the first tied value.
@@ -62,6 +65,10 @@ class DisplayNames {
   absl::flat_hash_map<std::string_view, uint32_t> last_suffixes_;  // By stem.
   uint32_t next_number_ = 0;
 };
+
+// Whether each use is of the latest definition of its name, in plain
+// TorchScript, so that the text needs no other names.
+bool NamesReadBack(const Module& module);
 
 }  // namespace namekeep::text_format
 

@@ -30,10 +30,11 @@ constexpr size_t kFlushBytes = size_t{1} << 16;
 
 class Printer {
  public:
-  Printer(const Module& module, absl::FunctionRef<void(std::string_view)> sink)
+  Printer(const Module& module, absl::FunctionRef<void(std::string_view)> sink,
+          bool keeps_namesakes)
       : module_(module),
         sink_(sink),
-        names_(module),
+        names_(module, keeps_namesakes),
         values_(module, names_, out_),
         attributes_(module, values_, out_) {
     for (const SignatureId id : module.signatures()) {
@@ -249,16 +250,11 @@ class Printer {
     out_ += kind;
     attributes_.PrintAll(node);
     values_.Mentions('(', module_.operands(node), ')');
-    if (!ModuleAccess::IsStripped(module_, internal::LooseText::kDocString)) {
-      if (const std::string_view scope =
-              ModuleAccess::Note(module_, node, NodeNote::kScope);
-          !scope.empty()) {
-        out_.append(", scope: ").append(scope);
-      }
-      if (const std::string_view comment =
-              ModuleAccess::Note(module_, node, NodeNote::kComment);
-          !comment.empty()) {
-        out_.append(" ").append(comment);
+    for (const NodeNote note : {NodeNote::kScope, NodeNote::kComment}) {
+      const std::string_view text = ModuleAccess::Note(module_, node, note);
+      if (!text.empty()) {
+        AppendVerbatim(
+            out_.append(note == NodeNote::kScope ? ", scope: " : " "), text);
       }
     }
     PrintNameAndFields(
@@ -285,8 +281,9 @@ class Printer {
 }  // namespace
 
 Losses Print(const Module& module,
-             absl::FunctionRef<void(std::string_view)> sink) {
-  return Printer(module, sink).Run();
+             absl::FunctionRef<void(std::string_view)> sink,
+             bool keeps_namesakes) {
+  return Printer(module, sink, keeps_namesakes).Run();
 }
 
 }  // namespace namekeep::text_format

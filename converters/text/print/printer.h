@@ -16,8 +16,10 @@ struct Losses {
   size_t annotations = 0;
 };
 
+// `keeps_namesakes` is as for DisplayNames.
 Losses Print(const Module& module,
-             absl::FunctionRef<void(std::string_view)> sink);
+             absl::FunctionRef<void(std::string_view)> sink,
+             bool keeps_namesakes = false);
 
 }  // namespace namekeep::text_format
 

@@ -9,6 +9,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/file/model_io.h"
+#include "namekeep/converters/text/print/display_names.h"
 #include "namekeep/converters/text/print/printer.h"
 #include "namekeep/converters/text/source.h"
 #include "namekeep/ir/core/module_access.h"
@@ -50,24 +51,85 @@ std::vector<Diagnostic> Describe(const Module& module, const Losses& losses) {
   return warnings;
 }
 
-// The text spells a name at each use, where TFLite has only a number.
+// Only text that was edited, and is to stay as like the original as it can.
+bool KeepsNamesakes(const Module& module, bool always_print) {
+  return !always_print && TextSource::Of(module) != nullptr &&
+         NamesReadBack(module);
+}
+
+}  // namespace
+
+// The text spells out at each place what a file may hold only once.
 absl::Status CheckRepetition(const Module& module) {
   constexpr uint64_t kFreeBytes = uint64_t{1} << 29;
-  const internal::Source* source = internal::ModuleAccess::source(module);
-  if (source == nullptr) return absl::OkStatus();
+
   uint64_t bytes = 0;
   for (const UseId use : module.use_ids()) {
     const ValueId value = module.is_erased(use) ? ValueId() : module.value(use);
     if (value.valid()) bytes += module.name(value).size();
   }
+  IdVector<TypeId, uint64_t> type_sizes;
+  const auto add_type = [&](TypeId type) {
+    for (; type.valid(); type = module.type_info(type).inner) {
+      uint64_t& size = type_sizes.Grow(type);
+      if (const Type& info = module.type_info(type); size == 0) {
+        size = 1 + info.spelling.size();
+        for (const Dim& dim : info.shape.value_or(std::vector<Dim>())) {
+          size += 3 + (dim.symbol.valid() ? module.name(dim.symbol).size() : 0);
+        }
+      }
+      bytes += size;
+    }
+  };
+  for (const ValueId value : module.value_ids()) {
+    if (module.is_erased(value)) continue;
+    bytes += module.name(value).size();
+    add_type(module.type(value));
+  }
+  for (const TensorId tensor : module.tensor_ids()) {
+    add_type(module.tensor(tensor).type);
+  }
+  IdVector<GraphId, uint64_t> indents(module.graph_ids().size());
+  for (const GraphId graph : module.graph_ids()) {
+    indents[graph] = indents.GetOrDefault(module.enclosing_graph(graph)) + 4;
+    bytes += 2 * indents[graph] + module.label(graph).size();
+  }
+  for (const NodeId node : module.node_ids()) {
+    if (!module.is_erased(node)) {
+      bytes += indents[module.graph(node)] + module.kind(node).size();
+    }
+  }
+  const internal::Source* source = internal::ModuleAccess::source(module);
+  if (source == nullptr) return absl::OkStatus();
   const uint64_t limit = kFreeBytes + source->bytes().size();
   if (bytes <= limit) return absl::OkStatus();
-  return absl::ResourceExhaustedError(absl::StrCat(
-      "the text would repeat names for ", bytes, " bytes, over the limit of ",
-      limit, "; shorten them with `namekeep legalize --max-length`"));
+  return absl::ResourceExhaustedError(
+      absl::StrCat("the text would repeat names, types and indentation for ",
+                   bytes, " bytes, over the limit of ", limit,
+                   "; `namekeep legalize --max-length` shortens names"));
 }
 
-}  // namespace
+NameMap NameAsPrinted(Module& module, bool always_print) {
+  NameMap renames;
+  const TextSource* source = TextSource::Of(module);
+  if (source != nullptr && source->revision == module.revision() &&
+      !always_print) {
+    return renames;
+  }
+  const DisplayNames names(module, KeepsNamesakes(module, always_print));
+  for (const ValueId value : module.value_ids()) {
+    if (module.is_erased(value) || !module.name_id(value).valid()) continue;
+    const std::string_view name = names.Of(names.HolderOf(value));
+    if (name != module.name(value)) {
+      renames.push_back(
+          {Holder(value), module.name_id(value), module.names().Intern(name)});
+    }
+  }
+  for (const Rename& rename : renames) {
+    module.SetName(rename.holder.value(), rename.to);
+  }
+  return renames;
+}
 
 absl::StatusOr<WriteResult> WriteText(const Module& module,
                                       const std::string& path,
@@ -82,14 +144,16 @@ absl::StatusOr<WriteResult> WriteText(const Module& module,
                             [&](file::PieceSink sink) { sink(source->given); });
   }
   NK_RETURN_IF_ERROR(file::AtPath(path, CheckRepetition(module)));
+  const bool keeps_namesakes = KeepsNamesakes(module, always_print);
   Losses losses;
   if (options.dry_run) {
-    losses = Print(module, [](std::string_view /*piece*/) {});
+    losses = Print(module, [](std::string_view /*piece*/) {}, keeps_namesakes);
   }
   NK_ASSIGN_OR_RETURN(WriteResult result,
                       file::WriteModel(std::move(target), options, nullptr,
                                        [&](file::PieceSink sink) {
-                                         losses = Print(module, sink);
+                                         losses = Print(module, sink,
+                                                        keeps_namesakes);
                                        }));
   result.warnings = Describe(module, losses);
   return result;

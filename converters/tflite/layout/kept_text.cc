@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/tflite/layout/annex.h"
 #include "namekeep/converters/tflite/layout/footprint.h"
+#include "namekeep/converters/tflite/layout/labels.h"
 #include "namekeep/converters/tflite/layout/layout.h"
 #include "namekeep/converters/tflite/schema/extent.h"
 #include "namekeep/converters/tflite/schema/fields.h"
@@ -53,7 +54,7 @@ std::vector<Piece> FindPieces(const Layout& layout) {
   }
   VerifyModel(layout.file, layout.flavour, [&](Part part, Extent extent) {
     if (part == Part::kText) {
-      add(extent, "a variable's shared name, a metadata key or another label");
+      add(extent, "a custom operator's name, a metadata key or another label");
     }
     if (part == Part::kBlob) add(extent, "an operator's options");
   }).IgnoreError();
@@ -90,16 +91,31 @@ std::vector<std::string_view> EarlierNames(const Layout& layout) {
 }
 
 void ForEachKeptText(
-    const Layout& layout,
+    const Layout& layout, bool without_metadata,
     absl::FunctionRef<void(std::string_view, std::string_view)> visit) {
   std::vector<Piece> pieces = FindPieces(layout);
   std::sort(pieces.begin(), pieces.end(), [](const Piece& a, const Piece& b) {
     return std::tie(a.extent, b.what, a.key) <
            std::tie(b.extent, a.what, b.key);
   });
+  std::vector<Extent> stripped;
+  for (const Label& label : FindLabels(layout).changeable) {
+    if (without_metadata || !label.is_metadata()) {
+      stripped.push_back(label.extent);
+    }
+  }
+  if (without_metadata) {
+    stripped.push_back({layout.end_before_zip(), layout.file.size()});
+  }
   uint64_t visited = 0;
   for (Piece& piece : pieces) {
-    if (piece.extent.end <= visited) continue;
+    // A string's piece has its length and its NUL too.
+    const auto label = std::lower_bound(stripped.begin(), stripped.end(),
+                                        Extent{piece.extent.begin, 0});
+    const bool is_stripped = label != stripped.end() &&
+                             label->begin <= piece.extent.begin + kWord &&
+                             piece.extent.end <= label->end + 1;
+    if (piece.extent.end <= visited || is_stripped) continue;
     piece.extent.begin =
         std::max(piece.extent.begin, std::exchange(visited, piece.extent.end));
     const std::string_view bytes = piece.extent.In(layout.file);

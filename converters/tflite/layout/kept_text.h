@@ -16,7 +16,7 @@ std::vector<std::string_view> EarlierNames(const Layout& layout);
 // for the weights, each piece with a phrase for what it is. However much the
 // file shares, no byte is visited twice.
 void ForEachKeptText(
-    const Layout& layout,
+    const Layout& layout, bool without_metadata,
     absl::FunctionRef<void(std::string_view what, std::string_view bytes)>
         visit);
 

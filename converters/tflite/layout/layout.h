@@ -64,6 +64,7 @@ struct Layout {
   std::string_view file;
   Flavour flavour = Flavour::kTflite;
   Survey survey;
+  bool awaits_zip = false;  // One is to be appended.
   // A table comes before those below it, which go in the order of their slots.
   std::vector<NameSite> sites;
   std::vector<OutsideData> outside;

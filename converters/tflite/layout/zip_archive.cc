@@ -123,7 +123,7 @@ class ZipReader {
     }
     if (size > end - floor_) return Damaged("its directory is too large", end);
     directory_ = {end - size, end};
-    if (Number(offset) > directory_.begin) {
+    if (floor_ != 0 && Number(offset) > directory_.begin) {
       return Damaged("its end record leads past its directory", offset.begin);
     }
     skew_ = directory_.begin - Number(offset);

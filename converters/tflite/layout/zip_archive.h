@@ -26,7 +26,8 @@ struct ZipArchive {
 
 // Absent if the file ends with no zip. A zip starts at `flatbuffer_end` or
 // later, and all before `data_end` is the model's own, whatever it looks like.
-// Offsets that are all wrong by the same amount are no error.
+// Offsets that are all wrong by the same amount are no error. Where
+// `flatbuffer_end` is 0, the zip has been taken off its model.
 absl::StatusOr<std::optional<ZipArchive>> FindZipArchive(
     std::string_view file, uint64_t flatbuffer_end, uint64_t data_end);
 

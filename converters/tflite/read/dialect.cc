@@ -16,9 +16,10 @@ internal::Conventions TfliteConventions() {
   conventions.links_by_name = false;
   conventions.pinning_prefix = "VALIDATION:";
   conventions.why_pinned =
-      "LiteRT tells a validation subgraph by the start of its name";
-  conventions.why_metadata_stays =
-      "in TFLite and Circle, runtimes and task libraries rely on it";
+      "LiteRT tells a validation subgraph by the start of its name, and a Flex "
+      "operator calls a subgraph by its name";
+  conventions.symbols_keep_length = true;
+  conventions.member_kinds = {"tfl::VAR_HANDLE"};
   conventions.impure_kinds = {"tfl::BUILTIN_",  "tfl::CALL", "tfl::CUSTOM",
                               "tfl::HASHTABLE", "tfl::IF",   "tfl::STABLEHLO",
                               "tfl::WHILE"};
@@ -41,9 +42,10 @@ internal::Conventions TfliteConventions() {
       {"tfl::STRIDED_SLICE", {"", "starts", "ends", "steps"}},
   });
   conventions.verdicts = {
-      {Fault::kDuplicateValue, verdict(Severity::kError,
-                                       "LiteRT runs this, but a look-up by "
-                                       "name may find the wrong tensor")},
+      {Fault::kDuplicateValue,
+       verdict(Severity::kError,
+               "a look-up by name may find the wrong tensor, and LiteRT's "
+               "CompiledModel may reject two inputs or outputs of one name")},
       {Fault::kUnnamedValue,
        verdict(Severity::kError,
                "LiteRT runs this, but no look-up by name finds the tensor")},

@@ -16,6 +16,7 @@
 #include "namekeep/converters/tflite/layout/outside_data.h"
 #include "namekeep/converters/tflite/layout/zip_archive.h"
 #include "namekeep/converters/tflite/read/dialect.h"
+#include "namekeep/converters/tflite/read/flex_calls.h"
 #include "namekeep/converters/tflite/read/source.h"
 #include "namekeep/converters/tflite/read/subgraph_reader.h"
 #include "namekeep/converters/tflite/read/tensor_data.h"
@@ -84,6 +85,7 @@ class ModelReader {
     }
     NK_RETURN_IF_ERROR(ReadSubgraphs());
     NK_RETURN_IF_ERROR(CheckSharedData());
+    PinFlexFunctions(module_);
     const Items<Table> signatures = model_.List<Table>(ModelTable::kSignatures);
     for (uint32_t i = 0; i < signatures.size(); ++i) {
       NK_RETURN_IF_ERROR(At("signature", i, ReadSignature(signatures[i])));

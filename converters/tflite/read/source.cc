@@ -2,6 +2,7 @@
 
 #include "absl/status/status.h"
 #include "namekeep/converters/tflite/layout/kept_text.h"
+#include "namekeep/converters/tflite/layout/labels.h"
 #include "namekeep/converters/tflite/read/tensor_data.h"
 #include "namekeep/converters/tflite/read/tensor_details.h"
 #include "namekeep/converters/tflite/schema/fields.h"
@@ -36,18 +37,48 @@ absl::StatusOr<std::string_view> TfliteSource::DecodeTensor(
 void TfliteSource::ForEachLooseText(
     absl::FunctionRef<void(internal::LooseText, std::string_view)> visit)
     const {
-  // The converters' own stamps say no more than a producer's name does.
-  if (const std::string_view description =
-          layout.model().Bytes(ModelTable::kDescription);
-      !description.empty() && description != "MLIR Converted." &&
-      description != "TOCO Converted.") {
-    visit(internal::LooseText::kDocString, description);
-  }
+  using internal::LooseText;
+  const std::string_view description =
+      layout.model().Bytes(ModelTable::kDescription);
+  if (!description.empty()) visit(LooseText::kDocString, description);
   for (const std::string_view name : EarlierNames(layout)) {
-    visit(internal::LooseText::kEarlierName, name);
+    visit(LooseText::kEarlierName, name);
   }
-  for (const std::string_view path : origin.external_files) {
-    visit(internal::LooseText::kFileName, path);
+  const Labels labels = FindLabels(layout);
+  for (const Label& label : labels.changeable) {
+    if (label.kind == Label::kPath) visit(LooseText::kFileName, label.key);
+    if (label.kind == Label::kKey && label.key != label.Blank()) {
+      visit(LooseText::kOtherMetadata, label.key);
+    }
+  }
+  if (layout.zip.has_value()) visit(LooseText::kOtherMetadata, kZipPlace);
+  for (const auto* needed : {&labels.fixed, &origin.whole_files}) {
+    for (const std::string_view text : *needed) {
+      visit(LooseText::kNeededMetadata, text);
+    }
+  }
+}
+
+void TfliteSource::ForEachStripped(
+    absl::FunctionRef<bool(internal::LooseText)> stripped,
+    absl::FunctionRef<void(internal::LooseText, std::string, std::string_view)>
+        visit) const {
+  using internal::LooseText;
+  const std::string_view description =
+      layout.model().Bytes(ModelTable::kDescription);
+  if (stripped(LooseText::kDocString) && !description.empty()) {
+    visit(LooseText::kDocString, std::string(kDescriptionPlace), description);
+  }
+  if (!stripped(LooseText::kOtherMetadata)) return;
+  for (const Label& label : FindLabels(layout).changeable) {
+    const std::string_view bytes = label.extent.In(layout.file);
+    if (label.is_metadata() && bytes != label.Blank()) {
+      visit(LooseText::kOtherMetadata, label.place, bytes);
+    }
+  }
+  if (layout.zip.has_value()) {
+    visit(LooseText::kOtherMetadata, std::string(kZipPlace),
+          layout.file.substr(layout.zip->begin));
   }
 }
 
@@ -56,13 +87,15 @@ void TfliteSource::ForEachDetail(
   ForEachTensorDetail(
       layout, Table(layout.file, value_tables.GetOrDefault(holder.value())),
       visit);
+  VisitWholeFiles(holder, visit);
   const Table tensor(layout.file, tensor_tables.GetOrDefault(holder.tensor()));
   visit(layout.BufferBytes(tensor.Number<uint32_t>(TensorTable::kBuffer)));
 }
 
 void TfliteSource::ForEachBlob(
+    bool without_metadata,
     absl::FunctionRef<void(std::string_view, std::string_view)> visit) const {
-  ForEachKeptText(layout, visit);
+  ForEachKeptText(layout, without_metadata, visit);
 }
 
 }  // namespace namekeep::tflite_format

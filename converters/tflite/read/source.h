@@ -16,8 +16,12 @@
 
 namespace namekeep::tflite_format {
 
+// The places of stripped text, beside those of labels.
+inline constexpr std::string_view kDescriptionPlace = "description";
+inline constexpr std::string_view kZipPlace = "associated files";
+
 // A TFLite or Circle file that a module was read from.
-struct TfliteSource final : internal::Source {
+struct TfliteSource final : file::SourceWithData {
   // Null unless the module was read from such a file.
   static const TfliteSource* Of(const Module& module);
 
@@ -34,11 +38,15 @@ struct TfliteSource final : internal::Source {
   void ForEachLooseText(
       absl::FunctionRef<void(internal::LooseText, std::string_view)> visit)
       const override;
-  void ForEachBlob(absl::FunctionRef<void(std::string_view, std::string_view)>
+  void ForEachStripped(absl::FunctionRef<bool(internal::LooseText)> stripped,
+                       absl::FunctionRef<void(internal::LooseText, std::string,
+                                              std::string_view)>
+                           visit) const override;
+  void ForEachBlob(bool without_metadata,
+                   absl::FunctionRef<void(std::string_view, std::string_view)>
                        visit) const override;
 
-  // The file lies in one of these two, or is the caller's.
-  file::ModelOrigin origin;
+  // The file lies in `origin` or here, or is the caller's.
   std::string owned_bytes;
 
   Layout layout;

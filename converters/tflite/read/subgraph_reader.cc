@@ -207,6 +207,7 @@ absl::Status SubgraphReader::ReadOperator(Table operation) {
           module_.FindAttribute(node, "location"));
       path != nullptr && !path->empty()) {
     source_.origin.external_files.push_back(*path);
+    source_.origin.whole_files.push_back(*path);
   }
   return absl::OkStatus();
 }

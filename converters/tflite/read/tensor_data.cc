@@ -31,8 +31,8 @@ absl::StatusOr<std::string_view> ReadExternal(const Layout& layout,
   if (const std::string_view packing =
           buffer.Bytes(ExternalBufferTable::kPacking);
       !packing.empty()) {
-    return absl::UnimplementedError("the tensor's data is packed as " +
-                                    Quote(packing));
+    return absl::FailedPreconditionError("the tensor's data is packed as " +
+                                         Quote(packing));
   }
   const std::string_view path =
       layout.model()
@@ -96,8 +96,10 @@ absl::StatusOr<std::string_view> DecodeData(const Layout& layout, Table tensor,
                                             const file::ModelOrigin& origin,
                                             std::string& storage) {
   if (IsPacked(layout, tensor)) {
-    return absl::UnimplementedError(
-        "the tensor's data is sparse or compressed");
+    return absl::Status(ExternalIdOf(layout, tensor) == 0
+                            ? absl::StatusCode::kUnimplemented
+                            : absl::StatusCode::kFailedPrecondition,
+                        "the tensor's data is sparse or compressed");
   }
   std::string_view bytes = StoredBytes(layout, tensor);
   if (const uint32_t id = ExternalIdOf(layout, tensor); id != 0) {

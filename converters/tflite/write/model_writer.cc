@@ -1,9 +1,12 @@
 #include "namekeep/converters/tflite/write/model_writer.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
+#include <string_view>
 #include <tuple>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -14,6 +17,7 @@
 #include "namekeep/converters/tflite/read/source.h"
 #include "namekeep/converters/tflite/schema/table.h"
 #include "namekeep/converters/tflite/write/front_tables.h"
+#include "namekeep/converters/tflite/write/label_edits.h"
 #include "namekeep/converters/tflite/write/name_placement.h"
 #include "namekeep/converters/tflite/write/patch.h"
 #include "namekeep/converters/tflite/write/relocation.h"
@@ -23,6 +27,7 @@
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/names/holders.h"
+#include "namekeep/ir/stored_map.h"
 #include "namekeep/ir/verifier.h"
 #include "namekeep/support/arrays/array_allocator.h"
 #include "namekeep/support/arrays/position_sort.h"
@@ -69,11 +74,15 @@ std::optional<std::vector<WantedName>> WantedNames(const Module& module,
       changed |= name != site.name;
       wanted.push_back({module.names().text(name), name.index()});
     } else {
-      const bool strips =
-          ModuleAccess::IsStripped(module, internal::LooseText::kDocString);
-      changed |= strips;
-      wanted.push_back({strips ? "" : StringAt(layout.file, site.string),
-                        kDescriptionIdentity});
+      const std::string_view old = StringAt(layout.file, site.string);
+      const internal::TextEdits& edits = ModuleAccess::text_edits(module);
+      std::string_view text =
+          edits.Strips(internal::LooseText::kDocString) ? "" : old;
+      for (const StoredText& each : edits.reinserted) {
+        if (each.place == kDescriptionPlace) text = each.new_text;
+      }
+      changed |= text != old;
+      wanted.push_back({text, kDescriptionIdentity});
     }
   }
   if (!changed) return std::nullopt;
@@ -177,6 +186,23 @@ class PatchPlanner {
   NamePlacement names_;
 };
 
+// Absent if no zip goes or comes.
+std::optional<Layout> WithZipEdited(const Layout& layout,
+                                    const internal::TextEdits& edits) {
+  std::optional<Layout> edited;
+  if (layout.zip.has_value() &&
+      edits.Strips(internal::LooseText::kOtherMetadata)) {
+    edited.emplace(layout).file = layout.file.substr(0, layout.zip->begin);
+    edited->zip.reset();
+  } else if (std::any_of(edits.reinserted.begin(), edits.reinserted.end(),
+                         [](const StoredText& text) {
+                           return text.place == kZipPlace;
+                         })) {
+    edited.emplace(layout).awaits_zip = true;
+  }
+  return edited;
+}
+
 }  // namespace
 
 absl::StatusOr<Patch> PlanPatch(const Module& module, uint64_t max_bytes) {
@@ -186,10 +212,22 @@ absl::StatusOr<Patch> PlanPatch(const Module& module, uint64_t max_bytes) {
         "the module was not read from such a file");
   }
   NK_RETURN_IF_ERROR(CheckOnlyNamesChanged(module, *source));
-  const std::optional<std::vector<WantedName>> wanted =
-      WantedNames(module, source->layout);
-  if (!wanted.has_value()) return Patch(source->layout.file);
-  return PatchPlanner(source->layout, *wanted).Run(max_bytes);
+  const internal::TextEdits& edits = ModuleAccess::text_edits(module);
+  const std::optional<Layout> edited = WithZipEdited(source->layout, edits);
+  const Layout& layout = edited.has_value() ? *edited : source->layout;
+  if (std::any_of(layout.outside.begin(), layout.outside.end(),
+                  [&](const OutsideData& data) {
+                    return data.extent.end > layout.file.size();
+                  })) {
+    return absl::FailedPreconditionError(
+        "the appended zip overlaps the model's data");
+  }
+  Patch patch(layout.file);
+  if (const auto wanted = WantedNames(module, layout)) {
+    NK_ASSIGN_OR_RETURN(patch, PatchPlanner(layout, *wanted).Run(max_bytes));
+  }
+  NK_RETURN_IF_ERROR(PatchLabels(layout, edits, patch));
+  return patch;
 }
 
 }  // namespace namekeep::tflite_format

@@ -21,6 +21,7 @@ void Patch::Write(absl::FunctionRef<void(std::string_view)> sink) {
     done = change.in_file.end;
   }
   sink(file_.substr(done));
+  if (!tail_.empty()) sink(tail_);
 }
 
 }  // namespace namekeep::tflite_format

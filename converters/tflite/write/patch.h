@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "absl/functional/function_ref.h"
 #include "namekeep/converters/tflite/schema/extent.h"
@@ -34,6 +35,9 @@ class Patch {
         {{position, position + sizeof(T)}, {start, bytes_.size()}});
   }
 
+  // Puts `bytes` behind all else.
+  void Append(std::string bytes) { tail_ = std::move(bytes); }
+
   void Write(absl::FunctionRef<void(std::string_view)> sink);
 
  private:
@@ -48,6 +52,7 @@ class Patch {
 
   std::string_view file_;
   std::string bytes_;
+  std::string tail_;
   internal::LargeVector<Change> changes_;
 };
 

@@ -137,7 +137,7 @@ uint64_t AnnexAlignment(const Layout& layout, uint64_t insertion) {
       return kOutsideAlignment;
     }
   }
-  return layout.zip.has_value() ? kZipAlignment : kWord;
+  return layout.zip.has_value() || layout.awaits_zip ? kZipAlignment : kWord;
 }
 
 uint64_t FrontAlignment(const Layout& layout) {

@@ -1,0 +1,206 @@
+#include "namekeep/passes/fix/annotations.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "namekeep/ir/core/module_access.h"
+#include "namekeep/ir/core/type_conflicts.h"
+#include "namekeep/ir/escape.h"
+#include "namekeep/ir/locator.h"
+
+namespace namekeep::internal {
+namespace {
+
+// More are not compared each with each.
+constexpr size_t kMaxCandidates = 32;
+
+enum class Fit : uint8_t { kNo, kMaybe, kYes };
+
+class AnnotationPlacer {
+ public:
+  AnnotationPlacer(Module& module, absl::Span<const ContestedName> all,
+                   DiagnosticList& diagnostics)
+      : module_(module), all_(all), diagnostics_(diagnostics) {}
+
+  void Run() {
+    for (const ContestedName& contested : all_) {
+      const auto& values = contested.definitions;
+      // A runtime has held the annotations of constants to the last.
+      if (contested.reading == Reading::kAny ||
+          contested.reading == Reading::kLast ||
+          module_.graph(values.front()) != module_.graph(values.back())) {
+        continue;
+      }
+      bool has_moved = contested.reading == Reading::kPairedOutputs;
+      for (const UseKind kind : {UseKind::kDeclaration, UseKind::kAnnotation}) {
+        has_moved |= Place(contested, UsesOfKind(values.back(), kind));
+      }
+      if (!has_moved) continue;
+      for (const ValueId value : values) {
+        if (!module_.producer(value).valid()) continue;
+        const TypeId type = FirstDeclared(value, UseKind::kOutput);
+        module_.SetType(
+            value,
+            type.valid() ? type : FirstDeclared(value, UseKind::kDeclaration));
+      }
+    }
+  }
+
+ private:
+  std::vector<UseId> UsesOfKind(ValueId value, UseKind kind) const {
+    std::vector<UseId> uses;
+    for (const UseId use : module_.uses(value)) {
+      if (module_.kind(use) == kind &&
+          module_.graph(use) == module_.graph(value)) {
+        uses.push_back(use);
+      }
+    }
+    std::sort(uses.begin(), uses.end());
+    return uses;
+  }
+
+  TypeId FirstDeclared(ValueId value, UseKind kind) const {
+    const std::vector<UseId> uses = UsesOfKind(value, kind);
+    return uses.empty() ? TypeId() : source_.DeclaredType(uses.front());
+  }
+
+  KnownType Whole(TypeId type) const {
+    if (!type.valid() || module_.type_info(type).kind != TypeKind::kTensor) {
+      return {};
+    }
+    return {module_.type_info(type).element, type};
+  }
+
+  // Without the declarations that are in question.
+  void InferTypes() {
+    known_ = IdVector<ValueId, KnownType>(module_.value_ids().size());
+    for (const ValueId value : module_.value_ids()) {
+      known_[value] = Whole(module_.type(value));
+    }
+    for (const ContestedName& contested : all_) {
+      for (const ValueId value : contested.definitions) {
+        if (module_.producer(value).valid()) {
+          known_[value] = Whole(FirstDeclared(value, UseKind::kOutput));
+        }
+      }
+    }
+    const auto result_type = ModuleAccess::conventions(module_).result_type;
+    for (const NodeId node : module_.node_ids()) {
+      if (result_type == nullptr || module_.is_erased(node) ||
+          module_.results(node).empty()) {
+        continue;
+      }
+      const ValueId result = module_.results(node).front();
+      if (!result.valid() || known_[result].shaped_like.valid()) continue;
+      const auto operands = module_.operands(node);
+      known_[result] = result_type(
+          module_, node,
+          known_.GetOrDefault(operands.empty() ? ValueId() : operands.front()));
+    }
+  }
+
+  Fit FitOf(UseId use, ValueId value) const {
+    // It may go on sharing its name, and then no annotation can single it out.
+    if (module_.is_pinned(value) && value != module_.value(use)) {
+      return Fit::kNo;
+    }
+    const KnownType stated = Whole(source_.DeclaredType(use));
+    const KnownType known = known_[value];
+    if (!stated.shaped_like.valid() || known.element == ElementType::kUnknown) {
+      return Fit::kMaybe;
+    }
+    if (stated.element != known.element) return Fit::kNo;
+    const auto& shape = module_.type_info(stated.shaped_like).shape;
+    if (!shape.has_value()) return Fit::kYes;
+    if (!known.shaped_like.valid()) return Fit::kMaybe;
+    const auto& known_shape = module_.type_info(known.shaped_like).shape;
+    if (!known_shape.has_value()) return Fit::kMaybe;
+    if (ShapesContradict(*shape, *known_shape)) return Fit::kNo;
+    return *shape == *known_shape ? Fit::kYes : Fit::kMaybe;
+  }
+
+  bool PairInOrder(absl::Span<const UseId> uses,
+                   absl::Span<const ValueId> values) {
+    const auto may_fit = [&](UseId use, ValueId value) {
+      return FitOf(use, value) != Fit::kNo;
+    };
+    if (uses.size() < 2 || !std::equal(uses.begin(), uses.end(), values.begin(),
+                                       values.end(), may_fit)) {
+      return false;
+    }
+    for (size_t i = 0; i < uses.size(); ++i) module_.SetUse(uses[i], values[i]);
+    return true;
+  }
+
+  // Invalid if none is sure to fit and several may.
+  ValueId Described(UseId use, const ContestedName& contested) const {
+    const auto& values = contested.definitions;
+    if (FitOf(use, values.back()) == Fit::kYes) return values.back();
+    if (values.size() > kMaxCandidates) return {};
+    std::vector<ValueId> possible;
+    for (const ValueId value : values) {
+      const Fit fit = FitOf(use, value);
+      if (fit == Fit::kYes) return value;
+      if (fit == Fit::kMaybe) possible.push_back(value);
+    }
+    if (contested.can_be_overridden && !possible.empty() &&
+        possible.back() == values.back()) {
+      return values.back();
+    }
+    return possible.size() == 1 ? possible.front() : ValueId();
+  }
+
+  // Returns whether any has moved or gone.
+  bool Place(const ContestedName& contested, const std::vector<UseId>& uses) {
+    if (uses.empty()) return false;
+    if (known_.size() == 0) InferTypes();
+    std::vector<ValueId> inner;  // The interface is declared in its own way.
+    for (const ValueId value : contested.definitions) {
+      if (module_.producer(value).valid() &&
+          !FirstDeclared(value, UseKind::kOutput).valid()) {
+        inner.push_back(value);
+      }
+    }
+    if (PairInOrder(uses, contested.definitions) || PairInOrder(uses, inner)) {
+      return true;
+    }
+
+    const uint64_t revision = module_.revision();
+    for (const UseId use : uses) {
+      if (const ValueId value = Described(use, contested); value.valid()) {
+        module_.SetUse(use, value);
+        continue;
+      }
+      diagnostics_.Add(Severity::kNote, "dropped-annotation", [&] {
+        Diagnostic note;
+        note.name = module_.name(module_.value(use));
+        note.message =
+            absl::StrCat("dropped what the file says of ", Quote(note.name),
+                         ", since it does not say of which definition");
+        note.places.emplace_back(locator_.Locate(use)).label = "at";
+        return note;
+      });
+      ModuleAccess::DropUse(module_, use);
+    }
+    return module_.revision() != revision;
+  }
+
+  Module& module_;
+  absl::Span<const ContestedName> all_;
+  DiagnosticList& diagnostics_;
+  const Source& source_ = *ModuleAccess::source(module_);
+  Locator locator_{module_};
+  IdVector<ValueId, KnownType> known_;
+};
+
+}  // namespace
+
+void PlaceAnnotations(Module& module, absl::Span<const ContestedName> all,
+                      DiagnosticList& diagnostics) {
+  if (!all.empty()) AnnotationPlacer(module, all, diagnostics).Run();
+}
+
+}  // namespace namekeep::internal
