@@ -207,8 +207,11 @@ bool AreRelated(const Module& module, const Module& reference,
     if (pairing.nodes.second(node).valid()) return true;
   }
   for (const ValueId value : module.value_ids()) {
+    const NodeId producer = module.producer(value);
+    const bool is_data = producer.valid() ? module.operands(producer).empty()
+                                          : module.data(value).valid();
     if (pairing.values.second(value).valid() &&
-        (!module.is_interface(value) || module.data(value).valid())) {
+        (is_data || !module.is_interface(value))) {
       return true;
     }
   }

@@ -27,7 +27,7 @@ def without_text(model):
     """A copy that lacks what `anonymize` takes out."""
     model = copy.deepcopy(model)
     for message in canonical.messages(model):
-        for field in TEXT_FIELDS & message.DESCRIPTOR.fields_by_name.keys():
+        for field in TEXT_FIELDS.intersection(message.DESCRIPTOR.fields_by_name):
             message.ClearField(field)
     model.ClearField("domain")
     return model

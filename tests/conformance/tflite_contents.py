@@ -16,6 +16,9 @@ NEEDED_METADATA = (
     b"reduced_precision_support",
     b"buffer_location",
     b"keep_stablehlo_constant",
+    b"LiteRtStamp",
+    b"odml.infra.",
+    b"ONE_execution_plan_table",
 )
 
 
@@ -85,12 +88,25 @@ def files_by_python(data):
         return {name: archive.read(name) for name in archive.namelist()}
 
 
+def is_called_by_name(graph, model):
+    """Whether a Flex operator names the subgraph, whose name must then stay."""
+    return bool(graph.name) and any(
+        graph.name in bytes(operator.customOptions)
+        for each in model.subgraphs
+        for operator in each.operators or []
+        if isinstance(operator.customOptions, np.ndarray)
+        and (model.operatorCodes[operator.opcodeIndex].customCode or b"").startswith(b"Flex")
+    )
+
+
 class Contents:
     def __init__(self, data):
         schema = circle_schema.v0_10.circle.Model if data[4:8] == b"CIR0" else tflite
         packed = schema.Model.GetRootAs(data, 0)
         model = schema.ModelT.InitFromObj(packed)
-        self.graph_names = [take_name(graph) for graph in model.subgraphs]
+        self.graph_names = [
+            take_name(graph) for graph in model.subgraphs if not is_called_by_name(graph, model)
+        ]
         self.tensor_names = [
             [take_name(tensor) for tensor in graph.tensors or []] for graph in model.subgraphs
         ]

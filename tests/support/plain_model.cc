@@ -183,8 +183,9 @@ PlainGraph WithoutRebinding(PlainGraph graph) {
   for (const std::string& name : graph.initializers) ++definitions[name];
   for (PlainNode& node : graph.nodes) {
     for (const std::string& name : node.outputs) ++definitions[name];
-    for (PlainGraph& region : node.regions)
+    for (PlainGraph& region : node.regions) {
       region = WithoutRebinding(std::move(region));
+    }
   }
   for (std::string& name : std::exchange(graph.outputs, {})) {
     if (definitions[name] < 2 ||

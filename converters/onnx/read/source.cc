@@ -51,12 +51,13 @@ void OnnxSource::ForEachDetail(
   VisitWholeFiles(holder, visit);
   if (!functions.contains(holder.graph())) return;
   // A default that can hold names is in the IR.
-  using A = AttributeProto;
+  using Field = AttributeProto;
   for (const std::string_view attribute : wire::PartsOf(
            graphs[holder.graph()], FunctionProto::kAttributeDefault)) {
     for (const wire::Field& field : wire::Fields(attribute)) {
-      for (const uint32_t tag : {A::kName, A::kFloat, A::kInt, A::kString,
-                                 A::kFloats, A::kInts, A::kStrings}) {
+      for (const uint32_t tag :
+           {Field::kName, Field::kFloat, Field::kInt, Field::kString,
+            Field::kFloats, Field::kInts, Field::kStrings}) {
         if (wire::NumberOf(field.tag) == wire::NumberOf(tag)) {
           visit(field.whole);
         }
