@@ -50,6 +50,8 @@ def namekeep_library(name, srcs = [], deps = [], testonly = None, **kwargs):
         "include_prefix": "namekeep/" + native.package_name(),
         "strip_include_prefix": "/" + native.package_name(),
         "testonly": testonly,
+        # Otherwise `bazel build` compiles all that it depends on again, for a shared object.
+        "linkstatic": True,
     }
     unit = as_unit(name, [path for path in srcs if path.endswith(".cc")], testonly)
     hidden = list(unit.deps)

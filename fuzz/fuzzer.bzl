@@ -10,7 +10,7 @@ def namekeep_fuzzer(name, srcs, deps):
       srcs: define the functions of fuzz_target.h.
       deps: what they need.
     """
-    cc_library(name = name + "_target", testonly = True, srcs = srcs, deps = deps)
+    cc_library(name = name + "_target", testonly = True, linkstatic = True, srcs = srcs, deps = deps)
     cc_binary(
         name = name,
         testonly = True,

@@ -1,9 +1,12 @@
 """Builds examples/consumer outside the checkout, with namekeep from a git URL.
 
 Usage: python3 tests/consumer/run.py [BAZEL [STARTUP_OPTION]...]
+
+With $PREBUILT_NAMEKEEP, the rules run that program, and the consumer does not build its own.
 """
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -15,6 +18,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BAZEL = sys.argv[1:] or [str(ROOT / "bazelw")]
 SYSTEM_LIBRARIES = re.compile(r"(ld-linux|lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+))[-.]")
+
+PREBUILT = os.environ.get("PREBUILT_NAMEKEEP")
+PREBUILT_RULE = """\
+genrule(name = "namekeep", srcs = ["prebuilt"], outs = ["program"], cmd = "cp $< $@",
+        executable = True, visibility = ["//visibility:public"])
+"""
 
 ZOO = """\
 load("@namekeep//bazel:defs.bzl", "namekeep_check_test", "namekeep_fix")
@@ -62,6 +71,9 @@ def commit_working_tree(repository):
         if (ROOT / name).exists():
             (repository / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, repository / name)
+    if PREBUILT:
+        shutil.copy(PREBUILT, repository / "cli/prebuilt")
+        (repository / "cli/BUILD").write_text(PREBUILT_RULE)
     git = ["git", "-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgsign=false"]
     for arguments in (["init"], ["add", "."], ["commit", "--message=test"]):
         output(*git, *arguments, cwd=repository)
