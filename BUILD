@@ -1,16 +1,20 @@
 # The layers. A target names the groups that may depend on it.
 
+# The program uses only what any other project may.
 package_group(
     name = "project",
-    packages = ["//..."],
+    packages = [
+        "-//cli/...",
+        "//...",
+    ],
 )
 
 # The only packages that may combine passes with converters.
 package_group(
     name = "applications",
     packages = [
+        "//api/...",
         "//bench/...",
-        "//cli/...",
         "//examples/...",
         "//fuzz/...",
         "//tests/...",
@@ -25,5 +29,8 @@ exports_files(
         "README.md",
         "bazelw",
     ],
-    visibility = [":applications"],
+    visibility = [
+        ":applications",
+        "//cli:__pkg__",
+    ],
 )

@@ -59,7 +59,18 @@ def passes(unit: Unit, options: argparse.Namespace, scratch: str) -> bool:
     parts = [path.read_bytes() + BETWEEN_SOURCES for path in unit]
     joined = Path(scratch, f"{stamp.name}.cc")
     joined.write_bytes(b"".join(parts))
-    flags = ["-std=c++17", "-Wall", "-Wextra", "-I", scratch, "-isystem", options.libraries]
+    flags = [
+        "-std=c++17",
+        "-Wall",
+        "-Wextra",
+        "-Wshadow",
+        "-I",
+        scratch,
+        "-isystem",
+        options.libraries,
+    ]
+    # The stable algorithms of libstdc++ 12 call what it has itself deprecated.
+    flags.append("-U__DEPRECATED")
     result = subprocess.run(
         [options.clang_tidy, "--quiet", f"--config-file={SETTINGS}", joined, "--", *flags],
         capture_output=True,

@@ -21,5 +21,5 @@ exports_files(
 config_setting(
     name = "apart",
     define_values = {"namekeep_sources": "apart"},
-    visibility = ["//:project"],
+    visibility = ["//:__subpackages__"],
 )

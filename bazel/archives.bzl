@@ -52,12 +52,6 @@ ARCHIVES = {
         "Zfq3AdmCnTjLd8FKzcQx0hCL/b+JeeQOuK5Wft8Qsnw=",
         folder = "googletest-1.17.0",
     ),
-    "nlohmann_json": _archive(
-        "nlohmann/json/releases/download/v3.12.0/include.zip",
-        "uMsO8t1/V/GJM5l8mTS7H6liWU9wHNWo08LIBUFVk3I=",
-        overlay = Label("//bazel:overlays/nlohmann_json.BUILD"),
-        licences = ["LICENSE.MIT"],
-    ),
     "protobuf": _archive(
         "protocolbuffers/protobuf/releases/download/v33.5/protobuf-33.5.bazel.tar.gz",
         "aS6mNSQCWZxyAg0kh8i6zlxQQ5usICnthksyPl4hTos=",
@@ -72,6 +66,13 @@ ARCHIVES = {
             "third_party/utf8_range",
         ],
         licences = ["LICENSE", "third_party/utf8_range/LICENSE"],
+    ),
+    "rapidjson": _archive(
+        "Tencent/rapidjson/archive/24b5e7a8b27f42fa16b96fc70aade9106cf7102f.tar.gz",
+        "LSYBqC0tO34UOjyNQ+9hZnE5EDS8RokamBa3nPLT56g=",
+        folder = "rapidjson-24b5e7a8b27f42fa16b96fc70aade9106cf7102f",
+        overlay = Label("//bazel:overlays/rapidjson.BUILD"),
+        licences = ["license.txt"],
     ),
     "re2": _archive(
         "google/re2/releases/download/2025-11-05/re2-2025-11-05.zip",

@@ -1,4 +1,4 @@
-"""Rules for models that are kept in a Bazel build; see docs/bazel.md."""
+"""Rules for models that are kept in a Bazel build; see docs/library.md."""
 
 _FixedInfo = provider("Tells the models of a namekeep_fix from their data.", fields = ["data", "models"])
 

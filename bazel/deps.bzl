@@ -1,4 +1,4 @@
-"""For projects that name namekeep in their WORKSPACE; see docs/bazel.md."""
+"""For projects that name namekeep in their WORKSPACE; see docs/library.md."""
 
 load(":repositories.bzl", "declare_dependencies")
 

@@ -12,9 +12,12 @@ def _archives_impl(_):
     # The registry's module stops Bazel 9.0 from resolving any build that
     # mentions it: the two want incompatible versions of rules_swift.
     _archive(name = "flatbuffers", archive = "flatbuffers")
+
+    # The registry's module wants Bazel 7.6.
+    _archive(name = "rapidjson", archive = "rapidjson")
     licences(name = "namekeep_licences")
 
 archives = module_extension(
     implementation = _archives_impl,
-    doc = "Declares `flatbuffers`, which a root module may replace by `override_repo`.",
+    doc = "Declares `flatbuffers` and `rapidjson`, which a root module may replace by `override_repo`.",
 )

@@ -20,12 +20,12 @@ _LIBRARIES = {
         "gtest": ["gmock", "gtest"],
         "gtest_main": ["gmock_main", "gmock", "gtest"],
     }),
-    "nlohmann_json": _installed(["nlohmann"], {"json": []}),
     "protobuf": _installed(
         ["google/protobuf", "utf8_range.h", "utf8_validity.h"],
         {"protobuf": ["protobuf"]},
         abseil = ["log:absl_check", "log:absl_log", "strings:cord"],
     ),
+    "rapidjson": _installed(["rapidjson"], {"rapidjson": []}),
     "re2": _installed(["re2"], {"re2": ["re2"]}, abseil = ["strings"]),
 }
 

@@ -8,13 +8,16 @@ visibility("//...")
 
 # Visibility guards private targets, but cannot hide a public one from a layer.
 _MAY_DEPEND_ON = {
-    "converters/": ["//support", "//ir", "//converters/file"],
+    "converters/": ["//support", "//ir", "//dialects", "//converters:format", "//converters/file"],
+    "dialects": ["//support", "//ir"],
     "ir": ["//support"],
-    "lowering": ["//support", "//ir", "//passes", "//converters/onnx"],
-    "matching": ["//support", "//ir", "//passes"],
-    "passes": ["//support", "//ir"],
+    "lowering": ["//support", "//ir", "//dialects", "//passes", "//converters/onnx"],
+    "matching": ["//support", "//ir", "//dialects", "//passes"],
+    "passes": ["//support", "//ir", "//dialects"],
     "support": ["//ir:escape"],
 }
+
+_ABSEIL = ["@abseil-cpp//%s:%s" % (package, name) for package, names in USED_TARGETS["abseil-cpp"].items() for name in names]
 
 def _check_layers(name, deps):
     package = native.package_name()
@@ -40,12 +43,13 @@ def namekeep_library(name, srcs = [], deps = [], testonly = None, **kwargs):
     Args:
       name: the library's name.
       srcs: its sources, and the headers that only they include.
-      deps: as for cc_library.
+      deps: as for cc_library, but for abseil, which every library gets.
       testonly: as for cc_library.
       **kwargs: for cc_library.
     """
     _check_layers(name, deps)
     _check_other_repositories(name, deps)
+    deps = deps + _ABSEIL
     shared = {
         "include_prefix": "namekeep/" + native.package_name(),
         "strip_include_prefix": "/" + native.package_name(),

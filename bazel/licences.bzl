@@ -22,7 +22,7 @@ def _licences_impl(ctx):
         folder = ctx.path(prefix + "/share/licenses")
         missing = [name for name in ctx.attr.prefixed if ARCHIVES[name].licences and not folder.get_child(name).exists]
         if missing:
-            fail("%s lacks a folder with the licence of: %s. See docs/installing.md." % (folder, ", ".join(missing)))
+            fail("%s lacks a folder with the licence of: %s. See docs/building.md." % (folder, ", ".join(missing)))
 
         # The last three are the prefix's own run-time libraries, where it has them.
         for name in [name for name in ctx.attr.prefixed if ARCHIVES[name].licences] + ["gcc-libs", "libstdc++", "zlib"]:

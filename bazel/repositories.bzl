@@ -7,7 +7,7 @@ load(":used_targets.bzl", "USED_TARGETS")
 
 visibility("//...")
 
-_LIBRARIES = ["abseil-cpp", "cli11", "flatbuffers", "nlohmann_json", "protobuf", "re2"]
+_LIBRARIES = ["abseil-cpp", "cli11", "flatbuffers", "protobuf", "rapidjson", "re2"]
 _TEST_LIBRARIES = ["google_benchmark", "googletest"]
 
 # What WORKSPACE files commonly call them. A second copy would clash with theirs
@@ -15,7 +15,6 @@ _TEST_LIBRARIES = ["google_benchmark", "googletest"]
 _OTHER_NAMES = {
     "abseil-cpp": "com_google_absl",
     "flatbuffers": "com_github_google_flatbuffers",
-    "nlohmann_json": "com_github_nlohmann_json",
     "protobuf": "com_google_protobuf",
     "re2": "com_googlesource_code_re2",
 }

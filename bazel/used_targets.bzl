@@ -17,7 +17,6 @@ USED_TARGETS = {
         "absl/types": ["span"],
     },
     "flatbuffers": {"": ["flatbuffers"]},
-    "nlohmann_json": {"": ["json"]},
     "protobuf": {"": ["protobuf"]},
     "re2": {"": ["re2"]},
 }

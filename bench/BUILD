@@ -37,10 +37,6 @@ namekeep_library(
         "//support:status_macros",
         "//support:wire",
         "//tests/support:samples",
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
-        "@abseil-cpp//absl/types:span",
     ],
 )
 

@@ -1,20 +1,22 @@
 #include "namekeep/cli/dispatch.h"
 
 #include <algorithm>
-#include <optional>
+#include <cstddef>
+#include <cstdint>
 #include <sstream>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "CLI/CLI.hpp"
+#include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "namekeep/cli/reports/console.h"
-#include "namekeep/cli/reports/json_output.h"
+#include "namekeep/cli/reports/pass_list.h"
 #include "namekeep/ir/escape.h"
 
 namespace namekeep::cli {
@@ -36,97 +38,64 @@ std::string Unshield(const std::string& argument) {
   return argument.substr(0, argument.find('\0'));
 }
 
-class Cli11Arguments : public Arguments {
- public:
-  explicit Cli11Arguments(CLI::App& app) : app_(app) {}
+// A forgotten value must not swallow the --dry-run that follows.
+CLI::Validator NoOption(const CLI::App& app) {
+  const auto judge = [&app](const std::string& word) {
+    const bool is_option = absl::StartsWith(word, "--") &&
+                           app.get_option_no_throw(word) != nullptr;
+    return is_option ? "a value is missing before " + word : "";
+  };
+  return {judge, ""};
+}
 
-  void Flag(const std::string& names, bool& target,
-            const std::string& help) override {
-    app_.add_flag(names, target, help);
-  }
-  void Answer(const std::string& names, const std::string& answer,
-              const std::string& help) override {
-    app_.add_flag_callback(
-            names, [answer] { throw CLI::CallForVersion(answer, 0); }, help)
+// CLI11 only splits the words. Each use of the option joins `settings`.
+void AddOption(CLI::App& app, const Option& option,
+               std::vector<Setting>& settings) {
+  const bool is_positional = absl::ascii_isupper(option.key.front());
+  const std::string names = absl::StrCat(option.key == "output" ? "-o,"
+                                         : option.key == "jobs" ? "-j,"
+                                                                : "",
+                                         is_positional ? "" : "--", option.key);
+  const size_t count = std::max<size_t>(option.placeholders.size(), 1);
+  const auto record = [&settings, key = option.key,
+                       count](const CLI::results_t& words) {
+    for (size_t i = 0; i < words.size(); ++i) {
+      if (i % count == 0) settings.push_back({key, {}});
+      settings.back().words.push_back(Unshield(words[i]));
+    }
+    return true;
+  };
+  if (option.key == "list-passes") {
+    app.add_flag_callback(
+           names, [] { throw CLI::CallForVersion(DescribePasses(), 0); },
+           option.help)
         ->trigger_on_parse();
-  }
-  void Path(const std::string& names, std::string& target,
-            const std::string& help) override {
-    AsPath(*app_.add_option(names, target, help));
-  }
-  void Paths(const std::string& names, std::vector<std::string>& target,
-             const std::string& help) override {
-    AsPath(*app_.add_option(names, target, help));
-  }
-  void Choice(const std::string& names, std::string& target,
-              const std::vector<std::string>& choices,
-              const std::string& help) override {
-    app_.add_option(names, target, help)
-        ->check(CLI::IsMember(choices))
-        ->option_text(absl::StrJoin(choices, "|"));
-  }
-
-  void Choices(const std::string& names, std::vector<std::string>& target,
-               const std::vector<std::string>& choices,
-               const std::string& help) override {
-    app_.add_option(names, target, help)
-        ->allow_extra_args(false)
-        ->delimiter(',')
-        ->check(CLI::IsMember(choices))
-        ->option_text(absl::StrJoin(choices, "|"));
-  }
-
-  void Text(const std::string& names, std::optional<std::string>& target,
-            const std::string& placeholder, const std::string& help) override {
-    const auto store = [&target](const CLI::results_t& words) {
-      target = Unshield(words.front());
-      return true;
-    };
-    app_.add_option(names, store, help)
-        ->type_name(placeholder)
-        ->check(NoOption());
-  }
-
-  void Texts(const std::string& names, std::vector<std::string>& target,
-             const std::vector<std::string>& placeholders,
-             const std::string& help) override {
-    const auto store =
-        [&target, count = placeholders.size()](const CLI::results_t& words) {
-          for (const std::string& word : words) {
-            target.push_back(Unshield(word));
-          }
-          return words.size() % count == 0;
-        };
-    app_.add_option(names, store, help)
-        ->type_size(static_cast<int>(placeholders.size()))
+  } else if (option.placeholders.empty()) {
+    app.add_flag_function(
+           names,
+           [record](int64_t times) { record({times > 0 ? "true" : "false"}); },
+           option.help)
+        ->trigger_on_parse();
+  } else if (is_positional) {
+    app.add_option(names, record, option.help)
+        ->type_name("FILE")
+        ->required()
+        ->expected(1, option.repeats ? -1 : 1)
+        ->allow_extra_args(option.repeats);
+  } else {
+    const std::string text = absl::StrJoin(option.placeholders, " ");
+    app.add_option(names, record, option.help)
+        ->type_size(static_cast<int>(count))
         ->take_all()
-        ->check(NoOption())
-        ->type_name(absl::StrJoin(placeholders, " "))
-        ->option_text(absl::StrJoin(placeholders, " "));
+        ->check(NoOption(app))
+        ->type_name(text)
+        ->option_text(text);
   }
+}
 
- private:
-  // A forgotten value must not swallow the --dry-run that follows.
-  CLI::Validator NoOption() const {
-    const auto judge = [&app = app_](const std::string& word) {
-      const bool is_option = absl::StartsWith(word, "--") &&
-                             app.get_option_no_throw(word) != nullptr;
-      return is_option ? "a value is missing before " + word : "";
-    };
-    return {judge, ""};
-  }
-
-  static void AsPath(CLI::Option& option) {
-    option.type_name("FILE")->transform(Unshield)->required(
-        option.get_positional());
-  }
-
-  CLI::App& app_;
-};
-
-void Refuse(std::string_view message, bool wants_json) {
-  PrintError(message);
-  if (wants_json && !HasPrintedResults()) JsonOutput().String("error", message);
+void Refuse(const absl::Status& error, bool wants_json) {
+  PrintError(error.message());
+  if (wants_json && !HasPrintedResults()) StartJson()->Add(error);
 }
 
 // CLI11 reports a missing argument before an unexpected one, though a mistyped
@@ -165,11 +134,18 @@ ExitStatus Dispatch(absl::Span<const std::unique_ptr<Command>> commands,
       "Exit status: 0 done or clean; 1 faults or differences found; 2 refused, "
       "unreadable or "
       "bad usage.");
+  std::vector<Setting> settings;
+  std::vector<Options> options;
   for (const std::unique_ptr<Command>& command : commands) {
     const CommandHelp help = command->Help();
-    Cli11Arguments arguments(
-        *app.add_subcommand(help.name, help.summary)->footer(help.footer));
-    command->Declare(arguments);
+    CLI::App& sub =
+        *app.add_subcommand(help.name, help.summary)->footer(help.footer);
+    // Declaring every command's options would take a tenth of a short run.
+    const bool is_named = std::count(argv + 1, argv + argc, help.name) > 0;
+    for (const Option& option :
+         options.emplace_back(is_named ? command->Declare() : Options())) {
+      AddOption(sub, option, settings);
+    }
   }
 
   std::vector<std::string> last_to_first;
@@ -185,15 +161,18 @@ ExitStatus Dispatch(absl::Span<const std::unique_ptr<Command>> commands,
         absl::StrCat(absl::StripTrailingAsciiWhitespace(text.str()), "\n"));
     return kDone;
   } catch (const CLI::ParseError& error) {
-    Refuse(UsageError(app, error), wants_json);
+    Refuse(absl::InvalidArgumentError(UsageError(app, error)), wants_json);
     return kRefused;
   }
 
-  for (const std::unique_ptr<Command>& command : commands) {
-    if (!app.got_subcommand(command->Help().name)) continue;
-    const absl::StatusOr<ExitStatus> status = command->Run();
-    if (status.ok()) return *status;
-    Refuse(status.status().message(), wants_json);
+  for (size_t i = 0; i < commands.size(); ++i) {
+    if (app.get_subcommand(static_cast<int>(i))->parsed()) {
+      const absl::Status configured = Configure(options[i], settings);
+      const absl::StatusOr<ExitStatus> status =
+          configured.ok() ? commands[i]->Run() : configured;
+      if (status.ok()) return *status;
+      Refuse(status.status(), wants_json);
+    }
   }
   return kRefused;
 }

@@ -13,13 +13,18 @@ int main(int argc, char** argv) {
   cli::ReturnToUsersFolder();
   cli::ExplainFatalConditions();
 
-  const std::array commands = {
-      cli::MakeCheckCommand(),     cli::MakeListCommand(),
-      cli::MakeFixCommand(),       cli::MakeRenameCommand(),
-      cli::MakeLegalizeCommand(),  cli::MakeAutonameCommand(),
-      cli::MakeAnonymizeCommand(), cli::MakeRemapCommand(),
-      cli::MakeConvertCommand(),   cli::MakeOptCommand(),
-      cli::MakeDiffCommand(),      cli::MakeRestoreCommand()};
+  const std::array commands = {cli::MakeCheckCommand(),
+                               cli::MakeListCommand(),
+                               cli::MakePassCommand("fix"),
+                               cli::MakePassCommand("rename"),
+                               cli::MakePassCommand("legalize"),
+                               cli::MakePassCommand("autoname"),
+                               cli::MakePassCommand("anonymize"),
+                               cli::MakeRemapCommand(),
+                               cli::MakeConvertCommand(),
+                               cli::MakeOptCommand(),
+                               cli::MakeDiffCommand(),
+                               cli::MakePassCommand("restore")};
   const cli::ExitStatus status = cli::Dispatch(commands, argc, argv);
   if (const absl::Status flushed = cli::FlushResults(); !flushed.ok()) {
     cli::PrintError(flushed.message());

@@ -1,99 +1,164 @@
 #include "namekeep/converters/formats.h"
 
-#include <array>
-#include <cstddef>
+#include <algorithm>
+#include <deque>
 #include <filesystem>
+#include <utility>
 
+#include "absl/base/no_destructor.h"
+#include "absl/functional/function_ref.h"
 #include "absl/strings/ascii.h"
-#include "namekeep/converters/netdef/schema.h"
-#include "namekeep/converters/netdef/source.h"
-#include "namekeep/converters/netdef/text_codec.h"
-#include "namekeep/converters/text/parse/parser.h"
-#include "namekeep/converters/tflite/read/model_reader.h"
-#include "namekeep/converters/tflite/read/source.h"
-#include "namekeep/ir/core/module_access.h"
-#include "namekeep/support/text/unicode.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "namekeep/converters/dot/dot.h"
+#include "namekeep/converters/netdef/netdef_text.h"
+#include "namekeep/converters/onnx/onnx.h"
+#include "namekeep/converters/text/text.h"
+#include "namekeep/converters/tflite/tflite.h"
+#include "namekeep/ir/escape.h"
+#include "namekeep/ir/remedy.h"
+#include "namekeep/support/file/path_error.h"
+#include "namekeep/support/status_macros.h"
 
-namespace namekeep::internal {
+namespace namekeep {
 namespace {
 
-struct Description {
-  Format format;
-  std::string_view name;
-  std::string_view title;
-  std::string_view extension;
-};
-
-constexpr std::array<Description, 6> kFormats = {{
-    {Format::kOnnx, "onnx", "ONNX", ".onnx"},
-    {Format::kTflite, "tflite", "TFLite", ".tflite"},
-    {Format::kCircle, "circle", "Circle", ".circle"},
-    {Format::kNetDef, "netdef", "NetDef", ".pb"},
-    {Format::kNetDefText, "pbtxt", "NetDef text", ".pbtxt"},
-    {Format::kIr, "ir", "IR text", ".ir"},
-}};
-
-std::optional<Format> Find(std::string_view Description::* field,
-                           std::string_view text) {
-  for (const Description& each : kFormats) {
-    if (each.*field == text) return each.format;
-  }
-  return std::nullopt;
+// Marks are tried in this order: a binary net starts with a line feed, and may
+// pass for a net's text.
+std::deque<Format>& Table() {
+  static absl::NoDestructor<std::deque<Format>> table(std::deque<Format>{
+      OnnxFormat(),
+      TfliteFormat(),
+      CircleFormat(),
+      IrFormat(),
+      NetDefFormat(),
+      NetDefTextFormat(),
+      DotFormat(),
+  });
+  return *table;
 }
 
-Format FormatFor(tflite_format::Flavour flavour) {
-  return flavour == tflite_format::Flavour::kCircle ? Format::kCircle
-                                                    : Format::kTflite;
+const Format* FindFormat(absl::FunctionRef<bool(const Format&)> fits) {
+  const auto found = std::find_if(Table().begin(), Table().end(), fits);
+  return found != Table().end() ? &*found : nullptr;
+}
+
+bool Has(const std::vector<std::string>& list, std::string_view item) {
+  return std::count(list.begin(), list.end(), item) > 0;
+}
+
+absl::StatusOr<Module> ReadAs(const ModelFile& model, const Format& format,
+                              const FormatOptions& options) {
+  if (format.read == nullptr)
+    return absl::InvalidArgumentError(format.title +
+                                      " is written, but not read");
+  if (options.init_net.has_value() && !format.has_init_net) {
+    return absl::InvalidArgumentError(
+        "only a NetDef has an init net, and this is " + format.title);
+  }
+  NK_ASSIGN_OR_RETURN(Module module, format.read(model, options));
+  if (module.format().empty()) {
+    NamingRules rules = module.rules();
+    rules.format = format.name;
+    module.SetRules(std::move(rules));
+  }
+  return module;
+}
+
+// ONNX has no mark, and any extension.
+absl::StatusOr<Module> ReadUnmarked(const ModelFile& model,
+                                    const FormatOptions& options) {
+  const Format* onnx = FormatNamed("onnx");
+  absl::StatusOr<Module> module = ReadAs(model, *onnx, options);
+  const Format* named = FormatOfExtension(model.path);
+  // An empty file would pass for a net's text.
+  if (module.ok() || named == nullptr || named == onnx || model.bytes.empty())
+    return module;
+  if (named->name != "netdef") return ReadAs(model, *named, options);
+  // Many formats use ".pb", and any of them would pass for a net with unknown
+  // fields.
+  if (absl::StartsWith(model.bytes, "\x08")) return module;
+  NK_RETURN_IF_ERROR(ReadAs(model, *named, options).status());
+  return absl::InvalidArgumentError(
+      "this is neither ONNX nor a NetDef with operators, but may be "
+      "TensorFlow's GraphDef; " +
+      CiteOption("format", "netdef") + " reads it all the same");
+}
+
+bool HasElidedTensor(const Module& module) {
+  for (const TensorId tensor : module.tensor_ids()) {
+    if (!module.tensor(tensor).bytes.has_value()) return true;
+  }
+  return false;
 }
 
 }  // namespace
 
-std::vector<std::string> FormatNames() {
+absl::Status AddFormat(Format format) {
+  if (format.name.empty() || format.encode == nullptr)
+    return absl::InvalidArgumentError("a format needs a name and an `encode`");
+  if (FormatNamed(format.name) != nullptr)
+    return absl::AlreadyExistsError("there is a format " + Quote(format.name) +
+                                    " already");
+  Table().push_back(std::move(format));
+  return absl::OkStatus();
+}
+
+std::vector<std::string> FormatNames(bool drawings) {
   std::vector<std::string> names;
-  names.reserve(kFormats.size());
-  for (const Description& each : kFormats) names.emplace_back(each.name);
+  for (const Format& each : Table()) {
+    if (drawings || each.read != nullptr) names.push_back(each.name);
+  }
   return names;
 }
 
-std::optional<Format> FormatNamed(std::string_view name) {
-  return Find(&Description::name, name);
+const Format* FormatNamed(std::string_view name) {
+  return FindFormat([&](const Format& each) { return each.name == name; });
 }
 
-std::string_view FormatTitle(Format format) {
-  return kFormats[static_cast<size_t>(format)].title;
+const Format* FormatOfExtension(const std::string& path) {
+  const std::string extension =
+      absl::AsciiStrToLower(std::filesystem::path(path).extension().string());
+  return FindFormat(
+      [&](const Format& each) { return Has(each.extensions, extension); });
 }
 
-std::optional<Format> FormatOfExtension(const std::string& path) {
-  return Find(
-      &Description::extension,
-      absl::AsciiStrToLower(std::filesystem::path(path).extension().string()));
+const Format* FormatOfContent(std::string_view bytes) {
+  return FindFormat([&](const Format& each) {
+    return each.has_mark != nullptr && each.has_mark(bytes);
+  });
 }
 
-std::optional<Format> FormatOfContent(std::string_view bytes) {
-  if (const auto flavour = tflite_format::FlavourOf(bytes)) {
-    return FormatFor(*flavour);
+const Format& FormatOf(const Module& module) {
+  const Format* own = FormatNamed(module.format());
+  return own != nullptr ? *own : *FormatNamed("ir");
+}
+
+absl::StatusOr<Module> ReadModule(const ModelFile& model, const Format* format,
+                                  const FormatOptions& options) {
+  if (format == nullptr) format = FormatOfContent(model.bytes);
+  return file::AtPath(model.path, format != nullptr
+                                      ? ReadAs(model, *format, options)
+                                      : ReadUnmarked(model, options));
+}
+
+absl::StatusOr<EncodedModel> EncodeModule(const Module& module,
+                                          const Format& format,
+                                          const FormatOptions& options) {
+  const Format& own = FormatOf(module);
+  if (&own == &format || Has(format.takes, "*"))
+    return format.encode(module, options);
+  const std::string refusal =
+      absl::StrCat("cannot convert ", own.title, " to ", format.title);
+  if (own.name == "ir" && HasElidedTensor(module)) {
+    return absl::FailedPreconditionError(
+        refusal + ": the data of large tensors is elided in the text");
   }
-  std::string storage;
-  const std::string_view text = file::AsUtf8(bytes, storage).value_or("");
-  if (text_format::LooksLikeIr(text)) return Format::kIr;
-  // A binary net starts with a line feed, and its name's length may be a blank.
-  if (netdef_format::LooksLikeNet(bytes)) return Format::kNetDef;
-  if (netdef_format::LooksLikeNetText(text)) return Format::kNetDefText;
-  return std::nullopt;
+  if (Has(format.takes, own.name)) return format.encode(module, options);
+  return absl::UnimplementedError(absl::StrCat(
+      refusal,
+      "; any format becomes .ir; .pb, .pbtxt and .ir become one another; and ",
+      Cite(Action::kConvert), " lowers TFLite to ONNX"));
 }
 
-Format FormatOf(const Module& module) {
-  if (ModuleAccess::conventions(module).identity_kind == "onnx::Identity") {
-    return Format::kOnnx;
-  }
-  if (const auto* source = tflite_format::TfliteSource::Of(module)) {
-    return FormatFor(source->layout.flavour);
-  }
-  if (const auto* source = netdef_format::NetDefSource::Of(module)) {
-    return source->main.from_text.has_value() ? Format::kNetDefText
-                                              : Format::kNetDef;
-  }
-  return Format::kIr;
-}
-
-}  // namespace namekeep::internal
+}  // namespace namekeep

@@ -1,48 +1,48 @@
-// The formats of model files, and how to tell which a file has.
+// The table of formats.
 
 #ifndef NAMEKEEP_CONVERTERS_FORMATS_H_
 #define NAMEKEEP_CONVERTERS_FORMATS_H_
 
-#include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "namekeep/ir/module.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "namekeep/converters/format.h"
 
-namespace namekeep::internal {
+namespace namekeep {
 
-enum class Format : uint8_t {
-  kOnnx,
-  kTflite,
-  kCircle,
-  kNetDef,
-  kNetDefText,
-  kIr
-};
+// Makes a format of your own one of them. Call it before any other thread uses
+// the table. A name can be taken only once.
+absl::Status AddFormat(Format format);
 
-// As --format takes them.
-std::vector<std::string> FormatNames();
-std::optional<Format> FormatNamed(std::string_view name);
+// Those that can be read; with `drawings`, also those that are only written.
+std::vector<std::string> FormatNames(bool drawings = false);
 
-// As in "ONNX".
-std::string_view FormatTitle(Format format);
+// Each gives null if there is none. ".pb" means NetDef, though ONNX files use
+// it too.
+const Format* FormatNamed(std::string_view name);
+const Format* FormatOfExtension(const std::string& path);
+const Format* FormatOfContent(std::string_view bytes);
 
-// ".pb" means NetDef, though ONNX files use it too.
-std::optional<Format> FormatOfExtension(const std::string& path);
+// IR text for a module that belongs to no format.
+const Format& FormatOf(const Module& module);
 
-// Absent for ONNX, which has no mark, and for what is no model.
-std::optional<Format> FormatOfContent(std::string_view bytes);
+// With a null `format`, it goes by the content, then by the extension.
+absl::StatusOr<Module> ReadModule(const ModelFile& model, const Format* format,
+                                  const FormatOptions& options = {});
 
-// What the module was read from or lowered to; IR text for one that was built
-// by hand.
-Format FormatOf(const Module& module);
+// Refuses a module that the format does not take.
+absl::StatusOr<EncodedModel> EncodeModule(const Module& module,
+                                          const Format& format,
+                                          const FormatOptions& options = {});
 
-constexpr bool IsNetDef(Format format) {
-  return format == Format::kNetDef || format == Format::kNetDefText;
-}
+// Whether a file with a model's extension is plainly some other program's, as
+// Triton's config.pbtxt and the tensors of ONNX's test data are. Whatever may
+// be a model, damaged or not yet downloaded, is not.
+bool IsOtherProgramsFile(const std::string& path);
 
-}  // namespace namekeep::internal
+}  // namespace namekeep
 
 #endif  // NAMEKEEP_CONVERTERS_FORMATS_H_

@@ -1,8 +1,6 @@
-#include "namekeep/converters/non_model_files.h"
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string_view>
 
 #include "absl/strings/ascii.h"
@@ -15,7 +13,7 @@
 #include "namekeep/support/wire/field.h"
 #include "re2/re2.h"
 
-namespace namekeep::internal {
+namespace namekeep {
 namespace {
 
 // A model has a string there. Its graph has the number of a tensor's integers.
@@ -50,16 +48,17 @@ bool IsOtherText(std::string_view bytes) {
 }  // namespace
 
 bool IsOtherProgramsFile(const std::string& path) {
-  const Format named = FormatOfExtension(path).value_or(Format::kOnnx);
-  if (!IsNetDef(named) && named != Format::kIr) return false;
+  const Format* named = FormatOfExtension(path);
+  if (named == nullptr || (!named->has_init_net && named->name != "ir"))
+    return false;
   const auto input = file::InputFile::Open(path);
   if (!input.ok()) return false;
   const std::string_view bytes = (*input)->bytes();
-  const std::optional<Format> content = FormatOfContent(bytes);
-  if (content.has_value() && !IsNetDef(*content)) return false;
-  return named == Format::kNetDef || content == Format::kNetDef
-             ? IsOtherMessage(bytes, content == Format::kNetDef)
-             : IsOtherText(bytes);
+  const Format* content = FormatOfContent(bytes);
+  if (content != nullptr && !content->has_init_net) return false;
+  const Format* net = FormatNamed("netdef");
+  return named == net || content == net ? IsOtherMessage(bytes, content == net)
+                                        : IsOtherText(bytes);
 }
 
-}  // namespace namekeep::internal
+}  // namespace namekeep

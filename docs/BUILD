@@ -9,5 +9,8 @@ filegroup(
         "*.md",
         "images/*",
     ]),
-    visibility = ["//:applications"],
+    visibility = [
+        "//:applications",
+        "//cli:__pkg__",
+    ],
 )

@@ -19,8 +19,5 @@ cc_binary(
 cc_binary(
     name = "fix_names",
     srcs = ["fix_names.cc"],
-    deps = [
-        "//converters/onnx",
-        "//passes:name_fix",
-    ],
+    deps = ["//api"],
 )

@@ -1,12 +1,10 @@
-// Usage: fix_names IN.onnx OUT.onnx
+// Usage: fix_names IN OUT
 
-#include "namekeep/converters/onnx/onnx.h"
-#include "namekeep/passes/name_fix.h"
+#include "namekeep/api/model.h"
 
 int main(int argc, char** argv) {
   if (argc != 3) return 2;
-  absl::StatusOr<namekeep::Module> module = namekeep::ReadOnnxFile(argv[1]);
-  if (!module.ok()) return 2;  // module.status() says why.
-  if (!namekeep::NameFixPass().Run(*module).ok()) return 2;
-  return namekeep::WriteOnnxFile(*module, argv[2]).ok() ? 0 : 2;
+  absl::StatusOr<namekeep::Model> model = namekeep::Model::Load(argv[1]);
+  if (!model.ok()) return 2;  // model.status() says why.
+  return model->Run("fix").ok() && model->Save(argv[2]).ok() ? 0 : 2;
 }

@@ -5,7 +5,6 @@ load(":fuzzer.bzl", "namekeep_fuzzer")
 namekeep_library(
     name = "fuzz_target",
     hdrs = ["fuzz_target.h"],
-    deps = ["@abseil-cpp//absl/status:statusor"],
 )
 
 cc_library(

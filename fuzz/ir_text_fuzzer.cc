@@ -1,4 +1,7 @@
 // Parses any bytes as IR text, prints, and parses again.
+// It requires that printing is a fixed point and keeps the structure and any
+// name; an exported net loads; every pass refuses the module or leaves it
+// sound.
 
 #include <cstddef>
 #include <string>

@@ -1,5 +1,7 @@
 // Builds an nn:: graph with awkward names from the bytes, and lowers it to
 // ONNX.
+// It requires that a random `nn::` graph lowers to ONNX with no name lost or
+// duplicated, and with each tensor's shape.
 
 #include <algorithm>
 #include <array>

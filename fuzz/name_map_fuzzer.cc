@@ -1,4 +1,7 @@
 // Reads any bytes as a name map, and as a side file.
+// It requires that printing a recorded map is a fixed point; a refused map
+// changes nothing, and a written one makes no new fault; remapping a swap twice
+// gives the same side file, and any remapped one reads back.
 
 #include <cstddef>
 #include <string>

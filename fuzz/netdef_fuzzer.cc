@@ -1,4 +1,6 @@
 // Reads any bytes as a NetDef, binary or text, and takes it round every trip.
+// It requires that an unedited write is identical; wiring and interface survive
+// protobuf's text, IR text, a prefix and a fix.
 
 #include <algorithm>
 #include <cstddef>

@@ -1,4 +1,6 @@
 // Reads, fixes, writes and reads again any bytes that load as ONNX.
+// It requires that an unedited write is identical; names and edges survive a
+// fix; no repairable fault remains; a second fix changes nothing.
 
 #include <algorithm>
 #include <cstddef>

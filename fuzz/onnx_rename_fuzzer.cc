@@ -1,4 +1,6 @@
 // Renames any bytes that load as ONNX, and follows the map back.
+// It requires that the maps of legalize, autoname and anonymize lead back to
+// the same bytes.
 
 #include <cstddef>
 #include <string>

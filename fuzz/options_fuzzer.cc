@@ -1,5 +1,8 @@
 // Runs a naming pass, with options that the first bytes choose, on the model of
 // any format that the rest hold.
+// It requires that with any rules, scopes, kinds and profiles, in each format:
+// a refusal changes nothing; else every edge survives writing, the map leads
+// back, and legalising is one to one and complete.
 
 #include <array>
 #include <cstddef>

@@ -1,4 +1,7 @@
 // Reads any bytes as TFLite, renames, writes, and reads again.
+// It requires that an unedited write is identical; after each of four passes in
+// a row, the file reads back with the new names and every other known field
+// unchanged.
 
 #include <cstddef>
 #include <string>

@@ -27,18 +27,6 @@ namekeep_library(
         "//support:arrays",
         "//support:status_macros",
         "//support:utf8",
-        "//support:wire",
-        "@abseil-cpp//absl/base:prefetch",
-        "@abseil-cpp//absl/container:flat_hash_map",
-        "@abseil-cpp//absl/container:flat_hash_set",
-        "@abseil-cpp//absl/container:inlined_vector",
-        "@abseil-cpp//absl/functional:function_ref",
-        "@abseil-cpp//absl/hash:hash",
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:str_format",
-        "@abseil-cpp//absl/strings:strings",
-        "@abseil-cpp//absl/types:span",
     ],
 )
 
@@ -47,9 +35,5 @@ namekeep_library(
     name = "escape",
     srcs = ["escape.cc"],
     hdrs = ["escape.h"],
-    deps = [
-        "//support:utf8",
-        "@abseil-cpp//absl/strings:str_format",
-        "@abseil-cpp//absl/strings:strings",
-    ],
+    deps = ["//support:utf8"],
 )

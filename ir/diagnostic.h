@@ -13,7 +13,8 @@ enum class Severity : uint8_t { kNote, kWarning, kError };
 // "note", "warning" or "error".
 std::string_view SeverityName(Severity severity);
 
-// Something to tell the user. Every field but `name` is ready to print.
+// Something to tell the user. Every field but `name` is ready to print;
+// `message` and `advice` may mention a Remedy.
 struct Diagnostic {
   struct Place {
     std::string label;   // Its part in the story, such as "first".

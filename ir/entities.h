@@ -78,6 +78,23 @@ struct DialectVersion {
   }
 };
 
+// Text that goes with a node from one format to another, and means nothing to a
+// pass.
+enum class NodeNote : uint8_t {
+  kScope,
+  kComment,
+  kUnmodelled,  // The fields of its file that the IR does not model.
+};
+
+// How many entities a reader expects, so that no array has to grow.
+struct Capacity {
+  size_t graphs = 0;
+  size_t nodes = 0;
+  size_t values = 0;
+  size_t uses = 0;
+  size_t names = 0;
+};
+
 namespace internal {
 
 template <typename T>
@@ -157,13 +174,6 @@ struct AttributeRecord {
   AttributeValue value;
 };
 
-// Text that goes with a node from one format to another, and means nothing to a
-// pass.
-enum class NodeNote : uint8_t {
-  kScope,
-  kComment,
-  kForeignFields,  // Those of its OperatorDef that the IR does not model.
-};
 inline constexpr size_t kNodeNoteCount = 3;
 
 struct SignatureRecord {
@@ -172,15 +182,6 @@ struct SignatureRecord {
   SignatureId key;
   GraphId graph;  // Invalid once erased.
   UseId use;
-};
-
-// How many entities a reader expects, so that no array has to grow.
-struct Capacity {
-  size_t graphs = 0;
-  size_t nodes = 0;
-  size_t values = 0;
-  size_t uses = 0;
-  size_t names = 0;
 };
 
 }  // namespace internal

@@ -13,11 +13,13 @@ namespace {
 
 constexpr size_t kMaxQuotedBytes = 512;
 
-// C1 controls, and the characters that take no room or reorder a line.
-bool IsInvisible(char32_t c) {
-  return (c >= 0x80 && c <= 0xA0) || c == 0xAD || c == 0x61C ||
-         (c >= 0x200B && c <= 0x200F) || (c >= 0x2028 && c <= 0x202E) ||
-         (c >= 0x2060 && c <= 0x2069) || c == 0xFEFF;
+// C1 controls, the characters that take no room or reorder a line, and the
+// brackets of a Remedy.
+bool IsMisleading(char32_t c) {
+  return c == 0x2039 || c == 0x203A || (c >= 0x80 && c <= 0xA0) || c == 0xAD ||
+         c == 0x61C || (c >= 0x200B && c <= 0x200F) ||
+         (c >= 0x2028 && c <= 0x202E) || (c >= 0x2060 && c <= 0x2069) ||
+         c == 0xFEFF;
 }
 
 }  // namespace
@@ -36,7 +38,7 @@ std::string Escape(std::string_view text) {
     } else if (size == 0 || c < ' ' || c == 0x7F) {
       absl::StrAppendFormat(&escaped, "\\x%02x",
                             static_cast<unsigned char>(text[0]));
-    } else if (IsInvisible(c)) {
+    } else if (IsMisleading(c)) {
       absl::StrAppendFormat(&escaped, "\\u%04x", uint32_t{c});
     } else {
       escaped += text.substr(0, size);

@@ -17,6 +17,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -24,19 +25,19 @@
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "namekeep/ir/attribute.h"
-#include "namekeep/ir/core/conventions.h"
-#include "namekeep/ir/core/source.h"
-#include "namekeep/ir/core/text_edits.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/name_table.h"
+#include "namekeep/ir/naming_rules.h"
+#include "namekeep/ir/source.h"
+#include "namekeep/ir/text_edits.h"
 #include "namekeep/ir/types.h"
 #include "namekeep/support/arrays/string_arena.h"
 
 namespace namekeep {
 
 namespace internal {
-class ModuleAccess;
+
 class ModuleSurgery;
 }  // namespace internal
 
@@ -82,7 +83,8 @@ class Module {
   };
 
   // Makes a module with an empty, unnamed main graph.
-  Module();
+  Module() : Module(NamingRules()) {}
+  explicit Module(NamingRules rules);
   Module(Module&&) = default;
   Module& operator=(Module&&) = default;
   Module(const Module&) = delete;
@@ -91,6 +93,14 @@ class Module {
 
   // Grows with every edit.
   uint64_t revision() const { return revision_; }
+  // Grows with every edit other than of a name, a pin or what is stripped.
+  uint64_t structure_revision() const { return revision_ - label_edits_; }
+
+  // The format that it was read from or lowered to, such as "onnx"; may be
+  // empty.
+  std::string_view format() const { return rules_.format; }
+  const NamingRules& rules() const { return rules_; }
+  void SetRules(NamingRules rules) { rules_ = std::move(rules); }
 
   // Every id handed out so far, erased ones too.
   IdRange<GraphId> graph_ids() const { return graphs_.ids(); }
@@ -100,6 +110,7 @@ class Module {
   IdRange<AttributeId> attribute_ids() const { return attributes_.ids(); }
   IdRange<TensorId> tensor_ids() const { return tensors_.ids(); }
   IdRange<DimId> dim_ids() const { return dim_names_.ids(); }
+  IdRange<TypeId> type_ids() const { return types_.ids(); }
   IdRange<SignatureId> signature_ids() const { return signatures_.ids(); }
 
   bool is_erased(GraphId graph) const { return graphs_[graph].erased; }
@@ -148,6 +159,12 @@ class Module {
   std::string_view label(GraphId graph) const {
     return symbols_.text(graphs_[graph].label);
   }
+  // The two parts of a function's label: the kind of its calls, and its
+  // overload.
+  std::pair<std::string_view, std::string_view> function_label(
+      GraphId function) const;
+  void SetFunctionLabel(GraphId function, std::string_view kind,
+                        std::string_view overload);
   // Its place among the regions of that label, where they form a list.
   std::optional<int> list_index(GraphId graph) const;
   // The graph whose values this one sees. Invalid for a root.
@@ -196,6 +213,8 @@ class Module {
                                          std::string_view dialect) const;
   void SetDialectVersion(GraphId graph, std::string_view dialect,
                          int64_t version);
+  // Replaces those of the main graph or of a function.
+  void SetDialects(GraphId root, std::vector<DialectVersion> dialects);
 
   GraphId AddRegion(NodeId node, std::string_view label,
                     std::optional<int> list_index = std::nullopt);
@@ -319,6 +338,18 @@ class Module {
   void SetPinned(ValueId value, bool pinned) {
     AssignLabel(values_[value].pinned, pinned);
   }
+  bool is_pinned(NodeId node) const { return pinned_nodes_.GetOrDefault(node); }
+  bool is_pinned(GraphId graph) const { return graphs_[graph].pinned_name; }
+  void Pin(NodeId node) { pinned_nodes_.Grow(node) = true; }
+  void Pin(GraphId graph) { graphs_[graph].pinned_name = true; }
+  // Whether the graph's owner finds its inputs and outputs by their names.
+  bool has_pinned_interface(GraphId graph) const {
+    return graphs_[graph].pinned_interface;
+  }
+  void PinInterface(GraphId graph) { graphs_[graph].pinned_interface = true; }
+  // An input that the file does not list, but only reads.
+  bool is_undeclared(ValueId input) const { return values_[input].undeclared; }
+  void SetUndeclared(ValueId input) { values_[input].undeclared = true; }
   // Whether the value is an input or output of an entry graph or a signature.
   bool is_interface(ValueId value) const;
 
@@ -382,8 +413,54 @@ class Module {
   absl::StatusOr<std::string_view> TensorBytes(TensorId id,
                                                std::string& storage) const;
 
+  // For readers and writers of formats.
+
+  // Null for a module that was built by hand.
+  const Source* source() const { return source_.get(); }
+  // Keeps `source`, and makes room for what it holds.
+  void Adopt(std::shared_ptr<const Source> source,
+             const Capacity& capacity = {});
+  const TextEdits& text_edits() const { return text_edits_; }
+  // Counts as an edit that leaves the structure alone.
+  TextEdits& EditText();
+
+  // The setters copy the text.
+  std::string_view note(NodeId node, NodeNote kind) const {
+    return node_notes_[static_cast<size_t>(kind)].GetOrDefault(node);
+  }
+  void SetNote(NodeId node, NodeNote kind, std::string_view text) {
+    node_notes_[static_cast<size_t>(kind)].Grow(node) = arena_.Keep(text);
+  }
+  // As NodeNote::kUnmodelled.
+  std::string_view unmodelled(GraphId graph) const {
+    return graph_notes_.GetOrDefault(graph);
+  }
+  void SetUnmodelled(GraphId graph, std::string_view fields) {
+    graph_notes_.Grow(graph) = arena_.Keep(fields);
+  }
+
+  // For a reader that learns these only after it has added the graph.
+  void Relabel(GraphId graph, GraphRole role, std::string_view label,
+               std::optional<int> list_index);
+  // For a reader that binds operands later, and meets each kind many times.
+  NameId InternKind(std::string_view kind) { return symbols_.Intern(kind); }
+  NodeId AddUnboundNode(GraphId graph, NameId kind, size_t operand_count,
+                        size_t result_count) {
+    return NewBareNode(graph, NodeId(), kind, operand_count, result_count);
+  }
+  // As SetUse, for a use that has no value yet.
+  void Retarget(UseId use, ValueId value);
+  // Adds a use that is neither an operand nor an output, with no value yet.
+  UseId AddReference(GraphId graph, UseKind kind);
+  UseId AddReference(NodeId node, UseKind kind);
+  ValueId AddUndefinedValue(GraphId root, NameId name) {
+    return NewValue(ValueKind::kUndefined, root, name);
+  }
+  // Unlike SetAttribute, keeps other attributes of the same name.
+  AttributeId AppendAttribute(NodeId node, std::string_view name,
+                              AttributeValue value);
+
  private:
-  friend class internal::ModuleAccess;
   friend class internal::ModuleSurgery;
 
   template <typename Self>
@@ -432,8 +509,6 @@ class Module {
     return extras_[id].*list;
   }
 
-  void Adopt(std::shared_ptr<const internal::Source> source,
-             const internal::Capacity& capacity);
   internal::NodeExtras& MutableExtras(NodeId node);
   GraphId NewGraph(GraphRole role, std::string_view label, GraphId enclosing);
   ValueId NewValue(ValueKind kind, GraphId graph, NameId name);
@@ -447,12 +522,11 @@ class Module {
   // Its operands are omitted slots. `kind` is in the table of symbols.
   NodeId NewBareNode(GraphId graph, NodeId anchor, NameId kind,
                      size_t operand_count, size_t result_count);
-  AttributeId AppendAttribute(NodeId node, std::string_view name,
-                              AttributeValue value);
+
   GraphId DialectOwner(GraphId graph) const;
   void LinkNode(NodeId node, NodeId anchor);
   void UnlinkNode(NodeId node);
-  void Retarget(UseId use, ValueId value);
+
   bool HasFixedName(ValueId value) const;
   absl::Status CheckUnneeded(ValueId value, NodeId except_by) const;
   bool HasAnnotation(ValueId value) const;
@@ -463,9 +537,9 @@ class Module {
 
   uint64_t revision_ = 0;
   uint64_t label_edits_ = 0;  // The revisions that left the structure alone.
-  std::shared_ptr<const internal::Source> source_;
-  internal::Conventions conventions_;
-  internal::TextEdits text_edits_;
+  std::shared_ptr<const Source> source_;
+  NamingRules rules_;
+  TextEdits text_edits_;
 
   NameTable names_;
   NameTable symbols_;  // Kinds, labels and attribute names.
@@ -491,7 +565,7 @@ class Module {
   IdVector<SignatureId, internal::SignatureRecord> signatures_;
   std::array<IdVector<NodeId, std::string_view>, internal::kNodeNoteCount>
       node_notes_;
-  IdVector<GraphId, std::string_view> foreign_fields_;
+  IdVector<GraphId, std::string_view> graph_notes_;
   IdVector<NodeId, bool> pinned_nodes_;
 };
 

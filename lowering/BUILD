@@ -17,11 +17,8 @@ namekeep_library(
         "//passes:pass",
         "//passes:rename",
         "//passes:rename_rules",
-        "//passes:report",
+        "//passes:shared",
         "//support:status_macros",
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
     ],
 )
 
@@ -34,9 +31,6 @@ namekeep_library(
         "//ir:internal",
         "//passes:pass",
         "//support:utf8",
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
     ],
 )
 
@@ -56,11 +50,6 @@ namekeep_library(
         "//passes:pass",
         "//support:status_macros",
         "//support:utf8",
-        "@abseil-cpp//absl/container:flat_hash_map",
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
-        "@abseil-cpp//absl/types:span",
     ],
 )
 
@@ -77,10 +66,6 @@ namekeep_library(
         "//ir:internal",
         "//passes:pass",
         "//support:status_macros",
-        "@abseil-cpp//absl/functional:function_ref",
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/types:span",
     ],
 )
 
@@ -94,16 +79,13 @@ namekeep_library(
     visibility = ["//visibility:public"],
     deps = [
         ":nodes",
-        "//converters/onnx:dialect",
+        "//converters/onnx:rules",
+        "//dialects",
         "//ir:escape",
         "//ir:internal",
         "//passes:pass",
         "//support:status_macros",
         "//support:utf8",
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
-        "@abseil-cpp//absl/types:span",
     ],
 )
 
@@ -115,9 +97,6 @@ namekeep_library(
     deps = [
         ":nodes",
         "//ir:internal",
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/strings:strings",
-        "@abseil-cpp//absl/types:span",
     ],
 )
 
@@ -130,10 +109,5 @@ namekeep_library(
         "//ir:internal",
         "//support:status_macros",
         "//support:utf8",
-        "@abseil-cpp//absl/container:flat_hash_set",
-        "@abseil-cpp//absl/functional:function_ref",
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/strings:strings",
-        "@abseil-cpp//absl/types:span",
     ],
 )

@@ -12,6 +12,7 @@
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/ids.h"
+#include "namekeep/ir/remedy.h"
 #include "namekeep/ir/report/remarks.h"
 #include "namekeep/support/text/plural.h"
 
@@ -57,8 +58,8 @@ absl::StatusOr<PassResult> KeepEntryPass::Run(Module& module) {
         absl::StrCat("only the first graph is kept, and not the ",
                      internal::Plural(count, "other"))));
     if (!others.empty()) {
-      warning.advice =
-          "--signature KEY chooses another: " + ListOf(module, others);
+      warning.advice = CiteOption("signature", "KEY") +
+                       " chooses another: " + ListOf(module, others);
     }
   }
   const uint64_t revision = module.revision();

@@ -1,5 +1,5 @@
 // Builds graphs of the nn:: dialect, in which tensors have names and operations
-// do not. docs/lowering.md lists its operations.
+// do not. docs/tflite.md lists its operations.
 //
 //   NnBuilder b(module);
 //   ValueId x = b.Input("x", Type::Dense(ElementType::kFloat32, {1, 8, 8, 3}));

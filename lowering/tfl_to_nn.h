@@ -9,7 +9,7 @@
 
 namespace namekeep {
 
-// Lowers every graph from tfl:: to nn::; docs/lowering.md lists the operators.
+// Lowers every graph from tfl:: to nn::; docs/tflite.md lists the operators.
 //
 // Where an operator becomes several, the last result is the tensor itself, with
 // its id and name, and new ones are named after it, as in "conv1/Add".

@@ -5,6 +5,7 @@
 #include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/ids.h"
+#include "namekeep/ir/remedy.h"
 #include "namekeep/lowering/canon_to_onnx.h"
 #include "namekeep/lowering/keep_entry.h"
 #include "namekeep/lowering/nn_to_canon.h"
@@ -37,8 +38,8 @@ absl::StatusOr<PassResult> TflToOnnxPass::Run(Module& module) {
           absl::StrCat(status.message(),
                        module.signatures().empty()
                            ? ""
-                           : "; `namekeep rename --kind signature` changes a "
-                             "signature's names"));
+                           : "; " + Cite(Action::kRename, "kind", "signature") +
+                                 " changes a signature's names"));
     }
     // Their work is done, so there is no loss to tell of.
     internal::ModuleSurgery::KeepOnlySignatures(
@@ -46,7 +47,7 @@ absl::StatusOr<PassResult> TflToOnnxPass::Run(Module& module) {
     for (Diagnostic& diagnostic : total.diagnostics) {
       if (diagnostic.code == "ambiguous-signature") {
         diagnostic.advice =
-            "`namekeep rename --set` can give the result another";
+            Cite(Action::kRename, "set") + " can give the result another";
       }
     }
   }

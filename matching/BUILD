@@ -10,10 +10,8 @@ namekeep_library(
     deps = [
         ":matcher",
         "//ir:internal",
+        "//passes:shared",
         "//support:utf8",
-        "@abseil-cpp//absl/container:flat_hash_set",
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/strings:strings",
     ],
 )
 
@@ -28,12 +26,8 @@ namekeep_library(
         "//ir:internal",
         "//passes:name_check",
         "//passes:pass",
-        "//passes:report",
+        "//passes:shared",
         "//support:utf8",
-        "@abseil-cpp//absl/container:flat_hash_map",
-        "@abseil-cpp//absl/container:flat_hash_set",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
     ],
 )
 
@@ -48,16 +42,9 @@ namekeep_library(
         "evidence/*.h",
     ]),
     deps = [
+        "//dialects",
         "//ir:escape",
         "//ir:internal",
-        "@abseil-cpp//absl/base:base",
-        "@abseil-cpp//absl/base:no_destructor",
-        "@abseil-cpp//absl/container:flat_hash_map",
-        "@abseil-cpp//absl/container:flat_hash_set",
-        "@abseil-cpp//absl/functional:function_ref",
-        "@abseil-cpp//absl/numeric:bits",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
-        "@abseil-cpp//absl/types:span",
+        "//passes:shared",
     ],
 )

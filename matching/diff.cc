@@ -8,16 +8,15 @@
 #include "absl/status/status.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/map_recorder.h"
 #include "namekeep/ir/names/digests.h"
 #include "namekeep/ir/names/holders.h"
-#include "namekeep/ir/names/symbols.h"
 #include "namekeep/ir/report/remarks.h"
 #include "namekeep/matching/matcher/changes.h"
 #include "namekeep/matching/matcher/contents.h"
 #include "namekeep/matching/matcher/match.h"
+#include "namekeep/passes/text/symbols.h"
 #include "namekeep/support/text/plural.h"
 
 namespace namekeep {
@@ -30,7 +29,7 @@ std::string WhyUnread(const matching::Contents& contents) {
                         ": ", contents.why_unread());
   }
   const Module& module = contents.module();
-  if (const internal::Source* source = internal::ModuleAccess::source(module)) {
+  if (const Source* source = module.source()) {
     absl::flat_hash_set<std::string_view> seen;
     for (const std::string_view location : source->external_files()) {
       if (!seen.insert(location).second) continue;

@@ -8,7 +8,6 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/ids.h"
@@ -17,7 +16,7 @@
 #include "namekeep/ir/name_map.h"
 #include "namekeep/ir/names/holders.h"
 #include "namekeep/ir/names/scoped_names.h"
-#include "namekeep/ir/names/symbols.h"
+#include "namekeep/ir/remedy.h"
 #include "namekeep/ir/report/remarks.h"
 #include "namekeep/ir/walk.h"
 #include "namekeep/matching/matcher/contents.h"
@@ -25,6 +24,7 @@
 #include "namekeep/matching/matcher/pairing.h"
 #include "namekeep/passes/name_check.h"
 #include "namekeep/passes/report/diagnostic_list.h"
+#include "namekeep/passes/text/symbols.h"
 #include "namekeep/support/text/plural.h"
 
 namespace namekeep {
@@ -43,8 +43,7 @@ class NamePlan {
         pairing_(pairing),
         is_whole_(is_whole) {
     for (const HolderKind kind : internal::kHolderKinds) {
-      if (kind == HolderKind::kNode &&
-          !internal::ModuleAccess::conventions(module).nodes_have_names) {
+      if (kind == HolderKind::kNode && !module.rules().nodes_have_names) {
         continue;
       }
       internal::ForEachHolder(
@@ -88,8 +87,7 @@ class NamePlan {
     const NameId name = module_.names().Intern(
         reference_.names().text(NameOf(reference_, *other)));
     const bool is_needed =
-        holder.value().valid() &&
-        internal::ModuleAccess::conventions(module_).names_required;
+        holder.value().valid() && module_.rules().names_required;
     if (internal::IsPinned(module_, holder) &&
         name != NameOf(module_, holder)) {
       pinned_name_differs_ = true;
@@ -151,9 +149,7 @@ class NamePlan {
 
   // Namesakes that give way stay namesakes, so that no binding changes.
   void MakeRoom(HolderKind kind) {
-    NameAllocator allocator(
-        module_.names(),
-        internal::ModuleAccess::conventions(module_).suffix_separator);
+    NameAllocator allocator(module_.names(), module_.rules().suffix_separator);
     IdVector<NameId, bool> is_restored(module_.names().size());
     internal::ForEachHolder(
         module_, kind, [&](Holder holder, GraphId /*graph*/) {
@@ -194,7 +190,7 @@ class NamePlan {
 bool AreRelated(const Module& module, const Module& reference,
                 const matching::Match& match) {
   const auto format_of = [](const Module& each) {
-    const internal::Source* source = internal::ModuleAccess::source(each);
+    const Source* source = each.source();
     return source != nullptr ? source->format() : "";
   };
   if (match.likelihood == Likelihood::kOtherFormat ||
@@ -319,7 +315,7 @@ absl::StatusOr<PassResult> RestorePass::Run(Module& module) {
         "restored-faults",
         "the reference's names have faults, which came back with them"));
     warning.severity = Severity::kWarning;
-    warning.advice = "`namekeep fix` repairs them";
+    warning.advice = Cite(Action::kFix) + " repairs them";
   }
   return result;
 }

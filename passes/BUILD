@@ -10,10 +10,7 @@ namekeep_library(
     name = "pass",
     hdrs = ["pass.h"],
     visibility = ["//visibility:public"],
-    deps = [
-        "//ir:internal",
-        "@abseil-cpp//absl/status:statusor",
-    ],
+    deps = ["//ir:internal"],
 )
 
 namekeep_library(
@@ -23,76 +20,48 @@ namekeep_library(
     visibility = ["//visibility:public"],
     deps = [
         ":pass",
-        ":report",
+        ":shared",
         "//ir:escape",
         "//ir:internal",
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
     ],
 )
 
 namekeep_library(
-    name = "analysis",
-    srcs = glob(["analysis/*.cc"]),
-    hdrs = glob(["analysis/*.h"]),
-    deps = [
-        "//ir:internal",
-        "@abseil-cpp//absl/container:flat_hash_map",
-        "@abseil-cpp//absl/functional:function_ref",
-        "@abseil-cpp//absl/types:span",
-    ],
-)
-
-namekeep_library(
-    name = "report",
-    srcs = glob(["report/*.cc"]),
-    hdrs = glob(["report/*.h"]),
+    name = "shared",
+    srcs = glob([
+        "analysis/*.cc",
+        "report/*.cc",
+        "text/*.cc",
+    ]),
+    hdrs = glob([
+        "analysis/*.h",
+        "report/*.h",
+        "text/*.h",
+    ]),
     deps = [
         ":pass",
+        "//dialects",
         "//ir:escape",
         "//ir:internal",
-        "@abseil-cpp//absl/functional:function_ref",
-        "@abseil-cpp//absl/strings:strings",
+        "//support:wire",
     ],
 )
 
 namekeep_library(
     name = "faults",
-    srcs = [
-        "check/data_faults.cc",
-        "check/definition_faults.cc",
-        "check/fault_text.cc",
-        "check/illegal_names.cc",
-        "check/readings.cc",
-        "check/signature_names.cc",
-        "check/spelling.cc",
-        "check/use_faults.cc",
-    ],
-    hdrs = [
-        "check/data_faults.h",
-        "check/definition_faults.h",
-        "check/fault.h",
-        "check/fault_text.h",
-        "check/illegal_names.h",
-        "check/readings.h",
-        "check/signature_names.h",
-        "check/spelling.h",
-        "check/use_faults.h",
-    ],
+    srcs = glob(
+        ["check/*.cc"],
+        exclude = ["check/name_*"],
+    ),
+    hdrs = glob(["check/*.h"]),
     deps = [
-        ":analysis",
         ":name_profile",
+        ":shared",
+        "//dialects",
         "//ir:escape",
         "//ir:internal",
         "//support:arrays",
         "//support:utf8",
-        "@abseil-cpp//absl/container:flat_hash_map",
-        "@abseil-cpp//absl/container:flat_hash_set",
-        "@abseil-cpp//absl/functional:function_ref",
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/strings:strings",
-        "@abseil-cpp//absl/types:span",
     ],
 )
 
@@ -105,8 +74,6 @@ namekeep_library(
         ":faults",
         ":name_profile",
         "//ir:internal",
-        "//support:arrays",
-        "@abseil-cpp//absl/container:flat_hash_set",
     ],
 )
 
@@ -118,9 +85,6 @@ namekeep_library(
     deps = [
         "//ir:escape",
         "//ir:internal",
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
     ],
 )
 
@@ -141,16 +105,13 @@ namekeep_library(
         ":faults",
         ":name_generator",
         ":pass",
-        ":report",
+        ":shared",
+        "//dialects",
         "//ir:escape",
         "//ir:internal",
         "//support:arrays",
         "//support:status_macros",
         "//support:utf8",
-        "@abseil-cpp//absl/container:flat_hash_set",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
-        "@abseil-cpp//absl/types:span",
     ],
 )
 
@@ -162,7 +123,6 @@ namekeep_library(
     deps = [
         "//ir:internal",
         "//support:utf8",
-        "@abseil-cpp//absl/strings:strings",
     ],
 )
 
@@ -180,17 +140,12 @@ namekeep_library(
     deps = [
         ":faults",
         ":pass",
-        ":report",
+        ":shared",
         "//ir:escape",
         "//ir:internal",
         "//support:arrays",
         "//support:status_macros",
         "//support:utf8",
-        "@abseil-cpp//absl/container:flat_hash_map",
-        "@abseil-cpp//absl/functional:function_ref",
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
     ],
 )
 
@@ -214,19 +169,12 @@ namekeep_library(
         ":pass",
         ":rename_rules",
         ":renaming",
-        ":report",
+        ":shared",
         "//ir:escape",
         "//ir:internal",
         "//support:status_macros",
         "//support:text",
         "//support:utf8",
-        "@abseil-cpp//absl/container:flat_hash_map",
-        "@abseil-cpp//absl/container:flat_hash_set",
-        "@abseil-cpp//absl/container:inlined_vector",
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
-        "@abseil-cpp//absl/types:span",
     ],
 )
 
@@ -234,9 +182,7 @@ namekeep_library(
     name = "rename_rules",
     hdrs = ["rename_rules.h"],
     visibility = ["//visibility:public"],
-    deps = [
-        "//ir:internal",
-    ],
+    deps = ["//ir:internal"],
 )
 
 namekeep_library(
@@ -248,9 +194,6 @@ namekeep_library(
         ":rename_rules",
         "//ir:escape",
         "//ir:internal",
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
         "@re2",
     ],
 )
@@ -269,16 +212,10 @@ namekeep_library(
         ":name_profile",
         ":pass",
         ":renaming",
-        ":report",
+        ":shared",
         "//ir:internal",
-        "//support:arrays",
         "//support:status_macros",
         "//support:utf8",
-        "@abseil-cpp//absl/container:flat_hash_map",
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
-        "@abseil-cpp//absl/types:span",
     ],
 )
 
@@ -294,15 +231,13 @@ namekeep_library(
     hdrs = ["autoname.h"],
     visibility = ["//visibility:public"],
     deps = [
-        ":analysis",
         ":pass",
         ":renaming",
-        ":report",
+        ":shared",
+        "//dialects",
         "//ir:internal",
         "//support:status_macros",
         "//support:utf8",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
     ],
 )
 
@@ -318,15 +253,13 @@ namekeep_library(
     deps = [
         ":pass",
         ":renaming",
-        ":report",
+        ":shared",
+        "//dialects",
         "//ir:escape",
         "//ir:internal",
         "//support:status_macros",
         "//support:text",
         "//support:utf8",
-        "@abseil-cpp//absl/container:flat_hash_set",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
     ],
 )
 
@@ -338,13 +271,10 @@ namekeep_library(
     deps = [
         ":faults",
         ":pass",
+        "//dialects",
         "//ir:internal",
         "//support:status_macros",
         "//support:utf8",
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
-        "@abseil-cpp//absl/types:span",
     ],
 )
 
@@ -356,12 +286,10 @@ namekeep_library(
     deps = [
         ":faults",
         ":pass",
+        "//dialects",
         "//ir:internal",
         "//support:status_macros",
         "//support:utf8",
-        "@abseil-cpp//absl/container:flat_hash_set",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
     ],
 )
 
@@ -371,14 +299,11 @@ namekeep_library(
     hdrs = ["topological_sort.h"],
     visibility = ["//visibility:public"],
     deps = [
-        ":analysis",
         ":faults",
         ":pass",
+        ":shared",
         "//ir:escape",
         "//ir:internal",
         "//support:status_macros",
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
     ],
 )

@@ -1,39 +1,53 @@
-#include <algorithm>
-#include <cstddef>
-#include <optional>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "absl/status/status.h"
-#include "absl/strings/numbers.h"
-#include "namekeep/cli/arguments/model_input.h"
-#include "namekeep/cli/arguments/model_search.h"
-#include "namekeep/cli/arguments/name_arguments.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
+#include "namekeep/api/files.h"
 #include "namekeep/cli/commands/commands.h"
-#include "namekeep/cli/reports/check_report.h"
+#include "namekeep/cli/output_flags.h"
 #include "namekeep/cli/reports/console.h"
-#include "namekeep/ir/escape.h"
-#include "namekeep/passes/name_check.h"
-#include "namekeep/passes/name_profile.h"
-#include "namekeep/support/ordered_work.h"
+#include "namekeep/cli/reports/phrases.h"
 #include "namekeep/support/status_macros.h"
 
 namespace namekeep::cli {
 namespace {
 
-// Each job holds up to two files open, and a process may commonly hold 1024.
-constexpr size_t kMostJobs = 256;
+std::string ShownFaults(const CheckReport& report) {
+  if (report.errors + report.warnings == 0) return "no name faults";
+  std::string text = absl::StrCat(Counted(report.errors, "error"), ", ",
+                                  Counted(report.warnings, "warning"));
+  if (report.fixable > 0)
+    absl::StrAppend(&text, "; `namekeep fix` repairs ", report.fixable);
+  if (report.legalizable > 0)
+    absl::StrAppend(&text, "; `namekeep legalize` repairs ",
+                    report.legalizable);
+  const char* joint = "; not listed (see --all): ";
+  for (const auto& [code, count] : report.left_out)
+    absl::StrAppend(&text, std::exchange(joint, ", "), count, " ", code);
+  return text;
+}
 
-struct CheckedModel {
-  CheckedModel(Module read, const std::optional<NameProfile>& profile)
-      : module(std::move(read)),
-        check(profile.has_value() ? NameCheck(module, *profile)
-                                  : NameCheck(module)) {}
-
-  Module module;
-  NameCheck check;
-};
+void PrintTally(const CheckSummary& summary, bool all) {
+  for (const std::string& path : summary.skipped) {
+    if (all) PrintSummary(path, "skipped, since it is no model");
+  }
+  std::string text = absl::StrCat(Counted(summary.models(), "model"), ": ",
+                                  summary.clean, " clean");
+  for (const auto& [count, state] :
+       {std::pair(summary.with_errors, " with errors"),
+        std::pair(summary.with_only_warnings, " with only warnings"),
+        std::pair(summary.unreadable, " unreadable")}) {
+    if (count > 0) absl::StrAppend(&text, ", ", count, state);
+  }
+  if (!summary.skipped.empty())
+    absl::StrAppend(&text, "; skipped ",
+                    Counted(summary.skipped.size(), "other file"),
+                    all ? "" : " (see --all)");
+  PrintAside(text + "\n");
+}
 
 class CheckCommand : public Command {
  public:
@@ -47,74 +61,57 @@ class CheckCommand : public Command {
             "Example:\n  namekeep check model.onnx models/"};
   }
 
-  void Declare(Arguments& arguments) override {
-    arguments.Paths("MODEL", paths_,
-                    "The models, or folders to search for them");
-    arguments.Flag("--strict", options_.strict, "Exit with 1 on warnings too");
-    profile_arguments_.Declare(arguments);
-    arguments.Flag("--all", options_.all,
-                   "List every fault, not just the first 10 of each kind");
-    arguments.Flag("--json", options_.json, "Print the faults as JSON");
-    arguments.Text("-j,--jobs", jobs_, "N",
-                   "Models to check at once; by default, one a processor");
-    input_.Declare(arguments);
+  Options Declare() override {
+    Options options = {
+        TextsOption("MODEL", {"FILE"}, paths_,
+                    "The models, or folders to search for them"),
+        FlagOption("strict", strict_, "Exit with 1 on warnings too")};
+    Append(options, OptionsOf(profile_));
+    Append(options, style_.Declare("faults"));
+    options.push_back(
+        NumberOption("jobs", 1, options_.jobs,
+                     "Models to check at once; by default, one a processor"));
+    Append(options, OptionsOf(options_.load), {"format"});
+    return options;
   }
 
   absl::StatusOr<ExitStatus> Run() override {
-    NK_ASSIGN_OR_RETURN(profile_, profile_arguments_.Get());
-    NK_ASSIGN_OR_RETURN(const size_t jobs, Jobs());
-    ModelSearch search = FindModels(paths_);
-    const std::vector<FoundModel>& models = search.models;
-    // A folder that is empty needs only its error.
-    const bool with_tally =
-        models.size() + search.skipped.size() > 1 ||
-        (search.searched_a_folder && models.front().status.ok());
-    CheckReport report(options_, std::move(search.skipped));
-    ShowProgress(models.front().path, "checking");
-    internal::WorkInOrder(
-        models.size(), jobs, [&](size_t index) -> internal::Conclusion {
-          return [&, index, print = Check(models[index], report)] {
-            print();
-            if (index + 1 < models.size()) {
-              ShowProgress(models[index + 1].path, "checking");
-            }
-          };
+    NK_ASSIGN_OR_RETURN(options_.profile, profile_.Get());
+    options_.report = style_.report();
+    options_.on_wait = [](const std::string& path) {
+      ShowProgress(path, "checking");
+    };
+    const std::unique_ptr<JsonReport> json =
+        style_.json ? StartJson() : nullptr;
+    const CheckSummary summary =
+        CheckFiles(paths_, options_, [&](const CheckReport& report) {
+          if (json != nullptr) json->Add(report);
+          if (!report.unreadable.ok())
+            return PrintError(report.unreadable.message());
+          if (json != nullptr) return;
+          for (const Diagnostic& diagnostic : report.diagnostics)
+            PrintFinding(report.path, diagnostic);
+          PrintSummary(report.path, ShownFaults(report));
         });
-    return report.Finish(with_tally);
+    if (json != nullptr) {
+      json->Add(summary);
+    } else if (summary.models() + summary.skipped.size() > 1 ||
+               summary.found_models_in_a_folder) {
+      PrintTally(summary, style_.all);
+    }
+    if (summary.unreadable > 0) return kRefused;
+    return summary.with_errors > 0 ||
+                   (strict_ && summary.with_only_warnings > 0)
+               ? kFaultsFound
+               : kDone;
   }
 
  private:
-  absl::StatusOr<size_t> Jobs() const {
-    size_t jobs = internal::AvailableProcessors();
-    if (jobs_.has_value() && (!absl::SimpleAtoi(*jobs_, &jobs) || jobs == 0)) {
-      return absl::InvalidArgumentError("--jobs takes a number from 1, not " +
-                                        Quote(*jobs_));
-    }
-    return std::min(jobs, kMostJobs);
-  }
-
-  // Runs on any thread, so it leaves the report to its conclusion.
-  internal::Conclusion Check(const FoundModel& found,
-                             CheckReport& report) const {
-    absl::StatusOr<Module> module =
-        found.status.ok() ? input_.ReadSilently(found.path) : found.status;
-    if (module.ok()) {
-      return [&, model = std::make_shared<CheckedModel>(*std::move(module),
-                                                        profile_)] {
-        report.AddChecked(found.path, model->check);
-      };
-    }
-    return [&, error = module.status()] {
-      report.AddUnreadable(found.path, error);
-    };
-  }
-
   std::vector<std::string> paths_;
-  ModelInput input_;
-  ProfileArguments profile_arguments_;
-  std::optional<NameProfile> profile_;
-  CheckReport::Options options_;
-  std::optional<std::string> jobs_;
+  bool strict_ = false;
+  ProfileChoice profile_;
+  Style style_;
+  CheckFilesOptions options_;
 };
 
 }  // namespace

@@ -2,23 +2,20 @@
 #define NAMEKEEP_CLI_COMMANDS_COMMANDS_H_
 
 #include <memory>
+#include <string_view>
 
 #include "namekeep/cli/command.h"
 
 namespace namekeep::cli {
 
-std::unique_ptr<Command> MakeAnonymizeCommand();
-std::unique_ptr<Command> MakeAutonameCommand();
+// `name` is a pass's, or "fix".
+std::unique_ptr<Command> MakePassCommand(std::string_view name);
 std::unique_ptr<Command> MakeCheckCommand();
 std::unique_ptr<Command> MakeConvertCommand();
 std::unique_ptr<Command> MakeDiffCommand();
-std::unique_ptr<Command> MakeFixCommand();
-std::unique_ptr<Command> MakeLegalizeCommand();
 std::unique_ptr<Command> MakeListCommand();
 std::unique_ptr<Command> MakeOptCommand();
 std::unique_ptr<Command> MakeRemapCommand();
-std::unique_ptr<Command> MakeRenameCommand();
-std::unique_ptr<Command> MakeRestoreCommand();
 
 }  // namespace namekeep::cli
 

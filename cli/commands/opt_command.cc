@@ -1,23 +1,24 @@
+#include <memory>
 #include <optional>
+#include <set>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "namekeep/cli/commands/commands.h"
-#include "namekeep/cli/commands/pass_command.h"
-#include "namekeep/cli/pipeline/pass_registry.h"
+#include "namekeep/cli/commands/edit_command.h"
 #include "namekeep/cli/reports/console.h"
 #include "namekeep/converters/text/text.h"
-#include "namekeep/ir/module.h"
-#include "namekeep/passes/pass.h"
-#include "namekeep/passes/pipeline.h"
+#include "namekeep/support/status_macros.h"
 
 namespace namekeep::cli {
 namespace {
 
-class OptCommand : public PassCommand {
+class OptCommand : public EditCommand {
  public:
   CommandHelp Help() const override {
     return {"opt", "Run a pipeline of passes",
@@ -27,46 +28,54 @@ class OptCommand : public PassCommand {
   }
 
  private:
-  void DeclareOptions(Arguments& arguments) override {
-    arguments.Text("--passes", passes_, "A,B{KEY=VALUE}",
-                   "The passes to run, in order, with their options");
-    arguments.Answer("--list-passes", DescribePasses(),
-                     "List the passes and their options");
-    arguments.Flag("--print-after-each", print_after_each_,
-                   "Print IR text to standard error after each pass");
-    arguments.Flag("--time-passes", time_passes_,
-                   "Print how long each pass took");
+  Options OwnOptions() override {
+    return {TextOption("passes", "A,B{KEY=VALUE}", text_,
+                       "The passes to run, in order, with their options"),
+            {"list-passes", "List the passes and their options", {}, nullptr},
+            FlagOption("print-after-each", print_after_each_,
+                       "Print IR text to standard error after each pass"),
+            FlagOption("time-passes", time_passes_,
+                       "Print how long each pass took")};
   }
 
-  bool Converts() const override { return true; }
+  absl::Status Prepare() override {
+    std::set<std::string> keys;
+    for (const PassRequest& pass : AllPasses()) {
+      for (const Option& option : pass.options) keys.insert(option.key);
+    }
+    SpellAsKeys(std::move(keys));
+    saving_.converts = true;
+    prints_ir_ = output_.path.empty() && !output_.in_place && !saving_.dry_run;
+    if (prints_ir_) output_.path = "-";
+    if (text_.has_value()) {
+      NK_ASSIGN_OR_RETURN(passes_, ParsePipeline(*text_));
+    }
+    return absl::OkStatus();
+  }
 
-  absl::Status CheckOptions() override {
-    PipelineOptions options;
-    options.after_pass = [this](const Pass& pass, const Module& module,
-                                double seconds) {
-      if (print_after_each_) {
+  absl::StatusOr<PassReport> Edit(Model& model,
+                                  const ReportOptions& options) override {
+    PipelineOptions pipeline;
+    pipeline.after_pass = [this](const Pass& pass, const Module& module,
+                                 double seconds) {
+      if (print_after_each_)
         PrintAside(
             absl::StrCat("# after ", pass.name(), "\n", PrintIr(module)));
-      }
-      if (time_passes_) {
+      if (time_passes_)
         PrintAside(
             absl::StrFormat("%10.3f ms  %s\n", seconds * 1000, pass.name()));
-      }
     };
-    pipeline_ = Pipeline(options);
-    return passes_.has_value()
-               ? AddPasses(*passes_, max_diagnostics_per_code(), pipeline_)
-               : absl::OkStatus();
+    NK_ASSIGN_OR_RETURN(PassReport report,
+                        model.RunPipeline(passes_, pipeline, options));
+    if (prints_ir_) NK_RETURN_IF_ERROR(model.Convert("ir").status());
+    return report;
   }
 
-  absl::StatusOr<PassResult> RunPass(Module& module) override {
-    return pipeline_.Run(module);
-  }
-
-  std::optional<std::string> passes_;
+  std::optional<std::string> text_;
+  std::vector<PassRequest> passes_;
   bool print_after_each_ = false;
   bool time_passes_ = false;
-  Pipeline pipeline_;
+  bool prints_ir_ = false;
 };
 
 }  // namespace

@@ -1,101 +1,91 @@
-#include "namekeep/cli/commands/pass_command.h"
-
+#include <memory>
+#include <string>
+#include <string_view>
 #include <utility>
 
-#include "absl/strings/str_cat.h"
-#include "namekeep/cli/files/delivery.h"
-#include "namekeep/cli/files/file_guard.h"
-#include "namekeep/cli/reports/console.h"
-#include "namekeep/converters/formats.h"
-#include "namekeep/converters/onnx/onnx.h"
-#include "namekeep/converters/read_model.h"
-#include "namekeep/converters/write_model.h"
-#include "namekeep/support/file/path_error.h"
-#include "namekeep/support/status_macros.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "namekeep/cli/commands/commands.h"
+#include "namekeep/cli/commands/edit_command.h"
 
 namespace namekeep::cli {
+namespace {
 
-void PassCommand::Declare(Arguments& arguments) {
-  arguments.Path("MODEL", path_, "The model to read");
-  output_.Declare(arguments);
-  DeclareOptions(arguments);
-  map_output_.Declare(arguments);
-  arguments.Flag("--all", style_.all,
-                 "List every rename and warning, not just the first few");
-  arguments.Flag("--json", style_.json,
-                 "Print the renames and warnings as JSON");
-  init_net_.Declare(arguments);
-  input_.Declare(arguments);
-}
+constexpr std::pair<std::string_view, std::string_view> kFooters[] = {
+    {"fix",
+     "A name with no conflict never changes, and the model's inputs and "
+     "outputs win\n"
+     "every conflict with another value. What no renaming can repair is "
+     "a warning.\nIt refuses to guess which of two definitions a read "
+     "means.\n\n"
+     "Example:\n  namekeep fix model.onnx -o fixed.onnx"},
+    {"rename",
+     "All rules look at the old names and apply at once, so swaps work. A "
+     "rule that\n"
+     "matches nothing, or a new collision, refuses the whole request.\n\n"
+     "Examples:\n"
+     "  namekeep rename model.onnx --set input.1=image --set-output "
+     "0=logits -o out.onnx\n"
+     "  namekeep rename model.onnx --regex '^/model/(.*)' 'net/\\1' "
+     "--in-place\n"
+     "  namekeep rename model.onnx --kind dim --set unk__6=batch -o "
+     "out.onnx\n"
+     "  namekeep rename model.tflite --from-signature -o out.tflite\n"
+     "  namekeep rename out.onnx --map names.json --reverse -o model.onnx"},
+    {"legalize",
+     "Legal names keep their spelling, and different names stay different.\n"
+     "`namekeep check --profile P` lists the illegal ones, and changes "
+     "nothing.\n\n"
+     "Example:\n  namekeep legalize model.onnx --profile c -o out.onnx "
+     "--map-out names.json"},
+    {"autoname",
+     "Names such as 17, val_12 and onnx::MatMul_636 change. All others "
+     "stay, and so\n"
+     "do the model's inputs and outputs.\n\n"
+     "Example:\n  namekeep autoname model.onnx -o readable.onnx"},
+    {"anonymize",
+     "Removes other telling text too, and lists what the model needs to "
+     "keep. Keep the\n"
+     "map: it is the only way back, with `namekeep rename --map FILE "
+     "--reverse`.\n\n"
+     "Example:\n  namekeep anonymize model.onnx -o public.onnx "
+     "--map-out secret.json"},
+    {"restore",
+     "A name comes back only on evidence; what is ambiguous or "
+     "unmatched is listed.\n\n"
+     "Example:\n  namekeep restore optimised.onnx --from model.onnx -o "
+     "named.onnx"},
+};
 
-absl::StatusOr<internal::Format> PassCommand::TargetFor(
-    const Module& module, internal::Format source) const {
-  using internal::Format;
-  if (prints_ir_) return Format::kIr;
-  const Format own = internal::FormatOf(module);
-  const std::optional<Format> named =
-      internal::FormatOfExtension(output_.path());
-  // ONNX files end in ".pb" too, and a file may keep a misleading extension.
-  if (!named.has_value() || named == own ||
-      (own == Format::kOnnx && named == Format::kNetDef) ||
-      (own == source && named == internal::FormatOfExtension(path_))) {
-    return own;
-  }
-  const auto is_flexible = [](Format format) {
-    return format == Format::kIr || IsNetDef(format);
-  };
-  if (Converts() || (is_flexible(own) && is_flexible(*named))) return *named;
-  return file::AtPath(
-      output_.path(),
-      absl::InvalidArgumentError(absl::StrCat(
-          "the extension says ", internal::FormatTitle(*named),
-          ", but this command would write ", internal::FormatTitle(own),
-          "; `namekeep convert` changes the format")));
-}
+class PassCommand : public EditCommand {
+ public:
+  explicit PassCommand(std::string_view name)
+      : name_(name), request_(*PassRequest::For(name)) {}
 
-absl::StatusOr<ExitStatus> PassCommand::Run() {
-  NK_RETURN_IF_ERROR(CheckOptions());
-  prints_ir_ = Converts() && output_.DefaultToStandardOutput();
-  NK_RETURN_IF_ERROR(output_.Prepare(path_));
-  NK_RETURN_IF_ERROR(map_output_.Prepare(output_.dry_run()));
-  NK_RETURN_IF_ERROR(init_net_.Prepare(output_));
-  internal::ReadRequest reading;
-  reading.init_net = init_net_.input();
-  NK_ASSIGN_OR_RETURN(Module module, input_.Read(path_, kTheModel, reading));
-  const internal::Format source = internal::FormatOf(module);
-  const std::string output = OutputPath(output_.path());
-
-  ShowProgress(path_, "renaming");
-  internal::WriteRequest request;
-  request.replaces_input = FileGuard::IsSameFile(InputPath(path_), output);
-  map_output_.Watch(module, request.replaces_input);
-  NK_ASSIGN_OR_RETURN(PassResult result, RunPass(module));
-
-  ShowProgress(path_, "writing");
-  NK_ASSIGN_OR_RETURN(request.format, TargetFor(module, source));
-  request.always_print = Converts();
-  request.init_net = init_net_.output();
-  if (!map_output_.path().empty()) {
-    const NameMap for_text = internal::NameAsWritten(module, request);
-    if (!for_text.empty()) {
-      result.renames = Compose(std::move(result.renames), for_text);
+  CommandHelp Help() const override {
+    CommandHelp help = {name_, std::string(request_.summary), ""};
+    for (const auto& [name, footer] : kFooters) {
+      if (name == name_) help.footer = footer;
     }
+    return help;
   }
-  FileGuard& guard = FileGuard::Get();
-  guard.WillCopyDataOf(module, output);
-  NK_RETURN_IF_ERROR(guard.WillWrite(
-      output, request.format == source ? "the new model" : "another format",
-      request.format == source ? kTheModel : ""));
-  NK_RETURN_IF_ERROR(
-      guard.WillWrite(request.init_net, "the new init net", kTheInitNet));
-  NK_RETURN_IF_ERROR(DeliverModel(
-      {path_, module, result, output_, request.init_net, ""}, map_output_,
-      style_, [&](const WriteOptions& options) -> absl::StatusOr<WriteResult> {
-        if (!output_.IsWanted(result.changed)) return WriteResult();
-        static_cast<WriteOptions&>(request) = options;
-        return internal::WriteModelFile(module, output, request);
-      }));
-  return kDone;
+
+ private:
+  Options OwnOptions() override { return request_.options; }
+  absl::Status Prepare() override { return request_.check(); }
+  absl::StatusOr<PassReport> Edit(Model& model,
+                                  const ReportOptions& options) override {
+    return model.Run(request_, options);
+  }
+
+  std::string name_;
+  PassRequest request_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakePassCommand(std::string_view name) {
+  return std::make_unique<PassCommand>(name);
 }
 
 }  // namespace namekeep::cli

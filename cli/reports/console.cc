@@ -10,6 +10,7 @@
 #include <system_error>
 #include <utility>
 
+#include "absl/base/no_destructor.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/ir/escape.h"
 
@@ -50,11 +51,31 @@ void Write(FILE* stream, std::string_view text) {
   }
 }
 
+std::set<std::string>& OptionsOfPasses() {
+  static absl::NoDestructor<std::set<std::string>> options;
+  return *options;
+}
+
+std::string AsTyped(const Remedy& remedy) {
+  const bool has_action = remedy.action != Action::kSame;
+  const bool is_key = !has_action && OptionsOfPasses().count(remedy.option) > 0;
+  std::string option = is_key                      ? remedy.option
+                       : remedy.option == "output" ? "-o"
+                                                   : "--" + remedy.option;
+  if (!remedy.value.empty())
+    absl::StrAppend(&option, is_key ? "=" : " ", remedy.value);
+  return has_action
+             ? absl::StrCat("`namekeep ", ActionName(remedy.action),
+                            remedy.option.empty() ? "" : " " + option, "`")
+             : option;
+}
+
 void WriteDiagnostic(FILE* stream, std::string_view path,
                      const Diagnostic& diagnostic) {
   Write(stream,
         absl::StrCat(Escape(path), ": ",
-                     FormatDiagnostic(diagnostic, TakesColour(stream))));
+                     Reword(FormatDiagnostic(diagnostic, TakesColour(stream)),
+                            AsTyped)));
 }
 
 }  // namespace
@@ -79,6 +100,14 @@ absl::Status FlushResults() {
     return absl::OkStatus();
   }
   return absl::ErrnoToStatus(results_error, "cannot write to standard output");
+}
+
+std::unique_ptr<JsonReport> StartJson() {
+  return std::make_unique<JsonReport>(PrintResult, AsTyped);
+}
+
+void SpellAsKeys(std::set<std::string> options) {
+  OptionsOfPasses() = std::move(options);
 }
 
 void PrintFinding(std::string_view path, const Diagnostic& diagnostic) {

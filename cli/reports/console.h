@@ -4,10 +4,13 @@
 #ifndef NAMEKEEP_CLI_REPORTS_CONSOLE_H_
 #define NAMEKEEP_CLI_REPORTS_CONSOLE_H_
 
+#include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "namekeep/api/json.h"
 #include "namekeep/ir/diagnostic.h"
 
 namespace namekeep::cli {
@@ -19,6 +22,12 @@ bool ResultsGoToTerminal();
 void SendResultsToStandardError();
 // Fails if any result since the last call could not be written.
 absl::Status FlushResults();
+
+std::unique_ptr<JsonReport> StartJson();
+
+// From here on, a remedy gives these options as a pipeline takes them, and not
+// as flags.
+void SpellAsKeys(std::set<std::string> options);
 
 // Each begins with "PATH: ".
 void PrintFinding(std::string_view path, const Diagnostic& diagnostic);

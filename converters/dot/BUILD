@@ -10,15 +10,11 @@ namekeep_library(
     hdrs = ["dot.h"],
     visibility = ["//visibility:public"],
     deps = [
+        "//converters:format",
         "//converters/file",
         "//ir:escape",
         "//ir:internal",
-        "//support:file",
         "//support:status_macros",
         "//support:utf8",
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
-        "@abseil-cpp//absl/types:span",
     ],
 )

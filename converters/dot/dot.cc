@@ -16,7 +16,6 @@
 #include "namekeep/ir/names/holders.h"
 #include "namekeep/ir/type_text.h"
 #include "namekeep/ir/walk.h"
-#include "namekeep/support/file/output_target.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/utf8.h"
 
@@ -54,7 +53,7 @@ std::string Lines(std::string_view name) {
 class Drawing {
  public:
   Drawing(const Module& module, const Excerpt& excerpt,
-          const std::vector<Holder>& highlighted, file::PieceSink sink)
+          const std::vector<Holder>& highlighted, PieceSink sink)
       : module_(module), excerpt_(excerpt), sink_(sink) {
     for (const Holder holder : highlighted) is_red_.Set(holder, true);
   }
@@ -191,33 +190,40 @@ class Drawing {
 
   const Module& module_;
   const Excerpt& excerpt_;
-  file::PieceSink sink_;
+  PieceSink sink_;
   internal::HolderTable<bool> is_red_;
   std::string out_;
 };
+
+template <typename Options>
+absl::StatusOr<EncodedModel> EncodeDot(const Module& module,
+                                       const Options& options) {
+  NK_ASSIGN_OR_RETURN(Excerpt excerpt,
+                      Excerpt::Of(module, options.around, options.depth));
+  return EncodedModel{[&module, excerpt = std::move(excerpt),
+                       highlighted = options.highlighted](PieceSink sink) {
+    Drawing(module, excerpt, highlighted, sink).Draw();
+    return std::vector<Diagnostic>();
+  }};
+}
 
 }  // namespace
 
 absl::StatusOr<std::string> PrintDot(const Module& module,
                                      const DotOptions& options) {
-  NK_ASSIGN_OR_RETURN(const Excerpt excerpt,
-                      Excerpt::Of(module, options.around, options.depth));
-  std::string text;
-  const auto append = [&](std::string_view piece) { text += piece; };
-  Drawing(module, excerpt, options.highlighted, append).Draw();
-  return text;
+  return file::BytesOf(EncodeDot(module, options));
 }
 
 absl::StatusOr<WriteResult> WriteDotFile(const Module& module,
                                          const std::string& path,
                                          const DotOptions& options) {
-  NK_ASSIGN_OR_RETURN(file::OutputTarget target, file::FindOutputTarget(path));
-  NK_ASSIGN_OR_RETURN(const Excerpt excerpt,
-                      Excerpt::Of(module, options.around, options.depth));
-  return file::WriteModel(
-      std::move(target), options, nullptr, [&](file::PieceSink sink) {
-        Drawing(module, excerpt, options.highlighted, sink).Draw();
-      });
+  return file::WriteModel(module, EncodeDot(module, options), path, options);
+}
+
+Format DotFormat() {
+  return {"dot",   "DOT",   {".dot", ".gv"},
+          nullptr, nullptr, EncodeDot<FormatOptions>,
+          {"*"}};
 }
 
 }  // namespace namekeep

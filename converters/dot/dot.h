@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "namekeep/converters/file/write_options.h"
+#include "namekeep/converters/format.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/name_map.h"
 
@@ -32,6 +32,8 @@ absl::StatusOr<std::string> PrintDot(const Module& module,
 absl::StatusOr<WriteResult> WriteDotFile(const Module& module,
                                          const std::string& path,
                                          const DotOptions& options = {});
+
+Format DotFormat();
 
 }  // namespace namekeep
 

@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/escape.h"
+#include "namekeep/ir/remedy.h"
 
 namespace namekeep::dot_format {
 
@@ -66,8 +67,8 @@ absl::StatusOr<Excerpt> Excerpt::Of(const Module& module,
   }
   if (excerpt.graphs_.size() == 0) {
     return absl::NotFoundError(
-        absl::StrCat("no value or node is called ", Quote(around),
-                     "; `namekeep list` shows the names"));
+        absl::StrCat("no value or node is called ", Quote(around), "; ",
+                     Cite(Action::kList), " shows the names"));
   }
   for (size_t step = 0; step < depth && !next.empty(); ++step) {
     ring = std::exchange(next, {});

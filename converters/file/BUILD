@@ -10,6 +10,7 @@ namekeep_library(
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
     deps = [
+        "//converters:format",
         "//ir:escape",
         "//ir:internal",
         "//support:file",
@@ -17,11 +18,5 @@ namekeep_library(
         "//support:text",
         "//support:utf8",
         "//support:wire",
-        "@abseil-cpp//absl/container:flat_hash_set",
-        "@abseil-cpp//absl/functional:function_ref",
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
-        "@abseil-cpp//absl/types:span",
     ],
 )

@@ -104,11 +104,10 @@ void ExternalFileCopier::Warn(std::string_view code, std::string_view location,
 
 absl::Status ExternalFileCopier::Plan(
     const ModelFolder& from, absl::Span<const std::string_view> locations,
-    const internal::Respelling& new_names, const OutputTarget& model) {
+    const Respelling& new_names, const OutputTarget& model) {
   absl::flat_hash_set<std::string> seen;
   for (const std::string_view location : locations) {
-    const std::string_view new_location =
-        new_names.Of(internal::Symbol::kFile, location);
+    const std::string_view new_location = new_names.Of(Symbol::kFile, location);
     if (!model.is_stream && !from.path.empty()) {
       PlanDetours(FolderOf(model.shown_path), new_location);
     }

@@ -11,8 +11,8 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
-#include "namekeep/ir/core/text_edits.h"
 #include "namekeep/ir/diagnostic.h"
+#include "namekeep/ir/text_edits.h"
 #include "namekeep/support/file/output_target.h"
 
 namespace namekeep::file {
@@ -47,8 +47,7 @@ class ExternalFileCopier {
   // in the way, or where `model` would itself overwrite a external file.
   absl::Status Plan(const ModelFolder& from,
                     absl::Span<const std::string_view> locations,
-                    const internal::Respelling& new_names,
-                    const OutputTarget& model);
+                    const Respelling& new_names, const OutputTarget& model);
 
   absl::Status Copy();
   bool has_work() const { return !jobs_.empty(); }

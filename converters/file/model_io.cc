@@ -13,18 +13,25 @@
 
 namespace namekeep::file {
 
-absl::StatusOr<ModelOrigin> ModelOrigin::Open(const std::string& path,
-                                              uint64_t max_bytes) {
-  ModelOrigin origin;
+ModelOrigin::ModelOrigin(const ModelFile& model) : file(model.storage) {
+  if (!model.path.empty()) folder = ModelFolder::Of(model.path);
+}
+
+absl::StatusOr<ModelFile> OpenModel(const std::string& path,
+                                    uint64_t max_bytes) {
   InputFile::Limits limits;
   limits.bytes = max_bytes;
   limits.objection = WhyNoModelStarts;
-  NK_ASSIGN_OR_RETURN(origin.file, InputFile::Open(path, limits));
-  if (IsLfsPointer(origin.file->bytes())) {
+  NK_ASSIGN_OR_RETURN(const std::shared_ptr<InputFile> file,
+                      InputFile::Open(path, limits));
+  if (IsLfsPointer(file->bytes()))
     return AtPath(path, absl::InvalidArgumentError(kIsLfsPointer));
-  }
-  origin.folder = ModelFolder::Of(path);
-  return origin;
+  return ModelFile{path, file->bytes(), file};
+}
+
+ModelFile HoldModel(std::string bytes) {
+  const std::shared_ptr<InputFile> file = InputFile::Holding(std::move(bytes));
+  return {"", file->bytes(), file};
 }
 
 void SourceWithData::VisitWholeFiles(
@@ -39,21 +46,37 @@ void SourceWithData::VisitWholeFiles(
   }
 }
 
+absl::StatusOr<std::string> BytesOf(
+    const absl::StatusOr<EncodedModel>& encoded) {
+  NK_RETURN_IF_ERROR(encoded.status());
+  std::string bytes;
+  bytes.reserve(encoded->size);
+  encoded->write([&](std::string_view piece) { bytes += piece; });
+  return bytes;
+}
+
 absl::StatusOr<WriteResult> WriteModel(
-    OutputTarget target, const WriteOptions& options, const ModelOrigin* origin,
-    absl::FunctionRef<void(PieceSink)> write,
-    const internal::Respelling& new_file_names) {
+    const Module& module, const absl::StatusOr<EncodedModel>& encoded,
+    const std::string& path, const WriteOptions& options) {
+  NK_ASSIGN_OR_RETURN(OutputTarget target, FindOutputTarget(path));
+  NK_RETURN_IF_ERROR(AtPath(path, encoded.status()));
+  const ModelOrigin* origin = encoded->origin;
   std::optional<HeldInterrupts> interrupts;
   ExternalFileCopier external_files;
   if (origin != nullptr) {
-    NK_RETURN_IF_ERROR(external_files.Plan(
-        origin->folder, origin->external_files, new_file_names, target));
+    NK_RETURN_IF_ERROR(
+        external_files.Plan(origin->folder, origin->external_files,
+                            module.text_edits().respelled, target));
   }
-  if (!options.dry_run) {
+  WriteResult result = {external_files.planned_paths(), {}};
+  if (options.dry_run) {
+    result.warnings = encoded->write([](std::string_view /*piece*/) {});
+  } else {
     NK_ASSIGN_OR_RETURN(const std::unique_ptr<OutputFile> output,
                         OutputFile::Create(std::move(target)));
     const InputFile* input = origin != nullptr ? origin->file.get() : nullptr;
-    write([&](std::string_view piece) { output->Append(piece, input); });
+    result.warnings = encoded->write(
+        [&](std::string_view piece) { output->Append(piece, input); });
     NK_RETURN_IF_ERROR(output->Finish());
     // The model comes last, so that it never stands there without its data.
     if (external_files.has_work()) interrupts.emplace();
@@ -62,7 +85,9 @@ absl::StatusOr<WriteResult> WriteModel(
     NK_RETURN_IF_ERROR(output->Commit());
     external_files.Keep();
   }
-  return WriteResult{external_files.planned_paths(), external_files.warnings()};
+  for (const Diagnostic& warning : external_files.warnings())
+    result.warnings.push_back(warning);
+  return result;
 }
 
 }  // namespace namekeep::file

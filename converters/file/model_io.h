@@ -8,7 +8,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
@@ -16,21 +15,20 @@
 #include "absl/types/span.h"
 #include "namekeep/converters/file/external_data.h"
 #include "namekeep/converters/file/external_files.h"
-#include "namekeep/converters/file/write_options.h"
-#include "namekeep/ir/core/source.h"
-#include "namekeep/ir/core/text_edits.h"
+#include "namekeep/converters/format.h"
 #include "namekeep/ir/diagnostic.h"
+#include "namekeep/ir/source.h"
+#include "namekeep/ir/text_edits.h"
 #include "namekeep/support/file/input_file.h"
 #include "namekeep/support/file/output_target.h"
 
 namespace namekeep::file {
 
 struct ModelOrigin {
-  static absl::StatusOr<ModelOrigin> Open(const std::string& path,
-                                          uint64_t max_bytes = UINT64_MAX);
+  ModelOrigin() = default;
+  explicit ModelOrigin(const ModelFile& model);
 
-  // Null for a model that came from memory.
-  std::shared_ptr<const InputFile> file;
+  std::shared_ptr<const InputFile> file;  // Null if the bytes are the caller's.
   ModelFolder folder;
   std::vector<std::string_view> external_files;  // The reader fills this in.
   // Those among them that hold no tensors, such as a compiled graph.
@@ -40,7 +38,7 @@ struct ModelOrigin {
 };
 
 // The source of a format that has external data.
-struct SourceWithData : internal::Source {
+struct SourceWithData : Source {
   absl::Span<const std::string_view> external_files() const override {
     return origin.external_files;
   }
@@ -56,15 +54,18 @@ struct SourceWithData : internal::Source {
   ModelOrigin origin;
 };
 
-using PieceSink = absl::FunctionRef<void(std::string_view)>;
+absl::StatusOr<ModelFile> OpenModel(const std::string& path,
+                                    uint64_t max_bytes = UINT64_MAX);
+ModelFile HoldModel(std::string bytes);
 
-// Writes the pieces that `write` gives, and copies the external files of
-// `origin`, which may be null. On failure the old file is left as it was, and
-// no new one remains.
+// Writes what was made of `module`, and copies its external files. On failure
+// the old file is left as it was, and no new one remains.
 absl::StatusOr<WriteResult> WriteModel(
-    OutputTarget target, const WriteOptions& options, const ModelOrigin* origin,
-    absl::FunctionRef<void(PieceSink)> write,
-    const internal::Respelling& new_file_names = {});
+    const Module& module, const absl::StatusOr<EncodedModel>& encoded,
+    const std::string& path, const WriteOptions& options);
+
+absl::StatusOr<std::string> BytesOf(
+    const absl::StatusOr<EncodedModel>& encoded);
 
 }  // namespace namekeep::file
 

@@ -16,16 +16,9 @@ namekeep_library(
     deps = [
         "//ir:escape",
         "//ir:internal",
-        "//support:json",
         "//support:status_macros",
         "//support:text",
         "//support:utf8",
-        "@abseil-cpp//absl/container:flat_hash_map",
-        "@abseil-cpp//absl/functional:function_ref",
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
-        "@abseil-cpp//absl/types:span",
     ],
 )
 
@@ -46,16 +39,8 @@ namekeep_library(
     deps = [
         "//ir:escape",
         "//ir:internal",
-        "//support:json",
         "//support:status_macros",
         "//support:text",
         "//support:utf8",
-        "@abseil-cpp//absl/container:flat_hash_map",
-        "@abseil-cpp//absl/container:flat_hash_set",
-        "@abseil-cpp//absl/functional:function_ref",
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
-        "@abseil-cpp//absl/types:span",
     ],
 )

@@ -16,6 +16,7 @@
 #include "namekeep/ir/names/holders.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/json_cursor.h"
+#include "namekeep/support/text/json_writer.h"
 #include "namekeep/support/text/utf8.h"
 
 namespace namekeep::name_files {
@@ -149,7 +150,7 @@ absl::StatusOr<StoredMap> ParseFlat(std::string_view text) {
     if (json.Peek() != '"') {
       return json.Fail(absl::StrCat(
           "the new name of ", Quote(key.text),
-          R"( is not a string; a map is {"OLD": "NEW", ...}, or what --map-out writes)"));
+          R"( is not a string; a map is {"OLD": "NEW", ...}, or one that namekeep saved)"));
     }
     StoredRename& entry = map.renames.emplace_back();
     entry.line = key.line;
@@ -161,42 +162,39 @@ absl::StatusOr<StoredMap> ParseFlat(std::string_view text) {
 }
 
 // As in `"old": "a"`, or `"old_hex": "ff"`.
-std::string NameMember(std::string_view key, std::string_view name) {
-  return internal::IsUtf8(name)
-             ? absl::StrCat("\"", key, "\": ", file::JsonQuote(name))
-             : absl::StrCat("\"", key, "_hex\": \"",
-                            absl::BytesToHexString(name), "\"");
+void PutName(file::JsonWriter& json, std::string_view key,
+             std::string_view name) {
+  internal::IsUtf8(name)
+      ? json.String(key, name)
+      : json.String(absl::StrCat(key, "_hex"), absl::BytesToHexString(name));
 }
 
-std::string EntryText(const StoredRename& entry) {
-  std::string text = absl::StrCat(
-      R"({"kind": ")", HolderKindName(entry.kind.value_or(HolderKind::kValue)),
-      "\", ", NameMember("old", entry.old_name), ", ",
-      NameMember("new", entry.new_name));
-  if (entry.old_nth.has_value()) {
-    absl::StrAppend(&text, R"(, "old_nth": )", *entry.old_nth);
-  }
-  if (entry.new_nth.has_value()) {
-    absl::StrAppend(&text, R"(, "new_nth": )", *entry.new_nth);
-  }
-  if (entry.in_function) text += R"(, "in_function": true)";
-  if (entry.merged) text += R"(, "merged": true)";
-  return text + "}";
+void PutEntry(file::JsonWriter& json, const StoredRename& entry) {
+  json.BeginObject();
+  json.String("kind", HolderKindName(entry.kind.value_or(HolderKind::kValue)));
+  PutName(json, "old", entry.old_name);
+  PutName(json, "new", entry.new_name);
+  if (entry.old_nth.has_value()) json.Number("old_nth", *entry.old_nth);
+  if (entry.new_nth.has_value()) json.Number("new_nth", *entry.new_nth);
+  if (entry.in_function) json.Bool("in_function", true);
+  if (entry.merged) json.Bool("merged", true);
+  json.End();
 }
 
-std::string TextEntry(const StoredText& text) {
-  return absl::StrCat(
-      R"({"sort": )", file::JsonQuote(text.sort),
-      text.place.empty() ? "" : R"(, "place": )" + file::JsonQuote(text.place),
-      ", ", NameMember("old", text.old_text), ", ",
-      NameMember("new", text.new_text), "}");
+void PutText(file::JsonWriter& json, const StoredText& text) {
+  json.BeginObject();
+  json.String("sort", text.sort);
+  if (!text.place.empty()) json.String("place", text.place);
+  PutName(json, "old", text.old_text);
+  PutName(json, "new", text.new_text);
+  json.End();
 }
 
-std::string NameText(std::string_view name) {
-  return internal::IsUtf8(name)
-             ? file::JsonQuote(name)
-             : absl::StrCat(R"({"hex": ")", absl::BytesToHexString(name),
-                            "\"}");
+void PutUnchanged(file::JsonWriter& json, std::string_view name) {
+  if (internal::IsUtf8(name)) return json.String("", name);
+  json.BeginObject();
+  json.String("hex", absl::BytesToHexString(name));
+  json.End();
 }
 
 }  // namespace
@@ -215,6 +213,7 @@ absl::StatusOr<StoredMap> ParseJsonMap(std::string_view text) {
         absl::ascii_isdigit(static_cast<unsigned char>(first))) {
       version = json.ReadWord();
     }
+    if (is_recorded && !version.empty()) json.Stop();
   });
   NK_RETURN_IF_ERROR(json.Finish());
   if (!is_recorded) return ParseFlat(text);
@@ -234,29 +233,25 @@ absl::StatusOr<StoredMap> ParseJsonMap(std::string_view text) {
 
 void PrintJsonMap(const StoredMap& map,
                   absl::FunctionRef<void(std::string_view)> sink) {
-  const auto print_list = [&](std::string_view key, const auto& items,
-                              const auto& text_of) {
-    sink(absl::StrCat(",\n  \"", key, "\": ["));
-    for (const auto& item : items) {
-      sink(&item == items.data() ? "\n    " : ",\n    ");
-      sink(text_of(item));
-    }
-    sink(items.empty() ? "]" : "\n  ]");
+  file::JsonWriter json(sink, /*is_spaced=*/true);
+  const auto put_list = [&](std::string_view key, const auto& items,
+                            const auto& put) {
+    json.BeginArray(key);
+    for (const auto& item : items) put(json, item);
+    json.End();
   };
-  const auto print_digest = [&](std::string_view key, uint64_t digest) {
-    sink(absl::StrCat(",\n  \"", key, "\": \"",
-                      absl::Hex(digest, absl::kZeroPad16), "\""));
+  const auto put_digest = [&](std::string_view key, uint64_t digest) {
+    json.String(key, absl::StrCat(absl::Hex(digest, absl::kZeroPad16)));
   };
-  sink(absl::StrCat("{\n  \"format\": \"", kFormat,
-                    "\",\n  \"version\": ", kVersion));
-  print_digest("old_wiring", map.origin->old_wiring);
-  print_digest("new_wiring", map.origin->new_wiring);
-  print_digest("new_names", map.origin->new_names);
-  print_list("renames", map.renames, EntryText);
-  if (!map.texts.empty()) print_list("texts", map.texts, TextEntry);
-  print_list("unchanged_values", map.origin->unchanged_values, NameText);
-  print_list("unchanged_nodes", map.origin->unchanged_nodes, NameText);
-  sink("\n}\n");
+  json.String("format", kFormat);
+  json.Number("version", kVersion);
+  put_digest("old_wiring", map.origin->old_wiring);
+  put_digest("new_wiring", map.origin->new_wiring);
+  put_digest("new_names", map.origin->new_names);
+  put_list("renames", map.renames, PutEntry);
+  if (!map.texts.empty()) put_list("texts", map.texts, PutText);
+  put_list("unchanged_values", map.origin->unchanged_values, PutUnchanged);
+  put_list("unchanged_nodes", map.origin->unchanged_nodes, PutUnchanged);
 }
 
 }  // namespace namekeep::name_files

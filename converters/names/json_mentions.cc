@@ -7,6 +7,7 @@
 
 #include "absl/status/status.h"
 #include "namekeep/ir/name_map.h"
+#include "namekeep/ir/remedy.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/json_cursor.h"
 
@@ -129,7 +130,8 @@ absl::StatusOr<Mentions> FindJsonMentions(std::string_view text,
     return absl::InvalidArgumentError(
         "this JSON is neither AIMET encodings, nor an onnxruntime calibration "
         "table, nor a list of names; "
-        "if its outermost keys are the names, use --format onnxruntime");
+        "if its outermost keys are the names, use " +
+        CiteOption("format", "onnxruntime"));
   }
   if (format.empty()) format = is_aimet ? kAimet : kOnnxRuntime;
   return Finder(text).Find(format, outline.has_class);

@@ -48,18 +48,20 @@ absl::Status CheckWrittenMap(const StoredMap& map, bool reverse) {
 
 absl::StatusOr<MapReadResult> ParseNameMap(std::string_view bytes,
                                            const MapReadOptions& options) {
-  NK_ASSIGN_OR_RETURN(const file::DecodedText decoded, file::Decode(bytes));
+  std::string storage;
+  NK_ASSIGN_OR_RETURN(const std::string_view text,
+                      file::AsUtf8(bytes, storage));
   MapReadResult result;
-  if (file::StartsLikeJson(decoded.text)) {
-    NK_ASSIGN_OR_RETURN(result.map, name_files::ParseJsonMap(decoded.text));
+  if (file::StartsLikeJson(text)) {
+    NK_ASSIGN_OR_RETURN(result.map, name_files::ParseJsonMap(text));
   } else {
-    NK_RETURN_IF_ERROR(file::CheckLineCount(decoded.text));
+    NK_RETURN_IF_ERROR(file::CheckLineCount(text));
     const auto is_name = [&](std::string_view name) {
       return options.is_name && options.is_name(name);
     };
     NK_ASSIGN_OR_RETURN(
         name_files::TableMap table,
-        name_files::ParseTableMap(decoded.text, is_name, options.reverse));
+        name_files::ParseTableMap(text, is_name, options.reverse));
     result.map = std::move(table.map);
     for (const auto& [line, title] : table.titles) {
       Diagnostic& note = result.notes.emplace_back();

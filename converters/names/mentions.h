@@ -1,4 +1,4 @@
-// Finds the names in side files. docs/side_files.md describes the formats.
+// Finds the names in side files. docs/name_maps.md describes the formats.
 
 #ifndef NAMEKEEP_CONVERTERS_NAMES_MENTIONS_H_
 #define NAMEKEEP_CONVERTERS_NAMES_MENTIONS_H_

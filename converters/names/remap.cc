@@ -17,8 +17,10 @@
 #include "namekeep/converters/names/mentions.h"
 #include "namekeep/converters/names/name_outcomes.h"
 #include "namekeep/ir/escape.h"
+#include "namekeep/ir/remedy.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/json_cursor.h"
+#include "namekeep/support/text/json_writer.h"
 #include "namekeep/support/text/text_file.h"
 #include "namekeep/support/text/utf8.h"
 
@@ -123,6 +125,12 @@ class Remapper {
     size_t copied = 0;
     for (const Mention& mention : mentions_) {
       NK_ASSIGN_OR_RETURN(const NameOutcome outcome, OutcomeOf(mention));
+      if (mention.syntax != Mention::kJson &&
+          absl::StrContains(mention.name, '\0')) {
+        return file::ErrorAt(
+            mention.line, Quote(mention.name) +
+                              " has a NUL; only text is read, best as UTF-8");
+      }
       const bool changes = outcome.kind == NameOutcome::kChanges;
       NK_RETURN_IF_ERROR(
           Claim(mention, changes ? outcome.new_name : mention.name));
@@ -183,13 +191,16 @@ class Remapper {
       return file::ErrorAt(
           mention.line, both +
                             ", which the map treats differently; say which the "
-                            "list holds, with --kind value or --kind node");
+                            "list holds, with " +
+                            CiteOption("kind", "value") + " or " +
+                            CiteOption("kind", "node"));
     }
     if (!std::exchange(has_assumed_kind_, true)) {
       Warn(mention, "assumed-kind",
            absl::StrCat(both, "; took the list for one of ",
                         renames_nodes ? "nodes" : "values",
-                        ", since the map renames only those (see --kind)"));
+                        ", since the map renames only those (see ",
+                        CiteOption("kind"), ")"));
     }
     return renames_nodes ? node : value;
   }
@@ -212,11 +223,12 @@ class Remapper {
       ++result_.unchanged;
       return;
     }
-    std::string_view why = " is not in the map";
+    std::string why = " is not in the map";
     if (outcome.kind == NameOutcome::kSplits) {
       why = " had several holders, which the map tells apart";
     } else if (outcomes_.Knows(mention.name)) {
-      why = " is in the map only as another kind of name (see --kind)";
+      why = " is in the map only as another kind of name (see " +
+            CiteOption("kind") + ")";
     } else if (outcomes_.IsNewName(mention.name)) {
       why = " is not in the map, except as a new name";
     }
@@ -245,9 +257,11 @@ class Remapper {
     const std::string& first = mentions_.front().name;
     return absl::NotFoundError(absl::StrCat(
         "the map knows none of these names, such as ", Quote(first),
-        outcomes_.IsNewName(first) ? "; the file has the new names already, "
-                                     "and --reverse turns the map round"
-                                   : ", so it is for another model or file"));
+        outcomes_.IsNewName(first)
+            ? "; the file has the new names already, "
+              "and " +
+                  CiteOption("reverse") + " turns the map round"
+            : ", so it is for another model or file"));
   }
 
   const StoredMap& map_;
@@ -276,19 +290,21 @@ absl::StatusOr<RemapResult> Remap(std::string_view bytes, const StoredMap& map,
         absl::StrCat("unknown format ", Quote(options.format),
                      "; the formats are: ", absl::StrJoin(formats, ", ")));
   }
-  NK_ASSIGN_OR_RETURN(const file::DecodedText decoded, file::Decode(bytes));
+  std::string storage;
+  NK_ASSIGN_OR_RETURN(const std::string_view text,
+                      file::AsUtf8(bytes, storage));
   const StoredMap reversed = options.reverse ? Reversed(map) : StoredMap();
   const StoredMap& forward = options.reverse ? reversed : map;
   const NameOutcomes outcomes(
       forward, /*for_nodes_too=*/options.kind == HolderKind::kNode);
-  NK_ASSIGN_OR_RETURN(const name_files::Mentions mentions,
-                      FindMentions(decoded.text, options.format, outcomes,
-                                   map.origin.has_value()));
-  NK_ASSIGN_OR_RETURN(RemapResult result,
-                      Remapper(forward, outcomes, mentions.all)
-                          .Run(decoded.text, options.kind));
-  NK_ASSIGN_OR_RETURN(result.bytes,
-                      file::Encode(result.bytes, decoded.encoding));
+  NK_ASSIGN_OR_RETURN(
+      const name_files::Mentions mentions,
+      FindMentions(text, options.format, outcomes, map.origin.has_value()));
+  NK_ASSIGN_OR_RETURN(
+      RemapResult result,
+      Remapper(forward, outcomes, mentions.all).Run(text, options.kind));
+  NK_ASSIGN_OR_RETURN(
+      result.bytes, file::Encode(result.bytes, file::TakeByteOrderMark(bytes)));
   result.format = mentions.format;
   return result;
 }

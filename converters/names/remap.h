@@ -1,5 +1,5 @@
 // Carries files that are keyed by names through a name map.
-// docs/side_files.md describes the formats.
+// docs/name_maps.md describes the formats.
 
 #ifndef NAMEKEEP_CONVERTERS_NAMES_REMAP_H_
 #define NAMEKEEP_CONVERTERS_NAMES_REMAP_H_

@@ -200,7 +200,8 @@ class TableReader {
     entry.old_name = Text(row, columns_.old_name);
     entry.new_name = Text(row, columns_.new_name);
     if (entry.old_name.empty() || entry.new_name.empty()) return OneColumn(row);
-    if (!internal::IsUtf8(entry.old_name) ||
+    if (absl::StrContains(row.source, '\0') ||
+        !internal::IsUtf8(entry.old_name) ||
         !internal::IsUtf8(entry.new_name)) {
       return file::ErrorAt(
           row.line,

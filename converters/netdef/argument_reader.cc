@@ -8,14 +8,13 @@
 #include <vector>
 
 #include "absl/base/casts.h"
-#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "namekeep/converters/netdef/blobs.h"
 #include "namekeep/converters/netdef/fields.h"
-#include "namekeep/converters/netdef/operator_facts.h"
 #include "namekeep/converters/netdef/tensors.h"
-#include "namekeep/ir/core/module_access.h"
+#include "namekeep/dialects/caffe2.h"
+#include "namekeep/dialects/operators.h"
 #include "namekeep/ir/types.h"
 #include "namekeep/support/wire/field.h"
 
@@ -79,7 +78,8 @@ const T* Find(const Module& module, NodeId node, std::string_view name) {
   return std::get_if<T>(module.FindAttribute(node, name));
 }
 
-void ReadKeys(const KeyRule& rule, NodeId node, Module& module, Blobs& blobs) {
+void ReadKeys(const dialects::KeyRule& rule, NodeId node, Module& module,
+              Blobs& blobs) {
   if (Find<std::vector<std::string_view>>(module, node,
                                           rule.override_argument) != nullptr) {
     return;
@@ -99,8 +99,7 @@ void ReadKeys(const KeyRule& rule, NodeId node, Module& module, Blobs& blobs) {
     if (is_stuck && value.valid()) blobs.Pin(module.name_id(value));
   }
   if (!is_stuck && !keys.empty()) {
-    internal::ModuleAccess::AppendAttribute(module, node, kKeysAttribute,
-                                            std::move(keys));
+    module.AppendAttribute(node, kKeysAttribute, std::move(keys));
   }
 }
 
@@ -172,15 +171,19 @@ AttributeValue ReadArgument(std::string_view message, Module& module) {
 
 void ReadHiddenUses(std::string_view type, NodeId node, Module& module,
                     Blobs& blobs) {
-  if (const std::optional<KeyRule> rule = KeyRuleOf(type)) {
+  if (const std::optional<dialects::KeyRule> rule = dialects::KeyRuleOf(type)) {
     ReadKeys(*rule, node, module, blobs);
   }
-  const bool is_recurrent = type == kRecurrent || type == kRecurrentGradient;
+  const bool is_recurrent =
+      type == dialects::kRecurrent || type == dialects::kRecurrentGradient;
   if (is_recurrent && module.FindAttribute(node, "timestep") == nullptr) {
     blobs.Imply("timestep");
   }
-  if (type == kRecurrentGradient) PinDerivedNames(node, module, blobs);
-  if (IsPure(type) && module.regions(node).empty()) return;
+  if (type == dialects::kRecurrentGradient)
+    PinDerivedNames(node, module, blobs);
+  if (dialects::OperatorNamed("caffe2", type).Has(dialects::kTakesAnyBlobs) &&
+      module.regions(node).empty())
+    return;
   for (const auto values : {module.operands(node), module.results(node)}) {
     for (const ValueId value : values) {
       if (value.valid()) blobs.TieVersions(module.name_id(value));

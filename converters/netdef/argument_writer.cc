@@ -12,9 +12,9 @@
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/netdef/fields.h"
 #include "namekeep/converters/netdef/net_text_scan.h"
-#include "namekeep/converters/netdef/operator_facts.h"
 #include "namekeep/converters/netdef/schema.h"
 #include "namekeep/converters/netdef/tensors.h"
+#include "namekeep/dialects/caffe2.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/wire/emitter.h"
@@ -149,15 +149,15 @@ absl::Status ArgumentWriter::EmitValue(wire::Emitter& out,
         out.Bytes(Argument::kStrings, each);
       }
     } else if (const auto* uses = std::get_if<std::vector<UseId>>(&value)) {
-      const ArgumentUse use = UseOfArgument(type, name);
-      if (use != ArgumentUse::kNamesBlobs &&
-          (use != ArgumentUse::kNamesOneBlob || uses->size() != 1)) {
+      const dialects::ArgumentUse use = dialects::UseOfArgument(type, name);
+      if (use != dialects::ArgumentUse::kNamesBlobs &&
+          (use != dialects::ArgumentUse::kNamesOneBlob || uses->size() != 1)) {
         status = absl::FailedPreconditionError(
             "it names values, which this operator would take for mere text");
       }
       for (const std::string_view each : NamesOf(*uses)) {
-        out.Bytes(use == ArgumentUse::kNamesBlobs ? Argument::kStrings
-                                                  : Argument::kString,
+        out.Bytes(use == dialects::ArgumentUse::kNamesBlobs ? Argument::kStrings
+                                                            : Argument::kString,
                   each);
       }
     } else if (const auto* literal = std::get_if<TextAttribute>(&value)) {
@@ -179,7 +179,7 @@ absl::Status ArgumentWriter::EmitValue(wire::Emitter& out,
 absl::Status ArgumentWriter::EmitKeys(wire::Emitter& out, NodeId node,
                                       std::string_view type,
                                       const Texts& keys) const {
-  const std::optional<KeyRule> rule = KeyRuleOf(type);
+  const std::optional<dialects::KeyRule> rule = dialects::KeyRuleOf(type);
   if (!rule.has_value()) {
     return absl::FailedPreconditionError("only Load and Save have keys");
   }

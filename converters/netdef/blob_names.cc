@@ -8,6 +8,7 @@
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/names/scoped_names.h"
+#include "namekeep/ir/remedy.h"
 #include "namekeep/ir/walk.h"
 #include "namekeep/support/status_macros.h"
 
@@ -52,8 +53,9 @@ class LinkChecker {
         locator.Describe(where), ": ", what, " the blob ",
         Quote(module_.name(value)), ", which by then holds ",
         other.valid() ? "the value at " + locator.Describe(other) : "nothing",
-        other.valid() ? "; `namekeep fix` gives each value a name of its own"
-                      : "; a net's operators must be in order"));
+        other.valid()
+            ? "; " + Cite(Action::kFix) + " gives each value a name of its own"
+            : "; a net's operators must be in order"));
   }
 
   void Write(ValueId value) {

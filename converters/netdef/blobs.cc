@@ -2,8 +2,7 @@
 
 #include <utility>
 
-#include "namekeep/ir/core/conventions.h"
-#include "namekeep/ir/core/module_access.h"
+#include "namekeep/ir/naming_rules.h"
 
 namespace namekeep::netdef_format {
 
@@ -39,7 +38,7 @@ ValueId Blobs::AddStandIn(NameId name, bool is_input) {
   const GraphId main = module_.main_graph();
   const ValueId value = is_input ? module_.AddInput(main, "")
                                  : module_.AddScratch(main, "", TypeId());
-  if (is_input) internal::ModuleAccess::SetUndeclared(module_, value);
+  if (is_input) module_.SetUndeclared(value);
   module_.SetName(value, name);
   TieVersions(name);
   return stand_ins_.Grow(name) = value;
@@ -69,8 +68,8 @@ ValueId Blobs::ReadOutput(std::string_view name) {
       is_tied_.GetOrDefault(id)) {
     return Read(name);
   }
-  return stand_ins_.Grow(id) = internal::ModuleAccess::AddUndefinedValue(
-             module_, module_.main_graph(), id);
+  return stand_ins_.Grow(id) =
+             module_.AddUndefinedValue(module_.main_graph(), id);
 }
 
 ValueId Blobs::Mention(std::string_view name) {
@@ -103,14 +102,13 @@ void Blobs::Finish() {
     module_.Tie(firsts[name], value);
     module_.SetPinned(value, is_pinned_.GetOrDefault(name));
   }
-  internal::Conventions conventions =
-      internal::ModuleAccess::conventions(module_);
+  NamingRules rules = module_.rules();
   for (const NameId name : implied_) {
     if (!firsts[name].valid()) {
-      conventions.implied_names.emplace_back(module_.names().text(name));
+      rules.implied_names.emplace_back(module_.names().text(name));
     }
   }
-  internal::ModuleAccess::SetConventions(module_, std::move(conventions));
+  module_.SetRules(std::move(rules));
 }
 
 }  // namespace namekeep::netdef_format

@@ -20,7 +20,7 @@ class Blobs {
  public:
   explicit Blobs(Module& module) : module_(module) {}
 
-  // `runs_in_place` is as RunsNetsInPlace says.
+  // `runs_in_place` is as dialects::kRunsNetsInPlace says.
   void EnterNet(bool runs_in_place);
   void LeaveNet();
 

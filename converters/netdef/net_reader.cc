@@ -12,22 +12,20 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/types/span.h"
-#include "namekeep/converters/file/model_io.h"
 #include "namekeep/converters/file/sniff.h"
 #include "namekeep/converters/netdef/argument_reader.h"
 #include "namekeep/converters/netdef/blobs.h"
-#include "namekeep/converters/netdef/dialect.h"
 #include "namekeep/converters/netdef/fields.h"
 #include "namekeep/converters/netdef/net_text_scan.h"
-#include "namekeep/converters/netdef/operator_facts.h"
+#include "namekeep/converters/netdef/rules.h"
 #include "namekeep/converters/netdef/schema.h"
 #include "namekeep/converters/netdef/source.h"
+#include "namekeep/dialects/caffe2.h"
+#include "namekeep/dialects/operators.h"
 #include "namekeep/ir/attribute.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
-#include "namekeep/ir/names/loose_text.h"
 #include "namekeep/ir/verifier.h"
 #include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
@@ -36,7 +34,6 @@
 namespace namekeep::netdef_format {
 namespace {
 
-using internal::ModuleAccess;
 using wire::Field;
 using wire::Fields;
 using Message = absl::Span<const std::string_view>;
@@ -59,7 +56,7 @@ class NetReader {
         Copy(field, others);
       }
     }
-    if (!others.empty()) ModuleAccess::SetForeignFields(module_, graph, others);
+    if (!others.empty()) module_.SetUnmodelled(graph, others);
     for (const Field& field : Fields(net)) {
       if (field.tag == NetDef::kOperator) {
         NK_RETURN_IF_ERROR(ReadOperator(field.payload, graph));
@@ -98,7 +95,7 @@ class NetReader {
   void Copy(const Field& field, std::string& others) {
     others += field.whole;
     if (wire::TypeOf(field.tag) == wire::kBytes && !field.payload.empty() &&
-        !internal::WithoutDebugInfo(field.whole).empty()) {
+        !dialects::WithoutDebugInfo(field.whole).empty()) {
       source_.copied.push_back(field.payload);
     }
   }
@@ -137,8 +134,7 @@ class NetReader {
     module_.SetName(node, name.value_or(""));
     source_.empty_node_names.Grow(node) = name == "";
     if (!others.empty()) {
-      ModuleAccess::SetNote(module_, node, internal::NodeNote::kForeignFields,
-                            others);
+      module_.SetNote(node, NodeNote::kUnmodelled, others);
     }
     values.clear();
     for (size_t i = 0; i < outputs.size(); ++i) {
@@ -162,8 +158,7 @@ class NetReader {
       }
     }
     if (!control.empty()) {
-      ModuleAccess::AppendAttribute(module_, node, kControlAttribute,
-                                    std::move(control));
+      module_.AppendAttribute(node, kControlAttribute, std::move(control));
     }
     ReadHiddenUses(type, node, module_, blobs_);
     for (const ValueId result : module_.results(node)) {
@@ -173,8 +168,7 @@ class NetReader {
   }
 
   UseId Use(NodeId node, ValueId value) {
-    const UseId use =
-        ModuleAccess::AddReference(module_, node, UseKind::kAttribute);
+    const UseId use = module_.AddReference(node, UseKind::kAttribute);
     module_.SetUse(use, value);
     return use;
   }
@@ -202,22 +196,23 @@ class NetReader {
     AttributeValue value = absl::StartsWith(name, kOwnAttributePrefix)
                                ? OpaqueAttribute{argument.payload}
                                : ReadArgument(argument.payload, module_);
-    const ArgumentUse use = UseOfArgument(type, name);
+    const dialects::ArgumentUse use = dialects::UseOfArgument(type, name);
     const auto* text = std::get_if<std::string_view>(&value);
     const std::optional<std::string_view> net =
-        use == ArgumentUse::kNetAsText && text != nullptr ? std::optional(*text)
-                                                          : std::nullopt;
+        use == dialects::ArgumentUse::kNetAsText && text != nullptr
+            ? std::optional(*text)
+            : std::nullopt;
     if (const auto* texts = std::get_if<std::vector<std::string_view>>(&value);
-        texts != nullptr && use == ArgumentUse::kNamesBlobs) {
+        texts != nullptr && use == dialects::ArgumentUse::kNamesBlobs) {
       value = Mention(node, *texts);
-    } else if (text != nullptr && use == ArgumentUse::kNamesOneBlob) {
+    } else if (text != nullptr && use == dialects::ArgumentUse::kNamesOneBlob) {
       value = Mention(node, {*text});
     } else if (std::holds_alternative<OpaqueAttribute>(value)) {
-      if (use != ArgumentUse::kNone) return Unreadable(node, name);
+      if (use != dialects::ArgumentUse::kNone) return Unreadable(node, name);
       source_.copied.push_back(argument.payload);
     }
-    source_.arguments.Grow(ModuleAccess::AppendAttribute(
-        module_, node, name, std::move(value))) = origin;
+    source_.arguments.Grow(
+        module_.AppendAttribute(node, name, std::move(value))) = origin;
     return net.has_value() ? ReadNetAsText(node, *net) : absl::OkStatus();
   }
 
@@ -229,8 +224,7 @@ class NetReader {
       if (scan.has_other_names) blobs_.Pin(module_.names().Find(blob.name));
     }
     if (!uses.empty()) {
-      ModuleAccess::AppendAttribute(module_, node, kBlobsAttribute,
-                                    std::move(uses));
+      module_.AppendAttribute(node, kBlobsAttribute, std::move(uses));
     }
     return absl::OkStatus();
   }
@@ -258,7 +252,8 @@ class NetReader {
       source_.net_arguments.Grow(region) = origin;
       NK_RETURN_IF_ERROR(
           ReadNested(is_list ? Message(&parts[i], 1) : Message(parts), region,
-                     RunsNetsInPlace(type)));
+                     dialects::OperatorNamed("caffe2", type)
+                         .Has(dialects::kRunsNetsInPlace)));
     }
     return absl::OkStatus();
   }
@@ -270,12 +265,8 @@ class NetReader {
   uint32_t argument_count_ = 0;
 };
 
-absl::Status At(const NetFile& net, const absl::Status& status) {
-  return net.path.empty() ? status : file::AtPath(net.path, status);
-}
-
-absl::StatusOr<internal::Capacity> Validate(const NetFile& net) {
-  absl::StatusOr<internal::Capacity> capacity = ValidateNet(net.binary());
+absl::StatusOr<Capacity> Validate(const NetFile& net) {
+  absl::StatusOr<Capacity> capacity = ValidateNet(net.binary());
   // Any protobuf message passes for a NetDef with unknown fields.
   const bool is_other =
       !net.from_text.has_value() && !net.binary().empty() &&
@@ -287,61 +278,44 @@ absl::StatusOr<internal::Capacity> Validate(const NetFile& net) {
       : net.from_text.has_value() ? ""
                                   : file::DescribeForeignFile(net.binary());
   if (!foreign.empty()) {
-    return At(net, absl::InvalidArgumentError(
-                       absl::StrCat("not a binary NetDef: ", foreign)));
+    return absl::InvalidArgumentError(
+        absl::StrCat("not a binary NetDef: ", foreign));
   }
-  return At(
-      net, {capacity.status().code(),
-            absl::StrCat("not a sound NetDef: ", capacity.status().message())});
+  return absl::Status(
+      capacity.status().code(),
+      absl::StrCat("not a sound NetDef: ", capacity.status().message()));
 }
 
 }  // namespace
 
 absl::StatusOr<Module> ReadNets(
-    const std::shared_ptr<NetDefSource>& source,
-    absl::flat_hash_map<std::string, ValueId>* blobs) {
-  NK_ASSIGN_OR_RETURN(const internal::Capacity capacity,
-                      Validate(source->main));
-  Module module;
-  internal::Conventions conventions = NetDefConventions();
-  if (!source->init.has_value()) {
-    conventions.how_to_rename_weights =
-        "rename the two together, with --init-net FILE";
-  }
-  ModuleAccess::SetConventions(module, std::move(conventions));
-  ModuleAccess::Adopt(module, source, capacity);
-  NetReader reader(module, *source);
-  NK_RETURN_IF_ERROR(At(
-      source->main, reader.Read({source->main.binary()}, module.main_graph())));
-  if (source->init.has_value()) {
-    NK_RETURN_IF_ERROR(Validate(*source->init).status());
-    source->init_graph =
-        module.AddGraph(GraphRole::kAuxiliary, "init_net", module.main_graph());
-    NK_RETURN_IF_ERROR(
-        At(*source->init,
-           reader.ReadNested({source->init->binary()}, source->init_graph,
-                             /*runs_in_place=*/false)));
-  }
-  reader.Finish(blobs);
-  NK_RETURN_IF_ERROR(At(source->main, Verify(module)));
-  source->revision = module.revision();
-  return module;
-}
-
-absl::StatusOr<Module> ReadNet(
-    NetFile net, std::string_view prefix,
+    NetFile main, std::optional<NetFile> init, std::string_view prefix,
     absl::flat_hash_map<std::string, ValueId>* blobs) {
   const auto source = std::make_shared<NetDefSource>();
-  source->main = std::move(net);
+  source->main = std::move(main);
+  source->init = std::move(init);
   source->prefix = prefix;
-  return ReadNets(source, blobs);
-}
-
-absl::StatusOr<NetFile> OpenNet(const std::string& path) {
-  NetFile net;
-  net.path = path;
-  NK_ASSIGN_OR_RETURN(net.origin, file::ModelOrigin::Open(path));
-  return net;
+  NK_ASSIGN_OR_RETURN(const Capacity capacity, Validate(source->main));
+  NamingRules rules = NetDefRules();
+  rules.format = source->main.from_text.has_value() ? "pbtxt" : "netdef";
+  rules.has_weights_elsewhere = !source->init.has_value();
+  Module module(std::move(rules));
+  module.Adopt(source, capacity);
+  NetReader reader(module, *source);
+  NK_RETURN_IF_ERROR(reader.Read({source->main.binary()}, module.main_graph()));
+  if (source->init.has_value()) {
+    const std::string& path = source->init->given.path;
+    NK_RETURN_IF_ERROR(file::AtPath(path, Validate(*source->init).status()));
+    source->init_graph =
+        module.AddGraph(GraphRole::kAuxiliary, "init_net", module.main_graph());
+    NK_RETURN_IF_ERROR(file::AtPath(
+        path, reader.ReadNested({source->init->binary()}, source->init_graph,
+                                /*runs_in_place=*/false)));
+  }
+  reader.Finish(blobs);
+  NK_RETURN_IF_ERROR(Verify(module));
+  source->revision = module.revision();
+  return module;
 }
 
 }  // namespace namekeep::netdef_format

@@ -1,7 +1,7 @@
 #ifndef NAMEKEEP_CONVERTERS_NETDEF_NET_READER_H_
 #define NAMEKEEP_CONVERTERS_NETDEF_NET_READER_H_
 
-#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -13,18 +13,10 @@
 
 namespace namekeep::netdef_format {
 
-// Reads the nets of `source`, and fills in the rest of it. The module then
-// keeps it. `blobs` may be null.
+// `blobs` may be null. Only an error of `init` names its file.
 absl::StatusOr<Module> ReadNets(
-    const std::shared_ptr<NetDefSource>& source,
+    NetFile main, std::optional<NetFile> init, std::string_view prefix,
     absl::flat_hash_map<std::string, ValueId>* blobs);
-
-// The same for one net.
-absl::StatusOr<Module> ReadNet(
-    NetFile net, std::string_view prefix,
-    absl::flat_hash_map<std::string, ValueId>* blobs);
-
-absl::StatusOr<NetFile> OpenNet(const std::string& path);
 
 }  // namespace namekeep::netdef_format
 

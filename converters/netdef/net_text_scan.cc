@@ -8,7 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/converters/netdef/operator_facts.h"
+#include "namekeep/dialects/caffe2.h"
 #include "namekeep/ir/size_limits.h"
 
 namespace namekeep::netdef_format {
@@ -53,8 +53,9 @@ NetTextScan ScanNetText(std::string_view text) {
     const std::string_view start = text;
     if (IsQuote(text.front())) {
       std::optional<std::string> string = TakeStrings(text);
-      scan.has_other_names |= !string.has_value() ||
-                              (field == "type" && TreatsNamesAsText(*string));
+      scan.has_other_names |=
+          !string.has_value() ||
+          (field == "type" && dialects::TreatsNamesAsText(*string));
       if (string.has_value() && NamesBlob(field)) {
         scan.blobs.push_back(
             {start.substr(0, start.size() - text.size()), *std::move(string)});

@@ -8,19 +8,15 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "absl/types/span.h"
-#include "namekeep/converters/file/model_io.h"
 #include "namekeep/converters/netdef/argument_writer.h"
 #include "namekeep/converters/netdef/blob_names.h"
 #include "namekeep/converters/netdef/fields.h"
 #include "namekeep/converters/netdef/source.h"
 #include "namekeep/converters/netdef/writability.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/locator.h"
-#include "namekeep/support/file/output_target.h"
-#include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/wire/emitter.h"
 #include "namekeep/support/wire/encode.h"
@@ -28,9 +24,6 @@
 
 namespace namekeep::netdef_format {
 namespace {
-
-using internal::ModuleAccess;
-using internal::NodeNote;
 
 // Fields that are only copied, which go among the others by their numbers.
 class ForeignFields {
@@ -74,7 +67,7 @@ class NetWriter {
 
  private:
   void EmitNet(wire::Emitter& out, GraphId graph) {
-    ForeignFields others(out, ModuleAccess::ForeignFields(module_, graph));
+    ForeignFields others(out, module_.unmodelled(graph));
     if (module_.name_id(graph).valid() ||
         (source_ != nullptr &&
          source_->empty_graph_names.GetOrDefault(graph))) {
@@ -85,7 +78,7 @@ class NetWriter {
     }
     others.EmitUpTo(NetDef::kInput);
     for (const ValueId input : module_.inputs(graph)) {
-      if (!ModuleAccess::IsUndeclared(module_, input)) {
+      if (!module_.is_undeclared(input)) {
         out.Bytes(NetDef::kInput, names_.Of(input));
       }
     }
@@ -96,8 +89,7 @@ class NetWriter {
   }
 
   void EmitOperator(wire::Emitter& out, NodeId node) {
-    ForeignFields others(
-        out, ModuleAccess::Note(module_, node, NodeNote::kForeignFields));
+    ForeignFields others(out, module_.note(node, NodeNote::kUnmodelled));
     for (const ValueId operand : module_.operands(node)) {
       out.Bytes(OperatorDef::kInput, names_.Of(operand));
     }
@@ -211,17 +203,12 @@ absl::StatusOr<EncodedNet> EncodeNet(const Module& module, Net net,
   return EncodedNet{*bytes, DescribeLosses(module)};
 }
 
-absl::StatusOr<WriteResult> WriteNet(absl::StatusOr<EncodedNet> net,
-                                     const std::string& path,
-                                     const WriteOptions& options) {
-  NK_ASSIGN_OR_RETURN(file::OutputTarget target, file::FindOutputTarget(path));
-  NK_RETURN_IF_ERROR(file::AtPath(path, net.status()));
-  NK_ASSIGN_OR_RETURN(
-      WriteResult result,
-      file::WriteModel(std::move(target), options, nullptr,
-                       [&](file::PieceSink sink) { sink(net->bytes); }));
-  result.warnings = std::move(net->warnings);
-  return result;
+absl::StatusOr<EncodedModel> AsModel(absl::StatusOr<EncodedNet> net) {
+  NK_RETURN_IF_ERROR(net.status());
+  return EncodedModel{[encoded = *std::move(net)](PieceSink sink) {
+    sink(encoded.bytes);
+    return encoded.warnings;
+  }};
 }
 
 }  // namespace namekeep::netdef_format

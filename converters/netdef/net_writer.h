@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "namekeep/converters/file/write_options.h"
+#include "namekeep/converters/format.h"
 #include "namekeep/converters/netdef/source.h"
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/module.h"
@@ -28,10 +28,7 @@ absl::StatusOr<EncodedNet> EncodeNet(const Module& module, Net net,
 const NetFile* UneditedFile(const Module& module, Net net,
                             const std::optional<std::string>& prefix);
 
-// As the public writers do, for what EncodeNet or its like has made.
-absl::StatusOr<WriteResult> WriteNet(absl::StatusOr<EncodedNet> net,
-                                     const std::string& path,
-                                     const WriteOptions& options);
+absl::StatusOr<EncodedModel> AsModel(absl::StatusOr<EncodedNet> net);
 
 inline constexpr std::string_view kDefaultPrefix = "caffe2::";
 

@@ -14,7 +14,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
-#include "namekeep/converters/file/write_options.h"
+#include "namekeep/converters/format.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 

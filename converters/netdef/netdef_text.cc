@@ -1,12 +1,16 @@
 #include "namekeep/converters/netdef/netdef_text.h"
 
+#include <optional>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "namekeep/converters/netdef/net_reader.h"
 #include "namekeep/converters/netdef/net_writer.h"
 #include "namekeep/converters/netdef/netdef.h"
+#include "namekeep/converters/netdef/schema.h"
 #include "namekeep/converters/netdef/source.h"
 #include "namekeep/converters/netdef/text_codec.h"
+#include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
 
 namespace namekeep {
@@ -15,40 +19,93 @@ namespace {
 using netdef_format::Net;
 using netdef_format::NetFile;
 
-absl::StatusOr<Module> ReadText(NetFile net, const NetDefReadOptions& options) {
-  NK_RETURN_IF_ERROR(netdef_format::ParseNetText(net));
-  return netdef_format::ReadNet(std::move(net), options.prefix, options.blobs);
+absl::StatusOr<Module> ReadText(const ModelFile& text,
+                                const NetDefReadOptions& options) {
+  NK_ASSIGN_OR_RETURN(NetFile net, netdef_format::ParseNetText(text));
+  return ReadNets(std::move(net), {}, options.prefix, options.blobs);
+}
+
+absl::StatusOr<NetFile> NetIn(const ModelFile& model, bool is_text) {
+  return is_text ? netdef_format::ParseNetText(model) : NetFile{model, {}};
+}
+
+absl::StatusOr<NetFile> InitNetIn(const ModelFile& model) {
+  if (netdef_format::LooksLikeNet(model.bytes)) return NetIn(model, false);
+  const bool is_text = netdef_format::LooksLikeNetText(model.bytes) ||
+                       absl::EndsWithIgnoreCase(model.path, ".pbtxt");
+  if (is_text || absl::EndsWithIgnoreCase(model.path, ".pb"))
+    return NetIn(model, is_text);
+  return absl::InvalidArgumentError(
+      "this is no NetDef, as an init net must be");
+}
+
+template <bool kIsText>
+absl::StatusOr<Module> ReadEither(const ModelFile& model,
+                                  const FormatOptions& options) {
+  NK_ASSIGN_OR_RETURN(NetFile main, NetIn(model, kIsText));
+  std::optional<NetFile> init;
+  if (options.init_net.has_value()) {
+    NK_ASSIGN_OR_RETURN(init, file::AtPath(options.init_net->path,
+                                           InitNetIn(*options.init_net)));
+  }
+  return ReadNets(std::move(main), std::move(init),
+                  options.op_prefix.value_or(NetDefReadOptions().prefix),
+                  nullptr);
+}
+
+template <bool kIsText>
+absl::StatusOr<EncodedModel> EncodeEither(const Module& module,
+                                          const FormatOptions& options) {
+  const Net net = options.encodes_init_net ? Net::kInit : Net::kMain;
+  NK_ASSIGN_OR_RETURN(EncodedModel encoded,
+                      AsModel((kIsText ? netdef_format::EncodeNetText
+                                       : netdef_format::EncodeNet)(
+                          module, net, options.op_prefix)));
+  encoded.drops_comments =
+      UneditedFile(module, net, options.op_prefix) == nullptr &&
+      HasComments(module, net);
+  return encoded;
 }
 
 }  // namespace
 
 absl::StatusOr<Module> ReadNetDefTextFile(const std::string& path,
                                           const NetDefReadOptions& options) {
-  NK_ASSIGN_OR_RETURN(NetFile net, netdef_format::OpenNet(path));
-  return ReadText(std::move(net), options);
+  NK_ASSIGN_OR_RETURN(const ModelFile model, file::OpenModel(path));
+  return file::AtPath(path, ReadText(model, options));
 }
 
 absl::StatusOr<Module> ReadNetDefText(std::string text,
                                       const NetDefReadOptions& options) {
-  NetFile net;
-  net.owned_bytes = std::move(text);
-  return ReadText(std::move(net), options);
+  return ReadText(file::HoldModel(std::move(text)), options);
 }
 
 absl::StatusOr<std::string> WriteNetDefText(const Module& module,
                                             const NetDefWriteOptions& options) {
-  NK_ASSIGN_OR_RETURN(
-      netdef_format::EncodedNet net,
-      netdef_format::EncodeNetText(module, Net::kMain, options.prefix));
-  return std::move(net.bytes);
+  return file::BytesOf(
+      AsModel(EncodeNetText(module, Net::kMain, options.prefix)));
 }
 
 absl::StatusOr<WriteResult> WriteNetDefTextFile(
     const Module& module, const std::string& path,
     const NetDefWriteOptions& options) {
-  return netdef_format::WriteNet(
-      netdef_format::EncodeNetText(module, Net::kMain, options.prefix), path,
+  return file::WriteModel(
+      module, AsModel(EncodeNetText(module, Net::kMain, options.prefix)), path,
       options);
+}
+
+Format NetDefFormat() {
+  return {"netdef",          "NetDef",
+          {".pb"},           netdef_format::LooksLikeNet,
+          ReadEither<false>, EncodeEither<false>,
+          {"pbtxt", "ir"},   /*has_init_net=*/true};
+}
+
+Format NetDefTextFormat() {
+  return {"pbtxt",          "NetDef text",
+          {".pbtxt"},       netdef_format::LooksLikeNetText,
+          ReadEither<true>, EncodeEither<true>,
+          {"netdef", "ir"}, /*has_init_net=*/true};
 }
 
 }  // namespace namekeep

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "namekeep/converters/file/write_options.h"
+#include "namekeep/converters/format.h"
 #include "namekeep/converters/netdef/netdef.h"
 #include "namekeep/ir/module.h"
 
@@ -27,6 +27,10 @@ absl::StatusOr<std::string> WriteNetDefText(
 absl::StatusOr<WriteResult> WriteNetDefTextFile(
     const Module& module, const std::string& path,
     const NetDefWriteOptions& options = {});
+
+// Both forms, since a net of either may have an init net of the other.
+Format NetDefFormat();
+Format NetDefTextFormat();
 
 }  // namespace namekeep
 

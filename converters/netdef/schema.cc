@@ -152,7 +152,7 @@ const std::vector<MessageSpec>& Messages() {
   return *kMessages;
 }
 
-absl::StatusOr<internal::Capacity> ValidateNet(std::string_view bytes) {
+absl::StatusOr<Capacity> ValidateNet(std::string_view bytes) {
   if (bytes.size() > wire::kMaxMessageBytes) {
     return absl::ResourceExhaustedError(
         absl::StrCat("the net is larger than protobuf's limit of ",
@@ -161,7 +161,7 @@ absl::StatusOr<internal::Capacity> ValidateNet(std::string_view bytes) {
   NK_ASSIGN_OR_RETURN(const wire::Census census,
                       wire::Validate(bytes, SchemaFor("NetDef")));
   const auto& of_operators = census[IndexOf("OperatorDef") + 1];
-  internal::Capacity capacity;
+  Capacity capacity;
   capacity.nodes = census[0][wire::NumberOf(NetDef::kOperator)] +
                    census[1][wire::NumberOf(NetDef::kOperator)];
   capacity.values = census[0][wire::NumberOf(NetDef::kInput)] +

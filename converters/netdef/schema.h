@@ -32,7 +32,7 @@ const std::vector<MessageSpec>& Messages();
 
 // Fails, naming the byte, where protobuf would reject `bytes` as a NetDef, or
 // where they pass a limit.
-absl::StatusOr<internal::Capacity> ValidateNet(std::string_view bytes);
+absl::StatusOr<Capacity> ValidateNet(std::string_view bytes);
 
 // The same for the fields of the message called `name`.
 absl::Status ValidateFields(std::string_view name, std::string_view bytes);

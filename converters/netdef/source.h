@@ -11,26 +11,19 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "namekeep/converters/file/model_io.h"
-#include "namekeep/ir/core/module_access.h"
-#include "namekeep/ir/core/source.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
+#include "namekeep/ir/source.h"
 
 namespace namekeep::netdef_format {
 
 // A net as it was given.
 struct NetFile {
-  std::string_view given() const {
-    return origin.file != nullptr ? origin.file->bytes() : owned_bytes;
-  }
   std::string_view binary() const {
-    return from_text.has_value() ? *from_text : given();
+    return from_text.has_value() ? *from_text : given.bytes;
   }
 
-  std::string path;  // For messages; empty for a net from memory.
-  // The bytes lie in one of these two.
-  file::ModelOrigin origin;
-  std::string owned_bytes;
+  ModelFile given;
   std::optional<std::string> from_text;  // If they are the text form.
 };
 
@@ -43,12 +36,12 @@ struct SourceArgument {
   uint32_t order = UINT32_MAX;  // Among all that were read.
 };
 
-struct NetDefSource final : internal::Source {
+struct NetDefSource final : Source {
   static constexpr std::string_view kFormat = "netdef";
 
   // Null unless the module was read from a NetDef.
   static const NetDefSource* Of(const Module& module) {
-    const internal::Source* source = internal::ModuleAccess::source(module);
+    const Source* source = module.source();
     return source != nullptr && source->format() == kFormat
                ? static_cast<const NetDefSource*>(source)
                : nullptr;
@@ -56,13 +49,7 @@ struct NetDefSource final : internal::Source {
 
   std::string_view format() const override { return kFormat; }
   std::string_view bytes() const override { return main.binary(); }
-  absl::StatusOr<std::string_view> DecodeTensor(
-      TensorId /*tensor*/, std::string& /*storage*/) const override {
-    return absl::FailedPreconditionError("the tensor has no data");
-  }
-  void ForEachLooseText(
-      absl::FunctionRef<void(internal::LooseText, std::string_view)> /*visit*/)
-      const override {}
+
   void ForEachBlob(bool /*without_metadata*/,
                    absl::FunctionRef<void(std::string_view, std::string_view)>
                        visit) const override {

@@ -18,7 +18,6 @@
 #include "google/protobuf/io/coded_stream.h"
 #include "google/protobuf/io/tokenizer.h"
 #include "google/protobuf/text_format.h"
-#include "namekeep/converters/file/model_io.h"
 #include "namekeep/converters/netdef/net_text_scan.h"
 #include "namekeep/converters/netdef/net_writer.h"
 #include "namekeep/converters/netdef/schema.h"
@@ -27,7 +26,6 @@
 #include "namekeep/ir/report/remarks.h"
 #include "namekeep/ir/size_limits.h"
 #include "namekeep/ir/types.h"
-#include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/text_place.h"
 #include "namekeep/support/text/unicode.h"
@@ -164,27 +162,22 @@ absl::StatusOr<std::string> ToBinary(std::string_view bytes) {
 
 }  // namespace
 
-absl::Status ParseNetText(NetFile& net) {
-  absl::StatusOr<std::string> binary = ToBinary(net.given());
-  if (!binary.ok()) {
-    return net.path.empty() ? binary.status()
-                            : file::AtPath(net.path, binary.status());
-  }
-  net.from_text = *std::move(binary);
-  return absl::OkStatus();
+absl::StatusOr<NetFile> ParseNetText(const ModelFile& text) {
+  NK_ASSIGN_OR_RETURN(std::string binary, ToBinary(text.bytes));
+  return NetFile{text, std::move(binary)};
 }
 
 bool HasComments(const Module& module, Net net) {
   const NetDefSource* source = NetDefSource::Of(module);
   return source != nullptr && source->FileOf(net).from_text.has_value() &&
-         ScanNetText(source->FileOf(net).given()).has_comments;
+         ScanNetText(source->FileOf(net).given.bytes).has_comments;
 }
 
 absl::StatusOr<EncodedNet> EncodeNetText(
     const Module& module, Net net, const std::optional<std::string>& prefix) {
   if (const NetFile* file = UneditedFile(module, net, prefix);
       file != nullptr && file->from_text.has_value()) {
-    return EncodedNet{std::string(file->given()), {}};
+    return EncodedNet{std::string(file->given.bytes), {}};
   }
   NK_ASSIGN_OR_RETURN(EncodedNet encoded, EncodeNet(module, net, prefix));
   pb::io::CodedInputStream input(
@@ -212,6 +205,8 @@ absl::StatusOr<EncodedNet> EncodeNetText(
 }
 
 bool LooksLikeNetText(std::string_view text) {
+  std::string storage;
+  text = file::AsUtf8(text, storage).value_or("");
   for (text = absl::StripLeadingAsciiWhitespace(text);
        absl::StartsWith(text, "#");) {
     text = absl::StripLeadingAsciiWhitespace(

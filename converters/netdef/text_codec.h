@@ -15,8 +15,7 @@
 
 namespace namekeep::netdef_format {
 
-// Sets `net.from_text`.
-absl::Status ParseNetText(NetFile& net);
+absl::StatusOr<NetFile> ParseNetText(const ModelFile& text);
 
 // Whether the net was read from text that has any.
 bool HasComments(const Module& module, Net net);

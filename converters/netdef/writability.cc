@@ -8,13 +8,11 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/converters/file/model_io.h"
 #include "namekeep/converters/netdef/argument_writer.h"
 #include "namekeep/converters/netdef/blob_names.h"
 #include "namekeep/converters/netdef/fields.h"
 #include "namekeep/converters/netdef/schema.h"
 #include "namekeep/converters/netdef/source.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/ids.h"
@@ -29,9 +27,6 @@
 namespace namekeep::netdef_format {
 namespace {
 
-using internal::ModuleAccess;
-using internal::NodeNote;
-
 template <typename Thing>
 absl::Status Refuse(const Module& module, Thing where, std::string_view why) {
   return absl::FailedPreconditionError(
@@ -40,10 +35,9 @@ absl::Status Refuse(const Module& module, Thing where, std::string_view why) {
 
 // Text may have been edited, and must not smuggle in what the IR models.
 template <typename Thing>
-absl::Status CheckForeignFields(const Module& module, Thing where,
-                                std::string_view message,
-                                std::string_view fields,
-                                std::initializer_list<uint32_t> modelled) {
+absl::Status CheckUnmodelled(const Module& module, Thing where,
+                             std::string_view message, std::string_view fields,
+                             std::initializer_list<uint32_t> modelled) {
   if (fields.empty()) return absl::OkStatus();
   const auto is_there = [&](uint32_t tag) {
     return wire::LastField({fields}, tag).tag != 0;
@@ -89,8 +83,8 @@ absl::Status CheckGraph(const Module& module, GraphId graph,
           "NetDef has no variables, such as " + Quote(module.name(value)));
     }
   }
-  return CheckForeignFields(
-      module, graph, "NetDef", ModuleAccess::ForeignFields(module, graph),
+  return CheckUnmodelled(
+      module, graph, "NetDef", module.unmodelled(graph),
       {NetDef::kName, NetDef::kOperator, NetDef::kInput, NetDef::kOutput});
 }
 
@@ -113,17 +107,16 @@ absl::Status CheckWritable(const Module& module, std::string_view prefix) {
   }
   absl::flat_hash_set<std::string_view> checked;
   for (const NodeId node : module.node_ids()) {
-    const std::string_view fields =
-        ModuleAccess::Note(module, node, NodeNote::kForeignFields);
+    const std::string_view fields = module.note(node, NodeNote::kUnmodelled);
     if (module.is_erased(node) || fields.empty() ||
         !checked.insert(fields).second) {
       continue;
     }
-    NK_RETURN_IF_ERROR(CheckForeignFields(
-        module, node, "OperatorDef", fields,
-        {OperatorDef::kInput, OperatorDef::kOutput, OperatorDef::kName,
-         OperatorDef::kType, OperatorDef::kArgument,
-         OperatorDef::kControlInput}));
+    NK_RETURN_IF_ERROR(
+        CheckUnmodelled(module, node, "OperatorDef", fields,
+                        {OperatorDef::kInput, OperatorDef::kOutput,
+                         OperatorDef::kName, OperatorDef::kType,
+                         OperatorDef::kArgument, OperatorDef::kControlInput}));
   }
   return CheckNamesLinkAsEdgesDo(module);
 }
@@ -145,7 +138,7 @@ std::vector<Diagnostic> DescribeLosses(const Module& module) {
   }
   for (const NodeId node : module.node_ids()) {
     const auto has = [&](NodeNote kind) {
-      return !ModuleAccess::Note(module, node, kind).empty();
+      return !module.note(node, kind).empty();
     };
     remarked += !module.is_erased(node) &&
                         (has(NodeNote::kScope) || has(NodeNote::kComment))

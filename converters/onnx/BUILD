@@ -5,65 +5,30 @@ package(default_visibility = ["//converters:__pkg__"])
 namekeep_library(
     name = "onnx",
     srcs = ["onnx.cc"] + glob([
-        "write/*.cc",
-        "write/*.h",
+        "*/*.cc",
+        "*/*.h",
     ]),
     hdrs = ["onnx.h"],
     visibility = ["//visibility:public"],
     deps = [
-        ":dialect",
-        ":reader",
+        ":rules",
+        "//converters:format",
         "//converters/file",
+        "//dialects",
         "//ir:escape",
         "//ir:internal",
         "//support:file",
         "//support:status_macros",
         "//support:wire",
-        "@abseil-cpp//absl/container:flat_hash_map",
-        "@abseil-cpp//absl/container:flat_hash_set",
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
-        "@abseil-cpp//absl/types:span",
     ],
 )
 
 namekeep_library(
-    name = "reader",
-    srcs = glob(["read/*.cc"]),
-    hdrs = glob(["read/*.h"]),
-    deps = [
-        ":dialect",
-        "//converters/file",
-        "//ir:escape",
-        "//ir:internal",
-        "//support:status_macros",
-        "//support:wire",
-        "@abseil-cpp//absl/base:no_destructor",
-        "@abseil-cpp//absl/container:flat_hash_map",
-        "@abseil-cpp//absl/container:flat_hash_set",
-        "@abseil-cpp//absl/functional:function_ref",
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
-        "@abseil-cpp//absl/types:span",
-    ],
-)
-
-namekeep_library(
-    name = "dialect",
-    srcs = [
-        "dialect.cc",
-        "element_types.cc",
-        "operand_roles.cc",
-        "result_types.cc",
-    ],
+    name = "rules",
+    srcs = ["rules.cc"],
     hdrs = [
-        "dialect.h",
-        "element_types.h",
         "fields.h",
-        "operand_roles.h",
-        "result_types.h",
+        "rules.h",
     ],
     visibility = [
         "//converters:__pkg__",
@@ -72,7 +37,5 @@ namekeep_library(
     deps = [
         "//ir:internal",
         "//support:wire",
-        "@abseil-cpp//absl/container:flat_hash_map",
-        "@abseil-cpp//absl/strings:strings",
     ],
 )

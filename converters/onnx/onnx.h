@@ -12,10 +12,9 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "absl/status/statusor.h"
-#include "namekeep/converters/file/write_options.h"
+#include "namekeep/converters/format.h"
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/module.h"
 
@@ -49,6 +48,8 @@ absl::StatusOr<std::string> WriteOnnx(const Module& module);
 absl::StatusOr<WriteResult> WriteOnnxFile(const Module& module,
                                           const std::string& path,
                                           const WriteOptions& options = {});
+
+Format OnnxFormat();
 
 }  // namespace namekeep
 

@@ -1,41 +1,27 @@
 #include "namekeep/converters/text/text.h"
 
-#include <memory>
-#include <utility>
-
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/file/model_io.h"
 #include "namekeep/converters/text/parse/parser.h"
 #include "namekeep/converters/text/print/printer.h"
 #include "namekeep/converters/text/print/text_writer.h"
-#include "namekeep/converters/text/source.h"
 #include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
 
 namespace namekeep {
-namespace {
-
-absl::StatusOr<Module> ParseCopy(std::string_view text, ValuesByName* values) {
-  const auto source = std::make_shared<text_format::TextSource>();
-  source->owned_bytes = text;
-  source->given = source->owned_bytes;
-  return text_format::Parse(source, values);
-}
-
-}  // namespace
 
 absl::StatusOr<Module> ParseIr(std::string_view text) {
-  return ParseCopy(text, nullptr);
+  return text_format::Parse(file::HoldModel(std::string(text)));
 }
 
 absl::StatusOr<Module> ParseIr(std::string_view text, ValuesByName& values) {
-  return ParseCopy(text, &values);
+  return text_format::Parse(file::HoldModel(std::string(text)), &values);
 }
 
 absl::StatusOr<Module> ReadIrFile(const std::string& path) {
-  NK_ASSIGN_OR_RETURN(file::ModelOrigin origin, file::ModelOrigin::Open(path));
-  return file::AtPath(path, text_format::Parse(std::move(origin)));
+  NK_ASSIGN_OR_RETURN(const ModelFile model, file::OpenModel(path));
+  return file::AtPath(path, text_format::Parse(model));
 }
 
 std::string PrintIr(const Module& module) {
@@ -51,7 +37,21 @@ std::string PrintIr(const Module& module) {
 absl::StatusOr<WriteResult> WriteIrFile(const Module& module,
                                         const std::string& path,
                                         const WriteOptions& options) {
-  return text_format::WriteText(module, path, options, /*always_print=*/false);
+  return file::WriteModel(module, text_format::EncodeText(module, {}), path,
+                          options);
+}
+
+Format IrFormat() {
+  const auto read = [](const ModelFile& model,
+                       const FormatOptions& /*options*/) {
+    return text_format::Parse(model);
+  };
+  Format format = {"ir",    "IR text",
+                   {".ir"}, text_format::LooksLikeIr,
+                   read,    text_format::EncodeText,
+                   {"*"}};
+  format.name_as_written = text_format::NameAsPrinted;
+  return format;
 }
 
 }  // namespace namekeep

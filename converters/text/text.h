@@ -1,4 +1,4 @@
-// IR text, in TorchScript's syntax; docs/ir_text.md gives it in full.
+// IR text, in TorchScript's syntax; docs/other_formats.md gives it in full.
 //
 // Any module prints, and parses back with the same structure, and the same
 // names where they were unique. Printing what was printed changes nothing.
@@ -11,7 +11,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
-#include "namekeep/converters/file/write_options.h"
+#include "namekeep/converters/format.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 
@@ -42,6 +42,8 @@ std::string PrintIr(const Module& module);
 absl::StatusOr<WriteResult> WriteIrFile(const Module& module,
                                         const std::string& path,
                                         const WriteOptions& options = {});
+
+Format IrFormat();
 
 }  // namespace namekeep
 

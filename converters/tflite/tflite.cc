@@ -12,69 +12,79 @@
 #include "namekeep/converters/tflite/schema/fields.h"
 #include "namekeep/converters/tflite/write/model_writer.h"
 #include "namekeep/converters/tflite/write/patch.h"
-#include "namekeep/ir/core/module_access.h"
-#include "namekeep/support/file/output_target.h"
 #include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
 
 namespace namekeep {
 namespace {
 
-using tflite_format::Patch;
-using tflite_format::TfliteSource;
+using tflite_format::Flavour;
 
-absl::StatusOr<Patch> PatchFor(const Module& module) {
-  absl::StatusOr<Patch> patch = tflite_format::PlanPatch(module);
-  if (patch.ok()) return patch;
-  const TfliteSource* source = TfliteSource::Of(module);
-  const tflite_format::Flavour flavour = source != nullptr
-                                             ? source->layout.flavour
-                                             : tflite_format::Flavour::kTflite;
-  return absl::Status(
-      patch.status().code(),
-      absl::StrCat("cannot write as ", tflite_format::TitleOf(flavour), ": ",
-                   patch.status().message()));
+absl::StatusOr<EncodedModel> EncodeTflite(
+    const Module& module, const FormatOptions& /*options*/ = {}) {
+  const auto patch = std::make_shared<absl::StatusOr<tflite_format::Patch>>(
+      tflite_format::PlanPatch(module));
+  const auto* source = tflite_format::TfliteSource::Of(module);
+  if (const absl::Status& status = patch->status(); !status.ok()) {
+    const Flavour flavour =
+        source != nullptr ? source->layout.flavour : Flavour::kTflite;
+    return absl::Status(status.code(),
+                        absl::StrCat("cannot write as ", TitleOf(flavour), ": ",
+                                     status.message()));
+  }
+  const auto write = [patch](PieceSink sink) {
+    (*patch)->Write(sink);
+    return std::vector<Diagnostic>();
+  };
+  return EncodedModel{write, source->layout.file.size(), &source->origin};
+}
+
+template <Flavour kFlavour>
+Format FormatOfFlavour(const std::string& name) {
+  const auto has_mark = [](std::string_view bytes) {
+    return tflite_format::FlavourOf(bytes) == kFlavour;
+  };
+  const auto read = [](const ModelFile& model,
+                       const FormatOptions& /*options*/) {
+    return tflite_format::ReadModel(model, kFlavour);
+  };
+  return {name,
+          std::string(TitleOf(kFlavour)),
+          {"." + name},
+          has_mark,
+          read,
+          EncodeTflite,
+          {}};
 }
 
 }  // namespace
 
 absl::StatusOr<Module> ReadTfliteFile(const std::string& path) {
-  NK_ASSIGN_OR_RETURN(file::ModelOrigin origin, file::ModelOrigin::Open(path));
-  return file::AtPath(path, tflite_format::ReadModel(std::move(origin)));
+  NK_ASSIGN_OR_RETURN(const ModelFile model, file::OpenModel(path));
+  return file::AtPath(path, tflite_format::ReadModel(model));
 }
 
 absl::StatusOr<Module> ReadTflite(std::string bytes) {
-  const auto source = std::make_shared<TfliteSource>();
-  source->owned_bytes = std::move(bytes);
-  source->layout.file = source->owned_bytes;
-  return tflite_format::ReadModel(source);
+  return tflite_format::ReadModel(file::HoldModel(std::move(bytes)));
 }
 
 absl::StatusOr<Module> ReadTfliteView(std::string_view bytes) {
-  if (reinterpret_cast<uintptr_t>(bytes.data()) % alignof(uint64_t) != 0) {
+  if (reinterpret_cast<uintptr_t>(bytes.data()) % alignof(uint64_t) != 0)
     return ReadTflite(std::string(bytes));
-  }
-  const auto source = std::make_shared<TfliteSource>();
-  source->layout.file = bytes;
-  return tflite_format::ReadModel(source);
+  return tflite_format::ReadModel({"", bytes, nullptr});
 }
 
 absl::StatusOr<std::string> WriteTflite(const Module& module) {
-  NK_ASSIGN_OR_RETURN(Patch patch, PatchFor(module));
-  std::string bytes;
-  patch.Write([&](std::string_view piece) { bytes += piece; });
-  return bytes;
+  return file::BytesOf(EncodeTflite(module));
 }
 
 absl::StatusOr<WriteResult> WriteTfliteFile(const Module& module,
                                             const std::string& path,
                                             const WriteOptions& options) {
-  NK_ASSIGN_OR_RETURN(file::OutputTarget target, file::FindOutputTarget(path));
-  NK_ASSIGN_OR_RETURN(Patch patch, file::AtPath(path, PatchFor(module)));
-  return file::WriteModel(
-      std::move(target), options, &TfliteSource::Of(module)->origin,
-      [&](file::PieceSink sink) { patch.Write(sink); },
-      internal::ModuleAccess::text_edits(module).respelled);
+  return file::WriteModel(module, EncodeTflite(module), path, options);
 }
+
+Format TfliteFormat() { return FormatOfFlavour<Flavour::kTflite>("tflite"); }
+Format CircleFormat() { return FormatOfFlavour<Flavour::kCircle>("circle"); }
 
 }  // namespace namekeep

@@ -14,7 +14,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "namekeep/converters/file/write_options.h"
+#include "namekeep/converters/format.h"
 #include "namekeep/ir/module.h"
 
 namespace namekeep {
@@ -41,6 +41,9 @@ absl::StatusOr<std::string> WriteTflite(const Module& module);
 absl::StatusOr<WriteResult> WriteTfliteFile(const Module& module,
                                             const std::string& path,
                                             const WriteOptions& options = {});
+
+Format TfliteFormat();
+Format CircleFormat();
 
 }  // namespace namekeep
 

@@ -7,10 +7,12 @@
 
 namespace namekeep {
 
-Module::Module() { AddGraph(GraphRole::kMain, ""); }
+Module::Module(NamingRules rules) : rules_(std::move(rules)) {
+  AddGraph(GraphRole::kMain, "");
+}
 
-void Module::Adopt(std::shared_ptr<const internal::Source> source,
-                   const internal::Capacity& capacity) {
+void Module::Adopt(std::shared_ptr<const Source> source,
+                   const Capacity& capacity) {
   source_ = std::move(source);
   names_.arena_.Borrow(source_->bytes());
   arena_.Borrow(source_->bytes());
@@ -23,6 +25,49 @@ void Module::Adopt(std::shared_ptr<const internal::Source> source,
   values_.reserve(roomy(capacity.values));
   uses_.reserve(roomy(capacity.uses));
   use_values_.reserve(roomy(capacity.uses));
+}
+
+TextEdits& Module::EditText() {
+  ++revision_;
+  ++label_edits_;
+  return text_edits_;
+}
+
+void Module::Relabel(GraphId graph, GraphRole role, std::string_view label,
+                     std::optional<int> list_index) {
+  graphs_[graph].role = role;
+  graphs_[graph].label = symbols_.Intern(label);
+  graphs_[graph].list_index = list_index.value_or(-1);
+}
+
+std::pair<std::string_view, std::string_view> Module::function_label(
+    GraphId function) const {
+  const std::string_view whole = label(function);
+  const size_t size = graphs_[function].overload_bytes;
+  return {whole.substr(0, whole.size() - (size > 0 ? size + 1 : 0)),
+          whole.substr(whole.size() - size)};
+}
+
+void Module::SetFunctionLabel(GraphId function, std::string_view kind,
+                              std::string_view overload) {
+  graphs_[function].label = symbols_.Intern(
+      std::string(kind).append(overload.empty() ? "" : ":").append(overload));
+  graphs_[function].overload_bytes = static_cast<uint32_t>(overload.size());
+}
+
+UseId Module::AddReference(GraphId graph, UseKind kind) {
+  const UseId use = NewUse(kind, graph.index(), ValueId());
+  return graphs_[graph].references.emplace_back(use);
+}
+
+UseId Module::AddReference(NodeId node, UseKind kind) {
+  const UseId use = NewUse(kind, node.index(), ValueId());
+  return MutableExtras(node).references.emplace_back(use);
+}
+
+void Module::SetDialects(GraphId root, std::vector<DialectVersion> dialects) {
+  dialects_[root] = std::move(dialects);
+  ++revision_;
 }
 
 void Module::SetDialectVersion(GraphId graph, std::string_view dialect,

@@ -1,7 +1,10 @@
 #ifndef NAMEKEEP_IR_CORE_MODULE_SURGERY_H_
 #define NAMEKEEP_IR_CORE_MODULE_SURGERY_H_
 
+#include <string>
 #include <string_view>
+#include <utility>
+#include <variant>
 
 #include "absl/functional/function_ref.h"
 #include "namekeep/ir/ids.h"
@@ -9,10 +12,46 @@
 
 namespace namekeep::internal {
 
-// Edits for a lowering, in which a value keeps its id, and so its name, its
-// uses and its place in a name map, while what defines it changes.
+// Edits that only this project's passes make.
 class ModuleSurgery {
  public:
+  // These respell symbols. The caller tells the writer, through EditText.
+  static void SetKind(Module& module, NodeId node, std::string_view kind) {
+    module.nodes_[node].kind = module.symbols_.Intern(kind);
+  }
+  static void RespellDialects(Module& module, const Respelling& respelling) {
+    for (auto& [root, dialects] : module.dialects_) {
+      for (DialectVersion& each : dialects) {
+        each.dialect =
+            std::string(respelling.Of(Symbol::kDialect, each.dialect));
+      }
+    }
+  }
+  static void SetSpelling(Module& module, TypeId type, std::string spelling) {
+    module.type_ids_.erase(module.types_[type]);
+    module.types_[type].spelling = std::move(spelling);
+    module.type_ids_.try_emplace(module.types_[type], type);
+  }
+  // For a string or a TextAttribute.
+  static void SetText(Module& module, AttributeId id, std::string_view text) {
+    AttributeValue& value = module.attributes_[id].value;
+    text = module.arena_.Keep(text);
+    value = std::holds_alternative<TextAttribute>(value)
+                ? AttributeValue(TextAttribute{text})
+                : text;
+  }
+
+  // For a use that only describes its value.
+  static void DropUse(Module& module, UseId use) { module.DropUse(use); }
+
+  // Whether any node, erased ones too, has had that kind.
+  static bool HasHadKind(const Module& module, std::string_view kind) {
+    return module.symbols_.Find(kind).valid();
+  }
+
+  // The rest are for a lowering, in which a value keeps its id, and so its
+  // name, its uses and its place in a name map, while what defines it changes.
+
   // Both must be results in one graph. Each takes the other's place.
   static void SwapResults(Module& module, ValueId a, ValueId b);
 

@@ -11,7 +11,6 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/module.h"
@@ -64,12 +63,8 @@ inline NameId NameOf(const Module& module, Holder holder) {
 }
 
 inline bool IsPinned(const Module& module, Holder holder) {
-  if (holder.graph().valid()) {
-    return ModuleAccess::HasPinnedName(module, holder.graph());
-  }
-  if (holder.node().valid()) {
-    return ModuleAccess::HasPinnedName(module, holder.node());
-  }
+  if (holder.graph().valid()) return module.is_pinned(holder.graph());
+  if (holder.node().valid()) return module.is_pinned(holder.node());
   return holder.value().valid() && module.is_pinned(holder.value());
 }
 

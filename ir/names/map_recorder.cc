@@ -5,13 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/names/digests.h"
 #include "namekeep/ir/names/holders.h"
-#include "namekeep/ir/names/loose_text.h"
 #include "namekeep/ir/names/namesakes.h"
+#include "namekeep/ir/names/stored_texts.h"
 
 namespace namekeep {
 namespace {
@@ -32,14 +31,14 @@ std::optional<uint32_t> NthIfShared(const Namesakes& namesakes, Holder holder,
 struct MapRecorder::Before {
   Namesakes namesakes;
   uint64_t wiring;
-  internal::TextEdits texts;
+  TextEdits texts;
 };
 
 MapRecorder::MapRecorder(const Module& module)
     : module_(module),
-      before_(std::make_unique<Before>(
-          Before{Namesakes(module), internal::WiringDigest(module),
-                 internal::ModuleAccess::text_edits(module)})) {}
+      before_(std::make_unique<Before>(Before{Namesakes(module),
+                                              internal::WiringDigest(module),
+                                              module.text_edits()})) {}
 
 MapRecorder::~MapRecorder() = default;
 

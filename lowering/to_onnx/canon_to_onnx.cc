@@ -5,14 +5,14 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "absl/types/span.h"
-#include "namekeep/converters/onnx/dialect.h"
-#include "namekeep/ir/core/module_access.h"
+#include "namekeep/converters/onnx/rules.h"
 #include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/name_map.h"
+#include "namekeep/ir/remedy.h"
 #include "namekeep/ir/report/remarks.h"
 #include "namekeep/ir/walk.h"
 #include "namekeep/lowering/nodes/node_view.h"
@@ -68,7 +68,7 @@ void DropSignatures(Module& module, PassResult& result) {
         "ONNX has no signatures, so ", Quote(module.name(id)),
         " goes by its tensor's name, ", Quote(module.name(module.value(id)))));
     note.severity = Severity::kNote;
-    note.advice = "--from-signature uses the signature's names";
+    note.advice = CiteOption("from-signature") + " uses the signature's names";
     result.diagnostics.push_back(std::move(note));
     break;
   }
@@ -120,10 +120,8 @@ absl::StatusOr<PassResult> CanonToOnnxPass::Run(Module& module) {
     module.SetName(graph, "main");
     result.renames.push_back({Holder(graph), NameId(), module.name_id(graph)});
   }
-  internal::ModuleAccess::SetConventions(module,
-                                         onnx_format::OnnxConventions());
-  internal::ModuleAccess::SetDialects(module, graph,
-                                      {{"onnx", kLoweredOnnxOpset}});
+  module.SetRules(onnx_format::OnnxRules());
+  module.SetDialects(graph, {{"onnx", kLoweredOnnxOpset}});
   return result;
 }
 

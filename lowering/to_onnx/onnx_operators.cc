@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "absl/types/span.h"
-#include "namekeep/converters/onnx/element_types.h"
-#include "namekeep/ir/core/module_access.h"
+#include "namekeep/dialects/onnx.h"
+#include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/types.h"
 #include "namekeep/lowering/nodes/nn_types.h"
 #include "namekeep/lowering/nodes/node_maker.h"
@@ -73,7 +73,7 @@ ValueId ConstGen(Op op) { return op.Constant(op.view.Data("value")); }
 
 ValueId CastTo(Op op, ValueId x, ElementType element) {
   return op.Add("Cast", {x},
-                {{"to", static_cast<int64_t>(onnx_format::CodeOf(element))}});
+                {{"to", static_cast<int64_t>(dialects::OnnxCodeOf(element))}});
 }
 
 ValueId Cast(Op op) { return CastTo(op, op.In(0), CastTarget(op.view)); }
@@ -197,7 +197,7 @@ ValueId ResizeBilinear(Op op) {
   // onnxruntime would move a model's own Transpose past the Resize, and then
   // have no kernel for those axes. It moves none past a Flatten.
   const ValueId input =
-      internal::ModuleAccess::HasHadKind(op.module, "canon::TensorTranspose")
+      internal::ModuleSurgery::HasHadKind(op.module, "canon::TensorTranspose")
           ? op.Add("Reshape",
                    {op.Add("Flatten", {op.In(0)}), op.Add("Shape", {op.In(0)})})
           : op.In(0);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "namekeep/dialects/onnx.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/matching/matcher/dependents.h"
 #include "namekeep/matching/matcher/fingerprint.h"
@@ -55,7 +56,7 @@ std::optional<size_t> Expressions::UnchangedOperand(NodeId node,
   for (size_t slot = 0;
        slot < 2 && reads.size() == 2 && role(node) == Role::kAffine; ++slot) {
     const std::optional<float> neutral =
-        NeutralOperand(module_.kind(node), slot);
+        dialects::OperatorOf(module_, node).NeutralOperand(slot);
     if (!neutral.has_value() || !reads[slot].valid() ||
         nature(reads[slot]) != Nature::kConstant) {
       continue;
@@ -75,19 +76,19 @@ ValueId Expressions::Copied(ValueId value) const {
 
 void Expressions::AddNode(NodeId node) {
   NodeFacts& facts = nodes_[node];
-  facts.role = RoleOf(module_.kind(node));
+  const dialects::Operator known = dialects::OperatorOf(module_, node);
+  facts.role = known.role;
   const Values reads = Reads(node);
   const absl::Span<const ValueId> results = module_.results(node);
-  ElementType element = facts.role == Role::kShapeQuery
-                            ? ElementType::kInt64
-                            : CastTarget(module_, node);
+
   const ElementType given = !reads.empty() && reads[0].valid()
                                 ? values_[reads[0]].element
                                 : ElementType::kUnknown;
-  const bool is_idle_cast = facts.role == Role::kMayVanish &&
-                            element == given &&
+  const ElementType element =
+      dialects::ResultType(module_, node, {given, TypeId()}).element;
+  const bool is_idle_cast = known.Has(dialects::kCasts) && element == given &&
                             element != ElementType::kUnknown;
-  if (KeepsElementType(module_.kind(node))) element = given;
+
   if (results.size() == 1 && results[0].valid()) {
     if (facts.role == Role::kConstant && reads.empty()) {
       return AddConstant(results[0]);

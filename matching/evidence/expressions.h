@@ -9,14 +9,16 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/types/span.h"
+#include "namekeep/dialects/operators.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/types.h"
-#include "namekeep/matching/evidence/operator_facts.h"
 #include "namekeep/matching/matcher/contents.h"
 #include "namekeep/matching/matcher/node_order.h"
 
 namespace namekeep::matching {
+
+using dialects::Role;
 
 // What a value depends on. A result is as high in this order as its operands.
 enum class Nature : uint8_t {

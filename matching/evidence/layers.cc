@@ -3,7 +3,7 @@
 #include <cstddef>
 
 #include "absl/types/span.h"
-#include "namekeep/matching/evidence/operator_facts.h"
+#include "namekeep/dialects/operators.h"
 
 namespace namekeep::matching {
 namespace {
@@ -71,8 +71,12 @@ Layers::Layers(const Expressions& expressions) {
 }
 
 void Layers::AddFlattened(const Expressions& expressions, Layer layer) {
+  const auto takes_flat_input = [&](NodeId node) {
+    return dialects::OperatorOf(expressions.module(), node)
+        .Has(dialects::kTakesFlatInput);
+  };
   const NodeId before = expressions.producer(layer.input);
-  if (expressions.module().kind(layer.head) != "onnx::Gemm" ||
+  if (!takes_flat_input(layer.head) ||
       expressions.role(before) != Role::kReshape ||
       !HasOneReader(expressions, layer.result) ||
       expressions.readers(layer.result).empty()) {
@@ -88,7 +92,7 @@ void Layers::AddFlattened(const Expressions& expressions, Layer layer) {
   }
   // The last reshape may have become the next product's first.
   for (const NodeId reader : expressions.readers(results[0])) {
-    if (expressions.module().kind(reader) == "onnx::Gemm") return;
+    if (takes_flat_input(reader)) return;
   }
   layer.result = results[0];
   layer.is_flattened = true;

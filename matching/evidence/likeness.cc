@@ -9,9 +9,9 @@
 
 #include "absl/strings/match.h"
 #include "absl/types/span.h"
+#include "namekeep/dialects/operators.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/types.h"
-#include "namekeep/matching/evidence/operator_facts.h"
 #include "namekeep/matching/matcher/dependents.h"
 #include "namekeep/matching/matcher/node_order.h"
 
@@ -134,9 +134,10 @@ bool Likeness::HaveAlikeWeights(NodeId ours, NodeId theirs) const {
   }
   const std::vector<int64_t> x = SizesOf(a_.module(), left[1]);
   const std::vector<int64_t> y = SizesOf(b_.module(), right[1]);
-  const bool are_filters = a_.module().kind(ours) == "onnx::Conv" &&
-                           a_.nature(left[1]) == Nature::kConstant &&
-                           b_.nature(right[1]) == Nature::kConstant;
+  const bool are_filters =
+      dialects::OperatorOf(a_.module(), ours).Has(dialects::kHasFilters) &&
+      a_.nature(left[1]) == Nature::kConstant &&
+      b_.nature(right[1]) == Nature::kConstant;
   return (x.empty() || y.empty() || x == y) &&
          (!are_filters ||
           AreInProportion(a_.contents().StartOfFirstRow(left[1]),

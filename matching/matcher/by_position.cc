@@ -7,7 +7,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/types/span.h"
 #include "namekeep/ir/entities.h"
-#include "namekeep/ir/names/symbols.h"
+#include "namekeep/passes/text/symbols.h"
 
 namespace namekeep::matching {
 namespace {

@@ -149,8 +149,8 @@ class ChangeFinder {
       return versions;
     }
     for (const DialectVersion& entry : module.dialects(root)) {
-      versions[contents.symbols().Of(internal::Symbol::kDialect,
-                                     entry.dialect)] = entry.version;
+      versions[contents.symbols().Of(Symbol::kDialect, entry.dialect)] =
+          entry.version;
     }
     return versions;
   }

@@ -11,19 +11,17 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/strip.h"
 #include "absl/types/span.h"
+#include "namekeep/dialects/caffe2.h"
+#include "namekeep/dialects/onnx.h"
+#include "namekeep/dialects/operators.h"
 #include "namekeep/ir/attribute.h"
-#include "namekeep/ir/core/module_access.h"
-#include "namekeep/ir/core/source.h"
 #include "namekeep/ir/names/holders.h"
-#include "namekeep/ir/names/loose_text.h"
+#include "namekeep/ir/source.h"
 #include "namekeep/ir/types.h"
-#include "namekeep/matching/evidence/operator_facts.h"
 #include "namekeep/matching/matcher/fingerprint.h"
 
 namespace namekeep::matching {
 namespace {
-
-using internal::ModuleAccess;
 
 uint64_t OfBytes(std::string_view bytes) {
   return Fingerprint().AddBytes(bytes).value();
@@ -147,13 +145,12 @@ uint64_t Contents::Of(TensorId tensor) {
 }
 
 uint64_t Contents::Of(NodeId node, AttributeId attribute) {
-  if (IsDefault(module_, node, attribute)) return 0;
+  if (dialects::IsDefault(module_, node, attribute)) return 0;
   const AttributeValue& value = module_.attribute_value(attribute);
   Fingerprint print;
   print.AddBytes(module_.attribute_name(attribute)).Add(value.index());
   if (const auto member = internal::MemberIn(module_, node, attribute)) {
-    return print.AddBytes(symbols_.Of(internal::Symbol::kMember, *member))
-        .value();
+    return print.AddBytes(symbols_.Of(Symbol::kMember, *member)).value();
   }
   std::visit([&](const auto& item) { AddItem(*this, item, print); }, value);
   return print.value();
@@ -162,7 +159,7 @@ uint64_t Contents::Of(NodeId node, AttributeId attribute) {
 uint64_t Contents::OfNode(NodeId node, bool with_padding) {
   uint64_t attributes = 0;
   for (const AttributeId id : module_.attributes(node)) {
-    if (with_padding || !IsPadding(module_.attribute_name(id))) {
+    if (with_padding || !dialects::IsPadding(module_.attribute_name(id))) {
       attributes += Of(node, id);
     }
   }
@@ -183,13 +180,13 @@ uint64_t Contents::Details(Holder holder) const {
     if (!bytes.empty()) print.AddBytes(bytes);
   };
   if (holder.node().valid()) {
-    add(internal::WithoutDebugInfo(ModuleAccess::Note(
-        module_, holder.node(), internal::NodeNote::kForeignFields)));
+    add(dialects::WithoutDebugInfo(
+        module_.note(holder.node(), NodeNote::kUnmodelled)));
   }
   if (holder.graph().valid()) {
-    add(ModuleAccess::ForeignFields(module_, holder.graph()));
+    add(module_.unmodelled(holder.graph()));
   }
-  if (const internal::Source* source = ModuleAccess::source(module_)) {
+  if (const Source* source = module_.source()) {
     source->ForEachDetail(holder, add);
   }
   return print.value();

@@ -12,7 +12,7 @@
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/name_map.h"
-#include "namekeep/ir/names/symbols.h"
+#include "namekeep/passes/text/symbols.h"
 
 namespace namekeep::matching {
 
@@ -21,12 +21,12 @@ namespace namekeep::matching {
 class Contents {
  public:
   // All counts as if `symbols` had been applied.
-  explicit Contents(const Module& module, internal::Respelling symbols = {})
+  explicit Contents(const Module& module, Respelling symbols = {})
       : module_(module), symbols_(std::move(symbols)) {}
 
   const Module& module() const { return module_; }
 
-  const internal::Respelling& symbols() const { return symbols_; }
+  const Respelling& symbols() const { return symbols_; }
   // It lasts until the next call.
   std::string_view KindOf(NodeId node) {
     if (symbols_.table.empty()) return module_.kind(node);
@@ -74,7 +74,7 @@ class Contents {
   }
 
   const Module& module_;
-  internal::Respelling symbols_;
+  Respelling symbols_;
   std::string kind_;
   IdVector<TypeId, uint64_t> types_;
   IdVector<TensorId, uint64_t> bytes_;

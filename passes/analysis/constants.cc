@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/types/span.h"
-#include "namekeep/ir/core/module_access.h"
+#include "namekeep/dialects/operators.h"
 
 namespace namekeep::internal {
 namespace {
@@ -51,9 +51,8 @@ bool SameValue(const AttributeValue& a, const AttributeValue& b) {
 }  // namespace
 
 bool IsConstantNode(const Module& module, NodeId node) {
-  const std::string& kind = ModuleAccess::conventions(module).constant_kind;
-  return !kind.empty() && module.kind(node) == kind &&
-         module.operands(node).empty() && module.regions(node).empty();
+  return module.operands(node).empty() && module.regions(node).empty() &&
+         dialects::OperatorOf(module, node).role == dialects::Role::kConstant;
 }
 
 bool IsConstant(const Module& module, ValueId value) {

@@ -5,7 +5,6 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/status/status.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/name_map.h"
 #include "namekeep/ir/report/remarks.h"
@@ -14,7 +13,7 @@ namespace namekeep::internal {
 
 std::vector<Diagnostic> FindDataFaults(const Module& module) {
   std::vector<Diagnostic> faults;
-  const Source* source = ModuleAccess::source(module);
+  const Source* source = module.source();
   if (source == nullptr || source->external_files().empty()) return faults;
   Locator locator(module);
   Holder place(module.main_graph());

@@ -3,7 +3,6 @@
 #include <string_view>
 
 #include "absl/container/flat_hash_map.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/names/scoped_names.h"
 #include "namekeep/ir/walk.h"
@@ -22,7 +21,7 @@ class DefinitionFaultFinder {
       : module_(module),
         findings_(findings),
         checks_nodes_(checks_nodes),
-        conventions_(ModuleAccess::conventions(module)),
+        rules_(module.rules()),
         visible_(module.names().size()),
         holders_(module.value_ids().size()),
         node_holders_(checks_nodes ? module.names().size() : 0),
@@ -53,7 +52,7 @@ class DefinitionFaultFinder {
 
   void Report(FaultKind kind, NameId name, FaultPlace subject,
               FaultPlace other = {}, bool repairable = true) {
-    if (IsHarmless(conventions_, kind)) {
+    if (IsHarmless(rules_, kind)) {
       findings_.reused_names += kind == FaultKind::kDuplicateValue ? 1 : 0;
     } else {
       findings_.faults.push_back(
@@ -69,7 +68,7 @@ class DefinitionFaultFinder {
         Report(FaultKind::kDuplicateFunction, NameId(), graph, first->second,
                false);
       }
-    } else if (conventions_.names_required && !module_.name_id(graph).valid()) {
+    } else if (rules_.names_required && !module_.name_id(graph).valid()) {
       Report(graph == module_.main_graph() ? FaultKind::kUnnamedMainGraph
                                            : FaultKind::kUnnamedRegion,
              NameId(), graph);
@@ -80,10 +79,7 @@ class DefinitionFaultFinder {
     const NameId name = module_.name_id(node);
     if (!name.valid()) {
       findings_.unnamed_nodes +=
-          conventions_.nodes_have_names &&
-                  !ModuleAccess::HasPinnedName(module_, node)
-              ? 1
-              : 0;
+          rules_.nodes_have_names && !module_.is_pinned(node) ? 1 : 0;
       return;
     }
     NodeId& holder = node_holders_[name];
@@ -96,8 +92,7 @@ class DefinitionFaultFinder {
     Report(holder_is_constant || is_constant ? FaultKind::kDuplicateConstantNode
                                              : FaultKind::kDuplicateNode,
            name, node, holder,
-           !ModuleAccess::HasPinnedName(module_, node) ||
-               !ModuleAccess::HasPinnedName(module_, holder));
+           !module_.is_pinned(node) || !module_.is_pinned(holder));
     // The next namesake must meet this node, where the clash is the worse one.
     if (holder_is_constant && !is_constant) holder = node;
   }
@@ -106,7 +101,7 @@ class DefinitionFaultFinder {
     const NameId name = module_.name_id(value);
     if (module_.is_pinned(value)) ++findings_.pinned_values;
     if (!name.valid()) {
-      if (conventions_.names_required || conventions_.value_names_expected) {
+      if (rules_.names_required || rules_.value_names_expected) {
         Report(FaultKind::kUnnamedValue, name, value);
       } else {
         ++findings_.unnamed_values;
@@ -133,7 +128,7 @@ class DefinitionFaultFinder {
 
   void ReportDuplicate(ValueId value, ValueId first, ValueId previous) {
     const NameId name = module_.name_id(value);
-    if (!conventions_.links_by_name) {
+    if (!rules_.links_by_name) {
       if (!module_.are_tied(value, first)) {
         Report(FaultKind::kDuplicateValue, name, value, first,
                !module_.is_pinned(value) || !module_.is_pinned(first));
@@ -247,7 +242,7 @@ class DefinitionFaultFinder {
   DataComparer data_{module_};
   Findings& findings_;
   bool checks_nodes_;
-  const Conventions& conventions_;
+  const NamingRules& rules_;
   ScopedNames<ValueId> visible_;
   IdVector<ValueId, Holders> holders_;
   // From a graph's first definition of a name to its first pinned one.

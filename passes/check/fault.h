@@ -5,8 +5,8 @@
 #include <variant>
 #include <vector>
 
-#include "namekeep/ir/core/conventions.h"
 #include "namekeep/ir/ids.h"
+#include "namekeep/ir/naming_rules.h"
 #include "namekeep/support/arrays/array_allocator.h"
 
 namespace namekeep::internal {
@@ -39,9 +39,9 @@ struct Fault {
   FaultPlace other;  // The earlier or outer holder of the name, if any.
 };
 
-inline bool IsHarmless(const Conventions& conventions, FaultKind kind) {
-  const auto found = conventions.verdicts.find(kind);
-  return found != conventions.verdicts.end() &&
+inline bool IsHarmless(const NamingRules& rules, FaultKind kind) {
+  const auto found = rules.verdicts.find(kind);
+  return found != rules.verdicts.end() &&
          found->second.severity == Severity::kNote;
 }
 

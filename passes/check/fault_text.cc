@@ -11,44 +11,37 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/escape.h"
+#include "namekeep/ir/remedy.h"
 #include "namekeep/support/text/plural.h"
 
 namespace namekeep::internal {
 namespace {
 
-struct Wording {
+struct FaultWords {
   std::string_view code;
   std::string_view message;  // With $ for the name.
   std::string_view other_label;
   std::string_view subject_label;
-  std::string_view repaired = "`namekeep fix` repairs it";
+  std::string_view repaired = "repairs it";  // What `fix` does.
   std::string_view unrepaired = "no renaming can repair it";
 };
 
-Wording WordingOf(FaultKind kind) {
+FaultWords WordsFor(FaultKind kind) {
   constexpr std::string_view kShadows =
       "value $ has the name of a value in an enclosing graph";
   constexpr std::string_view kConflicts =
       "value $ is defined twice, with different data";
-  constexpr std::string_view kInsertsIdentity =
-      "`namekeep fix` inserts an Identity";
+  constexpr std::string_view kInsertsIdentity = "inserts an Identity";
   constexpr std::string_view kLacksIdentity =
       "an Identity would repair it, but the output is pinned or the opset has "
       "none for its type";
-  constexpr std::string_view kByPosition =
-      "`namekeep rename --kind signature` names one, with --set-input N=NEW or "
-      "--set-output N=NEW";
   switch (kind) {
     case FaultKind::kDuplicateValue:
     case FaultKind::kDuplicateConstant:
-      return {"duplicate-value",
-              "value $ is defined twice",
-              "first",
-              "again",
-              "`namekeep fix` repairs it",
-              "both are pinned, so neither can be renamed"};
+      return {"duplicate-value", "value $ is defined twice",
+              "first",           "again",
+              "repairs it",      "both are pinned, so neither can be renamed"};
     case FaultKind::kConflictingInitializers:
     case FaultKind::kConflictingConstants:
     case FaultKind::kOtherConflict:
@@ -109,11 +102,7 @@ Wording WordingOf(FaultKind kind) {
               kLacksIdentity};
     case FaultKind::kStaleReference:
       return {"stale-reference",
-              "$ is mentioned, but no such value is in reach",
-              "",
-              "at",
-              "",
-              "`namekeep fix` leaves it, and gives that name to nothing else"};
+              "$ is mentioned, but no such value is in reach", "", "at"};
     case FaultKind::kReadBeforeDefinition:
       return {"node-order", "", "", ""};
     case FaultKind::kUnnamedValue:
@@ -125,52 +114,55 @@ Wording WordingOf(FaultKind kind) {
     case FaultKind::kUnnamedRegion:
       return {"missing-name", "a graph has no name", "", "at"};
     case FaultKind::kDuplicateSignature:
-      return {"duplicate-signature",
-              "signature key $ is used twice",
-              "first",
-              "again",
-              "",
-              "`namekeep rename --kind signature --scope PATH --set OLD=NEW` "
-              "renames that of one graph"};
+      return {"duplicate-signature", "signature key $ is used twice", "first",
+              "again"};
     case FaultKind::kDuplicateSignatureName:
-      return {"duplicate-signature-name",
-              "a signature uses the name $ twice",
-              "first",
-              "again",
-              "",
-              kByPosition};
+      return {"duplicate-signature-name", "a signature uses the name $ twice",
+              "first", "again"};
     case FaultKind::kUnnamedSignature:
       return {"missing-signature-name", "a signature has no key", "", "at"};
     case FaultKind::kUnnamedSignatureEnd:
       return {"missing-signature-name",
-              "an input or output of a signature has no name",
-              "",
-              "at",
-              "",
-              kByPosition};
+              "an input or output of a signature has no name", "", "at"};
   }
   return {};
 }
 
-std::string_view WhatFixDoes(const Fault& fault, const Wording& wording) {
+std::string WhatFixDoes(const Fault& fault, const FaultWords& wording) {
+  const std::string fix = Cite(Action::kFix);
+  const std::string refuses = absl::StrCat(
+      ", so ", fix, " refuses it unless given ", CiteOption("bind-in-order"));
   switch (fault.reading) {
     case Reading::kLast:
-      return "`namekeep fix` makes every read use the last, as onnxruntime "
-             "does";
+      return fix + " makes every read use the last, as onnxruntime does";
     case Reading::kPairedOutputs:
-      return "`namekeep fix` gives each output of that name one definition, in "
-             "order";
+      return fix + " gives each output of that name one definition, in order";
     case Reading::kDoubtful:
-      return "the file does not say which a read means, so `namekeep fix` "
-             "refuses it unless given --bind-in-order";
+      return "the file does not say which a read means" + refuses;
     case Reading::kDoubtfulConstants:
-      return "the file's order says otherwise, so `namekeep fix` refuses it "
-             "unless given --bind-in-order or --last-constant-wins";
+      return "the file's order says otherwise" + refuses + " or " +
+             CiteOption("last-constant-wins");
     case Reading::kInOrder:
     case Reading::kAny:
       break;
   }
-  return fault.repairable ? wording.repaired : wording.unrepaired;
+  if (fault.repairable) return absl::StrCat(fix, " ", wording.repaired);
+  const std::string rename = Cite(Action::kRename, "kind", "signature");
+  switch (fault.kind) {
+    case FaultKind::kStaleReference:
+      return fix + " leaves it, and gives that name to nothing else";
+    case FaultKind::kDuplicateSignature:
+      return absl::StrCat(rename, " renames that of one graph, with ",
+                          CiteOption("scope", "PATH"), " ",
+                          CiteOption("set", "OLD=NEW"));
+    case FaultKind::kDuplicateSignatureName:
+    case FaultKind::kUnnamedSignatureEnd:
+      return absl::StrCat(rename, " names one, with ",
+                          CiteOption("set-input", "N=NEW"), " or ",
+                          CiteOption("set-output", "N=NEW"));
+    default:
+      return std::string(wording.unrepaired);
+  }
 }
 
 // Calls `visit` with the place's id, if it has one.
@@ -204,7 +196,7 @@ bool IsInAuxiliaryGraph(const Module& module, const Fault& fault) {
 }
 
 const Verdict* VerdictOn(const Module& module, FaultKind kind) {
-  const auto& verdicts = ModuleAccess::conventions(module).verdicts;
+  const auto& verdicts = module.rules().verdicts;
   const auto found = verdicts.find(kind);
   return found == verdicts.end() ? nullptr : &found->second;
 }
@@ -225,7 +217,7 @@ Diagnostic NoteOf(std::string_view code, std::string message) {
 
 }  // namespace
 
-std::string_view FaultCode(FaultKind kind) { return WordingOf(kind).code; }
+std::string_view FaultCode(FaultKind kind) { return WordsFor(kind).code; }
 
 Severity FaultSeverity(const Module& module, const Fault& fault) {
   if (IsInAuxiliaryGraph(module, fault)) return Severity::kWarning;
@@ -235,7 +227,7 @@ Severity FaultSeverity(const Module& module, const Fault& fault) {
 
 Diagnostic DescribeFault(const Module& module, const Fault& fault,
                          Locator& locator) {
-  const Wording wording = WordingOf(fault.kind);
+  const FaultWords wording = WordsFor(fault.kind);
   Diagnostic diagnostic;
   diagnostic.severity = FaultSeverity(module, fault);
   diagnostic.code = wording.code;
@@ -273,26 +265,26 @@ std::optional<Diagnostic> UnnamedNote(const Findings& findings) {
     counts.push_back(Plural(findings.unnamed_values, "unnamed value"));
   }
   if (counts.empty()) return std::nullopt;
-  return NoteOf("unnamed",
-                absl::StrJoin(counts, " and ") +
-                    ", which is allowed; `namekeep fix` gives names");
+  return NoteOf("unnamed", absl::StrJoin(counts, " and ") +
+                               ", which is allowed; " + Cite(Action::kFix) +
+                               " gives names");
 }
 
 std::optional<Diagnostic> ReuseNote(const Findings& findings) {
   if (findings.reused_names == 0) return std::nullopt;
   return NoteOf("reused",
                 Plural(findings.reused_names, "write") +
-                    " to a name that was written before, which is allowed; "
-                    "`namekeep fix` gives each version its own");
+                    " to a name that was written before, which is allowed; " +
+                    Cite(Action::kFix) + " gives each version its own");
 }
 
 std::optional<Diagnostic> PinnedNote(const Module& module,
                                      const Findings& findings) {
   constexpr size_t kMaxListed = 3;
   if (findings.pinned_values == 0) return std::nullopt;
-  std::string message = absl::StrCat(
-      Plural(findings.pinned_values, "pinned name"),
-      ", never changed: ", ModuleAccess::conventions(module).why_pinned);
+  std::string message =
+      absl::StrCat(Plural(findings.pinned_values, "pinned name"),
+                   ", never changed: ", module.rules().why_pinned);
   const std::vector<ValueId>& shadows = findings.pinned_shadows;
   for (size_t i = 0; i < shadows.size() && i < kMaxListed; ++i) {
     absl::StrAppend(&message, i == 0 ? "; not counted as shadowing: " : ", ",
@@ -324,7 +316,7 @@ std::optional<Diagnostic> NodeOrderNote(const Module& module,
     absl::StrAppend(&message, "; ",
                     WhoMinds(module, *verdict, module.graph(use)));
   }
-  message += "; `namekeep opt --passes sort` orders them";
+  message += "; " + Cite(Action::kRunPasses, "passes", "sort") + " orders them";
   return NoteOf(FaultCode(FaultKind::kReadBeforeDefinition),
                 std::move(message));
 }

@@ -8,6 +8,7 @@
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/names/holders.h"
+#include "namekeep/ir/remedy.h"
 
 namespace namekeep::internal {
 
@@ -51,8 +52,8 @@ Diagnostic DescribeIllegalName(const Module& module, const Spelling& spelling,
       profile.empty()
           ? ""
           : absl::StrCat("the profile ", Quote(profile), " forbids this; "),
-      is_pinned ? "the name is pinned, so `namekeep legalize` leaves it"
-                : "`namekeep legalize` repairs it");
+      is_pinned ? "the name is pinned, so " : "", Cite(Action::kLegalize),
+      is_pinned ? " leaves it" : " repairs it");
   return diagnostic;
 }
 

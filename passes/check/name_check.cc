@@ -21,7 +21,6 @@
 #include "namekeep/passes/check/spelling.h"
 #include "namekeep/passes/check/use_faults.h"
 #include "namekeep/passes/name_profile.h"
-#include "namekeep/support/arrays/move_to_front.h"
 
 namespace namekeep {
 
@@ -80,8 +79,9 @@ NameCheck::NameCheck(const Module& module)
   const auto is_error = [&](const internal::Fault& fault) {
     return internal::FaultSeverity(module, fault) == Severity::kError;
   };
+  auto& all = state_->findings.faults;
   state_->error_count =
-      internal::MoveToFront(state_->findings.faults, is_error);
+      std::stable_partition(all.begin(), all.end(), is_error) - all.begin();
 }
 
 NameCheck::NameCheck(const Module& module, NameProfile profile)
@@ -92,7 +92,9 @@ NameCheck::NameCheck(const Module& module, NameProfile profile)
   const auto is_error = [&](Holder holder) {
     return !internal::IsPinned(module, holder);
   };
-  state_->illegal_errors = internal::MoveToFront(illegal, is_error);
+  state_->illegal_errors =
+      std::stable_partition(illegal.begin(), illegal.end(), is_error) -
+      illegal.begin();
 }
 
 NameCheck::~NameCheck() = default;

@@ -8,9 +8,9 @@
 #include <variant>
 
 #include "absl/strings/str_cat.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
+#include "namekeep/ir/remedy.h"
 #include "namekeep/passes/analysis/constants.h"
 #include "namekeep/passes/check/definition_faults.h"
 
@@ -102,7 +102,7 @@ class ReadingJudge {
       const auto roots = module_.root_graphs();
       has_overloads_ =
           std::any_of(roots.begin(), roots.end(), [&](GraphId root) {
-            return !ModuleAccess::FunctionLabel(module_, root).second.empty();
+            return !module_.function_label(root).second.empty();
           });
     }
     return *has_overloads_;
@@ -259,7 +259,7 @@ std::vector<UseId> OutputsOf(const Module& module,
 std::vector<ContestedName> FindContestedNames(const Module& module,
                                               Findings& findings) {
   std::vector<ContestedName> all;
-  const Source* source = ModuleAccess::source(module);
+  const Source* source = module.source();
   if (source == nullptr) return all;
   IdVector<NameId, uint32_t> newest;  // By the name in the file, from 1.
   std::vector<std::pair<Fault*, uint32_t>> owners;
@@ -297,17 +297,18 @@ absl::Status RefuseToGuess(const Module& module,
       " definitions, and the file does not say which a read means",
       "\n  read:   ", locator.Describe(contested.read),
       "\n  either: ", locator.Describe(module.value(contested.read)),
-      ", by the file's order; `namekeep fix --bind-in-order` chooses this",
-      "\n  or:     ", locator.Describe(contested.alternative),
-      is_runtimes ? ", as in onnxruntime; `namekeep fix --last-constant-wins` "
-                    "chooses this"
-                  : "; if so, the tool that wrote the file must give the two "
-                    "different names"));
+      ", by the file's order; ", Cite(Action::kFix, "bind-in-order"),
+      " chooses this", "\n  or:     ", locator.Describe(contested.alternative),
+      is_runtimes
+          ? ", as in onnxruntime; " + Cite(Action::kFix, "last-constant-wins") +
+                " chooses this"
+          : "; if so, the tool that wrote the file must give the two "
+            "different names"));
 }
 
 absl::Status RequireEvidentEdges(
     const Module& module, absl::FunctionRef<bool(ValueId, ValueId)> parts) {
-  if (!ModuleAccess::conventions(module).names_required) {
+  if (!module.rules().names_required) {
     return absl::OkStatus();
   }
   Findings findings;
@@ -324,7 +325,7 @@ absl::Status RequireEvidentEdges(
     return absl::FailedPreconditionError(absl::StrCat(
         "value ", Quote(module.name(values.back())), " has ", values.size(),
         " definitions, of which ", Locator(module).Describe(contested.read),
-        " does not mean the latest; run `namekeep fix` first"));
+        " does not mean the latest; run ", Cite(Action::kFix), " first"));
   }
   return absl::OkStatus();
 }

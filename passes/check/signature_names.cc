@@ -2,8 +2,9 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/ir/core/conventions.h"
 #include "namekeep/ir/escape.h"
+#include "namekeep/ir/naming_rules.h"
+#include "namekeep/ir/remedy.h"
 
 namespace namekeep::internal {
 
@@ -81,7 +82,7 @@ Diagnostic DescribeRivalry(const Module& module, Exposure exposure,
                                  " in the signatures, and takes the first");
   warning.places.emplace_back(locator.Locate(exposure.first)).label = "first";
   warning.places.emplace_back(locator.Locate(exposure.rival)).label = "again";
-  warning.advice = "add --set OLD=NEW to choose another";
+  warning.advice = "add " + CiteOption("set", "OLD=NEW") + " to choose another";
   return warning;
 }
 

@@ -1,32 +1,15 @@
 #include "namekeep/passes/check/use_faults.h"
 
 #include <cstddef>
-#include <string_view>
 
 #include "absl/container/flat_hash_map.h"
-#include "namekeep/ir/core/module_access.h"
+#include "namekeep/dialects/onnx.h"
+#include "namekeep/dialects/operators.h"
 #include "namekeep/ir/verify/cycles.h"
 #include "namekeep/ir/walk.h"
 
 namespace namekeep::internal {
 namespace {
-
-// Whether the module's operator set can pass `value` on inside `graph`.
-bool HasIdentityFor(const Module& module, GraphId graph, ValueId value) {
-  const Conventions& conventions = ModuleAccess::conventions(module);
-  const TypeId type = module.type(value);
-  const auto since = conventions.identity_since.find(
-      type.valid() ? module.type_info(type).kind : TypeKind::kTensor);
-  if (since == conventions.identity_since.end()) return false;
-  const std::string_view kind = conventions.identity_kind;
-  const auto version =
-      module.dialect_version(graph, kind.substr(0, kind.find("::")));
-  // A function that has no other use for the dialect takes the model's.
-  return version.value_or(module
-                              .dialect_version(module.main_graph(),
-                                               kind.substr(0, kind.find("::")))
-                              .value_or(0)) >= since->second;
-}
 
 class UseFaultFinder {
  public:
@@ -50,7 +33,7 @@ class UseFaultFinder {
 
  private:
   void Report(FaultKind kind, UseId use, FaultPlace other) {
-    if (IsHarmless(ModuleAccess::conventions(module_), kind)) return;
+    if (IsHarmless(module_.rules(), kind)) return;
     findings_.faults.emplace_back(FaultAt(kind, use)).other = other;
   }
 
@@ -75,8 +58,8 @@ class UseFaultFinder {
     const NodeId owner = module_.parent_node(graph);
     const bool is_function = module_.role(graph) == GraphRole::kFunction;
     const bool is_branch =
-        owner.valid() && module_.kind(owner) ==
-                             ModuleAccess::conventions(module_).branching_kind;
+        owner.valid() &&
+        dialects::OperatorOf(module_, owner).Has(dialects::kBranches);
     const bool must_differ =
         (is_function || is_branch) && module_.output_uses(graph).size() > 1;
     absl::flat_hash_map<ValueId, UseId> returned;
@@ -107,7 +90,7 @@ class UseFaultFinder {
 
   void CheckRegionOutput(GraphId region, UseId use) {
     const ValueId value = module_.value(use);
-    if (!ModuleAccess::conventions(module_).regions_define_outputs ||
+    if (!module_.rules().regions_define_outputs ||
         module_.graph(value) == region ||
         module_.kind(value) == ValueKind::kUndefined) {
       return;
@@ -118,13 +101,13 @@ class UseFaultFinder {
   // For an output that needs a value of its own.
   void ReportOutput(FaultKind kind, UseId use, FaultPlace other) {
     const GraphId graph = module_.graph(use);
-    if (IsHarmless(ModuleAccess::conventions(module_), kind)) return;
+    if (IsHarmless(module_.rules(), kind)) return;
     Fault& fault = findings_.faults.emplace_back(FaultAt(kind, use));
     fault.other = other;
     fault.repairable =
-        ModuleAccess::conventions(module_).regions_define_outputs &&
-        !ModuleAccess::HasPinnedInterface(module_, graph) &&
-        HasIdentityFor(module_, graph, module_.value(use));
+        module_.rules().regions_define_outputs &&
+        !module_.has_pinned_interface(graph) &&
+        !dialects::CopyKindFor(module_, graph, module_.value(use)).empty();
   }
 
   void CheckUse(UseId use) {
@@ -135,7 +118,7 @@ class UseFaultFinder {
       ReportUndefined(use, is_read);
       return;
     }
-    if (ModuleAccess::IsUndeclared(module_, value)) CheckUndeclared(use);
+    if (module_.is_undeclared(value)) CheckUndeclared(use);
     const NodeId producer = module_.producer(value);
     if (!is_read || !producer.valid()) return;
     if (!passed_[producer] && findings_.early_reads++ == 0) {
@@ -147,7 +130,7 @@ class UseFaultFinder {
   void CheckUndeclared(UseId use) {
     const GraphId main = module_.main_graph();
     if (module_.kind(use) == UseKind::kOperand && module_.graph(use) == main &&
-        !ModuleAccess::IsUndeclared(module_, module_.inputs(main).front()) &&
+        !module_.is_undeclared(module_.inputs(main).front()) &&
         undefined_.try_emplace(module_.value(use)).second) {
       Report(FaultKind::kUndeclaredInput, use, {});
     }

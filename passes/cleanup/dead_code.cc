@@ -2,18 +2,16 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <string>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/types/span.h"
-#include "namekeep/ir/core/conventions.h"
-#include "namekeep/ir/core/module_access.h"
+#include "namekeep/dialects/operators.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/ids.h"
+#include "namekeep/ir/remedy.h"
 #include "namekeep/ir/report/remarks.h"
 #include "namekeep/passes/check/readings.h"
 #include "namekeep/support/status_macros.h"
@@ -102,19 +100,6 @@ bool TouchesState(const Module& module, NodeId node) {
          });
 }
 
-bool MayBeImpure(const Module& module, NodeId node) {
-  const auto is_among = [&](const std::vector<std::string>& prefixes) {
-    return std::any_of(prefixes.begin(), prefixes.end(),
-                       [&](const std::string& prefix) {
-                         return absl::StartsWith(module.kind(node), prefix);
-                       });
-  };
-  const internal::Conventions& conventions =
-      internal::ModuleAccess::conventions(module);
-  return is_among(conventions.impure_kinds) &&
-         !is_among(conventions.pure_kinds);
-}
-
 // The node whose erasure takes the use with it; invalid if there is none.
 NodeId OwnerOf(const Module& module, UseId use) {
   return module.user(use).valid() ? module.user(use)
@@ -177,7 +162,7 @@ absl::StatusOr<PassResult> DeadCodePass::Run(Module& module) {
   const size_t needed = liveness.count();
   for (const NodeId node : module.node_ids()) {
     if (!options_.assume_pure && !module.is_erased(node) &&
-        MayBeImpure(module, node)) {
+        dialects::MayHaveEffects(module, node)) {
       liveness.Keep(node);
     }
   }
@@ -189,7 +174,8 @@ absl::StatusOr<PassResult> DeadCodePass::Run(Module& module) {
         absl::StrCat("kept ",
                      internal::Plural(liveness.count() - needed, "node"),
                      " that no output needs, for fear of side effects")));
-    result.diagnostics.back().advice = "the option assume-pure removes them";
+    result.diagnostics.back().advice =
+        CiteOption("assume-pure") + " removes them";
   }
   return result;
 }

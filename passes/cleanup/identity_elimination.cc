@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "namekeep/dialects/operators.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/name_map.h"
@@ -23,9 +23,8 @@ namespace namekeep {
 namespace {
 
 bool IsIdentity(const Module& module, NodeId node) {
-  const std::string_view kind = module.kind(node);
-  return (kind == "onnx::Identity" || kind == "nn::Identity" ||
-          kind == "canon::Forward") &&
+  return dialects::OperatorOf(module, node).role == dialects::Role::kCopy &&
+         !dialects::MayHaveEffects(module, node) &&
          module.operands(node).size() == 1 &&
          module.operands(node)[0].valid() && module.results(node).size() == 1 &&
          module.results(node)[0].valid();

@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "namekeep/ir/core/module_access.h"
+#include "namekeep/dialects/onnx.h"
+#include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/core/type_conflicts.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
@@ -16,6 +17,8 @@ namespace {
 
 // More are not compared each with each.
 constexpr size_t kMaxCandidates = 32;
+
+using dialects::KnownType;
 
 enum class Fit : uint8_t { kNo, kMaybe, kYes };
 
@@ -87,16 +90,13 @@ class AnnotationPlacer {
         }
       }
     }
-    const auto result_type = ModuleAccess::conventions(module_).result_type;
+
     for (const NodeId node : module_.node_ids()) {
-      if (result_type == nullptr || module_.is_erased(node) ||
-          module_.results(node).empty()) {
-        continue;
-      }
+      if (module_.is_erased(node) || module_.results(node).empty()) continue;
       const ValueId result = module_.results(node).front();
       if (!result.valid() || known_[result].shaped_like.valid()) continue;
       const auto operands = module_.operands(node);
-      known_[result] = result_type(
+      known_[result] = dialects::ResultType(
           module_, node,
           known_.GetOrDefault(operands.empty() ? ValueId() : operands.front()));
     }
@@ -183,7 +183,7 @@ class AnnotationPlacer {
         note.places.emplace_back(locator_.Locate(use)).label = "at";
         return note;
       });
-      ModuleAccess::DropUse(module_, use);
+      internal::ModuleSurgery::DropUse(module_, use);
     }
     return module_.revision() != revision;
   }
@@ -191,7 +191,7 @@ class AnnotationPlacer {
   Module& module_;
   absl::Span<const ContestedName> all_;
   DiagnosticList& diagnostics_;
-  const Source& source_ = *ModuleAccess::source(module_);
+  const Source& source_ = *module_.source();
   Locator locator_{module_};
   IdVector<ValueId, KnownType> known_;
 };

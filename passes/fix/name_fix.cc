@@ -7,9 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "absl/strings/str_cat.h"
-#include "namekeep/ir/core/module_access.h"
-#include "namekeep/ir/escape.h"
+#include "namekeep/dialects/onnx.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/passes/check/definition_faults.h"
 #include "namekeep/passes/check/fault.h"
@@ -26,7 +24,6 @@ namespace {
 
 using internal::DiagnosticList;
 using internal::Fault;
-using internal::FaultKind;
 
 bool NeedsIdentity(const Fault& fault) {
   return fault.repairable &&
@@ -80,7 +77,7 @@ void Report(const Module& module, const internal::Findings& findings,
 void InsertIdentity(Module& module, UseId output) {
   const GraphId graph = module.graph(output);
   const NodeId node = module.AddNode(
-      graph, internal::ModuleAccess::conventions(module).identity_kind,
+      graph, dialects::CopyKindFor(module, graph, module.value(output)),
       {module.value(output)});
   const std::string_view dialect = module.dialect(node);
   if (!module.dialect_version(graph, dialect).has_value()) {

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/name_allocator.h"
 #include "namekeep/ir/names/scoped_names.h"
 #include "namekeep/ir/walk.h"
@@ -30,7 +29,7 @@ class Uniquifier {
       : module_(module),
         rules_(rules),
         generator_(generator != nullptr ? *generator : default_generator_),
-        conventions_(ModuleAccess::conventions(module)),
+        naming_(module.rules()),
         visible_(module.names().size()),
         kept_anywhere_(module.names().size()),
         node_name_homes_(module.names().size()),
@@ -41,7 +40,7 @@ class Uniquifier {
       if (!module_.is_pinned(value)) fates_[value] = kLoses;
     }
     for (const NodeId node : module_.node_ids()) {
-      if (ModuleAccess::HasPinnedName(module_, node)) {
+      if (module_.is_pinned(node)) {
         pinned_node_names_.emplace(module_.graph(node), module_.name_id(node));
       }
     }
@@ -69,7 +68,7 @@ class Uniquifier {
   NameAllocator& AllocatorFor(IdRange<Id<Tag>> ids,
                               std::optional<NameAllocator>& allocator) {
     if (allocator.has_value()) return *allocator;
-    allocator.emplace(module_.names(), conventions_.suffix_separator);
+    allocator.emplace(module_.names(), naming_.suffix_separator);
     for (const Id<Tag> id : ids) {
       if (!module_.is_erased(id)) allocator->Reserve(module_.name_id(id));
     }
@@ -97,7 +96,7 @@ class Uniquifier {
   }
 
   bool MayStayUnnamed() const {
-    return rules_.keep_unnamed && !conventions_.names_required;
+    return rules_.keep_unnamed && !naming_.names_required;
   }
 
   void NameGraph(GraphId graph) {
@@ -113,7 +112,7 @@ class Uniquifier {
 
   // No caller can be relying on a key that is not there.
   void NameSignatures() {
-    NameAllocator keys(module_.names(), conventions_.suffix_separator);
+    NameAllocator keys(module_.names(), naming_.suffix_separator);
     for (const SignatureId id : module_.signatures()) {
       keys.Reserve(module_.name_id(id));
     }
@@ -143,7 +142,7 @@ class Uniquifier {
   void NameNodes(GraphId graph) {
     std::vector<NodeId> losers;
     for (const NodeId node : module_.nodes(graph)) {
-      if (!ModuleAccess::HasPinnedName(module_, node) && NeedsNewName(node)) {
+      if (!module_.is_pinned(node) && NeedsNewName(node)) {
         losers.push_back(node);
       }
     }
@@ -154,7 +153,7 @@ class Uniquifier {
   bool NeedsNewName(NodeId node) {
     const NameId name = module_.name_id(node);
     if (!name.valid()) {
-      return !rules_.keep_unnamed && conventions_.nodes_have_names;
+      return !rules_.keep_unnamed && naming_.nodes_have_names;
     }
     const GraphId graph = module_.graph(node);
     if (!pinned_node_names_.empty() &&
@@ -186,7 +185,7 @@ class Uniquifier {
         }
       }
     }
-    if (conventions_.last_definition_keeps_name) {
+    if (naming_.last_definition_keeps_name) {
       std::vector<ValueId> values;
       ForEachDefinition(module_, graph,
                         [&](ValueId value) { values.push_back(value); });
@@ -253,7 +252,7 @@ class Uniquifier {
   UniqueNameRules rules_;
   DefaultNameGenerator default_generator_;
   NameGenerator& generator_;
-  const Conventions& conventions_;
+  const NamingRules& naming_;
   std::optional<NameAllocator> new_value_names_;
   std::optional<NameAllocator> new_node_names_;
   std::optional<NameAllocator> new_graph_names_;

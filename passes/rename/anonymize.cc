@@ -10,27 +10,23 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/ir/core/module_access.h"
-#include "namekeep/ir/core/source.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/name_allocator.h"
 #include "namekeep/ir/name_map.h"
 #include "namekeep/ir/names/digests.h"
 #include "namekeep/ir/names/holders.h"
-#include "namekeep/ir/names/loose_text.h"
-#include "namekeep/ir/names/symbols.h"
+#include "namekeep/ir/source.h"
 #include "namekeep/passes/rename/leaks.h"
 #include "namekeep/passes/rename/renaming.h"
 #include "namekeep/passes/rename/taken_names.h"
 #include "namekeep/passes/report/diagnostic_list.h"
 #include "namekeep/passes/report/interface.h"
+#include "namekeep/passes/text/loose_text.h"
+#include "namekeep/passes/text/symbols.h"
 #include "namekeep/support/status_macros.h"
 
 namespace namekeep {
 namespace {
-
-using internal::LooseText;
-using internal::ModuleAccess;
 
 // The key that callers take for granted, which tells nothing.
 constexpr std::string_view kUsualSignatureKey = "serving_default";
@@ -91,16 +87,13 @@ void PlanOpaqueNames(Module& module, bool keep_interface,
 
 // Named for their contents, so that those of other models in a folder differ.
 // One that cannot be read cannot be copied to a new name either.
-void AddOpaqueFileNames(const Module& module,
-                        internal::Respelling& respelling) {
+void AddOpaqueFileNames(const Module& module, Respelling& respelling) {
   constexpr size_t kSampleBytes = size_t{1} << 16;
   constexpr size_t kShortestName = 5;
-  const internal::Source* source = ModuleAccess::source(module);
+  const Source* source = module.source();
   if (source == nullptr || source->external_files().empty()) return;
-  const bool keeps_length =
-      ModuleAccess::conventions(module).symbols_keep_length;
-  const internal::Respelling& earlier =
-      ModuleAccess::text_edits(module).respelled;
+  const bool keeps_length = module.rules().symbols_keep_length;
+  const Respelling& earlier = module.text_edits().respelled;
   absl::flat_hash_set<std::string_view> seen;
   absl::flat_hash_set<std::string> taken;
   source->ForEachLooseText([&](LooseText kind, std::string_view location) {
@@ -119,10 +112,8 @@ void AddOpaqueFileNames(const Module& module,
       name = absl::StrCat(absl::Hex(digest, absl::kZeroPad16), ".data");
       if (keeps_length) name.resize(location.size(), '_');
     } while (!taken.insert(name).second);
-    respelling
-        .table[{internal::Symbol::kFile,
-                std::string(earlier.Of(internal::Symbol::kFile, location))}] =
-        name;
+    respelling.table[{Symbol::kFile,
+                      std::string(earlier.Of(Symbol::kFile, location))}] = name;
   });
 }
 
@@ -143,7 +134,7 @@ absl::StatusOr<PassResult> AnonymizePass::Run(Module& module) {
   internal::DiagnosticList diagnostics(options_.max_diagnostics_per_code);
   NK_ASSIGN_OR_RETURN(PassResult result,
                       std::move(renaming).Apply(diagnostics));
-  internal::Respelling respelling = internal::OpaqueSymbols(module);
+  Respelling respelling = internal::OpaqueSymbols(module);
   AddOpaqueFileNames(module, respelling);
   internal::Respell(module, respelling);
   internal::StripText(module, KindsToStrip(options_));

@@ -14,6 +14,7 @@
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/names/holders.h"
 #include "namekeep/ir/names/scoped_names.h"
+#include "namekeep/ir/remedy.h"
 #include "namekeep/ir/size_limits.h"
 #include "namekeep/ir/walk.h"
 #include "namekeep/passes/check/signature_names.h"
@@ -161,7 +162,8 @@ class CollisionFinder {
 
   std::string Explain(Holder outer, Holder inner) {
     if (outer.kind() == HolderKind::kDim) {
-      return "; to merge two dimensions, name both, as in --set A=B";
+      return "; to merge two dimensions, name both, as in " +
+             CiteOption("set", "A=B");
     }
     if (outer.kind() != HolderKind::kValue) return "";
     if (module_.kind(outer.value()) == ValueKind::kUndefined) {

@@ -7,7 +7,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/passes/analysis/constants.h"
 #include "namekeep/passes/rename/serial_names.h"
@@ -63,7 +62,7 @@ std::string ModulePath(std::string_view folder) {
 
 DerivedNames::DerivedNames(const Module& module)
     : module_(module),
-      conventions_(ModuleAccess::conventions(module)),
+
       readers_(module.value_ids().size()),
       parameter_starts_(module.node_ids().size()) {
   for (const UseId use : module.use_ids()) {
@@ -88,12 +87,12 @@ DerivedNames::DerivedNames(const Module& module)
 std::string_view DerivedNames::RoleOf(UseId operand) const {
   const NodeId node = module_.user(operand);
   const size_t index = operand.index() - module_.operand_use(node, 0).index();
-  const auto roles = conventions_.operand_roles.find(module_.kind(node));
-  if (roles == conventions_.operand_roles.end() ||
-      index >= roles->second.size()) {
-    return "";
+  // Each node is asked about several times, and mostly after one of its kind.
+  if (module_.kind(node).data() != last_kind_) {
+    last_kind_ = module_.kind(node).data();
+    last_operator_ = dialects::OperatorOf(module_, node);
   }
-  return roles->second[index];
+  return last_operator_.OperandRole(index);
 }
 
 std::string_view DerivedNames::TellingName(NodeId node) const {
@@ -117,7 +116,7 @@ std::string_view DerivedNames::ParameterStart(NodeId node) const {
   const bool has_weight = module_.operands(node).size() == 2 &&
                           RoleOf(module_.operand_use(node, 1)) == kWeight;
   return has_weight && next.valid() &&
-                 module_.kind(next) == conventions_.addition_kind
+                 dialects::OperatorOf(module_, next).Has(dialects::kAdds)
              ? parameter_starts_[next]
              : "";
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "namekeep/ir/core/conventions.h"
+#include "namekeep/dialects/operators.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 
@@ -39,7 +39,9 @@ class DerivedNames {
                           const IdVector<NodeId, NameId>& titles) const;
 
   const Module& module_;
-  const Conventions& conventions_;
+  mutable const char* last_kind_ = nullptr;
+  mutable dialects::Operator last_operator_;
+
   IdVector<ValueId, Readers> readers_;
   // The name of a node's own weight or bias, up to that word.
   IdVector<NodeId, std::string_view> parameter_starts_;

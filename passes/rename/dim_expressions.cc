@@ -10,6 +10,7 @@
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/names/holders.h"
+#include "namekeep/ir/remedy.h"
 
 namespace namekeep::internal {
 
@@ -34,8 +35,8 @@ void WarnOfStaleExpressions(const Module& module, const NameMap& renames,
         warning.name = module.name(dim);
         warning.message = absl::StrCat("the dimension ", Quote(warning.name),
                                        " still mentions ", Quote(term));
-        warning.advice =
-            "to rename inside expressions too, use --regex '\\bOLD\\b' NEW";
+        warning.advice = "to rename inside expressions too, use " +
+                         CiteOption("regex", "'\\bOLD\\b' NEW");
         return warning;
       });
       break;

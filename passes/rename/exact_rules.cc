@@ -5,11 +5,11 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/names/digests.h"
+#include "namekeep/ir/remedy.h"
 #include "namekeep/passes/check/signature_names.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
@@ -51,8 +51,7 @@ absl::flat_hash_set<NameKey> NamesThatWentOneWay(const StoredMap& map) {
 std::vector<Holder> WithAllThatShareItsName(const Module& module,
                                             ValueId value) {
   std::vector<Holder> holders = {Holder(value)};
-  if (ModuleAccess::conventions(module).namesakes_are_versions &&
-      module.name_id(value).valid()) {
+  if (module.rules().namesakes_are_versions && module.name_id(value).valid()) {
     for (const ValueId other : module.value_ids()) {
       if (other != value && module.name_id(other) == module.name_id(value)) {
         holders.emplace_back(other);
@@ -147,8 +146,8 @@ absl::Status ExactRules::AddPositions(GraphId graph,
       return absl::InvalidArgumentError(
           absl::StrCat("a rule by position renames the ", noun,
                        " itself, which is a value, and not a ",
-                       HolderKindName(options_.kinds.front()),
-                       "; use --set OLD=NEW for that"));
+                       HolderKindName(options_.kinds.front()), "; use ",
+                       CiteOption("set", "OLD=NEW"), " for that"));
     }
     if (position.position >= values.size() ||
         !values[position.position].valid()) {
@@ -181,8 +180,8 @@ absl::Status ExactRules::AddPositions(GraphId graph,
         module_.data(input).valid()) {
       Warn(diagnostics, "input-has-default", module_.name(input),
            absl::StrCat("input ", rule.position, " was "),
-           ", which has data of its own and so may be a weight; `namekeep list "
-           "--interface` shows the inputs");
+           ", which has data of its own and so may be a weight; " +
+               Cite(Action::kList, "interface") + " shows the inputs");
     }
   }
   const std::vector<ValueId> outputs = module_.outputs(graph);
@@ -215,8 +214,8 @@ absl::Status ExactRules::AddMap(DiagnosticList& diagnostics) {
   if (map.origin.has_value() && !fits && !options_.loose) {
     return absl::FailedPreconditionError(
         "the map was made for another model, whose nodes are wired "
-        "differently; "
-        "--loose applies it by name, to what fits");
+        "differently; " +
+        CiteOption("loose") + " applies it by name, to what fits");
   }
   absl::flat_hash_set<NameKey> one_way;
   if (fits) {

@@ -9,19 +9,16 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "namekeep/dialects/operators.h"
 #include "namekeep/ir/attribute.h"
-#include "namekeep/ir/core/module_access.h"
-#include "namekeep/ir/core/source.h"
 #include "namekeep/ir/diagnostic.h"
-#include "namekeep/ir/entities.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/ids.h"
-#include "namekeep/ir/names/holders.h"
-#include "namekeep/ir/names/loose_text.h"
-#include "namekeep/ir/names/symbols.h"
 #include "namekeep/ir/report/remarks.h"
+#include "namekeep/ir/source.h"
+#include "namekeep/passes/text/loose_text.h"
+#include "namekeep/passes/text/symbols.h"
 #include "namekeep/support/text/name_search.h"
 #include "namekeep/support/text/plural.h"
 #include "namekeep/support/text/utf8.h"
@@ -65,13 +62,6 @@ void Warn(const Leak& leak, DiagnosticList& diagnostics,
       });
 }
 
-bool IsCustom(const Module& module, NodeId node) {
-  const std::string_view dialect = module.dialect(node);
-  return absl::StartsWith(module.op(node), "CUSTOM:") ||
-         !(IsVendorsDialect(dialect) || dialect == "tfl" ||
-           dialect == "caffe2" || absl::StartsWith(dialect, "^"));
-}
-
 void WarnOfLooseText(const Module& module, DiagnosticList& diagnostics) {
   std::map<LooseText, Leak> leaks = {
       {LooseText::kDocString, {"doc string", "they were to be kept"}},
@@ -89,7 +79,7 @@ void WarnOfLooseText(const Module& module, DiagnosticList& diagnostics) {
        {"metadata item or path",
         "a runtime reads these, or they share their bytes with what it reads"}},
   };
-  const TextEdits& edits = ModuleAccess::text_edits(module);
+  const TextEdits& edits = module.text_edits();
   absl::flat_hash_set<std::string_view> files;
   ForEachLooseText(module, [&](LooseText kind, std::string_view text) {
     if (edits.Strips(kind)) return;
@@ -126,12 +116,12 @@ void ListOperatorsText(const Module& module, const NameMap& renames,
   };
   absl::flat_hash_set<std::string_view> functions;
   for (const GraphId root : module.root_graphs()) {
-    functions.insert(ModuleAccess::FunctionLabel(module, root).first);
+    functions.insert(module.function_label(root).first);
   }
   for (const NodeId node : module.node_ids()) {
     if (module.is_erased(node)) continue;
     const bool is_call = functions.contains(module.kind(node));
-    if (!is_call && IsCustom(module, node) &&
+    if (!is_call && dialects::IsCustom(module, node) &&
         seen.insert(module.kind(node)).second) {
       kinds.Add(module.kind(node));
     }
@@ -185,12 +175,12 @@ std::vector<std::string_view> OldNames(const Module& module,
 
 void WarnOfCopies(const Module& module, const NameMap& renames,
                   DiagnosticList& diagnostics) {
-  const Source* source = ModuleAccess::source(module);
+  const Source* source = module.source();
   if (source == nullptr) return;
   std::optional<NameSearch> search;  // Many formats have no blobs.
   absl::flat_hash_set<std::string> reported;
   source->ForEachBlob(
-      ModuleAccess::text_edits(module).Strips(LooseText::kOtherMetadata),
+      module.text_edits().Strips(LooseText::kOtherMetadata),
       [&](std::string_view what, std::string_view bytes) {
         if (reported.contains(what)) return;
         if (!search.has_value()) search.emplace(OldNames(module, renames));

@@ -16,7 +16,6 @@
 #include "namekeep/passes/rename/renaming.h"
 #include "namekeep/passes/report/diagnostic_list.h"
 #include "namekeep/passes/report/interface.h"
-#include "namekeep/support/arrays/move_to_front.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
 
@@ -75,7 +74,7 @@ absl::StatusOr<PassResult> LegalizePass::Run(Module& module) {
     });
   }
   // The interface has the first pick.
-  internal::MoveToFront(holders,
+  std::stable_partition(holders.begin(), holders.end(),
                         [&](Holder holder) { return interface.Get(holder); });
 
   NK_ASSIGN_OR_RETURN(const auto new_names,

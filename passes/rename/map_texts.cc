@@ -7,7 +7,6 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/report/remarks.h"
 #include "namekeep/support/text/plural.h"
 
@@ -18,8 +17,7 @@ namespace {
 void AddLiterals(const Module& module, ExactRules& rules,
                  std::vector<StoredText>& texts) {
   absl::flat_hash_set<std::string_view> literals;
-  for (const std::string_view literal :
-       ModuleAccess::source(module)->literals()) {
+  for (const std::string_view literal : module.source()->literals()) {
     literals.insert(literal);
   }
   for (ExactRule& rule : rules.all()) {
@@ -63,7 +61,7 @@ std::vector<StoredText> TextsToReplay(const Module& module,
                        ", which only the very same model has places for"));
     });
   }
-  if (options.reverse && ModuleAccess::source(module) != nullptr) {
+  if (options.reverse && module.source() != nullptr) {
     AddLiterals(module, rules, texts);
   }
   return texts;

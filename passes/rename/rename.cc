@@ -14,7 +14,6 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/ids.h"
@@ -22,7 +21,7 @@
 #include "namekeep/ir/name_map.h"
 #include "namekeep/ir/names/digests.h"
 #include "namekeep/ir/names/holders.h"
-#include "namekeep/ir/names/loose_text.h"
+#include "namekeep/ir/remedy.h"
 #include "namekeep/ir/size_limits.h"
 #include "namekeep/passes/check/signature_names.h"
 #include "namekeep/passes/rename/collisions.h"
@@ -33,6 +32,7 @@
 #include "namekeep/passes/rename/scope_filter.h"
 #include "namekeep/passes/report/diagnostic_list.h"
 #include "namekeep/passes/report/interface.h"
+#include "namekeep/passes/text/loose_text.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/nearest_names.h"
 #include "namekeep/support/text/utf8.h"
@@ -101,7 +101,7 @@ class Renamer {
                         std::move(renaming_).Apply(diagnostics_));
     internal::ReplayTexts(module_, texts);
     if (restores_duplicates_) {
-      internal::ModuleAccess::EditText(module_).has_former_namesakes = true;
+      module_.EditText().has_former_namesakes = true;
     }
     result.changed = module_.revision() != revision;
     internal::WarnOfStaleExpressions(module_, result.renames, diagnostics_);
@@ -312,7 +312,8 @@ class Renamer {
       return absl::StrCat(text,
                           ", but one has the new name; the map has been "
                           "applied already, or else ",
-                          options_.reverse ? "drop" : "add", " --reverse");
+                          options_.reverse ? "drop " : "add ",
+                          CiteOption("reverse"));
     }
     if (HasCombiningAccent(rule.old_name)) {
       return text +
@@ -320,15 +321,15 @@ class Renamer {
              "names are compared byte for byte";
     }
     if (rule.origin == ExactRule::kRecordedMap) {
-      return text +
-             ", so the map was made for another model; --loose applies what "
-             "fits";
+      return text + ", so the map was made for another model; " +
+             CiteOption("loose") + " applies what fits";
     }
     if (!other_kind.empty()) {
-      return absl::StrCat(text, ", but a ", other_kind, " is; use --kind ",
-                          other_kind);
+      return absl::StrCat(text, ", but a ", other_kind, " is; use ",
+                          CiteOption("kind", other_kind));
     }
-    return text + nearest.Suggestion("; `namekeep list` shows the names");
+    return text +
+           nearest.Suggestion("; " + Cite(Action::kList) + " shows the names");
   }
 
   std::string ExplainExemption(Holder holder, GraphId graph) {
@@ -339,11 +340,10 @@ class Renamer {
       case Exemption::kInterface:
         return who + " belongs to the interface, which is to be kept";
       case Exemption::kPinned:
-        return absl::StrCat(
-            who, " is pinned, since ",
-            internal::ModuleAccess::conventions(module_).why_pinned,
-            "; to rename it all the same, add --scope ",
-            locator_.ScopePath(graph));
+        return absl::StrCat(who, " is pinned, since ",
+                            module_.rules().why_pinned,
+                            "; to rename it all the same, add ",
+                            CiteOption("scope", locator_.ScopePath(graph)));
       case Exemption::kNone:
         break;
     }
@@ -363,19 +363,19 @@ class Renamer {
 
   absl::Status CheckThatGeneralRulesMatched() const {
     const auto miss = [&](std::string_view rule) {
-      return absl::NotFoundError(
-          absl::StrCat(rule, " matches nothing: it fits no ", KindsText(),
-                       " name that may change",
-                       exact_.IsDefaultKind(HolderKind::kSignature)
-                           ? "; only --set changes a signature's key"
-                           : ""));
+      return absl::NotFoundError(absl::StrCat(
+          rule, " matches nothing: it fits no ", KindsText(),
+          " name that may change",
+          exact_.IsDefaultKind(HolderKind::kSignature)
+              ? "; only " + CiteOption("set") + " changes a signature's key"
+              : ""));
     };
     if (options_.from_signature && !signature_matched_) {
       return absl::NotFoundError(
-          module_.signatures().empty()
-              ? "--from-signature matches nothing: the model has no signature"
-              : "--from-signature matches nothing: no signature names a value "
-                "that may change");
+          CiteOption("from-signature") + " matches nothing: " +
+          (module_.signatures().empty()
+               ? "the model has no signature"
+               : "no signature names a value that may change"));
     }
     for (size_t i = 0; i < options_.rewrites.size(); ++i) {
       if (!rewrite_matched_[i]) return miss(options_.rewrites[i].description);

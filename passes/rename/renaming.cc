@@ -5,10 +5,10 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
+#include "namekeep/ir/remedy.h"
 #include "namekeep/ir/size_limits.h"
 #include "namekeep/passes/check/readings.h"
 #include "namekeep/passes/rename/collisions.h"
@@ -86,9 +86,7 @@ bool Renaming::OneValueNameBecomesTwo() const {
 }
 
 void Renaming::WarnOfWeights(DiagnosticList& diagnostics) const {
-  const std::string& advice =
-      ModuleAccess::conventions(module_).how_to_rename_weights;
-  if (advice.empty()) return;
+  if (!module_.rules().has_weights_elsewhere) return;
   for (const ValueId input : module_.inputs(module_.main_graph())) {
     if (NewName(Holder(input)) == module_.name_id(input)) continue;
     diagnostics.Add(Severity::kWarning, "weights-renamed", [&] {
@@ -97,7 +95,8 @@ void Renaming::WarnOfWeights(DiagnosticList& diagnostics) const {
       warning.message = absl::StrCat(
           "the input ", Quote(warning.name),
           " is renamed; if it is a weight, the init net will no longer match");
-      warning.advice = advice;
+      warning.advice =
+          "rename the two together, with " + CiteOption("init-net", "FILE");
       return warning;
     });
   }
@@ -110,19 +109,18 @@ void Renaming::ReportPinned(DiagnosticList& diagnostics) const {
     note.name = module_.names().text(OldName(pinned_.front()));
     note.message = absl::StrCat("left ", Plural(pinned_.size(), "pinned name"),
                                 " alone, such as ", Quote(note.name), ": ",
-                                ModuleAccess::conventions(module_).why_pinned);
+                                module_.rules().why_pinned);
     note.places.emplace_back(Locator(module_).Locate(pinned_.front())).label =
         "at";
-    note.advice =
-        "only `namekeep rename --set OLD=NEW --scope PATH` changes one";
+    note.advice = "only " + Cite(Action::kRename, "set", "OLD=NEW") + " with " +
+                  CiteOption("scope", "PATH") + " changes one";
     return note;
   });
 }
 
 absl::Status Renaming::CheckImpliedNames() const {
   IdVector<NameId, bool> is_implied;
-  for (const std::string& text :
-       ModuleAccess::conventions(module_).implied_names) {
+  for (const std::string& text : module_.rules().implied_names) {
     const NameId name = module_.names().Find(text);
     if (name.valid()) is_implied.Grow(name) = true;
   }

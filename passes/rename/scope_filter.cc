@@ -2,17 +2,14 @@
 
 #include <algorithm>
 #include <string_view>
-#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
-#include "namekeep/ir/walk.h"
-#include "namekeep/support/status_macros.h"
+#include "namekeep/ir/remedy.h"
 #include "namekeep/support/text/nearest_names.h"
 
 namespace namekeep::internal {
@@ -26,9 +23,9 @@ absl::Status NoSuchGraph(const Module& module, std::string_view path,
   for (const GraphId graph : module.graph_ids()) {
     if (!module.is_erased(graph)) nearest.Offer(locator.ScopePath(graph));
   }
-  return absl::NotFoundError(
-      absl::StrCat("no graph has the scope path ", Quote(path),
-                   nearest.Suggestion("; `namekeep list` shows the paths")));
+  return absl::NotFoundError(absl::StrCat(
+      "no graph has the scope path ", Quote(path),
+      nearest.Suggestion("; " + Cite(Action::kList) + " shows the paths")));
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <cstddef>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/strip.h"
+#include "namekeep/dialects/operators.h"
 
 namespace namekeep::internal {
 namespace {
@@ -26,11 +26,11 @@ bool IsDigit(char c) {
 
 // PyTorch names a value for its first reader and a counter: "onnx::MatMul_636".
 bool IsReaderAndCounter(std::string_view name) {
-  if (!absl::ConsumePrefix(&name, "onnx::") &&
-      !absl::ConsumePrefix(&name, "aten::") &&
-      !absl::ConsumePrefix(&name, "prim::")) {
+  const size_t split = name.find("::");
+  if (split == std::string_view::npos ||
+      !dialects::IsVendorsDialect(name.substr(0, split)))
     return false;
-  }
+  name.remove_prefix(split + 2);
   const size_t counter = name.rfind('_') + 1;
   return counter > 0 && counter < name.size() &&
          name.find_first_not_of("0123456789.", counter) ==

@@ -10,7 +10,9 @@ namespace namekeep::internal {
 
 void Accumulate(const Module& module, PassResult result, PassResult& total) {
   total.changed |= result.changed;
-  total.renames = Compose(std::move(total.renames), result.renames);
+  total.renames = total.renames.empty()
+                      ? std::move(result.renames)
+                      : Compose(std::move(total.renames), result.renames);
   const auto is_gone = [&](const Rename& rename) {
     const Holder holder = rename.holder;
     return (holder.value().valid() && module.is_erased(holder.value())) ||

@@ -2,7 +2,6 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/escape.h"
@@ -37,7 +36,7 @@ HolderTable<bool> InterfaceHolders(const Module& module) {
     holders.Set(Holder(id), true);
     add(module.value(id));
   }
-  if (!ModuleAccess::conventions(module).namesakes_are_versions) return holders;
+  if (!module.rules().namesakes_are_versions) return holders;
   IdVector<NameId, bool> is_shown(module.names().size());
   for (const ValueId value : module.value_ids()) {
     if (holders.Get(Holder(value)) && module.name_id(value).valid()) {
@@ -54,11 +53,10 @@ HolderTable<bool> InterfaceHolders(const Module& module) {
 
 void WarnOfNewMeanings(const Module& module, const NameMap& renames,
                        DiagnosticList& diagnostics) {
-  const Conventions& conventions = ModuleAccess::conventions(module);
-  if (conventions.pinning_prefix.empty()) return;
+  const NamingRules& rules = module.rules();
+  if (rules.pinning_prefix.empty()) return;
   const auto has_prefix = [&](NameId name) {
-    return absl::StartsWith(module.names().text(name),
-                            conventions.pinning_prefix);
+    return absl::StartsWith(module.names().text(name), rules.pinning_prefix);
   };
   for (const Rename& rename : renames) {
     if (!rename.holder.graph().valid() ||
@@ -71,7 +69,7 @@ void WarnOfNewMeanings(const Module& module, const NameMap& renames,
       warning.message =
           absl::StrCat("renaming the graph ", Quote(warning.name), " to ",
                        Quote(module.names().text(rename.to)),
-                       " changes what it is: ", conventions.why_pinned);
+                       " changes what it is: ", rules.why_pinned);
       return warning;
     });
   }
@@ -84,8 +82,7 @@ void WarnOfInterfaceChanges(const Module& module, const NameMap& renames,
     const ValueId value = rename.holder.value();
     if (!value.valid() || !module.is_interface(value)) continue;
     // Nobody can have been using a name that was not there.
-    if (!rename.from.valid() &&
-        !ModuleAccess::conventions(module).links_by_name) {
+    if (!rename.from.valid() && !module.rules().links_by_name) {
       continue;
     }
     diagnostics.Add(Severity::kWarning, "interface-renamed", [&] {

@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <cstddef>
 #include <cstdlib>
+#include <utility>
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
@@ -58,6 +59,12 @@ absl::StatusOr<std::unique_ptr<InputFile>> InputFile::Open(
   }
 
   NK_RETURN_IF_ERROR(file->ReadStream(path, limits));
+  return file;
+}
+
+std::unique_ptr<InputFile> InputFile::Holding(std::string bytes) {
+  std::unique_ptr<InputFile> file(new InputFile);
+  file->bytes_ = file->held_ = std::move(bytes);
   return file;
 }
 

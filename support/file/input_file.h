@@ -31,6 +31,9 @@ class InputFile {
     return Open(path, Limits());
   }
 
+  // For bytes that are in memory already.
+  static std::unique_ptr<InputFile> Holding(std::string bytes);
+
   InputFile(const InputFile&) = delete;
   InputFile& operator=(const InputFile&) = delete;
   ~InputFile();
@@ -59,6 +62,7 @@ class InputFile {
   void* mapping_ = nullptr;
   mutable std::atomic<int> parts_aside_ = 0;
   char* contents_ = nullptr;  // From realloc, which grows it without a copy.
+  std::string held_;
   std::string_view bytes_;
 };
 

@@ -10,9 +10,9 @@
 
 namespace namekeep::file {
 
-// Puts "PATH: " before the message of a failed status.
+// Puts "PATH: " before the message of a failed status, if there is a path.
 inline absl::Status AtPath(std::string_view path, const absl::Status& status) {
-  if (status.ok()) return status;
+  if (status.ok() || path.empty()) return status;
   return {status.code(), absl::StrCat(Escape(path), ": ", status.message())};
 }
 

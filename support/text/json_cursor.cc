@@ -4,149 +4,151 @@
 #include <utility>
 
 #include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "namekeep/ir/escape.h"
+#include "namekeep/support/text/rapid_json.h"
 #include "namekeep/support/text/text_file.h"
 #include "namekeep/support/text/utf8.h"
-#include "nlohmann/json.hpp"
 
 namespace namekeep::file {
+
+struct JsonInput : rapid::MemoryStream {
+  explicit JsonInput(std::string_view text)
+      : MemoryStream(text.data(), text.size()) {}
+  std::string_view rest() const {
+    return {src_, static_cast<size_t>(end_ - src_)};
+  }
+
+  const char* token = nullptr;
+  size_t line = 1;
+};
+
+// RapidJSON's hook. It also passes comments, and what pasting leaves behind.
+void SkipWhitespace(JsonInput& input) {
+  std::string_view rest = input.rest();
+  while (!rest.empty()) {
+    const char c = rest.front();
+    if (c == '\n' || c == '\r' ||
+        ((c == '/' || c == '`') && IsComment(rest, "//"))) {
+      TakeLine(rest);
+      ++input.line;
+    } else if (c == ' ' || c == '\t') {
+      rest.remove_prefix(1);
+    } else if (!absl::ConsumePrefix(&rest, "\u00A0")) {
+      break;
+    }
+  }
+  input.src_ = input.token = rest.data();
+}
+
 namespace {
 
 constexpr int kMaxDepth = 256;
 
-bool IsPlain(std::string_view text) {
-  return std::all_of(text.begin(), text.end(), [](unsigned char c) {
-    return c >= ' ' && c < 0x7F && c != '"' && c != '\\';
-  });
+std::string Found(std::string_view ahead) {
+  constexpr size_t kShownBytes = 20;
+  ahead = internal::TruncateUtf8(ahead, kShownBytes);
+  if (ahead.empty()) return "the end of the file";
+  const bool has_wrong_quote =
+      absl::StartsWith(ahead, "'") || absl::StartsWith(ahead, "\u201C");
+  return Quote(TakeLine(ahead)) +
+         (has_wrong_quote ? "; JSON takes plain double quotes" : "");
 }
 
 }  // namespace
 
-void JsonCursor::Fail(std::string_view why) {
-  if (status_.ok()) status_ = ErrorAt(line_, why);
-  rest_ = {};
-}
+struct JsonCursor::Tokens : rapid::BaseReaderHandler<rapid::UTF8<>, Tokens> {
+  explicit Tokens(std::string_view text) : input(text) {
+    reader.IterativeParseInit();
+  }
 
-void JsonCursor::FailExpecting(std::string_view what) {
-  constexpr size_t kShownBytes = 20;
-  std::string_view ahead = internal::TruncateUtf8(rest_, kShownBytes);
-  const bool has_wrong_quote =
-      absl::StartsWith(ahead, "'") || absl::StartsWith(ahead, "\u201C");
-  Fail(absl::StrCat(
-      "expected ", what, " in the JSON, but found ",
-      ahead.empty() ? "the end of the file" : Quote(TakeLine(ahead)),
-      has_wrong_quote ? "; JSON takes plain double quotes" : ""));
+  bool Default() {
+    last.source = {input.token, std::max<size_t>(input.src_ - input.token, 1)};
+    last.line = input.line;
+    return true;
+  }
+  bool String(const char* text, rapid::SizeType size, bool /*copy*/) {
+    last.text.assign(text, size);
+    return Default();
+  }
+
+  JsonInput input;
+  rapid::Reader reader;
+  JsonString last;
+};
+
+JsonCursor::JsonCursor(std::string_view text)
+    : tokens_(std::make_unique<Tokens>(text)) {}
+JsonCursor::~JsonCursor() = default;
+
+size_t JsonCursor::line() const { return tokens_->input.line; }
+
+void JsonCursor::Fail(std::string_view why) {
+  if (!std::exchange(has_stopped_, true)) status_ = ErrorAt(line(), why);
 }
 
 char JsonCursor::Peek() {
-  while (!rest_.empty()) {
-    const char c = rest_.front();
-    if (c == '\n' || c == '\r' ||
-        ((c == '/' || c == '`') && IsComment(rest_, "//"))) {
-      TakeLine(rest_);
-      ++line_;
-    } else if (c == ' ' || c == '\t') {
-      rest_.remove_prefix(1);
-    } else if (!absl::ConsumePrefix(&rest_, "\u00A0")) {
-      return c;
-    }
-  }
-  return '\0';
+  constexpr unsigned kFlags =
+      rapid::kParseValidateEncodingFlag | rapid::kParseNumbersAsStringsFlag |
+      rapid::kParseNanAndInfFlag | rapid::kParseTrailingCommasFlag;
+  if (has_stopped_) return 0;
+  rapid::Reader& reader = tokens_->reader;
+  if (next_ != 0 || reader.IterativeParseComplete()) return next_;
+  if (reader.IterativeParseNext<kFlags>(tokens_->input, *tokens_))
+    return next_ = tokens_->last.source.front();
+  JsonInput& input = tokens_->input;
+  if (input.token != nullptr && !input.rest().empty()) input.src_ = input.token;
+  Fail(absl::StrCat("the JSON is not valid at ", Found(input.rest()), ". ",
+                    rapid::GetParseError_En(reader.GetParseErrorCode())));
+  return 0;
 }
 
-bool JsonCursor::Take(char wanted) {
-  if (Peek() != wanted) return false;
-  rest_.remove_prefix(1);
-  return true;
+bool JsonCursor::Take(bool is_expected, std::string_view what) {
+  if (!is_expected)
+    Fail(absl::StrCat("expected ", what, " in the JSON, but found ",
+                      Found(tokens_->last.source)));
+  next_ = 0;
+  return !has_stopped_;
 }
 
 JsonString JsonCursor::ReadString() {
-  JsonString result;
-  if (Peek() != '"') {
-    FailExpecting("a string");
-    return result;
-  }
-  size_t end = 1;
-  while (end < rest_.size() && rest_[end] != '"' && rest_[end] != '\n') {
-    end += rest_[end] == '\\' ? 2 : 1;
-  }
-  if (end >= rest_.size() || rest_[end] != '"') {
-    Fail("a string has no closing quote");
-    return result;
-  }
-  result.source = rest_.substr(0, end + 1);
-  result.line = line_;
-  rest_.remove_prefix(end + 1);
-  if (const std::string_view inner = result.source.substr(1, end - 1);
-      IsPlain(inner)) {
-    result.text = inner;
-  } else if (const auto parsed = nlohmann::json::parse(
-                 result.source, nullptr, /*allow_exceptions=*/false);
-             parsed.is_string()) {
-    result.text = parsed.get<std::string>();
-  } else {
-    Fail(absl::StrCat("the string ", Quote(inner),
-                      internal::IsUtf8(inner)
-                          ? " has a bad escape or a control character"
-                          : " is not UTF-8; save the file as UTF-8"));
-  }
-  return result;
+  return Take(Peek() == '"', "a string") ? std::move(tokens_->last)
+                                         : JsonString();
 }
 
 std::string_view JsonCursor::ReadWord() {
-  Peek();
-  const std::string_view word =
-      rest_.substr(0, rest_.find_first_of(",]}/ \t\r\n"));
-  if (double number = 0; word != "true" && word != "false" && word != "null" &&
-                         !absl::SimpleAtod(word, &number)) {
-    FailExpecting("a value");
-    return "";
-  }
-  rest_.remove_prefix(word.size());
-  return word;
+  return Take(!absl::StrContains("\"{[", Peek()), "a value")
+             ? tokens_->last.source
+             : "";
 }
 
 void JsonCursor::VisitOrSkip(absl::FunctionRef<void()> visit) {
   const char first = Peek();
-  const size_t left = rest_.size();
+  const char* const start = tokens_->last.source.data();
   visit();
-  if (rest_.size() != left || !status_.ok()) return;
+  if (next_ == 0 || tokens_->last.source.data() != start) return;
   if (first == '{') {
     ForEachMember([](const JsonString& /*key*/) {});
   } else if (first == '[') {
     ForEachItem([] {});
-  } else if (first == '"') {
-    ReadString();
-  } else {
-    ReadWord();
   }
+  next_ = 0;
 }
 
 void JsonCursor::ForEachElement(char opener, char closer,
                                 absl::FunctionRef<void()> read) {
-  if (!Take(opener)) {
-    return FailExpecting(opener == '{' ? "an object" : "a list");
-  }
-  if (++depth_ > kMaxDepth) {
-    return Fail(
-        absl::StrCat("the JSON nests deeper than the limit of ", kMaxDepth));
-  }
-  while (status_.ok() && !Take(closer)) {
-    read();
-    if (!Take(',') && Peek() != closer) {
-      FailExpecting(closer == '}' ? "a comma or }" : "a comma or ]");
-    }
-  }
+  if (!Take(Peek() == opener, opener == '{' ? "an object" : "a list")) return;
+  if (++depth_ > kMaxDepth)
+    Fail(absl::StrCat("the JSON nests deeper than the limit of ", kMaxDepth));
+  while (Peek() != closer && !has_stopped_) read();
+  next_ = 0;
   --depth_;
 }
 
 void JsonCursor::ForEachMember(absl::FunctionRef<void(JsonString)> visit) {
   ForEachElement('{', '}', [&] {
     JsonString key = ReadString();
-    if (!Take(':')) return FailExpecting("a colon");
     VisitOrSkip([&] { visit(std::move(key)); });
   });
 }
@@ -156,20 +158,18 @@ void JsonCursor::ForEachItem(absl::FunctionRef<void()> visit) {
 }
 
 absl::Status JsonCursor::Finish() {
-  if (Peek() != '\0') FailExpecting("nothing more");
+  // RapidJSON takes a NUL for the end.
+  if (const std::string_view rest = tokens_->input.rest(); !rest.empty())
+    Fail("the JSON is followed by " + Found(rest));
   return status_;
 }
 
 bool StartsLikeJson(std::string_view text) {
-  JsonCursor json(text);
-  if (!json.Take('[')) return json.Peek() == '{';
-  return absl::StrContains(std::string_view("\"'{[]\0", 6), json.Peek());
-}
-
-std::string JsonQuote(std::string_view text) {
-  if (IsPlain(text)) return absl::StrCat("\"", text, "\"");
-  return nlohmann::json(text).dump(-1, ' ', /*ensure_ascii=*/true,
-                                   nlohmann::json::error_handler_t::replace);
+  JsonInput input(text);
+  SkipWhitespace(input);
+  if (const char first = input.Take(); first != '[') return first == '{';
+  SkipWhitespace(input);
+  return absl::StrContains(std::string_view("\"'{[]\0", 6), input.Peek());
 }
 
 }  // namespace namekeep::file

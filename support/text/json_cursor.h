@@ -2,6 +2,7 @@
 #define NAMEKEEP_SUPPORT_TEXT_JSON_CURSOR_H_
 
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -16,53 +17,48 @@ struct JsonString {
   size_t line = 0;
 };
 
-// Reads JSON in place. A JSON library would not say where each string stands,
-// which is what lets all else be kept as it was, and would reject the NaN and
-// Infinity that Python writes. Comments and trailing commas pass too.
+// Walks RapidJSON's tokens, and says where each string stands, so that all else
+// can be kept as it was. Python's NaN and Infinity, comments and trailing
+// commas pass.
 //
 // The first error sticks, and makes every later call do nothing.
 class JsonCursor {
  public:
-  explicit JsonCursor(std::string_view text) : rest_(text) {}
+  explicit JsonCursor(std::string_view text);
+  ~JsonCursor();
 
   // The next value's first character, such as '{', '[' or '"'; NUL at the end.
   char Peek();
-  size_t line() const { return line_; }
-
-  // Passes that character, if it is the next.
-  bool Take(char wanted);
+  size_t line() const;
 
   // A value that `visit` leaves unread is skipped.
   void ForEachMember(absl::FunctionRef<void(JsonString key)> visit);
   void ForEachItem(absl::FunctionRef<void()> visit);
-
   JsonString ReadString();
-
   // A number, true, false or null, as it is spelled.
   std::string_view ReadWord();
 
   void Fail(std::string_view why);
-
-  // Requires that nothing follows.
+  // Reads no further, and takes the rest for sound.
+  void Stop() { has_stopped_ = true; }
   absl::Status Finish();
 
  private:
+  struct Tokens;
+
+  bool Take(bool is_expected, std::string_view what);
   void ForEachElement(char opener, char closer, absl::FunctionRef<void()> read);
   void VisitOrSkip(absl::FunctionRef<void()> visit);
 
-  void FailExpecting(std::string_view what);
-
-  std::string_view rest_;
-  size_t line_ = 1;
+  std::unique_ptr<Tokens> tokens_;
+  char next_ = 0;  // 0 once it has been taken.
+  bool has_stopped_ = false;
   int depth_ = 0;
   absl::Status status_;
 };
 
 // Whether `text` opens an object or a list, and not with a name such as "[0]x".
 bool StartsLikeJson(std::string_view text);
-
-// `text` as a JSON string in ASCII. Bytes that are not UTF-8 become U+FFFD.
-std::string JsonQuote(std::string_view text);
 
 }  // namespace namekeep::file
 

@@ -8,33 +8,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "namekeep/support/status_macros.h"
-#include "namekeep/support/text/lfs_pointer.h"
 
 namespace namekeep::file {
-
-absl::StatusOr<DecodedText> Decode(std::string_view bytes) {
-  DecodedText decoded;
-  decoded.encoding = file::TakeByteOrderMark(bytes);
-  decoded.text = bytes;
-  if (decoded.encoding.name != nullptr) {
-    NK_ASSIGN_OR_RETURN(
-        decoded.text,
-        file::Recode(std::move(decoded.text), decoded.encoding.name, "UTF-8"));
-  }
-  if (IsLfsPointer(decoded.text)) {
-    return absl::InvalidArgumentError(kIsLfsPointer);
-  }
-  if (absl::StartsWith(bytes, "PK\x03\x04")) {
-    return absl::InvalidArgumentError(
-        "this is a zip archive or a workbook; save the sheet as CSV");
-  }
-  if (absl::StrContains(decoded.text, '\0')) {
-    return absl::InvalidArgumentError(
-        "this is a binary file, or UTF-16 without a byte order mark; only text "
-        "is read, best as UTF-8");
-  }
-  return decoded;
-}
 
 absl::StatusOr<std::string> Encode(std::string_view text, Encoding encoding) {
   if (encoding.name == nullptr) return absl::StrCat(encoding.mark, text);

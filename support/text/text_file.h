@@ -13,14 +13,6 @@
 
 namespace namekeep::file {
 
-struct DecodedText {
-  std::string text;  // Without the mark.
-  Encoding encoding;
-};
-
-// Fails for what is no text.
-absl::StatusOr<DecodedText> Decode(std::string_view bytes);
-
 absl::StatusOr<std::string> Encode(std::string_view text, Encoding encoding);
 
 // Takes one line from the front of `text`, with its LF, CRLF or CR, and returns

@@ -7,7 +7,6 @@
 #include <cstddef>
 
 #include "absl/status/status.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "namekeep/support/status_macros.h"
@@ -59,15 +58,10 @@ Encoding TakeByteOrderMark(std::string_view& bytes) {
 absl::StatusOr<std::string_view> AsUtf8(std::string_view bytes,
                                         std::string& storage) {
   const Encoding encoding = TakeByteOrderMark(bytes);
-  if (encoding.name != nullptr) {
-    NK_ASSIGN_OR_RETURN(storage,
-                        Recode(std::string(bytes), encoding.name, "UTF-8"));
-    return storage;
-  }
-  if (!absl::StrContains(bytes.substr(0, 2), '\0')) return bytes;
-  return absl::InvalidArgumentError(
-      "this is a binary file, or UTF-16 without a byte order mark; only text "
-      "is read, best as UTF-8");
+  if (encoding.name == nullptr) return bytes;
+  NK_ASSIGN_OR_RETURN(storage,
+                      Recode(std::string(bytes), encoding.name, "UTF-8"));
+  return storage;
 }
 
 }  // namespace namekeep::file

@@ -18,7 +18,10 @@ compiled_headers(
 
 namekeep_test(
     name = "public_api_test",
-    srcs = ["public_api_test.cc"],
+    srcs = [
+        "model_test.cc",
+        "public_api_test.cc",
+    ],
     data = [
         "found.txt",
         "listed.txt",
@@ -26,7 +29,13 @@ namekeep_test(
     ],
     deps = [
         ":headers",
+        "//api",
+        "//converters:formats",
+        "//ir:escape",
+        "//ir:internal",
+        "//tests/support:samples",
         "//tests/support:scratch_folder",
+        "//tests/support:status_checks",
         "@abseil-cpp//absl/strings:strings",
     ],
 )

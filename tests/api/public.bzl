@@ -5,9 +5,12 @@ docs/library.md, only for what is worth that.
 """
 
 PUBLIC_TARGETS = {
+    "//api:api": ["files.h", "json.h", "model.h", "options.h", "passes.h", "reports.h", "requests.h"],
     "//cli:install": [],
     "//cli:namekeep": [],
     "//cli:tarball": [],
+    "//converters:format": ["format.h"],
+    "//converters:formats": ["formats.h"],
     "//converters/dot:dot": ["dot.h"],
     "//converters/names:map_file": ["map_file.h"],
     "//converters/names:remap": ["remap.h"],
@@ -28,7 +31,11 @@ PUBLIC_TARGETS = {
         "name_allocator.h",
         "name_map.h",
         "name_table.h",
+        "naming_rules.h",
+        "remedy.h",
         "size_limits.h",
+        "source.h",
+        "text_edits.h",
         "stored_map.h",
         "type_text.h",
         "types.h",

@@ -8,6 +8,7 @@ cc_test(
     data = glob(["cases/*"]) + [
         "prelude.sh",
         ":make_model",
+        ":own_format",
         "//:MODULE.bazel",
         "//:bazelw",
         "//bazel:cache.sh",
@@ -16,11 +17,26 @@ cc_test(
         "//cli:namekeep",
         "//cli:tarball",
         "//examples:duplicate_names.onnx",
+        "//tests/releases:0.1.0",
     ],
     deps = [
         "//tests/support:scratch_folder",
         "@abseil-cpp//absl/strings:strings",
-        "@nlohmann_json//:json",
+        "@rapidjson",
+    ],
+)
+
+# A link to the consumer example's.
+cc_binary(
+    name = "own_format",
+    testonly = True,
+    srcs = ["own_format.cc"],
+    deps = [
+        "//api",
+        "//converters:format",
+        "//converters:formats",
+        "//ir:escape",
+        "//ir:internal",
     ],
 )
 
@@ -28,9 +44,7 @@ cc_binary(
     name = "make_model",
     testonly = True,
     srcs = ["make_model.cc"],
-    deps = [
-        "//tests/support:samples",
-    ],
+    deps = ["//tests/support:samples"],
 )
 
 namekeep_test(
@@ -48,6 +62,7 @@ namekeep_test(
         "//examples:fix_names",
         "//examples:fix_names.cc",
         "//examples:make_duplicate_names",
+        "//tests/releases:0.1.0",
     ],
     deps = [
         "//tests/support:samples",

@@ -65,12 +65,10 @@ RUNFILES_DIR="$BUILT/.." exec "$program" "$@"
 
 TEST_F(Readme, BazelCommandsRepairTheModelAndInstallTheProgram) {
   folder_.Write("bazelw", kBazelw);
-  for (const std::string& commands : CodeBlocks(readme_, "sh")) {
-    // recipes_test runs the one kind, and tests/consumer the other.
-    if (absl::StartsWith(commands, "namekeep ") ||
-        absl::StartsWith(commands, "cd examples/consumer\n")) {
-      continue;
-    }
+  for (const std::string& commands : CodeBlocks(
+           readme_ + ReadWholeFile("tests/releases/0.1.0/commands.md"), "sh")) {
+    // recipes_test and tests/consumer run the others.
+    if (!absl::StartsWith(commands, "./bazelw ")) continue;
     const ProcessResult result = folder_.Run(
         "set -e; chmod +x bazelw; export HOME=\"$PWD\"\n" + commands);
     EXPECT_EQ(result.exit_status, 0) << commands << result.err;

@@ -1,4 +1,4 @@
-// Runs the text cases in cases/, whose format is in docs/testing.md. A file
+// Runs the text cases in cases/, whose format is in docs/building.md. A file
 // passes if running it gives its own text again. To write the results anew:
 //
 //   ./bazelw run //tests/cli:cases_test -- --update [FILE_STEM]...
@@ -18,7 +18,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "namekeep/tests/support/scratch_folder.h"
-#include "nlohmann/json.hpp"
+#include "rapidjson/document.h"
 
 namespace namekeep {
 namespace {
@@ -117,7 +117,7 @@ std::string ResultOf(const std::string& command, const ScratchFolder& folder) {
   }
   // The line has no mark, so that no update can make it pass.
   if (absl::EndsWith(command, "--json") &&
-      !nlohmann::json::accept(result.out)) {
+      rapidjson::Document().Parse(result.out.c_str()).HasParseError()) {
     lines += "THAT IS NOT JSON\n";
   }
   for (const auto& [path, contents] : after) {

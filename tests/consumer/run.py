@@ -126,6 +126,17 @@ class Consumer(unittest.TestCase):
         )
         self.assertNotIn(b"Dropout", (self.project / "out.onnx").read_bytes())
 
+    def test_is_still_the_example_of_release_0_1_0(self):
+        listed = ROOT / "tests/releases/0.1.0/consumer.sha256"
+        output("sha256sum", "--check", listed, cwd=ROOT / "examples/consumer")
+
+    @unittest.skipIf(PREBUILT, "it builds all of the library")
+    def test_adds_a_format_of_its_own(self):
+        model = self.project / "net.steps"
+        model.write_text("in x\nNeg t x\nAbs t t\nout t\n")
+        self.bazel("run", "//own_format", "--", str(model), str(model), "fix")
+        self.assertEqual(model.read_text(), "in x\nNeg t_1 x\nAbs t t_1\nout t\n")
+
     def test_links_abseil_and_nothing_more(self):
         self.bazel("build", "//:tidy_model")
         program = self.project / "bazel-bin/tidy_model"

@@ -11,7 +11,7 @@ namekeep_test(
         "//converters/onnx",
         "//converters/text",
         "//converters/tflite",
-        "//converters/tflite:writer",
+        "//converters/tflite:internal",
         "//ir:internal",
         "//passes:anonymize",
         "//passes:name_check",
@@ -29,6 +29,5 @@ namekeep_test(
         "@abseil-cpp//absl/status:status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings:strings",
-        "@nlohmann_json//:json",
     ],
 )

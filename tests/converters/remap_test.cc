@@ -112,7 +112,7 @@ TEST(Remap, KeepsTheEncodingAndSpellsNewNamesAsTheFileNeeds) {
   EXPECT_EQ(ValueOrDie(Remap(Text("\xFF\xFE\x61\0\n\0", 6), map)).bytes,
             Text("\xFF\xFE\xE9\0,\0\"\0\n\0", 10));
   EXPECT_EQ(ValueOrDie(Remap(R"(["\u0061", "b", "\/"])", map)).bytes,
-            R"(["\u00e9,\"", "two\nlines", "\/"])");
+            R"(["\u00E9,\"", "two\nlines", "\/"])");
   EXPECT_EQ(ValueOrDie(Remap("a,\n", map)).bytes, "\"é,\"\"\",\n");
   EXPECT_THAT(Remap("a\nb\n", map), FailsWith("line 2: this file cannot hold"));
 }
@@ -140,7 +140,8 @@ TEST(Remap, TheModelsNameHidesAFunctions) {
 TEST(Remap, TellsAListOfNodesFromOneOfValues) {
   const StoredMap map = Recorded("value,conv,v0\nnode,conv,n0\nnode,relu,n1");
   EXPECT_EQ(ValueOrDie(Remap("conv\nrelu\n", map)).bytes, "n0\nn1\n");
-  EXPECT_THAT(Remap("conv\n", map), FailsWith("--kind value or --kind node"));
+  EXPECT_THAT(Remap("conv\n", map),
+              FailsWith("‹option kind = value› or ‹option kind = node›"));
   RemapOptions options;
   options.kind = HolderKind::kValue;
   EXPECT_EQ(ValueOrDie(Remap("conv\n", map, options)).bytes, "v0\n");
@@ -157,7 +158,8 @@ TEST(Remap, FollowsTheMapBackwards) {
   options.reverse = true;
   EXPECT_EQ(ValueOrDie(Remap("x\n", Recorded("value,a,x"), options)).bytes,
             "a\n");
-  EXPECT_THAT(Remap("x\n", Recorded("value,a,x")), FailsWith("--reverse"));
+  EXPECT_THAT(Remap("x\n", Recorded("value,a,x")),
+              FailsWith("‹option reverse›"));
 }
 
 TEST(Remap, RefusesWhatWouldLoseAnEntryOrIsNotItsToChange) {
@@ -170,7 +172,7 @@ TEST(Remap, RefusesWhatWouldLoseAnEntryOrIsNotItsToChange) {
   EXPECT_THAT(Remap(R"({"a": [0, 1)", Written("a,x")),
               FailsWith("the end of the file"));
   EXPECT_THAT(Remap(Text("\x0c\0\0\0", 4), Written("a,x")),
-              FailsWith("binary"));
+              FailsWith("has a NUL"));
 }
 
 }  // namespace

@@ -6,7 +6,6 @@ namekeep_test(
     deps = [
         "//ir:escape",
         "//ir:internal",
-        "//support:ordered_work",
         "//tests/support:promises",
         "//tests/support:status_checks",
     ],

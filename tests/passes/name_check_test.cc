@@ -22,7 +22,7 @@ TEST(NameCheck, ShowsBothDefinitionsAndWhoMinds) {
             "error: value \"t\" is defined twice [duplicate-value]\n"
             "  first:  main, node 0 (Neg \"n0\"), output 0\n"
             "  again:  main, node 1 (Relu \"n1\"), output 0\n"
-            "  onnx.checker and onnxruntime reject this; `namekeep fix` "
+            "  onnx.checker and onnxruntime reject this; ‹fix› "
             "repairs it\n");
 }
 

@@ -208,7 +208,7 @@ TEST(Rename, ExplainsARuleThatMatchesNothing) {
               FailsWith("did you mean \"/encoder/fc1/Gemm_output_0\"?"));
   EXPECT_THAT(miss("first"), FailsWith("but a node is"));
   EXPECT_THAT(miss("lo\u0308gits"), FailsWith("(NFD)"));
-  EXPECT_THAT(miss("unlike_any"), FailsWith("`namekeep list`"));
+  EXPECT_THAT(miss("unlike_any"), FailsWith("‹list›"));
   EXPECT_THAT(Try(model, Regex("^q", "z")), FailsWith("matches nothing"));
   RenameOptions dims = Prefix("p");
   dims.kinds = {HolderKind::kDim};
@@ -296,7 +296,7 @@ TEST(Rename, ChangesAPinnedNameOnlyByItsNameAndScope) {
 
   const std::string model = Custom("t", "ids", "logits");
   EXPECT_THAT(Try(model, Set({{"ids", "z"}})),
-              FailsWith("--scope main/Search@1/body"));
+              FailsWith("‹option scope = main/Search@1/body›"));
   EXPECT_THAT(Try(model, In("main/...", Set({{"ids", "z"}}))),
               FailsWith("pinned"));
   EXPECT_THAT(Try(model, In(scope, Prefix("p"))), FailsWith("matches nothing"));
@@ -382,7 +382,7 @@ TEST(RenameByMap, AWrittenMapIsARuleForEachName) {
   EXPECT_THAT(ApplyMap(Chain("in", "a", "b", "out"), "a,x\nouts,y"),
               AllOf(FailsWith("line 2"), FailsWith("did you mean \"out\"")));
   EXPECT_THAT(ApplyMap(Chain("in", "x", "b", "out"), "a,x"),
-              FailsWith("add --reverse"));
+              FailsWith("add ‹option reverse›"));
 }
 
 TEST(RenameByMap, ARecordedMapCanBeAppliedInPart) {

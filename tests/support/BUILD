@@ -34,9 +34,6 @@ namekeep_library(
     visibility = ["//:applications"],
     deps = [
         "//ir:internal",
-        "@abseil-cpp//absl/functional:function_ref",
-        "@abseil-cpp//absl/strings:strings",
-        "@abseil-cpp//absl/types:span",
         "@flatbuffers",
     ],
 )
@@ -68,7 +65,7 @@ namekeep_library(
         "//converters/names:map_file",
         "//converters/onnx",
         "//converters/tflite",
-        "//converters/tflite:reader",
+        "//converters/tflite:internal",
         "//ir:internal",
         "//passes:anonymize",
         "//passes:autoname",
@@ -79,10 +76,6 @@ namekeep_library(
         "//passes:rename",
         "//passes:rename_rules",
         "//support:status_macros",
-        "@abseil-cpp//absl/functional:function_ref",
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
         "@googletest//:gtest",
         "@protobuf",
     ],
@@ -91,12 +84,7 @@ namekeep_library(
 namekeep_library(
     name = "status_checks",
     hdrs = ["status_checks.h"],
-    deps = [
-        "@abseil-cpp//absl/status:status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings:strings",
-        "@googletest//:gtest",
-    ],
+    deps = ["@googletest//:gtest"],
 )
 
 namekeep_library(
@@ -105,9 +93,6 @@ namekeep_library(
     hdrs = [
         "code_blocks.h",
         "scratch_folder.h",
-    ],
-    deps = [
-        "@abseil-cpp//absl/strings:strings",
     ],
 )
 

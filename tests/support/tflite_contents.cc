@@ -55,7 +55,7 @@ class Printer {
   void Print(const TableSpec& spec, Table table) {
     text_ += "{";
     for (size_t slot = 0; slot < table.slot_count(); ++slot) {
-      if (table.FieldAt(slot) == 0 || slot == spec.name_slot) continue;
+      if (table.FieldAt(slot) == 0 || slot == spec.NameSlot()) continue;
       absl::StrAppend(&text_, " ", slot, ":");
       if (spec.Known(slot) != nullptr) PrintField(spec, table, slot);
     }

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "namekeep/converters/onnx/element_types.h"
 #include "namekeep/converters/onnx/fields.h"
 #include "namekeep/converters/onnx/read/tensor_data.h"
+#include "namekeep/dialects/onnx.h"
 #include "namekeep/support/wire/field.h"
 
 namespace namekeep::onnx_format {
@@ -63,8 +63,8 @@ TypeId DataReader::ReadType(Message type) {
       break;
     case TypeProto::kMap:
       result.kind = TypeKind::kMap;
-      result.element =
-          ElementTypeOf(LastField(parts, MapTypeProto::kKeyType).varint);
+      result.element = dialects::OnnxElementType(
+          LastField(parts, MapTypeProto::kKeyType).varint);
       result.inner = ReadType(PartsOf(parts, MapTypeProto::kValue));
       break;
     case TypeProto::kOpaque:
@@ -97,7 +97,7 @@ TypeId DataReader::ReadDeclaredType(Message type) {
 }
 
 void DataReader::ReadTensorType(Message tensor_type, Type& type) {
-  type.element = ElementTypeOf(
+  type.element = dialects::OnnxElementType(
       LastField(tensor_type, TensorTypeProto::kElementType).varint);
   const Parts shape = PartsOf(tensor_type, TensorTypeProto::kShape);
   if (shape.empty()) return;
@@ -136,7 +136,7 @@ TensorId DataReader::ReadTensor(Message tensor) {
   std::string_view name;
   for (const Field& field : Fields(tensor)) {
     if (field.tag == TensorProto::kDataType) {
-      element = ElementTypeOf(field.varint);
+      element = dialects::OnnxElementType(field.varint);
     }
     if (field.tag == TensorProto::kName) name = field.payload;
     if (field.tag == TensorProto::kRawData) result.bytes = field.payload;

@@ -13,7 +13,6 @@
 namespace namekeep::onnx_format {
 namespace {
 
-using internal::ModuleAccess;
 using wire::Field;
 using wire::Fields;
 using wire::LastField;
@@ -57,9 +56,8 @@ void GraphReader::ReadGraph(GraphId graph, Message message) {
         Declare(module_.AddOutput(graph, ValueId()), field.payload);
         break;
       case GraphProto::kValueInfo:
-        Declare(
-            ModuleAccess::AddReference(module_, graph, UseKind::kDeclaration),
-            field.payload);
+        Declare(module_.AddReference(graph, UseKind::kDeclaration),
+                field.payload);
         break;
       case GraphProto::kQuantization:
         ReadQuantization(graph, field);
@@ -104,8 +102,7 @@ void GraphReader::ReadFunction(GraphId function, std::string_view message) {
         Spell(module_.AddOutput(function, ValueId()), field.payload);
         break;
       case FunctionProto::kValueInfo:
-        Declare(ModuleAccess::AddReference(module_, function,
-                                           UseKind::kDeclaration),
+        Declare(module_.AddReference(function, UseKind::kDeclaration),
                 field.payload);
         break;
       case FunctionProto::kAttributeDefault:

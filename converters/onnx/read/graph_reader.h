@@ -10,7 +10,6 @@
 #include "namekeep/converters/onnx/read/data_reader.h"
 #include "namekeep/converters/onnx/read/node_queue.h"
 #include "namekeep/converters/onnx/read/source.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/support/wire/field.h"
@@ -24,8 +23,7 @@ class GraphReader {
  public:
   using Message = absl::Span<const std::string_view>;
 
-  GraphReader(Module& module, OnnxSource& source,
-              const internal::Capacity& capacity)
+  GraphReader(Module& module, OnnxSource& source, const Capacity& capacity)
       : module_(module),
         source_(source),
         data_(module, source),
@@ -39,9 +37,7 @@ class GraphReader {
   // Adds a use for a string field that names a value. `field` may be absent.
   template <typename Owner>
   UseId ReadReference(Owner owner, UseKind kind, const wire::Field& field) {
-    const UseId use =
-        Spell(internal::ModuleAccess::AddReference(module_, owner, kind),
-              field.payload);
+    const UseId use = Spell(module_.AddReference(owner, kind), field.payload);
     if (field.tag != 0) source_.AddSite(field, Site::kUseName, use);
     return use;
   }

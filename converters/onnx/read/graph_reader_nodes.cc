@@ -5,16 +5,15 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "namekeep/converters/onnx/dialect.h"
 #include "namekeep/converters/onnx/fields.h"
 #include "namekeep/converters/onnx/read/attribute_reader.h"
 #include "namekeep/converters/onnx/read/graph_reader.h"
+#include "namekeep/converters/onnx/rules.h"
 #include "namekeep/ir/core/pending_name.h"
 
 namespace namekeep::onnx_format {
 namespace {
 
-using internal::ModuleAccess;
 using wire::Field;
 using wire::Fields;
 using wire::LastField;
@@ -50,17 +49,17 @@ NameId GraphReader::KindOf(const NodeQueue::Node& node) {
                    known_kinds_.size()];
   if (!known.kind.valid() || known.op_type != op ||
       known.domain != node.domain) {
-    known = {op, node.domain,
-             ModuleAccess::InternKind(
-                 module_, absl::StrCat(DialectOf(node.domain), "::", op))};
+    known = {
+        op, node.domain,
+        module_.InternKind(absl::StrCat(DialectOf(node.domain), "::", op))};
   }
   return known.kind;
 }
 
 void GraphReader::AddNode(GraphId graph, size_t index) {
   const NodeQueue::Node& queued = queue_[index];
-  const NodeId node = ModuleAccess::AddUnboundNode(
-      module_, graph, KindOf(queued), queued.input_count, queued.output_count);
+  const NodeId node = module_.AddUnboundNode(
+      graph, KindOf(queued), queued.input_count, queued.output_count);
   for (const internal::PendingName& input : queue_.inputs(queued)) {
     spellings_.Add(input.Intern());
   }
@@ -105,9 +104,8 @@ void GraphReader::ReadAttribute(NodeId node, const Field& attribute) {
     std::vector<UseId> uses = ReadNamedValues(node, attribute.payload);
     if (!uses.empty()) value = std::move(uses);
   }
-  source_.AddSite(
-      attribute, Site::kAttribute,
-      ModuleAccess::AppendAttribute(module_, node, name, std::move(value)));
+  source_.AddSite(attribute, Site::kAttribute,
+                  module_.AppendAttribute(node, name, std::move(value)));
 }
 
 std::vector<UseId> GraphReader::ReadNamedValues(NodeId node,
@@ -134,7 +132,7 @@ void GraphReader::ReadRegions(NodeId node, GraphId function,
     }
     const GraphId region = module_.AddRegion(node, label, index);
     if (module_.dialect(node) != kStandardDialect) {
-      ModuleAccess::PinInterface(module_, region);
+      module_.PinInterface(region);
     }
     return region;
   };

@@ -14,12 +14,11 @@
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/file/model_io.h"
 #include "namekeep/converters/file/sniff.h"
-#include "namekeep/converters/onnx/dialect.h"
 #include "namekeep/converters/onnx/fields.h"
 #include "namekeep/converters/onnx/read/binding.h"
 #include "namekeep/converters/onnx/read/graph_reader.h"
 #include "namekeep/converters/onnx/read/schema.h"
-#include "namekeep/ir/core/module_access.h"
+#include "namekeep/converters/onnx/rules.h"
 #include "namekeep/ir/size_limits.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/wire/emitter.h"
@@ -28,7 +27,6 @@
 namespace namekeep::onnx_format {
 namespace {
 
-using internal::ModuleAccess;
 using wire::Field;
 using wire::Fields;
 using wire::LastField;
@@ -36,14 +34,14 @@ using wire::PartsOf;
 
 constexpr uint64_t kFirstIrVersionWithOpsets = 3;
 
-absl::StatusOr<internal::Capacity> Validate(const OnnxSource& source) {
+absl::StatusOr<Capacity> Validate(const OnnxSource& source) {
   const std::string_view bytes = source.contents;
   if (bytes.size() > wire::kMaxMessageBytes) {
     return absl::ResourceExhaustedError(
         absl::StrCat("the model is larger than its format's limit of ",
                      wire::kMaxMessageBytes, " bytes"));
   }
-  absl::StatusOr<internal::Capacity> capacity =
+  absl::StatusOr<Capacity> capacity =
       ValidateModel(bytes, [&](std::string_view weights) {
         if (source.origin.file != nullptr) {
           source.origin.file->SetAside(weights);
@@ -79,8 +77,7 @@ absl::StatusOr<internal::Capacity> Validate(const OnnxSource& source) {
 
 class ModelReader {
  public:
-  ModelReader(Module& module, OnnxSource& source,
-              const internal::Capacity& capacity)
+  ModelReader(Module& module, OnnxSource& source, const Capacity& capacity)
       : module_(module), source_(source), graphs_(module, source, capacity) {
     source.nodes.reserve(capacity.nodes);
     source.graphs.reserve(capacity.graphs + 1);
@@ -137,7 +134,7 @@ class ModelReader {
       dialects.push_back({std::string(kStandardDialect), 1});
     }
     source_.dialects[root] = dialects;
-    ModuleAccess::SetDialects(module_, root, std::move(dialects));
+    module_.SetDialects(root, std::move(dialects));
   }
 
   void ReadFunction(const Field& function) {
@@ -145,8 +142,8 @@ class ModelReader {
       return LastField({function.payload}, tag).payload;
     };
     const GraphId graph = module_.AddGraph(GraphRole::kFunction, "");
-    ModuleAccess::SetFunctionLabel(
-        module_, graph,
+    module_.SetFunctionLabel(
+        graph,
         absl::StrCat(DialectOf(text(FunctionProto::kDomain)),
                      "::", text(FunctionProto::kName)),
         text(FunctionProto::kOverload));
@@ -207,11 +204,11 @@ class ModelReader {
         const GraphId root = module_.root_graph(module_.graph(use));
         ValueId& stand_in = undefined[{root, name}];
         if (!stand_in.valid()) {
-          stand_in = ModuleAccess::AddUndefinedValue(module_, root, name);
+          stand_in = module_.AddUndefinedValue(root, name);
         }
         value = stand_in;
       }
-      ModuleAccess::Bind(module_, use, value);
+      module_.Retarget(use, value);
     }
     return absl::OkStatus();
   }
@@ -245,12 +242,12 @@ class ModelReader {
     }
     source_.attribute_count = module_.attribute_ids().size();
     source_.revision = module_.revision();
-    source_.structure_revision = ModuleAccess::structure_revision(module_);
+    source_.structure_revision = module_.structure_revision();
   }
 
   void PinInterfaces() {
     for (const GraphId graph : module_.graph_ids()) {
-      if (!ModuleAccess::HasPinnedInterface(module_, graph)) continue;
+      if (!module_.has_pinned_interface(graph)) continue;
       for (const ValueId input : module_.inputs(graph)) Pin(input);
       for (const ValueId output : module_.outputs(graph)) Pin(output);
     }
@@ -259,7 +256,7 @@ class ModelReader {
   // It finds its operands and results by their names, and may be found by the
   // node's.
   void ReadCompiledGraph(NodeId node) {
-    ModuleAccess::PinName(module_, node);
+    module_.Pin(node);
     for (const auto values : {module_.operands(node), module_.results(node)}) {
       for (const ValueId value : values) Pin(value);
     }
@@ -292,20 +289,15 @@ class ModelReader {
 
 }  // namespace
 
-absl::StatusOr<Module> ReadModel(const std::shared_ptr<OnnxSource>& source) {
-  NK_ASSIGN_OR_RETURN(const internal::Capacity capacity, Validate(*source));
-  Module module;
-  ModuleAccess::SetConventions(module, OnnxConventions());
-  ModuleAccess::Adopt(module, source, capacity);
+absl::StatusOr<Module> ReadModel(const ModelFile& model) {
+  const auto source = std::make_shared<OnnxSource>();
+  source->contents = model.bytes;
+  source->origin = file::ModelOrigin(model);
+  NK_ASSIGN_OR_RETURN(const Capacity capacity, Validate(*source));
+  Module module(OnnxRules());
+  module.Adopt(source, capacity);
   NK_RETURN_IF_ERROR(ModelReader(module, *source, capacity).Read());
   return module;
-}
-
-absl::StatusOr<Module> ReadModel(file::ModelOrigin origin) {
-  const auto source = std::make_shared<OnnxSource>();
-  source->contents = origin.file->bytes();
-  source->origin = std::move(origin);
-  return ReadModel(source);
 }
 
 }  // namespace namekeep::onnx_format

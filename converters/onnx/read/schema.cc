@@ -149,15 +149,15 @@ const wire::Schema& ModelSchema() {
   return *kSchema;
 }
 
-absl::StatusOr<internal::Capacity> ValidateModel(std::string_view bytes,
-                                                 wire::BulkVisitor on_bulk) {
+absl::StatusOr<Capacity> ValidateModel(std::string_view bytes,
+                                       wire::BulkVisitor on_bulk) {
   NK_ASSIGN_OR_RETURN(const wire::Census census,
                       wire::Validate(bytes, ModelSchema(), on_bulk));
   const auto count = [&](Message message, uint32_t tag) {
     return census[IndexOf(message)][wire::NumberOf(tag)];
   };
 
-  internal::Capacity capacity;
+  Capacity capacity;
   capacity.graphs = count(Message::kAttribute, AttributeProto::kGraph) +
                     count(Message::kAttribute, AttributeProto::kGraphs) +
                     count(Message::kModel, ModelProto::kFunctions);

@@ -8,8 +8,8 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "namekeep/converters/file/wire_validator.h"
-#include "namekeep/ir/core/source.h"
 #include "namekeep/ir/entities.h"
+#include "namekeep/ir/source.h"
 #include "namekeep/support/wire/field.h"
 
 namespace namekeep::onnx_format {
@@ -49,7 +49,7 @@ const wire::Schema& ModelSchema();
 
 // Checks that `bytes` are a well-formed ModelProto within the limits, and
 // counts what they hold. `on_bulk` is as for wire::Validate.
-absl::StatusOr<internal::Capacity> ValidateModel(
+absl::StatusOr<Capacity> ValidateModel(
     std::string_view bytes, absl::FunctionRef<void(std::string_view)> on_bulk);
 
 }  // namespace namekeep::onnx_format

@@ -3,7 +3,6 @@
 #include "namekeep/converters/onnx/fields.h"
 #include "namekeep/converters/onnx/read/tensor_data.h"
 #include "namekeep/converters/onnx/read/text_fields.h"
-#include "namekeep/ir/core/module_access.h"
 
 namespace namekeep::onnx_format {
 namespace {
@@ -13,15 +12,14 @@ constexpr std::string_view kFormat = "onnx";
 }  // namespace
 
 const OnnxSource* OnnxSource::Of(const Module& module) {
-  const internal::Source* source = internal::ModuleAccess::source(module);
+  const Source* source = module.source();
   return source != nullptr && source->format() == kFormat
              ? static_cast<const OnnxSource*>(source)
              : nullptr;
 }
 
 bool OnnxSource::HasStructureOf(const Module& module) const {
-  return internal::ModuleAccess::structure_revision(module) ==
-         structure_revision;
+  return module.structure_revision() == structure_revision;
 }
 
 std::string_view OnnxSource::format() const { return kFormat; }
@@ -67,9 +65,7 @@ void OnnxSource::ForEachDetail(
 }
 
 void OnnxSource::ForEachLooseText(
-    absl::FunctionRef<void(internal::LooseText, std::string_view)> visit)
-    const {
-  using internal::LooseText;
+    absl::FunctionRef<void(LooseText, std::string_view)> visit) const {
   ForEachLooseField(contents, [&](LooseText kind, const wire::Field& field) {
     // A metadata entry goes by its key.
     const wire::Field key = wire::LastField({field.payload}, EntryProto::kKey);
@@ -90,14 +86,14 @@ void OnnxSource::ForEachLooseText(
 }
 
 void OnnxSource::ForEachStripped(
-    absl::FunctionRef<bool(internal::LooseText)> stripped,
-    absl::FunctionRef<void(internal::LooseText, std::string, std::string_view)>
-        visit) const {
-  ForEachStrippedField(contents, stripped,
-                       [&](internal::LooseText kind, const FieldPlace& place,
-                           const wire::Field& field) {
-                         visit(kind, place.Text(), field.whole);
-                       });
+    absl::FunctionRef<bool(LooseText)> stripped,
+    absl::FunctionRef<void(LooseText, std::string, std::string_view)> visit)
+    const {
+  ForEachStrippedField(
+      contents, stripped,
+      [&](LooseText kind, const FieldPlace& place, const wire::Field& field) {
+        visit(kind, place.Text(), field.whole);
+      });
 }
 
 }  // namespace namekeep::onnx_format

@@ -15,10 +15,10 @@
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "namekeep/converters/file/model_io.h"
-#include "namekeep/ir/core/source.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
+#include "namekeep/ir/source.h"
 #include "namekeep/support/wire/field.h"
 
 namespace namekeep::onnx_format {
@@ -86,14 +86,13 @@ struct OnnxSource final : file::SourceWithData {
   void ForEachDetail(
       Holder holder,
       absl::FunctionRef<void(std::string_view)> visit) const override;
-  void ForEachLooseText(
-      absl::FunctionRef<void(internal::LooseText, std::string_view)> visit)
-      const override;
+  void ForEachLooseText(absl::FunctionRef<void(LooseText, std::string_view)>
+                            visit) const override;
 
-  void ForEachStripped(absl::FunctionRef<bool(internal::LooseText)> stripped,
-                       absl::FunctionRef<void(internal::LooseText, std::string,
-                                              std::string_view)>
-                           visit) const override;
+  void ForEachStripped(
+      absl::FunctionRef<bool(LooseText)> stripped,
+      absl::FunctionRef<void(LooseText, std::string, std::string_view)> visit)
+      const override;
   NameId LinkingName(ValueId value) const override {
     return value_names.GetOrDefault(value);
   }
@@ -131,8 +130,6 @@ struct OnnxSource final : file::SourceWithData {
     }
   }
 
-  // `contents` lie in `origin` or here, or are the caller's.
-  std::string owned_bytes;
   std::string_view contents;
 
   uint64_t ir_version = 0;

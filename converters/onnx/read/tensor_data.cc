@@ -1,5 +1,6 @@
 #include "namekeep/converters/onnx/read/tensor_data.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -7,14 +8,22 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/file/external_data.h"
-#include "namekeep/converters/onnx/element_types.h"
 #include "namekeep/converters/onnx/fields.h"
+#include "namekeep/dialects/onnx.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/support/wire/encode.h"
 #include "namekeep/support/wire/field.h"
 
 namespace namekeep::onnx_format {
 namespace {
+
+// How many bytes of raw data one number of a tensor's integer lists stands for.
+size_t BytesPerListedInteger(ElementType type) {
+  // Narrow elements are listed already packed, a byte at a time.
+  const int bits = ElementBits(type);
+  return bits == 0 ? sizeof(uint64_t)
+                   : static_cast<size_t>(std::clamp(bits / 8, 1, 8));
+}
 
 using wire::AppendLittleEndian;
 using wire::Packed;
@@ -43,8 +52,8 @@ absl::StatusOr<std::string_view> ReadExternal(const ExternalData& data,
 
 // 0 where that cannot be told.
 uint64_t BytesNeededBy(absl::Span<const std::string_view> tensor) {
-  auto bits = static_cast<uint64_t>(ElementBits(
-      ElementTypeOf(wire::LastField(tensor, TensorProto::kDataType).varint)));
+  auto bits = static_cast<uint64_t>(ElementBits(dialects::OnnxElementType(
+      wire::LastField(tensor, TensorProto::kDataType).varint)));
   for (const wire::Field& field : wire::Fields(tensor)) {
     if (field.tag != TensorProto::kDims &&
         field.tag != Packed(TensorProto::kDims)) {
@@ -59,8 +68,8 @@ uint64_t BytesNeededBy(absl::Span<const std::string_view> tensor) {
 
 void ReadLists(absl::Span<const std::string_view> tensor,
                std::string& storage) {
-  const size_t width = BytesPerListedInteger(
-      ElementTypeOf(wire::LastField(tensor, TensorProto::kDataType).varint));
+  const size_t width = BytesPerListedInteger(dialects::OnnxElementType(
+      wire::LastField(tensor, TensorProto::kDataType).varint));
   for (const wire::Field& field : wire::Fields(tensor)) {
     switch (field.tag) {
       case TensorProto::kFloatData:

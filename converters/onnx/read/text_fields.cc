@@ -6,16 +6,13 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "namekeep/converters/onnx/dialect.h"
 #include "namekeep/converters/onnx/fields.h"
+#include "namekeep/converters/onnx/rules.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/support/status_macros.h"
 
 namespace namekeep::onnx_format {
 namespace {
-
-using internal::LooseText;
-using internal::Symbol;
 
 struct LooseTag {
   Message message;
@@ -89,7 +86,7 @@ class FieldRespeller {
  public:
   using Fields = std::vector<std::pair<wire::Field, std::string_view>>;
 
-  explicit FieldRespeller(const internal::Respelling& respelling)
+  explicit FieldRespeller(const Respelling& respelling)
       : respelling_(respelling) {}
 
   absl::StatusOr<Fields> Run(std::string_view model) && {
@@ -165,7 +162,7 @@ class FieldRespeller {
     }
   }
 
-  const internal::Respelling& respelling_;
+  const Respelling& respelling_;
   Fields fields_;
   absl::Status status_;
 };
@@ -218,8 +215,7 @@ void ForEachLooseField(
 }
 
 absl::StatusOr<std::vector<std::pair<wire::Field, std::string_view>>>
-RespelledFields(std::string_view model,
-                const internal::Respelling& respelling) {
+RespelledFields(std::string_view model, const Respelling& respelling) {
   return FieldRespeller(respelling).Run(model);
 }
 

@@ -13,15 +13,14 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "namekeep/converters/onnx/read/schema.h"
-#include "namekeep/ir/core/text_edits.h"
+#include "namekeep/ir/text_edits.h"
 #include "namekeep/support/wire/field.h"
 
 namespace namekeep::onnx_format {
 
 // Absent unless the field is a doc string, metadata, a denotation or the
 // producer's.
-std::optional<internal::LooseText> LooseTextIn(Message message,
-                                               const wire::Field& field);
+std::optional<LooseText> LooseTextIn(Message message, const wire::Field& field);
 
 // The message that the field holds, if it is known to hold one.
 std::optional<Message> MessageIn(Message message, const wire::Field& field);
@@ -29,7 +28,7 @@ std::optional<Message> MessageIn(Message message, const wire::Field& field);
 // Visits every such field that is not empty, in file order.
 void ForEachLooseField(
     std::string_view model,
-    absl::FunctionRef<void(internal::LooseText, const wire::Field&)> visit);
+    absl::FunctionRef<void(LooseText, const wire::Field&)> visit);
 
 // Where a field that was taken out belongs in what is left.
 struct FieldPlace {
@@ -43,16 +42,14 @@ struct FieldPlace {
 };
 
 void ForEachStrippedField(
-    std::string_view model,
-    absl::FunctionRef<bool(internal::LooseText)> stripped,
-    absl::FunctionRef<void(internal::LooseText, const FieldPlace&,
-                           const wire::Field&)>
+    std::string_view model, absl::FunctionRef<bool(LooseText)> stripped,
+    absl::FunctionRef<void(LooseText, const FieldPlace&, const wire::Field&)>
         visit);
 
 // The string fields that `respelling` changes, with their new text, in no
 // order. Fails if a function's new kind does not lie in its new domain.
 absl::StatusOr<std::vector<std::pair<wire::Field, std::string_view>>>
-RespelledFields(std::string_view model, const internal::Respelling& respelling);
+RespelledFields(std::string_view model, const Respelling& respelling);
 
 // Whether a quantisation parameter with this key names a value.
 bool NamesTensor(std::string_view parameter_key);

@@ -6,15 +6,13 @@
 #include <array>
 #include <iterator>
 #include <string>
-#include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "namekeep/converters/onnx/dialect.h"
 #include "namekeep/converters/onnx/fields.h"
 #include "namekeep/converters/onnx/read/text_fields.h"
+#include "namekeep/converters/onnx/rules.h"
 #include "namekeep/converters/onnx/write/reinsertion.h"
 #include "namekeep/converters/onnx/write/writability.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/support/status_macros.h"
 
 namespace namekeep::onnx_format {
@@ -79,7 +77,7 @@ void ModelWriter::ChooseSites() {
                [&](const Site& site) { return MayHaveChanged(site); });
   if (edits_.stripped == 0 && edits_.respelled.table.empty()) return;
   if (edits_.stripped != 0) {
-    ForEachLooseField(source_.contents, [&](internal::LooseText kind,
+    ForEachLooseField(source_.contents, [&](LooseText kind,
                                             const Field& field) {
       if (edits_.Strips(kind)) {
         sites_.push_back({source_.OffsetOf(field.whole), 0, Site::kStripped});
@@ -134,8 +132,8 @@ bool ModelWriter::DialectsChanged(GraphId root) const {
       as_read->second.end(),
       [&](const DialectVersion& now, const DialectVersion& then) {
         return now.version == then.version &&
-               now.dialect == edits_.respelled.Of(internal::Symbol::kDialect,
-                                                  then.dialect);
+               now.dialect ==
+                   edits_.respelled.Of(Symbol::kDialect, then.dialect);
       });
 }
 

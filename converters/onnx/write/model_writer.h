@@ -14,7 +14,6 @@
 #include "absl/types/span.h"
 #include "namekeep/converters/onnx/fields.h"
 #include "namekeep/converters/onnx/read/source.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/support/wire/emitter.h"
 #include "namekeep/support/wire/field.h"
@@ -113,8 +112,7 @@ class ModelWriter {
   OnnxSource no_source_;  // Stands in for a module that was built by hand.
   const OnnxSource& source_;
   const bool only_names_changed_ = source_.HasStructureOf(module_);
-  const internal::TextEdits& edits_ =
-      internal::ModuleAccess::text_edits(module_);
+  const TextEdits& edits_ = module_.text_edits();
   std::vector<std::string_view>
       spellings_;          // Of the sites that are kRespelled.
   std::string with_text_;  // The whole model, if text was put back.

@@ -5,9 +5,9 @@
 #include <variant>
 
 #include "absl/strings/str_cat.h"
-#include "namekeep/converters/onnx/element_types.h"
 #include "namekeep/converters/onnx/fields.h"
 #include "namekeep/converters/onnx/write/model_writer.h"
+#include "namekeep/dialects/onnx.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/size_limits.h"
 
@@ -123,7 +123,7 @@ void ModelWriter::EmitType(TypeId id, uint32_t tag, int depth) {
                                                     : TypeProto::kSparseTensor,
                      nullptr, [&] {
                        out_.Varint(TensorTypeProto::kElementType,
-                                   CodeOf(type.element));
+                                   dialects::OnnxCodeOf(type.element));
                        if (type.shape.has_value()) EmitShape(*type.shape);
                      });
         break;
@@ -138,7 +138,8 @@ void ModelWriter::EmitType(TypeId id, uint32_t tag, int depth) {
         break;
       case TypeKind::kMap:
         out_.Message(TypeProto::kMap, nullptr, [&] {
-          out_.Varint(MapTypeProto::kKeyType, CodeOf(type.element));
+          out_.Varint(MapTypeProto::kKeyType,
+                      dialects::OnnxCodeOf(type.element));
           EmitType(type.inner, MapTypeProto::kValue, depth + 1);
         });
         break;
@@ -241,7 +242,7 @@ void ModelWriter::EmitNewDenseTensor(TensorId id, std::string_view name) {
     return Fail(absl::StrCat("tensor ", Quote(name), " has ", bytes->size(),
                              " bytes, which do not fit its type and shape"));
   }
-  out_.Varint(TensorProto::kDataType, CodeOf(element));
+  out_.Varint(TensorProto::kDataType, dialects::OnnxCodeOf(element));
   if (element == ElementType::kString) {
     std::string_view rest = *bytes;
     for (std::string_view text; TakeString(rest, text);) {

@@ -1,7 +1,7 @@
 // The functions of ModelWriter for nodes.
 
-#include "namekeep/converters/onnx/dialect.h"
 #include "namekeep/converters/onnx/fields.h"
+#include "namekeep/converters/onnx/rules.h"
 #include "namekeep/converters/onnx/write/model_writer.h"
 
 namespace namekeep::onnx_format {

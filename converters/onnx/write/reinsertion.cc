@@ -9,7 +9,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "namekeep/converters/onnx/read/schema.h"
 #include "namekeep/converters/onnx/read/text_fields.h"
-#include "namekeep/ir/names/loose_text.h"
+#include "namekeep/ir/names/stored_texts.h"
 #include "namekeep/support/wire/emitter.h"
 #include "namekeep/support/wire/field.h"
 

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <string_view>
 #include <variant>
 #include <vector>
@@ -13,7 +12,6 @@
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/onnx/read/binding.h"
 #include "namekeep/converters/onnx/read/model_reader.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/verifier.h"
@@ -95,9 +93,8 @@ absl::Status CheckAddedBoundary(const Module& module, const OnnxSource& source,
 absl::Status CheckForNewCycle(const Module& module, const OnnxSource& source) {
   const UseId use = internal::FindCycle(module);
   if (!use.valid()) return absl::OkStatus();
-  const auto again = std::make_shared<OnnxSource>();
-  again->contents = source.contents;
-  const absl::StatusOr<Module> as_read = ReadModel(again);
+  const absl::StatusOr<Module> as_read =
+      ReadModel({"", source.contents, nullptr});
   if (as_read.ok() && internal::FindCycle(*as_read).valid()) {
     return absl::OkStatus();
   }
@@ -246,8 +243,7 @@ absl::Status CheckWritable(const Module& module, const OnnxSource& source) {
     return NewValueNamesAreUnique(module, source)
                ? absl::OkStatus()
                : CheckNamesLinkAsEdgesDo(
-                     module, !internal::ModuleAccess::text_edits(module)
-                                  .has_former_namesakes);
+                     module, !module.text_edits().has_former_namesakes);
   }
   NK_RETURN_IF_ERROR(Verify(module));
   if (!module.signatures().empty()) {

@@ -9,7 +9,6 @@
 #include "absl/types/span.h"
 #include "namekeep/converters/text/parse/value_scope.h"
 #include "namekeep/converters/text/syntax.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/size_limits.h"
 
@@ -109,7 +108,7 @@ void DirectiveParser::Apply(GraphId root) {
   for (const Mention& mention : std::exchange(undeclared_, {})) {
     const ValueId value = scope_.Resolve(mention, root);
     if (value.valid() && module_.kind(value) == ValueKind::kInput) {
-      internal::ModuleAccess::SetUndeclared(module_, value);
+      module_.SetUndeclared(value);
     } else {
       scanner_.FailAt(mention.position, "only an input can be undeclared");
     }

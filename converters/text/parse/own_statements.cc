@@ -8,7 +8,6 @@
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/text/parse/value_scope.h"
 #include "namekeep/converters/text/syntax.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/support/status_macros.h"
@@ -55,7 +54,7 @@ absl::StatusOr<ValueId> AddValue(const Statement& statement, GraphId graph,
                 ? module.AddVariable(graph, "", TypeId())
                 : module.AddScratch(graph, "", TypeId());
   } else if (module.root_graph(graph) == graph) {
-    value = internal::ModuleAccess::AddUndefinedValue(module, graph, NameId());
+    value = module.AddUndefinedValue(graph, NameId());
   } else {
     return absl::InvalidArgumentError(
         "an undefined value cannot stand in a block");

@@ -12,17 +12,16 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/converters/text/dialect.h"
 #include "namekeep/converters/text/parse/attribute_parser.h"
 #include "namekeep/converters/text/parse/directives.h"
 #include "namekeep/converters/text/parse/own_statements.h"
 #include "namekeep/converters/text/parse/value_scope.h"
 #include "namekeep/converters/text/python_kind.h"
+#include "namekeep/converters/text/rules.h"
 #include "namekeep/converters/text/scanner.h"
 #include "namekeep/converters/text/source.h"
 #include "namekeep/converters/text/syntax.h"
 #include "namekeep/converters/text/type_syntax.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/core/pending_name.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/size_limits.h"
@@ -32,8 +31,6 @@
 namespace namekeep::text_format {
 namespace {
 
-using internal::ModuleAccess;
-using internal::NodeNote;
 using Definitions = absl::InlinedVector<Statement::Definition, 2>;
 using ValueMap = absl::flat_hash_map<std::string, ValueId>;
 
@@ -78,12 +75,11 @@ class Parser {
       scanner_.FailAt(directives.position,
                       "this graph can have no such label, index or role");
     } else if (!is_main) {
-      ModuleAccess::Relabel(module_, root,
-                            directives.role.value_or(GraphRole::kFunction),
-                            module_.label(root), std::nullopt);
+      module_.Relabel(root, directives.role.value_or(GraphRole::kFunction),
+                      module_.label(root), std::nullopt);
     }
     if (!directives.dialects.empty()) {
-      ModuleAccess::SetDialects(module_, root, directives.dialects);
+      module_.SetDialects(root, directives.dialects);
     }
     ParseBody(root, 0);
     scope_.Finish(root, values_);
@@ -106,7 +102,7 @@ class Parser {
     Directives directives = directives_.Take(/*is_graph=*/true);
     module_.SetName(graph, directives.name);
     if (!directives.fields.empty()) {
-      ModuleAccess::SetForeignFields(module_, graph, directives.fields);
+      module_.SetUnmodelled(graph, directives.fields);
     }
     return directives;
   }
@@ -225,7 +221,7 @@ class Parser {
       if (!directives.name.empty()) module_.SetName(node, directives.name);
       Note(node, NodeNote::kScope, scope);
       Note(node, NodeNote::kComment, comment);
-      Note(node, NodeNote::kForeignFields, directives.fields);
+      Note(node, NodeNote::kUnmodelled, directives.fields);
       return false;
     }
     if (!comment.empty()) ++source_.lost_comments;
@@ -244,7 +240,7 @@ class Parser {
 
   void Note(NodeId node, NodeNote kind, std::string_view text) {
     if (text.empty()) return;
-    ModuleAccess::SetNote(module_, node, kind, text);
+    module_.SetNote(node, kind, text);
   }
 
   NodeId AddNode(Statement& statement, GraphId graph) {
@@ -270,13 +266,12 @@ class Parser {
     for (ParsedAttribute& attribute : statement.attributes) {
       if (auto* uses = std::get_if<std::vector<UseId>>(&attribute.value)) {
         for (const Mention& mention : attribute.mentions) {
-          scope_.Bind(uses->emplace_back(ModuleAccess::AddReference(
-                          module_, node, UseKind::kAttribute)),
+          scope_.Bind(uses->emplace_back(
+                          module_.AddReference(node, UseKind::kAttribute)),
                       mention);
         }
       }
-      ModuleAccess::AppendAttribute(module_, node, attribute.name,
-                                    std::move(attribute.value));
+      module_.AppendAttribute(node, attribute.name, std::move(attribute.value));
     }
     return node;
   }
@@ -311,9 +306,8 @@ class Parser {
         scanner_.FailAt(directives.position,
                         "a block can have no such role or dialect");
       }
-      ModuleAccess::Relabel(
-          module_, block, role, directives.label.value_or(kBlockLabel),
-          directives.label.has_value() ? directives.index : place);
+      module_.Relabel(block, role, directives.label.value_or(kBlockLabel),
+                      directives.label.has_value() ? directives.index : place);
     }
     ParseBody(block, depth);
     scope_.Leave();
@@ -329,7 +323,7 @@ class Parser {
   DirectiveParser directives_;
 };
 
-internal::Capacity CapacityFor(std::string_view text) {
+Capacity CapacityFor(std::string_view text) {
   // No node takes fewer bytes, so blank lines cannot ask for much.
   constexpr size_t kLeastNodeBytes = 16;
   size_t lines = 0;
@@ -342,14 +336,15 @@ internal::Capacity CapacityFor(std::string_view text) {
 
 }  // namespace
 
-absl::StatusOr<Module> Parse(const std::shared_ptr<TextSource>& source,
-                             ValueMap* values) {
+absl::StatusOr<Module> Parse(const ModelFile& model, ValueMap* values) {
+  const auto source = std::make_shared<TextSource>();
+  source->origin = file::ModelOrigin(model);
+  source->given = model.bytes;
   NK_ASSIGN_OR_RETURN(source->text,
                       file::AsUtf8(source->given, source->decoded));
   if (values != nullptr) values->clear();
-  Module module;
-  ModuleAccess::SetConventions(module, TextConventions());
-  ModuleAccess::Adopt(module, source, CapacityFor(source->text));
+  Module module(TextRules());
+  module.Adopt(source, CapacityFor(source->text));
   absl::Status status = Parser(module, *source, values).Run();
   if (!status.ok()) {
     if (values != nullptr) values->clear();
@@ -359,15 +354,9 @@ absl::StatusOr<Module> Parse(const std::shared_ptr<TextSource>& source,
   return module;
 }
 
-absl::StatusOr<Module> Parse(file::ModelOrigin origin) {
-  const auto source = std::make_shared<TextSource>();
-  source->given = origin.file->bytes();
-  source->origin = std::move(origin);
-  return Parse(source, nullptr);
-}
-
 bool LooksLikeIr(std::string_view bytes) {
-  Scanner scanner(bytes);
+  std::string storage;
+  Scanner scanner(file::AsUtf8(bytes, storage).value_or(""));
   return scanner.TakeWord("graph") && scanner.Take('(');
 }
 

@@ -14,17 +14,12 @@
 #include "namekeep/converters/text/print/value_printer.h"
 #include "namekeep/converters/text/quoting.h"
 #include "namekeep/converters/text/syntax.h"
-#include "namekeep/ir/core/module_access.h"
-#include "namekeep/ir/core/source.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/walk.h"
 
 namespace namekeep::text_format {
 namespace {
-
-using internal::ModuleAccess;
-using internal::NodeNote;
 
 constexpr size_t kFlushBytes = size_t{1} << 16;
 
@@ -102,7 +97,7 @@ class Printer {
       values_.Name(holder);
     }
     if (module_.is_pinned(value)) about("pin");
-    if (ModuleAccess::IsUndeclared(module_, value)) about("undeclared");
+    if (module_.is_undeclared(value)) about("undeclared");
   }
 
   void PrintNameAndFields(std::string_view name, std::string_view fields) {
@@ -185,8 +180,7 @@ class Printer {
   void EnterGraph(GraphId graph) {
     module_.enclosing_graph(graph).valid() ? PrintBlockHeader(graph)
                                            : PrintRootHeader(graph);
-    PrintNameAndFields(module_.name(graph),
-                       ModuleAccess::ForeignFields(module_, graph));
+    PrintNameAndFields(module_.name(graph), module_.unmodelled(graph));
     EndLine(module_.inputs(graph));
     values_.NoteDefined(module_.inputs(graph));
     ++level_;
@@ -251,15 +245,14 @@ class Printer {
     attributes_.PrintAll(node);
     values_.Mentions('(', module_.operands(node), ')');
     for (const NodeNote note : {NodeNote::kScope, NodeNote::kComment}) {
-      const std::string_view text = ModuleAccess::Note(module_, node, note);
+      const std::string_view text = module_.note(node, note);
       if (!text.empty()) {
         AppendVerbatim(
             out_.append(note == NodeNote::kScope ? ", scope: " : " "), text);
       }
     }
-    PrintNameAndFields(
-        module_.name(node),
-        ModuleAccess::Note(module_, node, NodeNote::kForeignFields));
+    PrintNameAndFields(module_.name(node),
+                       module_.note(node, NodeNote::kUnmodelled));
     EndLine(module_.results(node));
   }
 

@@ -3,22 +3,18 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/converters/file/model_io.h"
 #include "namekeep/converters/text/print/display_names.h"
 #include "namekeep/converters/text/print/printer.h"
 #include "namekeep/converters/text/source.h"
-#include "namekeep/ir/core/module_access.h"
-#include "namekeep/ir/core/source.h"
 #include "namekeep/ir/diagnostic.h"
+#include "namekeep/ir/remedy.h"
 #include "namekeep/ir/report/remarks.h"
+#include "namekeep/ir/source.h"
 #include "namekeep/ir/verifier.h"
-#include "namekeep/support/file/output_target.h"
-#include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
 
@@ -40,7 +36,7 @@ std::vector<Diagnostic> Describe(const Module& module, const Losses& losses) {
   warn(losses.changed_names, "value",
        "tells namesakes apart by adding \".N\" to");
   warn(losses.annotations, "annotation", "leaves out");
-  const internal::Source* source = internal::ModuleAccess::source(module);
+  const Source* source = module.source();
   if (const TextSource* text = TextSource::Of(module)) {
     warn(text->lost_comments, "comment",
          "keeps only the comments that follow nodes, and so loses");
@@ -49,6 +45,12 @@ std::vector<Diagnostic> Describe(const Module& module, const Losses& losses) {
         absl::StrCat("the text leaves out any ", source->unmodelled())));
   }
   return warnings;
+}
+
+bool IsCopied(const Module& module, const FormatOptions& options) {
+  const TextSource* source = TextSource::Of(module);
+  return source != nullptr && source->revision == module.revision() &&
+         !options.always_print;
 }
 
 // Only text that was edited, and is to stay as like the original as it can.
@@ -99,24 +101,21 @@ absl::Status CheckRepetition(const Module& module) {
       bytes += indents[module.graph(node)] + module.kind(node).size();
     }
   }
-  const internal::Source* source = internal::ModuleAccess::source(module);
+  const Source* source = module.source();
   if (source == nullptr) return absl::OkStatus();
   const uint64_t limit = kFreeBytes + source->bytes().size();
   if (bytes <= limit) return absl::OkStatus();
   return absl::ResourceExhaustedError(
       absl::StrCat("the text would repeat names, types and indentation for ",
-                   bytes, " bytes, over the limit of ", limit,
-                   "; `namekeep legalize --max-length` shortens names"));
+                   bytes, " bytes, over the limit of ", limit, "; ",
+                   Cite(Action::kLegalize, "max-length"), " shortens names"));
 }
 
-NameMap NameAsPrinted(Module& module, bool always_print) {
+NameMap NameAsPrinted(Module& module, const FormatOptions& options) {
   NameMap renames;
-  const TextSource* source = TextSource::Of(module);
-  if (source != nullptr && source->revision == module.revision() &&
-      !always_print) {
-    return renames;
-  }
-  const DisplayNames names(module, KeepsNamesakes(module, always_print));
+  if (IsCopied(module, options)) return renames;
+  const DisplayNames names(module,
+                           KeepsNamesakes(module, options.always_print));
   for (const ValueId value : module.value_ids()) {
     if (module.is_erased(value) || !module.name_id(value).valid()) continue;
     const std::string_view name = names.Of(names.HolderOf(value));
@@ -131,32 +130,25 @@ NameMap NameAsPrinted(Module& module, bool always_print) {
   return renames;
 }
 
-absl::StatusOr<WriteResult> WriteText(const Module& module,
-                                      const std::string& path,
-                                      const WriteOptions& options,
-                                      bool always_print) {
-  NK_ASSIGN_OR_RETURN(file::OutputTarget target, file::FindOutputTarget(path));
-  NK_RETURN_IF_ERROR(file::AtPath(path, Verify(module)));
-  if (const TextSource* source = TextSource::Of(module);
-      source != nullptr && source->revision == module.revision() &&
-      !always_print) {
-    return file::WriteModel(std::move(target), options, &source->origin,
-                            [&](file::PieceSink sink) { sink(source->given); });
+absl::StatusOr<EncodedModel> EncodeText(const Module& module,
+                                        const FormatOptions& options) {
+  NK_RETURN_IF_ERROR(Verify(module));
+  const TextSource* source = TextSource::Of(module);
+  if (IsCopied(module, options)) {
+    const auto copy = [source](PieceSink sink) {
+      sink(source->given);
+      return std::vector<Diagnostic>();
+    };
+    return EncodedModel{copy, source->given.size(), &source->origin};
   }
-  NK_RETURN_IF_ERROR(file::AtPath(path, CheckRepetition(module)));
-  const bool keeps_namesakes = KeepsNamesakes(module, always_print);
-  Losses losses;
-  if (options.dry_run) {
-    losses = Print(module, [](std::string_view /*piece*/) {}, keeps_namesakes);
-  }
-  NK_ASSIGN_OR_RETURN(WriteResult result,
-                      file::WriteModel(std::move(target), options, nullptr,
-                                       [&](file::PieceSink sink) {
-                                         losses = Print(module, sink,
-                                                        keeps_namesakes);
-                                       }));
-  result.warnings = Describe(module, losses);
-  return result;
+  NK_RETURN_IF_ERROR(CheckRepetition(module));
+  const auto print = [&module,
+                      keeps_namesakes = KeepsNamesakes(
+                          module, options.always_print)](PieceSink sink) {
+    return Describe(module, Print(module, sink, keeps_namesakes));
+  };
+  return EncodedModel{print, 0, nullptr,
+                      source != nullptr && source->lost_comments > 0};
 }
 
 }  // namespace namekeep::text_format

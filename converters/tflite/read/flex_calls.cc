@@ -8,7 +8,6 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/match.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/support/wire/field.h"
 
 namespace namekeep::tflite_format {
@@ -51,7 +50,7 @@ void PinFlexFunctions(Module& module) {
       const auto found = unpinned.find(KeyOf(field.payload));
       if (found == unpinned.end()) continue;
       for (const GraphId graph : found->second) {
-        internal::ModuleAccess::PinName(module, graph);
+        module.Pin(graph);
       }
       unpinned.erase(found);
     }

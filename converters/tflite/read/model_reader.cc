@@ -15,8 +15,8 @@
 #include "namekeep/converters/tflite/layout/layout.h"
 #include "namekeep/converters/tflite/layout/outside_data.h"
 #include "namekeep/converters/tflite/layout/zip_archive.h"
-#include "namekeep/converters/tflite/read/dialect.h"
 #include "namekeep/converters/tflite/read/flex_calls.h"
+#include "namekeep/converters/tflite/read/rules.h"
 #include "namekeep/converters/tflite/read/source.h"
 #include "namekeep/converters/tflite/read/subgraph_reader.h"
 #include "namekeep/converters/tflite/read/tensor_data.h"
@@ -25,7 +25,6 @@
 #include "namekeep/converters/tflite/schema/range_checks.h"
 #include "namekeep/converters/tflite/schema/table.h"
 #include "namekeep/converters/tflite/schema/validator.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/ids.h"
@@ -34,8 +33,6 @@
 
 namespace namekeep::tflite_format {
 namespace {
-
-using internal::ModuleAccess;
 
 constexpr size_t kIdentifierBytes = 4;
 
@@ -53,8 +50,8 @@ absl::Status WrongIdentifier(std::string_view bytes, Flavour wanted) {
       absl::StrCat("not a ", TitleOf(wanted), " model: ", why));
 }
 
-internal::Capacity CapacityFor(Table model) {
-  internal::Capacity capacity;
+Capacity CapacityFor(Table model) {
+  Capacity capacity;
   for (const Table subgraph : model.List<Table>(ModelTable::kSubgraphs)) {
     ++capacity.graphs;
     capacity.nodes += subgraph.List<Table>(SubgraphTable::kOperators).size();
@@ -241,9 +238,12 @@ std::optional<Flavour> FlavourOf(std::string_view bytes) {
   return std::nullopt;
 }
 
-absl::StatusOr<Module> ReadModel(const std::shared_ptr<TfliteSource>& source,
+absl::StatusOr<Module> ReadModel(const ModelFile& model,
                                  std::optional<Flavour> wanted) {
+  const auto source = std::make_shared<TfliteSource>();
+  source->origin = file::ModelOrigin(model);
   Layout& layout = source->layout;
+  layout.file = model.bytes;
   const std::optional<Flavour> flavour = FlavourOf(layout.file);
   if (!flavour.has_value() || (wanted.has_value() && wanted != flavour)) {
     return WrongIdentifier(layout.file, wanted.value_or(Flavour::kTflite));
@@ -253,22 +253,14 @@ absl::StatusOr<Module> ReadModel(const std::shared_ptr<TfliteSource>& source,
                       VerifyModel(layout.file, layout.flavour,
                                   [](Part /*part*/, Extent /*extent*/) {}));
 
-  Module module;
-  const internal::Capacity capacity = CapacityFor(layout.model());
+  Module module(TfliteRules(*flavour));
+  const Capacity capacity = CapacityFor(layout.model());
   layout.sites.reserve(capacity.values + capacity.graphs + 1);
-  ModuleAccess::SetConventions(module, TfliteConventions());
-  ModuleAccess::Adopt(module, source, capacity);
-  NK_RETURN_IF_ERROR(ModelReader(module, *source).Read());
-  source->structure_revision = ModuleAccess::structure_revision(module);
-  return module;
-}
 
-absl::StatusOr<Module> ReadModel(file::ModelOrigin origin,
-                                 std::optional<Flavour> wanted) {
-  const auto source = std::make_shared<TfliteSource>();
-  source->layout.file = origin.file->bytes();
-  source->origin = std::move(origin);
-  return ReadModel(source, wanted);
+  module.Adopt(source, capacity);
+  NK_RETURN_IF_ERROR(ModelReader(module, *source).Read());
+  source->structure_revision = module.structure_revision();
+  return module;
 }
 
 }  // namespace namekeep::tflite_format

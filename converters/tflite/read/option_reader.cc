@@ -16,7 +16,6 @@
 #include "namekeep/converters/tflite/schema/schema.h"
 #include "namekeep/converters/tflite/schema/table.h"
 #include "namekeep/ir/attribute.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/support/status_macros.h"
 
 namespace namekeep::tflite_format {
@@ -80,7 +79,7 @@ absl::Status ReadOptions(Flavour flavour, Table operation, NodeId node,
         union_slot, operation.Tag(union_slot));
     if (spec == nullptr || operation.FieldAt(union_slot) == 0) continue;
     const Table options = operation.Child(union_slot);
-    for (size_t slot = 0; slot < spec->fields.size(); ++slot) {
+    for (size_t slot = 0; slot < spec->size(); ++slot) {
       const FieldSpec* field = spec->Known(slot);
       if (field == nullptr ||
           (field->is_offset() && options.FieldAt(slot) == 0)) {
@@ -91,8 +90,7 @@ absl::Status ReadOptions(Flavour flavour, Table operation, NodeId node,
         NK_RETURN_IF_ERROR(
             CheckSubgraphs(*field, value, module.root_graphs().size()));
       }
-      internal::ModuleAccess::AppendAttribute(module, node, field->name,
-                                              std::move(value));
+      module.AppendAttribute(node, field->name, std::move(value));
     }
   }
   return absl::OkStatus();

@@ -7,7 +7,6 @@
 #include "namekeep/converters/tflite/read/tensor_details.h"
 #include "namekeep/converters/tflite/schema/fields.h"
 #include "namekeep/converters/tflite/schema/table.h"
-#include "namekeep/ir/core/module_access.h"
 
 namespace namekeep::tflite_format {
 namespace {
@@ -17,7 +16,7 @@ constexpr std::string_view kFormat = "tflite";
 }  // namespace
 
 const TfliteSource* TfliteSource::Of(const Module& module) {
-  const internal::Source* source = internal::ModuleAccess::source(module);
+  const Source* source = module.source();
   return source != nullptr && source->format() == kFormat
              ? static_cast<const TfliteSource*>(source)
              : nullptr;
@@ -35,9 +34,7 @@ absl::StatusOr<std::string_view> TfliteSource::DecodeTensor(
 }
 
 void TfliteSource::ForEachLooseText(
-    absl::FunctionRef<void(internal::LooseText, std::string_view)> visit)
-    const {
-  using internal::LooseText;
+    absl::FunctionRef<void(LooseText, std::string_view)> visit) const {
   const std::string_view description =
       layout.model().Bytes(ModelTable::kDescription);
   if (!description.empty()) visit(LooseText::kDocString, description);
@@ -60,10 +57,9 @@ void TfliteSource::ForEachLooseText(
 }
 
 void TfliteSource::ForEachStripped(
-    absl::FunctionRef<bool(internal::LooseText)> stripped,
-    absl::FunctionRef<void(internal::LooseText, std::string, std::string_view)>
-        visit) const {
-  using internal::LooseText;
+    absl::FunctionRef<bool(LooseText)> stripped,
+    absl::FunctionRef<void(LooseText, std::string, std::string_view)> visit)
+    const {
   const std::string_view description =
       layout.model().Bytes(ModelTable::kDescription);
   if (stripped(LooseText::kDocString) && !description.empty()) {

@@ -10,9 +10,9 @@
 #include "namekeep/converters/file/model_io.h"
 #include "namekeep/converters/tflite/layout/layout.h"
 #include "namekeep/converters/tflite/read/tensor_data.h"
-#include "namekeep/ir/core/source.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
+#include "namekeep/ir/source.h"
 
 namespace namekeep::tflite_format {
 
@@ -35,19 +35,15 @@ struct TfliteSource final : file::SourceWithData {
   void ForEachDetail(
       Holder holder,
       absl::FunctionRef<void(std::string_view)> visit) const override;
-  void ForEachLooseText(
-      absl::FunctionRef<void(internal::LooseText, std::string_view)> visit)
+  void ForEachLooseText(absl::FunctionRef<void(LooseText, std::string_view)>
+                            visit) const override;
+  void ForEachStripped(
+      absl::FunctionRef<bool(LooseText)> stripped,
+      absl::FunctionRef<void(LooseText, std::string, std::string_view)> visit)
       const override;
-  void ForEachStripped(absl::FunctionRef<bool(internal::LooseText)> stripped,
-                       absl::FunctionRef<void(internal::LooseText, std::string,
-                                              std::string_view)>
-                           visit) const override;
   void ForEachBlob(bool without_metadata,
                    absl::FunctionRef<void(std::string_view, std::string_view)>
                        visit) const override;
-
-  // The file lies in `origin` or here, or is the caller's.
-  std::string owned_bytes;
 
   Layout layout;
   uint64_t structure_revision = 0;  // The module's, when it had just been read.

@@ -15,7 +15,6 @@
 #include "namekeep/converters/tflite/schema/table.h"
 #include "namekeep/converters/tflite/schema/tensor_types.h"
 #include "namekeep/ir/attribute.h"
-#include "namekeep/ir/core/module_access.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/names/holders.h"
 #include "namekeep/ir/types.h"
@@ -23,8 +22,6 @@
 
 namespace namekeep::tflite_format {
 namespace {
-
-using internal::ModuleAccess;
 
 constexpr uint32_t kLookAhead = 8;  // Names, to hide the cache misses.
 
@@ -181,13 +178,13 @@ absl::Status SubgraphReader::ReadOperator(Table operation) {
   if (!omitted.empty()) NK_RETURN_IF_ERROR(module_.EraseValues(omitted));
 
   const auto add = [&](std::string_view name, AttributeValue value) {
-    ModuleAccess::AppendAttribute(module_, node, name, std::move(value));
+    module_.AppendAttribute(node, name, std::move(value));
   };
   std::vector<UseId> intermediates;
   for (const int32_t tensor :
        operation.List<int32_t>(OperatorTable::kIntermediates)) {
     Bind(intermediates.emplace_back(
-             ModuleAccess::AddReference(module_, node, UseKind::kAttribute)),
+             module_.AddReference(node, UseKind::kAttribute)),
          tensor);
   }
   if (!intermediates.empty()) add("intermediates", std::move(intermediates));
@@ -230,8 +227,7 @@ absl::Status SubgraphReader::ReadScaleTensors(Table tensor) {
     if (index == kOmitted) continue;
     NK_RETURN_IF_ERROR(
         CheckIndex("its quantisation uses", index, "tensor", tensors_.size()));
-    Bind(ModuleAccess::AddReference(module_, graph_, UseKind::kParameter),
-         index);
+    Bind(module_.AddReference(graph_, UseKind::kParameter), index);
   }
   return absl::OkStatus();
 }
@@ -269,9 +265,8 @@ absl::StatusOr<std::vector<ValueId>> SubgraphReader::Read(Table subgraph,
   }
 
   ReadName(subgraph, SubgraphTable::kName, Holder(graph));
-  if (absl::StartsWith(module_.name(graph),
-                       ModuleAccess::conventions(module_).pinning_prefix)) {
-    ModuleAccess::PinName(module_, graph);
+  if (absl::StartsWith(module_.name(graph), module_.rules().pinning_prefix)) {
+    module_.Pin(graph);
   }
   std::vector<ValueId> values;
   values.reserve(tensors_.size());

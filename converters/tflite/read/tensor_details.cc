@@ -18,7 +18,7 @@ void VisitField(const TableSpec& spec, Table table, size_t slot, Visit visit) {
   const FieldSpec* field = spec.Known(slot);
   if (field == nullptr || table.FieldAt(slot) == 0) return;
   const auto visit_table = [&](const TableSpec* inner, Table child) {
-    for (size_t i = 0; inner != nullptr && i < inner->fields.size(); ++i) {
+    for (size_t i = 0; inner != nullptr && i < inner->size(); ++i) {
       VisitField(*inner, child, i, visit);
     }
   };
@@ -48,11 +48,10 @@ void VisitField(const TableSpec& spec, Table table, size_t slot, Visit visit) {
 
 void ForEachTensorDetail(const Layout& layout, Table tensor, Visit visit) {
   const TableSpec& subgraph =
-      *SchemaOf(layout.flavour).model->fields[ModelTable::kSubgraphs].table;
+      *(*SchemaOf(layout.flavour).model)[ModelTable::kSubgraphs].table;
   for (const size_t slot :
        {TensorTable::kQuantization, TensorTable::kSparsity}) {
-    VisitField(*subgraph.fields[SubgraphTable::kTensors].table, tensor, slot,
-               visit);
+    VisitField(*subgraph[SubgraphTable::kTensors].table, tensor, slot, visit);
   }
 }
 

@@ -4,12 +4,13 @@
 #ifndef NAMEKEEP_CONVERTERS_TFLITE_SCHEMA_SCHEMA_H_
 #define NAMEKEEP_CONVERTERS_TFLITE_SCHEMA_SCHEMA_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string_view>
-#include <vector>
 
+#include "absl/types/span.h"
 #include "namekeep/converters/tflite/schema/fields.h"
 
 namespace namekeep::tflite_format {
@@ -44,40 +45,48 @@ enum class FieldShape : uint8_t {
 };
 
 struct TableSpec;
+using UnionSpec = std::array<TableSpec, 256>;  // By tag.
 
 struct FieldSpec {
-  bool is_offset() const { return shape >= FieldShape::kList; }
+  constexpr FieldSpec() = default;  // A retired slot.
+  constexpr FieldSpec(std::string_view called, NumberType type,
+                      FieldShape form = FieldShape::kNumber,
+                      int32_t if_absent = 0)
+      : name(called), number(type), shape(form), fallback(if_absent) {}
+
+  constexpr bool is_offset() const { return shape >= FieldShape::kList; }
 
   std::string_view name;
-  FieldShape shape = FieldShape::kUnknown;
   NumberType number = NumberType::kUint8;
+  FieldShape shape = FieldShape::kUnknown;
+  int32_t fallback = 0;
   bool numbers_subgraph = false;
-  int64_t fallback = 0;
   const TableSpec* table = nullptr;
-  std::vector<const TableSpec*> members;  // Of a union, by tag.
+  const UnionSpec* members = nullptr;
 };
 
 struct TableSpec {
+  size_t size() const { return fields.size(); }
+  const FieldSpec& operator[](size_t slot) const { return fields[slot]; }
   // Null for a slot beyond those that are known, or a retired one.
   const FieldSpec* Known(size_t slot) const {
-    return slot < fields.size() && fields[slot].shape != FieldShape::kUnknown
-               ? &fields[slot]
+    return slot < size() && (*this)[slot].shape != FieldShape::kUnknown
+               ? &(*this)[slot]
                : nullptr;
   }
   // What the union in `slot` holds under `tag`; null if that is not known.
-  const TableSpec* Member(size_t slot, uint8_t tag) const {
-    const std::vector<const TableSpec*>& members = fields[slot].members;
-    return tag < members.size() ? members[tag] : nullptr;
-  }
+  const TableSpec* Member(size_t slot, uint8_t tag) const;
+  // The last that holds a name.
+  std::optional<size_t> NameSlot() const;
 
-  std::vector<FieldSpec> fields;  // By slot.
-  std::optional<size_t> name_slot;
+  absl::Span<const FieldSpec>
+      fields;  // By slot. Null for a table that is not known.
 };
 
 struct Schema {
-  const TableSpec* model = nullptr;
-  const TableSpec* operation = nullptr;
-  const TableSpec* quantization = nullptr;
+  const TableSpec* model;
+  const TableSpec* operation;
+  const TableSpec* quantization;
 };
 
 const Schema& SchemaOf(Flavour flavour);

@@ -100,7 +100,7 @@ class Validator {
       if (spec.Known(slot) == nullptr) {
         survey_.has_unknown = true;
       } else if (!CheckField(spec, table, slot)) {
-        path_.insert(0, absl::StrCat(".", spec.fields[slot].name));
+        path_.insert(0, absl::StrCat(".", spec[slot].name));
         return false;
       }
     }
@@ -108,7 +108,7 @@ class Validator {
   }
 
   bool CheckField(const TableSpec& spec, Table table, size_t slot) {
-    const FieldSpec& field = spec.fields[slot];
+    const FieldSpec& field = spec[slot];
     const uint32_t at = table.FieldAt(slot);
     const uint32_t size = field.is_offset() ? kWord : SizeOf(field.number);
     if (!verifier_.VerifyAlignment(at, size) || !verifier_.Verify(at, size)) {

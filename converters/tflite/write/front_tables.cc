@@ -74,10 +74,10 @@ class FrontBuilder {
   absl::StatusOr<Object> Visit(const TableSpec& spec, Table table) {
     const size_t site = next_site_++;
     absl::InlinedVector<std::pair<size_t, Object>, 2> new_lists;
-    for (size_t slot = 0; slot < spec.fields.size(); ++slot) {
-      const FieldSpec& field = spec.fields[slot];
+    for (size_t slot = 0; slot < spec.size(); ++slot) {
+      const FieldSpec& field = spec[slot];
       if (field.shape != FieldShape::kTables ||
-          !field.table->name_slot.has_value()) {
+          !field.table->NameSlot().has_value()) {
         continue;
       }
       NK_ASSIGN_OR_RETURN(const Object list,
@@ -91,11 +91,11 @@ class FrontBuilder {
     NK_RETURN_IF_ERROR(CheckCopyable(spec, table));
 
     const uint32_t start = builder_.StartTable();
-    for (size_t slot = 0;
-         slot < std::max(spec.fields.size(), table.slot_count()); ++slot) {
+    for (size_t slot = 0; slot < std::max(spec.size(), table.slot_count());
+         ++slot) {
       const FieldSpec* field = spec.Known(slot);
       Object target;
-      if (slot == spec.name_slot) {
+      if (slot == spec.NameSlot()) {
         target.place = string_of_(site);
       } else if (field != nullptr && field->is_offset()) {
         target.place = table.Target(slot);

@@ -11,7 +11,7 @@
 #include "namekeep/converters/tflite/layout/labels.h"
 #include "namekeep/converters/tflite/layout/zip_archive.h"
 #include "namekeep/converters/tflite/read/source.h"
-#include "namekeep/ir/names/loose_text.h"
+#include "namekeep/ir/names/stored_texts.h"
 
 namespace namekeep::tflite_format {
 namespace {
@@ -39,9 +39,9 @@ absl::Status AppendZip(const StoredText& text, Patch& patch) {
 
 }  // namespace
 
-absl::Status PatchLabels(const Layout& layout, const internal::TextEdits& edits,
+absl::Status PatchLabels(const Layout& layout, const TextEdits& edits,
                          Patch& patch) {
-  const bool strips = edits.Strips(internal::LooseText::kOtherMetadata);
+  const bool strips = edits.Strips(LooseText::kOtherMetadata);
   if (!strips && edits.reinserted.empty() && edits.respelled.table.empty()) {
     return absl::OkStatus();
   }
@@ -53,9 +53,7 @@ absl::Status PatchLabels(const Layout& layout, const internal::TextEdits& edits,
     const std::string_view old = label.extent.In(layout.file);
     if (!label.is_metadata()) {
       const std::string_view text = edits.respelled.Of(
-          label.kind == Label::kPath ? internal::Symbol::kFile
-                                     : internal::Symbol::kMember,
-          old);
+          label.kind == Label::kPath ? Symbol::kFile : Symbol::kMember, old);
       if (text.size() != old.size()) {
         return absl::FailedPreconditionError(
             "the name of an external file or a variable must keep its length");

@@ -21,12 +21,12 @@
 #include "namekeep/converters/tflite/write/name_placement.h"
 #include "namekeep/converters/tflite/write/patch.h"
 #include "namekeep/converters/tflite/write/relocation.h"
-#include "namekeep/ir/core/module_access.h"
-#include "namekeep/ir/core/source.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/names/holders.h"
+#include "namekeep/ir/remedy.h"
+#include "namekeep/ir/source.h"
 #include "namekeep/ir/stored_map.h"
 #include "namekeep/ir/verifier.h"
 #include "namekeep/support/arrays/array_allocator.h"
@@ -36,14 +36,12 @@
 namespace namekeep::tflite_format {
 namespace {
 
-using internal::ModuleAccess;
-
 // Beyond the ids of names, and the invalid id of the unnamed.
 constexpr uint32_t kDescriptionIdentity = UINT32_MAX - 1;
 
 absl::Status CheckOnlyNamesChanged(const Module& module,
                                    const TfliteSource& source) {
-  if (ModuleAccess::structure_revision(module) != source.structure_revision) {
+  if (module.structure_revision() != source.structure_revision) {
     return absl::FailedPreconditionError(
         "more than names was edited, and only names can be patched into the "
         "file");
@@ -75,9 +73,8 @@ std::optional<std::vector<WantedName>> WantedNames(const Module& module,
       wanted.push_back({module.names().text(name), name.index()});
     } else {
       const std::string_view old = StringAt(layout.file, site.string);
-      const internal::TextEdits& edits = ModuleAccess::text_edits(module);
-      std::string_view text =
-          edits.Strips(internal::LooseText::kDocString) ? "" : old;
+      const TextEdits& edits = module.text_edits();
+      std::string_view text = edits.Strips(LooseText::kDocString) ? "" : old;
       for (const StoredText& each : edits.reinserted) {
         if (each.place == kDescriptionPlace) text = each.new_text;
       }
@@ -90,10 +87,11 @@ std::optional<std::vector<WantedName>> WantedNames(const Module& module,
 }
 
 absl::Status BecauseOfACopy(const absl::Status& status) {
-  return {status.code(),
-          absl::StrCat("a name needs a field that its table lacks or shares: ",
-                       status.message(),
-                       "; `fix --keep-unnamed` leaves missing names alone")};
+  return {
+      status.code(),
+      absl::StrCat("a name needs a field that its table lacks or shares: ",
+                   status.message(), "; ", Cite(Action::kFix, "keep-unnamed"),
+                   " leaves missing names alone")};
 }
 
 class PatchPlanner {
@@ -188,10 +186,9 @@ class PatchPlanner {
 
 // Absent if no zip goes or comes.
 std::optional<Layout> WithZipEdited(const Layout& layout,
-                                    const internal::TextEdits& edits) {
+                                    const TextEdits& edits) {
   std::optional<Layout> edited;
-  if (layout.zip.has_value() &&
-      edits.Strips(internal::LooseText::kOtherMetadata)) {
+  if (layout.zip.has_value() && edits.Strips(LooseText::kOtherMetadata)) {
     edited.emplace(layout).file = layout.file.substr(0, layout.zip->begin);
     edited->zip.reset();
   } else if (std::any_of(edits.reinserted.begin(), edits.reinserted.end(),
@@ -212,7 +209,7 @@ absl::StatusOr<Patch> PlanPatch(const Module& module, uint64_t max_bytes) {
         "the module was not read from such a file");
   }
   NK_RETURN_IF_ERROR(CheckOnlyNamesChanged(module, *source));
-  const internal::TextEdits& edits = ModuleAccess::text_edits(module);
+  const TextEdits& edits = module.text_edits();
   const std::optional<Layout> edited = WithZipEdited(source->layout, edits);
   const Layout& layout = edited.has_value() ? *edited : source->layout;
   if (std::any_of(layout.outside.begin(), layout.outside.end(),

@@ -1,0 +1,55 @@
+#ifndef NAMEKEEP_API_FILES_DELIVERY_H_
+#define NAMEKEEP_API_FILES_DELIVERY_H_
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "namekeep/api/files/earlier_map.h"
+#include "namekeep/api/files/file_guard.h"
+#include "namekeep/api/reports.h"
+#include "namekeep/support/file/interrupts.h"
+#include "namekeep/support/file/output_file.h"
+
+namespace namekeep::internal {
+
+// Puts files in place as a group, so that a refusal leaves none.
+class Delivery {
+ public:
+  // It starts from the inputs that `guard` knows. Both must outlive it.
+  Delivery(FileGuard& guard, const OutputOptions& options)
+      : inputs_(guard), outputs_(guard), options_(options) {}
+
+  FileGuard& outputs() { return outputs_; }
+
+  // Each writes a file, but not yet in its place.
+  absl::Status Add(const std::string& path,
+                   absl::FunctionRef<void(PieceSink)> write);
+  // It refuses to replace a map that may be the only way back to old names.
+  absl::StatusOr<MapOutcome> AddMap(const std::string& path,
+                                    const StoredMap& map,
+                                    const FormerModule& former,
+                                    bool has_changes, bool model_is_replaced);
+
+  // Moves them into place, until Finish or the destructor, which takes them
+  // back. Again, it does nothing.
+  absl::Status Begin();
+  // Call it once any other file is in place too.
+  absl::Status Finish();
+
+ private:
+  FileGuard& inputs_;
+  FileGuard outputs_;
+  const OutputOptions& options_;
+  bool has_begun_ = false;
+  std::optional<file::HeldInterrupts> interrupts_;
+  std::vector<std::unique_ptr<file::OutputFile>> files_;
+};
+
+}  // namespace namekeep::internal
+
+#endif  // NAMEKEEP_API_FILES_DELIVERY_H_

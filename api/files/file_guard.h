@@ -1,0 +1,64 @@
+#ifndef NAMEKEEP_API_FILES_FILE_GUARD_H_
+#define NAMEKEEP_API_FILES_FILE_GUARD_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "namekeep/ir/module.h"
+
+namespace namekeep::internal {
+
+inline constexpr std::string_view kTheModel = "the model";
+inline constexpr std::string_view kTheInitNet = "the init net";
+
+// Each turns "-" into the standard stream's path.
+inline std::string InputPath(const std::string& path) {
+  return path == "-" ? "/dev/stdin" : path;
+}
+inline std::string OutputPath(const std::string& path) {
+  return path == "-" ? "/dev/stdout" : path;
+}
+
+// Knows every file that was read or is to be written, and keeps the one from
+// landing on the other. `what` is a phrase for messages, such as "the model".
+class FileGuard {
+ public:
+  // Call it before the file is opened.
+  void WillRead(const std::string& path, std::string_view what);
+  void WillReadDataOf(const Module& module, const std::string& model_path,
+                      std::string_view what);
+  void AddInputsOf(const FileGuard& other, std::string_view what);
+
+  // Refuses a file that has been read or will be written. An output may land
+  // only on the input that it `replaces`, and only if that is nothing else.
+  absl::Status WillWrite(const std::string& path, std::string_view what,
+                         std::string_view replaces = "");
+  // For the external data that goes along with a model written to `path`.
+  void WillCopyDataOf(const Module& module, const std::string& path);
+  // Whether `path` leads to a file that was read as `what`.
+  bool WasRead(const std::string& path, std::string_view what) const;
+
+  // Fails if another program has changed an input meanwhile.
+  absl::Status CheckInputsUnchanged() const;
+  // Takes the inputs as they now are, some of which we may have replaced.
+  void Refresh();
+
+ private:
+  struct Input {
+    std::string shown_path;
+    std::string path;  // Absolute.
+    std::string what;
+    std::string state;
+  };
+  void Add(Input input);
+
+  std::vector<Input> inputs_;
+  std::multimap<std::string, std::string>
+      claims_;  // From a file's identity to `what`.
+};
+
+}  // namespace namekeep::internal
+
+#endif  // NAMEKEEP_API_FILES_FILE_GUARD_H_

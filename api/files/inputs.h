@@ -1,0 +1,34 @@
+#ifndef NAMEKEEP_API_FILES_INPUTS_H_
+#define NAMEKEEP_API_FILES_INPUTS_H_
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "namekeep/api/files/file_guard.h"
+#include "namekeep/api/requests.h"
+#include "namekeep/converters/format.h"
+#include "namekeep/converters/names/map_file.h"
+#include "namekeep/support/file/input_file.h"
+
+namespace namekeep::internal {
+
+// Each tells `guard` of the files that it reads, and `what` they are.
+absl::StatusOr<Module> ReadGuardedModel(const std::string& path,
+                                        std::string_view what, FileGuard& guard,
+                                        const LoadOptions& options = {});
+absl::StatusOr<Module> ReadGuardedModel(const ModelFile& model,
+                                        FileGuard& guard,
+                                        const LoadOptions& options);
+absl::StatusOr<std::unique_ptr<file::InputFile>> OpenGuardedText(
+    const std::string& path, std::string_view what, FileGuard& guard);
+absl::StatusOr<MapReadResult> ReadGuardedMap(const std::string& path,
+                                             const MapReadOptions& options,
+                                             FileGuard& guard);
+
+absl::StatusOr<const Format*> RequireFormat(std::string_view name);
+
+}  // namespace namekeep::internal
+
+#endif  // NAMEKEEP_API_FILES_INPUTS_H_

@@ -1,0 +1,98 @@
+// All that the program does, for a model of any format.
+
+#ifndef NAMEKEEP_API_MODEL_H_
+#define NAMEKEEP_API_MODEL_H_
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
+#include "namekeep/api/passes.h"
+#include "namekeep/api/reports.h"
+#include "namekeep/api/requests.h"
+#include "namekeep/converters/format.h"
+#include "namekeep/ir/module.h"
+#include "namekeep/ir/stored_map.h"
+#include "namekeep/passes/pipeline.h"
+
+namespace namekeep {
+
+// Owns a module, and remembers the files that it came from and every rename
+// since. A pass that fails after it has made edits spoils the model: all that
+// would edit or write it then fails. One model is for one thread at a time.
+class Model {
+ public:
+  // Maps the file, which must not be changed in place while the model lives.
+  static absl::StatusOr<Model> Load(const std::string& path,
+                                    const LoadOptions& options = {});
+  static absl::StatusOr<Model> FromBytes(std::string bytes,
+                                         const LoadOptions& options = {});
+  explicit Model(Module module);
+  Model(Model&&) noexcept;
+  Model& operator=(Model&&) noexcept;
+  ~Model();
+
+  // To edit it, run a Pass.
+  const Module& module() const;
+  // What it would be saved as.
+  const Format& format() const;
+
+  CheckReport Check(const CheckOptions& options = {}) const;
+  // Graph by graph, outer ones first.
+  void ForEachName(absl::FunctionRef<void(const ListedName&)> visit,
+                   bool only_interface = false) const;
+  DiffReport Diff(const Model& other, const ReportOptions& options = {}) const;
+
+  // As in Run("fix"), or Run("rename", {{"set", {"input.1=image"}}}).
+  absl::StatusOr<PassReport> Run(std::string_view pass,
+                                 absl::Span<const Setting> settings = {},
+                                 const ReportOptions& options = {});
+  absl::StatusOr<PassReport> Run(const PassRequest& pass,
+                                 const ReportOptions& options = {});
+  absl::StatusOr<PassReport> Run(Pass& pass, const ReportOptions& options = {});
+  absl::StatusOr<PassReport> RunPipeline(absl::Span<const PassRequest> passes,
+                                         const PipelineOptions& pipeline = {},
+                                         const ReportOptions& options = {});
+  // As RestorePass.
+  absl::StatusOr<PassReport> Restore(const Model& reference,
+                                     const ReportOptions& options = {});
+  // Makes `format` the one that it is saved as, and lowers TFLite and Circle if
+  // that is "onnx".
+  absl::StatusOr<PassReport> Convert(std::string_view format,
+                                     const ConvertOptions& conversion = {},
+                                     const ReportOptions& options = {});
+
+  // From the names that it was loaded with to those that it has.
+  absl::StatusOr<StoredMap> Map() const;
+  // Carries a side file's bytes through that map.
+  absl::StatusOr<RemapResult> Remap(std::string_view bytes,
+                                    const RemapOptions& options = {}) const;
+
+  // Writes the model, its external data, its map and its init net: all of them
+  // or none. It refuses to overwrite any file that was read, but for a model
+  // that replaces itself in its own format; a map that may be the only way
+  // back; and an input that has changed since. `path` may be empty for a dry
+  // run.
+  absl::StatusOr<SaveReport> Save(const std::string& path,
+                                  const SaveOptions& options = {});
+  absl::StatusOr<std::string> ToBytes() const;
+
+  // As Diff, and saves the map from this model's names to `other`'s unless more
+  // than names differ. `report` is filled in before
+  // OutputOptions::before_commit is called.
+  absl::Status DiffAndSaveMap(const Model& other, const SaveOptions& saving,
+                              const ReportOptions& options,
+                              DiffReport& report) &&;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace namekeep
+
+#endif  // NAMEKEEP_API_MODEL_H_

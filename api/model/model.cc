@@ -1,0 +1,218 @@
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
+#include "absl/types/span.h"
+#include "namekeep/api/files/inputs.h"
+#include "namekeep/api/model/state.h"
+#include "namekeep/api/reports/describe.h"
+#include "namekeep/converters/file/model_io.h"
+#include "namekeep/ir/remedy.h"
+#include "namekeep/matching/restore.h"
+#include "namekeep/passes/report/accumulate.h"
+#include "namekeep/support/file/path_error.h"
+#include "namekeep/support/status_macros.h"
+
+namespace namekeep {
+namespace {
+
+class RequestedPass : public Pass {
+ public:
+  RequestedPass(const PassRequest& request, PassContext& context)
+      : request_(request), context_(context) {}
+
+  std::string_view name() const override { return request_.name; }
+  absl::StatusOr<PassResult> Run(Module& /*module*/) override {
+    NK_RETURN_IF_ERROR(request_.check());
+    return request_.run(context_);
+  }
+
+ private:
+  const PassRequest& request_;
+  PassContext& context_;
+};
+
+absl::Status CheckConversion(const ConvertOptions& given, bool draws,
+                             bool lowers) {
+  if (given.around.has_value() && (!draws || given.around->empty())) {
+    return absl::InvalidArgumentError(
+        CiteOption("around") + " takes a name, and is only for a .dot output");
+  }
+  if (given.depth.has_value() && !given.around.has_value()) {
+    return absl::InvalidArgumentError(CiteOption("depth") + " goes with " +
+                                      CiteOption("around", "NAME"));
+  }
+  if (lowers ||
+      (!given.lowering.from_signature && !given.lowering.signature.has_value()))
+    return absl::OkStatus();
+  return absl::InvalidArgumentError(CiteOption("from-signature") + " and " +
+                                    CiteOption("signature") +
+                                    " are only for TFLite or Circle to ONNX");
+}
+
+}  // namespace
+
+Model::Model(Module module)
+    : state_(std::make_unique<State>(std::move(module))) {}
+Model::Model(Model&&) noexcept = default;
+Model& Model::operator=(Model&&) noexcept = default;
+Model::~Model() = default;
+
+absl::StatusOr<Model> Model::Load(const std::string& path,
+                                  const LoadOptions& options) {
+  internal::FileGuard guard;
+  NK_ASSIGN_OR_RETURN(Module module, ReadGuardedModel(path, internal::kTheModel,
+                                                      guard, options));
+  Model model(std::move(module));
+  model.state_->path = path;
+  model.state_->loading = options;
+  model.state_->guard = std::move(guard);
+  return model;
+}
+
+absl::StatusOr<Model> Model::FromBytes(std::string bytes,
+                                       const LoadOptions& options) {
+  internal::FileGuard guard;
+  NK_ASSIGN_OR_RETURN(
+      Module module,
+      ReadGuardedModel(file::HoldModel(std::move(bytes)), guard, options));
+  Model model(std::move(module));
+  model.state_->loading = options;
+  model.state_->guard = std::move(guard);
+  return model;
+}
+
+const Module& Model::module() const { return state_->module; }
+
+const Format& Model::format() const {
+  return state_->target_format != nullptr ? *state_->target_format
+                                          : FormatOf(module());
+}
+
+CheckReport Model::Check(const CheckOptions& options) const {
+  CheckReport report = internal::DescribeFaults(module(), options);
+  report.path = state_->path;
+  return report;
+}
+
+void Model::ForEachName(absl::FunctionRef<void(const ListedName&)> visit,
+                        bool only_interface) const {
+  internal::DescribeNames(module(), only_interface, visit);
+}
+
+DiffReport Model::Diff(const Model& other, const ReportOptions& options) const {
+  return internal::DescribeDiff(namekeep::Diff(module(), other.module()),
+                                module(), other.module(), options);
+}
+
+absl::StatusOr<PassReport> Model::State::Edit(
+    const ReportOptions& options,
+    absl::FunctionRef<absl::StatusOr<PassResult>(PassContext&)> edit) {
+  NK_RETURN_IF_ERROR(health);
+  if (loading.records_map && !recorder.has_value()) {
+    recorder.emplace(module);
+    former.emplace(module);
+  }
+  const uint64_t revision = module.revision();
+  PassContext context = {module, guard, options.per_code()};
+  absl::StatusOr<PassResult> result = edit(context);
+  if (!result.ok()) {
+    if (module.revision() != revision) {
+      health = absl::FailedPreconditionError(
+          absl::StrCat("load the model again, since a pass failed halfway: ",
+                       result.status().message()));
+    }
+    return result.status();
+  }
+  history.changed |= module.revision() != revision;
+  PassReport report = internal::DescribePass(module, *result, options);
+  if (loading.records_map)
+    internal::Accumulate(
+        module, {result->changed, std::move(result->renames), {}}, history);
+  return report;
+}
+
+absl::StatusOr<PassReport> Model::Run(std::string_view pass,
+                                      absl::Span<const Setting> settings,
+                                      const ReportOptions& options) {
+  NK_ASSIGN_OR_RETURN(const PassRequest request,
+                      PassRequest::For(pass, settings));
+  return Run(request, options);
+}
+
+absl::StatusOr<PassReport> Model::Run(const PassRequest& pass,
+                                      const ReportOptions& options) {
+  return state_->Edit(options, [&](PassContext& context) {
+    return RequestedPass(pass, context).Run(context.module);
+  });
+}
+
+absl::StatusOr<PassReport> Model::Run(Pass& pass,
+                                      const ReportOptions& options) {
+  return state_->Edit(
+      options, [&](PassContext& context) { return pass.Run(context.module); });
+}
+
+absl::StatusOr<PassReport> Model::RunPipeline(
+    absl::Span<const PassRequest> passes, const PipelineOptions& pipeline,
+    const ReportOptions& options) {
+  return state_->Edit(options, [&](PassContext& context) {
+    Pipeline all(pipeline);
+    for (const PassRequest& pass : passes)
+      all.Add(std::make_unique<RequestedPass>(pass, context));
+    return all.Run(context.module);
+  });
+}
+
+absl::StatusOr<PassReport> Model::Restore(const Model& reference,
+                                          const ReportOptions& options) {
+  if (&reference == this) return PassReport();
+  state_->guard.AddInputsOf(reference.state_->guard, "the reference");
+  RestorePass pass(reference.module(), {options.per_code()});
+  return Run(pass, options);
+}
+
+absl::StatusOr<PassReport> Model::Convert(std::string_view format,
+                                          const ConvertOptions& conversion,
+                                          const ReportOptions& options) {
+  NK_ASSIGN_OR_RETURN(const Format* target, internal::RequireFormat(format));
+  const bool lowers = format == "onnx" && (module().format() == "tflite" ||
+                                           module().format() == "circle");
+  NK_RETURN_IF_ERROR(
+      CheckConversion(conversion, /*draws=*/target->read == nullptr, lowers));
+  TflToOnnxPass lowering(conversion.lowering);
+  NK_ASSIGN_OR_RETURN(PassReport report,
+                      lowers
+                          ? file::AtPath(state_->path, Run(lowering, options))
+                          : PassReport());
+  report.changed = true;
+  state_->target_format = target;
+  state_->writing.always_print = true;
+  state_->writing.around = conversion.around.value_or("");
+  state_->writing.depth = conversion.depth.value_or(FormatOptions().depth);
+  return report;
+}
+
+absl::StatusOr<StoredMap> Model::Map() const {
+  NK_RETURN_IF_ERROR(state_->health);
+  if (!state_->loading.records_map)
+    return absl::FailedPreconditionError(
+        "the model was loaded without `records_map`");
+  return state_->recorder.has_value()
+             ? state_->recorder->Finish(state_->history.renames)
+             : MapRecorder(module()).Finish({});
+}
+
+absl::StatusOr<RemapResult> Model::Remap(std::string_view bytes,
+                                         const RemapOptions& options) const {
+  NK_ASSIGN_OR_RETURN(const StoredMap map, Map());
+  return namekeep::Remap(bytes, map, options);
+}
+
+}  // namespace namekeep

@@ -1,0 +1,204 @@
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
+#include "namekeep/api/files/delivery.h"
+#include "namekeep/api/model/state.h"
+#include "namekeep/api/reports/describe.h"
+#include "namekeep/converters/file/model_io.h"
+#include "namekeep/ir/remedy.h"
+#include "namekeep/ir/report/remarks.h"
+#include "namekeep/passes/name_check.h"
+#include "namekeep/support/file/path_error.h"
+#include "namekeep/support/status_macros.h"
+#include "namekeep/support/text/plural.h"
+
+namespace namekeep {
+namespace {
+
+using internal::Delivery;
+using internal::kTheInitNet;
+using internal::kTheModel;
+
+absl::Status CheckComments(const EncodedModel& encoded, bool replaces_input) {
+  if (!replaces_input || !encoded.drops_comments) return absl::OkStatus();
+  return absl::FailedPreconditionError(
+      "replacing this file would lose its comments; write the result to "
+      "another with " +
+      CiteOption("output"));
+}
+
+// Its own extension chooses between the two forms of NetDef.
+absl::Status AddInitNet(const Module& module, const LoadOptions& loading,
+                        const std::string& path, Delivery& delivery,
+                        SaveReport& report) {
+  const Format* format = FormatOfExtension(path);
+  if (format == nullptr || !format->has_init_net) {
+    NK_ASSIGN_OR_RETURN(const ModelFile given,
+                        file::OpenModel(loading.init_net));
+    format = FormatOfContent(given.bytes);
+    if (format == nullptr || !format->has_init_net) format = &FormatOf(module);
+  }
+  FormatOptions options;
+  options.encodes_init_net = true;
+  NK_ASSIGN_OR_RETURN(const EncodedModel encoded,
+                      file::AtPath(path, format->encode(module, options)));
+  NK_RETURN_IF_ERROR(file::AtPath(
+      path,
+      CheckComments(encoded, delivery.outputs().WasRead(path, kTheInitNet))));
+  return delivery.Add(
+      path, [&](PieceSink sink) { report.warnings = encoded.write(sink); });
+}
+
+}  // namespace
+
+absl::StatusOr<const Format*> Model::State::FormatFor(const std::string& output,
+                                                      bool converts) const {
+  if (target_format != nullptr) return target_format;
+  const Format* own = &FormatOf(module);
+  const Format* named = FormatOfExtension(output);
+  // ONNX files end in ".pb" too, and a file may keep a misleading extension.
+  if (named == nullptr || named == own ||
+      (own->name == "onnx" && named->name == "netdef") ||
+      (own == source_format && named == FormatOfExtension(path))) {
+    return own;
+  }
+  const auto is_flexible = [](const Format* format) {
+    return format->name == "ir" || format->has_init_net;
+  };
+  if (converts || (is_flexible(own) && is_flexible(named))) return named;
+  return file::AtPath(
+      output,
+      absl::InvalidArgumentError(absl::StrCat(
+          "the extension says ", named->title, ", but this would write ",
+          own->title, "; ", Cite(Action::kConvert), " changes the format")));
+}
+
+absl::StatusOr<EncodedModel> Model::State::Encode(const Format& format,
+                                                  FormatOptions options) const {
+  NK_RETURN_IF_ERROR(health);
+  options.op_prefix = loading.op_prefix;
+  if (format.read == nullptr) {
+    const NameCheck check(module);
+    for (size_t fault = 0; fault < check.fault_count(); ++fault) {
+      for (const Holder holder : check.holders(fault))
+        options.highlighted.push_back(holder);
+    }
+  }
+  return EncodeModule(module, format, options);
+}
+
+absl::StatusOr<std::string> Model::ToBytes() const {
+  return file::BytesOf(state_->Encode(format(), state_->writing));
+}
+
+absl::StatusOr<SaveReport> Model::Save(const std::string& path,
+                                       const SaveOptions& options) {
+  State& state = *state_;
+  NK_RETURN_IF_ERROR(state.health);
+  NK_ASSIGN_OR_RETURN(const Format* format,
+                      state.FormatFor(path, options.converts));
+  if (state.loading.init_net.empty() != options.init_net.empty() &&
+      !(options.dry_run && options.init_net.empty())) {
+    return absl::InvalidArgumentError(
+        options.init_net.empty() ? "say where the init net goes, with " +
+                                       CiteOption("init-net-out", "FILE")
+                                 : CiteOption("init-net-out") + " needs " +
+                                       CiteOption("init-net", "FILE"));
+  }
+  if (!options.init_net.empty() && !format->has_init_net) {
+    return file::AtPath(path,
+                        absl::InvalidArgumentError(
+                            "with an init net, the output must be a NetDef"));
+  }
+  FormatOptions writing = state.writing;
+  writing.always_print |= options.converts;
+  SaveReport report;
+  report.path = state.path;
+  report.output = path;
+  report.changed = state.history.changed || state.target_format != nullptr;
+  const bool is_wanted = report.changed || !options.only_if_changed;
+  report.written = is_wanted && !options.dry_run;
+
+  const std::string output = path.empty() && options.dry_run
+                                 ? "/dev/null"
+                                 : internal::OutputPath(path);
+  const bool replaces_input = state.guard.WasRead(output, kTheModel);
+  const bool keeps_format = format == state.source_format;
+  Delivery delivery(state.guard, options);
+  delivery.outputs().WillCopyDataOf(state.module, output);
+  NK_RETURN_IF_ERROR(delivery.outputs().WillWrite(
+      output, keeps_format ? "the new model" : "another format",
+      keeps_format ? kTheModel : ""));
+  NK_RETURN_IF_ERROR(delivery.outputs().WillWrite(
+      options.init_net, "the new init net", kTheInitNet));
+  std::vector<Diagnostic> remarks;
+  if (!options.map.empty()) {
+    NK_ASSIGN_OR_RETURN(
+        const PassReport respelled,
+        state.Edit({}, [&](PassContext& /*context*/) {
+          return PassResult{false,
+                            format->name_as_written != nullptr
+                                ? format->name_as_written(state.module, writing)
+                                : NameMap(),
+                            {}};
+        }));
+    if (respelled.renames.count > 0) {
+      remarks.push_back(internal::NotKept(
+          "the text tells namesakes apart by adding \".N\" to " +
+          internal::Plural(respelled.renames.count, "value")));
+    }
+    NK_ASSIGN_OR_RETURN(const StoredMap map, Map());
+    NK_ASSIGN_OR_RETURN(report.map,
+                        delivery.AddMap(options.map, map, *state.former,
+                                        report.changed, replaces_input));
+  }
+  if (is_wanted &&
+      (!path.empty() || !options.dry_run || state.target_format != nullptr)) {
+    if (!options.init_net.empty())
+      NK_RETURN_IF_ERROR(AddInitNet(state.module, state.loading,
+                                    options.init_net, delivery, report));
+    NK_ASSIGN_OR_RETURN(const EncodedModel encoded,
+                        file::AtPath(output, state.Encode(*format, writing)));
+    NK_RETURN_IF_ERROR(
+        file::AtPath(output, CheckComments(encoded, replaces_input)));
+    NK_ASSIGN_OR_RETURN(
+        WriteResult written,
+        file::WriteModel(state.module, encoded, output,
+                         {options.dry_run, [&] { return delivery.Begin(); }}));
+    report.copied_files = std::move(written.copied_files);
+    remarks.insert(remarks.end(), written.warnings.begin(),
+                   written.warnings.end());
+  }
+  NK_RETURN_IF_ERROR(delivery.Finish());
+  report.warnings.insert(report.warnings.begin(), remarks.begin(),
+                         remarks.end());
+  return report;
+}
+
+absl::Status Model::DiffAndSaveMap(const Model& other,
+                                   const SaveOptions& saving,
+                                   const ReportOptions& options,
+                                   DiffReport& report) && {
+  const std::unique_ptr<State> state = std::move(state_);
+  const ModuleDiff diff = namekeep::Diff(state->module, other.module());
+  report = internal::DescribeDiff(diff, state->module, other.module(), options);
+  state->guard.AddInputsOf(other.state_->guard, kTheModel);
+  Delivery delivery(state->guard, saving);
+  if (!saving.map.empty() && diff.verdict != DiffVerdict::kDifferent) {
+    const internal::FormerModule former(state->module);
+    const StoredMap map = ApplyDiff(diff, state->module, other.module());
+    NK_ASSIGN_OR_RETURN(
+        report.map,
+        delivery.AddMap(saving.map, map, former, !map.renames.empty(),
+                        /*model_is_replaced=*/false));
+  }
+  return delivery.Finish();
+}
+
+}  // namespace namekeep

@@ -1,0 +1,208 @@
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/types/span.h"
+#include "namekeep/api/files/inputs.h"
+#include "namekeep/api/requests/pass_context.h"
+#include "namekeep/ir/escape.h"
+#include "namekeep/ir/remedy.h"
+#include "namekeep/passes/rename.h"
+#include "namekeep/passes/rename_regex.h"
+#include "namekeep/support/status_macros.h"
+#include "namekeep/support/text/text_file.h"
+
+namespace namekeep::internal {
+namespace {
+
+// A shell takes away only its own quotation marks.
+absl::Status CheckUnquoted(std::string_view new_name) {
+  if (file::Unquoted(new_name) == new_name) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("the new name ", Quote(new_name),
+                   " has quotation marks of its own; if it is to have them, "
+                   "use ",
+                   CiteOption("pair", "OLD NEW")));
+}
+
+// Names may hold "=", so the model has to say where the old one ends.
+absl::StatusOr<NameRule> SplitRule(std::string_view text,
+                                   const NameTable& names) {
+  std::vector<size_t> splits;
+  for (size_t at = text.find('='); at != std::string_view::npos;
+       at = text.find('=', at + 1)) {
+    if (names.Find(text.substr(0, at)).valid()) splits.push_back(at);
+  }
+  if (splits.size() > 1) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        CiteOption("set"), " ", Quote(text), " is ambiguous, since both ",
+        Quote(text.substr(0, splits[0])), " and ",
+        Quote(text.substr(0, splits[1])), " are names; use ",
+        CiteOption("pair", "OLD NEW")));
+  }
+  const size_t at = splits.empty() ? text.rfind('=') : splits.front();
+  const size_t last = text.rfind('=');
+  if (const size_t comma = text.rfind(',', last);
+      comma != std::string_view::npos && comma > at &&
+      names
+          .Find(absl::StripAsciiWhitespace(
+              text.substr(comma + 1, last - comma - 1)))
+          .valid()) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        CiteOption("set"), " ", Quote(text),
+        " reads like several rules; give each its own ", CiteOption("set"),
+        ", or for one use ", CiteOption("pair", "OLD NEW")));
+  }
+  NK_RETURN_IF_ERROR(CheckUnquoted(text.substr(at + 1)));
+  return NameRule{std::string(text.substr(0, at)),
+                  std::string(text.substr(at + 1))};
+}
+
+absl::StatusOr<std::vector<PositionRule>> ParsePositions(
+    absl::Span<const std::string> texts, std::string_view option) {
+  std::vector<PositionRule> rules;
+  for (const std::string& text : texts) {
+    const size_t at = text.find('=');
+    PositionRule& rule = rules.emplace_back();
+    if (at == std::string::npos ||
+        !absl::SimpleAtoi(text.substr(0, at), &rule.position)) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          option, " takes N=NEW, with N counted from 0, not ", Quote(text)));
+    }
+    rule.new_name = text.substr(at + 1);
+    NK_RETURN_IF_ERROR(CheckUnquoted(rule.new_name));
+  }
+  return rules;
+}
+
+struct GivenRules : RenameOptions {
+  std::vector<std::string> sets;
+  std::vector<std::string> pairs;
+  std::vector<std::string> input_texts;
+  std::vector<std::string> output_texts;
+  std::vector<std::string> expressions;
+  std::optional<std::string> given_prefix;
+  std::string map_path;
+};
+
+absl::Status CheckRules(GivenRules& given) {
+  if (given.map_path.empty() && (given.reverse || given.loose)) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(CiteOption("reverse"), " and ", CiteOption("loose"),
+                     " need ", CiteOption("map", "FILE")));
+  }
+  if (given.given_prefix == "")
+    return absl::InvalidArgumentError("the prefix is empty");
+  given.prefix = given.given_prefix.value_or("");
+  for (const std::string& text : given.sets) {
+    if (!absl::StrContains(text, '='))
+      return absl::InvalidArgumentError(CiteOption("set") +
+                                        " takes OLD=NEW, not " + Quote(text));
+  }
+  NK_ASSIGN_OR_RETURN(
+      given.inputs, ParsePositions(given.input_texts, CiteOption("set-input")));
+  NK_ASSIGN_OR_RETURN(given.outputs, ParsePositions(given.output_texts,
+                                                    CiteOption("set-output")));
+  given.rewrites.clear();
+  for (size_t i = 0; i < given.expressions.size(); i += 2) {
+    NK_ASSIGN_OR_RETURN(
+        given.rewrites.emplace_back(),
+        RegexRule(given.expressions[i], given.expressions[i + 1]));
+  }
+  if (!given.map_path.empty() || !given.sets.empty() || !given.pairs.empty() ||
+      !given.inputs.empty() || !given.outputs.empty() ||
+      !given.rewrites.empty() || !given.prefix.empty() ||
+      given.from_signature) {
+    return absl::OkStatus();
+  }
+  std::string text = "give a rule: ";
+  for (const char* key : {"set", "set-input", "set-output", "regex", "prefix"})
+    text += CiteOption(key) + ", ";
+  return absl::InvalidArgumentError(text + CiteOption("from-signature") +
+                                    " or " + CiteOption("map"));
+}
+
+absl::StatusOr<PassResult> RunRules(const GivenRules& given,
+                                    PassContext& context) {
+  const NameTable& names = context.module.names();
+  RenameOptions options = static_cast<const RenameOptions&>(given);
+  options.max_diagnostics_per_code = context.max_diagnostics_per_code;
+  for (const std::string& text : given.sets) {
+    NK_ASSIGN_OR_RETURN(options.names.emplace_back(), SplitRule(text, names));
+  }
+  for (size_t i = 0; i < given.pairs.size(); i += 2)
+    options.names.push_back({given.pairs[i], given.pairs[i + 1]});
+  MapReadResult read;
+  if (!given.map_path.empty()) {
+    const auto is_name = [&](std::string_view name) {
+      return names.Find(name).valid();
+    };
+    NK_ASSIGN_OR_RETURN(read,
+                        ReadGuardedMap(given.map_path, {is_name, given.reverse},
+                                       context.guard));
+    options.map = std::move(read.map);
+  }
+  NK_ASSIGN_OR_RETURN(PassResult result,
+                      RenamePass(std::move(options)).Run(context.module));
+  result.diagnostics.insert(result.diagnostics.begin(), read.notes.begin(),
+                            read.notes.end());
+  return result;
+}
+
+Option WithSecondKey(Option option, std::string key) {
+  option.second_key = std::move(key);
+  return option;
+}
+
+}  // namespace
+
+PassRequest RequestRename() {
+  const auto given = std::make_shared<GivenRules>();
+  const Options map = MapOptions(given->map_path, given->reverse);
+  return {
+      {TextsOption(
+           "set", {"OLD=NEW"}, given->sets,
+           "Rename all that is called OLD; repeatable, like most rules"),
+       WithSecondKey(
+           TextsOption("pair", {"OLD", "NEW"}, given->pairs,
+                       "The same, for names whose \"=\" would be ambiguous"),
+           "new"),
+       TextsOption("set-input", {"N=NEW"}, given->input_texts,
+                   "Rename the input at that position, from 0"),
+       TextsOption("set-output", {"N=NEW"}, given->output_texts,
+                   "Rename the output at that position, from 0"),
+       WithSecondKey(TextsOption("regex", {"RE", "REPL"}, given->expressions,
+                                 "Replace each match of the RE2 expression; "
+                                 "\\1 is its first group"),
+                     "replacement"),
+       TextOption("prefix", "P", given->given_prefix,
+                  "Put this before each name that no other rule matches"),
+       FlagOption("from-signature", given->from_signature,
+                  "Call a TFLite model's inputs and outputs what its "
+                  "signatures call them"),
+       map[0], map[1],
+       FlagOption(
+           "loose", given->loose,
+           "Take a map of another model, and skip the entries that do not fit"),
+       KindsOption(given->kinds,
+                   "What to rename; repeatable. The default is values, or what "
+                   "a saved map says"),
+       TextsOption(
+           "scope", {"PATH"}, given->scopes,
+           "Rename only in that graph; PATH/... includes its subgraphs"),
+       KeepInterfaceOption(given->keep_interface)},
+      [given](PassContext& context) { return RunRules(*given, context); },
+      [given] { return CheckRules(*given); }};
+}
+
+}  // namespace namekeep::internal

@@ -1,0 +1,42 @@
+#ifndef NAMEKEEP_CLI_COMMANDS_EDIT_COMMAND_H_
+#define NAMEKEEP_CLI_COMMANDS_EDIT_COMMAND_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "namekeep/api/model.h"
+#include "namekeep/cli/command.h"
+#include "namekeep/cli/output_flags.h"
+
+namespace namekeep::cli {
+
+// A command that loads a model, edits it, saves it and reports.
+class EditCommand : public Command {
+ public:
+  Options Declare() final;
+  absl::StatusOr<ExitStatus> Run() final;
+
+ protected:
+  virtual Options OwnOptions() = 0;
+  // Refuses bad usage, before the model is read.
+  virtual absl::Status Prepare() = 0;
+  virtual absl::StatusOr<PassReport> Edit(Model& model,
+                                          const ReportOptions& options) = 0;
+
+  Destination output_;
+  LoadOptions loading_;
+  SaveOptions saving_;
+  std::vector<std::string> summary_;  // Its clauses.
+
+ private:
+  absl::Status Save(Model& model, const PassReport& report);
+
+  std::string path_;
+  Style style_;
+};
+
+}  // namespace namekeep::cli
+
+#endif  // NAMEKEEP_CLI_COMMANDS_EDIT_COMMAND_H_

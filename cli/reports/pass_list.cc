@@ -1,0 +1,29 @@
+#include "namekeep/cli/reports/pass_list.h"
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "namekeep/api/passes.h"
+
+namespace namekeep::cli {
+
+std::string DescribePasses() {
+  std::string text;
+  for (const PassRequest& pass : AllPasses()) {
+    absl::StrAppendFormat(&text, "%-20s %s\n", pass.name, pass.summary);
+    const std::string usage = absl::StrJoin(
+        pass.options, " ", [](std::string* out, const Option& option) {
+          absl::StrAppend(
+              out, option.key,
+              option.placeholders.empty() ? ""
+                                          : "=" + option.placeholders.front(),
+              option.second_key.empty()
+                  ? ""
+                  : " " + option.second_key + "=" + option.placeholders.back());
+        });
+    if (!usage.empty()) absl::StrAppendFormat(&text, "%-20s {%s}\n", "", usage);
+  }
+  return text;
+}
+
+}  // namespace namekeep::cli

@@ -1,0 +1,92 @@
+#include "namekeep/dialects/operators.h"
+
+#include <array>
+#include <cassert>
+#include <utility>
+
+#include "absl/base/no_destructor.h"
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
+#include "namekeep/dialects/table.h"
+
+namespace namekeep::dialects {
+namespace {
+
+constexpr std::array kDialects = {&kOnnx, &kTfl, &kCaffe2, &kAten,
+                                  &kPrim, &kNn,  &kCanon};
+
+// By the place of the dialect, and then by operator.
+using Index = std::array<absl::flat_hash_map<std::string_view, Operator>,
+                         kDialects.size()>;
+
+Index IndexOperators() {
+  Index index;
+  for (size_t i = 0; i < kDialects.size(); ++i) {
+    for (const Row& row : kDialects[i]->rows) {
+      for (const std::string_view op : absl::StrSplit(row.operators, ' ')) {
+        [[maybe_unused]] const bool is_new =
+            index[i].try_emplace(op, row.facts).second;
+        assert(is_new);
+      }
+    }
+  }
+  return index;
+}
+
+}  // namespace
+
+std::string_view Operator::OperandRole(size_t index) const {
+  if (operand_roles.empty()) return "";
+  for (const std::string_view word : absl::StrSplit(operand_roles, ' ')) {
+    if (index-- == 0) return word == "-" ? "" : word;
+  }
+  return "";
+}
+
+std::optional<float> Operator::NeutralOperand(size_t index) const {
+  if (Has(kAdds) || (Has(kSubtracts) && index == 1)) return 0;
+  if (Has(kMultiplies) || (Has(kDivides) && index == 1)) return 1;
+  return std::nullopt;
+}
+
+Operator OperatorNamed(std::string_view dialect, std::string_view op) {
+  static const absl::NoDestructor<Index> kIndex(IndexOperators());
+  for (size_t i = 0; i < kDialects.size(); ++i) {
+    if (kDialects[i]->name != dialect) continue;
+    if (const auto found = (*kIndex)[i].find(op); found != (*kIndex)[i].end())
+      return found->second;
+    break;
+  }
+  return {};
+}
+
+bool MayHaveEffects(const Module& module, NodeId node) {
+  if (!module.rules().runs_every_node) return false;
+  // Every blob stays in the workspace.
+  if (module.rules().namesakes_are_versions) return true;
+  for (const Dialect* dialect : kDialects) {
+    if (dialect->name != module.dialect(node)) continue;
+    for (const std::string_view start :
+         absl::StrSplit(dialect->with_effects, ' ', absl::SkipEmpty())) {
+      if (start == "*" || absl::StartsWith(module.op(node), start)) return true;
+    }
+    return false;
+  }
+  return true;
+}
+
+bool IsVendorsDialect(std::string_view dialect) {
+  return dialect == kOnnx.name || dialect == kAten.name ||
+         dialect == kPrim.name || absl::StartsWith(dialect, "ai.onnx") ||
+         absl::StartsWith(dialect, "com.microsoft");
+}
+
+bool IsCustom(const Module& module, NodeId node) {
+  const std::string_view dialect = module.dialect(node);
+  return absl::StartsWith(module.op(node), "CUSTOM:") ||
+         !(IsVendorsDialect(dialect) || dialect == kTfl.name ||
+           dialect == kCaffe2.name || absl::StartsWith(dialect, "^"));
+}
+
+}  // namespace namekeep::dialects

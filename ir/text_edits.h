@@ -1,0 +1,57 @@
+#ifndef NAMEKEEP_IR_TEXT_EDITS_H_
+#define NAMEKEEP_IR_TEXT_EDITS_H_
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "namekeep/ir/source.h"
+#include "namekeep/ir/stored_map.h"
+
+namespace namekeep {
+
+// Words that are no holder's name, and that must be spelled alike throughout.
+enum class Symbol : uint8_t {
+  kDialect,   // One that only the model's own functions fill.
+  kFunction,  // With its dialect, as in a node's kind.
+  kOverload,
+  kClass,
+  kMember,   // Of a class.
+  kFile,     // Of external data.
+  kLiteral,  // In a quantisation annotation.
+};
+
+// New spellings, which take effect all at once.
+class Respelling {
+ public:
+  using Table = std::map<std::pair<Symbol, std::string>, std::string>;
+
+  std::string_view Of(Symbol symbol, std::string_view old) const {
+    if (table.empty()) return old;
+    const auto found = table.find({symbol, std::string(old)});
+    return found != table.end() ? found->second : old;
+  }
+
+  Table table;
+};
+
+// What a writer is to do beside writing names.
+struct TextEdits {
+  static uint32_t BitOf(LooseText kind) { return 1U << static_cast<int>(kind); }
+  bool Strips(LooseText kind) const { return (stripped & BitOf(kind)) != 0; }
+
+  uint32_t stripped = 0;
+  Respelling respelled;  // From the spellings that were read.
+  std::vector<StoredText> removed;
+  std::vector<StoredText> reinserted;
+  // The names are again just those of an earlier file, in which namesakes may
+  // have linked otherwise than the edges do.
+  bool has_former_namesakes = false;
+};
+
+}  // namespace namekeep
+
+#endif  // NAMEKEEP_IR_TEXT_EDITS_H_

@@ -1,0 +1,1 @@
+../../examples/consumer/own_format/steps.cc

@@ -1,0 +1,17 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+
+# What each release showed and wrote, which must go on working. Never edit it.
+filegroup(
+    name = "0.1.0",
+    srcs = glob(["0.1.0/*"]) + [":fix_names_0.1.0"],
+    visibility = ["//tests:__subpackages__"],
+)
+
+cc_binary(
+    name = "fix_names_0.1.0",
+    srcs = ["0.1.0/fix_names.cc"],
+    deps = [
+        "//converters/onnx",
+        "//passes:name_fix",
+    ],
+)
