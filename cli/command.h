@@ -43,8 +43,9 @@ inline void Append(Options& options, const Options& more,
                    std::initializer_list<std::string_view> keys = {}) {
   for (const Option& option : more) {
     if (keys.size() == 0 ||
-        std::count(keys.begin(), keys.end(), option.key) > 0)
+        std::count(keys.begin(), keys.end(), option.key) > 0) {
       options.push_back(option);
+    }
   }
 }
 

@@ -28,20 +28,23 @@ absl::Status Destination::Prepare(const std::string& noun,
                                   const std::string& input,
                                   OutputOptions& options) {
   if (!in_place) {
-    if (!path.empty() || options.dry_run)
+    if (!path.empty() || options.dry_run) {
       return PrepareOutput(path, options.dry_run);
+    }
     return absl::InvalidArgumentError(
         "say where the " + noun +
         " goes, with -o FILE or --in-place, or use --dry-run");
   }
-  if (!path.empty())
+  if (!path.empty()) {
     return absl::InvalidArgumentError(
         "give either -o FILE or --in-place, not both");
+  }
   path = input;
   options.only_if_changed = true;
   // Any other fault of the file is better told by the attempt to read it.
-  if (!InspectOutput(path).value_or(OutputKind()).is_stream)
+  if (!InspectOutput(path).value_or(OutputKind()).is_stream) {
     return absl::OkStatus();
+  }
   return absl::InvalidArgumentError(
       Escape(path) + ": --in-place needs a regular file; use -o FILE");
 }

@@ -49,9 +49,10 @@ bool Has(const std::vector<std::string>& list, std::string_view item) {
 
 absl::StatusOr<Module> ReadAs(const ModelFile& model, const Format& format,
                               const FormatOptions& options) {
-  if (format.read == nullptr)
+  if (format.read == nullptr) {
     return absl::InvalidArgumentError(format.title +
                                       " is written, but not read");
+  }
   if (options.init_net.has_value() && !format.has_init_net) {
     return absl::InvalidArgumentError(
         "only a NetDef has an init net, and this is " + format.title);
@@ -72,8 +73,9 @@ absl::StatusOr<Module> ReadUnmarked(const ModelFile& model,
   absl::StatusOr<Module> module = ReadAs(model, *onnx, options);
   const Format* named = FormatOfExtension(model.path);
   // An empty file would pass for a net's text.
-  if (module.ok() || named == nullptr || named == onnx || model.bytes.empty())
+  if (module.ok() || named == nullptr || named == onnx || model.bytes.empty()) {
     return module;
+  }
   if (named->name != "netdef") return ReadAs(model, *named, options);
   // Many formats use ".pb", and any of them would pass for a net with unknown
   // fields.
@@ -95,11 +97,13 @@ bool HasElidedTensor(const Module& module) {
 }  // namespace
 
 absl::Status AddFormat(Format format) {
-  if (format.name.empty() || format.encode == nullptr)
+  if (format.name.empty() || format.encode == nullptr) {
     return absl::InvalidArgumentError("a format needs a name and an `encode`");
-  if (FormatNamed(format.name) != nullptr)
+  }
+  if (FormatNamed(format.name) != nullptr) {
     return absl::AlreadyExistsError("there is a format " + Quote(format.name) +
                                     " already");
+  }
   Table().push_back(std::move(format));
   return absl::OkStatus();
 }
@@ -146,8 +150,9 @@ absl::StatusOr<EncodedModel> EncodeModule(const Module& module,
                                           const Format& format,
                                           const FormatOptions& options) {
   const Format& own = FormatOf(module);
-  if (&own == &format || Has(format.takes, "*"))
+  if (&own == &format || Has(format.takes, "*")) {
     return format.encode(module, options);
+  }
   const std::string refusal =
       absl::StrCat("cannot convert ", own.title, " to ", format.title);
   if (own.name == "ir" && HasElidedTensor(module)) {

@@ -49,8 +49,9 @@ bool IsOtherText(std::string_view bytes) {
 
 bool IsOtherProgramsFile(const std::string& path) {
   const Format* named = FormatOfExtension(path);
-  if (named == nullptr || (!named->has_init_net && named->name != "ir"))
+  if (named == nullptr || (!named->has_init_net && named->name != "ir")) {
     return false;
+  }
   const auto input = file::InputFile::Open(path);
   if (!input.ok()) return false;
   const std::string_view bytes = (*input)->bytes();

@@ -188,8 +188,9 @@ KnownType ResultType(const Module& module, NodeId node, KnownType operand) {
   if (facts.Has(kGivesIndices)) return {ElementType::kInt64, TypeId()};
   if (facts.Has(kCasts)) {
     const auto* to = std::get_if<int64_t>(module.FindAttribute(node, "to"));
-    if (to != nullptr)
+    if (to != nullptr) {
       return {OnnxElementType(static_cast<uint64_t>(*to)), operand.shaped_like};
+    }
   }
   if (facts.role != Role::kConstant) return {};
   const auto* data = std::get_if<TensorId>(module.FindAttribute(node, "value"));

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cassert>
-#include <utility>
 
 #include "absl/base/no_destructor.h"
 #include "absl/container/flat_hash_map.h"
@@ -54,8 +53,9 @@ Operator OperatorNamed(std::string_view dialect, std::string_view op) {
   static const absl::NoDestructor<Index> kIndex(IndexOperators());
   for (size_t i = 0; i < kDialects.size(); ++i) {
     if (kDialects[i]->name != dialect) continue;
-    if (const auto found = (*kIndex)[i].find(op); found != (*kIndex)[i].end())
+    if (const auto found = (*kIndex)[i].find(op); found != (*kIndex)[i].end()) {
       return found->second;
+    }
     break;
   }
   return {};

@@ -28,7 +28,7 @@ enum class Role : uint8_t {
   kInjective,   // Equal results mean equal operands.
 };
 
-enum Trait : uint32_t {
+enum Trait : uint16_t {
   // Of the first result, from the first operand.
   kKeepsType = 1 << 0,
   kKeepsElements = 1 << 1,
@@ -42,11 +42,9 @@ enum Trait : uint32_t {
   kDivides = 1 << 8,
 
   kHasFilters = 1 << 9,  // Folding scales each row of its weight as a whole.
-  kTakesFlatInput =
-      1 << 10,          // Optimisers put a reshape before it and after it.
-  kBranches = 1 << 11,  // Its regions must not return one value twice.
-  kNamesMembers =
-      1 << 12,  // Its strings, but for a "value", name a member or a variable.
+  kTakesFlatInput = 1 << 10,  // Optimisers put a reshape before and after it.
+  kBranches = 1 << 11,        // Its regions must not return one value twice.
+  kNamesMembers = 1 << 12,  // Its strings, but for a "value", name a member.
   // It computes its results from its operands alone, into any blobs. Another
   // may read its output, share storage with its input, or work only in place.
   kTakesAnyBlobs = 1 << 13,
@@ -63,9 +61,8 @@ struct Operator {
   std::optional<float> NeutralOperand(size_t index) const;
 
   Role role = Role::kOther;
-  uint32_t traits = 0;
-  std::string_view operand_roles =
-      "";  // NOLINT(readability-redundant-string-init)
+  uint16_t traits = 0;
+  std::string_view operand_roles = "";  // NOLINT(*-redundant-string-init)
 };
 
 // Of an operator that no table has, nothing is known.

@@ -134,8 +134,9 @@ CheckSummary CheckFiles(absl::Span<const std::string> paths,
   std::atomic<size_t> next = 0;
   const auto check_next = [&] {
     const size_t index = next++;
-    if (index < models.size())
+    if (index < models.size()) {
       reports[index].set_value(CheckOne(models[index], options));
+    }
     return index < models.size();
   };
   // This thread is one of the jobs. Where the system allows no other, it does

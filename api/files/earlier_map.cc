@@ -55,8 +55,9 @@ std::string_view FormerModule::WhyMapMustStay(const std::string& path,
   if (!read.ok() || !read->map.origin.has_value()) return "";
   const StoredMap& earlier = read->map;
   if (earlier.renames.empty() && earlier.texts.empty()) return "";
-  if (earlier.origin->new_names == names_digest_ || HadMostNewNames(earlier))
+  if (earlier.origin->new_names == names_digest_ || HadMostNewNames(earlier)) {
     return "leads to the model's present names";
+  }
   // That of an earlier export of the same model can be made again.
   const auto had_old_name = [&](const StoredRename& entry) {
     return entry.old_name.empty() || Had(entry.old_name);

@@ -53,8 +53,9 @@ absl::StatusOr<std::unique_ptr<file::InputFile>> OpenGuardedText(
   limits.streamed_bytes = uint64_t{1} << 28;
   NK_ASSIGN_OR_RETURN(std::unique_ptr<file::InputFile> input,
                       file::InputFile::Open(InputPath(path), limits));
-  if (file::IsLfsPointer(input->bytes()))
+  if (file::IsLfsPointer(input->bytes())) {
     return file::AtPath(path, absl::InvalidArgumentError(file::kIsLfsPointer));
+  }
   return input;
 }
 
@@ -67,8 +68,9 @@ absl::StatusOr<MapReadResult> ReadGuardedMap(const std::string& path,
   NK_ASSIGN_OR_RETURN(
       MapReadResult result,
       file::AtPath(path, ParseNameMap(input->bytes(), options)));
-  for (Diagnostic& note : result.notes)
+  for (Diagnostic& note : result.notes) {
     note.message.insert(0, Escape(path) + ": ");
+  }
   return result;
 }
 

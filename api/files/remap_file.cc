@@ -37,9 +37,10 @@ absl::StatusOr<OutputKind> InspectOutput(const std::string& path) {
 
 absl::Status RemapFile(const std::string& path, const std::string& output,
                        const RemapRequest& request, RemapReport& report) {
-  if (request.map.empty())
+  if (request.map.empty()) {
     return absl::InvalidArgumentError("give the map, with " +
                                       CiteOption("map", "FILE"));
+  }
   internal::FileGuard guard;
   NK_ASSIGN_OR_RETURN(const auto input,
                       OpenGuardedText(path, "the file", guard));
@@ -58,17 +59,19 @@ absl::Status RemapFile(const std::string& path, const std::string& output,
   const bool is_wanted =
       !request.output.dry_run && (changed || !request.output.only_if_changed);
   report = {{path, output, changed, is_wanted}, std::move(result), 0};
-  for (const Diagnostic& each : report.diagnostics)
+  for (const Diagnostic& each : report.diagnostics) {
     report.not_placed += size_t{each.code == "not-placed"};
+  }
   report.diagnostics.insert(report.diagnostics.begin(), read.notes.begin(),
                             read.notes.end());
 
   internal::Delivery delivery(guard, request.output);
   NK_RETURN_IF_ERROR(delivery.outputs().WillWrite(internal::OutputPath(output),
                                                   "the new file", "the file"));
-  if (is_wanted)
+  if (is_wanted) {
     NK_RETURN_IF_ERROR(
         delivery.Add(output, [&](PieceSink sink) { sink(report.bytes); }));
+  }
   return delivery.Finish();
 }
 

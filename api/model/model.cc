@@ -48,9 +48,10 @@ absl::Status CheckConversion(const ConvertOptions& given, bool draws,
     return absl::InvalidArgumentError(CiteOption("depth") + " goes with " +
                                       CiteOption("around", "NAME"));
   }
-  if (lowers ||
-      (!given.lowering.from_signature && !given.lowering.signature.has_value()))
+  if (lowers || (!given.lowering.from_signature &&
+                 !given.lowering.signature.has_value())) {
     return absl::OkStatus();
+  }
   return absl::InvalidArgumentError(CiteOption("from-signature") + " and " +
                                     CiteOption("signature") +
                                     " are only for TFLite or Circle to ONNX");
@@ -132,9 +133,10 @@ absl::StatusOr<PassReport> Model::State::Edit(
   }
   history.changed |= module.revision() != revision;
   PassReport report = internal::DescribePass(module, *result, options);
-  if (loading.records_map)
+  if (loading.records_map) {
     internal::Accumulate(
         module, {result->changed, std::move(result->renames), {}}, history);
+  }
   return report;
 }
 
@@ -164,8 +166,9 @@ absl::StatusOr<PassReport> Model::RunPipeline(
     const ReportOptions& options) {
   return state_->Edit(options, [&](PassContext& context) {
     Pipeline all(pipeline);
-    for (const PassRequest& pass : passes)
+    for (const PassRequest& pass : passes) {
       all.Add(std::make_unique<RequestedPass>(pass, context));
+    }
     return all.Run(context.module);
   });
 }
@@ -201,9 +204,10 @@ absl::StatusOr<PassReport> Model::Convert(std::string_view format,
 
 absl::StatusOr<StoredMap> Model::Map() const {
   NK_RETURN_IF_ERROR(state_->health);
-  if (!state_->loading.records_map)
+  if (!state_->loading.records_map) {
     return absl::FailedPreconditionError(
         "the model was loaded without `records_map`");
+  }
   return state_->recorder.has_value()
              ? state_->recorder->Finish(state_->history.renames)
              : MapRecorder(module()).Finish({});

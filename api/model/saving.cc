@@ -86,8 +86,9 @@ absl::StatusOr<EncodedModel> Model::State::Encode(const Format& format,
   if (format.read == nullptr) {
     const NameCheck check(module);
     for (size_t fault = 0; fault < check.fault_count(); ++fault) {
-      for (const Holder holder : check.holders(fault))
+      for (const Holder holder : check.holders(fault)) {
         options.highlighted.push_back(holder);
+      }
     }
   }
   return EncodeModule(module, format, options);
@@ -160,9 +161,10 @@ absl::StatusOr<SaveReport> Model::Save(const std::string& path,
   }
   if (is_wanted &&
       (!path.empty() || !options.dry_run || state.target_format != nullptr)) {
-    if (!options.init_net.empty())
+    if (!options.init_net.empty()) {
       NK_RETURN_IF_ERROR(AddInitNet(state.module, state.loading,
                                     options.init_net, delivery, report));
+    }
     NK_ASSIGN_OR_RETURN(const EncodedModel encoded,
                         file::AtPath(output, state.Encode(*format, writing)));
     NK_RETURN_IF_ERROR(

@@ -24,8 +24,9 @@ namespace namekeep {
 std::vector<Diagnostic> Abridged(absl::Span<const Diagnostic> diagnostics,
                                  const ReportOptions& options) {
   internal::DiagnosticList listed(options.per_code());
-  for (const Diagnostic& each : diagnostics)
+  for (const Diagnostic& each : diagnostics) {
     listed.Add(each.severity, each.code, [&] { return each; });
+  }
   return std::move(listed).Finish();
 }
 
@@ -87,18 +88,22 @@ CheckReport DescribeFaults(const Module& module, const CheckOptions& options) {
   for (size_t fault = 0; fault < check.fault_count(); ++fault) {
     const std::string_view code = check.code(fault);
     if (check.is_repairable(fault)) ++report.fixable;
-    if (code == kIllegalNameCode && check.severity(fault) == Severity::kError)
+    if (code == kIllegalNameCode && check.severity(fault) == Severity::kError) {
       ++report.legalizable;
-    if (++seen[{check.severity(fault), code}] <= options.report.per_code())
+    }
+    if (++seen[{check.severity(fault), code}] <= options.report.per_code()) {
       report.diagnostics.push_back(check.Describe(fault));
+    }
   }
   for (const auto& [sort, count] : seen) {
-    if (count > options.report.per_code())
+    if (count > options.report.per_code()) {
       report.left_out[std::string(sort.second)] +=
           count - options.report.per_code();
+    }
   }
-  for (Diagnostic& note : check.Notes())
+  for (Diagnostic& note : check.Notes()) {
     report.diagnostics.push_back(std::move(note));
+  }
   return report;
 }
 
@@ -108,8 +113,9 @@ DiffReport DescribeDiff(const ModuleDiff& diff, const Module& first,
   Locator in_second(second);
   const auto add = [&](ChangeList& list, std::optional<Holder> a,
                        std::optional<Holder> b, std::string_view what = "") {
-    if (++list.count > ReportOptions::kListedRenames && !options.all_renames)
+    if (++list.count > ReportOptions::kListedRenames && !options.all_renames) {
       return;
+    }
     list.listed.push_back(
         {(a.has_value() ? a : b)->kind(),
          std::string(a.has_value() ? first.names().text(NameOf(first, *a))
@@ -122,14 +128,18 @@ DiffReport DescribeDiff(const ModuleDiff& diff, const Module& first,
   DiffReport report;
   report.verdict = diff.verdict;
   report.diagnostics = diff.diagnostics;
-  for (const HolderPair& pair : diff.renamed)
+  for (const HolderPair& pair : diff.renamed) {
     add(report.renamed, pair.first, pair.second);
-  for (const ChangedPair& pair : diff.changed)
+  }
+  for (const ChangedPair& pair : diff.changed) {
     add(report.changed, pair.first, pair.second, pair.what);
-  for (const Holder holder : diff.removed)
+  }
+  for (const Holder holder : diff.removed) {
     add(report.removed, holder, std::nullopt);
-  for (const Holder holder : diff.added)
+  }
+  for (const Holder holder : diff.added) {
     add(report.added, std::nullopt, holder);
+  }
   return report;
 }
 
@@ -161,8 +171,9 @@ void DescribeNames(const Module& module, bool only_interface,
     listed.has_default = row.kind == "input" && module.data(row.value).valid();
     if (module.signature_ids().size() > 0) {
       listed.signatures.emplace();
-      if (const auto found = ends.find(row.value); found != ends.end())
+      if (const auto found = ends.find(row.value); found != ends.end()) {
         listed.signatures = found->second;
+      }
     }
     visit(listed);
   });

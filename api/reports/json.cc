@@ -28,8 +28,9 @@ struct JsonReport::State : file::JsonWriter {
   // A second key, KEY_hex, gives bytes that are not UTF-8 exactly.
   void Text(std::string_view key, std::string_view text) {
     String(key, text);
-    if (!internal::IsUtf8(text))
+    if (!internal::IsUtf8(text)) {
       String(absl::StrCat(key, "_hex"), absl::BytesToHexString(text));
+    }
   }
   void Count(std::string_view key, size_t count) {
     Number(key, static_cast<int64_t>(count));
@@ -81,8 +82,9 @@ JsonReport::JsonReport(std::function<void(std::string_view)> sink,
     : state_(std::make_unique<State>(std::move(sink), std::move(wording))) {}
 
 JsonReport::~JsonReport() {
-  if (state_->last_diagnostics.has_value())
+  if (state_->last_diagnostics.has_value()) {
     state_->Diagnostics(*state_->last_diagnostics);
+  }
 }
 
 void JsonReport::Flush() { state_->Flush(); }
@@ -162,8 +164,9 @@ void JsonReport::Add(const ListedName& name) {
     json.BeginArray("shape");
     for (const ListedName::Dimension& dim : name.shape) {
       if (const auto* size = std::get_if<int64_t>(&dim)) json.Number("", *size);
-      if (const auto* symbol = std::get_if<std::string>(&dim))
+      if (const auto* symbol = std::get_if<std::string>(&dim)) {
         json.String("", *symbol);
+      }
       if (std::holds_alternative<std::monostate>(dim)) json.Null("");
     }
     json.End();

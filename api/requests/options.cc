@@ -29,10 +29,12 @@ absl::Status Wrong(const Option& option, std::string_view what) {
 }
 
 absl::Status Apply(const Option& option, Words words) {
-  if (option.placeholders.empty())
+  if (option.placeholders.empty()) {
     return option.set({words.empty() ? "true" : words.front()});
-  if (words.size() != option.placeholders.size())
+  }
+  if (words.size() != option.placeholders.size()) {
     return Wrong(option, "takes " + absl::StrJoin(option.placeholders, " "));
+  }
   if (option.choices.empty()) return option.set(words);
   std::vector<std::string> chosen = {words.front()};
   if (option.repeats) chosen = absl::StrSplit(words.front(), ',');
@@ -62,8 +64,9 @@ absl::Status Configure(const Options& options,
           "there is no option ", Quote(setting.key), nearest.Suggestion("")));
     }
     if (!given.insert(setting.key).second && !option->repeats &&
-        !option->placeholders.empty())
+        !option->placeholders.empty()) {
       return Wrong(*option, "is given twice");
+    }
     NK_RETURN_IF_ERROR(Apply(*option, setting.words));
   }
   return absl::OkStatus();
@@ -87,8 +90,9 @@ Option NumberOption(const std::string& key, size_t least,
                     std::optional<size_t>& target, std::string help) {
   return {key, std::move(help), {"N"}, [key, least, &target](Words words) {
             if (absl::SimpleAtoi(words.front(), &target.emplace()) &&
-                *target >= least)
+                *target >= least) {
               return absl::OkStatus();
+            }
             return absl::InvalidArgumentError(
                 absl::StrCat(CiteOption(key), " takes a number from ", least,
                              ", not ", Quote(words.front())));

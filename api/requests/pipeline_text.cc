@@ -28,8 +28,9 @@ absl::StatusOr<std::string> TakeValue(std::string_view& text) {
   std::string value = TakeUpTo(text, stops);
   while (absl::ConsumePrefix(&text, "\"")) {
     value += TakeUpTo(text, "\"");
-    if (!absl::ConsumePrefix(&text, "\""))
+    if (!absl::ConsumePrefix(&text, "\"")) {
       return absl::InvalidArgumentError("a quote is never closed");
+    }
     value += TakeUpTo(text, stops);
   }
   return value;
@@ -42,8 +43,9 @@ absl::StatusOr<std::vector<Setting>> TakeSettings(std::string_view& text) {
   while (true) {
     text.remove_prefix(
         std::min(text.find_first_not_of(kSeparators), text.size()));
-    if (text.empty())
+    if (text.empty()) {
       return absl::InvalidArgumentError("its \"{\" is never closed");
+    }
     if (absl::ConsumePrefix(&text, "}")) return settings;
     Setting& setting = settings.emplace_back();
     setting.key = TakeUpTo(text, absl::StrCat(kSeparators, "=}"));
@@ -80,8 +82,9 @@ absl::Status JoinSecondWords(const Option& option,
 absl::Status TakeOptions(std::string_view& text, const PassRequest& request) {
   NK_ASSIGN_OR_RETURN(std::vector<Setting> settings, TakeSettings(text));
   for (const Option& option : request.options) {
-    if (!option.second_key.empty())
+    if (!option.second_key.empty()) {
       NK_RETURN_IF_ERROR(JoinSecondWords(option, settings));
+    }
   }
   NK_RETURN_IF_ERROR(Configure(request.options, settings));
   return request.check();

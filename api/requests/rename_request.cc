@@ -101,13 +101,15 @@ absl::Status CheckRules(GivenRules& given) {
         absl::StrCat(CiteOption("reverse"), " and ", CiteOption("loose"),
                      " need ", CiteOption("map", "FILE")));
   }
-  if (given.given_prefix == "")
+  if (given.given_prefix == "") {
     return absl::InvalidArgumentError("the prefix is empty");
+  }
   given.prefix = given.given_prefix.value_or("");
   for (const std::string& text : given.sets) {
-    if (!absl::StrContains(text, '='))
+    if (!absl::StrContains(text, '=')) {
       return absl::InvalidArgumentError(CiteOption("set") +
                                         " takes OLD=NEW, not " + Quote(text));
+    }
   }
   NK_ASSIGN_OR_RETURN(
       given.inputs, ParsePositions(given.input_texts, CiteOption("set-input")));
@@ -126,8 +128,10 @@ absl::Status CheckRules(GivenRules& given) {
     return absl::OkStatus();
   }
   std::string text = "give a rule: ";
-  for (const char* key : {"set", "set-input", "set-output", "regex", "prefix"})
+  for (const char* key :
+       {"set", "set-input", "set-output", "regex", "prefix"}) {
     text += CiteOption(key) + ", ";
+  }
   return absl::InvalidArgumentError(text + CiteOption("from-signature") +
                                     " or " + CiteOption("map"));
 }
@@ -140,8 +144,9 @@ absl::StatusOr<PassResult> RunRules(const GivenRules& given,
   for (const std::string& text : given.sets) {
     NK_ASSIGN_OR_RETURN(options.names.emplace_back(), SplitRule(text, names));
   }
-  for (size_t i = 0; i < given.pairs.size(); i += 2)
+  for (size_t i = 0; i < given.pairs.size(); i += 2) {
     options.names.push_back({given.pairs[i], given.pairs[i + 1]});
+  }
   MapReadResult read;
   if (!given.map_path.empty()) {
     const auto is_name = [&](std::string_view name) {

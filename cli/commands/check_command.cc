@@ -19,14 +19,17 @@ std::string ShownFaults(const CheckReport& report) {
   if (report.errors + report.warnings == 0) return "no name faults";
   std::string text = absl::StrCat(Counted(report.errors, "error"), ", ",
                                   Counted(report.warnings, "warning"));
-  if (report.fixable > 0)
+  if (report.fixable > 0) {
     absl::StrAppend(&text, "; `namekeep fix` repairs ", report.fixable);
-  if (report.legalizable > 0)
+  }
+  if (report.legalizable > 0) {
     absl::StrAppend(&text, "; `namekeep legalize` repairs ",
                     report.legalizable);
+  }
   const char* joint = "; not listed (see --all): ";
-  for (const auto& [code, count] : report.left_out)
+  for (const auto& [code, count] : report.left_out) {
     absl::StrAppend(&text, std::exchange(joint, ", "), count, " ", code);
+  }
   return text;
 }
 
@@ -42,10 +45,11 @@ void PrintTally(const CheckSummary& summary, bool all) {
         std::pair(summary.unreadable, " unreadable")}) {
     if (count > 0) absl::StrAppend(&text, ", ", count, state);
   }
-  if (!summary.skipped.empty())
+  if (!summary.skipped.empty()) {
     absl::StrAppend(&text, "; skipped ",
                     Counted(summary.skipped.size(), "other file"),
                     all ? "" : " (see --all)");
+  }
   PrintAside(text + "\n");
 }
 
@@ -86,11 +90,13 @@ class CheckCommand : public Command {
     const CheckSummary summary =
         CheckFiles(paths_, options_, [&](const CheckReport& report) {
           if (json != nullptr) json->Add(report);
-          if (!report.unreadable.ok())
+          if (!report.unreadable.ok()) {
             return PrintError(report.unreadable.message());
+          }
           if (json != nullptr) return;
-          for (const Diagnostic& diagnostic : report.diagnostics)
+          for (const Diagnostic& diagnostic : report.diagnostics) {
             PrintFinding(report.path, diagnostic);
+          }
           PrintSummary(report.path, ShownFaults(report));
         });
     if (json != nullptr) {

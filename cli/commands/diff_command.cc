@@ -27,8 +27,9 @@ std::string ShownSide(const Change& change) {
 void PrintDiff(const DiffReport& diff) {
   const auto print = [](std::string_view verb, const ChangeList& list,
                         std::string (*show)(const Change&)) {
-    for (const Change& change : list.listed)
+    for (const Change& change : list.listed) {
       PrintResult(absl::StrCat(verb, " ", show(change), "\n"));
+    }
     PrintResult(ShownLeftOut(list.count - list.listed.size()));
   };
   PrintResult(absl::StrCat(DiffVerdictName(diff.verdict), "\n"));
@@ -74,8 +75,9 @@ class DiffCommand : public Command {
                                                        style_.report(), diff));
     if (diff.map == MapOutcome::kSaved) NoteFilesWritten();
 
-    for (const Diagnostic& remark : diff.diagnostics)
+    for (const Diagnostic& remark : diff.diagnostics) {
       PrintRemark(first_path_, remark);
+    }
     const bool lacks_map =
         !saving_.map.empty() && diff.map == MapOutcome::kNone;
     if (!style_.json) {

@@ -29,8 +29,9 @@ std::string Tally(std::string_view verb,
 }
 
 void PrintRenames(const ChangeList& renames) {
-  for (const Change& change : renames.listed)
+  for (const Change& change : renames.listed) {
     PrintResult(ShownRename(change) + "\n");
+  }
   PrintResult(ShownLeftOut(renames.count - renames.listed.size()));
 }
 
@@ -49,8 +50,9 @@ Options EditCommand::Declare() {
 absl::StatusOr<ExitStatus> EditCommand::Run() {
   NK_RETURN_IF_ERROR(Prepare());
   NK_RETURN_IF_ERROR(output_.Prepare("model", path_, saving_));
-  if (output_.in_place && saving_.init_net.empty())
+  if (output_.in_place && saving_.init_net.empty()) {
     saving_.init_net = loading_.init_net;
+  }
   NK_RETURN_IF_ERROR(PrepareOutput(saving_.map, saving_.dry_run));
   loading_.records_map = !saving_.map.empty();
   ShowProgress(path_, "reading");
@@ -71,33 +73,41 @@ absl::Status EditCommand::Save(Model& model, const PassReport& report) {
     json->Flush();
   });
   const absl::StatusOr<SaveReport> saved = model.Save(output_.path, saving_);
-  if (saved.ok() && (saved->written || saved->map == MapOutcome::kSaved))
+  if (saved.ok() && (saved->written || saved->map == MapOutcome::kSaved)) {
     NoteFilesWritten();
-  if (json != nullptr)
+  }
+  if (json != nullptr) {
     saved.ok() ? json->Add(*saved) : json->Add(saved.status());
+  }
   json.reset();
   NK_RETURN_IF_ERROR(saved.status());
 
-  for (const Diagnostic& remark : report.diagnostics)
+  for (const Diagnostic& remark : report.diagnostics) {
     PrintRemark(path_, remark);
+  }
   for (const Diagnostic& remark :
-       Abridged(saved->warnings, {false, style_.all && !style_.json}))
+       Abridged(saved->warnings, {false, style_.all && !style_.json})) {
     PrintRemark(path_, remark);
+  }
   if (style_.json) return absl::OkStatus();
-  if (!report.renamed.empty())
+  if (!report.renamed.empty()) {
     summary_.push_back(
         Tally(saving_.dry_run ? "would rename" : "renamed", report.renamed));
-  if (!report.named.empty())
+  }
+  if (!report.named.empty()) {
     summary_.push_back(
         Tally(saving_.dry_run ? "would name" : "named", report.named));
+  }
   if (summary_.empty()) summary_.emplace_back("nothing to rename");
   std::string& files =
       summary_.emplace_back(ShownOutcome(*saved, saving_.dry_run));
-  if (saved->written && !saved->copied_files.empty())
+  if (saved->written && !saved->copied_files.empty()) {
     files += " and copied " +
              Counted(saved->copied_files.size(), "external data file");
-  if (saved->written && !saving_.init_net.empty())
+  }
+  if (saved->written && !saving_.init_net.empty()) {
     files += " and " + Escape(saving_.init_net);
+  }
   PrintSummary(
       path_, absl::StrJoin(summary_, "; ") + ShownMap(saved->map, saving_.map));
   return absl::OkStatus();

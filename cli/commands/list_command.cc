@@ -61,8 +61,9 @@ Cells CellsOf(const ListedName& name) {
 
 void PrintTable(const Model& model, bool only_interface) {
   Cells header = {"NAME", "KIND", "SCOPE", "TYPE", "SHAPE", "NOTES"};
-  if (model.module().signature_ids().size() > 0)
+  if (model.module().signature_ids().size() > 0) {
     header.emplace_back("SIGNATURE");
+  }
   std::vector<size_t> widths(header.size());
   const auto measure = [&](const Cells& cells) {
     for (size_t i = 0; i < cells.size(); ++i) {

@@ -58,12 +58,14 @@ class OptCommand : public EditCommand {
     PipelineOptions pipeline;
     pipeline.after_pass = [this](const Pass& pass, const Module& module,
                                  double seconds) {
-      if (print_after_each_)
+      if (print_after_each_) {
         PrintAside(
             absl::StrCat("# after ", pass.name(), "\n", PrintIr(module)));
-      if (time_passes_)
+      }
+      if (time_passes_) {
         PrintAside(
             absl::StrFormat("%10.3f ms  %s\n", seconds * 1000, pass.name()));
+      }
     };
     NK_ASSIGN_OR_RETURN(PassReport report,
                         model.RunPipeline(passes_, pipeline, options));

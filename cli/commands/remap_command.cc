@@ -19,10 +19,11 @@ namespace {
 void PrintRemapped(absl::Span<const RemappedName> renames, bool all) {
   const auto listed =
       renames.subspan(0, all ? SIZE_MAX : ReportOptions::kListedRenames);
-  for (const RemappedName& rename : listed)
+  for (const RemappedName& rename : listed) {
     PrintResult(absl::StrCat(Quote(rename.old_name), " -> ",
                              Quote(rename.new_name), " at line ", rename.line,
                              "\n"));
+  }
   PrintResult(ShownLeftOut(renames.size() - listed.size()));
 }
 
@@ -57,8 +58,9 @@ class RemapCommand : public Command {
     NK_RETURN_IF_ERROR(RemapFile(path_, output_.path, request_, report));
     if (report.written) NoteFilesWritten();
     for (const Diagnostic& remark :
-         Abridged(report.diagnostics, style_.report()))
+         Abridged(report.diagnostics, style_.report())) {
       PrintRemark(path_, remark);
+    }
     if (style_.json) return kDone;
     const bool dry_run = request_.output.dry_run;
     PrintSummary(path_,

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -62,8 +61,9 @@ std::string AsTyped(const Remedy& remedy) {
   std::string option = is_key                      ? remedy.option
                        : remedy.option == "output" ? "-o"
                                                    : "--" + remedy.option;
-  if (!remedy.value.empty())
+  if (!remedy.value.empty()) {
     absl::StrAppend(&option, is_key ? "=" : " ", remedy.value);
+  }
   return has_action
              ? absl::StrCat("`namekeep ", ActionName(remedy.action),
                             remedy.option.empty() ? "" : " " + option, "`")

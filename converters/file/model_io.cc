@@ -24,8 +24,9 @@ absl::StatusOr<ModelFile> OpenModel(const std::string& path,
   limits.objection = WhyNoModelStarts;
   NK_ASSIGN_OR_RETURN(const std::shared_ptr<InputFile> file,
                       InputFile::Open(path, limits));
-  if (IsLfsPointer(file->bytes()))
+  if (IsLfsPointer(file->bytes())) {
     return AtPath(path, absl::InvalidArgumentError(kIsLfsPointer));
+  }
   return ModelFile{path, file->bytes(), file};
 }
 
@@ -85,8 +86,9 @@ absl::StatusOr<WriteResult> WriteModel(
     NK_RETURN_IF_ERROR(output->Commit());
     external_files.Keep();
   }
-  for (const Diagnostic& warning : external_files.warnings())
+  for (const Diagnostic& warning : external_files.warnings()) {
     result.warnings.push_back(warning);
+  }
   return result;
 }
 

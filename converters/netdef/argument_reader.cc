@@ -179,11 +179,13 @@ void ReadHiddenUses(std::string_view type, NodeId node, Module& module,
   if (is_recurrent && module.FindAttribute(node, "timestep") == nullptr) {
     blobs.Imply("timestep");
   }
-  if (type == dialects::kRecurrentGradient)
+  if (type == dialects::kRecurrentGradient) {
     PinDerivedNames(node, module, blobs);
+  }
   if (dialects::OperatorNamed("caffe2", type).Has(dialects::kTakesAnyBlobs) &&
-      module.regions(node).empty())
+      module.regions(node).empty()) {
     return;
+  }
   for (const auto values : {module.operands(node), module.results(node)}) {
     for (const ValueId value : values) {
       if (value.valid()) blobs.TieVersions(module.name_id(value));

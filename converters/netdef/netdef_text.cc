@@ -33,8 +33,9 @@ absl::StatusOr<NetFile> InitNetIn(const ModelFile& model) {
   if (netdef_format::LooksLikeNet(model.bytes)) return NetIn(model, false);
   const bool is_text = netdef_format::LooksLikeNetText(model.bytes) ||
                        absl::EndsWithIgnoreCase(model.path, ".pbtxt");
-  if (is_text || absl::EndsWithIgnoreCase(model.path, ".pb"))
+  if (is_text || absl::EndsWithIgnoreCase(model.path, ".pb")) {
     return NetIn(model, is_text);
+  }
   return absl::InvalidArgumentError(
       "this is no NetDef, as an init net must be");
 }

@@ -69,8 +69,9 @@ absl::StatusOr<Module> ReadTflite(std::string bytes) {
 }
 
 absl::StatusOr<Module> ReadTfliteView(std::string_view bytes) {
-  if (reinterpret_cast<uintptr_t>(bytes.data()) % alignof(uint64_t) != 0)
+  if (reinterpret_cast<uintptr_t>(bytes.data()) % alignof(uint64_t) != 0) {
     return ReadTflite(std::string(bytes));
+  }
   return tflite_format::ReadModel({"", bytes, nullptr});
 }
 

@@ -25,8 +25,9 @@ Remedy RemedyOf(std::string_view text) {
   Remedy remedy;
   for (size_t i = 1;
        i < kActionNames.size() && !absl::StartsWith(text, kBeforeOption); ++i) {
-    if (absl::ConsumePrefix(&text, kActionNames[i]))
+    if (absl::ConsumePrefix(&text, kActionNames[i])) {
       remedy.action = static_cast<Action>(i);
+    }
   }
   absl::ConsumePrefix(&text, ", ");
   absl::ConsumePrefix(&text, kBeforeOption);

@@ -1,7 +1,6 @@
 #include "namekeep/ir/type_text.h"
 
 #include <cstddef>
-#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"

@@ -28,8 +28,9 @@ bool IsDigit(char c) {
 bool IsReaderAndCounter(std::string_view name) {
   const size_t split = name.find("::");
   if (split == std::string_view::npos ||
-      !dialects::IsVendorsDialect(name.substr(0, split)))
+      !dialects::IsVendorsDialect(name.substr(0, split))) {
     return false;
+  }
   name.remove_prefix(split + 2);
   const size_t counter = name.rfind('_') + 1;
   return counter > 0 && counter < name.size() &&

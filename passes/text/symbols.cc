@@ -59,8 +59,9 @@ class SymbolNumberer {
 
   Respelling Run() && {
     NumberFunctions();
-    if (!rules_.class_prefix.empty() || rules_.symbols_keep_length)
+    if (!rules_.class_prefix.empty() || rules_.symbols_keep_length) {
       NumberClassesAndMembers();
+    }
     return std::move(result_);
   }
 

@@ -63,6 +63,7 @@ struct JsonCursor::Tokens : rapid::BaseReaderHandler<rapid::UTF8<>, Tokens> {
     reader.IterativeParseInit();
   }
 
+  // NOLINTBEGIN(*-method-shadowing-base-method): RapidJSON calls ours.
   bool Default() {
     last.source = {input.token, std::max<size_t>(input.src_ - input.token, 1)};
     last.line = input.line;
@@ -72,6 +73,7 @@ struct JsonCursor::Tokens : rapid::BaseReaderHandler<rapid::UTF8<>, Tokens> {
     last.text.assign(text, size);
     return Default();
   }
+  // NOLINTEND(*-method-shadowing-base-method)
 
   JsonInput input;
   rapid::Reader reader;
@@ -95,8 +97,9 @@ char JsonCursor::Peek() {
   if (has_stopped_) return 0;
   rapid::Reader& reader = tokens_->reader;
   if (next_ != 0 || reader.IterativeParseComplete()) return next_;
-  if (reader.IterativeParseNext<kFlags>(tokens_->input, *tokens_))
+  if (reader.IterativeParseNext<kFlags>(tokens_->input, *tokens_)) {
     return next_ = tokens_->last.source.front();
+  }
   JsonInput& input = tokens_->input;
   if (input.token != nullptr && !input.rest().empty()) input.src_ = input.token;
   Fail(absl::StrCat("the JSON is not valid at ", Found(input.rest()), ". ",
@@ -105,9 +108,10 @@ char JsonCursor::Peek() {
 }
 
 bool JsonCursor::Take(bool is_expected, std::string_view what) {
-  if (!is_expected)
+  if (!is_expected) {
     Fail(absl::StrCat("expected ", what, " in the JSON, but found ",
                       Found(tokens_->last.source)));
+  }
   next_ = 0;
   return !has_stopped_;
 }
@@ -139,8 +143,9 @@ void JsonCursor::VisitOrSkip(absl::FunctionRef<void()> visit) {
 void JsonCursor::ForEachElement(char opener, char closer,
                                 absl::FunctionRef<void()> read) {
   if (!Take(Peek() == opener, opener == '{' ? "an object" : "a list")) return;
-  if (++depth_ > kMaxDepth)
+  if (++depth_ > kMaxDepth) {
     Fail(absl::StrCat("the JSON nests deeper than the limit of ", kMaxDepth));
+  }
   while (Peek() != closer && !has_stopped_) read();
   next_ = 0;
   --depth_;
@@ -159,8 +164,9 @@ void JsonCursor::ForEachItem(absl::FunctionRef<void()> visit) {
 
 absl::Status JsonCursor::Finish() {
   // RapidJSON takes a NUL for the end.
-  if (const std::string_view rest = tokens_->input.rest(); !rest.empty())
+  if (const std::string_view rest = tokens_->input.rest(); !rest.empty()) {
     Fail("the JSON is followed by " + Found(rest));
+  }
   return status_;
 }
 

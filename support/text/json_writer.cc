@@ -53,11 +53,12 @@ struct JsonWriter::State {
   std::string_view Key(std::string_view key, bool is_object = false) {
     const bool is_first = std::exchange(is_empty, false);
     std::string_view space = is_object && key.empty() ? "\n" : "";
-    if (is_spaced)
+    if (is_spaced) {
       space = open.size() == 1   ? "\n  "
               : open.size() == 2 ? "\n    "
               : is_first         ? ""
                                  : " ";
+    }
     if (key.empty()) return open.empty() ? "" : space;
     PutString(writer, out, key, space);
     return is_spaced ? " " : "";
@@ -70,10 +71,11 @@ struct JsonWriter::State {
     const std::string_view space = Key(key, is_object);
     const size_t start = out.text.size();
     write();
-    if (!space.empty())
+    if (!space.empty()) {
       out.text.insert(
           start + size_t{out.text[start] == ',' || out.text[start] == ':'},
           space);
+    }
   }
 
   std::function<void(std::string_view)> sink;

@@ -157,9 +157,10 @@ TEST(Remedies, AreTypedAndNameNoFlag) {
 TEST(CheckFiles, ReportsInOrderWithAnyNumberOfJobs) {
   const ScratchFolder folder;
   std::vector<std::string> paths;
-  for (int i = 10; i < 50; ++i)
+  for (int i = 10; i < 50; ++i) {
     paths.push_back(folder.Write("zoo/" + std::to_string(i) + ".onnx",
                                  i == 20 ? "damaged" : Faulty()));
+  }
   for (const size_t jobs : {1, 7}) {
     CheckFilesOptions options;
     options.jobs = jobs;

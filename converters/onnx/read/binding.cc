@@ -1,7 +1,6 @@
 #include "namekeep/converters/onnx/read/binding.h"
 
 #include <cstddef>
-#include <cstdint>
 #include <utility>
 #include <vector>
 

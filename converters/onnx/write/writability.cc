@@ -1,6 +1,5 @@
 #include "namekeep/converters/onnx/write/writability.h"
 
-#include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <variant>

@@ -31,12 +31,14 @@ constexpr FieldSpec Tag(uint8_t tag) {
 // for a table with no fields.
 constexpr UnionSpec UnionOf(absl::Span<const FieldSpec> list,
                             size_t last_tag = 0, UnionSpec members = {}) {
-  for (size_t tag = 1; tag <= last_tag; ++tag)
+  for (size_t tag = 1; tag <= last_tag; ++tag) {
     members[tag] = {{list.data(), 0}};
+  }
   for (size_t start = 0, end = 1; start < list.size(); start = end++) {
     while (end < list.size() &&
-           (!list[end].name.empty() || list[end].fallback == 0))
+           (!list[end].name.empty() || list[end].fallback == 0)) {
       ++end;
+    }
     members[list[start].fallback] = {
         {list.data() + start + 1, end - start - 1}};
   }

@@ -38,13 +38,15 @@ absl::StatusOr<Module> ReadSteps(const namekeep::ModelFile& file,
     std::vector<ValueId> reads;
     for (size_t i = words[0] == "out" ? 1 : 2; i < words.size(); ++i) {
       reads.push_back(latest[words[i]]);
-      if (!reads.back().valid())
+      if (!reads.back().valid()) {
         return absl::InvalidArgumentError("nothing defines " +
                                           namekeep::Quote(words[i]));
+      }
     }
-    if (words.size() < 2)
+    if (words.size() < 2) {
       return absl::InvalidArgumentError(namekeep::Quote(line) +
                                         " lacks a name");
+    }
     if (words[0] == "in") {
       latest[words[1]] = module.AddInput(graph, words[1]);
     } else if (words[0] == "out") {
@@ -69,17 +71,20 @@ absl::StatusOr<namekeep::EncodedModel> EncodeSteps(
   }
   return namekeep::EncodedModel{[&module](namekeep::PieceSink sink) {
     const namekeep::GraphId graph = module.main_graph();
-    for (const ValueId input : module.inputs(graph))
+    for (const ValueId input : module.inputs(graph)) {
       sink(absl::StrCat("in ", module.name(input), "\n"));
+    }
     for (const namekeep::NodeId node : module.nodes(graph)) {
       sink(absl::StrCat(module.op(node), " ",
                         module.name(module.results(node)[0])));
-      for (const ValueId read : module.operands(node))
+      for (const ValueId read : module.operands(node)) {
         sink(absl::StrCat(" ", module.name(read)));
+      }
       sink("\n");
     }
-    for (const ValueId output : module.outputs(graph))
+    for (const ValueId output : module.outputs(graph)) {
       sink(absl::StrCat("out ", module.name(output), "\n"));
+    }
     return std::vector<namekeep::Diagnostic>();
   }};
 }
@@ -91,8 +96,9 @@ absl::Status Run(const std::string& from, const std::string& to,
   steps.extensions = {".steps"};
   steps.read = ReadSteps;
   steps.encode = EncodeSteps;
-  if (absl::Status added = namekeep::AddFormat(std::move(steps)); !added.ok())
+  if (absl::Status added = namekeep::AddFormat(std::move(steps)); !added.ok()) {
     return added;
+  }
 
   const auto passes = namekeep::ParsePipeline(pipeline);
   if (!passes.ok()) return passes.status();
