@@ -27,8 +27,7 @@ absl::StatusOr<OutputKind> InspectOutput(const std::string& path);
 
 struct CheckFilesOptions : CheckOptions {
   LoadOptions load;
-  std::optional<size_t>
-      jobs;  // Models to check at once; by default, one a processor.
+  std::optional<size_t> jobs;  // At once; by default, one a processor.
   // If set, it is told of each model that is being waited for.
   std::function<void(const std::string& path)> on_wait;
 };

@@ -28,8 +28,7 @@ struct Option {
   // NOLINTBEGIN(readability-redundant-member-init): so they may be left out.
   bool repeats = false;
   std::vector<std::string> choices = {};  // Empty allows any word.
-  std::string second_key =
-      {};  // Gives the second word, where a key has only one.
+  std::string second_key = {};            // For the second word, in a pipeline.
   // NOLINTEND(readability-redundant-member-init)
 };
 using Options = std::vector<Option>;

@@ -33,10 +33,7 @@ cc_binary(
         "//conditions:default": [],
     }),
     visibility = ["//visibility:public"],
-    deps = [
-        ":commands",
-        ":dispatch",
-    ],
+    deps = [":program"],
 )
 
 program_tarball(
@@ -61,9 +58,9 @@ installer(
 
 # By itself, since CLI11 is slow to compile.
 namekeep_library(
-    name = "dispatch",
-    srcs = ["dispatch.cc"],
-    hdrs = ["dispatch.h"],
+    name = "program",
+    srcs = ["program.cc"],
+    hdrs = ["program.h"],
     copts = ["-O1"],
     deps = [
         ":commands",
@@ -77,13 +74,13 @@ namekeep_library(
     srcs = glob(
         ["**/*.cc"],
         exclude = [
-            "dispatch.cc",
             "main.cc",
+            "program.cc",
         ],
     ),
     hdrs = glob(
         ["**/*.h"],
-        exclude = ["dispatch.h"],
+        exclude = ["program.h"],
     ),
     deps = [
         "//api",

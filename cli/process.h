@@ -2,6 +2,7 @@
 
 #ifndef NAMEKEEP_CLI_PROCESS_H_
 #define NAMEKEEP_CLI_PROCESS_H_
+
 #include "namekeep/cli/command.h"
 
 namespace namekeep::cli {

@@ -29,8 +29,7 @@ struct ModelOrigin;
 struct ModelFile {
   std::string path;  // Empty for one from memory.
   std::string_view bytes;
-  std::shared_ptr<const file::InputFile>
-      storage;  // Null if the bytes are the caller's.
+  std::shared_ptr<const file::InputFile> storage;  // Null for the caller's.
 };
 
 // Each format heeds those that concern it.

@@ -1,6 +1,7 @@
 #ifndef NAMEKEEP_API_FILES_FILE_GUARD_H_
 #define NAMEKEEP_API_FILES_FILE_GUARD_H_
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -55,8 +56,7 @@ class FileGuard {
   void Add(Input input);
 
   std::vector<Input> inputs_;
-  std::multimap<std::string, std::string>
-      claims_;  // From a file's identity to `what`.
+  std::multimap<std::string, std::string> claims_;  // By identity: `what`.
 };
 
 }  // namespace namekeep::internal

@@ -30,8 +30,7 @@ struct ExternalRange {
 class ExternalData {
  public:
   // `folder` is always the same. The result points into `storage`, or else
-  // lasts
-  // as long as this does. Errors are as for Source::ReadExternalFile.
+  // lasts as long as this does. Errors are as for Source::ReadExternalFile.
   absl::StatusOr<std::string_view> Read(const ModelFolder& folder,
                                         const ExternalRange& range,
                                         std::string& storage);

@@ -24,8 +24,7 @@ struct ModelFolder {
 
   std::filesystem::path path;  // Absolute.
   // That of the real file, if the model is a link, as in Hugging Face's cache.
-  std::filesystem::path behind_link =
-      {};  // NOLINT(readability-redundant-member-init)
+  std::filesystem::path behind_link = {};  // NOLINT(*-member-init)
 };
 
 // The real path of `location` in `folder`; it need not exist. PermissionDenied

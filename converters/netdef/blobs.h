@@ -53,8 +53,7 @@ class Blobs {
   IdVector<NameId, bool> is_tied_;
   IdVector<NameId, bool> is_pinned_;
   std::vector<NameId> implied_;
-  std::vector<bool>
-      in_place_;  // For each open nested net, with those around it.
+  std::vector<bool> in_place_;  // For each open net, with those around it.
   bool pins_inputs_ = false;
 };
 

@@ -25,8 +25,7 @@ namespace {
 struct CanonNode {
   Module& module;
   NodeView& view;
-  std::string_view
-      argument;  // Its counterpart in ONNX, or its layout once encoded.
+  std::string_view argument;  // Its ONNX counterpart, or its encoded layout.
 
   ValueId In(size_t index) const { return view.Operand(index); }
 

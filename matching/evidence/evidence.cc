@@ -430,8 +430,7 @@ class Prover {
   std::deque<NodeId> ready_;      // All that they read is paired.
   std::deque<ValueId> behind_;    // Paired, with producers not yet compared.
   std::deque<ValueId> frontier_;  // Paired, with readers not yet compared.
-  std::deque<std::pair<ValueId, ValueId>>
-      returned_;  // By paired graphs, in one slot.
+  std::deque<std::pair<ValueId, ValueId>> returned_;  // In one slot of a pair.
 };
 
 }  // namespace

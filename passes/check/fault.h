@@ -50,9 +50,8 @@ struct Findings {
   LargeVector<Fault> faults;
   size_t reused_names = 0;  // Of values, where that is no fault.
   size_t unnamed_nodes = 0;
-  size_t unnamed_values = 0;  // Where the format allows them.
-  std::vector<ValueId>
-      pinned_shadows;  // Pinned, and named like an outer value.
+  size_t unnamed_values = 0;            // Where the format allows them.
+  std::vector<ValueId> pinned_shadows;  // Each is named like an outer value.
   size_t pinned_values = 0;
   UseId first_early_read;  // A read of a value that a later node defines.
   size_t early_reads = 0;

@@ -62,8 +62,7 @@ class OutputFile {
   std::string buffer_;
   int error_ = 0;
   bool takes_back_ = false;
-  std::filesystem::path
-      former_;  // A second name of the file that was replaced.
+  std::filesystem::path former_;  // A second name of the replaced file.
 };
 
 }  // namespace namekeep::file

@@ -98,8 +98,7 @@ class Rewriter {
   absl::FunctionRef<void(const Field&)> keep_;
   std::array<Progress, kMaxPlans> all_;
   size_t count_ = 0;
-  size_t passed_ =
-      0;  // Plans whose tags are below that of a field seen so far.
+  size_t passed_ = 0;      // Plans with tags below that of a field seen so far.
   bool is_muted_ = false;  // In a part that is emitted at another time.
 };
 

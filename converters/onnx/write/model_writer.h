@@ -113,8 +113,7 @@ class ModelWriter {
   const OnnxSource& source_;
   const bool only_names_changed_ = source_.HasStructureOf(module_);
   const TextEdits& edits_ = module_.text_edits();
-  std::vector<std::string_view>
-      spellings_;          // Of the sites that are kRespelled.
+  std::vector<std::string_view> spellings_;  // Of the kRespelled sites.
   std::string with_text_;  // The whole model, if text was put back.
   wire::Emitter out_;
   absl::Status status_;

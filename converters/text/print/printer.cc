@@ -262,8 +262,7 @@ class Printer {
   DisplayNames names_;
   ValuePrinter values_;
   AttributePrinter attributes_;
-  absl::flat_hash_map<const void*, std::string>
-      kinds_;  // By the interned text.
+  absl::flat_hash_map<const void*, std::string> kinds_;  // By interned text.
   absl::flat_hash_map<GraphId, std::vector<SignatureId>> keys_;
   absl::flat_hash_map<SignatureId, std::vector<SignatureId>> ends_;
   size_t level_ = 0;

@@ -33,8 +33,7 @@ class ByteSet {
       uint64_t position) const;
 
   // Short extents are bits, in pages that are made when first needed.
-  std::vector<size_t>
-      page_starts_;  // In `words_`; 0 is a page that stays clear.
+  std::vector<size_t> page_starts_;  // In `words_`; page 0 stays clear.
   std::vector<uint64_t> words_;
   std::vector<Extent> long_;  // Once sealed, in order and apart.
 };

@@ -79,8 +79,7 @@ struct TableSpec {
   // The last that holds a name.
   std::optional<size_t> NameSlot() const;
 
-  absl::Span<const FieldSpec>
-      fields;  // By slot. Null for a table that is not known.
+  absl::Span<const FieldSpec> fields;  // By slot. Null for an unknown table.
 };
 
 struct Schema {

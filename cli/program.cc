@@ -1,8 +1,10 @@
-#include "namekeep/cli/dispatch.h"
+#include "namekeep/cli/program.h"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <sstream>
 #include <string>
 #include <string_view>
@@ -15,14 +17,15 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/types/span.h"
+#include "namekeep/cli/commands/commands.h"
+#include "namekeep/cli/process.h"
 #include "namekeep/cli/reports/console.h"
 #include "namekeep/cli/reports/pass_list.h"
 #include "namekeep/ir/escape.h"
 
 namespace namekeep::cli {
 namespace {
-
-constexpr const char* kVersion = "namekeep 0.1.0";
 
 // CLI11 takes "[a,b]" for a list, gives "{}" and "%%" meanings of its own, and
 // looks for the value of "--prefix=" in the next word. A NUL, which no real
@@ -118,22 +121,19 @@ std::string UsageError(const CLI::App& app, const CLI::ParseError& error) {
                       "--help`");
 }
 
-}  // namespace
-
 ExitStatus Dispatch(absl::Span<const std::unique_ptr<Command>> commands,
                     int argc, const char* const* argv) {
   CLI::App app(
       "Checks, repairs and rewrites the names in machine-learning models, and "
       "changes nothing else.",
       "namekeep");
-  app.set_version_flag("--version", kVersion);
+  app.set_version_flag("--version", absl::StrCat("namekeep ", kVersion));
   app.require_subcommand(1);
   app.get_formatter()->enable_footer_formatting(false);
   app.footer(
       "Example:\n  namekeep fix model.onnx -o fixed.onnx\n\n"
       "Exit status: 0 done or clean; 1 faults or differences found; 2 refused, "
-      "unreadable or "
-      "bad usage.");
+      "unreadable or bad usage.");
   std::vector<Setting> settings;
   std::vector<Options> options;
   for (const std::unique_ptr<Command>& command : commands) {
@@ -175,6 +175,32 @@ ExitStatus Dispatch(absl::Span<const std::unique_ptr<Command>> commands,
     }
   }
   return kRefused;
+}
+
+}  // namespace
+
+int Main(int argc, const char* const* argv) {
+  FillClosedStreams();
+  ReturnToUsersFolder();
+  ExplainFatalConditions();
+
+  const std::array commands = {MakeCheckCommand(),
+                               MakeListCommand(),
+                               MakePassCommand("fix"),
+                               MakePassCommand("rename"),
+                               MakePassCommand("legalize"),
+                               MakePassCommand("autoname"),
+                               MakePassCommand("anonymize"),
+                               MakeRemapCommand(),
+                               MakeConvertCommand(),
+                               MakeOptCommand(),
+                               MakeDiffCommand(),
+                               MakePassCommand("restore")};
+  const ExitStatus status = Dispatch(commands, argc, argv);
+  const absl::Status flushed = FlushResults();
+  if (flushed.ok()) return status;
+  PrintError(flushed.message());
+  return FailureStatus();
 }
 
 }  // namespace namekeep::cli
