@@ -44,7 +44,7 @@ enum Trait : uint16_t {
   kHasFilters = 1 << 9,  // Folding scales each row of its weight as a whole.
   kTakesFlatInput = 1 << 10,  // Optimisers put a reshape before and after it.
   kBranches = 1 << 11,        // Its regions must not return one value twice.
-  kNamesMembers = 1 << 12,  // Its strings, but for a "value", name a member.
+  kNamesMembers = 1 << 12,    // Its strings, but for a "value", name a member.
   // It computes its results from its operands alone, into any blobs. Another
   // may read its output, share storage with its input, or work only in place.
   kTakesAnyBlobs = 1 << 13,
