@@ -11,6 +11,7 @@ namespace namekeep::file {
 class HeldInterrupts {
  public:
   HeldInterrupts() {
+    if (holders_++ > 0) return;
     sigset_t interrupts;
     sigemptyset(&interrupts);
     for (const int each : {SIGHUP, SIGINT, SIGQUIT, SIGTERM}) {
@@ -20,10 +21,14 @@ class HeldInterrupts {
   }
   HeldInterrupts(const HeldInterrupts&) = delete;
   HeldInterrupts& operator=(const HeldInterrupts&) = delete;
-  ~HeldInterrupts() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+  ~HeldInterrupts() {
+    if (--holders_ == 0) pthread_sigmask(SIG_SETMASK, &before_, nullptr);
+  }
 
  private:
-  sigset_t before_ = {};
+  // Their lives may overlap in any order.
+  inline static thread_local int holders_ = 0;
+  inline static thread_local sigset_t before_ = {};
 };
 
 }  // namespace namekeep::file
