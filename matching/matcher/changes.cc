@@ -41,7 +41,7 @@ class ChangeFinder {
     // What is left belongs to nothing above, as a function's default does.
     for (const TensorId tensor : a_.tensor_ids()) {
       const TensorId other = pairing_.tensors.second(tensor);
-      if (other.valid() && first_.Of(tensor) != second_.Of(other)) {
+      if (other.valid() && Differ(tensor, other)) {
         Report(tensor, other, "the data", true);
       }
     }
@@ -201,6 +201,15 @@ class ChangeFinder {
     }
   }
 
+  // Elements that cannot be read are not known to.
+  bool Differ(TensorId ours, TensorId theirs) {
+    if (first_.Of(ours) == second_.Of(theirs)) return false;
+    return !ours.valid() || !theirs.valid() ||
+           !(first_.IsUnread(ours) || second_.IsUnread(theirs)) ||
+           first_.Of(a_.tensor(ours).type) !=
+               second_.Of(b_.tensor(theirs).type);
+  }
+
   bool HaveSameType(TypeId ours, TypeId theirs) {
     if (ours.valid() && same_types_.GetOrDefault(ours) == theirs &&
         theirs.valid()) {
@@ -228,7 +237,7 @@ class ChangeFinder {
                     absl::StrCat("the type, from ", text(a_, ours), " to ",
                                  text(b_, theirs)));
     }
-    if (first_.Of(a_.data(ours)) != second_.Of(b_.data(theirs))) {
+    if (Differ(a_.data(ours), b_.data(theirs))) {
       Report(ours, theirs, "the data",
              a_.data(ours).valid() && b_.data(theirs).valid());
     }

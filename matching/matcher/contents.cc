@@ -130,7 +130,8 @@ uint64_t Contents::BytesOf(TensorId tensor) {
   } else {
     print.Add(Details(Holder(tensor)));
     if (!absl::IsUnimplemented(bytes.status())) {
-      NoteUnread(bytes.status().message());
+      if (unread_.empty()) why_unread_ = bytes.status().message();
+      unread_.insert(tensor);
     }
   }
   return bytes_.Grow(tensor) = print.value();

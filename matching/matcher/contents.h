@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/name_map.h"
@@ -58,8 +59,10 @@ class Contents {
   // Whether it is a float32 scalar or vector of that number alone.
   bool IsAll(ValueId constant, float number) const;
 
+  // Whether Of has found that its elements cannot be read.
+  bool IsUnread(TensorId tensor) const { return unread_.contains(tensor); }
   // How many of the tensors so far could not be read, and why the first.
-  size_t unread_count() const { return unread_count_; }
+  size_t unread_count() const { return unread_.size(); }
   const std::string& why_unread() const { return why_unread_; }
 
  private:
@@ -69,17 +72,13 @@ class Contents {
   uint64_t OfLasting(std::string_view bytes);
   TensorId TensorOf(ValueId constant) const;
 
-  void NoteUnread(std::string_view why) {
-    if (unread_count_++ == 0) why_unread_ = why;
-  }
-
   const Module& module_;
   Respelling symbols_;
   std::string kind_;
   IdVector<TypeId, uint64_t> types_;
   IdVector<TensorId, uint64_t> bytes_;
   absl::flat_hash_map<std::pair<const void*, size_t>, uint64_t> by_address_;
-  size_t unread_count_ = 0;
+  absl::flat_hash_set<TensorId> unread_;
   std::string why_unread_;
 };
 
