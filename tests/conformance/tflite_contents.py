@@ -55,14 +55,16 @@ def take_texts(model):
         for options in (operator.builtinOptions for operator in graph.operators or []):
             if hasattr(options, "sharedName"):
                 texts += [take_name(options, "container"), take_name(options, "sharedName")]
-    for entry in model.metadata or []:
-        if entry.name.startswith(NEEDED_METADATA):
-            continue
-        buffer = model.buffers[entry.buffer]
+    entries = [each for each in model.metadata or [] if not each.name.startswith(NEEDED_METADATA)]
+    texts += [take_name(entry).strip(b"_") for entry in entries]
+    # Older files list their metadata without names.
+    unnamed = [] if model.metadata or model.metadataBuffer is None else list(model.metadataBuffer)
+    for index in [entry.buffer for entry in entries] + unnamed:
+        buffer = model.buffers[index]
         data = b"" if buffer.data is None else bytes(buffer.data)
         if isinstance(buffer.offset, tuple):
             data = buffer.offset[1]
-        texts += [take_name(entry).strip(b"_"), data.strip(b"\0")]
+        texts.append(data.strip(b"\0"))
         buffer.data, buffer.offset = None, 0
     return [text for text in texts if text not in (b"", b"serving_default")]
 
