@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
@@ -26,7 +27,8 @@ namespace namekeep {
 // would edit or write it then fails. One model is for one thread at a time.
 class Model {
  public:
-  // Maps the file, which must not be changed in place while the model lives.
+  // Unless it is copied, the file must not be changed in place while the model
+  // lives.
   static absl::StatusOr<Model> Load(const std::string& path,
                                     const LoadOptions& options = {});
   static absl::StatusOr<Model> FromBytes(std::string bytes,
@@ -66,7 +68,10 @@ class Model {
                                      const ConvertOptions& conversion = {},
                                      const ReportOptions& options = {});
 
-  // From the names that it was loaded with to those that it has.
+  // All that the last pass renamed, of which its report may list only some.
+  ChangeList LastRenames() const;
+  // From the names that it was loaded with to those that it would be saved
+  // with.
   absl::StatusOr<StoredMap> Map() const;
   // Carries a side file's bytes through that map.
   absl::StatusOr<RemapResult> Remap(std::string_view bytes,
@@ -79,7 +84,9 @@ class Model {
   // run.
   absl::StatusOr<SaveReport> Save(const std::string& path,
                                   const SaveOptions& options = {});
-  absl::StatusOr<std::string> ToBytes() const;
+  // The model's own file alone. `warnings` gains what that does not hold.
+  absl::StatusOr<std::string> ToBytes(
+      std::vector<Diagnostic>* warnings = nullptr) const;
 
   // As Diff, and saves the map from this model's names to `other`'s unless more
   // than names differ. `report` is filled in before

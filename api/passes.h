@@ -15,7 +15,9 @@
 
 namespace namekeep {
 
+struct NameFixOptions;
 struct PassContext;
+struct RenameOptions;
 
 // A pass, and what its options have been set to. Copies share those.
 struct PassRequest {
@@ -30,6 +32,9 @@ struct PassRequest {
   std::function<absl::Status()> check = absl::OkStatus;
   std::string_view name = "";     // NOLINT(readability-redundant-string-init)
   std::string_view summary = "";  // NOLINT(readability-redundant-string-init)
+  // For what words cannot give, such as a function. Null for any other pass.
+  NameFixOptions* fix = nullptr;
+  RenameOptions* rename = nullptr;
 };
 
 std::vector<PassRequest> AllPasses();

@@ -23,8 +23,12 @@ struct LoadOptions {
   std::string format;    // Empty goes by the content, then by the extension.
   std::string init_net;  // The path of the net that fills a NetDef's weights.
   std::optional<std::string> op_prefix;  // As in FormatOptions.
-  // Without it no map can be had, and passes take less time and memory.
-  bool records_map = true;
+  // Prepares for a map at the first edit. Otherwise a map costs a second
+  // reading.
+  bool expects_map = false;
+  // Reads files into memory, and does not map them, so that they may change
+  // afterwards. External data is still read from its files.
+  bool copies_files = false;
 };
 
 // A report counts everything, but by default lists only the first few of each
@@ -73,12 +77,14 @@ struct OutputOptions {
 struct SaveOptions : OutputOptions {
   std::string map;       // Where the map of all renames since loading goes.
   std::string init_net;  // Where the net that was loaded with the model goes.
-  // Lets any extension choose the format, and prints IR text anew.
+  // Lets any extension choose the format, unless Convert has, and prints IR
+  // text anew.
   bool converts = false;
 };
 
 struct RemapRequest : RemapOptions {
-  std::string map;  // Its path.
+  std::string map;                           // Its path.
+  const StoredMap* map_in_memory = nullptr;  // In place of that.
   OutputOptions output;
 };
 

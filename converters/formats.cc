@@ -146,24 +146,27 @@ absl::StatusOr<Module> ReadModule(const ModelFile& model, const Format* format,
                                       : ReadUnmarked(model, options));
 }
 
-absl::StatusOr<EncodedModel> EncodeModule(const Module& module,
-                                          const Format& format,
-                                          const FormatOptions& options) {
+absl::Status CheckTakes(const Format& format, const Module& module) {
   const Format& own = FormatOf(module);
-  if (&own == &format || Has(format.takes, "*")) {
-    return format.encode(module, options);
-  }
+  if (&own == &format || Has(format.takes, "*")) return absl::OkStatus();
   const std::string refusal =
       absl::StrCat("cannot convert ", own.title, " to ", format.title);
   if (own.name == "ir" && HasElidedTensor(module)) {
     return absl::FailedPreconditionError(
         refusal + ": the data of large tensors is elided in the text");
   }
-  if (Has(format.takes, own.name)) return format.encode(module, options);
+  if (Has(format.takes, own.name)) return absl::OkStatus();
   return absl::UnimplementedError(absl::StrCat(
       refusal,
       "; any format becomes .ir; .pb, .pbtxt and .ir become one another; and ",
       Cite(Action::kConvert), " lowers TFLite to ONNX"));
+}
+
+absl::StatusOr<EncodedModel> EncodeModule(const Module& module,
+                                          const Format& format,
+                                          const FormatOptions& options) {
+  NK_RETURN_IF_ERROR(CheckTakes(format, module));
+  return format.encode(module, options);
 }
 
 }  // namespace namekeep

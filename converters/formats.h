@@ -33,7 +33,8 @@ const Format& FormatOf(const Module& module);
 absl::StatusOr<Module> ReadModule(const ModelFile& model, const Format* format,
                                   const FormatOptions& options = {});
 
-// Refuses a module that the format does not take.
+// Both refuse a module that the format does not take.
+absl::Status CheckTakes(const Format& format, const Module& module);
 absl::StatusOr<EncodedModel> EncodeModule(const Module& module,
                                           const Format& format,
                                           const FormatOptions& options = {});

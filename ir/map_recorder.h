@@ -17,7 +17,9 @@ namespace namekeep {
 class MapRecorder {
  public:
   // Make it before the pass runs. `module` must neither die nor move.
-  explicit MapRecorder(const Module& module);
+  explicit MapRecorder(const Module& module) : MapRecorder(module, module) {}
+  // Or afterwards, given the module as it was, such as from reading it again.
+  MapRecorder(const Module& module, const Module& before);
   MapRecorder(const MapRecorder&) = delete;
   MapRecorder& operator=(const MapRecorder&) = delete;
   ~MapRecorder();

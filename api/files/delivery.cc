@@ -52,11 +52,11 @@ absl::StatusOr<MapOutcome> Delivery::AddMap(const std::string& path,
 
 absl::Status Delivery::Begin() {
   if (std::exchange(has_begun_, true)) return absl::OkStatus();
-  NK_RETURN_IF_ERROR(inputs_.CheckInputsUnchanged());
+  NK_RETURN_IF_ERROR(outputs_.CheckInputsUnchanged());
   if (options_.before_commit) NK_RETURN_IF_ERROR(options_.before_commit());
   interrupts_.emplace();
   // That may have waited, as for a pager.
-  NK_RETURN_IF_ERROR(inputs_.CheckInputsUnchanged());
+  NK_RETURN_IF_ERROR(outputs_.CheckInputsUnchanged());
   for (const auto& each : files_) NK_RETURN_IF_ERROR(each->CommitForNow());
   return absl::OkStatus();
 }
@@ -65,7 +65,7 @@ absl::Status Delivery::Finish() {
   NK_RETURN_IF_ERROR(Begin());
   for (const auto& each : files_) each->Keep();
   files_.clear();
-  inputs_.Refresh();
+  inputs_.Refresh(outputs_);
   return absl::OkStatus();
 }
 

@@ -26,10 +26,10 @@ absl::StatusOr<MapReadResult> ParseStart(std::string_view bytes) {
 
 }  // namespace
 
-FormerModule::FormerModule(const Module& module)
+FormerModule::FormerModule(const Module& module, const Module& before)
     : names_(module.names()),
-      name_count_(module.names().size()),
-      names_digest_(NamesDigest(module)) {}
+      name_count_(before.names().size()),
+      names_digest_(NamesDigest(before)) {}
 
 // The model may have been renamed in part, or quantised, since.
 bool FormerModule::HadMostNewNames(const StoredMap& map) const {

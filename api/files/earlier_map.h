@@ -15,7 +15,7 @@ namespace namekeep::internal {
 class FormerModule {
  public:
   // `module` must neither die nor move.
-  explicit FormerModule(const Module& module);
+  FormerModule(const Module& module, const Module& before);
 
   // Why the file at `path` must not give way to `map`, which starts from this
   // module, as a clause that follows "this map". Empty if it may.

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "absl/status/statusor.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "namekeep/support/file/output_target.h"
@@ -69,13 +70,19 @@ void FileGuard::Add(Input input) {
 void FileGuard::WillRead(const std::string& path, std::string_view what) {
   std::error_code error;
   Add({path, std::filesystem::absolute(path, error), std::string(what),
-       StateOf(path)});
+       StateOf(path), copies_});
 }
 
 void FileGuard::AddInputsOf(const FileGuard& other, std::string_view what) {
   for (Input input : std::vector(other.inputs_)) {
+    if (absl::StartsWith(input.what, kTheReference)) continue;
     input.what = absl::StrReplaceAll(input.what, {{kTheModel, what}});
-    Add(std::move(input));
+    input.may_change = true;  // Nothing more is read from it.
+    const auto is_same = [&](const Input& known) {
+      return known.path == input.path && known.what == input.what;
+    };
+    if (std::none_of(inputs_.begin(), inputs_.end(), is_same))
+      Add(std::move(input));
   }
 }
 
@@ -84,6 +91,7 @@ void FileGuard::WillReadDataOf(const Module& module,
                                std::string_view what) {
   for (const std::string& path : DataPaths(module, model_path)) {
     WillRead(path, absl::StrCat(what, "'s external data"));
+    inputs_.back().may_change = false;
   }
 }
 
@@ -110,6 +118,9 @@ absl::Status FileGuard::WillWrite(const std::string& path,
                                   claim->second, "; choose another path")));
   }
   claims_.emplace(identity, what);
+  for (Input& input : inputs_) {
+    input.may_change = input.may_change && IdentityOf(input.path) != identity;
+  }
   return absl::OkStatus();
 }
 
@@ -121,6 +132,7 @@ bool FileGuard::WasRead(const std::string& path, std::string_view what) const {
 
 absl::Status FileGuard::CheckInputsUnchanged() const {
   for (const Input& input : inputs_) {
+    if (input.may_change) continue;
     // One that is gone stays whole for as long as it is open.
     const std::string state = StateOf(input.path);
     if (input.state.empty() || state.empty() || input.state == state) continue;
@@ -132,10 +144,11 @@ absl::Status FileGuard::CheckInputsUnchanged() const {
   return absl::OkStatus();
 }
 
-void FileGuard::Refresh() {
+void FileGuard::Refresh(const FileGuard& writer) {
   claims_.clear();
   for (Input& input : std::exchange(inputs_, {})) {
-    input.state = StateOf(input.path);
+    if (!writer.inputs_[inputs_.size()].may_change)
+      input.state = StateOf(input.path);
     Add(std::move(input));
   }
 }

@@ -12,6 +12,7 @@
 namespace namekeep::internal {
 
 inline constexpr std::string_view kTheModel = "the model";
+inline constexpr std::string_view kTheReference = "the reference";
 inline constexpr std::string_view kTheInitNet = "the init net";
 
 // Each turns "-" into the standard stream's path.
@@ -26,6 +27,11 @@ inline std::string OutputPath(const std::string& path) {
 // landing on the other. `what` is a phrase for messages, such as "the model".
 class FileGuard {
  public:
+  // With `copies`, files are to be read into memory, and may then change unless
+  // they are to be replaced.
+  explicit FileGuard(bool copies = false) : copies_(copies) {}
+  bool copies() const { return copies_; }
+
   // Call it before the file is opened.
   void WillRead(const std::string& path, std::string_view what);
   void WillReadDataOf(const Module& module, const std::string& model_path,
@@ -43,8 +49,8 @@ class FileGuard {
 
   // Fails if another program has changed an input meanwhile.
   absl::Status CheckInputsUnchanged() const;
-  // Takes the inputs as they now are, some of which we may have replaced.
-  void Refresh();
+  // Takes the inputs as they now are, where `writer` may have replaced them.
+  void Refresh(const FileGuard& writer);
 
  private:
   struct Input {
@@ -52,9 +58,11 @@ class FileGuard {
     std::string path;  // Absolute.
     std::string what;
     std::string state;
+    bool may_change = false;
   };
   void Add(Input input);
 
+  bool copies_;
   std::vector<Input> inputs_;
   std::multimap<std::string, std::string> claims_;  // By identity: `what`.
 };

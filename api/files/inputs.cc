@@ -1,6 +1,7 @@
 #include "namekeep/api/files/inputs.h"
 
 #include <cstdint>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -20,28 +21,40 @@ absl::StatusOr<const Format*> RequireFormat(std::string_view name) {
                    absl::StrJoin(FormatNames(/*drawings=*/true), ", ")));
 }
 
-absl::StatusOr<Module> ReadGuardedModel(const ModelFile& model,
-                                        FileGuard& guard,
-                                        const LoadOptions& options) {
-  NK_ASSIGN_OR_RETURN(
-      const Format* format,
-      options.format.empty() ? nullptr : RequireFormat(options.format));
-  FormatOptions reading;
-  reading.op_prefix = options.op_prefix;
-  if (!options.init_net.empty()) {
-    guard.WillRead(options.init_net, kTheInitNet);
-    NK_ASSIGN_OR_RETURN(reading.init_net, file::OpenModel(options.init_net));
-  }
-  return ReadModule(model, format, reading);
+absl::StatusOr<Module> OpenedModel::Read() const {
+  return ReadModule(file, format, options);
 }
 
-absl::StatusOr<Module> ReadGuardedModel(const std::string& path,
-                                        std::string_view what, FileGuard& guard,
-                                        const LoadOptions& options) {
+absl::StatusOr<ModelFile> OpenGuardedFile(const std::string& path,
+                                          std::string_view what,
+                                          FileGuard& guard) {
   guard.WillRead(InputPath(path), what);
-  NK_ASSIGN_OR_RETURN(const ModelFile model, file::OpenModel(InputPath(path)));
-  NK_ASSIGN_OR_RETURN(Module module, ReadGuardedModel(model, guard, options));
-  if (path != "-") guard.WillReadDataOf(module, path, what);
+  file::InputFile::Limits limits;
+  limits.may_map = !guard.copies();
+  return file::OpenModel(InputPath(path), limits);
+}
+
+absl::StatusOr<OpenedModel> OpenGuardedModel(ModelFile file, FileGuard& guard,
+                                             const LoadOptions& options) {
+  OpenedModel model = {std::move(file), nullptr, {}};
+  if (!options.format.empty()) {
+    NK_ASSIGN_OR_RETURN(model.format, RequireFormat(options.format));
+  }
+  model.options.op_prefix = options.op_prefix;
+  if (!options.init_net.empty()) {
+    NK_ASSIGN_OR_RETURN(model.options.init_net,
+                        OpenGuardedFile(options.init_net, kTheInitNet, guard));
+  }
+  return model;
+}
+
+absl::StatusOr<Module> ReadGuardedModel(const OpenedModel& model,
+                                        std::string_view what,
+                                        FileGuard& guard) {
+  NK_ASSIGN_OR_RETURN(Module module, model.Read());
+  if (!model.file.path.empty() && model.file.path != InputPath("-")) {
+    guard.WillReadDataOf(module, model.file.path, what);
+  }
   return module;
 }
 
@@ -51,6 +64,7 @@ absl::StatusOr<std::unique_ptr<file::InputFile>> OpenGuardedText(
   file::InputFile::Limits limits;
   limits.bytes = uint64_t{1} << 32;
   limits.streamed_bytes = uint64_t{1} << 28;
+  limits.may_map = !guard.copies();
   NK_ASSIGN_OR_RETURN(std::unique_ptr<file::InputFile> input,
                       file::InputFile::Open(InputPath(path), limits));
   if (file::IsLfsPointer(input->bytes())) {

@@ -14,13 +14,24 @@
 
 namespace namekeep::internal {
 
+// A model's bytes, and how to read them, as often as need be.
+struct OpenedModel {
+  absl::StatusOr<Module> Read() const;
+
+  ModelFile file;
+  const Format* format = nullptr;  // Null unless one was asked for.
+  FormatOptions options;
+};
+
 // Each tells `guard` of the files that it reads, and `what` they are.
-absl::StatusOr<Module> ReadGuardedModel(const std::string& path,
-                                        std::string_view what, FileGuard& guard,
-                                        const LoadOptions& options = {});
-absl::StatusOr<Module> ReadGuardedModel(const ModelFile& model,
-                                        FileGuard& guard,
-                                        const LoadOptions& options);
+absl::StatusOr<ModelFile> OpenGuardedFile(const std::string& path,
+                                          std::string_view what,
+                                          FileGuard& guard);
+absl::StatusOr<OpenedModel> OpenGuardedModel(ModelFile file, FileGuard& guard,
+                                             const LoadOptions& options);
+absl::StatusOr<Module> ReadGuardedModel(const OpenedModel& model,
+                                        std::string_view what,
+                                        FileGuard& guard);
 absl::StatusOr<std::unique_ptr<file::InputFile>> OpenGuardedText(
     const std::string& path, std::string_view what, FileGuard& guard);
 absl::StatusOr<MapReadResult> ReadGuardedMap(const std::string& path,

@@ -37,11 +37,11 @@ absl::StatusOr<OutputKind> InspectOutput(const std::string& path) {
 
 absl::Status RemapFile(const std::string& path, const std::string& output,
                        const RemapRequest& request, RemapReport& report) {
-  if (request.map.empty()) {
+  if (request.map.empty() && request.map_in_memory == nullptr) {
     return absl::InvalidArgumentError("give the map, with " +
                                       CiteOption("map", "FILE"));
   }
-  internal::FileGuard guard;
+  internal::FileGuard guard(/*copies=*/true);
   NK_ASSIGN_OR_RETURN(const auto input,
                       OpenGuardedText(path, "the file", guard));
   std::optional<absl::flat_hash_set<std::string>> names;  // Only a table asks.
@@ -51,10 +51,15 @@ absl::Status RemapFile(const std::string& path, const std::string& output,
   };
   NK_ASSIGN_OR_RETURN(
       const MapReadResult read,
-      ReadGuardedMap(request.map, {is_name, request.reverse}, guard));
+      request.map.empty()
+          ? MapReadResult()
+          : ReadGuardedMap(request.map, {is_name, request.reverse}, guard));
   NK_ASSIGN_OR_RETURN(
       RemapResult result,
-      file::AtPath(path, Remap(input->bytes(), read.map, request)));
+      file::AtPath(
+          path, Remap(input->bytes(),
+                      request.map.empty() ? *request.map_in_memory : read.map,
+                      request)));
   const bool changed = !result.renames.empty();
   const bool is_wanted =
       !request.output.dry_run && (changed || !request.output.only_if_changed);

@@ -1,3 +1,4 @@
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -13,6 +14,7 @@
 #include "namekeep/api/model/state.h"
 #include "namekeep/api/reports/describe.h"
 #include "namekeep/converters/file/model_io.h"
+#include "namekeep/ir/names/holders.h"
 #include "namekeep/ir/remedy.h"
 #include "namekeep/matching/restore.h"
 #include "namekeep/passes/report/accumulate.h"
@@ -65,28 +67,35 @@ Model::Model(Model&&) noexcept = default;
 Model& Model::operator=(Model&&) noexcept = default;
 Model::~Model() = default;
 
-absl::StatusOr<Model> Model::Load(const std::string& path,
-                                  const LoadOptions& options) {
-  internal::FileGuard guard;
-  NK_ASSIGN_OR_RETURN(Module module, ReadGuardedModel(path, internal::kTheModel,
-                                                      guard, options));
+absl::StatusOr<Model> Model::State::Read(ModelFile file,
+                                         internal::FileGuard guard,
+                                         const LoadOptions& options) {
+  NK_ASSIGN_OR_RETURN(internal::OpenedModel opened,
+                      OpenGuardedModel(std::move(file), guard, options));
+  NK_ASSIGN_OR_RETURN(Module module,
+                      ReadGuardedModel(opened, internal::kTheModel, guard));
   Model model(std::move(module));
-  model.state_->path = path;
+  model.state_->opened = std::move(opened);
   model.state_->loading = options;
   model.state_->guard = std::move(guard);
   return model;
 }
 
+absl::StatusOr<Model> Model::Load(const std::string& path,
+                                  const LoadOptions& options) {
+  internal::FileGuard guard(options.copies_files);
+  NK_ASSIGN_OR_RETURN(ModelFile file,
+                      OpenGuardedFile(path, internal::kTheModel, guard));
+  NK_ASSIGN_OR_RETURN(Model model,
+                      State::Read(std::move(file), std::move(guard), options));
+  model.state_->path = path;
+  return model;
+}
+
 absl::StatusOr<Model> Model::FromBytes(std::string bytes,
                                        const LoadOptions& options) {
-  internal::FileGuard guard;
-  NK_ASSIGN_OR_RETURN(
-      Module module,
-      ReadGuardedModel(file::HoldModel(std::move(bytes)), guard, options));
-  Model model(std::move(module));
-  model.state_->loading = options;
-  model.state_->guard = std::move(guard);
-  return model;
+  return State::Read(file::HoldModel(std::move(bytes)),
+                     internal::FileGuard(options.copies_files), options);
 }
 
 const Module& Model::module() const { return state_->module; }
@@ -112,32 +121,44 @@ DiffReport Model::Diff(const Model& other, const ReportOptions& options) const {
                                 module(), other.module(), options);
 }
 
+absl::Status Model::State::Health() const {
+  if (module.revision() == sound_revision) return absl::OkStatus();
+  return absl::FailedPreconditionError(
+      absl::StrCat("load the model again, since a pass failed halfway",
+                   failure.empty() ? "" : ": ", failure));
+}
+
+absl::Status Model::State::Record() {
+  if (recorder.has_value()) return absl::OkStatus();
+  std::optional<Module> read_again;
+  if (is_edited) {
+    NK_ASSIGN_OR_RETURN(read_again, opened->Read());
+  }
+  recorder.emplace(module, is_edited ? *read_again : module);
+  former.emplace(module, is_edited ? *read_again : module);
+  return absl::OkStatus();
+}
+
 absl::StatusOr<PassReport> Model::State::Edit(
     const ReportOptions& options,
     absl::FunctionRef<absl::StatusOr<PassResult>(PassContext&)> edit) {
-  NK_RETURN_IF_ERROR(health);
-  if (loading.records_map && !recorder.has_value()) {
-    recorder.emplace(module);
-    former.emplace(module);
-  }
-  const uint64_t revision = module.revision();
+  NK_RETURN_IF_ERROR(Health());
+  if (loading.expects_map || !opened.has_value()) NK_RETURN_IF_ERROR(Record());
+  internal::Accumulate(module, std::exchange(last, {}), history);
   PassContext context = {module, guard, options.per_code()};
   absl::StatusOr<PassResult> result = edit(context);
-  if (!result.ok()) {
-    if (module.revision() != revision) {
-      health = absl::FailedPreconditionError(
-          absl::StrCat("load the model again, since a pass failed halfway: ",
-                       result.status().message()));
-    }
-    return result.status();
-  }
-  history.changed |= module.revision() != revision;
+  failure = result.status().message();
+  NK_RETURN_IF_ERROR(result.status());
+  is_edited |=
+      std::exchange(sound_revision, module.revision()) != module.revision();
   PassReport report = internal::DescribePass(module, *result, options);
-  if (loading.records_map) {
-    internal::Accumulate(
-        module, {result->changed, std::move(result->renames), {}}, history);
-  }
+  last.renames = std::move(result->renames);
   return report;
+}
+
+ChangeList Model::LastRenames() const {
+  return internal::DescribePass(module(), state_->last, {/*all_renames=*/true})
+      .renames;
 }
 
 absl::StatusOr<PassReport> Model::Run(std::string_view pass,
@@ -176,7 +197,7 @@ absl::StatusOr<PassReport> Model::RunPipeline(
 absl::StatusOr<PassReport> Model::Restore(const Model& reference,
                                           const ReportOptions& options) {
   if (&reference == this) return PassReport();
-  state_->guard.AddInputsOf(reference.state_->guard, "the reference");
+  state_->guard.AddInputsOf(reference.state_->guard, internal::kTheReference);
   RestorePass pass(reference.module(), {options.per_code()});
   return Run(pass, options);
 }
@@ -189,6 +210,9 @@ absl::StatusOr<PassReport> Model::Convert(std::string_view format,
                                            module().format() == "circle");
   NK_RETURN_IF_ERROR(
       CheckConversion(conversion, /*draws=*/target->read == nullptr, lowers));
+  if (!lowers)
+    NK_RETURN_IF_ERROR(
+        file::AtPath(state_->path, CheckTakes(*target, module())));
   TflToOnnxPass lowering(conversion.lowering);
   NK_ASSIGN_OR_RETURN(PassReport report,
                       lowers
@@ -202,15 +226,31 @@ absl::StatusOr<PassReport> Model::Convert(std::string_view format,
   return report;
 }
 
-absl::StatusOr<StoredMap> Model::Map() const {
-  NK_RETURN_IF_ERROR(state_->health);
-  if (!state_->loading.records_map) {
-    return absl::FailedPreconditionError(
-        "the model was loaded without `records_map`");
+absl::StatusOr<StoredMap> Model::State::MapFor(const Format& format,
+                                               const FormatOptions& options,
+                                               size_t& respelled) {
+  NK_RETURN_IF_ERROR(Health());
+  NK_RETURN_IF_ERROR(Record());
+  const NameMap written = format.name_as_written != nullptr
+                              ? format.name_as_written(module, options)
+                              : NameMap();
+  respelled = written.size();
+  PassResult all = history;
+  internal::Accumulate(module, last, all);
+  if (!written.empty()) all.renames = Compose(std::move(all.renames), written);
+  StoredMap map = recorder->Finish(all.renames);
+  // Those spellings are the file's, and not the model's.
+  for (const Rename& rename : written) {
+    internal::VisitId(rename.holder,
+                      [&](auto id) { module.SetName(id, rename.from); });
   }
-  return state_->recorder.has_value()
-             ? state_->recorder->Finish(state_->history.renames)
-             : MapRecorder(module()).Finish({});
+  sound_revision = module.revision();
+  return map;
+}
+
+absl::StatusOr<StoredMap> Model::Map() const {
+  size_t respelled = 0;
+  return state_->MapFor(format(), state_->writing, respelled);
 }
 
 absl::StatusOr<RemapResult> Model::Remap(std::string_view bytes,

@@ -34,13 +34,11 @@ absl::Status CheckComments(const EncodedModel& encoded, bool replaces_input) {
 }
 
 // Its own extension chooses between the two forms of NetDef.
-absl::Status AddInitNet(const Module& module, const LoadOptions& loading,
+absl::Status AddInitNet(const Module& module, const ModelFile& given,
                         const std::string& path, Delivery& delivery,
                         SaveReport& report) {
   const Format* format = FormatOfExtension(path);
   if (format == nullptr || !format->has_init_net) {
-    NK_ASSIGN_OR_RETURN(const ModelFile given,
-                        file::OpenModel(loading.init_net));
     format = FormatOfContent(given.bytes);
     if (format == nullptr || !format->has_init_net) format = &FormatOf(module);
   }
@@ -59,8 +57,9 @@ absl::Status AddInitNet(const Module& module, const LoadOptions& loading,
 
 absl::StatusOr<const Format*> Model::State::FormatFor(const std::string& output,
                                                       bool converts) const {
-  if (target_format != nullptr) return target_format;
-  const Format* own = &FormatOf(module);
+  if (target_format != nullptr && converts) return target_format;
+  const Format* own =
+      target_format != nullptr ? target_format : &FormatOf(module);
   const Format* named = FormatOfExtension(output);
   // ONNX files end in ".pb" too, and a file may keep a misleading extension.
   if (named == nullptr || named == own ||
@@ -81,7 +80,7 @@ absl::StatusOr<const Format*> Model::State::FormatFor(const std::string& output,
 
 absl::StatusOr<EncodedModel> Model::State::Encode(const Format& format,
                                                   FormatOptions options) const {
-  NK_RETURN_IF_ERROR(health);
+  NK_RETURN_IF_ERROR(Health());
   options.op_prefix = loading.op_prefix;
   if (format.read == nullptr) {
     const NameCheck check(module);
@@ -94,14 +93,20 @@ absl::StatusOr<EncodedModel> Model::State::Encode(const Format& format,
   return EncodeModule(module, format, options);
 }
 
-absl::StatusOr<std::string> Model::ToBytes() const {
-  return file::BytesOf(state_->Encode(format(), state_->writing));
+absl::StatusOr<std::string> Model::ToBytes(
+    std::vector<Diagnostic>* warnings) const {
+  if (!state_->loading.init_net.empty() && format().has_init_net) {
+    return absl::FailedPreconditionError(
+        "a net and its init net are two files; save them, with " +
+        CiteOption("init-net-out", "FILE"));
+  }
+  return file::BytesOf(state_->Encode(format(), state_->writing), warnings);
 }
 
 absl::StatusOr<SaveReport> Model::Save(const std::string& path,
                                        const SaveOptions& options) {
   State& state = *state_;
-  NK_RETURN_IF_ERROR(state.health);
+  NK_RETURN_IF_ERROR(state.Health());
   NK_ASSIGN_OR_RETURN(const Format* format,
                       state.FormatFor(path, options.converts));
   if (state.loading.init_net.empty() != options.init_net.empty() &&
@@ -122,7 +127,7 @@ absl::StatusOr<SaveReport> Model::Save(const std::string& path,
   SaveReport report;
   report.path = state.path;
   report.output = path;
-  report.changed = state.history.changed || state.target_format != nullptr;
+  report.changed = state.is_edited || state.target_format != nullptr;
   const bool is_wanted = report.changed || !options.only_if_changed;
   report.written = is_wanted && !options.dry_run;
 
@@ -140,21 +145,15 @@ absl::StatusOr<SaveReport> Model::Save(const std::string& path,
       options.init_net, "the new init net", kTheInitNet));
   std::vector<Diagnostic> remarks;
   if (!options.map.empty()) {
-    NK_ASSIGN_OR_RETURN(
-        const PassReport respelled,
-        state.Edit({}, [&](PassContext& /*context*/) {
-          return PassResult{false,
-                            format->name_as_written != nullptr
-                                ? format->name_as_written(state.module, writing)
-                                : NameMap(),
-                            {}};
-        }));
-    if (respelled.renames.count > 0) {
+    size_t respelled = 0;
+    NK_ASSIGN_OR_RETURN(const StoredMap map,
+                        state.MapFor(*format, writing, respelled));
+    if (respelled > 0) {
       remarks.push_back(internal::NotKept(
           "the text tells namesakes apart by adding \".N\" to " +
-          internal::Plural(respelled.renames.count, "value")));
+          internal::Plural(respelled, "value")));
     }
-    NK_ASSIGN_OR_RETURN(const StoredMap map, Map());
+
     NK_ASSIGN_OR_RETURN(report.map,
                         delivery.AddMap(options.map, map, *state.former,
                                         report.changed, replaces_input));
@@ -162,7 +161,8 @@ absl::StatusOr<SaveReport> Model::Save(const std::string& path,
   if (is_wanted &&
       (!path.empty() || !options.dry_run || state.target_format != nullptr)) {
     if (!options.init_net.empty()) {
-      NK_RETURN_IF_ERROR(AddInitNet(state.module, state.loading,
+      NK_RETURN_IF_ERROR(AddInitNet(state.module,
+                                    *state.opened->options.init_net,
                                     options.init_net, delivery, report));
     }
     NK_ASSIGN_OR_RETURN(const EncodedModel encoded,
@@ -193,7 +193,7 @@ absl::Status Model::DiffAndSaveMap(const Model& other,
   state->guard.AddInputsOf(other.state_->guard, kTheModel);
   Delivery delivery(state->guard, saving);
   if (!saving.map.empty() && diff.verdict != DiffVerdict::kDifferent) {
-    const internal::FormerModule former(state->module);
+    const internal::FormerModule former(state->module, state->module);
     const StoredMap map = ApplyDiff(diff, state->module, other.module());
     NK_ASSIGN_OR_RETURN(
         report.map,

@@ -1,6 +1,7 @@
 #ifndef NAMEKEEP_API_MODEL_STATE_H_
 #define NAMEKEEP_API_MODEL_STATE_H_
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <utility>
@@ -10,6 +11,7 @@
 #include "absl/status/statusor.h"
 #include "namekeep/api/files/earlier_map.h"
 #include "namekeep/api/files/file_guard.h"
+#include "namekeep/api/files/inputs.h"
 #include "namekeep/api/model.h"
 #include "namekeep/api/requests/pass_context.h"
 #include "namekeep/converters/formats.h"
@@ -20,10 +22,21 @@ namespace namekeep {
 struct Model::State {
   explicit State(Module read) : module(std::move(read)) {}
 
+  static absl::StatusOr<Model> Read(ModelFile file, internal::FileGuard guard,
+                                    const LoadOptions& options);
+
+  absl::Status Health() const;
+  // Makes `recorder` and `former`, unless they are made.
+  absl::Status Record();
   // Runs `edit` and keeps what it renamed.
   absl::StatusOr<PassReport> Edit(
       const ReportOptions& options,
       absl::FunctionRef<absl::StatusOr<PassResult>(PassContext&)> edit);
+  // To the names in a file of that format, which spells `respelled` of them
+  // otherwise.
+  absl::StatusOr<StoredMap> MapFor(const Format& format,
+                                   const FormatOptions& options,
+                                   size_t& respelled);
   absl::StatusOr<const Format*> FormatFor(const std::string& output,
                                           bool converts) const;
   absl::StatusOr<EncodedModel> Encode(const Format& format,
@@ -32,17 +45,20 @@ struct Model::State {
   Module module;
   std::string path;
   LoadOptions loading;
+  std::optional<internal::OpenedModel> opened;  // Absent if it was built.
   const Format* source_format = &FormatOf(module);
   internal::FileGuard guard;
 
   const Format* target_format = nullptr;  // Null unless it was converted.
   FormatOptions writing;
 
-  // These two are made before the first edit, if the map is recorded.
   std::optional<MapRecorder> recorder;
   std::optional<internal::FormerModule> former;
-  PassResult history;
-  absl::Status health;
+  bool is_edited = false;
+  PassResult last;                              // The last pass's renames.
+  PassResult history;                           // Those of all before it.
+  uint64_t sound_revision = module.revision();  // After the last whole pass.
+  std::string failure;                          // Empty if the pass threw.
 };
 
 }  // namespace namekeep

@@ -85,21 +85,24 @@ PassRequest RequestFix() {
     unique = words.front() == "model" ? Uniqueness::kModel : Uniqueness::kScope;
     return absl::OkStatus();
   };
-  return {{FlagOption("keep-unnamed", fix->keep_unnamed,
-                      "Name only what the format requires to have a name"),
-           WithChoices({"unique",
-                        "Make names unique in each scope (the default), or "
-                        "across the whole model",
-                        {},
-                        set_unique},
-                       {"scope", "model"}),
-           FlagOption("bind-in-order", fix->bind_in_order,
-                      "Where a name is defined twice, make each read use the "
-                      "latest definition before it"),
-           FlagOption("last-constant-wins", fix->last_constant_wins,
-                      "Where constants of one name differ, make every read use "
-                      "the last, as onnxruntime does")},
-          Running<NameFixPass>(fix)};
+  PassRequest request = {
+      {FlagOption("keep-unnamed", fix->keep_unnamed,
+                  "Name only what the format requires to have a name"),
+       WithChoices({"unique",
+                    "Make names unique in each scope (the default), or "
+                    "across the whole model",
+                    {},
+                    set_unique},
+                   {"scope", "model"}),
+       FlagOption("bind-in-order", fix->bind_in_order,
+                  "Where a name is defined twice, make each read use the "
+                  "latest definition before it"),
+       FlagOption("last-constant-wins", fix->last_constant_wins,
+                  "Where constants of one name differ, make every read use "
+                  "the last, as onnxruntime does")},
+      Running<NameFixPass>(fix)};
+  request.fix = fix.get();
+  return request;
 }
 
 PassRequest RequestLegalize() {
@@ -151,9 +154,13 @@ PassRequest RequestAnonymize() {
 PassRequest RequestRestore() {
   const auto path = std::make_shared<std::string>();
   const auto run = [path](PassContext& context) -> absl::StatusOr<PassResult> {
+    NK_ASSIGN_OR_RETURN(const ModelFile file,
+                        internal::OpenGuardedFile(
+                            *path, internal::kTheReference, context.guard));
     NK_ASSIGN_OR_RETURN(
         const Module reference,
-        internal::ReadGuardedModel(*path, "the reference", context.guard));
+        internal::ReadGuardedModel({file, nullptr, {}}, internal::kTheReference,
+                                   context.guard));
     return RestorePass(reference, {context.max_diagnostics_per_code})
         .Run(context.module);
   };

@@ -68,9 +68,9 @@ absl::StatusOr<NameRule> SplitRule(std::string_view text,
                   std::string(text.substr(at + 1))};
 }
 
-absl::StatusOr<std::vector<PositionRule>> ParsePositions(
-    absl::Span<const std::string> texts, std::string_view option) {
-  std::vector<PositionRule> rules;
+absl::Status AddPositions(absl::Span<const std::string> texts,
+                          std::string_view option,
+                          std::vector<PositionRule>& rules) {
   for (const std::string& text : texts) {
     const size_t at = text.find('=');
     PositionRule& rule = rules.emplace_back();
@@ -82,7 +82,7 @@ absl::StatusOr<std::vector<PositionRule>> ParsePositions(
     rule.new_name = text.substr(at + 1);
     NK_RETURN_IF_ERROR(CheckUnquoted(rule.new_name));
   }
-  return rules;
+  return absl::OkStatus();
 }
 
 struct GivenRules : RenameOptions {
@@ -95,8 +95,10 @@ struct GivenRules : RenameOptions {
   std::string map_path;
 };
 
-absl::Status CheckRules(GivenRules& given) {
-  if (given.map_path.empty() && (given.reverse || given.loose)) {
+// Those rules whose meaning does not depend on the model.
+absl::Status AddRules(const GivenRules& given, RenameOptions& options) {
+  const bool has_map = !given.map_path.empty() || given.map.has_value();
+  if (!has_map && (given.reverse || given.loose)) {
     return absl::InvalidArgumentError(
         absl::StrCat(CiteOption("reverse"), " and ", CiteOption("loose"),
                      " need ", CiteOption("map", "FILE")));
@@ -104,27 +106,28 @@ absl::Status CheckRules(GivenRules& given) {
   if (given.given_prefix == "") {
     return absl::InvalidArgumentError("the prefix is empty");
   }
-  given.prefix = given.given_prefix.value_or("");
+  options.prefix = given.given_prefix.value_or(given.prefix);
   for (const std::string& text : given.sets) {
     if (!absl::StrContains(text, '=')) {
       return absl::InvalidArgumentError(CiteOption("set") +
                                         " takes OLD=NEW, not " + Quote(text));
     }
   }
-  NK_ASSIGN_OR_RETURN(
-      given.inputs, ParsePositions(given.input_texts, CiteOption("set-input")));
-  NK_ASSIGN_OR_RETURN(given.outputs, ParsePositions(given.output_texts,
-                                                    CiteOption("set-output")));
-  given.rewrites.clear();
+  NK_RETURN_IF_ERROR(
+      AddPositions(given.input_texts, CiteOption("set-input"), options.inputs));
+  NK_RETURN_IF_ERROR(AddPositions(given.output_texts, CiteOption("set-output"),
+                                  options.outputs));
   for (size_t i = 0; i < given.expressions.size(); i += 2) {
     NK_ASSIGN_OR_RETURN(
-        given.rewrites.emplace_back(),
+        options.rewrites.emplace_back(),
         RegexRule(given.expressions[i], given.expressions[i + 1]));
   }
-  if (!given.map_path.empty() || !given.sets.empty() || !given.pairs.empty() ||
-      !given.inputs.empty() || !given.outputs.empty() ||
-      !given.rewrites.empty() || !given.prefix.empty() ||
-      given.from_signature) {
+  if (has_map || given.from_signature || !options.prefix.empty() ||
+      given.sets.size() + given.pairs.size() + given.names.size() +
+              given.inputs.size() + given.outputs.size() +
+              given.rewrites.size() + options.inputs.size() +
+              options.outputs.size() + options.rewrites.size() >
+          0) {
     return absl::OkStatus();
   }
   std::string text = "give a rule: ";
@@ -141,6 +144,7 @@ absl::StatusOr<PassResult> RunRules(const GivenRules& given,
   const NameTable& names = context.module.names();
   RenameOptions options = static_cast<const RenameOptions&>(given);
   options.max_diagnostics_per_code = context.max_diagnostics_per_code;
+  NK_RETURN_IF_ERROR(AddRules(given, options));
   for (const std::string& text : given.sets) {
     NK_ASSIGN_OR_RETURN(options.names.emplace_back(), SplitRule(text, names));
   }
@@ -174,7 +178,7 @@ Option WithSecondKey(Option option, std::string key) {
 PassRequest RequestRename() {
   const auto given = std::make_shared<GivenRules>();
   const Options map = MapOptions(given->map_path, given->reverse);
-  return {
+  PassRequest request = {
       {TextsOption(
            "set", {"OLD=NEW"}, given->sets,
            "Rename all that is called OLD; repeatable, like most rules"),
@@ -207,7 +211,12 @@ PassRequest RequestRename() {
            "Rename only in that graph; PATH/... includes its subgraphs"),
        KeepInterfaceOption(given->keep_interface)},
       [given](PassContext& context) { return RunRules(*given, context); },
-      [given] { return CheckRules(*given); }};
+      [given] {
+        RenameOptions unused;
+        return AddRules(*given, unused);
+      }};
+  request.rename = given.get();
+  return request;
 }
 
 }  // namespace namekeep::internal

@@ -46,6 +46,7 @@ class ConvertCommand : public EditCommand {
           "say which format to write, with --to FORMAT or an output that ends "
           "in .onnx, .ir, .pb, .pbtxt or .dot");
     }
+    saving_.converts = true;
     summary_.push_back(model.format().title + " to " + target->title);
     return model.Convert(target->name, conversion_, options);
   }

@@ -54,7 +54,7 @@ absl::StatusOr<ExitStatus> EditCommand::Run() {
     saving_.init_net = loading_.init_net;
   }
   NK_RETURN_IF_ERROR(PrepareOutput(saving_.map, saving_.dry_run));
-  loading_.records_map = !saving_.map.empty();
+  loading_.expects_map = !saving_.map.empty();
   ShowProgress(path_, "reading");
   NK_ASSIGN_OR_RETURN(Model model, Model::Load(path_, loading_));
   ShowProgress(path_, "renaming");

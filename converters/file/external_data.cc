@@ -88,6 +88,11 @@ absl::StatusOr<std::string_view> ExternalData::Read(const ModelFolder& folder,
     file->CloseDescriptor();
     const SharingLimit limit(file->bytes().size());
     found = by_path_.emplace(path, Mapped{std::move(file), limit}).first;
+  } else if (std::error_code error; std::filesystem::file_size(path, error) <
+                                    found->second.file->bytes().size()) {
+    // To touch what was cut off would kill the process.
+    return Unreadable(range, Code::kOutOfRange,
+                      "has shrunk since it was first read");
   }
   NK_ASSIGN_OR_RETURN(const std::string_view bytes,
                       Cut(found->second.file->bytes(), range));

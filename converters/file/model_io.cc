@@ -18,9 +18,7 @@ ModelOrigin::ModelOrigin(const ModelFile& model) : file(model.storage) {
 }
 
 absl::StatusOr<ModelFile> OpenModel(const std::string& path,
-                                    uint64_t max_bytes) {
-  InputFile::Limits limits;
-  limits.bytes = max_bytes;
+                                    InputFile::Limits limits) {
   limits.objection = WhyNoModelStarts;
   NK_ASSIGN_OR_RETURN(const std::shared_ptr<InputFile> file,
                       InputFile::Open(path, limits));
@@ -47,12 +45,15 @@ void SourceWithData::VisitWholeFiles(
   }
 }
 
-absl::StatusOr<std::string> BytesOf(
-    const absl::StatusOr<EncodedModel>& encoded) {
+absl::StatusOr<std::string> BytesOf(const absl::StatusOr<EncodedModel>& encoded,
+                                    std::vector<Diagnostic>* warnings) {
   NK_RETURN_IF_ERROR(encoded.status());
   std::string bytes;
   bytes.reserve(encoded->size);
-  encoded->write([&](std::string_view piece) { bytes += piece; });
+  for (Diagnostic& warning :
+       encoded->write([&](std::string_view piece) { bytes += piece; })) {
+    if (warnings != nullptr) warnings->push_back(std::move(warning));
+  }
   return bytes;
 }
 

@@ -55,7 +55,7 @@ struct SourceWithData : Source {
 };
 
 absl::StatusOr<ModelFile> OpenModel(const std::string& path,
-                                    uint64_t max_bytes = UINT64_MAX);
+                                    InputFile::Limits limits = {});
 ModelFile HoldModel(std::string bytes);
 
 // Writes what was made of `module`, and copies its external files. On failure
@@ -65,7 +65,8 @@ absl::StatusOr<WriteResult> WriteModel(
     const std::string& path, const WriteOptions& options);
 
 absl::StatusOr<std::string> BytesOf(
-    const absl::StatusOr<EncodedModel>& encoded);
+    const absl::StatusOr<EncodedModel>& encoded,
+    std::vector<Diagnostic>* warnings = nullptr);
 
 }  // namespace namekeep::file
 

@@ -37,7 +37,7 @@ absl::StatusOr<EncodedModel> EncodeOnnx(const Module& module,
 
 absl::StatusOr<Module> ReadOnnxFile(const std::string& path) {
   NK_ASSIGN_OR_RETURN(const ModelFile model,
-                      file::OpenModel(path, wire::kMaxMessageBytes));
+                      file::OpenModel(path, {wire::kMaxMessageBytes}));
   return file::AtPath(path, onnx_format::ReadModel(model));
 }
 

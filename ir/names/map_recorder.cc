@@ -34,11 +34,11 @@ struct MapRecorder::Before {
   TextEdits texts;
 };
 
-MapRecorder::MapRecorder(const Module& module)
+MapRecorder::MapRecorder(const Module& module, const Module& before)
     : module_(module),
-      before_(std::make_unique<Before>(Before{Namesakes(module),
-                                              internal::WiringDigest(module),
-                                              module.text_edits()})) {}
+      before_(std::make_unique<Before>(Before{Namesakes(before),
+                                              internal::WiringDigest(before),
+                                              before.text_edits()})) {}
 
 MapRecorder::~MapRecorder() = default;
 

@@ -47,9 +47,9 @@ absl::StatusOr<std::unique_ptr<InputFile>> InputFile::Open(
                             "this is a folder (directory), not a file"));
   }
 
-  if (S_ISREG(status.st_mode) && status.st_size > 0) {
-    const auto size = static_cast<size_t>(status.st_size);
-    if (size > limits.bytes) return TooLarge(path, limits.bytes);
+  const size_t size = S_ISREG(status.st_mode) ? status.st_size : 0;
+  if (size > limits.bytes) return TooLarge(path, limits.bytes);
+  if (size > 0 && limits.may_map) {
     if (void* mapping = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fd, 0);
         mapping != MAP_FAILED) {
       file->mapping_ = mapping;
@@ -58,7 +58,7 @@ absl::StatusOr<std::unique_ptr<InputFile>> InputFile::Open(
     }
   }
 
-  NK_RETURN_IF_ERROR(file->ReadStream(path, limits));
+  NK_RETURN_IF_ERROR(file->Read(path, limits, size));
   return file;
 }
 
@@ -68,9 +68,10 @@ std::unique_ptr<InputFile> InputFile::Holding(std::string bytes) {
   return file;
 }
 
-absl::Status InputFile::ReadStream(const std::string& path,
-                                   const Limits& limits) {
-  const uint64_t limit = std::min(limits.bytes, limits.streamed_bytes);
+absl::Status InputFile::Read(const std::string& path, const Limits& limits,
+                             size_t known_size) {
+  const uint64_t limit = std::min(
+      limits.bytes, std::max<uint64_t>(limits.streamed_bytes, known_size));
   size_t size = 0;
   for (size_t room = 0;;) {
     if (size == room) {
@@ -78,10 +79,17 @@ absl::Status InputFile::ReadStream(const std::string& path,
         const std::string_view why = limits.objection({contents_, size});
         if (!why.empty()) return AtPath(path, absl::InvalidArgumentError(why));
       }
-      room = std::min<uint64_t>(std::max(2 * room, kFirstRoom), limit + 1);
+      room = std::min<uint64_t>(
+          std::max({2 * room, kFirstRoom, known_size + 1}), limit + 1);
       void* grown = std::realloc(contents_, room);
       if (grown == nullptr) return SystemError(path, "cannot read", ENOMEM);
       contents_ = static_cast<char*>(grown);
+      // Touching fresh pages one by one takes longer than the reading.
+      const auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
+      if (known_size >= kFirstRoom) {
+        madvise(contents_ + page - reinterpret_cast<uintptr_t>(grown) % page,
+                room - page, MADV_HUGEPAGE);
+      }
     }
     const ssize_t count =
         read(descriptor_.get(), contents_ + size, room - size);
@@ -99,6 +107,7 @@ absl::Status InputFile::ReadStream(const std::string& path,
     }
   }
   bytes_ = {contents_, size};
+  CloseDescriptor();
   return absl::OkStatus();
 }
 

@@ -13,7 +13,7 @@
 namespace namekeep::file {
 
 // A file's contents, mapped where possible and read otherwise, as from a pipe.
-// The file may be replaced or removed meanwhile, but not changed in place.
+// A mapped file may be replaced or removed meanwhile, but not changed in place.
 class InputFile {
  public:
   struct Limits {
@@ -21,6 +21,7 @@ class InputFile {
     uint64_t streamed_bytes = INT32_MAX;  // Where they must be held in memory.
     // Sees the start of a long stream. It returns what is wrong, or nothing.
     std::string_view (*objection)(std::string_view start) = nullptr;
+    bool may_map = true;
   };
 
   // Errors name the path. Passing a limit is ResourceExhausted.
@@ -56,7 +57,8 @@ class InputFile {
  private:
   InputFile() = default;
 
-  absl::Status ReadStream(const std::string& path, const Limits& limits);
+  absl::Status Read(const std::string& path, const Limits& limits,
+                    size_t known_size);
 
   Descriptor descriptor_;
   void* mapping_ = nullptr;
