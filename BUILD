@@ -1,10 +1,11 @@
 # The layers. A target names the groups that may depend on it.
 
-# The program uses only what any other project may.
+# The front ends use only what any other project may.
 package_group(
     name = "project",
     packages = [
         "-//cli/...",
+        "-//python/...",
         "//...",
     ],
 )

@@ -66,8 +66,7 @@ def passes(unit: Unit, options: argparse.Namespace, scratch: str) -> bool:
         "-Wshadow",
         "-I",
         scratch,
-        "-isystem",
-        options.libraries,
+        *(f"-isystem{folder}" for folder in options.libraries),
     ]
     # The stable algorithms of libstdc++ 12 call what it has itself deprecated.
     flags.append("-U__DEPRECATED")
@@ -96,7 +95,9 @@ def passes(unit: Unit, options: argparse.Namespace, scratch: str) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clang-tidy", required=True)
-    parser.add_argument("--libraries", required=True, help="folder of third-party headers")
+    parser.add_argument(
+        "--libraries", required=True, nargs="+", help="folders of third-party headers"
+    )
     parser.add_argument("--cache", required=True, type=Path)
     parser.add_argument("sources", nargs="+", type=Path)
     options = parser.parse_args()

@@ -23,3 +23,10 @@ config_setting(
     define_values = {"namekeep_sources": "apart"},
     visibility = ["//:__subpackages__"],
 )
+
+# Set by ./bazelw.
+config_setting(
+    name = "prefix_has_static_protobuf",
+    define_values = {"prefix_has_static_protobuf": "true"},
+    visibility = ["//:__subpackages__"],
+)

@@ -17,7 +17,9 @@ def bazel(*arguments: str) -> str:
 
 
 def main() -> None:
-    query = ["aquery", "--config=apart", "--output=jsonproto", "mnemonic(CppCompile, //...)"]
+    # The extension needs a Python that has nanobind.
+    targets = "mnemonic(CppCompile, //... - //python/...)"
+    query = ["aquery", "--config=apart", "--output=jsonproto", targets]
     graph = json.loads(bazel(*query))
     base = Path(bazel("info", "output_base").strip())
     real = {"external": base / "external", "bazel-out": bazel("info", "output_path").strip()}

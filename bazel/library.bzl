@@ -53,6 +53,7 @@ def namekeep_library(name, srcs = [], deps = [], testonly = None, **kwargs):
     shared = {
         "include_prefix": "namekeep/" + native.package_name(),
         "strip_include_prefix": "/" + native.package_name(),
+        "tags": kwargs.get("tags"),
         "testonly": testonly,
         # Otherwise `bazel build` compiles all that it depends on again, for a shared object.
         "linkstatic": True,

@@ -47,3 +47,20 @@ installer = rule(
         "_script": attr.label(default = ":install.sh", allow_single_file = True),
     },
 )
+
+def static_protobuf():
+    """Options for the linker, since loading the shared library takes a quarter of a short run."""
+
+    # In another project's build, protobuf may not be the prefix's.
+    return [] if native.repo_name() else select({
+        "//bazel:prefix_has_static_protobuf": [
+            "-Wl,--as-needed",
+            "-l:libprotobuf.a",
+            "-l:libutf8_validity.a",
+            "-labsl_die_if_null",
+            # The loader looks for each symbol in this order, and these two have most.
+            "-lstdc++",
+            "-lc",
+        ],
+        "//conditions:default": [],
+    })

@@ -1,37 +1,14 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary")
 load("//bazel:library.bzl", "namekeep_library")
-load("//bazel:package.bzl", "installer", "program_tarball")
+load("//bazel:package.bzl", "installer", "program_tarball", "static_protobuf")
 
 package(default_visibility = ["//visibility:private"])
-
-# Set by ./bazelw.
-config_setting(
-    name = "prefix_has_static_protobuf",
-    define_values = {"prefix_has_static_protobuf": "true"},
-    # The package's default does not reach a config_setting.
-    visibility = ["//visibility:private"],
-)
-
-# To load the shared library takes a quarter of a short run. In another project's
-# build, protobuf may not be the prefix's.
-STATIC_PROTOBUF = [] if repo_name() else [
-    "-Wl,--as-needed",
-    "-l:libprotobuf.a",
-    "-l:libutf8_validity.a",
-    "-labsl_die_if_null",
-    # The loader looks for each symbol in this order, and these two have most.
-    "-lstdc++",
-    "-lc",
-]
 
 cc_binary(
     name = "namekeep",
     srcs = ["main.cc"],
     # Where an install has its libraries; see //bazel:pack.sh.
-    linkopts = ["-Wl,-rpath,$$ORIGIN/../lib/namekeep"] + select({
-        ":prefix_has_static_protobuf": STATIC_PROTOBUF,
-        "//conditions:default": [],
-    }),
+    linkopts = ["-Wl,-rpath,$$ORIGIN/../lib/namekeep"] + static_protobuf(),
     visibility = ["//visibility:public"],
     deps = [":program"],
 )
@@ -62,6 +39,7 @@ namekeep_library(
     srcs = ["program.cc"],
     hdrs = ["program.h"],
     copts = ["-O1"],
+    visibility = ["//python:__pkg__"],
     deps = [
         ":commands",
         "//ir",
