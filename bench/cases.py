@@ -33,6 +33,11 @@ def namekeep(*words: str, paths: tuple[str, ...] = ("{model}", "-o", "{output}")
     return Tool(f"`{' '.join(words)}`", ("{bin}/cli/namekeep", *words, *paths))
 
 
+def in_python(title: str, way: str, runs: int = OWN_RUNS) -> Tool:
+    words = (*python("python_fix.py"), way, "{model}", "{output}")
+    return Tool(title, words, runs, prints_its_seconds=True)
+
+
 FIX = namekeep("fix")
 CHECK = namekeep("check", paths=("{model}",))._replace(runs=51)
 PREFIX = namekeep("rename", "--prefix=p_")
@@ -45,6 +50,13 @@ ONNX_IR_PASS = ONNX_IR._replace(title="onnx-ir's pass", prints_its_seconds=True)
 COMPOSE = Tool("onnx.compose", (*python("onnx_add_prefix.py"), "{model}", "{output}"), runs=1)
 REPACK = Tool("Schema classes", (*python("litert_repack.py"), "{model}", "{output}"), runs=1)
 COPY = Tool("`cp`", ("cp", "{model}", "{output}"))
+
+PROTOS = in_python("Python, ModelProto to ModelProto", "protos")
+PEER_PROTOS = in_python("onnx-ir", "peer-protos", runs=3)
+FILES = in_python("Python, file to file", "files", runs=15)
+DROP_IN = in_python("`namekeep.onnx_ir`", "pass")
+PEER_PASS = in_python("onnx-ir's pass", "peer-pass")
+PROGRAM = FIX._replace(title="The program", runs=15)
 
 CASES = [
     Case("fix", "same_200000.onnx", FIX, ONNX_IR),
@@ -64,6 +76,15 @@ CASES = [
     Case("growth", "same_10000000.onnx", FIX, FIX, "same_1000000.onnx"),
     Case("diff", "clean_1000000.onnx", DIFF, FIX),
     Case("start-up", "clean_100.onnx", CHECK, None),
+    Case("python", "same_100000.onnx", PROTOS, PEER_PROTOS),
+    Case("python", "clean_100000.onnx", PROTOS, PEER_PROTOS),
+    Case("python", "same_100000.onnx", FILES, PROGRAM),
+    Case("python", "same_1000000.onnx", FILES, PROGRAM),
+    Case("python", "weights_256.onnx", FILES, PROGRAM),
+    Case("drop-in", "same_100000.onnx", DROP_IN, PEER_PASS),
+    Case("drop-in", "clean_100000.onnx", DROP_IN, PEER_PASS),
+    Case("drop-in", "scopes_20000.onnx", DROP_IN, PEER_PASS),
+    Case("drop-in", "scopes_80000.onnx", DROP_IN, PEER_PASS),
     Case("tflite-weights", "weights_256.tflite", PREFIX, COPY),
     Case("tflite-weights", "outside_640.tflite", PREFIX, COPY),
     Case("tflite-tensors", "tensors_100000.tflite", PREFIX, REPACK),
