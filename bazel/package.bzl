@@ -48,6 +48,7 @@ installer = rule(
     },
 )
 
+# buildifier: disable=unnamed-macro
 def static_protobuf():
     """Options for the linker, since loading the shared library takes a quarter of a short run."""
 

@@ -81,8 +81,9 @@ void FileGuard::AddInputsOf(const FileGuard& other, std::string_view what) {
     const auto is_same = [&](const Input& known) {
       return known.path == input.path && known.what == input.what;
     };
-    if (std::none_of(inputs_.begin(), inputs_.end(), is_same))
+    if (std::none_of(inputs_.begin(), inputs_.end(), is_same)) {
       Add(std::move(input));
+    }
   }
 }
 
@@ -147,8 +148,9 @@ absl::Status FileGuard::CheckInputsUnchanged() const {
 void FileGuard::Refresh(const FileGuard& writer) {
   claims_.clear();
   for (Input& input : std::exchange(inputs_, {})) {
-    if (!writer.inputs_[inputs_.size()].may_change)
+    if (!writer.inputs_[inputs_.size()].may_change) {
       input.state = StateOf(input.path);
+    }
     Add(std::move(input));
   }
 }

@@ -210,9 +210,10 @@ absl::StatusOr<PassReport> Model::Convert(std::string_view format,
                                            module().format() == "circle");
   NK_RETURN_IF_ERROR(
       CheckConversion(conversion, /*draws=*/target->read == nullptr, lowers));
-  if (!lowers)
+  if (!lowers) {
     NK_RETURN_IF_ERROR(
         file::AtPath(state_->path, CheckTakes(*target, module())));
+  }
   TflToOnnxPass lowering(conversion.lowering);
   NK_ASSIGN_OR_RETURN(PassReport report,
                       lowers

@@ -99,8 +99,9 @@ nb::object RunPass(Model& model, const std::string& name,
                    const std::optional<nb::callable>& generator) {
   const PassRequest pass = Require(PassRequest::For(name));
   Set(pass.options, settings);
-  if (generator.has_value() && pass.fix != nullptr)
+  if (generator.has_value() && pass.fix != nullptr) {
     pass.fix->generator = std::make_shared<CalledGenerator>(*generator);
+  }
   return Reported([&] { return model.Run(pass, kAllDiagnostics); },
                   generator.has_value());
 }
@@ -111,10 +112,12 @@ nb::object RunRename(Model& model, const Settings& settings,
                      const StoredMap* map) {
   const PassRequest pass = Require(PassRequest::For("rename"));
   Set(pass.options, settings);
-  for (const auto& [at, name] : inputs)
+  for (const auto& [at, name] : inputs) {
     pass.rename->inputs.push_back({at, name});
-  for (const auto& [at, name] : outputs)
+  }
+  for (const auto& [at, name] : outputs) {
     pass.rename->outputs.push_back({at, name});
+  }
   if (map != nullptr) pass.rename->map = *map;
   if (rule.has_value()) {
     pass.rename->rewrites.push_back(
@@ -274,8 +277,9 @@ void DefineMap(nb::class_<StoredMap> type) {
 int RunProgram(const std::vector<std::string>& arguments) {
   std::vector<const char*> words;
   words.reserve(arguments.size());
-  for (const std::string& argument : arguments)
+  for (const std::string& argument : arguments) {
     words.push_back(argument.c_str());
+  }
   return cli::Main(static_cast<int>(words.size()), words.data());
 }
 

@@ -86,8 +86,9 @@ class Repair {
   }
 
   void Survey(Scope& scope, size_t depth) {
-    if (depth > kMaxDepth)
+    if (depth > kMaxDepth) {
       Require(absl::InvalidArgumentError("subgraphs nest more than 1000 deep"));
+    }
     scope.start = scope_count_++;
     const nb::list nodes(Ask("nodes", scope.graph));
     scope.node_names.reserve(nodes.size());
@@ -104,13 +105,15 @@ class Repair {
   void SurveyNode(nb::handle node, Scope& scope) {
     nb::object name = Get(node, name_);
     if (!nb::bool_(name) ||
-        !scope.node_names.insert(Keep(std::move(name))).second)
+        !scope.node_names.insert(Keep(std::move(name))).second) {
       Lose(node, /*is_node=*/true, scope);
+    }
     for (const nb::handle value : nb::tuple(Get(node, inputs_))) {
       if (!value.is_none()) Claim(value, scope);
     }
-    for (const nb::handle value : nb::tuple(Get(node, outputs_)))
+    for (const nb::handle value : nb::tuple(Get(node, outputs_))) {
       Claim(value, scope);
+    }
     for (const auto& [key, attribute] :
          nb::cast<nb::dict>(Get(Get(node, attributes_), data_))) {
       const nb::object type = Get(attribute, type_);
@@ -138,8 +141,9 @@ class Repair {
     } else if (!text.is_none() && nb::bool_(Ask("is_omitted", value))) {
       return;
     }
-    if (losers_.insert(value.ptr()).second)
+    if (losers_.insert(value.ptr()).second) {
       Lose(value, /*is_node=*/false, scope);
+    }
   }
 
   void Lose(nb::handle holder, bool is_node, Scope& scope) {
@@ -178,8 +182,9 @@ class Repair {
         });
       } else {
         GiveName(work, [&](const Name& name) {
-          if (IsWithin(name, scope) || !visible_.try_emplace(name).second)
+          if (IsWithin(name, scope) || !visible_.try_emplace(name).second) {
             return false;
+          }
           NoteName(name, scope);
           return true;
         });
