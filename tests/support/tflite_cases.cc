@@ -45,15 +45,18 @@ std::string SharedSubgraphModel() {
 
 }  // namespace
 
+// Cases depend on its bytes, so no call has two arguments that build: compilers
+// order those differently.
 std::string IfModel() {
   Builder b;
   const auto branch = [&](const char* name) {
+    const Ref add = b.Operator(kAdd, {0, 1}, {2});
     return b.Subgraph(
         name,
         {b.Tensor("argument"),
          b.Tensor("weights", {{kTensorBuffer, b.Buffer("12345678")}}),
          b.Tensor("result")},
-        {0}, {2}, {b.Operator(kAdd, {0, 1}, {2})});
+        {0}, {2}, {add});
   };
   const Ref choice = b.Operator(
       kIf, {0, 1}, {2}, {{3, int8_t{92}}, {4, b.Table({{0, 1}, {1, 2}})}});
@@ -64,8 +67,9 @@ std::string IfModel() {
       {0, 1}, {2}, {choice});
   const Ref signature = b.Signature("serving_default", 0,
                                     {{"flag", 0}, {"x", 1}}, {{"logits", 2}});
+  const Ref signatures = b.List({signature});
   return b.Model({main, branch("then_branch"), branch("else_branch")},
-                 {{kModelSignatures, b.List({signature})}});
+                 {{kModelSignatures, signatures}});
 }
 
 std::string SharedTableModel() {
