@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -186,6 +187,20 @@ class NamePlan {
   internal::HolderTable<Wish> wishes_;
 };
 
+// All but the calls of its own functions, which an optimiser may inline.
+absl::flat_hash_set<std::string_view> OperatorsOf(const Module& module) {
+  absl::flat_hash_set<std::string_view> kinds;
+  for (const NodeId node : module.node_ids()) {
+    if (!module.is_erased(node)) kinds.insert(module.kind(node));
+  }
+  for (const GraphId graph : module.graph_ids()) {
+    if (module.role(graph) == GraphRole::kFunction) {
+      kinds.erase(module.function_label(graph).first);
+    }
+  }
+  return kinds;
+}
+
 // That inputs and outputs look alike is no evidence, except across formats.
 bool AreRelated(const Module& module, const Module& reference,
                 const matching::Match& match) {
@@ -211,7 +226,8 @@ bool AreRelated(const Module& module, const Module& reference,
       return true;
     }
   }
-  return module.nodes(module.main_graph()).empty();
+  return module.nodes(module.main_graph()).empty() ||
+         OperatorsOf(module) == OperatorsOf(reference);
 }
 
 void ListUnrestored(const Module& module, const NamePlan& plan,
