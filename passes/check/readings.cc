@@ -245,7 +245,12 @@ std::vector<UseId> OutputsOf(const Module& module,
                              const ContestedName& contested) {
   const ValueId last = contested.definitions.back();
   std::vector<UseId> outputs;
-  if (module.is_pinned(last)) return outputs;  // They cannot get two names.
+  // Pinned outputs cannot get two names, and a subgraph's do not pair with an
+  // outer definition that it shadows.
+  if (module.is_pinned(last) ||
+      module.graph(contested.definitions.front()) != module.graph(last)) {
+    return outputs;
+  }
   for (const UseId use : module.uses(last)) {
     if (module.kind(use) == UseKind::kOutput &&
         module.graph(use) == module.graph(last)) {

@@ -30,6 +30,16 @@ TEST_P(NameFixProperty, KeepsAllSixPromises) {
   EXPECT_GT(identities, 100) << "the random graphs no longer reach that case";
 }
 
+TEST(NameFix, ABranchsOutputsDoNotPairWithTheOuterValueThatItShadows) {
+  const PlainGraph shadowing = {"then", {}, {"x"}, {}, {"x", "x"}, {}};
+  const PlainGraph reading = {
+      "else", {}, {}, {{"Neg", "n", false, {"x"}, {"r"}, {}}}, {"r", "r"}, {}};
+  const PlainNode choice = {"Switch", "if",       false,
+                            {"c"},    {"y", "z"}, {shadowing, reading}};
+  const PlainGraph main = {"g", {"c", "x"}, {}, {choice}, {"y"}, {}};
+  EXPECT_EQ(ExpectFixToKeepItsPromises(main, {}), 0);
+}
+
 INSTANTIATE_TEST_SUITE_P(AcrossModelAndKeepUnnamed, NameFixProperty,
                          testing::Combine(testing::Bool(), testing::Bool()));
 
