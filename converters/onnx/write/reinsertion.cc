@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/strings/match.h"
 #include "namekeep/converters/onnx/read/schema.h"
 #include "namekeep/converters/onnx/read/text_fields.h"
 #include "namekeep/ir/names/stored_texts.h"
@@ -59,34 +60,47 @@ class Reinserter {
     }
   }
 
-  void Claim(std::string_view bytes, const FieldPlace& place) {
-    const auto found = by_place_.find(place.Text());
-    if (found == by_place_.end()) return;
+  // Puts the texts that the map has for `stored` at `place`.
+  bool Claim(std::string_view bytes, const FieldPlace& place,
+             const std::string& stored) {
+    const auto found = by_place_.find(stored);
+    if (found == by_place_.end()) return false;
     std::string fields;
     for (const StoredText* text : found->second) {
       wire::Field field;
       if (wire::ParseField(text->new_text, field) != wire::ParseError::kNone ||
           field.whole != text->new_text ||
           !LooseTextIn(place.message, field).has_value()) {
-        return;
+        return false;
       }
       fields += field.whole;
     }
-    gaps_[{bytes.data(), place.fields_before}] = std::move(fields);
+    gaps_[{bytes.data(), place.fields_before}] += fields;
     by_place_.erase(found);
+    return true;
   }
 
   void Find(std::string_view bytes, Message message) {
     FieldPlace place = {message, numbers_[IndexOf(message)]++,
                         counts_[IndexOf(message)], 0};
     for (const wire::Field& field : wire::Fields(bytes)) {
-      Claim(bytes, place);
+      Claim(bytes, place, place.Text());
       ++place.fields_before;
       if (const auto inner = MessageIn(message, field)) {
         Find(field.payload, *inner);
       }
     }
-    Claim(bytes, place);
+    // Joining the parts of a graph or a tensor leaves fewer fields, so a place
+    // may lie past the end.
+    std::string message_place = place.Text();
+    Claim(bytes, place, message_place);
+    message_place.resize(message_place.rfind(' ') + 1);
+    for (bool is_claimed = true; is_claimed;) {
+      const auto next = by_place_.lower_bound(message_place);
+      is_claimed = next != by_place_.end() &&
+                   absl::StartsWith(next->first, message_place) &&
+                   Claim(bytes, place, std::string(next->first));
+    }
   }
 
   void Emit(std::string_view bytes, Message message) {
