@@ -19,6 +19,7 @@
 #include "namekeep/converters/names/remap.h"
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/name_map.h"
+#include "namekeep/ir/types.h"
 #include "namekeep/matching/diff.h"
 
 namespace namekeep {
@@ -94,6 +95,9 @@ struct ListedName {
   bool lacks_name = false;  // Though the format has a place for one.
   bool pinned = false;
   bool has_default = false;
+  // For blocks, it has the axis and the size but not the scales.
+  std::optional<Quantization> quantization;
+  std::string quantization_text;
   // What the signatures call it. Absent if the model has none.
   std::optional<std::vector<SignatureEnd>> signatures;
 };

@@ -80,6 +80,40 @@ struct Dim {
   }
 };
 
+// How a tensor's integers stand for reals: scale * (integer - zero point).
+struct Quantization {
+  // One of each for the whole tensor, or for each index along `axis`.
+  std::vector<float> scales;
+  std::vector<int64_t> zero_points;
+  int64_t axis = 0;
+  // In place of those, with one for each `block_size` elements along `axis`.
+  // The zero points may be invalid, and are then 0.
+  int64_t block_size = 0;
+  TensorId block_scales;
+  TensorId block_zero_points;
+
+  bool has_blocks() const { return block_scales.valid(); }
+  // False for a scheme that the fields cannot express.
+  bool is_known() const { return has_blocks() || !scales.empty(); }
+
+  // By their bits, so that a NaN equals itself.
+  std::string_view scale_bytes() const {
+    return {reinterpret_cast<const char*>(scales.data()),
+            scales.size() * sizeof(float)};
+  }
+  auto fields() const {
+    return std::tie(zero_points, axis, block_size, block_scales,
+                    block_zero_points);
+  }
+  friend bool operator==(const Quantization& a, const Quantization& b) {
+    return a.scale_bytes() == b.scale_bytes() && a.fields() == b.fields();
+  }
+  template <typename H>
+  friend H AbslHashValue(H state, const Quantization& given) {
+    return H::combine(std::move(state), given.scale_bytes(), given.fields());
+  }
+};
+
 struct Type {
   TypeKind kind = TypeKind::kTensor;
   // Of a tensor's elements, or of a map's keys.
@@ -90,18 +124,21 @@ struct Type {
   TypeId inner;
   // As IR text had it, where the fields above do not say it all.
   std::string spelling = {};  // NOLINT(readability-redundant-member-init)
+  std::optional<Quantization> quantization = std::nullopt;
 
   // A dense tensor type of fixed shape.
   static Type Dense(ElementType element, const std::vector<int64_t>& sizes);
 
   friend bool operator==(const Type& a, const Type& b) {
-    return std::tie(a.kind, a.element, a.shape, a.inner, a.spelling) ==
-           std::tie(b.kind, b.element, b.shape, b.inner, b.spelling);
+    return std::tie(a.kind, a.element, a.shape, a.inner, a.spelling,
+                    a.quantization) == std::tie(b.kind, b.element, b.shape,
+                                                b.inner, b.spelling,
+                                                b.quantization);
   }
   template <typename H>
   friend H AbslHashValue(H state, const Type& type) {
     return H::combine(std::move(state), type.kind, type.element, type.shape,
-                      type.inner, type.spelling);
+                      type.inner, type.spelling, type.quantization);
   }
 };
 

@@ -165,6 +165,10 @@ void DescribeNames(const Module& module, bool only_interface,
                       ? TypeText(module, row.type)
                       : Escape(row.op);
     DescribeShape(module, row.type, listed);
+    listed.quantization = row.type.valid()
+                              ? module.type_info(row.type).quantization
+                              : std::nullopt;
+    listed.quantization_text = QuantizationText(module, row.type);
     listed.lacks_name = row.name.empty() &&
                         (row.kind != "node" || module.rules().nodes_have_names);
     listed.pinned = IsPinnedRow(module, row);

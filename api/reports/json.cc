@@ -175,6 +175,19 @@ void JsonReport::Add(const ListedName& name) {
   }
   json.Bool("pinned", name.pinned);
   json.Bool("has_default", name.has_default);
+  if (name.quantization.has_value()) {
+    json.BeginObject("quantization");
+    json.BeginArray("scales");
+    for (const float scale : name.quantization->scales) json.Real("", scale);
+    json.End();
+    json.BeginArray("zero_points");
+    for (const int64_t zero : name.quantization->zero_points)
+      json.Number("", zero);
+    json.End();
+    json.Number("axis", name.quantization->axis);
+    json.Number("block_size", name.quantization->block_size);
+    json.End();
+  }
   if (name.signatures.has_value()) {
     json.Objects("signatures", *name.signatures,
                  [&](const ListedName::SignatureEnd& end) {

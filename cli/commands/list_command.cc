@@ -47,6 +47,7 @@ Cells CellsOf(const ListedName& name) {
   if (name.lacks_name) notes.emplace_back("unnamed");
   if (name.pinned) notes.emplace_back("pinned");
   if (name.has_default) notes.emplace_back("has-default");
+  if (name.quantization.has_value()) notes.emplace_back(name.quantization_text);
   Cells cells = {Escape(name.name), name.kind,       name.scope,
                  name.type,         name.shape_text, absl::StrJoin(notes, ",")};
   if (name.signatures.has_value()) {

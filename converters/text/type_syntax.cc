@@ -1,7 +1,9 @@
 #include "namekeep/converters/text/type_syntax.h"
 
 #include <array>
+#include <charconv>
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 
 #include "absl/strings/match.h"
@@ -11,6 +13,7 @@
 #include "absl/strings/strip.h"
 #include "namekeep/converters/text/quoting.h"
 #include "namekeep/converters/text/scanner.h"
+#include "namekeep/converters/text/tensor_literal.h"
 #include "namekeep/ir/size_limits.h"
 
 namespace namekeep::text_format {
@@ -71,6 +74,51 @@ std::string PrintTensorType(const Module& module, const Type& type) {
   return absl::StrCat(text, "(", absl::StrJoin(*type.shape, ", ", append), ")");
 }
 
+std::string PrintQuantization(const Module& module, const Type& type) {
+  if (!type.quantization.has_value()) return "";
+  const Quantization& given = *type.quantization;
+  if (!given.is_known()) return "{scale=?}";
+  std::string text = "{scale=";
+  if (given.has_blocks()) {
+    AppendTensor(text, module, given.block_scales);
+    if (given.block_zero_points.valid()) {
+      AppendTensor(text.append(", zero_point="), module,
+                   given.block_zero_points);
+    }
+    return absl::StrCat(text, ", axis=", given.axis,
+                        ", block_size=", given.block_size, "}");
+  }
+  const std::string scales = absl::StrJoin(
+      given.scales, ", ",
+      [](std::string* out, float scale) { AppendFloat(*out, scale); });
+  const std::string zero_points = absl::StrJoin(given.zero_points, ", ");
+  return given.scales.size() == 1
+             ? absl::StrCat(text, scales, ", zero_point=", zero_points, "}")
+             : absl::StrCat(text, "[", scales, "], zero_point=[", zero_points,
+                            "], axis=", given.axis, "}");
+}
+
+// One number, or a list of them.
+template <typename Number>
+std::vector<Number> TakeNumbers(Scanner& scanner) {
+  std::vector<Number> numbers;
+  const auto take = [&] {
+    const size_t start = scanner.NextPosition();
+    const std::string_view text = scanner.TakeBalanced(",]}");
+    const char* const first = text.data();
+    const char* const last = first + text.size();
+    const auto [end, error] =
+        std::from_chars(first, last, numbers.emplace_back());
+    if (error != std::errc() || end != last) {
+      scanner.FailAt(start, std::is_integral_v<Number>
+                                ? "expected a whole number"
+                                : "expected a number");
+    }
+  };
+  scanner.Take('[') ? scanner.TakeList(']', take) : take();
+  return numbers;
+}
+
 Type Holding(TypeKind kind, TypeId inner) {
   Type type;
   type.kind = kind;
@@ -91,7 +139,8 @@ std::string PrintType(const Module& module, TypeId type) {
       return text + after;
     }
     if (info.kind == TypeKind::kTensor) {
-      return absl::StrCat(before, PrintTensorType(module, info), after);
+      return absl::StrCat(before, PrintTensorType(module, info),
+                          PrintQuantization(module, info), after);
     }
     if (info.kind == TypeKind::kSparseTensor) {
       return absl::StrCat(before, "Sparse(", PrintTensorType(module, info), ")",
@@ -151,6 +200,53 @@ std::optional<Type> TypeParser::ParseTensor(Scanner& scanner,
   return std::nullopt;
 }
 
+Quantization TypeParser::TakeQuantization(Scanner& scanner) {
+  const size_t start = scanner.NextPosition();
+  Quantization given;
+  bool is_custom = false;
+  const auto take_tensor = [&](TensorId& tensor) {
+    if (!scanner.TakeWord("tensor")) return false;
+    scanner.Expect('(');
+    TypeParser types(module_);
+    types.may_be_quantized_ = false;
+    tensor = TakeTensor(scanner, types, root_, module_);
+    return true;
+  };
+  scanner.TakeList('}', [&] {
+    const size_t at = scanner.NextPosition();
+    const std::string_view key = scanner.TakeWord();
+    scanner.Expect('=');
+    if (key == "scale") {
+      is_custom = scanner.Take('?');
+      if (!is_custom && !take_tensor(given.block_scales))
+        given.scales = TakeNumbers<float>(scanner);
+    } else if (key == "zero_point") {
+      if (!take_tensor(given.block_zero_points))
+        given.zero_points = TakeNumbers<int64_t>(scanner);
+    } else if (scanner.Peek() != '[' &&
+               (key == "axis" || key == "block_size")) {
+      (key == "axis" ? given.axis : given.block_size) =
+          TakeNumbers<int64_t>(scanner)[0];
+    } else {
+      scanner.FailAt(
+          at, "expected scale, zero_point, or a single axis or block_size");
+    }
+  });
+  if (is_custom) return {};
+  if (given.zero_points.empty()) given.zero_points.resize(given.scales.size());
+  if (given.scales.size() == 1) given.axis = 0;
+  const bool is_whole = given.has_blocks()
+                            ? given.scales.empty()
+                            : !given.scales.empty() && given.block_size == 0 &&
+                                  !given.block_zero_points.valid();
+  if (!is_whole || given.zero_points.size() != given.scales.size()) {
+    scanner.FailAt(start,
+                   "quantisation has as many zero points as scales, and has "
+                   "them as tensors where it has blocks");
+  }
+  return given;
+}
+
 std::optional<Type> TypeParser::Parse(Scanner& scanner, int depth) {
   if (depth > kMaxNesting) return std::nullopt;
   const std::string_view word = scanner.TakeWord();
@@ -190,6 +286,7 @@ TypeId TypeParser::Take(Scanner& scanner, std::string_view stops,
     dims_.clear();
   }
   scanner.Peek();
+  const size_t start = scanner.position();
   const std::string_view text = scanner.TakeBalanced(stops);
   if (text.empty()) scanner.FailExpecting("a type");
   TypeId& known = types_[text];
@@ -198,9 +295,23 @@ TypeId TypeParser::Take(Scanner& scanner, std::string_view stops,
   says_more_ = has_symbol_ = false;
   Scanner inner(text);
   std::optional<Type> type = Parse(inner, 0);
+  const bool has_braces = inner.Take('{');
+  if (has_braces && may_be_quantized_ && type.has_value() &&
+      type->kind == TypeKind::kTensor && !says_more_) {
+    // From the whole text, so that an error has its line.
+
+    scanner.Rewind(start);
+    Parse(scanner, 0);
+    scanner.Expect('{');
+    type->quantization = TakeQuantization(scanner);
+
+    if (!scanner.TakeBalanced(stops).empty())
+      scanner.FailAt(start, "a type ends with its quantisation");
+    return known = module_.InternType(*type);
+  }
   // A spelling would go on showing a dimension's old name.
-  const bool is_modelled = type.has_value() && inner.AtEnd() && inner.ok() &&
-                           !(says_more_ && has_symbol_);
+  const bool is_modelled = type.has_value() && !has_braces && inner.AtEnd() &&
+                           inner.ok() && !(says_more_ && has_symbol_);
   if (!is_modelled) type = Holding(TypeKind::kOpaque, TypeId());
   if (!is_modelled || says_more_) type->spelling = text;
   return known = module_.InternType(*type);

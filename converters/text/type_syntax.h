@@ -31,8 +31,11 @@ class TypeParser {
   std::optional<Type> Parse(Scanner& scanner, int depth);
   std::optional<Type> ParseTensor(Scanner& scanner, std::string_view word);
   bool ParseDims(Scanner& scanner, std::vector<Dim>& shape);
+  // Takes what follows "{".
+  Quantization TakeQuantization(Scanner& scanner);
 
   Module& module_;
+  bool may_be_quantized_ = true;  // Scales may not, which bounds the depth.
   // These three hold for one root graph.
   GraphId root_;
   absl::flat_hash_map<std::string_view, TypeId> types_;

@@ -22,6 +22,22 @@ std::string ShapeText(const Module& module, TypeId type) {
   return absl::StrCat("[", absl::StrJoin(*shape, ",", append), "]");
 }
 
+std::string QuantizationText(const Module& module, TypeId type) {
+  if (!type.valid()) return "";
+  const auto& given = module.type_info(type).quantization;
+  if (!given.has_value()) return "";
+  if (!given->is_known()) return "custom quantisation";
+  if (given->has_blocks()) {
+    return absl::StrCat("blocks of ", given->block_size, " on axis ",
+                        given->axis);
+  }
+  if (given->scales.size() > 1) {
+    return absl::StrCat(given->scales.size(), " scales on axis ", given->axis);
+  }
+  return absl::StrCat("scale=", given->scales[0],
+                      " zero-point=", absl::StrJoin(given->zero_points, ","));
+}
+
 std::string TypeText(const Module& module, TypeId type) {
   std::string text;
   for (size_t depth = 0;; ++depth) {

@@ -175,8 +175,25 @@ uint64_t Contents::Of(NodeId node) {
   return OfNode(node, /*with_padding=*/true);
 }
 
-uint64_t Contents::Details(Holder holder) const {
+uint64_t Contents::OfQuantization(TypeId type) {
+  if (!type.valid() || !module_.type_info(type).quantization.has_value())
+    return 0;
+  const Quantization& given = *module_.type_info(type).quantization;
+  uint64_t& known = quantizations_.Grow(type);
+  if (known != 0) return known;
   Fingerprint print;
+  print.AddBytes(given.scale_bytes());
+  AddItem(*this, given.zero_points, print);
+  AddItem(*this, std::vector{given.axis, given.block_size}, print);
+  AddItem(*this, std::vector{given.block_scales, given.block_zero_points},
+          print);
+  return known = print.value();
+}
+
+uint64_t Contents::Details(Holder holder) {
+  Fingerprint print;
+  if (holder.value().valid())
+    print.Add(OfQuantization(module_.type(holder.value())));
   const auto add = [&](std::string_view bytes) {
     if (!bytes.empty()) print.AddBytes(bytes);
   };

@@ -45,8 +45,8 @@ class Contents {
     return OfNode(node, /*with_padding=*/false);
   }
 
-  // What its file says and the IR does not, such as a value's scales.
-  uint64_t Details(Holder holder) const;
+  // A value's quantisation, and what the file says and the IR does not.
+  uint64_t Details(Holder holder);
 
   // These take a value with data, or a constant node's result.
   TypeId TypeOf(ValueId constant) const;
@@ -68,6 +68,7 @@ class Contents {
  private:
   uint64_t OfNode(NodeId node, bool with_padding);
   uint64_t BytesOf(TensorId tensor);
+  uint64_t OfQuantization(TypeId type);
   // For bytes that last as long as the module, which many tensors may share.
   uint64_t OfLasting(std::string_view bytes);
   TensorId TensorOf(ValueId constant) const;
@@ -76,6 +77,7 @@ class Contents {
   Respelling symbols_;
   std::string kind_;
   IdVector<TypeId, uint64_t> types_;
+  IdVector<TypeId, uint64_t> quantizations_;
   IdVector<TensorId, uint64_t> bytes_;
   absl::flat_hash_map<std::pair<const void*, size_t>, uint64_t> by_address_;
   absl::flat_hash_set<TensorId> unread_;

@@ -91,6 +91,19 @@ class SignatureName:
 
 
 @dataclass(frozen=True)
+class Quantization:
+    """A real is `scale * (integer - zero_point)`, with one pair or one for each index of `axis`.
+
+    With a `block_size`, the scales are a tensor of their own, and both tuples are empty.
+    """
+
+    scales: tuple[float, ...]
+    zero_points: tuple[int, ...]
+    axis: int
+    block_size: int
+
+
+@dataclass(frozen=True)
 class Name:
     """A row of `Model.names`.
 
@@ -107,6 +120,7 @@ class Name:
     pinned: bool
     has_default: bool
     signatures: tuple[SignatureName, ...]
+    quantization: Quantization | None
 
 
 @dataclass(frozen=True)

@@ -68,11 +68,19 @@ nb::object Results::Of(const CheckReport& report) const {
 }
 
 nb::object Results::Of(const ListedName& name) const {
-  return Make("Name", name.name, name.kind, name.scope, name.type,
-              name.has_rank ? nb::tuple(nb::cast(name.shape)) : nb::none(),
-              name.pinned, name.has_default,
-              name.signatures.has_value() ? nb::tuple(Of(*name.signatures))
-                                          : nb::tuple());
+  return Make(
+      "Name", name.name, name.kind, name.scope, name.type,
+      name.has_rank ? nb::tuple(nb::cast(name.shape)) : nb::none(), name.pinned,
+      name.has_default,
+      name.signatures.has_value() ? nb::tuple(Of(*name.signatures))
+                                  : nb::tuple(),
+      name.quantization.has_value() ? Of(*name.quantization) : nb::none());
+}
+
+nb::object Results::Of(const Quantization& given) const {
+  return Make("Quantization", nb::tuple(nb::cast(given.scales)),
+              nb::tuple(nb::cast(given.zero_points)), given.axis,
+              given.block_size);
 }
 
 nb::object Results::Of(const ListedName::SignatureEnd& end) const {

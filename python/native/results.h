@@ -32,6 +32,7 @@ class Results {
   nb::object Of(const PassReport& report) const;
   nb::object Of(const CheckReport& report) const;
   nb::object Of(const ListedName& name) const;
+  nb::object Of(const Quantization& given) const;
   nb::object Of(const ListedName::SignatureEnd& end) const;
   nb::object Of(const DiffReport& report) const;
   nb::object Of(const SaveReport& report) const;

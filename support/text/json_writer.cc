@@ -1,6 +1,7 @@
 #include "namekeep/support/text/json_writer.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <utility>
 
@@ -135,6 +136,11 @@ void JsonWriter::String(std::string_view key, std::string_view text) {
 
 void JsonWriter::Number(std::string_view key, int64_t number) {
   state_->Put(key, [&] { state_->writer.Int64(number); });
+}
+
+void JsonWriter::Real(std::string_view key, double number) {
+  if (!std::isfinite(number)) return Null(key);
+  state_->Put(key, [&] { state_->writer.Double(number); });
 }
 
 void JsonWriter::Bool(std::string_view key, bool value) {

@@ -25,6 +25,8 @@ class JsonWriter {
   // Bytes that are not UTF-8 become U+FFFD.
   void String(std::string_view key, std::string_view text);
   void Number(std::string_view key, int64_t number);
+  // Null unless it is finite.
+  void Real(std::string_view key, double number);
   void Bool(std::string_view key, bool value);
   void Null(std::string_view key);
   // Hands the sink all that is written so far.

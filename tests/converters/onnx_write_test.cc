@@ -252,7 +252,7 @@ TEST(OnnxWrite, FollowsInsertedErasedAndMovedNodes) {
   Module module =
       Read(Model(Node("Relu", "t", "out", "b", Bytes(6, "doc")) +
                  Node("Abs", "in", "dead", "x") + Node("Neg", "in", "t", "a") +
-                 ValueInfo("dead") + Quantization("dead", "in")));
+                 ValueInfo("dead") + ScaleAnnotation("dead", "in")));
   ASSERT_THAT(module.EraseNode(FindNode(module, "x")), IsOk());
   ASSERT_THAT(
       module.MoveNodeBefore(FindNode(module, "a"), FindNode(module, "b")),
@@ -269,16 +269,17 @@ TEST(OnnxWrite, FollowsInsertedErasedAndMovedNodes) {
 }
 
 TEST(OnnxWrite, AnnotationsFollowAReplacedValue) {
-  Module module = Read(Model(
-      Node("Neg", "in", "u", "a") + Node("Identity", "u", "t", "x") +
-      Node("Relu", "t", "out", "b", Sharding("t")) + Quantization("t", "in")));
+  Module module =
+      Read(Model(Node("Neg", "in", "u", "a") + Node("Identity", "u", "t", "x") +
+                 Node("Relu", "t", "out", "b", Sharding("t")) +
+                 ScaleAnnotation("t", "in")));
   ASSERT_THAT(
       module.ReplaceAllUses(FindValue(module, "t"), FindValue(module, "u")),
       IsOk());
   ASSERT_THAT(module.EraseNode(FindNode(module, "x")), IsOk());
   EXPECT_EQ(Write(module), Model(Node("Neg", "in", "t", "a") +
                                  Node("Relu", "t", "out", "b", Sharding("t")) +
-                                 Quantization("t", "in")));
+                                 ScaleAnnotation("t", "in")));
 }
 
 TEST(OnnxWrite, ReplacesAnAttributeAndKeepsTheOthers) {
@@ -413,13 +414,13 @@ TEST(OnnxWrite, RefusesAdditionsThatNoRuntimeWouldLoad) {
 TEST(OnnxWrite, AReplacementKeepsItsOwnAnnotationAlone) {
   Module module = Read(
       Model(Node("Neg", "in", "u", "a") + Node("Identity", "u", "out", "x") +
-            Quantization("u", "in") + Quantization("out", "stale")));
+            ScaleAnnotation("u", "in") + ScaleAnnotation("out", "stale")));
   ASSERT_THAT(
       module.ReplaceAllUses(FindValue(module, "out"), FindValue(module, "u")),
       IsOk());
   ASSERT_THAT(module.EraseNode(FindNode(module, "x")), IsOk());
-  EXPECT_EQ(Write(module),
-            Model(Node("Neg", "in", "out", "a") + Quantization("out", "in")));
+  EXPECT_EQ(Write(module), Model(Node("Neg", "in", "out", "a") +
+                                 ScaleAnnotation("out", "in")));
 }
 
 TEST(OnnxWrite, RefusesWhatOnnxCannotHold) {

@@ -123,7 +123,7 @@ TEST(TfliteRead, TypesAndShapes) {
   EXPECT_EQ(TypeOf(module, "newer"), "?[2]");
 }
 
-TEST(TfliteRead, StringsAreDecodedAndSparseDataIsNotPassedOffAsDense) {
+TEST(TfliteRead, StringsAreDecodedAndUnsoundSparseDataIsNotPassedOffAsDense) {
   Builder b;
   const int32_t strings =
       b.Buffer(std::string("\2\0\0\0\x10\0\0\0\x11\0\0\0\x13\0\0\0abc", 19));
@@ -137,7 +137,17 @@ TEST(TfliteRead, StringsAreDecodedAndSparseDataIsNotPassedOffAsDense) {
   EXPECT_EQ(DataOf(module, "text"),
             std::string("\1\0\0\0\0\0\0\0a\2\0\0\0\0\0\0\0bc", 19));
   EXPECT_THAT(DataOf(module, "broken"), testing::HasSubstr("damaged"));
-  EXPECT_THAT(DataOf(module, "sparse"), testing::HasSubstr("sparse"));
+  EXPECT_THAT(DataOf(module, "sparse"), testing::HasSubstr("sparsity"));
+}
+
+TEST(TfliteRead, SparseDataUnfoldsAndScalesArePartOfTheType) {
+  const Module module = ValueOrDie(ReadTflite(TfliteCases()["sparse"]));
+  EXPECT_EQ(DataOf(module, "weights"), std::string("\0\5\0\7\0\11", 6));
+  const Type& type =
+      module.type_info(module.type(FindValue(module, "weights")));
+  EXPECT_THAT(type.quantization.value().scales, testing::ElementsAre(0.5, 2));
+  EXPECT_THAT(type.quantization.value().zero_points,
+              testing::ElementsAre(0, 0));
 }
 
 TEST(TfliteRead, OmittedInputsVariablesAndIntermediates) {

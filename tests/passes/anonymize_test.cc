@@ -78,7 +78,7 @@ TEST(Anonymize, LeavesNoOldNameInAnyField) {
            Sharding("SECRET_in")) +
       SparseInitializer("SECRET_sparse") +
       ValueInfo("SECRET_stale", TensorType("SECRET_dim")) +
-      Quantization("SECRET_gone", "SECRET_scale");
+      ScaleAnnotation("SECRET_gone", "SECRET_scale");
   const std::string model =
       ModelOf(Graph("SECRET_graph", "SECRET_in", "SECRET_out", body)) +
       Function("F", "SECRET_a", "SECRET_a", {},

@@ -129,7 +129,7 @@ TEST(IdentityElimination, StaysWhereAnAnnotationWouldBeLostOrRenamed) {
   for (const Text annotated : {"t", "out"}) {
     const std::string model =
         Model(Node("Neg", "in", "t", "") + Copy("t", "out") + Initializer("s") +
-              Quantization(annotated, "s"));
+              ScaleAnnotation(annotated, "s"));
     EXPECT_EQ(After(model, IdentityEliminationPass()), model);
   }
 }

@@ -64,7 +64,8 @@ std::string_view TflText() {
   %s : Int(4) = tfl::SHAPE[out_type=2](%c)
   %t = tfl::STRIDED_SLICE[end_mask=1](%c, %p, %p, %p)
   %r = tfl::RESIZE_BILINEAR(%c, %p)
-  %y = tfl::MEAN(%r, %p)
+  %q : CharTensor{scale=0.5, zero_point=-3} = tfl::QUANTIZE(%r)
+  %y = tfl::MEAN(%q, %p)
   return (%y, %s, %t)
 )ir";
 }

@@ -336,10 +336,10 @@ void AddReferences(Cases& cases) {
       };
   follows("ValueInfoFollows", [](const string& t) { return ValueInfo(t); });
   follows("QuantizedTensorsPairInOrder", [](const string& t) {
-    return Quantization("t", "in") + Quantization(t, "out");
+    return ScaleAnnotation("t", "in") + ScaleAnnotation(t, "out");
   });
   follows("QuantizationScaleFollows",
-          [](const string& t) { return Quantization("in", t); });
+          [](const string& t) { return ScaleAnnotation("in", t); });
   follows("CaptureFollows", [](const string& t) {
     return If("y", "if", Branch("r", Node("Neg", t, "r", "a") + ValueInfo(t)),
               "in");

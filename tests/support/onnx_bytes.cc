@@ -152,7 +152,7 @@ std::string ValueInfo(Text name, Text type, uint32_t number) {
   return Bytes(number, Optional(1, name) + Bytes(2, type));
 }
 
-std::string Quantization(Text tensor, Text scale) {
+std::string ScaleAnnotation(Text tensor, Text scale) {
   return Bytes(14, Bytes(1, tensor) + Entry(2, "SCALE_TENSOR", scale));
 }
 

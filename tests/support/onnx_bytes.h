@@ -49,7 +49,7 @@ std::string Initializer(Text name, const std::vector<float>& values = {10, 20});
 std::string SparseInitializer(Text name);
 std::string ValueInfo(Text name, Text type = TensorType(),
                       uint32_t number = 13);
-std::string Quantization(Text tensor, Text scale);
+std::string ScaleAnnotation(Text tensor, Text scale);
 
 // The fields of a GraphProto. The input "c" is a Boolean; others are float[2].
 std::string Graph(Text name, Text inputs, Text outputs, Text body);

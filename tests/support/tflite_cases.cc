@@ -35,6 +35,31 @@ std::string UnknownFieldsModel() {
                  {{12, 7}});
 }
 
+// The weights are int8 [[0, 5, 0], [7, 0, 9]], with a scale for each row.
+std::string SparseModel() {
+  Builder b;
+  const auto numbers = [&](const std::vector<int32_t>& all) {
+    return b.Table({{0, b.Ints(all)}});
+  };
+  const Ref rows = b.Table({{1, 2}});
+  const Ref columns = b.Table({{0, int8_t{1}},
+                               {2, int8_t{1}},
+                               {3, numbers({0, 1, 3})},
+                               {4, int8_t{1}},
+                               {5, numbers({1, 0, 2})}});
+  const Ref sparsity =
+      b.Table({{0, b.Ints({0, 1})}, {2, b.List({rows, columns})}});
+  const Ref scales = b.Table({{2, b.Ints({0x3F000000, 0x40000000})}});
+  const Ref weights = b.Tensor("weights", {{0, b.Ints({2, 3})},
+                                           {1, int8_t{9}},
+                                           {kTensorBuffer, b.Buffer("\5\7\11")},
+                                           {4, scales},
+                                           {6, sparsity}});
+  const Ref reals = b.Tensor("reals", {{0, b.Ints({2, 3})}});
+  const Ref dequantize = b.Operator(6, {0}, {1});
+  return b.Model({b.Subgraph("main", {weights, reals}, {}, {1}, {dequantize})});
+}
+
 std::string SharedSubgraphModel() {
   Builder b;
   const Ref subgraph = b.Chain({b.Tensor("a"), b.Tensor("b")});
@@ -118,6 +143,7 @@ std::map<std::string, std::string> TfliteCases() {
       {"shared_subgraph", SharedSubgraphModel()},
       {"no_name_field", NoNameFieldModel(7)},
       {"outside_data", OutsideDataModel()},
+      {"sparse", SparseModel()},
       {"stateful", StatefulModel()},
       {"unknown_fields", UnknownFieldsModel()},
       {"zip", WithZip(NoNameFieldModel(), {{"labels.txt", "cat"}, {"b", "c"}})},

@@ -27,7 +27,8 @@ struct TfliteSource final : file::SourceWithData {
 
   std::string_view format() const override;
   std::string_view unmodelled() const override {
-    return "quantisation, metadata, associated files and unknown fields";
+    return "custom quantisation, sparsity, metadata, associated files and "
+           "unknown fields";
   }
   std::string_view bytes() const override { return layout.file; }
   absl::StatusOr<std::string_view> DecodeTensor(

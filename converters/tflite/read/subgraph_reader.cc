@@ -98,7 +98,9 @@ TypeId SubgraphReader::TypeIdOf(Table tensor) {
   const bool has_rank = !states_ranks_ ||
                         tensor.Number<uint8_t>(TensorTable::kHasRank) != 0 ||
                         HasData(layout_, tensor);
-  return module_.InternType(TypeOf(layout_.flavour, tensor, has_rank));
+  Type type = TypeOf(layout_.flavour, tensor, has_rank);
+  type.quantization = QuantizationOf(tensor);
+  return module_.InternType(type);
 }
 
 TensorId SubgraphReader::DataOf(Table tensor) {
@@ -209,26 +211,39 @@ absl::Status SubgraphReader::ReadOperator(Table operation) {
   return absl::OkStatus();
 }
 
-absl::Status SubgraphReader::ReadScaleTensors(Table tensor) {
+absl::Status SubgraphReader::ReadScaleTensors(Table tensor, ValueId value) {
   const Table quantization = tensor.Child(TensorTable::kQuantization);
   const TableSpec* spec =
       SchemaOf(layout_.flavour)
           .quantization->Member(QuantizationTable::kDetails,
                                 quantization.Tag(QuantizationTable::kDetails));
-  if (spec == nullptr ||
-      spec->Known(QuantizationTable::kZeroPoints) == nullptr ||
+  if (spec == nullptr || spec->Known(BlocksTable::kZeroPoints) == nullptr ||
       quantization.FieldAt(QuantizationTable::kDetails) == 0) {
     return absl::OkStatus();
   }
-  for (const size_t slot :
-       {QuantizationTable::kScales, QuantizationTable::kZeroPoints}) {
-    const auto index =
-        quantization.Child(QuantizationTable::kDetails).Number<int32_t>(slot);
+  const Table details = quantization.Child(QuantizationTable::kDetails);
+  bool is_known = quantization.Tag(QuantizationTable::kDetails) ==
+                  BlocksTable::TagIn(layout_.flavour);
+  Quantization blocks;
+  for (const size_t slot : {BlocksTable::kScales, BlocksTable::kZeroPoints}) {
+    const auto index = details.Number<int32_t>(slot);
     if (index == kOmitted) continue;
     NK_RETURN_IF_ERROR(
         CheckIndex("its quantisation uses", index, "tensor", tensors_.size()));
     Bind(module_.AddReference(graph_, UseKind::kParameter), index);
+    const ValueId holder = definitions_[static_cast<size_t>(index)].first;
+    (slot == BlocksTable::kScales ? blocks.block_scales
+                                  : blocks.block_zero_points) =
+        module_.data(holder);
+    is_known &= module_.data(holder).valid();
   }
+  Type type = module_.type_info(module_.type(value));
+  if (!is_known || !blocks.has_blocks() || !type.shape.has_value())
+    return absl::OkStatus();
+  blocks.block_size = details.Number<int32_t>(BlocksTable::kBlockSize);
+  blocks.axis = static_cast<int64_t>(type.shape->size()) - 1;
+  type.quantization = blocks;
+  module_.SetType(value, module_.InternType(type));
   return absl::OkStatus();
 }
 
@@ -280,7 +295,7 @@ absl::StatusOr<std::vector<ValueId>> SubgraphReader::Read(Table subgraph,
     for (const ValueId tied : module_.tied_values(first)) {
       module_.SetName(tied, module_.name_id(first));
     }
-    NK_RETURN_IF_ERROR(At("tensor", i, ReadScaleTensors(tensors_[i])));
+    NK_RETURN_IF_ERROR(At("tensor", i, ReadScaleTensors(tensors_[i], first)));
     values.push_back(definitions_[i].latest);
   }
   return values;

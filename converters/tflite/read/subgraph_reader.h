@@ -55,7 +55,7 @@ class SubgraphReader {
   void ReadUnproduced(Table subgraph);
   absl::Status ReadOperator(Table operation);
   void Bind(UseId use, int32_t tensor);
-  absl::Status ReadScaleTensors(Table tensor);
+  absl::Status ReadScaleTensors(Table tensor, ValueId value);
 
   Module& module_;
   TfliteSource& source_;

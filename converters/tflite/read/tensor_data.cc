@@ -3,6 +3,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/tflite/layout/layout.h"
+#include "namekeep/converters/tflite/read/sparse_data.h"
 #include "namekeep/converters/tflite/schema/extent.h"
 #include "namekeep/converters/tflite/schema/fields.h"
 #include "namekeep/converters/tflite/schema/table.h"
@@ -14,10 +15,14 @@
 namespace namekeep::tflite_format {
 namespace {
 
+bool IsCompressed(const Layout& layout, Table tensor) {
+  return layout.flavour == Flavour::kCircle &&
+         tensor.Number<int8_t>(TensorTable::kCompression) != 0;
+}
+
 bool IsPacked(const Layout& layout, Table tensor) {
   return tensor.FieldAt(TensorTable::kSparsity) != 0 ||
-         (layout.flavour == Flavour::kCircle &&
-          tensor.Number<int8_t>(TensorTable::kCompression) != 0);
+         IsCompressed(layout, tensor);
 }
 
 bool HoldsStrings(const Layout& layout, Table tensor) {
@@ -95,6 +100,13 @@ absl::StatusOr<std::string_view> DecodeData(const Layout& layout, Table tensor,
                                             const ExternalBuffers& external,
                                             const file::ModelOrigin& origin,
                                             std::string& storage) {
+  if (tensor.FieldAt(TensorTable::kSparsity) != 0 &&
+      !IsCompressed(layout, tensor) && ExternalIdOf(layout, tensor) == 0) {
+    const int bits = ElementBits(ElementTypeOf(layout.flavour, tensor));
+    NK_ASSIGN_OR_RETURN(storage, Densify(tensor, static_cast<size_t>(bits / 8),
+                                         StoredBytes(layout, tensor)));
+    return storage;
+  }
   if (IsPacked(layout, tensor)) {
     return absl::Status(ExternalIdOf(layout, tensor) == 0
                             ? absl::StatusCode::kUnimplemented

@@ -6,6 +6,7 @@
 
 #include "namekeep/converters/tflite/schema/fields.h"
 #include "namekeep/converters/tflite/schema/schema.h"
+#include "namekeep/converters/tflite/schema/tensor_types.h"
 
 namespace namekeep::tflite_format {
 namespace {
@@ -49,10 +50,18 @@ void VisitField(const TableSpec& spec, Table table, size_t slot, Visit visit) {
 void ForEachTensorDetail(const Layout& layout, Table tensor, Visit visit) {
   const TableSpec& subgraph =
       *(*SchemaOf(layout.flavour).model)[ModelTable::kSubgraphs].table;
-  for (const size_t slot :
-       {TensorTable::kQuantization, TensorTable::kSparsity}) {
-    VisitField(*subgraph[SubgraphTable::kTensors].table, tensor, slot, visit);
+  const TableSpec& spec = *subgraph[SubgraphTable::kTensors].table;
+  if (const auto given = QuantizationOf(tensor);
+      given.has_value() && !given->is_known()) {
+    VisitField(spec, tensor, TensorTable::kQuantization, visit);
+  } else {
+    for (const size_t slot :
+         {QuantizationTable::kMin, QuantizationTable::kMax}) {
+      VisitField(*spec[TensorTable::kQuantization].table,
+                 tensor.Child(TensorTable::kQuantization), slot, visit);
+    }
   }
+  VisitField(spec, tensor, TensorTable::kSparsity, visit);
 }
 
 }  // namespace namekeep::tflite_format

@@ -9,8 +9,8 @@
 
 namespace namekeep::tflite_format {
 
-// Visits a tensor's quantisation and sparsity field by field, in a form that
-// does not depend on where in the file they lie.
+// Visits a tensor's sparsity, and what its type lacks of its quantisation,
+// field by field, in a form that does not depend on where in the file they lie.
 void ForEachTensorDetail(const Layout& layout, Table tensor,
                          absl::FunctionRef<void(std::string_view)> visit);
 

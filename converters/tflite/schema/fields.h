@@ -75,10 +75,37 @@ struct TensorTable {
 };
 
 struct QuantizationTable {
+  static constexpr size_t kMin = 0;
+  static constexpr size_t kMax = 1;
+  static constexpr size_t kScales = 2;
+  static constexpr size_t kZeroPoints = 3;
   static constexpr size_t kDetails = 5;
-  // Of the details that keep these in tensors of their own.
+  static constexpr size_t kAxis = 6;
+};
+
+// The details that keep scales and zero points in tensors of their own.
+struct BlocksTable {
   static constexpr size_t kScales = 0;
   static constexpr size_t kZeroPoints = 1;
+  static constexpr size_t kBlockSize = 2;
+
+  // Of those whose blocks lie along the last axis.
+  static constexpr uint8_t TagIn(Flavour flavour) {
+    return flavour == Flavour::kCircle ? 3 : 2;
+  }
+};
+
+struct SparsityTable {
+  static constexpr size_t kOrder = 0;
+  static constexpr size_t kBlockAxes = 1;
+  static constexpr size_t kLevels = 2;
+};
+
+struct SparseLevelTable {
+  static constexpr size_t kIsSparse = 0;
+  static constexpr size_t kDenseSize = 1;
+  static constexpr size_t kSegments = 3;
+  static constexpr size_t kIndices = 5;
 };
 
 struct OperatorTable {

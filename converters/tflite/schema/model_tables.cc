@@ -84,7 +84,7 @@ constexpr FieldSpec kExternal[] = {{"id", kUint32},
                                    {"packing", kUint8, kText}};
 constexpr FieldSpec kQuantization[] = {
     {"min", kFloat, kBulk},         {"max", kFloat, kBulk},
-    {"scale", kFloat, kBulk},       {"zero_point", kInt64, kBulk},
+    {"scale", kFloat, kList},       {"zero_point", kInt64, kList},
     {"details_type", kUint8},       OneOf("details", kDetails),
     {"quantized_dimension", kInt32}};
 constexpr FieldSpec kTensor[] = {{"shape", kInt32, kList},
@@ -133,7 +133,7 @@ constexpr FieldSpec kModel[] = {
 
 constexpr FieldSpec kCircleQuantization[] = {
     {"min", kFloat, kBulk},         {"max", kFloat, kBulk},
-    {"scale", kFloat, kBulk},       {"zero_point", kInt64, kBulk},
+    {"scale", kFloat, kList},       {"zero_point", kInt64, kList},
     {"details_type", kUint8},       OneOf("details", kCircleDetails),
     {"quantized_dimension", kInt32}};
 constexpr FieldSpec kCircleTensor[] = {

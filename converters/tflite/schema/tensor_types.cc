@@ -67,4 +67,28 @@ Type TypeOf(Flavour flavour, Table tensor, bool has_rank) {
   return type;
 }
 
+std::optional<Quantization> QuantizationOf(Table tensor) {
+  const Table table = tensor.Child(TensorTable::kQuantization);
+  Quantization found;
+  if (table.Tag(QuantizationTable::kDetails) != 0) return found;
+  const Items<float> scales = table.List<float>(QuantizationTable::kScales);
+  if (scales.size() == 0) return std::nullopt;
+  found.scales.reserve(scales.size());
+  found.zero_points.reserve(scales.size());
+  for (const float scale : scales) found.scales.push_back(scale);
+  for (const int64_t zero :
+       table.List<int64_t>(QuantizationTable::kZeroPoints)) {
+    found.zero_points.push_back(zero);
+  }
+  // A file may give all channels one zero point.
+  if (found.zero_points.size() <= 1) {
+    found.zero_points.resize(
+        scales.size(), found.zero_points.empty() ? 0 : found.zero_points[0]);
+  }
+  if (found.zero_points.size() != scales.size()) return Quantization();
+  if (scales.size() > 1)
+    found.axis = table.Number<int32_t>(QuantizationTable::kAxis);
+  return found;
+}
+
 }  // namespace namekeep::tflite_format
