@@ -15,7 +15,9 @@ from ai_edge_litert.interpreter import Interpreter
 from timing import OWN_RUNS, measure, summary
 
 ROUNDS = 30
+
 ROUND_SECONDS = 0.02
+PEERS = ["tf2onnx", "tflite2onnx"]
 TFLITE2ONNX = "import sys, tflite2onnx; tflite2onnx.convert(*sys.argv[1:])"
 
 
@@ -51,10 +53,14 @@ class Runner:
         options.intra_op_num_threads, options.log_severity_level = 1, 4
         self.session = onnxruntime.InferenceSession(path, options)
         random = np.random.default_rng(0)
-        self.feeds = {
-            each.name: random.random([s if isinstance(s, int) else 1 for s in each.shape], "f")
-            for each in self.session.get_inputs()
-        }
+        self.feeds = {}
+        for each in self.session.get_inputs():
+            shape = [size if isinstance(size, int) else 1 for size in each.shape]
+            dtype = onnx.helper.tensor_dtype_to_np_dtype(
+                onnx.TensorProto.DataType.Value(each.type[len("tensor(") : -1].upper())
+            )
+            # From 2, since an input may be an index, a length, or what ends a loop.
+            self.feeds[each.name] = np.asarray(2 + 8 * random.random(shape), dtype)
         self.seconds(3)
         self.repeats = math.ceil(ROUND_SECONDS / self.seconds(3))
 
@@ -65,10 +71,11 @@ class Runner:
         return (time.perf_counter() - start) / repeats
 
 
-def compare(namekeep: Path, model: Path, folder: Path) -> None:
+def compare(namekeep: Path, model: Path, peers: list[str], folder: Path) -> None:
     costs: dict[str, float] = {}
     runners: dict[str, Runner] = {}
-    for tool, command in commands(namekeep, model).items():
+    for tool in ["namekeep", *peers]:
+        command = commands(namekeep, model)[tool]
         output = folder / f"{tool}.onnx"
         cost = summary(
             [measure([*command, output], output) for _ in range(OWN_RUNS if not costs else 1)]
@@ -82,7 +89,7 @@ def compare(namekeep: Path, model: Path, folder: Path) -> None:
             print(f"{tool}, {model.name}: {error}", file=sys.stderr)
     # In turns, so that a slow spell of the machine falls on all.
     rounds = [{t: r.seconds(r.repeats) for t, r in runners.items()} for _ in range(ROUNDS)]
-    for tool in commands(namekeep, model):
+    for tool in ["namekeep", *peers]:
         if tool not in runners:
             print(f"| {model.stem} | {tool} | fails | | |", flush=True)
             continue
@@ -102,12 +109,13 @@ def main() -> None:
     parser.add_argument(
         "models", nargs="+", type=Path, help="those that namekeep refuses are skipped"
     )
+    parser.add_argument("--peer", action="append", choices=PEERS, help="the default is all")
     options = parser.parse_args()
     print("| Model | Tool | Names (same shape) | Conversion | One run, and ours over it |")
     print("|---" * 5 + "|")
     for model in options.models:
         with tempfile.TemporaryDirectory() as folder:
-            compare(options.bazel_bin / "cli/namekeep", model, Path(folder))
+            compare(options.bazel_bin / "cli/namekeep", model, options.peer or PEERS, Path(folder))
 
 
 if __name__ == "__main__":

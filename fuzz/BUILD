@@ -84,6 +84,7 @@ namekeep_fuzzer(
         ":inputs",
         "//converters/tflite",
         "//ir:internal",
+        "//lowering:tfl_to_onnx",
         "//matching:diff",
         "//passes:anonymize",
         "//passes:name_check",
@@ -156,6 +157,7 @@ namekeep_fuzzer(
         "//lowering:canon_to_onnx",
         "//lowering:nn_builder",
         "//lowering:nn_to_canon",
+        "//lowering:tfl_to_onnx",
         "//passes:name_check",
         "//passes:name_fix",
     ],
@@ -220,11 +222,13 @@ namekeep_library(
     testonly = True,
     srcs = [
         "chosen_options.cc",
+        "chosen_tfl_text.cc",
         "seed_models.cc",
     ],
     hdrs = [
         "choices.h",
         "chosen_options.h",
+        "chosen_tfl_text.h",
         "seed_models.h",
     ],
     deps = [

@@ -1,7 +1,6 @@
-// Builds an nn:: graph with awkward names from the bytes, and lowers it to
-// ONNX.
-// It requires that a random `nn::` graph lowers to ONNX with no name lost or
-// duplicated, and with each tensor's shape.
+// Builds an nn:: graph with awkward names from the bytes, or a tfl:: model with
+// quantisation, state and calls, and lowers it to ONNX. No name may be lost or
+// duplicated, and each keeps its tensor's type.
 
 #include <algorithm>
 #include <array>
@@ -13,9 +12,13 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/status/status.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/converters/text/text.h"
 #include "namekeep/fuzz/choices.h"
+#include "namekeep/fuzz/chosen_tfl_text.h"
 #include "namekeep/fuzz/fuzz_target.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
@@ -26,6 +29,7 @@
 #include "namekeep/lowering/canon_to_onnx.h"
 #include "namekeep/lowering/nn_builder.h"
 #include "namekeep/lowering/nn_to_canon.h"
+#include "namekeep/lowering/tfl_to_onnx.h"
 #include "namekeep/passes/name_check.h"
 #include "namekeep/passes/name_fix.h"
 
@@ -153,6 +157,14 @@ class RandomGraph {
                          Numbers(rank, -1, 2));
         },
         [&] { return b.Cast(b.Shape(x), ElementType::kFloat32); },
+        [&] {
+          Quantization scales;
+          scales.scales = {0.5F};
+          scales.zero_points = {3};
+          return b.Quantize(
+              x, Flag() ? ElementType::kInt8 : ElementType::kInt16, scales);
+        },
+        [&] { return b.Dequantize(x); },
     };
     return choices_.OneOf(operations)();
   }
@@ -191,11 +203,40 @@ std::vector<std::string> Interface(const Module& module) {
   return names;
 }
 
-}  // namespace
+// Returns whether it lowers. If not, the refusal must be an orderly one.
+bool JudgeTflText(const std::string& text) {
+  Module module = Expect(ParseIr(text), "it parses\n" + text);
+  std::map<std::string, TypeId> before;
+  ForEachDefinition(module, module.main_graph(), [&](ValueId value) {
+    before[std::string(module.name(value))] = module.type(value);
+  });
+  const std::vector<std::string> interface = Interface(module);
+  const absl::Status status = TflToOnnxPass().Run(module).status();
+  Require(!absl::IsInternal(status) && Verify(module).ok(),
+          "the module stays sound", absl::StrCat(status.message(), "\n", text));
+  if (!status.ok()) return false;
 
-void TestOneInput(std::string_view input) {
+  const Module onnx =
+      Expect(ReadOnnx(Expect(WriteOnnx(module), "it can be written\n" + text)),
+             "the file loads");
+  Require(NameCheck(onnx).fault_count() == 0, "the file has no name fault",
+          text);
+  const std::vector<std::string> ends = Interface(onnx);
+  Require(std::equal(interface.begin(), interface.end(), ends.begin()),
+          "the interface is kept", text);
+  const std::map<std::string, std::string> after = NamedTensors(onnx);
+  for (const auto& [name, type] : before) {
+    Require(after.count(name) == 1, "no name is lost", text);
+    const std::string element = TypeText(module, type);
+    Require(element == "?" || element == "opaque" ||
+                absl::StartsWith(after.at(name), element),
+            "each has its element type", text);
+  }
+  return true;
+}
+
+void JudgeNnGraph(Choices& choices) {
   Module module;
-  Choices choices(input.substr(0, 1024));
   RandomGraph(module, choices).Build();
   NameFixOptions options;
   options.keep_unnamed = true;
@@ -232,6 +273,14 @@ void TestOneInput(std::string_view input) {
           text);
 }
 
-std::vector<std::string> Seeds() { return NoiseSeeds(12, 96); }
+}  // namespace
+
+void TestOneInput(std::string_view input) {
+  Choices choices(input.substr(0, 1024));
+  choices.OneIn(3) ? JudgeNnGraph(choices)
+                   : static_cast<void>(ChosenTflText(choices, JudgeTflText));
+}
+
+std::vector<std::string> Seeds() { return NoiseSeeds(8, 64); }
 
 }  // namespace namekeep::fuzz

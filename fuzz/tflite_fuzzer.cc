@@ -17,6 +17,7 @@
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/name_map.h"
 #include "namekeep/ir/verifier.h"
+#include "namekeep/lowering/tfl_to_onnx.h"
 #include "namekeep/matching/diff.h"
 #include "namekeep/passes/anonymize.h"
 #include "namekeep/passes/name_check.h"
@@ -96,6 +97,10 @@ void TestOneInput(std::string_view input) {
   Require(Expect(WriteTflite(*module), "it can be written") == input,
           "an unedited write is identical");
   LookAtEverything(*module);
+  Module lowered = Expect(ReadTfliteView(input), "it loads");
+  const absl::Status status = TflToOnnxPass().Run(lowered).status();
+  Require(!absl::IsInternal(status), "the lowering leaves it sound",
+          status.message());
 
   RenameOptions prefix;
   prefix.prefix = std::string(1 + input.size() / 4 % 7, 'p');

@@ -15,35 +15,17 @@ namekeep_library(
         "//ir:internal",
         "//passes:name_fix",
         "//passes:pass",
+        "//passes:pipeline",
         "//passes:rename",
         "//passes:rename_rules",
-        "//passes:shared",
-        "//support:status_macros",
     ],
 )
 
 namekeep_library(
     name = "keep_entry",
-    srcs = ["keep_entry.cc"],
+    srcs = ["keep_entry.cc"] + glob(["entry/*"]),
     hdrs = ["keep_entry.h"],
     deps = [
-        "//ir:escape",
-        "//ir:internal",
-        "//passes:pass",
-        "//support:utf8",
-    ],
-)
-
-namekeep_library(
-    name = "tfl_to_nn",
-    srcs = glob([
-        "from_tflite/*.cc",
-        "from_tflite/*.h",
-    ]),
-    hdrs = ["tfl_to_nn.h"],
-    visibility = ["//visibility:public"],
-    deps = [
-        ":nn_builder",
         ":nodes",
         "//ir:escape",
         "//ir:internal",
@@ -54,11 +36,24 @@ namekeep_library(
 )
 
 namekeep_library(
+    name = "tfl_to_nn",
+    srcs = glob(["from_tflite/*"]),
+    hdrs = ["tfl_to_nn.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":nodes",
+        ":terms",
+        "//ir:escape",
+        "//ir:internal",
+        "//passes:pass",
+        "//support:status_macros",
+        "//support:utf8",
+    ],
+)
+
+namekeep_library(
     name = "nn_to_canon",
-    srcs = glob([
-        "to_canon/*.cc",
-        "to_canon/*.h",
-    ]),
+    srcs = glob(["to_canon/*"]),
     hdrs = ["nn_to_canon.h"],
     visibility = ["//visibility:public"],
     deps = [
@@ -71,10 +66,7 @@ namekeep_library(
 
 namekeep_library(
     name = "canon_to_onnx",
-    srcs = glob([
-        "to_onnx/*.cc",
-        "to_onnx/*.h",
-    ]),
+    srcs = glob(["to_onnx/*"]),
     hdrs = ["canon_to_onnx.h"],
     visibility = ["//visibility:public"],
     deps = [
@@ -101,9 +93,25 @@ namekeep_library(
 )
 
 namekeep_library(
+    name = "terms",
+    srcs = glob(["terms/*.cc"]),
+    hdrs = glob(["terms/*.h"]),
+    deps = [
+        ":nodes",
+        "//ir:internal",
+    ],
+)
+
+namekeep_library(
     name = "nodes",
-    srcs = glob(["nodes/*.cc"]),
-    hdrs = glob(["nodes/*.h"]),
+    srcs = glob([
+        "driver/*.cc",
+        "nodes/*.cc",
+    ]),
+    hdrs = glob([
+        "driver/*.h",
+        "nodes/*.h",
+    ]),
     deps = [
         "//ir:escape",
         "//ir:internal",

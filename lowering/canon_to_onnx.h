@@ -1,7 +1,9 @@
 #ifndef NAMEKEEP_LOWERING_CANON_TO_ONNX_H_
 #define NAMEKEEP_LOWERING_CANON_TO_ONNX_H_
 
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "absl/status/statusor.h"
@@ -10,8 +12,11 @@
 
 namespace namekeep {
 
-// The version of ONNX's standard operators that the result imports.
+// The version of ONNX's standard operators that the result imports, unless the
+// model needs a later one or the caller chooses.
 inline constexpr int64_t kLoweredOnnxOpset = 17;
+inline constexpr size_t kFirstOnnxOpset = 14;
+inline constexpr size_t kLastOnnxOpset = 23;
 
 // Lowers a module of one canon:: graph to one that WriteOnnx takes.
 //
@@ -23,8 +28,14 @@ inline constexpr int64_t kLoweredOnnxOpset = 17;
 // the module partly lowered.
 class CanonToOnnxPass : public Pass {
  public:
+  explicit CanonToOnnxPass(std::optional<size_t> opset = std::nullopt)
+      : opset_(opset) {}
+
   std::string_view name() const override { return "canon-to-onnx"; }
   absl::StatusOr<PassResult> Run(Module& module) override;
+
+ private:
+  std::optional<size_t> opset_;
 };
 
 }  // namespace namekeep

@@ -14,6 +14,8 @@
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/remedy.h"
 #include "namekeep/ir/report/remarks.h"
+#include "namekeep/lowering/entry/calls.h"
+#include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
 
 namespace namekeep {
@@ -52,23 +54,26 @@ absl::StatusOr<PassResult> KeepEntryPass::Run(Module& module) {
     }
   }
   PassResult result;
-  if (const size_t count = module.root_graphs().size() - 1;
-      count > 0 && !chosen.valid()) {
-    Diagnostic& warning = result.diagnostics.emplace_back(internal::NotKept(
-        absl::StrCat("only the first graph is kept, and not the ",
-                     internal::Plural(count, "other"))));
-    if (!others.empty()) {
-      warning.advice = CiteOption("signature", "KEY") +
-                       " chooses another: " + ListOf(module, others);
-    }
-  }
   const uint64_t revision = module.revision();
+  const std::string other_keys = ListOf(module, others);
   if (chosen.valid()) {
     internal::ModuleSurgery::KeepOnlySignatures(
         module, [&](SignatureId key) { return key == chosen; });
   }
-  internal::ModuleSurgery::KeepOnlyRoot(
-      module, chosen.valid() ? module.graph(chosen) : module.main_graph());
+  NK_ASSIGN_OR_RETURN(
+      const size_t count,
+      lowering::KeepWithCallees(
+          module, chosen.valid() ? module.graph(chosen) : module.main_graph(),
+          result.renames));
+  if (count > 0 && !chosen.valid()) {
+    Diagnostic& warning = result.diagnostics.emplace_back(internal::NotKept(
+        absl::StrCat("only the first graph is kept, and not the ",
+                     internal::Plural(count, "other"))));
+    if (!others.empty()) {
+      warning.advice =
+          CiteOption("signature", "KEY") + " chooses another: " + other_keys;
+    }
+  }
   result.changed = module.revision() != revision;
   return result;
 }

@@ -13,7 +13,9 @@
 namespace namekeep {
 
 // Keeps one graph of a TFLite model, as the main one, and warns of the others.
-// The graph must not call them.
+// Those that it calls become part of it: IF and WHILE turn into nn::If and
+// nn::Loop, and a composite into its decomposition. Their tensors are renamed
+// only where names would clash.
 class KeepEntryPass : public Pass {
  public:
   // The graph that the signature of that key runs, with that signature alone.

@@ -2,10 +2,9 @@
 
 #include <cstddef>
 
-#include "absl/strings/str_cat.h"
-#include "namekeep/lowering/nodes/nn_types.h"
+#include "namekeep/lowering/nodes/inference.h"
 #include "namekeep/lowering/nodes/node_maker.h"
-#include "namekeep/lowering/nodes/node_view.h"
+#include "namekeep/lowering/nodes/shape_rules.h"
 #include "namekeep/lowering/nodes/shapes.h"
 
 namespace namekeep {
@@ -36,23 +35,25 @@ Attributes Resizing(std::array<int64_t, 2> size, NnAlignment alignment) {
 
 }  // namespace
 
-ValueId NnBuilder::Make(std::string_view op, absl::Span<const ValueId> operands,
-                        Attributes attributes) {
-  if (!status_.ok()) return {};
-  const NodeId node = lowering::NodeMaker(module_, graph_, anchor_, "nn::")
-                          .AddNode(op, operands, std::move(attributes), 1);
-  lowering::NodeView view(module_, node);
-  const Type type = lowering::InferNnType(view);
-  const ValueId result = module_.results(node)[0];
-  if (view.ok()) {
-    module_.SetType(result, module_.InternType(type));
-    view.ShapeOf(result);
-  }
-  if (view.ok()) return result;
-  status_ = absl::InvalidArgumentError(
-      absl::StrCat("in ", op, ", ", view.status().message()));
-  module_.EraseNode(node).IgnoreError();
-  return {};
+std::vector<ValueId> NnBuilder::Operation(std::string_view op,
+                                          absl::Span<const ValueId> operands,
+                                          Attributes attributes,
+                                          size_t result_count) {
+  if (!status_.ok()) return std::vector<ValueId>(result_count);
+  const NodeId node =
+      lowering::NodeMaker(module_, graph_, anchor_, "nn::")
+          .AddNode(op, operands, std::move(attributes), result_count);
+  status_ = lowering::TypeNewNnNode(module_, node);
+  if (!status_.ok()) return std::vector<ValueId>(result_count);
+  return {module_.results(node).begin(), module_.results(node).end()};
+}
+
+ValueId NnBuilder::Quantize(ValueId x, ElementType to,
+                            Quantization quantization) {
+  Type type;
+  type.element = to;
+  type.quantization = std::move(quantization);
+  return Make("Quantize", {x}, {{"to", module_.InternType(type)}});
 }
 
 ValueId NnBuilder::Input(std::string_view name, const Type& type) {

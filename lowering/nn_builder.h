@@ -1,5 +1,5 @@
 // Builds graphs of the nn:: dialect, in which tensors have names and operations
-// do not. docs/tflite.md lists its operations.
+// do not. docs/lowering.md lists its operations.
 //
 //   NnBuilder b(module);
 //   ValueId x = b.Input("x", Type::Dense(ElementType::kFloat32, {1, 8, 8, 3}));
@@ -10,6 +10,7 @@
 #define NAMEKEEP_LOWERING_NN_BUILDER_H_
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -118,10 +119,23 @@ class NnBuilder {
   // The sizes of `x`, as int64.
   ValueId Shape(ValueId x) { return Make("Shape", {x}); }
 
+  // Between float32 and a quantised type.
+  ValueId Quantize(ValueId x, ElementType to, Quantization quantization);
+  ValueId Dequantize(ValueId x) { return Make("Dequantize", {x}); }
+
+  // Any operation that has no regions, as in
+  // `Operation("Gather", {x, indices}, {{"axis", 1}})`.
+  using Attributes = std::vector<std::pair<std::string_view, AttributeValue>>;
+  std::vector<ValueId> Operation(std::string_view op,
+                                 absl::Span<const ValueId> operands,
+                                 Attributes attributes = {},
+                                 size_t result_count = 1);
+
  private:
-  ValueId Make(
-      std::string_view op, absl::Span<const ValueId> operands,
-      std::vector<std::pair<std::string_view, AttributeValue>> attributes = {});
+  ValueId Make(std::string_view op, absl::Span<const ValueId> operands,
+               Attributes attributes = {}) {
+    return Operation(op, operands, std::move(attributes))[0];
+  }
 
   Module& module_;
   GraphId graph_;

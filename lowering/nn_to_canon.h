@@ -10,10 +10,10 @@
 namespace namekeep {
 
 // Lowers every graph from nn:: to canon::, in which layouts, broadcasts and the
-// interface are explicit; docs/tflite.md has the table.
+// interface are explicit; docs/lowering.md has the table.
 //
-// Every tensor keeps its id, name and element type. New values are unnamed, but
-// for that of a Pull, which shares its input's name.
+// Every named tensor keeps its id, name and element type. New values are
+// unnamed, but for that of a Pull, which shares its input's name.
 //
 // An unnamed input or output is refused before any edit. Any other error names
 // the operation and the tensor, and leaves the module partly lowered.

@@ -9,12 +9,13 @@
 
 namespace namekeep {
 
-// Lowers every graph from tfl:: to nn::; docs/tflite.md lists the operators.
+// Lowers every graph from tfl:: to nn::; docs/lowering.md lists the operators.
 //
 // Where an operator becomes several, the last result is the tensor itself, with
 // its id and name, and new ones are named after it, as in "conv1/Add".
 // Constants keep their names. A dynamic size of an input gets a symbol, such as
-// "batch".
+// "batch". A quantised operator computes between a Dequantize and a Quantize,
+// in values that have no names. Variables become inputs and outputs.
 //
 // What is not supported is refused in one message, before any edit. Any other
 // error names the operator and the tensor, and leaves the module partly

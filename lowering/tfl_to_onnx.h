@@ -1,6 +1,7 @@
 #ifndef NAMEKEEP_LOWERING_TFL_TO_ONNX_H_
 #define NAMEKEEP_LOWERING_TFL_TO_ONNX_H_
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,6 +19,8 @@ struct TflToOnnxOptions {
   std::optional<std::string> signature;
   // Gives inputs and outputs the names that the signature has for them.
   bool from_signature = false;
+  // Absent, it is the first from 17 on that has what the model needs.
+  std::optional<size_t> opset = std::nullopt;
 };
 
 // All that `namekeep convert` does between reading TFLite and writing ONNX: it

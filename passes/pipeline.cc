@@ -15,8 +15,10 @@
 namespace namekeep {
 namespace {
 
-absl::StatusOr<PassResult> RunOne(Pass& pass, Module& module, bool verify,
+absl::StatusOr<PassResult> RunOne(Pass& pass, Module& module,
+                                  const PipelineOptions& options,
                                   double& seconds) {
+  const bool verify = options.verify;
   const auto blame = [&](absl::StatusCode code, std::string_view what,
                          std::string_view why) {
     return absl::Status(code,
@@ -29,6 +31,7 @@ absl::StatusOr<PassResult> RunOne(Pass& pass, Module& module, bool verify,
   seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start)
           .count();
+  if (!result.ok() && !options.names_failing_pass) return result;
   if (!result.ok()) {
     return blame(result.status().code(),
                  " failed: ", result.status().message());
@@ -64,7 +67,7 @@ absl::StatusOr<PassResult> Pipeline::Run(Module& module) {
   for (const std::unique_ptr<Pass>& pass : passes_) {
     double seconds = 0;
     absl::StatusOr<PassResult> result =
-        RunOne(*pass, module, options_.verify, seconds);
+        RunOne(*pass, module, options_, seconds);
     if (!result.ok()) return result;
     if (options_.after_pass) options_.after_pass(*pass, module, seconds);
     internal::Accumulate(module, *std::move(result), total);

@@ -21,6 +21,8 @@ struct PipelineOptions {
   // time.
   std::function<void(const Pass&, const Module&, double seconds)> after_pass =
       nullptr;
+  // Without this, a pass's own error comes back as it is.
+  bool names_failing_pass = true;
 };
 
 // Runs passes in order and stops at the first that fails, naming it. The edits

@@ -51,12 +51,13 @@ absl::Status CheckConversion(const ConvertOptions& given, bool draws,
                                       CiteOption("around", "NAME"));
   }
   if (lowers || (!given.lowering.from_signature &&
-                 !given.lowering.signature.has_value())) {
+                 !given.lowering.signature.has_value() &&
+                 !given.lowering.opset.has_value())) {
     return absl::OkStatus();
   }
-  return absl::InvalidArgumentError(CiteOption("from-signature") + " and " +
-                                    CiteOption("signature") +
-                                    " are only for TFLite or Circle to ONNX");
+  return absl::InvalidArgumentError(
+      CiteOption("from-signature") + ", " + CiteOption("signature") + " and " +
+      CiteOption("opset") + " are only for TFLite or Circle to ONNX");
 }
 
 }  // namespace

@@ -193,6 +193,14 @@ PassRequest RequestKeepEntry() {
           }};
 }
 
+PassRequest RequestCanonToOnnx() {
+  const auto opset = std::make_shared<std::optional<size_t>>();
+  return {{NumberOption("opset", 0, *opset, "As for `convert`")},
+          [opset](PassContext& context) {
+            return CanonToOnnxPass(*opset).Run(context.module);
+          }};
+}
+
 struct Registration {
   PassRequest Request() const {
     PassRequest made = request();
@@ -228,8 +236,7 @@ constexpr Registration kRegistry[] = {
      RequestPlain<TflToNnPass>},
     {"nn-to-canon", "Make layouts, broadcasts and the interface explicit",
      RequestPlain<NnToCanonPass>},
-    {"canon-to-onnx", "Lower the canon:: dialect to ONNX",
-     RequestPlain<CanonToOnnxPass>},
+    {"canon-to-onnx", "Lower the canon:: dialect to ONNX", RequestCanonToOnnx},
 };
 
 }  // namespace

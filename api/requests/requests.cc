@@ -49,6 +49,9 @@ Options OptionsOf(ConvertOptions& target) {
                  "Give ONNX's inputs and outputs the signature's names"),
       TextOption("signature", "KEY", target.lowering.signature,
                  "Lower the graph of this signature, and not the first"),
+      NumberOption(
+          "opset", 0, target.lowering.opset,
+          "ONNX's, from 14 to 23; the default is 17, or what the model needs"),
       TextOption("around", "NAME", target.around,
                  "Draw only the part near the values and nodes of this name"),
       NumberOption("depth", 0, target.depth,

@@ -19,6 +19,55 @@ void ModuleSurgery::SwapResults(Module& module, ValueId a, ValueId b) {
   ++module.revision_;
 }
 
+void ModuleSurgery::Revive(Module& module,
+                           const IdVector<ValueId, ValueId>& heirs) {
+  for (const ValueId value : heirs.ids()) {
+    if (!heirs[value].valid()) continue;
+    module.values_[heirs[value]] = std::exchange(module.values_[value], {});
+    module.values_[value].kind = ValueKind::kErased;
+    ++module.revision_;
+  }
+  const auto succeed = [&](ValueId& value) {
+    if (heirs.GetOrDefault(value).valid()) value = heirs[value];
+  };
+  for (const UseId use : module.use_ids()) succeed(module.use_values_[use]);
+  for (ValueId& value : module.results_) succeed(value);
+  for (const GraphId graph : module.graph_ids()) {
+    GraphRecord& record = module.graphs_[graph];
+    for (auto* list : {&record.inputs, &record.initializers, &record.storage}) {
+      for (ValueId& value : *list) succeed(value);
+    }
+  }
+}
+
+void ModuleSurgery::Extend(Module& module, NodeId node,
+                           absl::Span<const ValueId> operands,
+                           size_t result_count) {
+  // A node's slots lie side by side, so they all move.
+  SmallList<ValueId> all(module.operands(node).begin(),
+                         module.operands(node).end());
+  for (size_t i = 0; i < all.size(); ++i)
+    module.DropUse(module.operand_use(node, i));
+  all.insert(all.end(), operands.begin(), operands.end());
+  NodeRecord& record = module.nodes_[node];
+  record.first_operand = static_cast<uint32_t>(module.uses_.size());
+  record.operand_count = static_cast<uint32_t>(all.size());
+  for (const ValueId value : all)
+    module.NewUse(UseKind::kOperand, node.index(), value);
+
+  all.assign(module.results(node).begin(), module.results(node).end());
+  for (size_t i = 0; i < result_count; ++i) {
+    const ValueId result =
+        module.NewValue(ValueKind::kResult, module.graph(node), NameId());
+    module.values_[result].producer = node;
+    module.values_[result].result_index = static_cast<uint32_t>(all.size());
+    all.push_back(result);
+  }
+  record.first_result = static_cast<uint32_t>(module.results_.size());
+  record.result_count = static_cast<uint32_t>(all.size());
+  module.results_.insert(module.results_.end(), all.begin(), all.end());
+}
+
 void ModuleSurgery::InitializersToNodes(Module& module, GraphId graph,
                                         std::string_view kind) {
   const NodeId first = module.graphs_[graph].first_node;

@@ -1,12 +1,14 @@
 #ifndef NAMEKEEP_IR_CORE_MODULE_SURGERY_H_
 #define NAMEKEEP_IR_CORE_MODULE_SURGERY_H_
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <variant>
 
 #include "absl/functional/function_ref.h"
+#include "absl/types/span.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 
@@ -44,16 +46,19 @@ class ModuleSurgery {
   // For a use that only describes its value.
   static void DropUse(Module& module, UseId use) { module.DropUse(use); }
 
-  // Whether any node, erased ones too, has had that kind.
-  static bool HasHadKind(const Module& module, std::string_view kind) {
-    return module.symbols_.Find(kind).valid();
-  }
-
   // The rest are for a lowering, in which a value keeps its id, and so its
   // name, its uses and its place in a name map, while what defines it changes.
 
   // Both must be results in one graph. Each takes the other's place.
   static void SwapResults(Module& module, ValueId a, ValueId b);
+
+  // Each value that has an heir hands it all that it is and has, and is erased.
+  // An heir must be an erased value, and what it succeeds must not be tied.
+  static void Revive(Module& module, const IdVector<ValueId, ValueId>& heirs);
+
+  // Appends operands, and results that have no names.
+  static void Extend(Module& module, NodeId node,
+                     absl::Span<const ValueId> operands, size_t result_count);
 
   // Each initializer that is no input becomes the result of a node of `kind`,
   // at the start of the graph, with the data in the attribute "value".
@@ -68,6 +73,12 @@ class ModuleSurgery {
   static void ScratchToInitializers(
       Module& module, GraphId graph,
       absl::FunctionRef<TensorId(ValueId)> data_of);
+
+  // Lets a node pass through to another dialect.
+  static void ChangeKind(Module& module, NodeId node, std::string_view kind) {
+    SetKind(module, node, kind);
+    ++module.revision_;
+  }
 
   // Makes `root` the main graph, and erases every other.
   static void KeepOnlyRoot(Module& module, GraphId root);

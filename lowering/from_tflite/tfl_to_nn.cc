@@ -3,21 +3,21 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/match.h"
 #include "namekeep/ir/core/module_surgery.h"
-#include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/escape.h"
-#include "namekeep/ir/ids.h"
 #include "namekeep/ir/name_allocator.h"
-#include "namekeep/ir/types.h"
-#include "namekeep/lowering/from_tflite/known_integers.h"
-#include "namekeep/lowering/from_tflite/tfl_operators.h"
-#include "namekeep/lowering/from_tflite/tfl_support.h"
-#include "namekeep/lowering/nn_builder.h"
-#include "namekeep/lowering/nodes/node_view.h"
-#include "namekeep/lowering/nodes/rewriting.h"
-#include "namekeep/lowering/nodes/shapes.h"
+#include "namekeep/lowering/driver/conversion.h"
+#include "namekeep/lowering/driver/derived_names.h"
+#include "namekeep/lowering/from_tflite/tfl_rules.h"
+#include "namekeep/lowering/from_tflite/unsupported.h"
+#include "namekeep/lowering/from_tflite/variables.h"
+#include "namekeep/lowering/nodes/inference.h"
 #include "namekeep/support/status_macros.h"
 
 namespace namekeep {
@@ -25,6 +25,7 @@ namespace {
 
 using lowering::NodeView;
 using lowering::Shape;
+using lowering::Values;
 
 void NameDynamicSizes(Module& module, GraphId graph) {
   NameAllocator allocator(module.names());
@@ -32,7 +33,7 @@ void NameDynamicSizes(Module& module, GraphId graph) {
     allocator.Reserve(module.name_id(dim));
   }
   for (const ValueId input : module.inputs(graph)) {
-    if (!module.type(input).valid() || module.data(input).valid()) continue;
+    if (!module.type(input).valid()) continue;
     Type type = module.type_info(module.type(input));
     for (size_t i = 0; type.shape.has_value() && i < type.shape->size(); ++i) {
       Dim& dim = (*type.shape)[i];
@@ -69,30 +70,109 @@ void CheckConstants(NodeView& old) {
   }
 }
 
-// Old files give the shape of a scalar wherever they do not know it.
-void ForgetScalarShape(Module& module, ValueId value) {
+// Drops what files are known to state wrongly. An old one gives the shape of a
+// scalar wherever it does not know it, and one that has no signature for a
+// tensor gives 1, or any size, for what is dynamic.
+void Distrust(Module& module, ValueId value, const Shape& inferred) {
   if (!value.valid() || !module.type(value).valid()) return;
   Type type = module.type_info(module.type(value));
-  if (!type.shape.has_value() || !type.shape->empty()) return;
-  type.shape.reset();
+  if (type.element == ElementType::kComplex64) type = Type();
+  if (type.shape.has_value() && type.shape->empty()) type.shape.reset();
+  if (type.shape.has_value() && lowering::IsFixed(*type.shape) &&
+      lowering::Agree(*type.shape, inferred)) {
+    for (size_t i = 0; i < inferred.size(); ++i) {
+      if (!inferred[i].size.has_value()) (*type.shape)[i] = Dim();
+    }
+  }
   module.SetType(value, module.InternType(type));
 }
 
-ValueId LowerOperator(Module& module, NodeView& old,
-                      lowering::KnownIntegers& known) {
-  ForgetScalarShape(module, old.Result());
-  CheckConstants(old);
-  const size_t first = module.node_ids().size();
-  NnBuilder builder(module, old.node());
-  const ValueId result = lowering::FindTflLowering(module.kind(old.node()))(
-      {module, old, builder, known});
-  if (!builder.status().ok()) old.Fail(builder.status().message());
-  for (size_t node = first; old.ok() && node < module.node_ids().size();
-       ++node) {
-    known.Evaluate(NodeId(node));
+// What a loop carries has the sizes that it starts with and that the body
+// states too.
+void TypeLoopInputs(Module& module, NodeView& loop) {
+  const Values inputs =
+      lowering::Copied(module.inputs(module.regions(loop.node())[0]));
+  for (size_t i = 2; i < inputs.size() && loop.ok(); ++i) {
+    const ValueId start = loop.Operand(i);
+    Type type = module.type(inputs[i]).valid()
+                    ? module.type_info(module.type(inputs[i]))
+                    : Type();
+    Shape shape = loop.ShapeOf(start);
+    for (size_t axis = 0;
+         type.shape.has_value() && type.shape->size() == shape.size() &&
+         axis < shape.size();
+         ++axis) {
+      if (!shape[axis].size.has_value() ||
+          !(shape[axis] == (*type.shape)[axis]))
+        shape[axis] = Dim();
+    }
+    if (type.element == ElementType::kUnknown)
+      type.element = loop.ElementOf(start);
+    type.shape = shape;
+    module.SetType(inputs[i], module.InternType(type));
   }
-  return result;
 }
+
+class OperatorLowering {
+ public:
+  explicit OperatorLowering(Module& module) : module_(module), known_(module) {}
+
+  Values Lower(NodeView& old) {
+    CheckConstants(old);
+    if (module_.dialect(old.node()) != "nn") return Rewrite(old);
+    const std::vector<Type> types =
+        InferTypes(old, *lowering::FindNnOperation(module_.op(old.node())));
+    for (size_t i = 0; i < types.size(); ++i)
+      Distrust(module_, module_.results(old.node())[i], *types[i].shape);
+    if (TypeNnNode(module_, old) != nullptr) known_.Evaluate(old.node());
+    return {};
+  }
+
+  // The next step must be free to move the wrapper, and so these stay unnamed.
+  bool IsWrapped(ValueId value) const {
+    return is_wrapped_.GetOrDefault(value);
+  }
+
+ private:
+  Values Rewrite(NodeView& old) {
+    const lowering::TflRule& rule = *lowering::FindTflRule(module_, old.node());
+    const size_t first = module_.value_ids().size();
+    lowering::TflOperator op(module_, old.node(), known_, rule.scaling);
+    if (!module_.regions(old.node()).empty()) op.Fail("it may have no blocks");
+    const lowering::Terms terms =
+        old.ok() ? rule.lower(op).terms : lowering::Terms();
+    Values fresh;
+    absl::flat_hash_set<ValueId> given;
+    for (size_t i = 0; i < terms.size(); ++i) {
+      lowering::Term term = op.Finish(i, terms[i], rule.state_count == 0);
+      if (term.id().index() < first || !given.insert(term.id()).second)
+        term = term.Apply("Identity");
+      if (i < op.result_count())
+        Distrust(module_, module_.results(old.node())[i], term.shape());
+      fresh.push_back(term.id());
+    }
+    if (!op.ok()) old.Fail(op.status().message());
+    MarkIfWrapped(first);
+    return fresh;
+  }
+
+  void MarkIfWrapped(size_t first) {
+    bool is_wrapped = false;
+    for (size_t i = first; i < module_.value_ids().size(); ++i) {
+      const NodeId node = module_.is_erased(ValueId(i))
+                              ? NodeId()
+                              : module_.producer(ValueId(i));
+      is_wrapped |= node.valid() && (module_.op(node) == "Quantize" ||
+                                     module_.op(node) == "Dequantize");
+    }
+    for (size_t i = first; is_wrapped && i < module_.value_ids().size(); ++i)
+      is_wrapped_.Grow(ValueId(i)) = true;
+  }
+
+  Module& module_;
+  lowering::KnownIntegers known_;
+  IdVector<ValueId, bool> is_wrapped_;
+};
 
 }  // namespace
 
@@ -100,19 +180,28 @@ absl::StatusOr<PassResult> TflToNnPass::Run(Module& module) {
   NK_RETURN_IF_ERROR(lowering::CheckTflIsSupported(module));
   const uint64_t revision = module.revision();
   const size_t first_new = module.value_ids().size();
-  PassResult result;
-
-  lowering::KnownIntegers known(module);
-  for (const GraphId graph : module.root_graphs()) {
-    NameDynamicSizes(module, graph);
+  for (const GraphId graph : module.graph_ids()) {
+    if (module.is_erased(graph)) continue;
     internal::ModuleSurgery::ScratchToInitializers(
         module, graph,
         [&](ValueId value) { return DataIfEmpty(module, value); });
-    NK_RETURN_IF_ERROR(lowering::LowerNodes(
-        module, graph, "nn",
-        [&](NodeView& old) { return LowerOperator(module, old, known); }));
   }
-  lowering::NameIntermediates(module, first_new, "");
+  OperatorLowering operators(module);
+  for (const GraphId root : module.root_graphs()) {
+    NK_RETURN_IF_ERROR(lowering::MakeStateExplicit(module, root));
+    NameDynamicSizes(module, root);
+    NK_RETURN_IF_ERROR(lowering::Convert(
+        module, root,
+        {"nn::Identity", [&](NodeView& old) { TypeLoopInputs(module, old); },
+         [&](NodeView& old) { return operators.Lower(old); }}));
+  }
+  lowering::NameIntermediates(
+      module,
+      [&](ValueId value) {
+        return value.index() >= first_new && !operators.IsWrapped(value);
+      },
+      "");
+  PassResult result;
   result.changed = module.revision() != revision;
   return result;
 }

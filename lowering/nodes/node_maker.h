@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "absl/types/span.h"
 #include "namekeep/ir/attribute.h"
 #include "namekeep/ir/ids.h"
@@ -16,6 +17,7 @@
 namespace namekeep::lowering {
 
 using Attributes = std::vector<std::pair<std::string_view, AttributeValue>>;
+using Values = absl::InlinedVector<ValueId, 4>;
 
 // Adds nodes of one dialect to a graph, with no check.
 class NodeMaker {
@@ -28,10 +30,13 @@ class NodeMaker {
   NodeId AddNode(std::string_view op, absl::Span<const ValueId> operands,
                  Attributes attributes, size_t result_count);
 
-  // Returns the only result, which has no name and no type.
+  // Returns the only result, which has no name.
   ValueId Add(std::string_view op, absl::Span<const ValueId> operands,
-              Attributes attributes = {}) {
-    return module_.results(AddNode(op, operands, std::move(attributes), 1))[0];
+              Attributes attributes = {}, TypeId type = TypeId()) {
+    const ValueId result =
+        module_.results(AddNode(op, operands, std::move(attributes), 1))[0];
+    module_.SetType(result, type);
+    return result;
   }
 
  private:
@@ -41,11 +46,15 @@ class NodeMaker {
   std::string_view dialect_;
 };
 
-Type TensorType(ElementType element, Shape shape);
+// A copy, since any edit may move the module's own list.
+inline Values Copied(absl::Span<const ValueId> values) {
+  return {values.begin(), values.end()};
+}
 
-// A tensor of rank 0 with the number of that type which is nearest to `number`.
-// Invalid unless the type is float32, float64, int32 or int64.
-TensorId AddScalar(Module& module, ElementType element, double number);
+// Whether `value` has no name, so that it need not outlive its readers, and is
+// a result of that kind of node.
+bool IsUnnamedResultOf(const Module& module, ValueId value,
+                       std::string_view kind);
 
 }  // namespace namekeep::lowering
 

@@ -41,6 +41,11 @@ class NodeView {
   ValueId Operand(size_t index);
   ValueId Result();
 
+  // Blames the first operand and that one.
+  void FailOnBoth(size_t other, std::string_view why) {
+    Fail(Describe(Operand(0)), " and ", Describe(Operand(other)), " ", why);
+  }
+
   // As in `"x" (float32[1,3])`.
   std::string Describe(ValueId value) const;
 

@@ -1,19 +1,38 @@
 #ifndef NAMEKEEP_LOWERING_NODES_RULE_TABLE_H_
 #define NAMEKEEP_LOWERING_NODES_RULE_TABLE_H_
 
-#include <cstddef>
+#include <initializer_list>
 #include <string_view>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/types/span.h"
 
 namespace namekeep::lowering {
 
-// The entry of `rules` whose `op` is that one, or null.
-template <typename Rule, size_t kCount>
-const Rule* FindRule(const Rule (&rules)[kCount], std::string_view op) {
-  for (const Rule& rule : rules) {
-    if (rule.op == op) return &rule;
+// Finds the rows of constant tables by a name. The first row of a name wins.
+template <typename Rule>
+class RuleTable {
+ public:
+  template <typename NameOf>
+  RuleTable(std::initializer_list<absl::Span<const Rule>> tables,
+            NameOf name_of) {
+    for (const absl::Span<const Rule> table : tables) {
+      for (const Rule& rule : table) rules_.try_emplace(name_of(rule), &rule);
+    }
+    rules_.erase("");
   }
-  return nullptr;
-}
+  RuleTable(std::initializer_list<absl::Span<const Rule>> tables)
+      : RuleTable(tables, [](const Rule& rule) { return rule.op; }) {}
+
+  // Null if there is none.
+  const Rule* Find(std::string_view name) const {
+    const auto found = rules_.find(name);
+    return found != rules_.end() ? found->second : nullptr;
+  }
+
+ private:
+  absl::flat_hash_map<std::string_view, const Rule*> rules_;
+};
 
 }  // namespace namekeep::lowering
 

@@ -1,19 +1,22 @@
 #include "namekeep/lowering/to_canon/canon_operations.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <numeric>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "absl/functional/function_ref.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "absl/types/span.h"
-#include "namekeep/ir/attribute.h"
-#include "namekeep/lowering/nodes/nn_types.h"
-#include "namekeep/lowering/nodes/node_maker.h"
+#include "namekeep/ir/core/module_surgery.h"
+#include "namekeep/lowering/nodes/elements.h"
+#include "namekeep/lowering/nodes/inference.h"
 #include "namekeep/lowering/nodes/rule_table.h"
-#include "namekeep/lowering/nodes/shapes.h"
+#include "namekeep/lowering/nodes/shape_rules.h"
 
 namespace namekeep::lowering {
 namespace {
@@ -22,79 +25,107 @@ namespace {
 constexpr std::string_view kFeature = "NCHW";
 
 // An nn:: operation that is being replaced, and the means to replace it.
-struct Operation {
+struct NnNode {
   Module& module;
   NodeView& view;
-  const Type& type;
-  std::string_view counterpart;  // Its chief node's, in canon::.
+  const Operation& operation;
+  const Type type;
 
   ValueId In(size_t index) const { return view.Operand(index); }
 
   ValueId Add(std::string_view op, absl::Span<const ValueId> operands,
+              const Type& result, Attributes attributes = {}) const {
+    return NodeMaker(module, module.graph(view.node()), view.node(), "canon::")
+        .Add(op, operands, std::move(attributes), module.InternType(result));
+  }
+  ValueId Add(std::string_view op, absl::Span<const ValueId> operands,
               Shape shape, Attributes attributes = {}) const {
-    const ValueId result =
-        NodeMaker(module, module.graph(view.node()), view.node(), "canon::")
-            .Add(op, operands, std::move(attributes));
-    module.SetType(
-        result, module.InternType(TensorType(type.element, std::move(shape))));
-    return result;
+    return Add(op, operands, TensorType(type.element, std::move(shape)),
+               std::move(attributes));
   }
 
   Attributes Copy(std::initializer_list<std::string_view> names) const {
     Attributes copies;
     for (const std::string_view name : names) {
-      if (const AttributeValue* value =
-              module.FindAttribute(view.node(), name)) {
+      if (const AttributeValue* value = module.FindAttribute(view.node(), name))
         copies.emplace_back(name, *value);
-      }
     }
     return copies;
   }
 
+  // Where `x` was dequantised for this, the integers are what moves. A runtime
+  // can then fold that, and fuse the dequantising with the layer.
+  ValueId Permute(std::string_view op, ValueId x, const Integers& order,
+                  Attributes attributes) const {
+    const Shape shape = Permuted(view.ShapeOf(x), order);
+    if (IsUnnamedResultOf(module, x, "canon::Dequantize") &&
+        !std::is_sorted(order.begin(), order.end())) {
+      NodeView dequantize(module, module.producer(x));
+      Type stored = QuantizedType(dequantize);
+      if (dequantize.ok() && !stored.quantization->has_blocks()) {
+        Quantization& given = *stored.quantization;
+        if (given.scales.size() > 1)
+          given.axis =
+              std::find(order.begin(), order.end(), given.axis) - order.begin();
+        stored.shape = shape;
+        return Add(
+            "Dequantize",
+            {Add(op, {dequantize.Operand(0)}, stored, std::move(attributes))},
+            shape);
+      }
+    }
+    return Add(op, {x}, shape, std::move(attributes));
+  }
+
   ValueId Encode(std::string_view op, ValueId x, std::string_view from,
                  std::string_view to) const {
-    return Add(op, {x}, Permuted(view.ShapeOf(x), *OrderBetween(from, to)),
-               {{"layout", from}});
+    return Permute(op, x, *OrderBetween(from, to), {{"layout", from}});
   }
 
   // The counterpart, between the first input's encode and the result's decode.
   ValueId OnFeature(std::string_view layout,
                     absl::FunctionRef<ValueId()> make_filter,
                     Attributes attributes) const {
-    std::vector<ValueId> operands = {
-        Encode("FeatureEncode", In(0), layout, kFeature)};
-    if (const ValueId filter = make_filter(); filter.valid()) {
-      operands.push_back(filter);
-    }
+    Values operands = Copied(module.operands(view.node()));
+    operands[0] = Encode("FeatureEncode", In(0), layout, kFeature);
+    if (const ValueId filter = make_filter(); filter.valid())
+      operands[1] = filter;
     const ValueId feature =
-        Add(counterpart, operands,
+        Add(operation.canon(), operands,
             Permuted(*type.shape, *OrderBetween(layout, kFeature)),
             std::move(attributes));
     return Add("FeatureDecode", {feature}, *type.shape, {{"layout", layout}});
   }
 };
 
-using Op = const Operation&;
+using Op = const NnNode&;
 
 ValueId NoFilter() { return {}; }
 
-ValueId OneToOne(Op op) {
-  return op.Add(op.counterpart,
-                op.view.operand_count() > 0 ? std::vector{op.In(0)}
-                                            : std::vector<ValueId>(),
-                *op.type.shape,
-                op.Copy({"value", "min", "max", "alpha", "to", "order",
-                         "before", "after", "begin", "end", "steps"}));
+// Before a decode, for the same reason.
+ValueId Quantize(Op op) {
+  if (!IsUnnamedResultOf(op.module, op.In(0), "canon::FeatureDecode") ||
+      op.type.quantization->scales.size() > 1)
+    return {};
+  NodeView decode(op.module, op.module.producer(op.In(0)));
+  Type encoded = op.type;
+  encoded.shape = decode.ShapeOf(decode.Operand(0));
+  const Attributes layout = {{"layout", decode.Text("layout")}};
+  if (!decode.ok()) return {};
+  return op.Add(
+      "FeatureDecode",
+      {op.Add("Quantize", {decode.Operand(0)}, encoded, op.Copy({"to"}))},
+      op.type, layout);
 }
 
-int64_t AxisOf(Op op) {
-  return static_cast<int64_t>(
-      op.view.Axis(op.view.Int("axis"), op.type.shape->size()));
-}
-
-ValueId Softmax(Op op) {
-  return op.Add(op.counterpart, {op.In(0)}, *op.type.shape,
-                {{"axis", AxisOf(op)}});
+ValueId Transpose(Op op) {
+  if (!IsUnnamedResultOf(op.module, op.In(0), "canon::Dequantize")) return {};
+  NodeView dequantize(op.module, op.module.producer(op.In(0)));
+  if (!dequantize.HasOperand(0) ||
+      !op.module.data(dequantize.Operand(0)).valid())
+    return {};
+  return op.Permute(op.operation.canon(), op.In(0), op.view.Ints("order"),
+                    op.Copy({"order"}));
 }
 
 ValueId FixedReshape(Op op, ValueId x, const Shape& shape) {
@@ -104,48 +135,48 @@ ValueId FixedReshape(Op op, ValueId x, const Shape& shape) {
 ValueId Reshape(Op op) { return FixedReshape(op, op.In(0), *op.type.shape); }
 
 // `other` gives the sizes that are dynamic.
-ValueId Broadcasted(Op op, ValueId x, ValueId other) {
-  const Shape& wanted = *op.type.shape;
+ValueId Broadcasted(Op op, ValueId x, ValueId other, const Shape& wanted) {
   Shape shape = op.view.ShapeOf(x);
   if (shape.size() < wanted.size()) {
-    shape.insert(shape.begin(), wanted.size() - shape.size(), Dim::Fixed(1));
-    x = FixedReshape(op, x, shape);
+    Integers added(wanted.size() - shape.size());
+    std::iota(added.begin(), added.end(), 0);
+    shape.insert(shape.begin(), added.size(), Dim::Fixed(1));
+    x = IsFixed(shape) ? FixedReshape(op, x, shape)
+                       : op.Add("Unsqueeze", {x}, shape, {{"axes", added}});
   }
   if (shape == wanted) return x;
   return op.Add("TensorBroadcast",
-                IsFixed(wanted) ? std::vector{x} : std::vector{x, other},
-                wanted, {{"shape", SizesOf(wanted)}});
+                IsFixed(wanted) ? Values{x} : Values{x, other}, wanted,
+                {{"shape", SizesOf(wanted)}});
 }
 
 ValueId Elementwise(Op op) {
-  const ValueId left = Broadcasted(op, op.In(0), op.In(1));
-  const ValueId right = Broadcasted(op, op.In(1), op.In(0));
-  return op.Add(op.counterpart, {left, right}, *op.type.shape);
+  const Shape shape = BroadcastShape(op.view);
+  const ValueId left = Broadcasted(op, op.In(0), op.In(1), shape);
+  const ValueId right = Broadcasted(op, op.In(1), op.In(0), shape);
+  return op.Add(op.operation.canon(), {left, right}, shape);
 }
 
 ValueId Concat(Op op) {
-  const int64_t axis = AxisOf(op);
+  const size_t axis = op.view.Axis(op.view.Int("axis"), op.type.shape->size());
   ValueId joined = op.In(0);
   for (size_t i = 1; i < op.view.operand_count(); ++i) {
-    const Shape sizes = {
-        op.view.ShapeOf(joined,
-                        op.type.shape->size())[static_cast<size_t>(axis)],
-        op.view.ShapeOf(op.In(i))[static_cast<size_t>(axis)]};
+    const Shape sizes = {op.view.ShapeOf(joined, op.type.shape->size())[axis],
+                         op.view.ShapeOf(op.In(i))[axis]};
     Shape shape = *op.type.shape;
-    shape[static_cast<size_t>(axis)] =
+    shape[axis] =
         IsFixed(sizes) ? Dim::Fixed(*sizes[0].size + *sizes[1].size) : Dim();
-    joined =
-        op.Add(op.counterpart, {joined, op.In(i)}, shape, {{"axis", axis}});
+    joined = op.Add(op.operation.canon(), {joined, op.In(i)}, shape,
+                    {{"axis", static_cast<int64_t>(axis)}});
   }
   return joined;
 }
 
-ValueId Mean(Op op) {
-  return op.Add(
-      op.counterpart, {op.In(0)}, *op.type.shape,
-      {{"func", std::string_view("Mean")},
-       {"axes", MeanAxes(op.view)},
-       {"keep_dims", int64_t{op.view.Int("keep_dims") != 0 ? 1 : 0}}});
+ValueId Reduce(Op op) {
+  return op.Add(op.operation.canon(), {op.In(0)}, *op.type.shape,
+                {{"func", absl::StripPrefix(op.operation.names.nn, "Reduce")},
+                 {"axes", AxesOf(op.view, SameShape(op.view).size())},
+                 {"keep_dims", op.view.Int("keep_dims") != 0 ? 1 : 0}});
 }
 
 ValueId Conv(Op op) {
@@ -166,7 +197,7 @@ ValueId DepthwiseConv(Op op) {
 
 ValueId Pool(Op op) {
   Attributes attributes = op.Copy({"window", "strides", "pads"});
-  if (op.counterpart == "AvgPool2D") {
+  if (op.operation.canon() == "AvgPool2D") {
     attributes.emplace_back(
         "convention",
         std::string_view(op.view.Int("counts_padding", 0) != 0 ? "Full"
@@ -180,62 +211,64 @@ ValueId Resize(Op op) {
 }
 
 ValueId FullyConnected(Op op) {
-  const Attributes by_rows = {{"layout", std::string_view("HW")}};
-  const ValueId left =
+  const Attributes by_rows = {{"layout", "HW"}};
+  Values operands = Copied(op.module.operands(op.view.node()));
+  operands[0] =
       op.Add("MatrixEncode", {op.In(0)}, op.view.ShapeOf(op.In(0)), by_rows);
-  const ValueId right = op.Encode("MatrixEncode", op.In(1), "WH", "HW");
+  operands[1] = op.Encode("MatrixEncode", op.In(1), "WH", "HW");
   return op.Add("MatrixDecode",
-                {op.Add(op.counterpart, {left, right}, *op.type.shape)},
+                {op.Add(op.operation.canon(), operands, *op.type.shape)},
                 *op.type.shape, by_rows);
 }
 
-struct Rule {
+struct NnRule {
   std::string_view op;
-  std::string_view counterpart;
-  ValueId (*lower)(Op);
+  ValueId (*lower)(Op);  // It may return the invalid id, to pass through.
 };
 
-constexpr Rule kRules[] = {
-    {"Add", "EltwiseAdd", Elementwise},
-    {"AveragePool2D", "AvgPool2D", Pool},
-    {"Cast", "Cast", OneToOne},
-    {"Clamp", "Clamp", OneToOne},
-    {"Concat", "TensorConcat", Concat},
-    {"Constant", "ConstGen", OneToOne},
-    {"Conv2D", "Conv2D", Conv},
-    {"DepthwiseConv2D", "DepthwiseConv2D", DepthwiseConv},
-    {"Div", "EltwiseDiv", Elementwise},
-    {"FullyConnected", "MatMul", FullyConnected},
-    {"HardSwish", "HardSwish", OneToOne},
-    {"Identity", "Forward", OneToOne},
-    {"LeakyRelu", "LeakyReLU", OneToOne},
-    {"Max", "EltwiseMax", Elementwise},
-    {"MaxPool2D", "MaxPool2D", Pool},
-    {"Mean", "TensorReduce", Mean},
-    {"Mul", "EltwiseMul", Elementwise},
-    {"PRelu", "EltwisePReLU", Elementwise},
-    {"Pad", "TensorConstantPad", OneToOne},
-    {"Reciprocal", "Reciprocal", OneToOne},
-    {"Relu", "ReLU", OneToOne},
-    {"Reshape", "FixedReshape", Reshape},
-    {"ResizeBilinear", "ResizeBilinear", Resize},
-    {"ResizeNearest", "ResizeNearest", Resize},
-    {"Shape", "TensorShape", OneToOne},
-    {"Sigmoid", "Sigmoid", OneToOne},
-    {"Slice", "TensorSlice", OneToOne},
-    {"Softmax", "TensorSoftmax", Softmax},
-    {"Sqrt", "Sqrt", OneToOne},
-    {"Sub", "EltwiseSub", Elementwise},
-    {"Tanh", "Tanh", OneToOne},
-    {"Transpose", "TensorTranspose", OneToOne},
-    {"TransposedConv2D", "TransposedConv2D", Conv},
+constexpr NnRule kNnRules[] = {
+    {"Add", Elementwise},
+    {"AveragePool2D", Pool},
+    {"Concat", Concat},
+    {"Conv2D", Conv},
+    {"DepthwiseConv2D", DepthwiseConv},
+    {"Div", Elementwise},
+    {"FullyConnected", FullyConnected},
+    {"Max", Elementwise},
+    {"MaxPool2D", Pool},
+    {"Mean", Reduce},
+    {"Mul", Elementwise},
+    {"PRelu", Elementwise},
+    {"Quantize", Quantize},
+    {"ReduceL2", Reduce},
+    {"ReduceMax", Reduce},
+    {"ReduceMin", Reduce},
+    {"ReduceProd", Reduce},
+    {"ReduceSum", Reduce},
+    {"Reshape", Reshape},
+    {"ResizeBilinear", Resize},
+    {"ResizeNearest", Resize},
+    {"Sub", Elementwise},
+    {"Transpose", Transpose},
+    {"TransposedConv2D", Conv},
 };
 
 }  // namespace
 
-ValueId LowerNnOperation(Module& module, NodeView& old, const Type& type) {
-  const Rule& rule = *FindRule(kRules, module.op(old.node()));
-  return rule.lower({module, old, type, rule.counterpart});
+Values LowerNnOperation(Module& module, NodeView& old,
+                        const Operation& operation) {
+  static const auto* const kRules = new RuleTable<NnRule>({kNnRules});
+  if (const NnRule* rule = kRules->Find(operation.names.nn)) {
+    const ValueId fresh = rule->lower(
+        {module, old, operation, module.type_info(module.type(old.Result()))});
+    if (fresh.valid()) return {fresh};
+  }
+  for (auto& [name, value] : PassedAttributes(old, operation)) {
+    if (name == "axis") module.SetAttribute(old.node(), name, std::move(value));
+  }
+  internal::ModuleSurgery::ChangeKind(
+      module, old.node(), absl::StrCat("canon::", operation.canon()));
+  return {};
 }
 
 }  // namespace namekeep::lowering

@@ -4,14 +4,12 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "namekeep/ir/core/module_surgery.h"
-#include "namekeep/ir/entities.h"
-#include "namekeep/ir/ids.h"
-#include "namekeep/ir/types.h"
-#include "namekeep/lowering/nodes/nn_types.h"
+#include "namekeep/ir/walk.h"
+#include "namekeep/lowering/driver/conversion.h"
+#include "namekeep/lowering/nodes/inference.h"
 #include "namekeep/lowering/nodes/node_maker.h"
-#include "namekeep/lowering/nodes/node_view.h"
-#include "namekeep/lowering/nodes/rewriting.h"
 #include "namekeep/lowering/to_canon/canon_operations.h"
 #include "namekeep/support/status_macros.h"
 
@@ -50,16 +48,24 @@ void AddPullsAndPushes(Module& module, GraphId graph) {
   }
 }
 
-absl::Status LowerGraph(Module& module, GraphId graph) {
-  NK_RETURN_IF_ERROR(lowering::LowerNodes(
-      module, graph, "canon", [&](lowering::NodeView& old) {
-        const Type type = lowering::InferNnType(old);
-        return old.ok() ? lowering::LowerNnOperation(module, old, type)
-                        : ValueId();
-      }));
-  internal::ModuleSurgery::InitializersToNodes(module, graph,
-                                               "canon::ConstGen");
-  if (!IsLowered(module, graph)) AddPullsAndPushes(module, graph);
+absl::Status LowerGraph(Module& module, GraphId root) {
+  const auto lower = [&](lowering::NodeView& old) {
+    const lowering::Operation* operation = module.dialect(old.node()) != "canon"
+                                               ? TypeNnNode(module, old)
+                                               : nullptr;
+    return operation != nullptr ? LowerNnOperation(module, old, *operation)
+                                : lowering::Values();
+  };
+  NK_RETURN_IF_ERROR(lowering::Convert(
+      module, root,
+      {"canon::Forward", [](lowering::NodeView& /*old*/) {}, lower}));
+  for (const WalkStep& step : Walk(module, root)) {
+    if (step.event == WalkStep::kLeaveGraph) {
+      internal::ModuleSurgery::InitializersToNodes(module, step.graph,
+                                                   "canon::ConstGen");
+    }
+  }
+  if (!IsLowered(module, root)) AddPullsAndPushes(module, root);
   return absl::OkStatus();
 }
 

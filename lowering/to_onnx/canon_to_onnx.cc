@@ -1,24 +1,28 @@
 #include "namekeep/lowering/canon_to_onnx.h"
 
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <utility>
+#include <variant>
+#include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
-#include "absl/types/span.h"
 #include "namekeep/converters/onnx/rules.h"
 #include "namekeep/ir/core/module_surgery.h"
-#include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/escape.h"
-#include "namekeep/ir/ids.h"
 #include "namekeep/ir/locator.h"
-#include "namekeep/ir/name_map.h"
 #include "namekeep/ir/remedy.h"
 #include "namekeep/ir/report/remarks.h"
 #include "namekeep/ir/walk.h"
-#include "namekeep/lowering/nodes/node_view.h"
-#include "namekeep/lowering/nodes/rewriting.h"
-#include "namekeep/lowering/to_onnx/implicit_steps.h"
-#include "namekeep/lowering/to_onnx/onnx_operators.h"
+#include "namekeep/lowering/driver/conversion.h"
+#include "namekeep/lowering/driver/derived_names.h"
+#include "namekeep/lowering/nodes/shape_rules.h"
+#include "namekeep/lowering/to_onnx/canon_node.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
 
@@ -31,15 +35,55 @@ absl::Status CheckIsOneCanonGraph(const Module& module) {
     return absl::FailedPreconditionError(
         "an ONNX model is one graph; the pass `keep-entry` chooses it");
   }
-  for (const NodeId node : module.nodes(graph)) {
-    if (module.dialect(node) != "canon") {
+  for (const WalkStep& step : Walk(module)) {
+    if (step.event == WalkStep::kEnterNode &&
+        module.dialect(step.node) != "canon") {
       return absl::FailedPreconditionError(
-          absl::StrCat(Locator(module).Describe(node),
+          absl::StrCat(Locator(module).Describe(step.node),
                        ": it is not of the canon:: dialect; run tfl-to-nn and "
                        "nn-to-canon first"));
     }
   }
   return lowering::CheckInterfaceIsNamed(module, graph);
+}
+
+// Earlier opsets have the same in arithmetic, which no runtime fuses.
+bool HasWideQuantization(const Module& module, NodeId node) {
+  if (module.op(node) != "Quantize" && module.op(node) != "Dequantize")
+    return false;
+  lowering::NodeView view(module, node);
+  const Type type = lowering::QuantizedType(view);
+  return view.ok() &&
+         (ElementBits(type.element) == 16 || type.quantization->has_blocks());
+}
+
+bool TransposesActivations(const Module& module, NodeId node) {
+  if (module.op(node) != "TensorTranspose" ||
+      module.results(node).size() != 1 || !module.results(node)[0].valid())
+    return false;
+  for (const UseId use : module.uses(module.results(node)[0])) {
+    if (!module.user(use).valid() ||
+        module.op(module.user(use)) != "FilterEncode")
+      return true;
+  }
+  return false;
+}
+
+lowering::OnnxTarget TargetFor(const Module& module,
+                               std::optional<size_t> opset) {
+  lowering::OnnxTarget target;
+  target.opset = kLoweredOnnxOpset;
+  for (const WalkStep& step : Walk(module)) {
+    if (step.event != WalkStep::kEnterNode) continue;
+    target.opset =
+        std::max({target.opset, lowering::FirstOpsetFor(module, step.node),
+                  HasWideQuantization(module, step.node)
+                      ? lowering::kWideQuantizationOpset
+                      : 0});
+    target.has_own_transposes |= TransposesActivations(module, step.node);
+  }
+  if (opset.has_value()) target.opset = static_cast<int64_t>(*opset);
+  return target;
 }
 
 absl::Status CheckNamesAreUnique(const Module& module) {
@@ -76,8 +120,18 @@ void DropSignatures(Module& module, PassResult& result) {
       module, [](SignatureId /*key*/) { return false; });
 }
 
-absl::Status DropUnusedStorage(Module& module, PassResult& result) {
-  const absl::Span<const ValueId> storage = module.storage(module.main_graph());
+absl::Status DropUnusedStorage(Module& module,
+                               const std::vector<GraphId>& graphs,
+                               PassResult& result) {
+  std::vector<ValueId> storage;
+  for (const GraphId graph : graphs) {
+    storage.insert(storage.end(), module.storage(graph).begin(),
+                   module.storage(graph).end());
+    for (const UseId use : module.references(graph)) {
+      if (module.kind(use) == UseKind::kParameter)
+        internal::ModuleSurgery::DropUse(module, use);
+    }
+  }
   if (storage.empty()) return absl::OkStatus();
   result.diagnostics.push_back(internal::NotKept(absl::StrCat(
       "ONNX has no place for ",
@@ -86,14 +140,45 @@ absl::Status DropUnusedStorage(Module& module, PassResult& result) {
   return module.EraseValues(storage);
 }
 
-void NameNodesAndMakeInitializers(Module& module) {
-  for (const NodeId node : module.nodes(module.main_graph())) {
-    if (module.kind(node) == "onnx::Constant") {
+// Adds the copies that onnxruntime needs. A region's outputs must be results of
+// its own, each a different one. And it warns of a constant that nothing reads,
+// as is one that became an attribute, whose name is still to be kept.
+void AddCopies(Module& module, GraphId graph) {
+  const auto copy = [&](ValueId value) {
+    return lowering::NodeMaker(module, graph, NodeId(), "onnx::")
+        .Add("Identity", {value}, {}, module.type(value));
+  };
+  absl::flat_hash_set<ValueId> returned;
+  for (size_t i = 0;
+       graph != module.main_graph() && i < module.output_uses(graph).size();
+       ++i) {
+    const UseId output = module.output_uses(graph)[i];
+    const ValueId value = module.value(output);
+    if (module.graph(value) != graph || !module.producer(value).valid() ||
+        module.op(module.producer(value)) == "Constant" ||
+        !returned.insert(value).second) {
+      module.SetUse(output, copy(value));
+    }
+  }
+  for (const NodeId node : module.nodes(graph)) {
+    if (module.op(node) == "Constant" &&
+        module.uses(module.results(node)[0]).empty())
+      copy(module.results(node)[0]);
+  }
+}
+
+void NameNodesAndMakeInitializers(Module& module, GraphId graph) {
+  for (const NodeId node : module.nodes(graph)) {
+    if (module.op(node) == "Constant") {
       internal::ModuleSurgery::NodeToInitializer(
           module, node,
           std::get<TensorId>(*module.FindAttribute(node, "value")));
-    } else {
-      module.SetName(node, module.name_id(module.results(node)[0]));
+      continue;
+    }
+    module.SetName(node, module.name_id(module.results(node)[0]));
+    for (const GraphId region : module.regions(node)) {
+      if (!module.name_id(region).valid())
+        module.SetName(region, module.label(region));
     }
   }
 }
@@ -101,27 +186,44 @@ void NameNodesAndMakeInitializers(Module& module) {
 }  // namespace
 
 absl::StatusOr<PassResult> CanonToOnnxPass::Run(Module& module) {
-  const GraphId graph = module.main_graph();
+  if (opset_.has_value() &&
+      (*opset_ < kFirstOnnxOpset || *opset_ > kLastOnnxOpset)) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(CiteOption("opset"), " must be from ", kFirstOnnxOpset,
+                     " to ", kLastOnnxOpset));
+  }
+  const GraphId main = module.main_graph();
   NK_RETURN_IF_ERROR(CheckIsOneCanonGraph(module));
+  lowering::OnnxTarget target = TargetFor(module, opset_);
+  for (const NodeId node : module.nodes(main)) {
+    if (module.op(node) == "Push") module.EraseNode(node).IgnoreError();
+  }
+  NK_RETURN_IF_ERROR(
+      lowering::Convert(module, main,
+                        {"onnx::Identity", [](lowering::NodeView& /*old*/) {},
+                         [&](lowering::NodeView& old) {
+                           return LowerCanonNode(module, old, target);
+                         }}));
+  std::vector<GraphId> graphs;
+  for (const WalkStep& step : Walk(module)) {
+    if (step.event == WalkStep::kEnterGraph) graphs.push_back(step.graph);
+  }
   PassResult result;
   result.changed = true;
-  lowering::RemoveImplicitCanonSteps(module, graph);
-  NK_RETURN_IF_ERROR(
-      lowering::LowerNodes(module, graph, "onnx", [&](lowering::NodeView& old) {
-        return lowering::LowerCanonNode(module, old);
-      }));
   DropSignatures(module, result);
-  NK_RETURN_IF_ERROR(DropUnusedStorage(module, result));
+  NK_RETURN_IF_ERROR(DropUnusedStorage(module, graphs, result));
   NK_RETURN_IF_ERROR(CheckNamesAreUnique(module));
-  lowering::RemoveImplicitOnnxSteps(module, graph);
-  lowering::NameIntermediates(module, 0, "unused");
-  NameNodesAndMakeInitializers(module);
-  if (!module.name_id(graph).valid()) {
-    module.SetName(graph, "main");
-    result.renames.push_back({Holder(graph), NameId(), module.name_id(graph)});
+  for (const GraphId graph : graphs) AddCopies(module, graph);
+  lowering::NameIntermediates(
+      module, [](ValueId /*value*/) { return true; }, "unused");
+  for (const GraphId graph : graphs)
+    NameNodesAndMakeInitializers(module, graph);
+  if (!module.name_id(main).valid()) {
+    module.SetName(main, "main");
+    result.renames.push_back({Holder(main), NameId(), module.name_id(main)});
   }
   module.SetRules(onnx_format::OnnxRules());
-  module.SetDialects(graph, {{"onnx", kLoweredOnnxOpset}});
+  module.SetDialects(main, {{"onnx", target.opset}});
   return result;
 }
 

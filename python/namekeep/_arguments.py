@@ -12,7 +12,7 @@ Settings = list[tuple[str, list[str | bytes]]]
 Positions = Mapping[int, str] | Sequence[str]
 
 _PATH_KEYS = {"from", "init-net", "init-net-out", "map", "map-out"}
-_NUMBER_KEYS = {"depth", "max-length"}
+_NUMBER_KEYS = {"depth", "max-length", "opset"}
 
 
 def path_bytes(path: Path) -> bytes:

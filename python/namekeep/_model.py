@@ -293,6 +293,7 @@ class Model:
         *,
         from_signature: bool = False,
         signature: str | None = None,
+        opset: int | None = None,
         around: str | None = None,
         depth: int | None = None,
     ) -> Report:
@@ -302,11 +303,16 @@ class Model:
             format: One that `load` takes, or "dot" for a drawing.
             from_signature: Give ONNX's inputs and outputs the signature's names.
             signature: Lower the graph of this signature, and not the first.
+            opset: ONNX's, from 14 to 23. The default is 17, or what the model needs.
             around: Draw only the part near the values and nodes of this name.
             depth: How many nodes from there. The default is 2.
         """
         options = settings(
-            from_signature=from_signature, signature=signature, around=around, depth=depth
+            from_signature=from_signature,
+            signature=signature,
+            opset=opset,
+            around=around,
+            depth=depth,
         )
         target = name_bytes(format, "format")
         return self._edit(lambda model: model.convert(target, options))

@@ -1,168 +1,165 @@
 """Usage: lowering_conformance.py NAMEKEEP [CORPUS_DIR]. Start it through ./run."""
 
+import collections
+import itertools
 import json
+import os
 import pathlib
+import re
 import sys
 import tempfile
 
-import numpy as np
 import onnx
-import onnxruntime
-import operator_cases
 import trials
-from ai_edge_litert.interpreter import Interpreter, OpResolverType
+from lowering import arithmetic_cases, layer_cases, movement_cases, structure_cases, variants
+from lowering.judge import Comparison, operators_of, sizes_of
+from lowering.litert import LiteRt, Probe
 from trials import call, unless
 
-TOLERANCE = 1e-4  # Of a tensor's largest magnitude.
-FREE_SIZES = (1, 3)
-CASES = operator_cases.models()
-OPERATORS = {name.rpartition("_")[0] for name in CASES}
+FREE_SIZES = (1, 3, 4)
+OPSETS = (None, *range(14, 24))
+# Each operator's first few sets of options, and every so many after, come in other types too.
+VARIED_FIRST, VARIED_STRIDE = 2, 5
+# Float models whose later layers amplify the small errors of earlier ones past the bound.
+JUDGED_BY_LAYER = ("basic-pitch__nmp", "mlperf__kws_ref_model_float32")
+MANUAL = pathlib.Path(__file__).parents[2] / "docs/lowering.md"
+DISTANCES = collections.defaultdict(float)
 
 
-def run_litert(data, free_size):
-    """The interpreter with every tensor kept, and its inputs by index."""
-    interpreter = Interpreter(
-        model_content=data,
-        experimental_preserve_all_tensors=True,
-        experimental_op_resolver_type=OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES,
-    )
-    random, inputs = np.random.default_rng(free_size), {}
-    for detail in interpreter.get_input_details():
-        shape = [free_size if size < 0 else size for size in detail["shape_signature"]]
-        scale = 4 if len(interpreter.get_tensor_details()) < 9 else 1  # To reach each clamp.
-        inputs[detail["index"]] = np.asarray(scale * random.standard_normal(shape), detail["dtype"])
-        interpreter.resize_tensor_input(detail["index"], shape)
-    interpreter.allocate_tensors()
-    for index, array in inputs.items():
-        interpreter.set_tensor(index, array)
-    interpreter.invoke()
-    return interpreter, inputs
-
-
-def run_onnx(model, feeds):
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level, options.intra_op_num_threads = 4, 1
-    session = onnxruntime.InferenceSession(model.SerializeToString(), options)
-    return dict(zip([o.name for o in model.graph.output], session.run(None, feeds), strict=True))
-
-
-def with_every_output(model):
-    copy = onnx.ModelProto()
-    copy.CopyFrom(model)
-    graph = copy.graph
-    names = [t.name for t in graph.initializer] + [node.output[0] for node in graph.node]
-    known = {output.name for output in graph.output}
-    graph.output.extend(onnx.ValueInfoProto(name=name) for name in names if name not in known)
-    return copy
-
-
-def sizes_of(info):
-    return [d.dim_value if d.HasField("dim_value") else -1 for d in info.type.tensor_type.shape.dim]
-
-
-def tensor_of(interpreter, detail):
-    try:
-        return interpreter.get_tensor(detail["index"])
-    except ValueError:  # An empty tensor has no memory to show.
-        return np.zeros(detail["shape"], detail["dtype"]) if 0 in detail["shape"] else None
-
-
-def judge_tensor(name, wanted, got):
-    if got is None or (got.shape, got.dtype) != (wanted.shape, wanted.dtype):
-        found = "missing" if got is None else f"{got.dtype}{got.shape}"
-        yield f"{name} is {found}, not {wanted.dtype}{wanted.shape}"
-    elif wanted.size:
-        wanted, got = wanted.astype(np.float64), got.astype(np.float64)
-        limit = TOLERANCE * np.abs(wanted[np.isfinite(wanted)]).max(initial=0)
-        agrees = np.allclose(got, wanted, rtol=0, atol=limit, equal_nan=True)
-        yield from unless(agrees, f"{name} is off by {np.abs(got - wanted).max()}, over {limit}")
+def cases():
+    counts = collections.Counter()
+    for module in (layer_cases, arithmetic_cases, movement_cases, structure_cases, variants):
+        for op, graph in itertools.chain.from_iterable(family() for family in module.FAMILIES):
+            number = counts[op] = counts[op] + 1
+            yield f"{op}_{number}.tflite", graph
+            is_varied = number <= VARIED_FIRST or number % VARIED_STRIDE == 0
+            if is_varied and module not in (structure_cases, variants):
+                for label, variant in variants.variants_of(op, graph):
+                    if (op, label) not in variants.MISREAD:
+                        yield f"{op}_{number}_{label}.tflite", variant
 
 
 class Trial:
-    """One model, converted, and compared tensor by tensor."""
+    """One model, converted, and compared tensor by tensor. `case` is absent for the corpus."""
 
-    def __init__(self, namekeep, path, must_convert):
-        self.namekeep, self.path, self.facts = namekeep, path, set()
+    def __init__(self, namekeep, path, case=None, opset=None):
+        self.namekeep, self.path, self.case, self.opset = namekeep, path, case, opset
+        self.facts, self.operators, self.failures = set(), set(), []
         with tempfile.TemporaryDirectory() as folder:
+            self.output = pathlib.Path(folder, "m.onnx")
             try:
-                self.failures = list(self.judge(pathlib.Path(folder), must_convert))
+                self.failures.extend(itertools.islice(self.judge(), 5))
             except Exception as error:  # noqa: BLE001 - The judges share no base class.
-                self.failures = [f"{type(error).__name__}: {error}"]
+                self.failures.append(f"{type(error).__name__}: {error}")
 
-    def is_convertible(self):
-        """By LiteRT's own view of the first graph."""
+    def convert(self, *options):
+        command = [self.namekeep, "convert", self.path, "-o", self.output, *options]
+        result = call(*command, *([f"--opset={self.opset}"] if self.opset else []))
+        return call(*command) if re.search(r"needs? opset \d+ or later", result.stderr) else result
+
+    def reference(self):
+        """The bytes for LiteRT, with the names as `convert` fixes them."""
+        if self.case:
+            return (self.case.twin or self.case).packed()
+        fixed = self.output.with_suffix(".tflite")
+        call(self.namekeep, "fix", self.path, "-o", fixed)
+        return fixed.read_bytes()
+
+    def judge(self):
+        inputs = self.case and self.case.inputs
         try:
-            interpreter = Interpreter(model_path=str(self.path))
-            operators = {op["op_name"] for op in interpreter._get_ops_details()}
-        except (ValueError, RuntimeError):
-            return False
-        types = {np.dtype(detail["dtype"]).name for detail in interpreter.get_tensor_details()}
-        is_supported = operators <= OPERATORS and types <= set(operator_cases.TYPES)
-        return is_supported and bool(interpreter.get_output_details())
-
-    def judge(self, folder, must_convert):
-        output, fixed, name_map = folder / "m.onnx", folder / "fixed.tflite", folder / "map.json"
-        result = call(self.namekeep, "convert", self.path, "-o", output, "--map-out", name_map)
-        if result.returncode:
-            self.facts.add("are refused, for operators or tensors that are not supported")
-            is_due = not must_convert and not self.is_convertible()
-            yield from unless(is_due and "not supported: " in result.stderr, result.stderr)
-            yield from unless(result.returncode == 2 and not output.exists(), "a bad refusal")
+            data = self.reference()
+            litert = LiteRt(data, inputs, FREE_SIZES[0])
+            litert.step()
+            litert.name(litert.graph.outputs[0])
+        except (ValueError, RuntimeError, TypeError, IndexError, FileNotFoundError):
+            if self.case:
+                raise
+            self.facts.add("have no kernel in LiteRT, or no output")
+            yield from self.judge_refusal()
             return
-        model = onnx.load(output)
+        yield from self.judge_entry(data, inputs, None)
+        for signature in litert.model.signatureDefs or []:
+            if signature.subgraphIndex:
+                yield from self.judge_entry(data, inputs, signature)
+                self.facts.add("do so for each of several signatures")
+        for graph in litert.model.subgraphs:
+            self.operators.update(operators_of(litert.model, graph))
+
+    def judge_refusal(self):
+        result = self.convert()
+        if result.returncode == 0:
+            onnx.checker.check_model(self.output, full_check=True)
+        else:
+            yield from unless(result.returncode == 2 and not self.output.exists(), "a bad refusal")
+
+    def judge_entry(self, data, inputs, signature):
+        name_map = self.output.with_suffix(f".{signature and signature.subgraphIndex}.json")
+        options = ["--signature", signature.signatureKey.decode()] if signature else []
+        result = self.convert("--map-out", name_map, *options)
+        if result.returncode:
+            self.facts.add("are refused, for narrow integers without scales")
+            lacks_scales = re.search(
+                r"_u?int(8|16)\.tflite.*(without scales|must be float)", result.stderr
+            )
+            yield from unless(self.case and lacks_scales, result.stderr)
+            return
+        model = onnx.load(self.output)
         onnx.checker.check_model(model, full_check=True)
-        # Only its first graph matters, and there the names are as `convert` fixes them.
-        twin = self.path.with_suffix(".twin")
-        call(self.namekeep, "fix", twin if twin.exists() else self.path, "-o", fixed)
         stored = json.loads(name_map.read_text())
         mapped = {*stored["unchanged_values"], *(entry["new"] for entry in stored["renames"])}
-        self.facts.add("convert and pass onnx.checker")
         is_dynamic = any(-1 in sizes_of(each) for each in model.graph.input)
         for free_size in FREE_SIZES if is_dynamic else FREE_SIZES[:1]:
-            yield from self.judge_run(fixed.read_bytes(), model, mapped, free_size)
-        self.facts.add("agree with LiteRT in every tensor")
-        self.facts |= {"do so at two batch sizes"} if is_dynamic else set()
+            litert = LiteRt(data, inputs, free_size, signature)
+            comparison = Comparison(litert, model, self.path.stem in JUDGED_BY_LAYER)
+            if self.case and self.case.twin:
+                comparison.used -= {2}  # The twin's bias.
+            unmapped = {litert.name(index) for index in comparison.used} - mapped
+            yield from unless(not unmapped, f"{unmapped} are not in the map")
+            yield from comparison.judge_interface()
+            yield from comparison.judge_values()
+            for sort, distance in comparison.distances.items():
+                DISTANCES[sort] = max(distance, DISTANCES[sort])
+        self.facts.add("convert, pass onnx.checker and agree with LiteRT in every tensor")
 
-    def judge_run(self, data, model, mapped, free_size):
-        interpreter, inputs = run_litert(data, free_size)
-        ends = [
-            (interpreter.get_input_details(), model.graph.input),
-            (interpreter.get_output_details(), model.graph.output),
-        ]
-        for theirs, ours in ends:
-            same = [d["name"] for d in theirs] == [info.name for info in ours]
-            yield from unless(same, "the interface's names or order differ")
-        for detail, info in zip(*ends[0], strict=True):
-            yield from unless(list(detail["shape_signature"]) == sizes_of(info), "an input's shape")
 
-        feeds = {d["name"]: inputs[d["index"]] for d in interpreter.get_input_details()}
-        everything = feeds | run_onnx(with_every_output(model), feeds)
-        optimised = run_onnx(model, feeds)
-        declared = {i.name: sizes_of(i) for i in [*model.graph.value_info, *model.graph.output]}
-        used = {i for op in interpreter._get_ops_details() for i in [*op["inputs"], *op["outputs"]]}
-        for detail in interpreter.get_tensor_details():
-            name = detail["name"]
-            if detail["index"] not in used:
-                continue
-            wanted = tensor_of(interpreter, detail)
-            yield from unless(name in mapped, f"{name} is not in the map")
-            yield from judge_tensor(name, wanted, everything.get(name))
-            if name in optimised:
-                yield from judge_tensor(f"{name}, optimised,", wanted, optimised[name])
-            sizes = zip(declared.get(name, wanted.shape), wanted.shape, strict=True)
-            yield from unless(all(ours in (-1, size) for ours, size in sizes), f"{name}'s shape")
+def run_all(title, paths, trial_of, lists_all=True):
+    DISTANCES.clear()
+    try:
+        trials.run_all(title, paths, trial_of, lists_all)
+    finally:
+        for sort, distance in sorted(DISTANCES.items()):
+            print(f"     the greatest difference, {sort}: {distance:.3g}")
+
+
+def run_cases(namekeep, folder):
+    wanted = re.compile(os.environ.get("CONFORMANCE_CASES", ""))
+    by_path, operators, probe = {}, set(), Probe()
+    for number, (name, case) in enumerate(cases()):
+        if wanted.search(name) and (not case.is_optional or probe.can_run(case)):
+            by_path[folder / name] = (case, OPSETS[number % len(OPSETS)])
+            (folder / name).write_bytes(case.packed())
+
+    def trial_of(path):
+        trial = Trial(namekeep, path, *by_path[path])
+        operators.update(trial.operators)
+        return trial
+
+    run_all("Lowering, by operator", list(by_path), trial_of, lists_all=False)
+    section = MANUAL.read_text().split("## Operators")[1].split("\n## ")[0]
+    rows = [line.split("|")[2] for line in section.splitlines() if line.startswith("| ")]
+    listed = set(re.findall(r"\b[A-Z][A-Z0-9_]+\b", " ".join(rows)))
+    if listed != operators and not wanted.pattern:
+        sys.exit(f"the manual and the cases differ in {sorted(listed ^ operators)}")
+    print(f"{len(operators):4} operators were judged")
 
 
 def main(namekeep, corpus=None):
     with tempfile.TemporaryDirectory() as folder:
-        for name, data in CASES.items():
-            pathlib.Path(folder, name).write_bytes(data)
-        paths = trials.models_below(folder, ".tflite")
-        title = f"Lowering, {len(OPERATORS)} operators"
-        trials.run_all(title, paths, lambda path: Trial(namekeep, path, True), lists_all=False)
+        run_cases(namekeep, pathlib.Path(folder))
     if corpus is not None:
-        paths = trials.corpus_models(corpus, ".tflite", ".circle")
-        trials.run_all("Lowering", paths, lambda path: Trial(namekeep, path, False))
+        paths = trials.models_below(corpus, ".tflite", ".circle")
+        run_all("Lowering", paths, lambda path: Trial(namekeep, path))
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ namekeep_test(
         "//lowering:nn_builder",
         "//lowering:nn_to_canon",
         "//lowering:tfl_to_nn",
+        "//lowering:tfl_to_onnx",
         "//passes:name_fix",
         "//tests/support:promises",
         "//tests/support:status_checks",

@@ -37,13 +37,12 @@ absl::Status Lowering(const std::string& body) {
 }
 
 TEST(TflToNn, GivesTheTensorToTheLastResultAndDerivesTheOtherNames) {
-  Module module = Parsed(R"(%"y/Add" = tfl::RELU(%x)
-      %y = tfl::CONV_2D[stride_h=2, stride_w=1, fused_activation_function=3](%"y/Add", %w, %b))");
+  Module module = Parsed(R"(%"y/Conv2D" = tfl::RELU(%x)
+      %y = tfl::CONV_2D[stride_h=2, stride_w=1, fused_activation_function=3](%"y/Conv2D", %w, %b))");
   const ValueId y = FindValue(module, "y");
   ASSERT_THAT(TflToNnPass().Run(module), IsOk());
-  EXPECT_THAT(ValueNames(module),
-              ElementsAre("y/Add", "y/Conv2D", "y/Add_1", "y"));
-  EXPECT_THAT(NodeNames(module), ElementsAre("", "", "", ""));
+  EXPECT_THAT(ValueNames(module), ElementsAre("y/Conv2D", "y/Conv2D_1", "y"));
+  EXPECT_THAT(NodeNames(module), ElementsAre("", "", ""));
   EXPECT_EQ(module.kind(module.producer(y)), "nn::Clamp");
   EXPECT_EQ(ShapeText(module, module.type(y)), "[batch,3,5,3]");
   EXPECT_THAT(PrintIr(module), HasSubstr("strides=[2, 1], pads=[0, 0, 1, 1]"));
@@ -56,21 +55,18 @@ TEST(TflToNn, AddsNothingForAnOmittedBias) {
   EXPECT_THAT(ValueNames(module), ElementsAre("y"));
 }
 
-TEST(TflToNn, RefusesAFusedTanh) {
-  Module module = Parsed("%y = tfl::ADD[fused_activation_function=4](%x, %x)");
-  EXPECT_THAT(TflToNnPass().Run(module).status().message(),
-              testing::HasSubstr("a fused TANH"));
-}
-
 TEST(TflToNn, ListsAllThatIsNotSupportedAndChangesNothing) {
   Module module = Parsed(R"(%a = tfl::RELU(%x)
-      %q : Char(2) = tfl::QUANTIZE(%a)
-      %g = tfl::GATHER(%a, %q)
-      %y = tfl::GATHER(%g, %q))");
+      %s : stringTensor = tfl::SKIP_GRAM(%a)
+      %g = tfl::SKIP_GRAM(%s)
+      %i : Char(2) = tfl::CAST(%a)
+      %m = tfl::MEAN(%i, %i)
+      %y = tfl::ADD[fused_activation_function=4](%x, %x))");
   const uint64_t revision = module.revision();
-  EXPECT_EQ(TflToNnPass().Run(module).status().message(),
-            "not supported: the operators GATHER (2 times), QUANTIZE; 1 "
-            "quantised (int8) tensor: \"q\"");
+  EXPECT_EQ(
+      TflToNnPass().Run(module).status().message(),
+      "not supported: the operators ADD with a fused TANH, MEAN on narrow "
+      "integers without scales, SKIP_GRAM (2 times); 1 string tensor: \"s\"");
   EXPECT_EQ(module.revision(), revision);
 }
 
@@ -97,6 +93,9 @@ TEST(TflToNn, NamesTheOperatorAndTheTensorOfBadInput) {
             "\"b\" (float32[3]) must be integers that are constant"},
            {"%y = tfl::MUL[fused_activation_function=5](%x, %x)",
             "activation 5"},
+           {"%y = tfl::READ_VARIABLE(%x)", "is not the handle of a variable"},
+           {"%y : CharTensor{scale=[1., 2.], axis=1} = tfl::QUANTIZE(%x)",
+            "2 scales do not fit axis 1"},
            {"%y = tfl::PAD(%x)", "no input 1"}}) {
     EXPECT_THAT(Lowering(body),
                 AllOf(FailsWith("main, operator 0 ("),

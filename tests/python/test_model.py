@@ -232,7 +232,7 @@ def test_lowers_tflite():
     model = namekeep.load(tflite())
     with pytest.raises(namekeep.Error, match="convert"):
         model.to_onnx()
-    model.convert("onnx", from_signature=True)
+    model.convert("onnx", from_signature=True, opset=18)
     assert model.to_onnx().graph.output[0].name == "square"
     assert result_of(model.to_onnx()) == [2.25, 4]
     assert ("x:0", "image") in [(each.old, each.new) for each in model.name_map().renames]

@@ -1,0 +1,135 @@
+#include "namekeep/lowering/to_onnx/canon_node.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <variant>
+
+#include "absl/strings/str_cat.h"
+#include "absl/types/span.h"
+#include "namekeep/dialects/onnx.h"
+#include "namekeep/ir/core/module_surgery.h"
+#include "namekeep/ir/remedy.h"
+#include "namekeep/lowering/nodes/elements.h"
+#include "namekeep/lowering/nodes/inference.h"
+#include "namekeep/lowering/nodes/rule_table.h"
+
+namespace namekeep::lowering {
+namespace {
+
+// onnxruntime computes on few types of integers, and on no booleans.
+std::optional<ElementType> WiderElement(NodeView& old,
+                                        const Operation& operation) {
+  if (operation.elements == Elements::kAny) return std::nullopt;
+  const ElementType element =
+      old.ElementOf(old.Operand(operation.OperandSort(0) == 'T' ? 0 : 1));
+  if (element == ElementType::kUint32 || element == ElementType::kUint64)
+    return ElementType::kInt64;
+  if (element == ElementType::kBool ||
+      (IsWhole(element) && ElementBits(element) < 32))
+    return ElementType::kInt32;
+  return std::nullopt;
+}
+
+Values PassThrough(const CanonNode& op) {
+  const size_t count = InferTypes(op.view, *op.operation).size();
+  if (!op.view.ok()) return {};
+  if (!op.module.regions(op.view.node()).empty()) {
+    internal::ModuleSurgery::ChangeKind(
+        op.module, op.view.node(),
+        absl::StrCat("onnx::", op.operation->onnx()));
+    return {};
+  }
+  Values operands = op.AllIn();
+  Attributes attributes = PassedAttributes(op.view, *op.operation);
+  if (op.operation->attributes == "axes") {
+    operands.push_back(op.Constant(op.view.Ints("axes")));
+    attributes.clear();
+  }
+  return Copied(op.module.results(op.maker().AddNode(
+      op.operation->onnx(), operands, std::move(attributes), count)));
+}
+
+}  // namespace
+
+ValueId CanonNode::In(size_t index) const {
+  const ValueId operand = view.Operand(index);
+  return wide.has_value() && operation->OperandSort(index) == 'T'
+             ? Cast(operand, *wide)
+             : operand;
+}
+
+Values CanonNode::AllIn() const {
+  Values all;
+  while (all.size() < view.operand_count()) all.push_back(In(all.size()));
+  return all;
+}
+
+ValueId CanonNode::Constant(const Integers& numbers) const {
+  return Constant(AddIntegers(module, numbers));
+}
+
+ValueId CanonNode::Constant(ElementType type, const Integers& sizes,
+                            absl::Span<const double> numbers) const {
+  const TensorId data = AddNumbers(module, type, sizes, numbers);
+  return data.valid()
+             ? Constant(data)
+             : Cast(Constant(ElementType::kFloat32, sizes, numbers), type);
+}
+
+ValueId CanonNode::Cast(ValueId x, ElementType to) const {
+  return Add("Cast", {x},
+             {{"to", static_cast<int64_t>(dialects::OnnxCodeOf(to))}});
+}
+
+ValueId CanonNode::Transposed(ValueId x, const Integers& order) const {
+  return std::is_sorted(order.begin(), order.end())
+             ? x
+             : Add("Transpose", {x}, {{"perm", order}});
+}
+
+int64_t FirstOpsetFor(const Module& module, NodeId node) {
+  for (const ValueId result : module.results(node)) {
+    if (result.valid() && module.type(result).valid() &&
+        ElementBits(module.type_info(module.type(result)).element) == 4) {
+      return kWideQuantizationOpset;
+    }
+  }
+  const auto* reduction =
+      std::get_if<std::string_view>(module.FindAttribute(node, "reduction"));
+  if (reduction != nullptr && (*reduction == "max" || *reduction == "min"))
+    return 18;
+  const Operation* operation = FindCanonOperation(module.op(node));
+  return operation != nullptr ? operation->first_opset : 0;
+}
+
+Values LowerCanonNode(Module& module, NodeView& old, OnnxTarget& target) {
+  static const auto* const kRules = new RuleTable<CanonRule>(
+      {OnnxLayerRules(), OnnxQuantizationRules(), OnnxTensorRules()});
+  const CanonRule* rule = kRules->Find(module.op(old.node()));
+  CanonNode op = {module, old, target,
+                  FindCanonOperation(module.op(old.node())),
+                  rule != nullptr ? rule->layout : ""};
+  if (rule == nullptr && op.operation == nullptr)
+    old.Fail("the canon:: dialect has no such node");
+  if (rule != nullptr && !module.regions(old.node()).empty())
+    old.Fail("it may have no blocks");
+  if (const int64_t first = FirstOpsetFor(module, old.node());
+      first > target.opset) {
+    old.Fail("it needs opset ", first, " or later, and ", CiteOption("opset"),
+             " is ", target.opset);
+  }
+  if (!old.ok()) return {};
+  if (op.operation != nullptr) op.wide = WiderElement(old, *op.operation);
+  Values fresh = rule != nullptr ? Values{rule->lower(op)} : PassThrough(op);
+  if (!old.ok() || fresh.empty() || !fresh[0].valid()) return {};
+  if (op.wide.has_value() && op.operation->ResultSort(0) == 'T') {
+    fresh[0] = op.Cast(fresh[0], old.ElementOf(module.results(old.node())[0]));
+  }
+  return fresh;
+}
+
+}  // namespace namekeep::lowering

@@ -1,0 +1,1 @@
+"""The models on which the lowering is judged, and the judge."""
