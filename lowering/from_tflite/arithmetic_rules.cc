@@ -43,9 +43,16 @@ Results SquaredDifference(TflOperator& op) {
   return Squared(op.Make("Sub", in));
 }
 
-Results Maximum(TflOperator& op) { return op.Make("Max", op.AllIn()); }
-
-Results Minimum(TflOperator& op) { return op.Make("Min", op.AllIn()); }
+Results MaximumOrMinimum(TflOperator& op) {
+  const bool is_max = op.name() == "MAXIMUM";
+  const Terms in = op.AllIn();
+  // onnxruntime's own compare only the low half of an int64.
+  if (in.size() == 2 && IsWhole(in[0].element()) &&
+      RangeOf(in[0].element()).second > INT32_MAX) {
+    return in[0].With(is_max ? "Greater" : "Less", in[1]).Choose(in[0], in[1]);
+  }
+  return op.Make(is_max ? "Max" : "Min", in);
+}
 
 Results NotEqual(TflOperator& op) {
   return op.Make("Equal", op.AllIn()).Apply("Not");
@@ -77,9 +84,8 @@ Term Remainder(const Term& a, const Term& b) {
 Term FloorQuotient(const Term& a, const Term& b) {
   if (!IsWhole(a.element())) return (a / b).Apply("Floor");
   const Term quotient = a / b;
-  const Term is_rounded_up =
-      ((a - quotient * b).Apply("Sign") * b.Apply("Sign")).With("Less", 0);
-  return quotient - is_rounded_up.Cast(a.element());
+  const Term is_exact = (a - quotient * b).With("Equal", Remainder(a, b));
+  return quotient - is_exact.Apply("Not").Cast(a.element());
 }
 
 Results FloorMod(TflOperator& op) { return Remainder(op.In(0), op.In(1)); }
@@ -149,9 +155,10 @@ Results Bucketize(TflOperator& op) {
 Results Select(TflOperator& op) {
   Term condition = op.Stored(0);
   const Terms in = op.AllIn();
-  if (op.name() == "SELECT" && condition.rank() == 1 &&
-      op.Stored(1).rank() > 1) {
-    condition = condition.Unsqueeze(AxesFrom(1, op.Stored(1).rank() - 1));
+  if (const size_t rank = op.Stored(1).rank();
+      op.name() == "SELECT" && condition.rank() == 1) {
+    condition = rank == 0 ? condition.Reshape({})
+                          : condition.Unsqueeze(AxesFrom(1, rank - 1));
   }
   if (in.size() != 3) op.Fail("it must have 3 inputs");
   return op.ok() ? condition.Choose(in[1], in[2]) : condition;
@@ -168,8 +175,8 @@ constexpr TflRule kArithmeticRules[] = {
     {"FLOOR_DIV", FloorDiv, Scaling::kNone},
     {"FLOOR_MOD", FloorMod, Scaling::kNone},
     {"GELU", Gelu},
-    {"MAXIMUM", Maximum, Scaling::kStored},
-    {"MINIMUM", Minimum, Scaling::kStored},
+    {"MAXIMUM", MaximumOrMinimum, Scaling::kStored},
+    {"MINIMUM", MaximumOrMinimum, Scaling::kStored},
     {"NEG", Negate, Scaling::kNone},
     {"NOT_EQUAL", NotEqual},
     {"QUANTIZE", Rescale},

@@ -206,13 +206,14 @@ Term Segments(TflOperator& op, const Size& count, std::string_view how,
 }
 
 Results SegmentSum(TflOperator& op) {
-  const Sizes ids =
-      op.module().data(op.Operand(1)).valid() ? op.Elements(1) : Sizes();
-  const Size last =
-      ids.empty()
-          ? op.ElementsOf(op.Stored(1).Reduce("ReduceMax", {0}, true))[0]
-          : ids[ids.size() - 1];
-  return Segments(op, last + 1, "add", 0);
+  const Term ids = op.Stored(1);
+  const bool is_known =
+      ids.valid() && op.module().data(ids.id()).valid() && !ids.size(0).Is(0);
+  const Term last = is_known ? ids.Slice({{0, -1}})
+                             : ids.Pad({1}, {0}, ids.Like(-1))
+                                   .Slice({{0, -1}})
+                                   .Having({Dim::Fixed(1)});
+  return Segments(op, op.ElementsOf(last)[0] + 1, "add", 0);
 }
 
 Results UnsortedSegments(TflOperator& op) {

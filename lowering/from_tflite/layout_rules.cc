@@ -296,14 +296,29 @@ Results ZerosLike(TflOperator& op) {
 Results Sequence(TflOperator& op) {
   Terms ends = op.AllIn();
   for (Term& end : ends) end = end.Reshape({});
+  if (ends.size() == 3 && IsReal(ends[0].element())) {
+    // onnxruntime would work the length out in doubles, and may get another.
+    const Term length =
+        ((ends[1] - ends[0]) / ends[2]).Apply("Abs").Apply("Ceil");
+    return op.Count(op.ElementsOf(length.Cast(ElementType::kInt64))[0])
+                   .Cast(length.element()) *
+               ends[2] +
+           ends[0];
+  }
   const Term numbers = op.Make("Range", ends);
-  if (!IsWhole(numbers.element())) return numbers;
   const Sizes given = Join({op.Elements(0), op.Elements(1), op.Elements(2)});
-  if (given[0].Is(0) && given[2].Is(1)) return numbers.Having({given[1].dim()});
-  if (!given.is_fixed()) return numbers;
+  if (!given.is_fixed())
+    return given[0].Is(0) && given[2].Is(1) ? numbers.Having({given[1].dim()})
+                                            : numbers;
   const Range range = {op.Number(0), op.Number(1), op.Number(2)};
   if (range.step == 0) op.Fail("its delta is 0");
-  return op.ok() ? numbers.Having({Dim::Fixed(range.Count())}) : numbers;
+  if (!op.ok()) return {};
+  if (range.Count() > static_cast<int64_t>(kMaxRank))
+    return numbers.Having({Dim::Fixed(range.Count())});
+  // It may be a list of axes.
+  Sizes few;
+  for (int64_t i = 0; i < range.Count(); ++i) few.Add(given[0] + given[2] * i);
+  return op.Vector(few).Cast(numbers.element());
 }
 
 constexpr TflRule kLayoutRules[] = {

@@ -20,8 +20,36 @@ Term Reduced(TflOperator& op, std::string_view how) {
 Results Mean(TflOperator& op) { return Reduced(op, "Mean"); }
 Results Sum(TflOperator& op) { return Reduced(op, "ReduceSum"); }
 Results Product(TflOperator& op) { return Reduced(op, "ReduceProd"); }
-Results Greatest(TflOperator& op) { return Reduced(op, "ReduceMax"); }
-Results Least(TflOperator& op) { return Reduced(op, "ReduceMin"); }
+// LiteRT starts from the type's least or greatest number, which shows where an
+// axis is empty. onnxruntime compares only the low half of an int64.
+Results Extreme(TflOperator& op) {
+  const bool is_max = op.name() == "REDUCE_MAX";
+  const Term x = op.In(0);
+  const Integers axes = op.Constants(1);
+  Term y =
+      (x.element() == ElementType::kInt64 ? x.Cast(ElementType::kFloat64) : x)
+          .Reduce(is_max ? "ReduceMax" : "ReduceMin", axes,
+                  op.Option("keep_dims") != 0);
+  const auto may_be_empty = [&](int64_t axis) {
+    return x.size(x.Axis(axis)).dim().size.value_or(0) == 0;
+  };
+  if (x.element() == ElementType::kFloat32 &&
+      std::any_of(axes.begin(), axes.end(), may_be_empty)) {
+    y = y.With(is_max ? "Max" : "Min",
+               is_max ? std::numeric_limits<float>::lowest()
+                      : std::numeric_limits<float>::max());
+  }
+  return y.Cast(x.element());
+}
+
+// By counting, which is right for an empty axis too.
+Results AnyOrAll(TflOperator& op) {
+  const bool is_any = op.name() == "REDUCE_ANY";
+  const Term hits =
+      (is_any ? op.In(0) : op.In(0).Apply("Not")).Cast(ElementType::kInt32);
+  return hits.Reduce("ReduceSum", op.Constants(1), op.Option("keep_dims") != 0)
+      .With(is_any ? "Greater" : "Equal", 0);
+}
 
 Results Argument(TflOperator& op) {
   return op.In(0)
@@ -134,10 +162,10 @@ constexpr TflRule kReductionRules[] = {
     {"MEAN", Mean},
     {"NON_MAX_SUPPRESSION_V4", NonMaxSuppression},
     {"NON_MAX_SUPPRESSION_V5", NonMaxSuppression},
-    {"REDUCE_ALL", Least},
-    {"REDUCE_ANY", Greatest},
-    {"REDUCE_MAX", Greatest, Scaling::kStored},
-    {"REDUCE_MIN", Least, Scaling::kStored},
+    {"REDUCE_ALL", AnyOrAll},
+    {"REDUCE_ANY", AnyOrAll},
+    {"REDUCE_MAX", Extreme, Scaling::kStored},
+    {"REDUCE_MIN", Extreme, Scaling::kStored},
     {"REDUCE_PROD", Product},
     {"SOFTMAX", Softmax},
     {"SUM", Sum},

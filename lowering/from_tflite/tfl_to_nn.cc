@@ -87,9 +87,25 @@ void Distrust(Module& module, ValueId value, const Shape& inferred) {
   module.SetType(value, module.InternType(type));
 }
 
+// A file may state the first size of an axis that grows with each step.
+void OpenGrowingAxes(const Module& module, ValueId carried, Shape& shape) {
+  for (const UseId use : module.uses(carried)) {
+    if (!module.user(use).valid() ||
+        module.op(module.user(use)) != "CONCATENATION")
+      continue;
+    NodeView concatenation(module, module.user(use));
+    const size_t axis =
+        concatenation.Axis(concatenation.Int("axis", 0), shape.size());
+    if (concatenation.ok()) shape[axis] = Dim();
+  }
+}
+
 // What a loop carries has the sizes that it starts with and that the body
-// states too.
-void TypeLoopInputs(Module& module, NodeView& loop) {
+// states too. What it only hands on stays known.
+void TypeLoopInputs(Module& module, NodeView& loop,
+                    lowering::KnownIntegers& known) {
+  const std::vector<ValueId> outputs =
+      module.outputs(module.regions(loop.node())[0]);
   const Values inputs =
       lowering::Copied(module.inputs(module.regions(loop.node())[0]));
   for (size_t i = 2; i < inputs.size() && loop.ok(); ++i) {
@@ -106,6 +122,11 @@ void TypeLoopInputs(Module& module, NodeView& loop) {
           !(shape[axis] == (*type.shape)[axis]))
         shape[axis] = Dim();
     }
+    OpenGrowingAxes(module, inputs[i], shape);
+    if (i <= outputs.size() && outputs[i - 1] == inputs[i]) {
+      shape = loop.ShapeOf(start);
+      known.Alias(inputs[i], start);
+    }
     if (type.element == ElementType::kUnknown)
       type.element = loop.ElementOf(start);
     type.shape = shape;
@@ -113,15 +134,39 @@ void TypeLoopInputs(Module& module, NodeView& loop) {
   }
 }
 
+// Where the body's result does not show that it has the size which the file
+// states, the model is to fail as it runs and not to go on with another.
+void PinCarriedSizes(Module& module, NodeView& loop,
+                     lowering::KnownIntegers& known) {
+  const GraphId body = module.regions(loop.node())[0];
+  for (size_t i = 2; i < module.inputs(body).size() && loop.ok(); ++i) {
+    const UseId output = module.output_uses(body)[i - 1];
+    lowering::Rewriter end(module, loop.node(), known, body);
+    const lowering::Term next(end, module.value(output));
+    const Shape stated = loop.ShapeOf(module.inputs(body)[i]);
+    lowering::Sizes sizes;
+    for (const Dim& dim : stated)
+      sizes.Add(dim.size.has_value() ? *dim.size : next.size(sizes.size()));
+    if (sizes.dims() == next.shape()) continue;
+    const ValueId pinned = next.Reshape(sizes).id();
+    end.ok() ? module.SetUse(output, pinned)
+             : loop.Fail(end.status().message());
+  }
+}
+
 class OperatorLowering {
  public:
   explicit OperatorLowering(Module& module) : module_(module), known_(module) {}
+
+  void Enter(NodeView& old) { TypeLoopInputs(module_, old, known_); }
 
   Values Lower(NodeView& old) {
     CheckConstants(old);
     if (module_.dialect(old.node()) != "nn") return Rewrite(old);
     const std::vector<Type> types =
         InferTypes(old, *lowering::FindNnOperation(module_.op(old.node())));
+    if (old.ok() && module_.op(old.node()) == "Loop")
+      PinCarriedSizes(module_, old, known_);
     for (size_t i = 0; i < types.size(); ++i)
       Distrust(module_, module_.results(old.node())[i], *types[i].shape);
     if (TypeNnNode(module_, old) != nullptr) known_.Evaluate(old.node());
@@ -192,7 +237,7 @@ absl::StatusOr<PassResult> TflToNnPass::Run(Module& module) {
     NameDynamicSizes(module, root);
     NK_RETURN_IF_ERROR(lowering::Convert(
         module, root,
-        {"nn::Identity", [&](NodeView& old) { TypeLoopInputs(module, old); },
+        {"nn::Identity", [&](NodeView& old) { operators.Enter(old); },
          [&](NodeView& old) { return operators.Lower(old); }}));
   }
   lowering::NameIntermediates(

@@ -43,11 +43,25 @@ bool LacksScales(const Module& module, NodeId node) {
   const Type& type = module.type_info(module.type(operands[0]));
   const int bits = ElementBits(type.element);
   const std::string_view op = module.op(node);
-  if (!IsWhole(type.element) || bits > 16 || type.quantization.has_value())
-    return false;
+  const bool has_scales = type.quantization.has_value() &&
+                          type.quantization->scales != std::vector<float>{0};
+  if (!IsWhole(type.element) || bits > 16 || has_scales) return false;
   return op == (bits == 16 ? "NOT_EQUAL" : "MUL") ||
          absl::StartsWith(op, "RELU") || absl::EndsWith(op, "POOL_2D") ||
          IsOneOf(op, {"BATCH_MATMUL", "DIV", "MEAN", "RESIZE_BILINEAR", "SUM"});
+}
+
+bool WidensProducts(NodeView& view) {
+  const auto element = [&](ValueId value) {
+    const TypeId type = value.valid() ? view.module().type(value) : TypeId();
+    return type.valid() ? view.module().type_info(type).element
+                        : ElementType::kUnknown;
+  };
+  return IsOneOf(view.module().op(view.node()),
+                 {"BATCH_MATMUL", "FULLY_CONNECTED"}) &&
+         element(view.Operand(0)) == ElementType::kInt8 &&
+         IsWhole(element(view.Result())) &&
+         ElementBits(element(view.Result())) > 8;
 }
 
 // What follows the operator's name in the message. Absent if it is supported.
@@ -68,6 +82,7 @@ std::optional<std::string_view> WhyNot(const Module& module, NodeId node) {
   if (rule->state_count == 0 && view.Int(kActivationOption, 0) == kFusedTanh)
     return " with a fused TANH";
   if (LacksScales(module, node)) return " on narrow integers without scales";
+  if (WidensProducts(view)) return " from int8 to wider integers";
   if (has("weights_format")) return " with shuffled weights";
   if (has("align_corners") && has("half_pixel_centers"))
     return " with both align_corners and half_pixel_centers";

@@ -36,6 +36,7 @@ struct Variable {
   // The tensor, or the first handle, whose id and name the input takes.
   ValueId origin;
   std::optional<Type> type;
+  bool has_unstated_shape = false;
   TensorId initial;
   ValueId input;
   ValueId current;
@@ -73,6 +74,7 @@ class StateThreader {
   void NoteType(Variable& variable, ValueId value) {
     if (!value.valid() || !module_.type(value).valid()) return;
     const Type& type = module_.type_info(module_.type(value));
+    variable.has_unstated_shape |= type.shape.value_or(Shape()).empty();
     if (!variable.type.has_value() ||
         variable.type->shape.value_or(Shape()).empty()) {
       variable.type = type;
@@ -206,7 +208,8 @@ class StateThreader {
   }
 
   // LiteRT starts int8 at its zero point, and all else at 0.
-  TensorId Cleared(const Type& type) {
+  TensorId Cleared(Type type) {
+    for (Dim& dim : *type.shape) dim = Dim::Fixed(dim.size.value_or(1));
     const int64_t count =
         ProductOfFixed(*type.shape).value_or(kMaxDefaultBytes + 1);
     default_bytes_ += std::min(count, kMaxDefaultBytes + 1) *
@@ -227,11 +230,11 @@ class StateThreader {
     if (!variable.origin.valid() || is_fed_.contains(variable.origin))
       return absl::OkStatus();
     // One that is never read or written still has its name to keep.
-    const Type type =
-        variable.type.value_or(Type::Dense(ElementType::kFloat32, {0}));
+    Type type = variable.type.value_or(Type::Dense(ElementType::kFloat32, {0}));
+    if (variable.has_unstated_shape && type.shape.has_value())
+      type.shape = Shape(type.shape->size());
     TensorId initial = variable.initial;
-    const bool needs_zeros =
-        !initial.valid() && type.shape.has_value() && IsFixed(*type.shape);
+    const bool needs_zeros = !initial.valid() && type.shape.has_value();
     if (needs_zeros) initial = Cleared(type);
     const absl::Status status =
         initial.valid() ? CheckData(module_, initial) : absl::OkStatus();

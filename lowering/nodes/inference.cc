@@ -83,11 +83,12 @@ Type TypeOfValue(NodeView& op, ValueId value) {
 // What two tensors have in common, of which either may be the result.
 Type EitherOf(NodeView& op, ValueId a, ValueId b) {
   Type type = TypeOfValue(op, a);
-  const Shape other = op.ShapeOf(b, type.shape->size());
-  if (type.element != op.ElementOf(b)) {
-    op.Fail(op.Describe(a), " and ", op.Describe(b),
-            " differ in their element type");
+  if (type.element != op.ElementOf(b) ||
+      type.shape->size() != op.ShapeOf(b).size()) {
+    op.Fail("its branches give ", op.Describe(a), " and ", op.Describe(b),
+            ", which differ in their element type or rank");
   }
+  const Shape other = op.ShapeOf(b, type.shape->size());
   for (size_t i = 0; i < other.size(); ++i) {
     if (!((*type.shape)[i] == other[i])) (*type.shape)[i] = Dim();
   }

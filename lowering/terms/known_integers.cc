@@ -102,6 +102,8 @@ std::optional<Shape> KnownIntegers::Of(ValueId value) const {
   std::optional<Shape> elements;
   if (module_.kind(value) == ValueKind::kInitializer) {
     elements = OfData(module_.data(value));
+  } else if (inputs_.contains(value)) {
+    elements = inputs_.at(value);
   } else if (const auto found = results_.find(module_.producer(value));
              found != results_.end()) {
     elements = found->second;

@@ -32,6 +32,10 @@ class KnownIntegers {
 
   // Takes in a sound node of nn::, after those that it reads.
   void Evaluate(NodeId node);
+  // Takes in that a region's input is always `source`.
+  void Alias(ValueId input, ValueId source) {
+    if (const auto elements = Of(source)) inputs_[input] = *elements;
+  }
 
  private:
   std::optional<size_t> CountIn(ValueId value) const;
@@ -40,6 +44,7 @@ class KnownIntegers {
 
   const Module& module_;
   absl::flat_hash_map<NodeId, Shape> results_;
+  absl::flat_hash_map<ValueId, Shape> inputs_;
 };
 
 }  // namespace namekeep::lowering

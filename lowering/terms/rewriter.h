@@ -27,6 +27,12 @@ class Rewriter : public NodeView {
         known_(known),
         graph_(module.graph(node)),
         anchor_(node) {}
+  // Builds at the end of one of the node's regions.
+  Rewriter(Module& module, NodeId node, KnownIntegers& known, GraphId region)
+      : NodeView(module, node),
+        module_(module),
+        known_(known),
+        graph_(region) {}
 
   Terms MakeSeveral(std::string_view op, const Terms& operands, size_t count,
                     Attributes attributes = {});

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
+#include <limits>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -89,6 +91,28 @@ ValueId CanonNode::Transposed(ValueId x, const Integers& order) const {
   return std::is_sorted(order.begin(), order.end())
              ? x
              : Add("Transpose", {x}, {{"perm", order}});
+}
+
+NodeId CanonNode::SourceOf(size_t index) const {
+  constexpr int kMaxSteps = 16;
+  constexpr std::string_view kMoves[] = {"Cast",      "Identity", "MaxPool",
+                                         "Reshape",   "Slice",    "Squeeze",
+                                         "Transpose", "Unsqueeze"};
+  NodeId node =
+      view.HasOperand(index) ? module.producer(view.Operand(index)) : NodeId();
+  for (int step = 0;
+       step < kMaxSteps && node.valid() &&
+       std::count(std::begin(kMoves), std::end(kMoves), module.op(node)) > 0;
+       ++step) {
+    node = module.producer(module.operands(node)[0]);
+  }
+  return node;
+}
+
+ValueId CanonNode::Shielded(size_t index) const {
+  return Add("Min",
+             {In(index), Constant(element(), {},
+                                  {std::numeric_limits<double>::infinity()})});
 }
 
 int64_t FirstOpsetFor(const Module& module, NodeId node) {

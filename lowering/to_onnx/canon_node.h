@@ -66,6 +66,16 @@ struct CanonNode {
                    absl::Span<const double> numbers) const;
   ValueId Cast(ValueId x, ElementType to) const;
   ValueId Transposed(ValueId x, const Integers& order) const;
+
+  // The operator that gives that operand, past those that an optimiser may
+  // move or remove. Invalid if none does.
+  NodeId SourceOf(size_t index) const;
+  bool ComesFrom(size_t index, std::string_view op) const {
+    return SourceOf(index).valid() && module.op(SourceOf(index)) == op;
+  }
+  // That operand, through a node that changes no number but across which
+  // onnxruntime fuses nothing. Some of its fusions change results.
+  ValueId Shielded(size_t index) const;
 };
 
 struct CanonRule {

@@ -35,11 +35,19 @@ Attributes WindowOf(const CanonNode& op, Integers kernel) {
 
 Integers FilterOf(const CanonNode& op) { return SizesOf(op.ShapeOf(1, 4)); }
 
+// After a dequantising, onnxruntime would quantise the weights of a float
+// layer.
+ValueId LayerInput(const CanonNode& op) {
+  return op.ComesFrom(0, "DequantizeLinear") && op.ComesFrom(1, "Constant")
+             ? op.Shielded(0)
+             : op.In(0);
+}
+
 ValueId GroupedConv(const CanonNode& op, ValueId filter, int64_t groups) {
   const Integers sizes = FilterOf(op);
   Attributes attributes = WindowOf(op, {sizes[2], sizes[3]});
   if (groups != 1) attributes.emplace_back("group", groups);
-  Values operands = {op.In(0), filter};
+  Values operands = {LayerInput(op), filter};
   if (op.view.HasOperand(2)) operands.push_back(op.In(2));
   return op.Add("Conv", operands, std::move(attributes));
 }
@@ -52,8 +60,8 @@ ValueId Conv(const CanonNode& op) {
 
 ValueId MatMul(const CanonNode& op) {
   if (op.view.HasOperand(2))
-    return op.Add("Gemm", {op.In(0), op.In(1), op.In(2)});
-  return op.Add("MatMul", {op.In(0), op.In(1)});
+    return op.Add("Gemm", {LayerInput(op), op.In(1), op.In(2)});
+  return op.Add("MatMul", {LayerInput(op), op.In(1)});
 }
 
 ValueId DepthwiseConv(const CanonNode& op) {
@@ -77,9 +85,9 @@ ValueId TransposedConv(const CanonNode& op) {
     const int64_t lacking = -std::exchange(pads[2 + i], 0);
     (lacking < strides[i] ? extra[i] : zeros[6 + i]) = lacking;
   }
-  const ValueId result =
-      op.Add("ConvTranspose", {op.In(0), op.Transposed(op.In(1), {1, 0, 2, 3})},
-             {{"strides", strides}, {"pads", pads}, {"output_padding", extra}});
+  const ValueId result = op.Add(
+      "ConvTranspose", {LayerInput(op), op.Transposed(op.In(1), {1, 0, 2, 3})},
+      {{"strides", strides}, {"pads", pads}, {"output_padding", extra}});
   return zeros == Integers(8) ? result
                               : op.Add("Pad", {result, op.Constant(zeros)});
 }
@@ -94,7 +102,10 @@ ValueId Pool(const CanonNode& op) {
     attributes.emplace_back("count_include_pad",
                             int64_t{convention == "Full" ? 1 : 0});
   }
-  return op.Add(op.operation->onnx(), {op.In(0)}, std::move(attributes));
+  // onnxruntime would make a Pad the pool's own padding, which does not count.
+  return op.Add(op.operation->onnx(),
+                {op.ComesFrom(0, "Pad") ? op.Shielded(0) : op.In(0)},
+                std::move(attributes));
 }
 
 ValueId ResizeBilinear(const CanonNode& op) {

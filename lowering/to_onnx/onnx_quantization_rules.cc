@@ -41,8 +41,15 @@ std::pair<ValueId, ValueId> Parameters(const CanonNode& op,
           op.Constant(element, sizes, zeros)};
 }
 
-ValueId Linear(const CanonNode& op, std::string_view kind, ValueId x,
-               Type type) {
+// onnxruntime 1.24 fuses an int8 Softmax into a kernel that turns a probability
+// of 1 into 0. And it merges a rescaling into the quantising before it.
+bool MustStayApart(const CanonNode& op, const Type& type, ValueId scale) {
+  if (op.ComesFrom(0, "Softmax")) return type.element == ElementType::kInt8;
+  return op.ComesFrom(0, "DequantizeLinear") &&
+         op.module.operands(op.SourceOf(0))[1] != scale;
+}
+
+ValueId Linear(const CanonNode& op, bool quantizes, Type type) {
   type.shape.reset();
   const Quantization& given = *type.quantization;
   const auto count = static_cast<int64_t>(given.scales.size());
@@ -51,7 +58,11 @@ ValueId Linear(const CanonNode& op, std::string_view kind, ValueId x,
   if (!shared.first.valid())
     shared = Parameters(op, given, type.element,
                         count > 1 ? Integers{count} : Integers());
-  return op.Add(kind, {x, shared.first, shared.second},
+  const ValueId x = quantizes && MustStayApart(op, type, shared.first)
+                        ? op.Shielded(0)
+                        : op.In(0);
+  return op.Add(quantizes ? "QuantizeLinear" : "DequantizeLinear",
+                {x, shared.first, shared.second},
                 count > 1 ? Attributes{{"axis", given.axis}} : Attributes());
 }
 
@@ -99,21 +110,11 @@ ValueId Dequantize(const CanonNode& op) {
   if (!op.view.ok()) return {};
   if (type.quantization->has_blocks()) return DequantizeBlocks(op, type);
   if (IsLinear(op, type, /*quantizes=*/false))
-    return Linear(op, "DequantizeLinear", op.In(0), type);
+    return Linear(op, /*quantizes=*/false, type);
   const auto [scales, zeros] = RealParameters(op, *type.quantization);
   return op.Add(
       "Mul", {op.Add("Sub", {op.Cast(op.In(0), ElementType::kFloat32), zeros}),
               scales});
-}
-
-// The kernel into which onnxruntime 1.24 fuses an int8 Softmax turns a
-// probability of 1 into 0. This changes no number, but keeps the two apart.
-ValueId KeptFromSoftmax(const CanonNode& op, const Type& type) {
-  const NodeId producer = op.module.producer(op.In(0));
-  if (type.element != ElementType::kInt8 || !producer.valid() ||
-      op.module.op(producer) != "Softmax")
-    return op.In(0);
-  return op.Add("Min", {op.In(0), op.Constant(ElementType::kFloat32, {}, {1})});
 }
 
 ValueId Quantize(const CanonNode& op) {
@@ -121,7 +122,7 @@ ValueId Quantize(const CanonNode& op) {
   const Type type = QuantizedType(op.view);
   if (!op.view.ok()) return {};
   if (IsLinear(op, type, /*quantizes=*/true))
-    return Linear(op, "QuantizeLinear", KeptFromSoftmax(op, type), type);
+    return Linear(op, /*quantizes=*/true, type);
   const auto [scales, zeros] = RealParameters(op, *type.quantization);
   const ValueId level = op.Add(
       "Add", {op.Add("Round", {op.Add("Div", {op.In(0), scales})}), zeros});

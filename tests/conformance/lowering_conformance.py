@@ -11,7 +11,14 @@ import tempfile
 
 import onnx
 import trials
-from lowering import arithmetic_cases, layer_cases, movement_cases, structure_cases, variants
+from lowering import (
+    arithmetic_cases,
+    chain_cases,
+    layer_cases,
+    movement_cases,
+    structure_cases,
+    variants,
+)
 from lowering.judge import Comparison, operators_of, sizes_of
 from lowering.litert import LiteRt, Probe
 from trials import call, unless
@@ -28,12 +35,13 @@ DISTANCES = collections.defaultdict(float)
 
 def cases():
     counts = collections.Counter()
-    for module in (layer_cases, arithmetic_cases, movement_cases, structure_cases, variants):
+    varied = (layer_cases, arithmetic_cases, movement_cases)
+    for module in (*varied, chain_cases, structure_cases, variants):
         for op, graph in itertools.chain.from_iterable(family() for family in module.FAMILIES):
             number = counts[op] = counts[op] + 1
             yield f"{op}_{number}.tflite", graph
             is_varied = number <= VARIED_FIRST or number % VARIED_STRIDE == 0
-            if is_varied and module not in (structure_cases, variants):
+            if is_varied and module in varied:
                 for label, variant in variants.variants_of(op, graph):
                     if (op, label) not in variants.MISREAD:
                         yield f"{op}_{number}_{label}.tflite", variant
@@ -108,10 +116,15 @@ class Trial:
         onnx.checker.check_model(model, full_check=True)
         stored = json.loads(name_map.read_text())
         mapped = {*stored["unchanged_values"], *(entry["new"] for entry in stored["renames"])}
+        by_layer = (
+            False
+            if self.case and self.case.runs_whole
+            else self.path.stem in JUDGED_BY_LAYER or None
+        )
         is_dynamic = any(-1 in sizes_of(each) for each in model.graph.input)
         for free_size in FREE_SIZES if is_dynamic else FREE_SIZES[:1]:
             litert = LiteRt(data, inputs, free_size, signature)
-            comparison = Comparison(litert, model, self.path.stem in JUDGED_BY_LAYER)
+            comparison = Comparison(litert, model, by_layer)
             if self.case and self.case.twin:
                 comparison.used -= {2}  # The twin's bias.
             unmapped = {litert.name(index) for index in comparison.used} - mapped

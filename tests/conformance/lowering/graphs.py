@@ -62,6 +62,7 @@ class Graph:
         lists = {"tensors": [], "inputs": [], "outputs": [], "operators": []}
         self.graph = made(schema.SubGraphT, name=f"graph{self.number}", **lists)
         self.model.subgraphs.append(self.graph)
+        self.runs_whole = False  # Though it is quantised, it is not judged layer by layer.
         self.twin = None  # What LiteRT runs in its place.
         self.is_optional = False  # LiteRT may have no kernel for it.
 

@@ -83,7 +83,7 @@ def exposing(model, names, cut=()):
 class Comparison:
     """`distances` has the greatest difference of each sort, for the summary."""
 
-    def __init__(self, litert, model, by_layer=False):
+    def __init__(self, litert, model, by_layer=None):
         self.litert, self.model, self.distances = litert, model, {}
         graph = litert.graph
         self.writers, self.used, self.has_dynamic_range = {}, set(), False
@@ -103,7 +103,7 @@ class Comparison:
         }
         self.unfilled = {i for i, name in self.writers.items() if name == "WHILE"} - read
         self.variables = [i for i in self.used if graph.tensors[i].isVariable]
-        self.by_layer = by_layer or any(map(litert.is_scaled, self.writers))
+        self.by_layer = any(map(litert.is_scaled, self.writers)) if by_layer is None else by_layer
 
     def judge_interface(self):
         litert, graph = self.litert, self.model.graph
@@ -181,6 +181,7 @@ class Comparison:
         if cut:
             self.measure_free_run(feeds)
         declared = {info.name: sizes_of(info) for info in [*graph.value_info, *graph.output]}
+        declared |= {tensor.name: list(tensor.dims) for tensor in graph.initializer}
         state = {}
         for step in range(STEPS if len(given) > len(feeds) else 1):
             feeds = litert.step() if step else feeds
