@@ -60,8 +60,9 @@ absl::StatusOr<PassResult> TflToOnnxPass::Run(Module& module) {
   Pipeline pipeline(options);
   pipeline.Add(std::make_unique<KeepEntryPass>(options_.signature))
       .Add(std::make_unique<NameFixPass>());
-  if (options_.from_signature)
+  if (options_.from_signature) {
     pipeline.Add(std::make_unique<SignatureNamesPass>());
+  }
   return pipeline.Add(std::make_unique<TflToNnPass>())
       .Add(std::make_unique<NnToCanonPass>())
       .Add(std::make_unique<CanonToOnnxPass>(options_.opset))

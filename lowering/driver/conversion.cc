@@ -71,8 +71,9 @@ absl::Status CheckOrder(const Module& module, GraphId root) {
 }
 
 void RedirectUses(Module& module, ValueId from, ValueId to) {
-  while (!module.uses(from).empty())
+  while (!module.uses(from).empty()) {
     module.SetUse(*module.uses(from).begin(), to);
+  }
 }
 
 class Converter {
@@ -87,13 +88,15 @@ class Converter {
       if (const auto own = module_.regions(node); !own.empty()) {
         const std::vector<GraphId> regions(own.begin(), own.end());
         step_.enter(old);
-        for (size_t i = 0; i < regions.size() && old.ok(); ++i)
+        for (size_t i = 0; i < regions.size() && old.ok(); ++i) {
           NK_RETURN_IF_ERROR(Run(regions[i]));
+        }
       }
       const Values fresh = old.ok() ? step_.convert(old) : Values();
       if (old.ok() && !fresh.empty()) Replace(old, fresh);
-      if (!old.ok())
+      if (!old.ok()) {
         return BlameAt(module_, node, position, old.status().message());
+      }
       ++position;
     }
     return absl::OkStatus();
@@ -165,8 +168,9 @@ absl::Status Convert(Module& module, GraphId root, const ConversionStep& step) {
 absl::Status Blame(const Module& module, NodeId node, std::string_view why) {
   size_t position = 0;
   for (auto other = module.nodes(module.graph(node)).begin(); *other != node;
-       ++other)
+       ++other) {
     ++position;
+  }
   return BlameAt(module, node, position, why);
 }
 

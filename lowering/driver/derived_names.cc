@@ -60,8 +60,9 @@ void NameIntermediates(Module& module, absl::FunctionRef<bool(ValueId)> is_due,
     const auto name = [&](absl::Span<const ValueId> values,
                           std::string_view role) {
       for (const ValueId value : values) {
-        if (!value.valid() || module.name_id(value).valid() || !is_due(value))
+        if (!value.valid() || module.name_id(value).valid() || !is_due(value)) {
           continue;
+        }
         const NameId known = stems.GetOrDefault(value);
         const std::string_view stem =
             known.valid() ? module.names().text(known) : fallback;
@@ -73,10 +74,12 @@ void NameIntermediates(Module& module, absl::FunctionRef<bool(ValueId)> is_due,
       }
     };
     for (const WalkStep& step : Walk(module, root)) {
-      if (step.event == WalkStep::kEnterGraph)
+      if (step.event == WalkStep::kEnterGraph) {
         name(module.inputs(step.graph), "input");
-      if (step.event == WalkStep::kEnterNode)
+      }
+      if (step.event == WalkStep::kEnterNode) {
         name(module.results(step.node), module.op(step.node));
+      }
     }
   }
 }

@@ -75,8 +75,9 @@ class CallExpander {
     if (kind == "tfl::STABLEHLO_COMPOSITE") ExpandComposite(call);
     if (kind == "tfl::CALL_ONCE" && module_.regions(node).empty()) {
       const GraphId callee = Callee(call, "init_subgraph_index", 0, 0);
-      if (call.ok())
+      if (call.ok()) {
         Inline(call, callee, AddRegion(node, "init", callee), {}, {});
+      }
       module_.RemoveAttribute(node, "init_subgraph_index");
     }
     return call.status();
@@ -120,8 +121,9 @@ class CallExpander {
       if (!call.ok()) return;
       const GraphId branch =
           AddRegion(choice, absl::StrCat(side, "_branch"), callee);
-      for (const ValueId output : Inline(call, callee, branch, {}, arguments))
+      for (const ValueId output : Inline(call, callee, branch, {}, arguments)) {
         module_.AddOutput(branch, output);
+      }
     }
     Replace(call, Copied(module_.results(choice)));
   }
@@ -132,8 +134,9 @@ class CallExpander {
     const size_t count = arguments.size();
     const GraphId test = Callee(call, "cond_subgraph_index", count, 1);
     const GraphId callee = Callee(call, "body_subgraph_index", count, count);
-    if (module_.results(call.node()).size() != count)
+    if (module_.results(call.node()).size() != count) {
       call.Fail("it must have as many outputs as inputs");
+    }
     if (!call.ok()) return;
     Values operands = {ValueId(), ValueId()};
     operands.insert(operands.end(), arguments.begin(), arguments.end());
@@ -152,8 +155,9 @@ class CallExpander {
       module_.AddInput(body, "", module_.InternType(Type::Dense(element, {})));
     }
     Copies copies;
-    for (const ValueId input : Copied(module_.inputs(callee)))
+    for (const ValueId input : Copied(module_.inputs(callee))) {
       Adopt(input, module_.AddInput(body, ""), copies);
+    }
     const Values next = CopyBody(call, callee, body, {}, copies);
     module_.AddOutput(body, condition(body, {}, next));
     for (const ValueId output : next) module_.AddOutput(body, output);
@@ -189,8 +193,9 @@ class CallExpander {
     copies[original] = copy;
     module_.SetName(copy, module_.name_id(original));
     module_.SetType(copy, module_.type(original));
-    if (first_copies_.try_emplace(original, copy).second)
+    if (first_copies_.try_emplace(original, copy).second) {
       heirs_.Grow(copy) = original;
+    }
   }
 
   // The callee's inputs become copies of `arguments`, whose shapes they take.
@@ -219,9 +224,10 @@ class CallExpander {
       return {};
     }
     for (const ValueId value : Copied(module_.initializers(callee))) {
-      if (!copies.contains(value))
+      if (!copies.contains(value)) {
         Adopt(value, module_.AddInitializer(graph, "", module_.data(value)),
               copies);
+      }
     }
     for (const ValueId value : Copied(module_.storage(callee))) {
       if (module_.kind(value) == ValueKind::kScratch) {
@@ -255,8 +261,9 @@ class CallExpander {
 
   void CopyNode(NodeView& call, NodeId node, GraphId graph, NodeId anchor,
                 Copies& copies) {
-    if (!module_.regions(node).empty())
+    if (!module_.regions(node).empty()) {
       return call.Fail("what it calls may have no blocks");
+    }
     const Values results = Copied(module_.results(node));
     const NodeId copy =
         NodeMaker(module_, graph, anchor, "")
@@ -277,8 +284,9 @@ class CallExpander {
                               std::move(value));
     }
     for (size_t i = 0; i < results.size(); ++i) {
-      if (results[i].valid())
+      if (results[i].valid()) {
         Adopt(results[i], module_.results(copy)[i], copies);
+      }
     }
     if (const absl::Status status = call.ok() ? Expand(copy) : absl::OkStatus();
         !status.ok()) {
@@ -312,8 +320,9 @@ class CallExpander {
           continue;
         }
         module_.SetName(value, allocator.Allocate(name));
-        if (original.valid())
+        if (original.valid()) {
           renames.push_back({Holder(original), name, module_.name_id(value)});
+        }
       }
     }
   }

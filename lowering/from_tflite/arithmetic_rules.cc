@@ -67,8 +67,9 @@ Results AddN(TflOperator& op) {
 // In the form that onnxruntime fuses.
 Results Gelu(TflOperator& op) {
   const Term x = op.In(0);
-  if (op.Option("approximate") == 0)
+  if (op.Option("approximate") == 0) {
     return x * ((x / std::sqrt(2.0)).Apply("Erf") + 1) * 0.5;
+  }
   const Term inner = (Squared(x) * 0.044715 + 1) * x * std::sqrt(2 / kPi);
   return x * (inner.Apply("Tanh") + 1) * 0.5;
 }

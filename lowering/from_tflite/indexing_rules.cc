@@ -81,8 +81,9 @@ Results StridedSlice(TflOperator& op) {
                   ? 0
                   : 1;
   }
-  if (listed > x.rank())
+  if (listed > x.rank()) {
     op.Fail("it slices more axes than ", op.Describe(op.Operand(0)), " has");
+  }
   if (!op.ok()) return {};
 
   std::vector<Cut> cuts;
@@ -97,8 +98,9 @@ Results StridedSlice(TflOperator& op) {
       added.push_back(
           static_cast<int64_t>(axis - shrunk.size() + added.size()));
     } else {
-      if (HasBit(op, "shrink_axis_mask", i))
+      if (HasBit(op, "shrink_axis_mask", i)) {
         shrunk.push_back(static_cast<int64_t>(axis));
+      }
       cuts.push_back(Masked(op, {axis++, begin[i], end[i], steps[i]}, i));
     }
   }
@@ -112,14 +114,16 @@ Results Gather(TflOperator& op) {
   const int64_t given = op.Option("batch_dims");
   const size_t batch = given < 0 ? indices.Axis(given) : given;
   if (batch == 0) return x.Gather(indices, axis);
-  if (batch > axis || batch > indices.rank())
+  if (batch > axis || batch > indices.rank()) {
     op.Fail("its batch_dims is ", given);
+  }
   Term y = x.MoveAxis(axis, batch)
                .With("GatherND", indices.Unsqueeze({-1}),
                      {{"batch_dims", static_cast<int64_t>(batch)}});
   // The axes between the batch and `axis` came out after those of the indices.
-  for (size_t i = 0; op.ok() && batch + i < axis; ++i)
+  for (size_t i = 0; op.ok() && batch + i < axis; ++i) {
     y = y.MoveAxis(indices.rank() + i, batch + i);
+  }
   return y;
 }
 
@@ -133,10 +137,12 @@ Results EmbeddingLookup(TflOperator& op) {
   const Term ids = op.Stored(0);
   Term table = op.Stored(1);
   const std::optional<Quantization> given = op.QuantizationOf(table.id());
-  if (op.ResultElement(0, ElementType::kFloat32) == table.element())
+  if (op.ResultElement(0, ElementType::kFloat32) == table.element()) {
     return table.Gather(ids, 0);
-  if (op.ResultElement(0, ElementType::kFloat32) != ElementType::kFloat32)
+  }
+  if (op.ResultElement(0, ElementType::kFloat32) != ElementType::kFloat32) {
     op.Fail("its result must be float32, or of its table's type");
+  }
   if (!given.has_value() || ElementBits(table.element()) != 8 ||
       given->has_blocks() || given->axis != 0) {
     return op.Weights(1).Gather(ids, 0);
@@ -145,8 +151,9 @@ Results EmbeddingLookup(TflOperator& op) {
   Term scales = op.Constant(ElementType::kFloat32,
                             {static_cast<int64_t>(numbers.size())}, numbers);
   if (numbers.size() > 1) {
-    if (!table.size(0).Is(static_cast<int64_t>(numbers.size())))
+    if (!table.size(0).Is(static_cast<int64_t>(numbers.size()))) {
       op.Fail("it needs a scale for each row");
+    }
     scales = scales.Gather(ids, 0).Unsqueeze(AxesFrom(1, table.rank() - 1));
   }
   return table.Gather(ids, 0)
@@ -219,8 +226,9 @@ Results SegmentSum(TflOperator& op) {
 Results UnsortedSegments(TflOperator& op) {
   const Size count = op.Elements(2, 1)[0];
   const double most = std::numeric_limits<float>::max();
-  if (absl::EndsWith(op.name(), "MAX"))
+  if (absl::EndsWith(op.name(), "MAX")) {
     return Segments(op, count, "max", -most);
+  }
   if (absl::EndsWith(op.name(), "MIN")) return Segments(op, count, "min", most);
   return absl::EndsWith(op.name(), "SUM") ? Segments(op, count, "add", 0)
                                           : Segments(op, count, "mul", 1);

@@ -18,8 +18,9 @@ bool PadsSame(TflOperator& op) {
   constexpr int64_t kSame = 0;
   constexpr int64_t kValid = 1;
   const int64_t padding = op.Option("padding");
-  if (padding != kSame && padding != kValid)
+  if (padding != kSame && padding != kValid) {
     op.Fail("its padding is neither SAME nor VALID");
+  }
   return padding == kSame;
 }
 
@@ -60,8 +61,9 @@ struct Window {
                                         ? SizesOf(Join({before, after}).dims())
                                         : Integers(4));
     attributes.emplace_back("layout", "NHWC");
-    if (dilations != Integers{1, 1})
+    if (dilations != Integers{1, 1}) {
       attributes.emplace_back("dilations", dilations);
+    }
     return attributes;
   }
 
@@ -75,8 +77,9 @@ struct Window {
 Integers FixedSizes(TflOperator& op, size_t operand, size_t first,
                     size_t count) {
   Integers sizes;
-  for (const int64_t axis : AxesFrom(first, count))
+  for (const int64_t axis : AxesFrom(first, count)) {
     sizes.push_back(op.FixedSize(op.Operand(operand), axis));
+  }
   return sizes;
 }
 
@@ -109,10 +112,12 @@ Results Conv3D(TflOperator& op) {
   const Window window(op, x, filter, "dhw");
   const Term padded = window.Padded(x);
   Sizes result = {x.size(0), filter[4]};
-  for (size_t i = 0; i < 3; ++i)
+  for (size_t i = 0; i < 3; ++i) {
     result.Add((padded.size(1 + i) - window.spans[i]) / window.strides[i] + 1);
-  if (!Agree(x.size(4).dim(), Dim::Fixed(filter[3])))
+  }
+  if (!Agree(x.size(4).dim(), Dim::Fixed(filter[3]))) {
     op.FailOnBoth(1, "differ in their channels");
+  }
   const Term y =
       padded.MoveAxis(4, 1)
           .With("ConvND", op.In(1).Transpose({4, 3, 0, 1, 2}),
@@ -163,8 +168,9 @@ Term Pooled(TflOperator& op, const Term& x, std::string_view how) {
     return image.Apply(how, window.With({{"window", size}}));
   };
   if (window.has_fixed_pads()) return pool(x);
-  if (how == "MaxPool2D")
+  if (how == "MaxPool2D") {
     return pool(window.Padded(x, x.Like(RangeOf(x.element()).first)));
+  }
   const Term sum = pool(window.Padded(x));
   return sum /
          pool(window.Padded(x.Like(1).Expand({1, x.size(1), x.size(2), 1})));

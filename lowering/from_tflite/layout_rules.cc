@@ -120,8 +120,9 @@ Results SplitV(TflOperator& op) {
 std::pair<Sizes, Sizes> Columns(TflOperator& op, size_t operand, size_t rows) {
   std::pair<Sizes, Sizes> columns;
   for (const Size& size : op.Elements(operand, 2 * rows)) {
-    if (size.number() < 0)
+    if (size.number() < 0) {
       op.Fail(op.Describe(op.Operand(operand)), " may have nothing under 0");
+    }
     (columns.first.size() == columns.second.size() ? columns.first
                                                    : columns.second)
         .Add(size);
@@ -157,8 +158,9 @@ Results MirrorPad(TflOperator& op) {
 Results Reverse(TflOperator& op) {
   const Term x = op.In(0);
   std::vector<Cut> cuts;
-  for (const int64_t axis : op.Constants(1))
+  for (const int64_t axis : op.Constants(1)) {
     cuts.push_back({x.Axis(axis), -1, INT64_MIN, -1});
+  }
   return x.Slice(cuts);
 }
 
@@ -167,6 +169,9 @@ Results ReverseSequence(TflOperator& op) {
   const size_t batch = x.Axis(op.Option("batch_dim"));
   size_t time = x.Axis(op.Option("seq_dim"));
   if (time == batch) op.Fail("its seq_dim is its batch_dim");
+  if (!Agree(op.ShapeOf(op.Operand(1), 1)[0], x.size(batch).dim())) {
+    op.FailOnBoth(1, "differ in their number of sequences");
+  }
   time += time < batch ? 1 : 0;
   // For a length of 0 onnxruntime writes nothing, and 1 means the same.
   const Term lengths = op.Stored(1).Cast(ElementType::kInt64).With("Max", 1);
@@ -224,13 +229,16 @@ Results SpaceToBatch(TflOperator& op) {
     parted = Join({parted, {result[result.size() - 1], block}});
   }
   Integers order;
-  for (size_t i = 0; i < count; ++i)
+  for (size_t i = 0; i < count; ++i) {
     order.push_back(static_cast<int64_t>(2 + 2 * i));
+  }
   order.push_back(0);
-  for (size_t i = 0; i < count; ++i)
+  for (size_t i = 0; i < count; ++i) {
     order.push_back(static_cast<int64_t>(1 + 2 * i));
-  for (const int64_t axis : AxesFrom(1 + 2 * count, rest.size()))
+  }
+  for (const int64_t axis : AxesFrom(1 + 2 * count, rest.size())) {
     order.push_back(axis);
+  }
   return padded.Reshape(Join({parted, rest}))
       .Transpose(order)
       .Reshape(Join({result, rest}));
@@ -252,8 +260,9 @@ Results BatchToSpace(TflOperator& op) {
                                static_cast<int64_t>(i)});
     crops.push_back({1 + i, before[i], result[1 + i] - after[i]});
   }
-  for (const int64_t axis : AxesFrom(1 + 2 * count, rest.size()))
+  for (const int64_t axis : AxesFrom(1 + 2 * count, rest.size())) {
     order.push_back(axis);
+  }
   return x.Reshape(Join({blocks, {result[0]}, sizes.Part(1)}))
       .Transpose(order)
       .Reshape(Join({result, rest}))
@@ -307,14 +316,16 @@ Results Sequence(TflOperator& op) {
   }
   const Term numbers = op.Make("Range", ends);
   const Sizes given = Join({op.Elements(0), op.Elements(1), op.Elements(2)});
-  if (!given.is_fixed())
+  if (!given.is_fixed()) {
     return given[0].Is(0) && given[2].Is(1) ? numbers.Having({given[1].dim()})
                                             : numbers;
+  }
   const Range range = {op.Number(0), op.Number(1), op.Number(2)};
   if (range.step == 0) op.Fail("its delta is 0");
   if (!op.ok()) return {};
-  if (range.Count() > static_cast<int64_t>(kMaxRank))
+  if (range.Count() > static_cast<int64_t>(kMaxRank)) {
     return numbers.Having({Dim::Fixed(range.Count())});
+  }
   // It may be a list of axes.
   Sizes few;
   for (int64_t i = 0; i < range.Count(); ++i) few.Add(given[0] + given[2] * i);

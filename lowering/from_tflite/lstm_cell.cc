@@ -39,8 +39,9 @@ Term FoldedParameter(TflOperator& op, size_t index,
   if (!IsWhole(stored.element())) return op.In(index);
   if (!scale.has_value()) {
     if (!given.has_value() || given->scales.size() != 1 ||
-        ElementBits(stored.element()) < 8)
+        ElementBits(stored.element()) < 8) {
       return op.Weights(index);
+    }
     scale = given->scales[0];
   }
   const Term signed_form = stored.element() == ElementType::kUint8
@@ -58,18 +59,20 @@ LstmCell::LstmCell(TflOperator& op, size_t first, size_t state)
                      op.HasOperand(kNormWeights + kForget)),
       is_diagonal_(op.Stored(first + kRecurrentWeights + kForget).rank() == 1),
       gates_({kForget, kCell, kOutput}) {
-  if (op.HasOperand(first + kInputWeights))
+  if (op.HasOperand(first + kInputWeights)) {
     gates_.insert(gates_.begin(), kInput);
+  }
   if (is_integer_ && (op.Stored(0).element() != ElementType::kInt8 ||
                       op.Stored(state + 1).element() != ElementType::kInt16)) {
     op.Fail("on integers, its input must be int8 and its cell state int16");
   }
   const auto keep = [&](size_t index,
                         std::optional<double> scale = std::nullopt) {
-    if (op.HasOperand(index))
+    if (op.HasOperand(index)) {
       parameters_.emplace(
           index,
           FoldedParameter(op, index, is_integer_ ? scale : std::nullopt));
+    }
   };
   const auto scale_of = [&](size_t index) {
     return is_integer_ ? GridOf(op.Operand(index)).scale : 1;
@@ -80,8 +83,9 @@ LstmCell::LstmCell(TflOperator& op, size_t first, size_t state)
          is_normalized_ ? scale_of(kNormWeights + gate) / kNormPrecision
                         : scale_of(0) * scale_of(first + kInputWeights + gate));
     if (gate != kCell) keep(first + kPeepholes + std::min<size_t>(gate, 2));
-    if (is_normalized_ && op.Operand(kNormWeights + gate).valid())
+    if (is_normalized_ && op.Operand(kNormWeights + gate).valid()) {
       keep(kNormWeights + gate);
+    }
   }
   parameters_.emplace(first + kRecurrentWeights,
                       JoinedWeights(first + kRecurrentWeights));
@@ -109,8 +113,9 @@ LstmCell::Grid LstmCell::IntermediateGrid(size_t index) {
   if (!is_integer_ || (index < kHidden && !is_normalized_)) return {kGateStep};
   const auto* uses = std::get_if<std::vector<UseId>>(
       op_.module().FindAttribute(op_.node(), "intermediates"));
-  if (uses != nullptr && uses->size() == kHidden + 1)
+  if (uses != nullptr && uses->size() == kHidden + 1) {
     return GridOf(op_.module().value((*uses)[index]));
+  }
   op_.Fail("on integers, it must have 5 intermediates");
   return {};
 }
@@ -126,8 +131,9 @@ Term LstmCell::Snapped(const Term& x, const Grid& grid) const {
 
 Term LstmCell::JoinedWeights(size_t first) {
   Terms parts;
-  for (const Gate gate : gates_)
+  for (const Gate gate : gates_) {
     parts.push_back(FoldedParameter(op_, first + gate));
+  }
   const Term joined = op_.Concat(parts, 0);
   return joined.rank() == 1 ? joined : joined.Transpose({1, 0});
 }
@@ -143,8 +149,9 @@ Term LstmCell::Project(const Term& x) {
   const Term product = x.With("MatMul", JoinedWeights(first_ + kInputWeights));
   if (is_normalized_ || !op_.ok()) return product;
   Terms biases;
-  for (const Gate gate : gates_)
+  for (const Gate gate : gates_) {
     biases.push_back(parameters_.at(first_ + kBiases + gate));
+  }
   return product + op_.Concat(biases, 0);
 }
 
@@ -216,12 +223,14 @@ Term LstmCell::Output(Term hidden) {
   }
   Term output = hidden.With("MatMul", projection->second);
   if (const auto bias = parameters_.find(first_ + kProjectionBias);
-      bias != parameters_.end())
+      bias != parameters_.end()) {
     output = output + bias->second;
+  }
   output = Snapped(output, outer);
   double clip = op_.Real("proj_clip", 0) / outer.scale;
-  if (is_integer_)
+  if (is_integer_) {
     clip = std::min(std::trunc(clip), RangeOf(outer.element).second);
+  }
   if (!(clip > 0)) return output;
   return output.Clamp((-clip - outer.zero_point) * outer.scale,
                       (clip - outer.zero_point) * outer.scale);
@@ -247,8 +256,9 @@ Terms LstmCell::Step(const Term& projected, const Terms& state) {
   const Term kept = Snapped(forget * cell, grid);
   cell = Snapped(kept + Snapped(input * gated(kCell), grid), grid);
   double clip = op_.Real("cell_clip", 0) / grid.scale;
-  if (is_integer_)
+  if (is_integer_) {
     clip = std::min(std::trunc(clip), RangeOf(grid.element).second);
+  }
   if (clip > 0) cell = cell.Clamp(-clip * grid.scale, clip * grid.scale);
   const Term squashed = is_integer_ ? Snapped(cell.Apply("Tanh"), {kUnitStep})
                                     : op_.Activated(cell);

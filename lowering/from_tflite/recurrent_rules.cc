@@ -52,8 +52,9 @@ Terms Recur(TflOperator& op, const Term& x, Terms state, bool is_backward,
     results.pop_back();
   }
   for (size_t i = 0; i < stored.size(); ++i) {
-    if (stored[i].size() != 2)
+    if (stored[i].size() != 2) {
       results[1 + i] = results[1 + i].Reshape(stored[i]);
+    }
   }
   return results;
 }
@@ -123,8 +124,9 @@ Results Svdf(TflOperator& op) {
   const Sizes memory = {x.size(0), time_weights.size(0), time_weights.size(1)};
   Term newest =
       x.With("MatMul", FoldedParameter(op, 1).Transpose({1, 0})).Unsqueeze({2});
-  if (grid.has_value())
+  if (grid.has_value()) {
     newest = op.Quantize(newest, op.Stored(4).element(), *grid);
+  }
   const Term state =
       op.Concat({op.Stored(4).Reshape(memory).Slice({{2, 1}}), newest}, 2);
   const Term next = state.Reshape(op.Stored(4).sizes());

@@ -85,7 +85,9 @@ Results LocalResponseNormalization(TflOperator& op) {
       2 * std::clamp<int64_t>(op.Option("radius"), 0, kMaxSize) + 1;
   const double alpha = op.Real("alpha", 0);
   const double beta = op.Real("beta", 0);
-  if (!(alpha > 0 && beta > 0)) op.Fail("its alpha and beta must be above 0");
+  if (!(alpha > 0) || !(beta > 0)) {
+    op.Fail("its alpha and beta must be above 0");
+  }
   op.ShapeOf(op.Operand(0), 4);
   return op.In(0)
       .MoveAxis(3, 1)
@@ -99,6 +101,10 @@ Results LocalResponseNormalization(TflOperator& op) {
 Results TopK(TflOperator& op) {
   const Term x = op.In(0);
   const Size count = op.ElementsOf(op.Stored(1).Cast(ElementType::kInt64))[0];
+  if (const Size most = x.size(x.rank() - 1);
+      count.is_fixed() && most.is_fixed() && count.number() > most.number()) {
+    op.Fail(op.Describe(x.id()), " has no ", count.number(), " greatest");
+  }
   const Terms top =
       op.MakeSeveral("TopK", {x, op.Vector({count})}, 2, {{"axis", -1}});
   const Shape shape = x.sizes().Replacing(x.rank() - 1, count).dims();

@@ -31,8 +31,9 @@ std::pair<double, double> BoundsOf(int64_t activation) {
 bool RangeImplies(int64_t activation, ElementType element,
                   const Quantization& given) {
   if (activation < kFusedRelu || activation > kFusedRelu6 ||
-      given.scales.size() != 1)
+      given.scales.size() != 1) {
     return false;
+  }
   const auto level = [&](double real) {
     return std::round(real / given.scales[0]) +
            static_cast<double>(given.zero_points[0]);
@@ -82,11 +83,13 @@ Term TflOperator::In(size_t index) {
   const Term stored = Stored(index);
   const ElementType element = stored.element();
   const ElementType result = ResultElement(0, ElementType::kUnknown);
-  if (scaling_ == Scaling::kStored && element == result)
+  if (scaling_ == Scaling::kStored && element == result) {
     return Dequantize(stored, *QuantizationOf(ResultAt(0)));
+  }
   if (scaling_ != Scaling::kReal) return stored;
-  if (element == ElementType::kFloat16 && result == ElementType::kFloat32)
+  if (element == ElementType::kFloat16 && result == ElementType::kFloat32) {
     return stored.Cast(result);
+  }
   const std::optional<Quantization> own = QuantizationOf(stored.id());
   return own.has_value() && IsNarrow(element) ? Dequantize(stored, *own)
                                               : stored;
@@ -102,8 +105,9 @@ Terms TflOperator::AllIn() {
 Term TflOperator::Weights(size_t index) {
   const Term stored = Stored(index);
   std::optional<Quantization> given = QuantizationOf(stored.id());
-  if (!given.has_value() || !IsReal(ResultElement(0, ElementType::kFloat32)))
+  if (!given.has_value() || !IsReal(ResultElement(0, ElementType::kFloat32))) {
     return In(index);
+  }
   std::fill(given->zero_points.begin(), given->zero_points.end(), 0);
   return Dequantize(stored.element() == ElementType::kUint8
                         ? stored.Cast(ElementType::kInt8)
@@ -135,8 +139,9 @@ Quantization TflOperator::ScalesOfProduct(size_t input, size_t weights) {
     return {};
   }
   Quantization product;
-  for (const float scale : of_weights->scales)
+  for (const float scale : of_weights->scales) {
     product.scales.push_back(scale * of_input->scales[0]);
+  }
   product.zero_points.resize(product.scales.size());
   return product;
 }
@@ -159,9 +164,10 @@ Integers TflOperator::Constants(size_t index, std::optional<size_t> count) {
          " must be integers that are constant, or follow from fixed shapes");
   }
   Integers numbers;
-  for (const Size& element : elements)
+  for (const Size& element : elements) {
     numbers.push_back(
         std::clamp(element.number(), -kMaxSize - 1, kMaxSize + 1));
+  }
   return numbers;
 }
 
@@ -191,13 +197,15 @@ Term TflOperator::Activated(const Term& x) {
 Term TflOperator::Finish(size_t index, Term x, bool activates) {
   const std::optional<Quantization> to =
       QuantizationOf(ResultAt(scaling_ == Scaling::kStored ? 0 : index));
-  if (!to.has_value() || !IsReal(x.element()))
+  if (!to.has_value() || !IsReal(x.element())) {
     return activates ? Activated(x) : x;
+  }
   const ElementType element = ResultElement(index, ElementType::kUnknown);
   x = Quantize(x, element, *to);
   const int64_t activation = activates ? Option(kActivationOption) : 0;
-  if (activation == kNoActivation || RangeImplies(activation, element, *to))
+  if (activation == kNoActivation || RangeImplies(activation, element, *to)) {
     return x;
+  }
   // After quantising, as in LiteRT, which also leaves the layer fit to fuse.
   return Quantize(Activated(Dequantize(x, *to)), element, *to);
 }

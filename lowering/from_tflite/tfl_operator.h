@@ -77,10 +77,10 @@ class TflOperator : public Rewriter {
 // What a rule gives: a tensor for each result of the operator.
 struct Results {
   Results() = default;
-  Results(const Term& only)
-      : terms({only}) {}  // NOLINT(*-explicit-constructor)
-  Results(Terms all)
-      : terms(std::move(all)) {}  // NOLINT(*-explicit-constructor)
+  // NOLINTBEGIN(google-explicit-constructor): a rule returns its formula.
+  Results(const Term& only) : terms({only}) {}
+  Results(Terms all) : terms(std::move(all)) {}
+  // NOLINTEND(google-explicit-constructor)
 
   Terms terms;
 };

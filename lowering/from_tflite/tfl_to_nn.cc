@@ -91,8 +91,9 @@ void Distrust(Module& module, ValueId value, const Shape& inferred) {
 void OpenGrowingAxes(const Module& module, ValueId carried, Shape& shape) {
   for (const UseId use : module.uses(carried)) {
     if (!module.user(use).valid() ||
-        module.op(module.user(use)) != "CONCATENATION")
+        module.op(module.user(use)) != "CONCATENATION") {
       continue;
+    }
     NodeView concatenation(module, module.user(use));
     const size_t axis =
         concatenation.Axis(concatenation.Int("axis", 0), shape.size());
@@ -119,16 +120,18 @@ void TypeLoopInputs(Module& module, NodeView& loop,
          axis < shape.size();
          ++axis) {
       if (!shape[axis].size.has_value() ||
-          !(shape[axis] == (*type.shape)[axis]))
+          !(shape[axis] == (*type.shape)[axis])) {
         shape[axis] = Dim();
+      }
     }
     OpenGrowingAxes(module, inputs[i], shape);
     if (i <= outputs.size() && outputs[i - 1] == inputs[i]) {
       shape = loop.ShapeOf(start);
       known.Alias(inputs[i], start);
     }
-    if (type.element == ElementType::kUnknown)
+    if (type.element == ElementType::kUnknown) {
       type.element = loop.ElementOf(start);
+    }
     type.shape = shape;
     module.SetType(inputs[i], module.InternType(type));
   }
@@ -145,8 +148,9 @@ void PinCarriedSizes(Module& module, NodeView& loop,
     const lowering::Term next(end, module.value(output));
     const Shape stated = loop.ShapeOf(module.inputs(body)[i]);
     lowering::Sizes sizes;
-    for (const Dim& dim : stated)
+    for (const Dim& dim : stated) {
       sizes.Add(dim.size.has_value() ? *dim.size : next.size(sizes.size()));
+    }
     if (sizes.dims() == next.shape()) continue;
     const ValueId pinned = next.Reshape(sizes).id();
     end.ok() ? module.SetUse(output, pinned)
@@ -165,10 +169,12 @@ class OperatorLowering {
     if (module_.dialect(old.node()) != "nn") return Rewrite(old);
     const std::vector<Type> types =
         InferTypes(old, *lowering::FindNnOperation(module_.op(old.node())));
-    if (old.ok() && module_.op(old.node()) == "Loop")
+    if (old.ok() && module_.op(old.node()) == "Loop") {
       PinCarriedSizes(module_, old, known_);
-    for (size_t i = 0; i < types.size(); ++i)
+    }
+    for (size_t i = 0; i < types.size(); ++i) {
       Distrust(module_, module_.results(old.node())[i], *types[i].shape);
+    }
     if (TypeNnNode(module_, old) != nullptr) known_.Evaluate(old.node());
     return {};
   }
@@ -190,10 +196,12 @@ class OperatorLowering {
     absl::flat_hash_set<ValueId> given;
     for (size_t i = 0; i < terms.size(); ++i) {
       lowering::Term term = op.Finish(i, terms[i], rule.state_count == 0);
-      if (term.id().index() < first || !given.insert(term.id()).second)
+      if (term.id().index() < first || !given.insert(term.id()).second) {
         term = term.Apply("Identity");
-      if (i < op.result_count())
+      }
+      if (i < op.result_count()) {
         Distrust(module_, module_.results(old.node())[i], term.shape());
+      }
       fresh.push_back(term.id());
     }
     if (!op.ok()) old.Fail(op.status().message());
@@ -210,8 +218,9 @@ class OperatorLowering {
       is_wrapped |= node.valid() && (module_.op(node) == "Quantize" ||
                                      module_.op(node) == "Dequantize");
     }
-    for (size_t i = first; is_wrapped && i < module_.value_ids().size(); ++i)
+    for (size_t i = first; is_wrapped && i < module_.value_ids().size(); ++i) {
       is_wrapped_.Grow(ValueId(i)) = true;
+    }
   }
 
   Module& module_;

@@ -38,8 +38,9 @@ bool IsOneOf(std::string_view op, std::initializer_list<std::string_view> ops) {
 bool LacksScales(const Module& module, NodeId node) {
   const auto operands = module.operands(node);
   if (operands.empty() || !operands[0].valid() ||
-      !module.type(operands[0]).valid())
+      !module.type(operands[0]).valid()) {
     return false;
+  }
   const Type& type = module.type_info(module.type(operands[0]));
   const int bits = ElementBits(type.element);
   const std::string_view op = module.op(node);
@@ -68,10 +69,12 @@ bool WidensProducts(NodeView& view) {
 std::optional<std::string_view> WhyNot(const Module& module, NodeId node) {
   const std::string_view op = module.op(node);
   if (module.dialect(node) == "nn" ? FindNnOperation(op) != nullptr
-                                   : IsVariableOperator(module, node))
+                                   : IsVariableOperator(module, node)) {
     return std::nullopt;
-  if (IsOneOf(op, {"CALL_ONCE", "IF", "STABLEHLO_COMPOSITE", "WHILE"}))
+  }
+  if (IsOneOf(op, {"CALL_ONCE", "IF", "STABLEHLO_COMPOSITE", "WHILE"})) {
     return " before the pass keep-entry";
+  }
   const TflRule* rule = FindTflRule(module, node);
   if (rule == nullptr) return "";
   NodeView view(module, node);
@@ -79,16 +82,19 @@ std::optional<std::string_view> WhyNot(const Module& module, NodeId node) {
     return view.Int(option, 0) != 0;
   };
   // The file asks for it, and LiteRT's kernels ignore it.
-  if (rule->state_count == 0 && view.Int(kActivationOption, 0) == kFusedTanh)
+  if (rule->state_count == 0 && view.Int(kActivationOption, 0) == kFusedTanh) {
     return " with a fused TANH";
+  }
   if (LacksScales(module, node)) return " on narrow integers without scales";
   if (WidensProducts(view)) return " from int8 to wider integers";
   if (has("weights_format")) return " with shuffled weights";
-  if (has("align_corners") && has("half_pixel_centers"))
+  if (has("align_corners") && has("half_pixel_centers")) {
     return " with both align_corners and half_pixel_centers";
+  }
   if (has("kernel_type")) return " with the BASIC kernel";
-  if (module.FindAttribute(node, "quant_spec") != nullptr)
+  if (module.FindAttribute(node, "quant_spec") != nullptr) {
     return " with a quant_spec";
+  }
   if (absl::StartsWith(op, "BIDIRECTIONAL") &&
       view.HasOperand(rule->StateOperand(rule->state_count - 1) + 1)) {
     return " with an auxiliary input";
@@ -99,35 +105,42 @@ std::optional<std::string_view> WhyNot(const Module& module, NodeId node) {
 bool IsOnlyASpectrum(const Module& module, ValueId value) {
   const NodeId producer = module.producer(value);
   if (!producer.valid() ||
-      !IsOneOf(module.op(producer), {"RFFT2D", "RESHAPE", "SQUEEZE"}))
+      !IsOneOf(module.op(producer), {"RFFT2D", "RESHAPE", "SQUEEZE"})) {
     return false;
+  }
   for (const UseId use : module.uses(value)) {
     const NodeId user = module.user(use);
     if (!user.valid() ||
         !IsOneOf(module.op(user),
-                 {"COMPLEX_ABS", "IMAG", "REAL", "RESHAPE", "SQUEEZE"}))
+                 {"COMPLEX_ABS", "IMAG", "REAL", "RESHAPE", "SQUEEZE"})) {
       return false;
+    }
   }
   return true;
 }
 
 // Empty for a tensor that is supported.
 std::string WhatIsUnsupported(const Module& module, ValueId value) {
-  if (module.kind(value) == ValueKind::kScratch && module.uses(value).empty())
+  if (module.kind(value) == ValueKind::kScratch && module.uses(value).empty()) {
     return "";
+  }
   if (const auto tied = module.tied_values(value);
-      !tied.empty() && tied.front() == value)
+      !tied.empty() && tied.front() == value) {
     return "twice-written tensor";
-  if (module.kind(value) == ValueKind::kVariable && module.is_interface(value))
+  }
+  if (module.kind(value) == ValueKind::kVariable &&
+      module.is_interface(value)) {
     return "returned variable";
+  }
   if (!module.type(value).valid()) return "";
   const Type& type = module.type_info(module.type(value));
   if (type.kind != TypeKind::kTensor) {
     return module.is_interface(value) ? "exposed resource or variant tensor"
                                       : "";
   }
-  if (type.quantization.has_value() && !type.quantization->is_known())
+  if (type.quantization.has_value() && !type.quantization->is_known()) {
     return "custom-quantised tensor";
+  }
   const ElementType element = type.element;
   if (element == ElementType::kUnknown || element == ElementType::kBool ||
       IsReal(element) || (IsWhole(element) && ElementBits(element) >= 4) ||
@@ -150,8 +163,10 @@ absl::Status CheckTflIsSupported(const Module& module) {
       }
     } else if (step.event == WalkStep::kEnterGraph) {
       ForEachDefinition(module, step.graph, [&](ValueId value) {
-        if (std::string what = WhatIsUnsupported(module, value); !what.empty())
+        if (std::string what = WhatIsUnsupported(module, value);
+            !what.empty()) {
           tensors[std::move(what)].push_back(value);
+        }
       });
     }
   }

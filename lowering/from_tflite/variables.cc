@@ -53,8 +53,9 @@ class StateThreader {
     std::set<VariableId> changed;
     NK_RETURN_IF_ERROR(Survey(root_, changed));
     if (variables_.size() == 0 && !has_initialiser_) return absl::OkStatus();
-    for (const VariableId id : variables_.ids())
+    for (const VariableId id : variables_.ids()) {
       NK_RETURN_IF_ERROR(AddInput(variables_[id]));
+    }
     Thread(root_);
     return AddOutputs();
   }
@@ -111,8 +112,9 @@ class StateThreader {
   }
 
   void Alias(ValueId handle, ValueId source) {
-    if (handle.valid() && IsHandle(source))
+    if (handle.valid() && IsHandle(source)) {
       variable_of_.Grow(handle) = VariableOf(source);
+    }
   }
 
   absl::Status SurveyRegions(NodeView& op, std::set<VariableId>& changed) {
@@ -153,9 +155,10 @@ class StateThreader {
   void SurveyResource(NodeView& op, std::set<VariableId>& changed) {
     const std::string_view name = module_.op(op.node());
     if (name == "VAR_HANDLE") return SurveyHandle(op);
-    if (!IsHandle(op.Operand(0)))
+    if (!IsHandle(op.Operand(0))) {
       return op.Fail(op.Describe(op.Operand(0)),
                      " is not the handle of a variable");
+    }
     Variable& variable = variables_[VariableOf(op.Operand(0))];
     const ValueId value = name == "READ_VARIABLE" ? op.Result() : op.Operand(1);
     NoteType(variable, value);
@@ -181,15 +184,17 @@ class StateThreader {
     if (!op.ok()) return;
     if (!id.valid()) id = variables_.Add();
     variable_of_.Grow(handle) = id;
-    if (!is_initialising_ && !variables_[id].origin.valid())
+    if (!is_initialising_ && !variables_[id].origin.valid()) {
       variables_[id].origin = handle;
+    }
   }
 
   void SurveyLayer(NodeView& op, std::set<VariableId>& changed) {
     const TflRule* rule = FindTflRule(module_, op.node());
     for (const ValueId operand : module_.operands(op.node())) {
-      if (IsHandle(operand))
+      if (IsHandle(operand)) {
         op.Fail("it cannot take the handle ", op.Describe(operand));
+      }
     }
     for (size_t i = 0; rule != nullptr && i < rule->state_count; ++i) {
       const ValueId state = op.Operand(rule->StateOperand(i));
@@ -201,8 +206,9 @@ class StateThreader {
         AddTensorVariable(state);
         is_fed_.insert(state);
       }
-      if (!VariableOf(state).valid())
+      if (!VariableOf(state).valid()) {
         return op.Fail("its state ", op.Describe(state), " must be a variable");
+      }
       changed.insert(VariableOf(state));
     }
   }
@@ -227,12 +233,14 @@ class StateThreader {
 
   absl::Status AddInput(Variable& variable) {
     variable.current = variable.input = variable.origin;
-    if (!variable.origin.valid() || is_fed_.contains(variable.origin))
+    if (!variable.origin.valid() || is_fed_.contains(variable.origin)) {
       return absl::OkStatus();
+    }
     // One that is never read or written still has its name to keep.
     Type type = variable.type.value_or(Type::Dense(ElementType::kFloat32, {0}));
-    if (variable.has_unstated_shape && type.shape.has_value())
+    if (variable.has_unstated_shape && type.shape.has_value()) {
       type.shape = Shape(type.shape->size());
+    }
     TensorId initial = variable.initial;
     const bool needs_zeros = !initial.valid() && type.shape.has_value();
     if (needs_zeros) initial = Cleared(type);
@@ -246,8 +254,9 @@ class StateThreader {
     }
     variable.current = variable.input = module_.AddInput(
         root_, module_.name(variable.origin), module_.InternType(type));
-    if (initial.valid())
+    if (initial.valid()) {
       NK_RETURN_IF_ERROR(module_.SetData(variable.input, initial));
+    }
     return absl::OkStatus();
   }
 
@@ -309,8 +318,9 @@ class StateThreader {
     const std::set<VariableId>& changed = changes_[node];
     const bool is_loop = module_.kind(node) == "nn::Loop";
     Values before;
-    for (const VariableId id : changed)
+    for (const VariableId id : changed) {
       before.push_back(variables_[id].current);
+    }
     for (size_t r = 0; r < module_.regions(node).size(); ++r) {
       const GraphId region = module_.regions(node)[r];
       const ValueId* start = before.begin();
@@ -321,20 +331,23 @@ class StateThreader {
                     : *start++;
       }
       Thread(region);
-      for (const VariableId id : changed)
+      for (const VariableId id : changed) {
         module_.AddOutput(region, variables_[id].current);
+      }
     }
     size_t index = module_.results(node).size();
     internal::ModuleSurgery::Extend(module_, node, is_loop ? before : Values(),
                                     changed.size());
-    for (const VariableId id : changed)
+    for (const VariableId id : changed) {
       variables_[id].current = module_.results(node)[index++];
+    }
   }
 
   absl::Status AddOutputs() {
     for (const ValueId value : variable_of_.ids()) {
-      if (!module_.is_erased(value) && IsHandle(value))
+      if (!module_.is_erased(value) && IsHandle(value)) {
         module_.SetType(value, TypeId());
+      }
     }
     NameAllocator names = FreeValueNames(module_);
     IdVector<ValueId, ValueId> heirs;
@@ -354,8 +367,9 @@ class StateThreader {
       module_.AddOutput(root_, next);
       if (variable.origin == variable.input) continue;
       heirs.Grow(variable.input) = variable.origin;
-      while (!module_.uses(variable.origin).empty())
+      while (!module_.uses(variable.origin).empty()) {
         module_.SetUse(*module_.uses(variable.origin).begin(), variable.input);
+      }
       const NodeId producer = module_.producer(variable.origin);
       producer.valid() ? module_.EraseNode(producer).IgnoreError()
                        : gone.push_back(variable.origin);

@@ -53,8 +53,9 @@ TensorId AddNumbers(Module& module, ElementType element, const Integers& sizes,
                     absl::Span<const double> numbers) {
   const auto bits = static_cast<size_t>(ElementBits(element));
   if (IsReal(element) ? bits < 32
-                      : !IsWhole(element) && element != ElementType::kBool)
+                      : !IsWhole(element) && element != ElementType::kBool) {
     return {};
+  }
   const auto [least, most] = RangeOf(element);
   std::string bytes;
   for (size_t i = 0; i < numbers.size(); ++i) {

@@ -227,11 +227,13 @@ void RefineType(Module& module, NodeView& op, ValueId result, Type inferred) {
     for (size_t i = 0; declared.shape.has_value() && i < declared.shape->size();
          ++i) {
       Dim& dim = (*inferred.shape)[i];
-      if (dim == Dim() || (*declared.shape)[i].size.has_value())
+      if (dim == Dim() || (*declared.shape)[i].size.has_value()) {
         dim = (*declared.shape)[i];
+      }
     }
-    if (declared.quantization.has_value())
+    if (declared.quantization.has_value()) {
       inferred.quantization = declared.quantization;
+    }
   }
   module.SetType(result, module.InternType(inferred));
   op.ShapeOf(result);

@@ -155,8 +155,9 @@ Shape ResizeShape(NodeView& op) {
     op.Fail(op.Describe(op.Operand(0)), " is empty");
   }
   if (op.HasOperand(1)) {
-    if (op.ShapeOf(op.Operand(1)) != Shape{Dim::Fixed(2)})
+    if (op.ShapeOf(op.Operand(1)) != Shape{Dim::Fixed(2)}) {
       op.Fail("its size must have 2 elements");
+    }
     return {image[0], Dim(), Dim(), image[3]};
   }
   const Integers size = op.Ints("size", 2, 1);

@@ -24,8 +24,9 @@ Shape WithoutAxes(const Shape& shape, const Integers& axes, bool leaves_ones) {
   for (size_t i = 0; i < shape.size(); ++i) {
     const bool is_listed =
         std::count(axes.begin(), axes.end(), static_cast<int64_t>(i)) > 0;
-    if (leaves_ones || !is_listed)
+    if (leaves_ones || !is_listed) {
       result.push_back(is_listed ? Dim::Fixed(1) : shape[i]);
+    }
   }
   return result;
 }
@@ -60,9 +61,10 @@ void CheckBlocks(NodeView& op, const Quantization& given, const Shape& shape) {
   const size_t axis = op.Axis(given.axis, shape.size());
   bool fits = op.ok() && given.block_size > 0 && given.block_size <= kMaxSize &&
               IsFixed(shape);
-  if (fits)
+  if (fits) {
     blocks[axis].size =
         (*shape[axis].size + given.block_size - 1) / given.block_size;
+  }
   for (const TensorId data : {given.block_scales, given.block_zero_points}) {
     if (!fits || !data.valid()) continue;
     fits = CheckData(op.module(), data).ok() &&
@@ -140,8 +142,9 @@ Shape UnsqueezeShape(NodeView& op) {
   const Integers axes = AxesOf(op, shape.size() + count);
   if (axes.size() != count || count > kMaxRank) op.Fail("its axes must differ");
   if (!op.ok()) return {};
-  for (const int64_t axis : axes)
+  for (const int64_t axis : axes) {
     shape.insert(shape.begin() + axis, Dim::Fixed(1));
+  }
   return shape;
 }
 

@@ -127,16 +127,19 @@ std::optional<Shape> KnownIntegers::Compute(NodeView& op, size_t count) const {
     return operands[0];
   }
   if (name == "Slice") return Sliced(op, operands[0]);
-  if (name == "Gather" && op.ShapeOf(op.Operand(0)).size() == 1)
+  if (name == "Gather" && op.ShapeOf(op.Operand(0)).size() == 1) {
     return Gathered(operands[0], operands[1]);
+  }
   Shape result;
   if (name == "Concat" && op.Int("axis") == 0) {
-    for (const Shape& part : operands)
+    for (const Shape& part : operands) {
       result.insert(result.end(), part.begin(), part.end());
+    }
   } else if (name == "ReduceProd" && count == 1) {
     result = {Dim::Fixed(1)};
-    for (const Dim& factor : operands[0])
+    for (const Dim& factor : operands[0]) {
       result[0] = Fold("Mul", factor, result[0]);
+    }
   } else if (operands.size() == 2 && (name != "Mod" || op.Int("fmod") == 0)) {
     for (size_t i = 0; i < count; ++i) {
       const auto at = [&](const Shape& elements) {
@@ -151,8 +154,9 @@ std::optional<Shape> KnownIntegers::Compute(NodeView& op, size_t count) const {
 }
 
 void KnownIntegers::Evaluate(NodeId node) {
-  if (module_.results(node).size() != 1 || !module_.regions(node).empty())
+  if (module_.results(node).size() != 1 || !module_.regions(node).empty()) {
     return;
+  }
   NodeView op(module_, node);
   const std::optional<size_t> count = CountIn(op.Result());
   if (!count.has_value() || *count > kMaxComputed) return;
@@ -162,8 +166,9 @@ void KnownIntegers::Evaluate(NodeId node) {
   const bool is_narrow = op.ElementOf(op.Result()) == ElementType::kInt32;
   for (Dim& dim : *elements) {
     if (is_narrow &&
-        dim.size.value_or(0) != static_cast<int32_t>(dim.size.value_or(0)))
+        dim.size.value_or(0) != static_cast<int32_t>(dim.size.value_or(0))) {
       dim = Dim();
+    }
   }
   results_[node] = *std::move(elements);
 }

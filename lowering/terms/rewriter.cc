@@ -32,8 +32,9 @@ Terms Rewriter::Finish(NodeId node, size_t count) {
     return results;
   }
   known_.Evaluate(node);
-  for (size_t i = 0; i < count; ++i)
+  for (size_t i = 0; i < count; ++i) {
     results[i] = Term(*this, module_.results(node)[i]);
+  }
   return results;
 }
 
@@ -136,8 +137,9 @@ Terms Rewriter::Loop(const Size& count, const Terms& state,
   const Term step = take(ElementType::kInt64, {});
   module_.AddOutput(graph_, take(ElementType::kBool, {}).id());
   Terms carried;
-  for (const Term& each : state)
+  for (const Term& each : state) {
     carried.push_back(take(each.element(), each.shape()));
+  }
   Terms results = body(step, carried);
   for (const Term& result : results) module_.AddOutput(graph_, result.id());
   graph_ = outer;
@@ -145,8 +147,9 @@ Terms Rewriter::Loop(const Size& count, const Terms& state,
 
   internal::ModuleSurgery::Extend(module_, loop, {}, results.size());
   results = Finish(loop, results.size());
-  for (size_t i = state.size(); i < results.size(); ++i)
+  for (size_t i = state.size(); i < results.size(); ++i) {
     results[i].Having({count.dim()});
+  }
   return results;
 }
 

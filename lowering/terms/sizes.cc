@@ -33,8 +33,9 @@ Sizes Sizes::Repeated(size_t count, const Size& size) {
 
 Sizes Sizes::Part(size_t first, size_t count) const {
   Sizes part;
-  for (size_t i = first; i < size() && part.size() < count; ++i)
+  for (size_t i = first; i < size() && part.size() < count; ++i) {
     part.Add(sizes_[i]);
+  }
   return part;
 }
 

@@ -30,8 +30,9 @@ Size Term::size(size_t axis) const {
 
 Sizes Term::sizes() const {
   Sizes all;
-  for (size_t axis = 0, count = rank(); axis < count; ++axis)
+  for (size_t axis = 0, count = rank(); axis < count; ++axis) {
     all.Add(size(axis));
+  }
   return all;
 }
 
@@ -126,8 +127,9 @@ Term Term::Slice(const std::vector<Cut>& cuts) const {
     // ONNX clamps the start of a backward slice otherwise than Python does, so
     // the axis is reversed first.
     if (cut.step <= 0) {
-      if (cut.step == 0)
+      if (cut.step == 0) {
         rewriter_->Fail("its step along axis ", cut.axis, " is 0");
+      }
       begin[cut.axis] = steps[cut.axis] = -1;
       end[cut.axis] = INT64_MIN;
       has_fixed = true;
@@ -145,8 +147,9 @@ Term Term::Slice(const std::vector<Cut>& cuts) const {
   Shape result = part.shape();
   if (open[0].empty() || !rewriter_->ok()) return part;
   Terms operands = {part};
-  for (const Sizes& numbers : open)
+  for (const Sizes& numbers : open) {
     operands.push_back(rewriter_->Vector(numbers));
+  }
   for (const Size& axis : open[2]) result[axis.number()] = Dim();
   return rewriter_->Make("SliceBy", operands).Having(result);
 }
@@ -154,8 +157,9 @@ Term Term::Slice(const std::vector<Cut>& cuts) const {
 Term Term::Pad(const Sizes& before, const Sizes& after,
                std::optional<Term> value) const {
   const Sizes all = Join({before, after});
-  if (all.size() != 2 * rank())
+  if (all.size() != 2 * rank()) {
     rewriter_->Fail("its padding does not fit ", rewriter_->Describe(id_));
+  }
   if (!value.has_value() &&
       std::all_of(all.begin(), all.end(), [](const Size& size) {
         return size.is_fixed() && size.number() >= 0;
@@ -164,8 +168,9 @@ Term Term::Pad(const Sizes& before, const Sizes& after,
                          {"after", SizesOf(after.dims())}});
   }
   Sizes padded;
-  for (size_t axis = 0; axis < before.size(); ++axis)
+  for (size_t axis = 0; axis < before.size(); ++axis) {
     padded.Add(size(axis) + before[axis] + after[axis]);
+  }
   Terms operands = {*this, rewriter_->Vector(all)};
   if (value.has_value()) operands.push_back(value->Reshape({}));
   return rewriter_->Make("PadBy", operands, {{"mode", "constant"}})
@@ -173,9 +178,8 @@ Term Term::Pad(const Sizes& before, const Sizes& after,
 }
 
 Term Term::Expand(const Sizes& sizes) const {
-  if (!sizes.empty() && sizes.is_fixed() &&
-      !(Broadcast(shape(), sizes.dims()).value_or(Shape()).size() ==
-        sizes.size())) {
+  if (rank() > sizes.size() ||
+      (sizes.is_fixed() && !Broadcast(shape(), sizes.dims()).has_value())) {
     rewriter_->Fail(rewriter_->Describe(id_),
                     " does not broadcast to that shape");
   }

@@ -47,8 +47,10 @@ struct NnNode {
   Attributes Copy(std::initializer_list<std::string_view> names) const {
     Attributes copies;
     for (const std::string_view name : names) {
-      if (const AttributeValue* value = module.FindAttribute(view.node(), name))
+      if (const AttributeValue* value =
+              module.FindAttribute(view.node(), name)) {
         copies.emplace_back(name, *value);
+      }
     }
     return copies;
   }
@@ -64,9 +66,10 @@ struct NnNode {
       Type stored = QuantizedType(dequantize);
       if (dequantize.ok() && !stored.quantization->has_blocks()) {
         Quantization& given = *stored.quantization;
-        if (given.scales.size() > 1)
+        if (given.scales.size() > 1) {
           given.axis =
               std::find(order.begin(), order.end(), given.axis) - order.begin();
+        }
         stored.shape = shape;
         return Add(
             "Dequantize",
@@ -88,8 +91,9 @@ struct NnNode {
                     Attributes attributes) const {
     Values operands = Copied(module.operands(view.node()));
     operands[0] = Encode("FeatureEncode", In(0), layout, kFeature);
-    if (const ValueId filter = make_filter(); filter.valid())
+    if (const ValueId filter = make_filter(); filter.valid()) {
       operands[1] = filter;
+    }
     const ValueId feature =
         Add(operation.canon(), operands,
             Permuted(*type.shape, *OrderBetween(layout, kFeature)),
@@ -105,8 +109,9 @@ ValueId NoFilter() { return {}; }
 // Before a decode, for the same reason.
 ValueId Quantize(Op op) {
   if (!IsUnnamedResultOf(op.module, op.In(0), "canon::FeatureDecode") ||
-      op.type.quantization->scales.size() > 1)
+      op.type.quantization->scales.size() > 1) {
     return {};
+  }
   NodeView decode(op.module, op.module.producer(op.In(0)));
   Type encoded = op.type;
   encoded.shape = decode.ShapeOf(decode.Operand(0));
@@ -122,8 +127,9 @@ ValueId Transpose(Op op) {
   if (!IsUnnamedResultOf(op.module, op.In(0), "canon::Dequantize")) return {};
   NodeView dequantize(op.module, op.module.producer(op.In(0)));
   if (!dequantize.HasOperand(0) ||
-      !op.module.data(dequantize.Operand(0)).valid())
+      !op.module.data(dequantize.Operand(0)).valid()) {
     return {};
+  }
   return op.Permute(op.operation.canon(), op.In(0), op.view.Ints("order"),
                     op.Copy({"order"}));
 }

@@ -28,11 +28,13 @@ std::optional<ElementType> WiderElement(NodeView& old,
   if (operation.elements == Elements::kAny) return std::nullopt;
   const ElementType element =
       old.ElementOf(old.Operand(operation.OperandSort(0) == 'T' ? 0 : 1));
-  if (element == ElementType::kUint32 || element == ElementType::kUint64)
+  if (element == ElementType::kUint32 || element == ElementType::kUint64) {
     return ElementType::kInt64;
+  }
   if (element == ElementType::kBool ||
-      (IsWhole(element) && ElementBits(element) < 32))
+      (IsWhole(element) && ElementBits(element) < 32)) {
     return ElementType::kInt32;
+  }
   return std::nullopt;
 }
 
@@ -124,8 +126,9 @@ int64_t FirstOpsetFor(const Module& module, NodeId node) {
   }
   const auto* reduction =
       std::get_if<std::string_view>(module.FindAttribute(node, "reduction"));
-  if (reduction != nullptr && (*reduction == "max" || *reduction == "min"))
+  if (reduction != nullptr && (*reduction == "max" || *reduction == "min")) {
     return 18;
+  }
   const Operation* operation = FindCanonOperation(module.op(node));
   return operation != nullptr ? operation->first_opset : 0;
 }
@@ -137,10 +140,12 @@ Values LowerCanonNode(Module& module, NodeView& old, OnnxTarget& target) {
   CanonNode op = {module, old, target,
                   FindCanonOperation(module.op(old.node())),
                   rule != nullptr ? rule->layout : ""};
-  if (rule == nullptr && op.operation == nullptr)
+  if (rule == nullptr && op.operation == nullptr) {
     old.Fail("the canon:: dialect has no such node");
-  if (rule != nullptr && !module.regions(old.node()).empty())
+  }
+  if (rule != nullptr && !module.regions(old.node()).empty()) {
     old.Fail("it may have no blocks");
+  }
   if (const int64_t first = FirstOpsetFor(module, old.node());
       first > target.opset) {
     old.Fail("it needs opset ", first, " or later, and ", CiteOption("opset"),

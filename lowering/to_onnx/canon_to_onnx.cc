@@ -49,8 +49,9 @@ absl::Status CheckIsOneCanonGraph(const Module& module) {
 
 // Earlier opsets have the same in arithmetic, which no runtime fuses.
 bool HasWideQuantization(const Module& module, NodeId node) {
-  if (module.op(node) != "Quantize" && module.op(node) != "Dequantize")
+  if (module.op(node) != "Quantize" && module.op(node) != "Dequantize") {
     return false;
+  }
   lowering::NodeView view(module, node);
   const Type type = lowering::QuantizedType(view);
   return view.ok() &&
@@ -59,12 +60,14 @@ bool HasWideQuantization(const Module& module, NodeId node) {
 
 bool TransposesActivations(const Module& module, NodeId node) {
   if (module.op(node) != "TensorTranspose" ||
-      module.results(node).size() != 1 || !module.results(node)[0].valid())
+      module.results(node).size() != 1 || !module.results(node)[0].valid()) {
     return false;
+  }
   for (const UseId use : module.uses(module.results(node)[0])) {
     if (!module.user(use).valid() ||
-        module.op(module.user(use)) != "FilterEncode")
+        module.op(module.user(use)) != "FilterEncode") {
       return true;
+    }
   }
   return false;
 }
@@ -128,8 +131,9 @@ absl::Status DropUnusedStorage(Module& module,
     storage.insert(storage.end(), module.storage(graph).begin(),
                    module.storage(graph).end());
     for (const UseId use : module.references(graph)) {
-      if (module.kind(use) == UseKind::kParameter)
+      if (module.kind(use) == UseKind::kParameter) {
         internal::ModuleSurgery::DropUse(module, use);
+      }
     }
   }
   if (storage.empty()) return absl::OkStatus();
@@ -162,8 +166,9 @@ void AddCopies(Module& module, GraphId graph) {
   }
   for (const NodeId node : module.nodes(graph)) {
     if (module.op(node) == "Constant" &&
-        module.uses(module.results(node)[0]).empty())
+        module.uses(module.results(node)[0]).empty()) {
       copy(module.results(node)[0]);
+    }
   }
 }
 
@@ -177,8 +182,9 @@ void NameNodesAndMakeInitializers(Module& module, GraphId graph) {
     }
     module.SetName(node, module.name_id(module.results(node)[0]));
     for (const GraphId region : module.regions(node)) {
-      if (!module.name_id(region).valid())
+      if (!module.name_id(region).valid()) {
         module.SetName(region, module.label(region));
+      }
     }
   }
 }
@@ -216,8 +222,9 @@ absl::StatusOr<PassResult> CanonToOnnxPass::Run(Module& module) {
   for (const GraphId graph : graphs) AddCopies(module, graph);
   lowering::NameIntermediates(
       module, [](ValueId /*value*/) { return true; }, "unused");
-  for (const GraphId graph : graphs)
+  for (const GraphId graph : graphs) {
     NameNodesAndMakeInitializers(module, graph);
+  }
   if (!module.name_id(main).valid()) {
     module.SetName(main, "main");
     result.renames.push_back({Holder(main), NameId(), module.name_id(main)});

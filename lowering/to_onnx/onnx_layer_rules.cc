@@ -59,8 +59,9 @@ ValueId Conv(const CanonNode& op) {
 }
 
 ValueId MatMul(const CanonNode& op) {
-  if (op.view.HasOperand(2))
+  if (op.view.HasOperand(2)) {
     return op.Add("Gemm", {LayerInput(op), op.In(1), op.In(2)});
+  }
   return op.Add("MatMul", {LayerInput(op), op.In(1)});
 }
 

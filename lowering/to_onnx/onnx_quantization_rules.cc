@@ -55,9 +55,10 @@ ValueId Linear(const CanonNode& op, bool quantizes, Type type) {
   const auto count = static_cast<int64_t>(given.scales.size());
   auto& shared = op.target.scales[std::pair(op.module.graph(op.view.node()),
                                             op.module.InternType(type))];
-  if (!shared.first.valid())
+  if (!shared.first.valid()) {
     shared = Parameters(op, given, type.element,
                         count > 1 ? Integers{count} : Integers());
+  }
   const ValueId x = quantizes && MustStayApart(op, type, shared.first)
                         ? op.Shielded(0)
                         : op.In(0);
@@ -79,8 +80,9 @@ std::pair<ValueId, ValueId> RealParameters(const CanonNode& op,
 
 // The model's own tensors of scales and zero points are the ones that it reads.
 ValueId DequantizeBlocks(const CanonNode& op, const Type& type) {
-  if (op.target.opset < kWideQuantizationOpset)
+  if (op.target.opset < kWideQuantizationOpset) {
     op.view.Fail("blocks need opset ", kWideQuantizationOpset, " or later");
+  }
   const Quantization& given = *type.quantization;
   const size_t axis = op.view.Axis(given.axis, op.ShapeOf(0).size());
   Integers sizes = SizesOf(op.ShapeOf(0));
@@ -91,14 +93,16 @@ ValueId DequantizeBlocks(const CanonNode& op, const Type& type) {
     const Type stored = op.module.type_info(op.module.tensor(data).type);
     ValueId x =
         own != op.target.constants.end() ? own->second : op.Constant(data);
-    if (SizesOf(*stored.shape) != sizes)
+    if (SizesOf(*stored.shape) != sizes) {
       x = op.Add("Reshape", {x, op.Constant(sizes)});
+    }
     return stored.element == element ? x : op.Cast(x, element);
   };
   Values operands = {op.In(0),
                      parameter(given.block_scales, ElementType::kFloat32)};
-  if (given.block_zero_points.valid())
+  if (given.block_zero_points.valid()) {
     operands.push_back(parameter(given.block_zero_points, type.element));
+  }
   return op.Add(
       "DequantizeLinear", operands,
       {{"axis", static_cast<int64_t>(axis)}, {"block_size", given.block_size}});
@@ -109,8 +113,9 @@ ValueId Dequantize(const CanonNode& op) {
   const Type type = QuantizedType(op.view);
   if (!op.view.ok()) return {};
   if (type.quantization->has_blocks()) return DequantizeBlocks(op, type);
-  if (IsLinear(op, type, /*quantizes=*/false))
+  if (IsLinear(op, type, /*quantizes=*/false)) {
     return Linear(op, /*quantizes=*/false, type);
+  }
   const auto [scales, zeros] = RealParameters(op, *type.quantization);
   return op.Add(
       "Mul", {op.Add("Sub", {op.Cast(op.In(0), ElementType::kFloat32), zeros}),
@@ -121,8 +126,9 @@ ValueId Quantize(const CanonNode& op) {
   InferTypes(op.view, *op.operation);
   const Type type = QuantizedType(op.view);
   if (!op.view.ok()) return {};
-  if (IsLinear(op, type, /*quantizes=*/true))
+  if (IsLinear(op, type, /*quantizes=*/true)) {
     return Linear(op, /*quantizes=*/true, type);
+  }
   const auto [scales, zeros] = RealParameters(op, *type.quantization);
   const ValueId level = op.Add(
       "Add", {op.Add("Round", {op.Add("Div", {op.In(0), scales})}), zeros});

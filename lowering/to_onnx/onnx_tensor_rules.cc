@@ -59,8 +59,9 @@ ValueId Unbroadcast(const CanonNode& op, ValueId x, const Shape& other) {
       std::copy_backward(shape.begin(), shape.end(), padded.end());
     }
     if (shape.size() > padded.size() || padded != op.view.ShapeOf(x) ||
-        Broadcast(shape, other) != result)
+        Broadcast(shape, other) != result) {
       break;
+    }
     x = source;
   }
   return x;
@@ -74,16 +75,18 @@ ValueId Elementwise(const CanonNode& op) {
     operands[slot] =
         Unbroadcast(op, operands[slot], op.view.ShapeOf(operands[1 - slot]));
   }
-  for (ValueId& operand : operands)
+  for (ValueId& operand : operands) {
     operand = op.wide.has_value() ? op.Cast(operand, *op.wide) : operand;
+  }
   return op.Add(op.operation->onnx(), operands);
 }
 
 // Whether `part` only serves the next link of a chain of concatenations.
 bool ContinuesChain(const Module& module, ValueId part) {
   if (!IsUnnamedResultOf(module, part, "canon::TensorConcat") ||
-      module.uses(part).empty())
+      module.uses(part).empty()) {
     return false;
+  }
   const UseId use = *module.uses(part).begin();
   const NodeId next = module.user(use);
   return !module.next(use).valid() && next.valid() &&

@@ -96,6 +96,15 @@ TEST(TflToNn, NamesTheOperatorAndTheTensorOfBadInput) {
            {"%y = tfl::READ_VARIABLE(%x)", "is not the handle of a variable"},
            {"%y : CharTensor{scale=[1., 2.], axis=1} = tfl::QUANTIZE(%x)",
             "2 scales do not fit axis 1"},
+           {"%k = namekeep::initializer[value=tensor(Int(), [3])]()\n"
+            "%y, %i = tfl::TOPK_V2(%x, %k)",
+            "has no 3 greatest"},
+           {"%k = namekeep::initializer[value=tensor(Int(0), [])]()\n"
+            "%y = tfl::BROADCAST_TO(%b, %k)",
+            "does not broadcast to that shape"},
+           {"%k = namekeep::initializer[value=tensor(Int(1), [1])]()\n"
+            "%y = tfl::REVERSE_SEQUENCE[seq_dim=2, batch_dim=1](%x, %k)",
+            "differ in their number of sequences"},
            {"%y = tfl::PAD(%x)", "no input 1"}}) {
     EXPECT_THAT(Lowering(body),
                 AllOf(FailsWith("main, operator 0 ("),

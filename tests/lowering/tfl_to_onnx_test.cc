@@ -38,8 +38,9 @@ absl::StatusOr<Module> Lowered(std::string_view text,
 std::string Operators(const Module& module) {
   std::vector<std::string_view> words;
   for (const WalkStep& step : Walk(module)) {
-    if (step.event == WalkStep::kEnterNode)
+    if (step.event == WalkStep::kEnterNode) {
       words.push_back(module.op(step.node));
+    }
     if (step.graph == module.main_graph()) continue;
     if (step.event == WalkStep::kEnterGraph) words.emplace_back("(");
     if (step.event == WalkStep::kLeaveGraph) words.emplace_back(")");
