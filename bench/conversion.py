@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
@@ -15,7 +16,6 @@ from ai_edge_litert.interpreter import Interpreter
 from timing import OWN_RUNS, measure, summary
 
 ROUNDS = 30
-
 ROUND_SECONDS = 0.02
 PEERS = ["tf2onnx", "tflite2onnx"]
 TFLITE2ONNX = "import sys, tflite2onnx; tflite2onnx.convert(*sys.argv[1:])"
@@ -30,7 +30,7 @@ def commands(namekeep: Path, model: Path) -> dict[str, list[str | Path]]:
     }
 
 
-def names_kept(source: Path, converted: Path) -> str:
+def names_kept(tensors: list[dict[str, Any]], converted: Path) -> str:
     """Of the source's tensors, those whose name the result has, and has with the same shape."""
     graph = onnx.shape_inference.infer_shapes(onnx.load(converted)).graph
     shapes = {
@@ -39,7 +39,6 @@ def names_kept(source: Path, converted: Path) -> str:
     } | {tensor.name: list(tensor.dims) for tensor in graph.initializer}
     present = {name for node in graph.node for name in node.output}
     present |= {each.name for each in [*graph.input, *graph.initializer]}
-    tensors = [t for t in Interpreter(model_path=str(source)).get_tensor_details() if t["name"]]
     kept = [tensor for tensor in tensors if tensor["name"] in present]
     alike = sum(shapes.get(tensor["name"]) == list(tensor["shape"]) for tensor in kept)
     return f"{len(kept)} ({alike}) of {len(tensors)}"
@@ -72,6 +71,11 @@ class Runner:
 
 
 def compare(namekeep: Path, model: Path, peers: list[str], folder: Path) -> None:
+    try:
+        tensors = [t for t in Interpreter(model_path=str(model)).get_tensor_details() if t["name"]]
+    except ValueError as error:
+        print(f"LiteRT, {model.name}: {error}", file=sys.stderr)
+        return
     costs: dict[str, float] = {}
     runners: dict[str, Runner] = {}
     for tool in ["namekeep", *peers]:
@@ -96,7 +100,7 @@ def compare(namekeep: Path, model: Path, peers: list[str], folder: Path) -> None
         ours = statistics.median(each["namekeep"] / each[tool] for each in rounds)
         micros = 1e6 * statistics.median(each[tool] for each in rounds)
         print(
-            f"| {model.stem} | {tool} | {names_kept(model, folder / f'{tool}.onnx')} |",
+            f"| {model.stem} | {tool} | {names_kept(tensors, folder / f'{tool}.onnx')} |",
             f"{costs[tool]:.3f} s, {costs[tool] / costs['namekeep']:.0f}x |",
             f"{micros:.0f} us, {ours:.2f} |",
             flush=True,
@@ -107,7 +111,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bazel-bin", required=True, type=Path)
     parser.add_argument(
-        "models", nargs="+", type=Path, help="those that namekeep refuses are skipped"
+        "models", nargs="+", type=Path, help="those that namekeep or LiteRT refuses are skipped"
     )
     parser.add_argument("--peer", action="append", choices=PEERS, help="the default is all")
     options = parser.parse_args()

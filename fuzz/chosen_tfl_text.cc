@@ -92,8 +92,9 @@ class TflTextMaker {
  public:
   explicit TflTextMaker(Choices& choices) : choices_(choices) {
     std::vector<std::string> sizes(static_cast<size_t>(choices.Between(1, 5)));
-    for (std::string& size : sizes)
+    for (std::string& size : sizes) {
       size = choices.OneIn(5) ? "*" : StrCat(Size());
+    }
     const std::string shape = StrCat("(", absl::StrJoin(sizes, ", "), ")");
     input_type_ = choices.OneIn(3) ? Quantised(shape) : "Float" + shape;
   }
@@ -146,11 +147,13 @@ class TflTextMaker {
     if (choices_.OneIn(24)) sort = choices_.OneOf(std::string_view("x_ni2h"));
     if (sort == 'x') return choices_.OneOf(graphs_[current_].values);
     if (sort == '_') return "_";
-    if (sort == 'h')
+    if (sort == 'h') {
       return Define("Any", "tfl::VAR_HANDLE[shared_name=\"v\"]()");
-    if (sort == 's')
+    }
+    if (sort == 's') {
       return Define(choices_.OneIn(3) ? Quantised("(2, 2)") : "Float(2, 2)",
                     "namekeep::variable()");
+    }
     const bool is_weights = sort >= '0' && sort <= '9';
     std::vector<int64_t> sizes(is_weights ? static_cast<size_t>(sort - '0')
                                           : 0);
@@ -161,11 +164,13 @@ class TflTextMaker {
     for (const int64_t size : sizes) count *= static_cast<size_t>(size);
     std::vector<int64_t> numbers(count, 1);
     const std::string shape = StrCat("(", absl::StrJoin(sizes, ", "), ")");
-    if (is_weights)
+    if (is_weights) {
       return Constant(choices_.OneIn(4) ? Quantised(shape) : "Float" + shape,
                       numbers);
-    for (int64_t& number : numbers)
+    }
+    for (int64_t& number : numbers) {
       number = choices_.OneIn(16) ? INT32_MAX : choices_.Between(-1, 3);
+    }
     const std::string constant = Constant("Int" + shape, numbers);
     // The lowering cannot see through this.
     return choices_.OneIn(4) ? Define("", StrCat("tfl::ABS(", constant, ")"))
@@ -227,8 +232,9 @@ class TflTextMaker {
           "):", number > 0 ? " # namekeep: role subgraph\n" : "\n", body,
           "return (", result, ")\n");
     };
-    for (size_t i = 0; i < kGraphs; ++i)
+    for (size_t i = 0; i < kGraphs; ++i) {
       append(i, graphs_[i].body, graphs_[i].values.back());
+    }
     append(kGraphs, "%t0 = tfl::RANK(%x)\n%t1 = tfl::LESS(%t0, %t0)\n", "%t1");
     return text;
   }

@@ -181,8 +181,9 @@ void JsonReport::Add(const ListedName& name) {
     for (const float scale : name.quantization->scales) json.Real("", scale);
     json.End();
     json.BeginArray("zero_points");
-    for (const int64_t zero : name.quantization->zero_points)
+    for (const int64_t zero : name.quantization->zero_points) {
       json.Number("", zero);
+    }
     json.End();
     json.Number("axis", name.quantization->axis);
     json.Number("block_size", name.quantization->block_size);

@@ -218,11 +218,13 @@ Quantization TypeParser::TakeQuantization(Scanner& scanner) {
     scanner.Expect('=');
     if (key == "scale") {
       is_custom = scanner.Take('?');
-      if (!is_custom && !take_tensor(given.block_scales))
+      if (!is_custom && !take_tensor(given.block_scales)) {
         given.scales = TakeNumbers<float>(scanner);
+      }
     } else if (key == "zero_point") {
-      if (!take_tensor(given.block_zero_points))
+      if (!take_tensor(given.block_zero_points)) {
         given.zero_points = TakeNumbers<int64_t>(scanner);
+      }
     } else if (scanner.Peek() != '[' &&
                (key == "axis" || key == "block_size")) {
       (key == "axis" ? given.axis : given.block_size) =
@@ -305,8 +307,9 @@ TypeId TypeParser::Take(Scanner& scanner, std::string_view stops,
     scanner.Expect('{');
     type->quantization = TakeQuantization(scanner);
 
-    if (!scanner.TakeBalanced(stops).empty())
+    if (!scanner.TakeBalanced(stops).empty()) {
       scanner.FailAt(start, "a type ends with its quantisation");
+    }
     return known = module_.InternType(*type);
   }
   // A spelling would go on showing a dimension's old name.

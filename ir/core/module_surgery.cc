@@ -46,14 +46,16 @@ void ModuleSurgery::Extend(Module& module, NodeId node,
   // A node's slots lie side by side, so they all move.
   SmallList<ValueId> all(module.operands(node).begin(),
                          module.operands(node).end());
-  for (size_t i = 0; i < all.size(); ++i)
+  for (size_t i = 0; i < all.size(); ++i) {
     module.DropUse(module.operand_use(node, i));
+  }
   all.insert(all.end(), operands.begin(), operands.end());
   NodeRecord& record = module.nodes_[node];
   record.first_operand = static_cast<uint32_t>(module.uses_.size());
   record.operand_count = static_cast<uint32_t>(all.size());
-  for (const ValueId value : all)
+  for (const ValueId value : all) {
     module.NewUse(UseKind::kOperand, node.index(), value);
+  }
 
   all.assign(module.results(node).begin(), module.results(node).end());
   for (size_t i = 0; i < result_count; ++i) {

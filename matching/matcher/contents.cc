@@ -176,8 +176,9 @@ uint64_t Contents::Of(NodeId node) {
 }
 
 uint64_t Contents::OfQuantization(TypeId type) {
-  if (!type.valid() || !module_.type_info(type).quantization.has_value())
+  if (!type.valid() || !module_.type_info(type).quantization.has_value()) {
     return 0;
+  }
   const Quantization& given = *module_.type_info(type).quantization;
   uint64_t& known = quantizations_.Grow(type);
   if (known != 0) return known;
@@ -192,8 +193,9 @@ uint64_t Contents::OfQuantization(TypeId type) {
 
 uint64_t Contents::Details(Holder holder) {
   Fingerprint print;
-  if (holder.value().valid())
+  if (holder.value().valid()) {
     print.Add(OfQuantization(module_.type(holder.value())));
+  }
   const auto add = [&](std::string_view bytes) {
     if (!bytes.empty()) print.AddBytes(bytes);
   };

@@ -27,9 +27,10 @@ class Recipes : public testing::Test {
     folder_.Write("nodes_to_exclude.txt", "/model/fc/MatMul\n");
     folder_.Write("names.csv", CodeBlocks(recipes_, "csv").at(0));
     folder_.Write("model.tflite", IfModel());
-    tflite_bytes::Builder b;
-    folder_.Write("float.tflite",
-                  b.Model({b.Chain({b.Tensor("x"), b.Tensor("y")})}));
+    for (const char* name : {"float.tflite", "detector.tflite"}) {
+      tflite_bytes::Builder b;
+      folder_.Write(name, b.Model({b.Chain({b.Tensor("x"), b.Tensor("y")})}));
+    }
     const std::string extension =
         absl::StrContains(commands, "out.onnx") ? ".onnx" : ".tflite";
     const ProcessResult result = folder_.Run(

@@ -238,8 +238,9 @@ absl::Status SubgraphReader::ReadScaleTensors(Table tensor, ValueId value) {
     is_known &= module_.data(holder).valid();
   }
   Type type = module_.type_info(module_.type(value));
-  if (!is_known || !blocks.has_blocks() || !type.shape.has_value())
+  if (!is_known || !blocks.has_blocks() || !type.shape.has_value()) {
     return absl::OkStatus();
+  }
   blocks.block_size = details.Number<int32_t>(BlocksTable::kBlockSize);
   blocks.axis = static_cast<int64_t>(type.shape->size()) - 1;
   type.quantization = blocks;

@@ -86,8 +86,9 @@ std::optional<Quantization> QuantizationOf(Table tensor) {
         scales.size(), found.zero_points.empty() ? 0 : found.zero_points[0]);
   }
   if (found.zero_points.size() != scales.size()) return Quantization();
-  if (scales.size() > 1)
+  if (scales.size() > 1) {
     found.axis = table.Number<int32_t>(QuantizationTable::kAxis);
+  }
   return found;
 }
 

@@ -5,7 +5,6 @@ import itertools
 import numpy as np
 
 from .graphs import FLAGS, IMAGE, RANDOM, TYPES, Graph, Input, fed, ints, scalar, single, weights
-
 from .layer_cases import ACTIVATIONS
 
 POSITIVE = Input(IMAGE, between=(1, 9))

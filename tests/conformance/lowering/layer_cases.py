@@ -5,7 +5,7 @@ import itertools
 
 import numpy as np
 
-from .graphs import FLAGS, IMAGE, RANDOM, TYPES, Graph, Input, fed, ints, scalar, single, weights
+from .graphs import FLAGS, IMAGE, Graph, Input, fed, ints, single, weights
 
 SAME, VALID = 0, 1
 PADDINGS = (SAME, VALID)

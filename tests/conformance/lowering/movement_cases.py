@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from .graphs import FLAGS, IMAGE, RANDOM, TYPES, Graph, Input, fed, ints, scalar, single, weights
+from .graphs import IMAGE, RANDOM, TYPES, Graph, Input, fed, ints, scalar, single, weights
 
 
 def strided_slices():

@@ -23,11 +23,12 @@ LAYERS = {
     "EMBEDDING_LOOKUP": (0, 1, 2, 0),
 }
 # These have scales of their own for their results. All others keep their input's.
-RESCALING = (
-    """ABS ADD DIV EXP GELU HARD_SWISH LEAKY_RELU LOG MEAN MUL PRELU REDUCE_PROD RELU RELU6
-RELU_0_TO_1 RELU_N1_TO_1 RSQRT SQRT SQUARED_DIFFERENCE SUB SUM ELU""".split()
-    + list(LAYERS)
-)
+RESCALING = {
+    *("ABS", "ADD", "DIV", "EXP", "LOG", "MUL", "RSQRT", "SQRT", "SQUARED_DIFFERENCE", "SUB"),
+    *("ELU", "GELU", "HARD_SWISH", "LEAKY_RELU", "PRELU", "MEAN", "REDUCE_PROD", "SUM"),
+    *("RELU", "RELU6", "RELU_0_TO_1", "RELU_N1_TO_1"),
+    *LAYERS,
+}
 FIXED_RANGES = {
     "LOGISTIC": (0, 1),
     "SOFTMAX": (0, 1),
