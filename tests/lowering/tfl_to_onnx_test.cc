@@ -29,7 +29,7 @@ absl::StatusOr<Module> Lowered(std::string_view text,
   Module module = ValueOrDie(ParseIr(text));
   TflToOnnxOptions options;
   options.opset = opset;
-  const absl::Status status = TflToOnnxPass(options).Run(module).status();
+  absl::Status status = TflToOnnxPass(options).Run(module).status();
   if (!status.ok()) return status;
   return ReadOnnx(ValueOrDie(WriteOnnx(module)));
 }
