@@ -120,7 +120,7 @@ class Name:
     pinned: bool
     has_default: bool
     signatures: tuple[SignatureName, ...]
-    quantization: Quantization | None
+    quantization: Quantization | None = None
 
 
 @dataclass(frozen=True)

@@ -120,6 +120,14 @@ def test_every_option_of_a_command_has_a_keyword():
         assert {others.get(each.name, each.name) for each in known[name].options} <= set(keywords)
 
 
+def test_lists_quantisation(tmp_path):
+    path = tmp_path / "quantised.ir"
+    scales = "{scale=[0.5, 2.], zero_point=[1, -3], axis=1}"
+    path.write_text(f"graph(%x : Char(3, 2){scales}):\nreturn (%x)")
+    first = namekeep.load(path).names(interface=True)[0]
+    assert first.quantization == namekeep.Quantization((0.5, 2.0), (1, -3), axis=1, block_size=0)
+
+
 def test_lists_names():
     assert namekeep.load(tflite()).names(interface=True)[0] == namekeep.Name(
         "x:0",
