@@ -321,6 +321,20 @@ TEST(TfliteWrite, RefusesToMoveWhatACustomOperatorMayFindByPosition) {
       FailsWith("options of an unknown form"));
 }
 
+TEST(TfliteWrite, TakesOutNoZipThatWouldLeaveAnotherBehind) {
+  const std::string once = WithZip(IfModel(), {{"labels.txt", "cat"}});
+  for (const size_t lost : {0, 22}) {
+    const std::string twice =
+        WithZip(once.substr(0, once.size() - lost), {{"more.txt", "dog"}});
+    for (const std::string& model :
+         {twice, WithNames(twice, {{0, std::string(99, 'n')}})}) {
+      Module module = ValueOrDie(ReadTflite(model));
+      ASSERT_THAT(AnonymizePass().Run(module), IsOk());
+      EXPECT_THAT(WriteTflite(module), FailsWith("all or part of another"));
+    }
+  }
+}
+
 TEST(TfliteWrite, TheZipsOffsetsComeOutExact) {
   const ZipFiles files = {{"labels.txt", "cat\ndog\n"},
                           {"vocabulary.txt", "a"}};

@@ -3,6 +3,7 @@
 #ifndef NAMEKEEP_CONVERTERS_TFLITE_LAYOUT_LAYOUT_H_
 #define NAMEKEEP_CONVERTERS_TFLITE_LAYOUT_LAYOUT_H_
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -55,6 +56,14 @@ struct Layout {
     if (part.empty()) return {};
     const auto begin = static_cast<uint64_t>(part.data() - file.data());
     return {begin, begin + part.size()};
+  }
+
+  // `end`, or past the data outside the flatbuffer if that is later.
+  uint64_t PastOutsideData(uint64_t end) const {
+    for (const OutsideData& data : outside) {
+      if (!data.extent.empty()) end = std::max(end, data.extent.end);
+    }
+    return end;
   }
 
   uint64_t end_before_zip() const {

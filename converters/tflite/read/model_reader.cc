@@ -1,6 +1,5 @@
 #include "namekeep/converters/tflite/read/model_reader.h"
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -88,13 +87,10 @@ class ModelReader {
       NK_RETURN_IF_ERROR(At("signature", i, ReadSignature(signatures[i])));
     }
 
-    uint64_t data_end = layout_.survey.end;
-    for (const OutsideData& data : layout_.outside) {
-      if (!data.extent.empty()) data_end = std::max(data_end, data.extent.end);
-    }
     NK_ASSIGN_OR_RETURN(
         layout_.zip,
-        FindZipArchive(layout_.file, layout_.survey.end, data_end));
+        FindZipArchive(layout_.file, layout_.survey.end,
+                       layout_.PastOutsideData(layout_.survey.end)));
     return absl::OkStatus();
   }
 

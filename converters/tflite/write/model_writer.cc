@@ -14,6 +14,7 @@
 #include "absl/types/span.h"
 #include "namekeep/converters/tflite/layout/footprint.h"
 #include "namekeep/converters/tflite/layout/layout.h"
+#include "namekeep/converters/tflite/layout/zip_archive.h"
 #include "namekeep/converters/tflite/read/source.h"
 #include "namekeep/converters/tflite/schema/table.h"
 #include "namekeep/converters/tflite/write/front_tables.h"
@@ -218,6 +219,17 @@ absl::StatusOr<Patch> PlanPatch(const Module& module, uint64_t max_bytes) {
                   })) {
     return absl::FailedPreconditionError(
         "the appended zip overlaps the model's data");
+  }
+  if (layout.file.size() < source->layout.file.size()) {
+    // An annex of names may stand between the two, and may go.
+    const uint64_t floor = layout.survey.end_without_names;
+    const absl::StatusOr<std::optional<ZipArchive>> earlier =
+        FindZipArchive(layout.file, floor, layout.PastOutsideData(floor));
+    if (!earlier.ok() || earlier->has_value()) {
+      return absl::FailedPreconditionError(absl::StrCat(
+          "the associated files cannot be taken out: their zip, at byte ",
+          layout.file.size(), ", follows all or part of another"));
+    }
   }
   Patch patch(layout.file);
   if (const auto wanted = WantedNames(module, layout)) {
