@@ -9,6 +9,7 @@
 
 #include "absl/container/inlined_vector.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/text/syntax.h"
@@ -165,6 +166,13 @@ void Scanner::TakeEscape(std::string& text) {
         ((signed_digits[0] - '0') * 8 + signed_digits[1] - '0') * 8 +
         signed_digits[2] - '0');
     at_ += 4;
+    return;
+  }
+  if (std::string character;
+      absl::StartsWith(rest, "u") &&
+      absl::CUnescape(text_.substr(at_, 6), &character)) {
+    text += character;
+    at_ += 6;
     return;
   }
   // Three octal digits, or "x" and two hexadecimal ones.

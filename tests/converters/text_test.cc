@@ -142,12 +142,22 @@ TEST(ParseIr, PointsAtTheError) {
             "                  ^");
 }
 
+TEST(ParseIr, ReadsTheEscapesThatUnseenCharactersArePrintedAs) {
+  const std::string printed =
+      Reprinted("graph():\n  x::y[a=other(\"\uFEFF\")]()\n  return ()");
+  EXPECT_THAT(printed, HasSubstr("\\ufeff"));
+  EXPECT_EQ(Reprinted(printed), printed);
+  EXPECT_THAT(Reprinted("graph(%\"caf\\u00e9\"):\n  return ()"),
+              HasSubstr("caf\u00e9"));
+}
+
 TEST(ParseIr, NamesTheCauseOfEachError) {
   for (const auto& [body, cause] : std::map<std::string, std::string>{
            {"", "expected a node or \"return\""},
            {"%b = relu(%a)", "an operator, such as"},
            {"x::y[s=\"open]()", "never closed"},
            {"x::y[s=\"\\q\"]()", "unknown escape"},
+           {R"(x::y[s="\u12"]())", "unknown escape"},
            {"x::y[a=1 b=2]()", "is missing"},
            {"x::y(%a %a)", "expected \",\""},
            {"x::y() # namekeep: glue %a", "newer namekeep"},
