@@ -34,14 +34,64 @@ bool Covers(absl::Span<const CharacterRange> ranges, char32_t character) {
   });
 }
 
-// Paths share their starts, and so say most at their ends.
+// The byte is not UTF-8, and so will be mended into a filler.
+constexpr std::string_view kGap = "\xFF";
+
+bool IsInNumber(std::string_view name, size_t at) {
+  return at > 0 && at < name.size() && absl::ascii_isdigit(name[at - 1]) &&
+         absl::ascii_isdigit(name[at]);
+}
+
+// As many as fit, each after a gap.
+std::string NumbersIn(std::string_view text, size_t max_bytes) {
+  constexpr std::string_view kDigits = "0123456789";
+  std::string numbers;
+  for (size_t at = text.find_first_of(kDigits); at < text.size();) {
+    const size_t end =
+        std::min(text.find_first_not_of(kDigits, at), text.size());
+    if (numbers.size() + 1 + end - at > max_bytes) break;
+    absl::StrAppend(&numbers, kGap, text.substr(at, end - at));
+    at = text.find_first_of(kDigits, end);
+  }
+  return numbers;
+}
+
+// Paths share their starts, and so say most at their ends. The numbers between
+// tell layers apart, and no number is cut in two.
 std::string CutOutMiddle(std::string_view name, size_t max_bytes) {
-  const std::string_view head = TruncateUtf8(name, max_bytes / 3);
-  std::string_view tail =
-      name.substr(name.size() - (max_bytes - head.size() - 1));
-  while (DecodeUtf8(tail).size == 0) tail.remove_prefix(1);
-  // The byte is not UTF-8, and so will be mended into a filler.
-  return absl::StrCat(head, "\xFF", tail);
+  size_t head = TruncateUtf8(name, max_bytes / 3).size();
+  while (IsInNumber(name, head)) --head;
+  const auto middle_for = [&](size_t number_bytes) {
+    size_t end = name.size() - (max_bytes - head - number_bytes - 1);
+    while (end < name.size() &&
+           (DecodeUtf8(name.substr(end)).size == 0 || IsInNumber(name, end))) {
+      ++end;
+    }
+    return name.substr(head, end - head);
+  };
+  // Room for the numbers shortens the end, which may give up further ones.
+  std::string_view middle = middle_for(0);
+  std::string numbers;
+  for (size_t room = 0;
+       (numbers = NumbersIn(middle, max_bytes / 3)).size() > room;) {
+    room = numbers.size();
+    middle = middle_for(room);
+  }
+  return absl::StrCat(name.substr(0, head), numbers, kGap,
+                      name.substr(head + middle.size()));
+}
+
+std::string CutOffEnd(std::string_view name, size_t max_bytes) {
+  std::string numbers;
+  size_t head = 0;
+  size_t room = 0;
+  do {
+    room = numbers.size();
+    head = TruncateUtf8(name, max_bytes - room).size();
+    while (IsInNumber(name, head)) --head;
+    numbers = NumbersIn(name.substr(head), max_bytes / 2);
+  } while (numbers.size() > room);
+  return absl::StrCat(name.substr(0, head), numbers);
 }
 
 }  // namespace
@@ -186,13 +236,23 @@ std::string Spelling::MendParts(std::string_view name) const {
   return text.empty() ? std::string(kLeadingLetter) : text;
 }
 
+std::string Spelling::Shorten(std::string_view name, size_t max_bytes) const {
+  const std::string_view head = TruncateUtf8(name, max_bytes);
+  if (std::none_of(name.begin() + head.size(), name.end(),
+                   absl::ascii_isdigit)) {
+    return std::string(head);
+  }
+  return std::string(TruncateUtf8(
+      MendParts(ReplaceCharacters(CutOffEnd(name, max_bytes))), max_bytes));
+}
+
 std::string Spelling::Mend(std::string_view name) const {
   std::string text = MendParts(ReplaceCharacters(name));
-  if (text.size() > profile_.max_bytes &&
-      profile_.max_bytes >= kLeastBytesForBothEnds) {
-    text = MendParts(ReplaceCharacters(CutOutMiddle(text, profile_.max_bytes)));
+  const size_t limit = profile_.max_bytes;
+  if (text.size() > limit && limit >= kLeastBytesForBothEnds) {
+    text = MendParts(ReplaceCharacters(CutOutMiddle(text, limit)));
   }
-  return std::string(TruncateUtf8(text, profile_.max_bytes));
+  return text.size() > limit ? Shorten(text, limit) : text;
 }
 
 }  // namespace namekeep::internal

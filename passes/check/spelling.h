@@ -24,6 +24,8 @@ class Spelling {
   // Valid UTF-8 that resembles `name` and fits the length. It is legal as a
   // rule, but need not be: a profile may forbid the very means of mending.
   std::string Mend(std::string_view name) const;
+  // Cuts off the end, but for the numbers in it.
+  std::string Shorten(std::string_view name, size_t max_bytes) const;
 
   bool Allows(char32_t character) const {
     return character < ascii_.size() ? ascii_[character] : IsListed(character);

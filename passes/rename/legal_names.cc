@@ -5,7 +5,6 @@
 #include "absl/strings/str_cat.h"
 #include "namekeep/passes/name_profile.h"
 #include "namekeep/passes/rename/taken_names.h"
-#include "namekeep/support/text/utf8.h"
 
 namespace namekeep::internal {
 namespace {
@@ -42,7 +41,9 @@ NameId LegalNames::TakeNumbered(std::string_view stem) {
   size_t suffix_size = 2;
   for (uint64_t first = 1; suffix_size < profile.max_bytes;
        first *= 10, ++suffix_size) {
-    std::string_view head = TruncateUtf8(stem, profile.max_bytes - suffix_size);
+    const std::string shortened =
+        spelling_.Shorten(stem, profile.max_bytes - suffix_size);
+    std::string_view head = shortened;
     while (head.size() > 1 &&
            (head.back() == '_' || head.back() == separator)) {
       head.remove_suffix(1);

@@ -200,5 +200,17 @@ TEST(Legalize, IsOneToOneAndKeepsWhatIsLegal) {
   }
 }
 
+TEST(Legalize, KeepsTheNumbersThatTellLayersApart) {
+  const Names names = {"model.decoder.layers.7.self_attn.k_proj.weight",
+                       "model.decoder.layers.17.self_attn.k_proj.weight",
+                       "model.decoder.layers.17.self_attn.q_proj.weight"};
+  EXPECT_THAT(Legalized(Profile("c", 30), names),
+              ElementsAre("model_deco_7_ttn_k_proj_weight",
+                          "model_deco_17_tn_k_proj_weight",
+                          "model_deco_17_tn_q_proj_weight"));
+  EXPECT_THAT(Legalized(Profile("c", 12), names),
+              ElementsAre("model_deco_7", "model_dec_17", "model_d_17_1"));
+}
+
 }  // namespace
 }  // namespace namekeep::legalize_test
