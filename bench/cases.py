@@ -87,5 +87,6 @@ CASES = [
     Case("drop-in", "scopes_80000.onnx", DROP_IN, PEER_PASS),
     Case("tflite-weights", "weights_256.tflite", PREFIX, COPY),
     Case("tflite-weights", "outside_640.tflite", PREFIX, COPY),
+    Case("safetensors", "weights_640.safetensors", PREFIX, COPY),
     Case("tflite-tensors", "tensors_100000.tflite", PREFIX, REPACK),
 ]

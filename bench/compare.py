@@ -30,11 +30,8 @@ class Bench:
             download: Command = [sys.executable, "-c", DOWNLOAD, model, "onnx/model.onnx"]
             run = measure(download, self.scratch / "nothing")
             return Path(os.fsdecode(run.printed.strip())) if run else None
-        maker = (
-            python("make_tflite.py")
-            if path.suffix == ".tflite"
-            else (str(self.programs / "bench/make_model"),)
-        )
+        makers = {".tflite": python("make_tflite.py"), ".safetensors": python("make_checkpoint.py")}
+        maker = makers.get(path.suffix, (str(self.programs / "bench/make_model"),))
         unfinished = path.with_stem("unfinished")
         subprocess.run([*maker, *path.stem.split("_"), unfinished], check=True)
         return unfinished.rename(path)
@@ -75,7 +72,8 @@ def label(model: str) -> str:
     if "/" in model:
         return model.partition("/")[2]
     shape, size = Path(model).stem.split("_")
-    return f"{'TFLite ' if model.endswith('.tflite') else ''}`{shape}` {int(size):,}"
+    title = {".tflite": "TFLite ", ".safetensors": "safetensors "}.get(Path(model).suffix, "")
+    return f"{title}`{shape}` {int(size):,}"
 
 
 def cost_cell(cost: Cost | None) -> str:

@@ -59,6 +59,13 @@ def text(lines: Iterable[str]) -> bytes:
     return ("graph(%x):\n" + "\n".join(lines) + "\nreturn (%x)\n").encode()
 
 
+def checkpoint(names: Iterable[bytes]) -> bytes:
+    entry = b'"%s":{"dtype":"U8","shape":[1],"data_offsets":[%d,%d]}'
+    entries = [entry % (name, i, i + 1) for i, name in enumerate(names)]
+    header = b"{" + b",".join(entries) + b"}"
+    return len(header).to_bytes(8, "little") + header + bytes(len(entries))
+
+
 SHAPES: dict[str, Callable[[], bytes]] = {
     "equal-names": lambda: onnx([node(b"Neg", [b"x"], b"x", field(3, b"n"))] * MILLION),
     "suffixed-names": lambda: onnx(
@@ -82,5 +89,7 @@ SHAPES: dict[str, Callable[[], bytes]] = {
     "text-of-one-name": lambda: text(["%x = a::b(%x)"] * MILLION),
     "text-of-sibling-blocks": lambda: text(["a::b()", *["block0(%x): -> (%x)"] * MILLION]),
     "text-past-the-limit": lambda: text(["a::b() block0():"] * MILLION),
+    "checkpoint-of-one-name": lambda: checkpoint([b"w"] * MILLION),
+    "header-past-the-limit": lambda: checkpoint([b"w" * 1000] * (MILLION // 10)),
     **extreme_flatbuffers.SHAPES,
 }

@@ -19,6 +19,7 @@ namekeep_library(
         "//converters/netdef:netdef_text",
         "//converters/onnx",
         "//converters/onnx:rules",
+        "//converters/safetensors",
         "//converters/text",
         "//converters/tflite",
         "//ir:escape",

@@ -58,7 +58,17 @@ struct EncodedModel {
   // The file that long pieces lie in, whose external data goes along. May be
   // null.
   const file::ModelOrigin* origin = nullptr;
-  bool drops_comments = false;
+  // What replacing the file that was read would do, such as "lose its
+  // comments".
+  std::string why_not_in_place = {};  // NOLINT(*-redundant-member-init)
+
+  // A further file, by its path from the model's folder.
+  struct Shard {
+    std::string location;
+    std::function<std::vector<Diagnostic>(PieceSink)> write;
+    const file::ModelOrigin* origin = nullptr;
+  };
+  std::vector<Shard> shards = {};  // NOLINT(*-redundant-member-init)
 };
 
 struct Format {

@@ -13,6 +13,7 @@
 #include "namekeep/converters/dot/dot.h"
 #include "namekeep/converters/netdef/netdef_text.h"
 #include "namekeep/converters/onnx/onnx.h"
+#include "namekeep/converters/safetensors/safetensors.h"
 #include "namekeep/converters/text/text.h"
 #include "namekeep/converters/tflite/tflite.h"
 #include "namekeep/ir/escape.h"
@@ -30,6 +31,8 @@ std::deque<Format>& Table() {
       OnnxFormat(),
       TfliteFormat(),
       CircleFormat(),
+      SafetensorsFormat(),
+      SafetensorsIndexFormat(),
       IrFormat(),
       NetDefFormat(),
       NetDefTextFormat(),

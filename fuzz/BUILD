@@ -99,6 +99,23 @@ namekeep_fuzzer(
 )
 
 namekeep_fuzzer(
+    name = "safetensors_fuzzer",
+    srcs = ["safetensors_fuzzer.cc"],
+    deps = [
+        ":fuzz_target",
+        "//converters/file",
+        "//converters/safetensors",
+        "//ir:internal",
+        "//matching:diff",
+        "//matching:restore",
+        "//passes:anonymize",
+        "//passes:name_fix",
+        "//passes:rename",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+namekeep_fuzzer(
     name = "ir_text_fuzzer",
     srcs = ["ir_text_fuzzer.cc"],
     deps = [

@@ -73,6 +73,7 @@ struct NamingRules {
   // Whether an unnamed value is a fault even so.
   bool value_names_expected = false;
   bool nodes_have_names = true;
+  bool graphs_have_names = true;
   // After inputs and outputs; if not, an initializer does, or the first.
   bool last_definition_keeps_name = false;
   // Whether values of one name are the versions of one variable.

@@ -11,7 +11,8 @@
 namespace namekeep::internal {
 
 absl::Status Delivery::Add(const std::string& path,
-                           absl::FunctionRef<void(PieceSink)> write) {
+                           absl::FunctionRef<void(PieceSink)> write,
+                           const file::InputFile* origin) {
   NK_ASSIGN_OR_RETURN(file::OutputTarget target,
                       file::FindOutputTarget(OutputPath(path)));
   if (options_.dry_run) {
@@ -20,7 +21,7 @@ absl::Status Delivery::Add(const std::string& path,
   }
   NK_ASSIGN_OR_RETURN(files_.emplace_back(),
                       file::OutputFile::Create(std::move(target)));
-  write([&](std::string_view piece) { files_.back()->Append(piece); });
+  write([&](std::string_view piece) { files_.back()->Append(piece, origin); });
   return files_.back()->Finish();
 }
 

@@ -28,7 +28,8 @@ class Delivery {
 
   // Each writes a file, but not yet in its place.
   absl::Status Add(const std::string& path,
-                   absl::FunctionRef<void(PieceSink)> write);
+                   absl::FunctionRef<void(PieceSink)> write,
+                   const file::InputFile* origin = nullptr);
   // It refuses to replace a map that may be the only way back to old names.
   absl::StatusOr<MapOutcome> AddMap(const std::string& path,
                                     const StoredMap& map,

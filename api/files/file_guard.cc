@@ -98,7 +98,7 @@ void FileGuard::WillReadDataOf(const Module& module,
 
 void FileGuard::WillCopyDataOf(const Module& module, const std::string& path) {
   for (const std::string& data : DataPaths(module, path)) {
-    claims_.emplace(IdentityOf(data), "the model's external data");
+    claims_.emplace(IdentityOf(data), kTheModelsData);
   }
 }
 

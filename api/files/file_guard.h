@@ -12,6 +12,7 @@
 namespace namekeep::internal {
 
 inline constexpr std::string_view kTheModel = "the model";
+inline constexpr std::string_view kTheModelsData = "the model's external data";
 inline constexpr std::string_view kTheReference = "the reference";
 inline constexpr std::string_view kTheInitNet = "the init net";
 

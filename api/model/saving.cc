@@ -1,6 +1,8 @@
 #include <cstddef>
+#include <filesystem>
 #include <memory>
 #include <string>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -25,12 +27,51 @@ using internal::Delivery;
 using internal::kTheInitNet;
 using internal::kTheModel;
 
-absl::Status CheckComments(const EncodedModel& encoded, bool replaces_input) {
-  if (!replaces_input || !encoded.drops_comments) return absl::OkStatus();
-  return absl::FailedPreconditionError(
-      "replacing this file would lose its comments; write the result to "
-      "another with " +
-      CiteOption("output"));
+absl::Status CheckInPlace(const EncodedModel& encoded, bool replaces_input) {
+  if (!replaces_input || encoded.why_not_in_place.empty()) {
+    return absl::OkStatus();
+  }
+  return absl::FailedPreconditionError(absl::StrCat(
+      "replacing this file would ", encoded.why_not_in_place,
+      "; write the result to another with ", CiteOption("output")));
+}
+
+// Shards keep their file names, so only their own index may replace them.
+absl::Status AddShards(const EncodedModel& encoded, const std::string& index,
+                       const internal::FileGuard& inputs, Delivery& delivery,
+                       SaveReport& report) {
+  if (encoded.shards.empty()) return absl::OkStatus();
+  NK_ASSIGN_OR_RETURN(const file::OutputTarget target,
+                      file::FindOutputTarget(index));
+  if (target.is_stream) return file::BytesOf(encoded).status();
+  const bool is_in_place = inputs.WasRead(index, kTheModel);
+  for (const EncodedModel::Shard& shard : encoded.shards) {
+    const std::string path =
+        (file::FolderOf(index) / shard.location).lexically_normal();
+    NK_ASSIGN_OR_RETURN(const file::OutputTarget place,
+                        file::FindOutputTarget(path));
+    if (std::error_code error; std::filesystem::is_symlink(path, error)) {
+      return file::AtPath(path,
+                          absl::FailedPreconditionError(
+                              "this shard is a link, as in a cache, and other "
+                              "models may share it; write to another folder"));
+    }
+    if (!is_in_place && place.existing.has_value() &&
+        (!target.existing.has_value() ||
+         inputs.WasRead(path, internal::kTheModelsData))) {
+      return file::AtPath(path,
+                          absl::AlreadyExistsError(
+                              "a new shard belongs here, but that of another "
+                              "index is in the way; write to another folder"));
+    }
+    NK_RETURN_IF_ERROR(delivery.outputs().WillWrite(path, "a new shard",
+                                                    internal::kTheModelsData));
+    NK_RETURN_IF_ERROR(delivery.Add(
+        path, [&](PieceSink sink) { shard.write(sink); },
+        shard.origin->file.get()));
+    if (!is_in_place) report.copied_files.push_back(path);
+  }
+  return absl::OkStatus();
 }
 
 // Its own extension chooses between the two forms of NetDef.
@@ -48,7 +89,7 @@ absl::Status AddInitNet(const Module& module, const ModelFile& given,
                       file::AtPath(path, format->encode(module, options)));
   NK_RETURN_IF_ERROR(file::AtPath(
       path,
-      CheckComments(encoded, delivery.outputs().WasRead(path, kTheInitNet))));
+      CheckInPlace(encoded, delivery.outputs().WasRead(path, kTheInitNet))));
   return delivery.Add(
       path, [&](PieceSink sink) { report.warnings = encoded.write(sink); });
 }
@@ -168,12 +209,16 @@ absl::StatusOr<SaveReport> Model::Save(const std::string& path,
     NK_ASSIGN_OR_RETURN(const EncodedModel encoded,
                         file::AtPath(output, state.Encode(*format, writing)));
     NK_RETURN_IF_ERROR(
-        file::AtPath(output, CheckComments(encoded, replaces_input)));
+        file::AtPath(output, CheckInPlace(encoded, replaces_input)));
+    NK_RETURN_IF_ERROR(
+        AddShards(encoded, output, state.guard, delivery, report));
     NK_ASSIGN_OR_RETURN(
-        WriteResult written,
+        const WriteResult written,
         file::WriteModel(state.module, encoded, output,
                          {options.dry_run, [&] { return delivery.Begin(); }}));
-    report.copied_files = std::move(written.copied_files);
+    report.copied_files.insert(report.copied_files.end(),
+                               written.copied_files.begin(),
+                               written.copied_files.end());
     remarks.insert(remarks.end(), written.warnings.begin(),
                    written.warnings.end());
   }

@@ -169,8 +169,10 @@ void DescribeNames(const Module& module, bool only_interface,
                               ? module.type_info(row.type).quantization
                               : std::nullopt;
     listed.quantization_text = QuantizationText(module, row.type);
-    listed.lacks_name = row.name.empty() &&
-                        (row.kind != "node" || module.rules().nodes_have_names);
+    listed.lacks_name =
+        row.name.empty() &&
+        (row.kind != "node" || module.rules().nodes_have_names) &&
+        (row.kind != "graph" || module.rules().graphs_have_names);
     listed.pinned = IsPinnedRow(module, row);
     listed.has_default = row.kind == "input" && module.data(row.value).valid();
     if (module.signature_ids().size() > 0) {

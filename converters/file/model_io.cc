@@ -48,6 +48,10 @@ void SourceWithData::VisitWholeFiles(
 absl::StatusOr<std::string> BytesOf(const absl::StatusOr<EncodedModel>& encoded,
                                     std::vector<Diagnostic>* warnings) {
   NK_RETURN_IF_ERROR(encoded.status());
+  if (!encoded->shards.empty()) {
+    return absl::FailedPreconditionError(
+        "an index and its shards are several files; save them in a folder");
+  }
   std::string bytes;
   bytes.reserve(encoded->size);
   for (Diagnostic& warning :

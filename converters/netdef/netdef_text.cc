@@ -62,9 +62,10 @@ absl::StatusOr<EncodedModel> EncodeEither(const Module& module,
                       AsModel((kIsText ? netdef_format::EncodeNetText
                                        : netdef_format::EncodeNet)(
                           module, net, options.op_prefix)));
-  encoded.drops_comments =
-      UneditedFile(module, net, options.op_prefix) == nullptr &&
-      HasComments(module, net);
+  if (UneditedFile(module, net, options.op_prefix) == nullptr &&
+      HasComments(module, net)) {
+    encoded.why_not_in_place = "lose its comments";
+  }
   return encoded;
 }
 

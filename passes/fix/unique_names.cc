@@ -100,7 +100,7 @@ class Uniquifier {
   }
 
   void NameGraph(GraphId graph) {
-    if (module_.name_id(graph).valid() ||
+    if (module_.name_id(graph).valid() || !naming_.graphs_have_names ||
         module_.role(graph) == GraphRole::kFunction || MayStayUnnamed()) {
       return;
     }

@@ -50,8 +50,8 @@ def load(
     The model keeps a copy, so `source` never changes with it. External data stays in its files.
 
     Args:
-        format: "onnx", "tflite", "circle", "netdef", "pbtxt" or "ir". By default the
-            content decides, and then the extension.
+        format: "onnx", "tflite", "circle", "netdef", "pbtxt", "ir", "safetensors" or
+            "safetensors-index". By default the content decides, and then the extension.
         init_net: For a NetDef, the net that fills its weights, to be renamed with it.
         op_prefix: What a NetDef's operator types gain in IR text.
     """

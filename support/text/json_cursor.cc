@@ -86,6 +86,8 @@ JsonCursor::~JsonCursor() = default;
 
 size_t JsonCursor::line() const { return tokens_->input.line; }
 
+std::string_view JsonCursor::token() const { return tokens_->last.source; }
+
 void JsonCursor::Fail(std::string_view why) {
   if (!std::exchange(has_stopped_, true)) status_ = ErrorAt(line(), why);
 }

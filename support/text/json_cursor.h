@@ -30,6 +30,8 @@ class JsonCursor {
   // The next value's first character, such as '{', '[' or '"'; NUL at the end.
   char Peek();
   size_t line() const;
+  // What was last peeked at or read: a string, a word or a bracket.
+  std::string_view token() const;
 
   // A value that `visit` leaves unread is skipped.
   void ForEachMember(absl::FunctionRef<void(JsonString key)> visit);

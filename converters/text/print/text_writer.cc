@@ -148,7 +148,9 @@ absl::StatusOr<EncodedModel> EncodeText(const Module& module,
     return Describe(module, Print(module, sink, keeps_namesakes));
   };
   return EncodedModel{print, 0, nullptr,
-                      source != nullptr && source->lost_comments > 0};
+                      source != nullptr && source->lost_comments > 0
+                          ? "lose its comments"
+                          : ""};
 }
 
 }  // namespace namekeep::text_format

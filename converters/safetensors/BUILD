@@ -1,0 +1,22 @@
+load("//bazel:library.bzl", "namekeep_library")
+
+namekeep_library(
+    name = "safetensors",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    visibility = [
+        "//converters:__pkg__",
+        "//fuzz:__pkg__",
+    ],
+    deps = [
+        "//converters:format",
+        "//converters/file",
+        "//ir:escape",
+        "//ir:internal",
+        "//support:file",
+        "//support:status_macros",
+        "//support:text",
+        "//support:utf8",
+        "//support:wire",
+    ],
+)
