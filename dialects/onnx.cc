@@ -46,10 +46,11 @@ constexpr Row kOnnxRows[] = {
     {"Erf Exp Log Neg Sigmoid Sqrt Tanh", {Role::kInjective, kKeepsType}},
     {"ReduceL1 ReduceL2", {Role::kOther, 0, "- axes"}},
     {"TopK", {Role::kOther, 0, "- k"}},
-    {"DequantizeLinear QuantizeLinear",
-     {Role::kOther, 0, "- scale zero_point"}},
-    {"ConvInteger MatMulInteger RMSNormalization",
-     {Role::kOther, 0, "- weight"}},
+    {"DynamicQuantizeLinear QuantizeLinear",
+     {Role::kOther, kQuantizes, "- scale zero_point"}},
+    {"DequantizeLinear", {Role::kOther, kDequantizes, "- scale zero_point"}},
+    {"Relu", {Role::kOther, kKeepsType | kClamps}},
+    {"RMSNormalization", {Role::kOther, 0, "- weight"}},
     {"GroupNormalization", {Role::kOther, 0, "- weight bias"}},
     {"GRU LSTM RNN",
      {Role::kOther, 0, "- weight recurrent_weight bias lengths initial_h"}},
@@ -73,10 +74,10 @@ constexpr Row kOnnxRows[] = {
     {"Gather GatherND", {Role::kOther, kKeepsElements, "data indices"}},
     {"Range", {Role::kOther, kKeepsElements, "start limit delta"}},
     {"Abs Acos Asin Atan Ceil Cos Elu Floor Gelu HardSigmoid HardSwish "
-     "LeakyRelu LogSoftmax Not Reciprocal Relu Round Selu Sign Sin Softmax "
+     "LeakyRelu LogSoftmax Not Reciprocal Round Selu Sign Sin Softmax "
      "Softplus Tan",
      {Role::kOther, kKeepsType}},
-    {"Clip", {Role::kOther, kKeepsType, "- min max"}},
+    {"Clip", {Role::kOther, kKeepsType | kClamps, "- min max"}},
     {"LayerNormalization", {Role::kOther, kKeepsType, "- weight bias"}},
 };
 

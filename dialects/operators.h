@@ -28,7 +28,7 @@ enum class Role : uint8_t {
   kInjective,   // Equal results mean equal operands.
 };
 
-enum Trait : uint16_t {
+enum Trait : uint32_t {
   // Of the first result, from the first operand.
   kKeepsType = 1 << 0,
   kKeepsElements = 1 << 1,
@@ -49,10 +49,17 @@ enum Trait : uint16_t {
   // may read its output, share storage with its input, or work only in place.
   kTakesAnyBlobs = 1 << 13,
   kRunsNetsInPlace = 1 << 14,  // On the blobs of the net around them.
+  // Its first result is its first operand, but for rounding: as integers whose
+  // scale and zero point are its next operands or results, or as reals again.
+  kQuantizes = 1 << 15,
+  kDequantizes = 1 << 16,
+  // A quantiser may leave that to the range of the integers.
+  kClamps = 1 << 17,
 };
 
 struct Operator {
   bool Has(Trait trait) const { return (traits & trait) != 0; }
+  bool Rounds() const { return Has(kQuantizes) || Has(kDequantizes); }
   // What that operand is called, for readable names; may be empty. A layer's
   // parameters are "weight" and "bias".
   std::string_view OperandRole(size_t index) const;
@@ -61,7 +68,7 @@ struct Operator {
   std::optional<float> NeutralOperand(size_t index) const;
 
   Role role = Role::kOther;
-  uint16_t traits = 0;
+  uint32_t traits = 0;
   std::string_view operand_roles = "";  // NOLINT(*-redundant-string-init)
 };
 

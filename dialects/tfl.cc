@@ -21,6 +21,9 @@ constexpr Row kTflRows[] = {
     {"BATCH_MATMUL PRELU", {Role::kOther, 0, "- weight"}},
     {"CONV_3D", {Role::kOther, 0, "- weight bias"}},
     {"GATHER", {Role::kOther, 0, "data indices"}},
+    {"QUANTIZE", {Role::kOther, kQuantizes}},
+    {"DEQUANTIZE", {Role::kOther, kDequantizes}},
+    {"RELU RELU6", {Role::kOther, kClamps}},
     {"VAR_HANDLE", {Role::kOther, kNamesMembers}},
 };
 

@@ -36,10 +36,12 @@ namekeep_library(
     srcs = glob([
         "matcher/*.cc",
         "evidence/*.cc",
+        "plain/*.cc",
     ]),
     hdrs = glob([
         "matcher/*.h",
         "evidence/*.h",
+        "plain/*.h",
     ]),
     deps = [
         "//dialects",

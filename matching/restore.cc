@@ -1,5 +1,6 @@
 #include "namekeep/matching/restore.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -9,6 +10,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
+#include "absl/types/span.h"
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/ids.h"
@@ -17,12 +19,17 @@
 #include "namekeep/ir/name_map.h"
 #include "namekeep/ir/names/holders.h"
 #include "namekeep/ir/names/scoped_names.h"
+#include "namekeep/ir/names/stems.h"
 #include "namekeep/ir/remedy.h"
 #include "namekeep/ir/report/remarks.h"
+#include "namekeep/ir/size_limits.h"
 #include "namekeep/ir/walk.h"
 #include "namekeep/matching/matcher/contents.h"
+#include "namekeep/matching/matcher/dependents.h"
 #include "namekeep/matching/matcher/match.h"
+#include "namekeep/matching/matcher/merged_dims.h"
 #include "namekeep/matching/matcher/pairing.h"
+#include "namekeep/matching/plain/checkpoint.h"
 #include "namekeep/passes/name_check.h"
 #include "namekeep/passes/report/diagnostic_list.h"
 #include "namekeep/passes/text/symbols.h"
@@ -38,7 +45,8 @@ using matching::Likelihood;
 class NamePlan {
  public:
   NamePlan(Module& module, const Module& reference,
-           const matching::Pairing& pairing, bool is_whole)
+           const matching::Pairing& pairing,
+           absl::Span<const matching::DerivedName> derived, bool is_whole)
       : module_(module),
         reference_(reference),
         pairing_(pairing),
@@ -51,6 +59,7 @@ class NamePlan {
           module, kind,
           [&](Holder holder, GraphId /*graph*/) { Want(holder); });
     }
+    Derive(derived);
     if (is_whole && !pinned_name_differs_) return;
     DropClashes();
     for (const HolderKind kind :
@@ -62,6 +71,7 @@ class NamePlan {
   bool IsRestored(Holder holder) const {
     return wishes_.Get(holder).is_restored;
   }
+  bool IsDerived(Holder holder) const { return wishes_.Get(holder).is_derived; }
   NameId NewName(Holder holder) const {
     const Wish wish = wishes_.Get(holder);
     return wish.is_restored || wish.name.valid() ? wish.name
@@ -72,6 +82,7 @@ class NamePlan {
   struct Wish {
     NameId name;
     bool is_restored = false;
+    bool is_derived = false;
   };
 
   void Set(Holder holder, Wish wish) {
@@ -94,6 +105,35 @@ class NamePlan {
       pinned_name_differs_ = true;
     } else if (name.valid() || (is_whole_ && !is_needed)) {
       Set(holder, {name, true});
+    }
+  }
+
+  // A name that is derived from the reference already stays, and the first
+  // claim on a name wins.
+  void Derive(absl::Span<const matching::DerivedName> derived) {
+    absl::flat_hash_set<std::pair<HolderKind, NameId>> given;
+    for (const bool keeps : {true, false}) {
+      for (const auto& [holder, base, suffix] : derived) {
+        const NameId now = NameOf(module_, holder);
+        const std::string_view stem =
+            reference_.names().text(NameOf(reference_, base));
+        if (!now.valid() || IsRestored(holder) ||
+            internal::IsPinned(module_, holder) || stem.empty() ||
+            stem.size() + suffix.size() > kMaxNameBytes ||
+            (keeps &&
+             internal::StemOf(module_.names().text(now), [&](std::string_view
+                                                                 each) {
+               return reference_.names().Find(each).valid();
+             }).empty())) {
+          continue;
+        }
+        const NameId name =
+            keeps ? now : module_.names().Intern(absl::StrCat(stem, suffix));
+        if (!reference_.names().Find(module_.names().text(name)).valid() &&
+            given.emplace(holder.kind(), name).second) {
+          Set(holder, {name, true, /*is_derived=*/true});
+        }
+      }
     }
   }
 
@@ -208,6 +248,17 @@ bool AreRelated(const Module& module, const Module& reference,
     const Source* source = each.source();
     return source != nullptr ? source->format() : "";
   };
+  for (const matching::DerivedName& name : match.derived) {
+    const ValueId base = name.second.value();
+    if (!base.valid() || !reference.is_interface(base)) return true;
+  }
+  if (match.likelihood == Likelihood::kCheckpoint) {
+    const auto tensors = reference.initializers(reference.main_graph());
+    return !match.ambiguous.empty() ||
+           std::any_of(tensors.begin(), tensors.end(), [&](ValueId each) {
+             return match.all.values.first(each).valid();
+           });
+  }
   if (match.likelihood == Likelihood::kOtherFormat ||
       format_of(module) != format_of(reference)) {
     return true;
@@ -230,6 +281,18 @@ bool AreRelated(const Module& module, const Module& reference,
          OperatorsOf(module) == OperatorsOf(reference);
 }
 
+matching::Match MatchForNames(matching::Contents& ours,
+                              matching::Contents& theirs) {
+  if (!matching::IsCheckpoint(theirs.module())) {
+    return matching::MatchModules(ours, theirs);
+  }
+  if (matching::IsCheckpoint(ours.module())) {
+    matching::Match whole = matching::MatchModules(ours, theirs);
+    if (whole.likelihood <= Likelihood::kSameButData) return whole;
+  }
+  return matching::MatchCheckpoint(ours, theirs);
+}
+
 void ListUnrestored(const Module& module, const NamePlan& plan,
                     const matching::Match& match,
                     internal::DiagnosticList& list) {
@@ -239,6 +302,8 @@ void ListUnrestored(const Module& module, const NamePlan& plan,
   Locator locator(module);
   size_t count = 0;
   size_t restored = 0;
+  size_t derived = 0;
+  const bool is_checkpoint = match.likelihood == Likelihood::kCheckpoint;
   internal::ForEachHolder(
       module, HolderKind::kValue, [&](Holder holder, GraphId graph) {
         const ValueId value = holder.value();
@@ -247,9 +312,13 @@ void ListUnrestored(const Module& module, const NamePlan& plan,
              module.data(value).valid())) {
           return;
         }
+        if (is_checkpoint && !plan.IsRestored(holder) &&
+            !module.data(value).valid()) {
+          return;
+        }
         ++count;
         if (plan.IsRestored(holder)) {
-          ++restored;
+          ++(plan.IsDerived(holder) ? derived : restored);
           return;
         }
         const bool is_ambiguous = ambiguous.contains(value);
@@ -268,16 +337,31 @@ void ListUnrestored(const Module& module, const NamePlan& plan,
           return note;
         });
       });
+  for (const ValueId value : match.transposed) {
+    if (!plan.IsRestored(Holder(value))) continue;
+    list.Add(Severity::kNote, "transposed", [&] {
+      Diagnostic note = internal::Note(
+          "transposed",
+          absl::StrCat("value ", Quote(module.name(value)),
+                       " is the transpose of the checkpoint's tensor"));
+      note.name = module.name(value);
+      return note;
+    });
+  }
   list.Add(Severity::kNote, "matched", [&] {
     return internal::Note(
         "matched",
-        absl::StrCat(restored, " of ",
-                     is_across ? absl::StrCat(count, " inputs and outputs")
-                               : internal::Plural(count, "value"),
-                     " have the reference's names",
-                     is_across
-                         ? "; the formats differ, so nothing else is matched"
-                         : ""));
+        absl::StrCat(
+            restored, " of ",
+            is_across
+                ? absl::StrCat(count, " inputs and outputs")
+                : internal::Plural(count, is_checkpoint ? "constant" : "value"),
+            " have the reference's names",
+            derived > 0 ? absl::StrCat(", and ", derived,
+                                       " have names derived from those")
+                        : "",
+            is_across ? "; the formats differ, so nothing else is matched"
+                      : ""));
   });
 }
 
@@ -287,7 +371,7 @@ absl::StatusOr<PassResult> RestorePass::Run(Module& module) {
   matching::Contents ours(module,
                           internal::CounterpartSymbols(module, reference_));
   matching::Contents theirs(reference_);
-  const matching::Match match = matching::MatchModules(ours, theirs);
+  const matching::Match match = MatchForNames(ours, theirs);
   const bool is_whole = match.likelihood == Likelihood::kSame ||
                         match.likelihood == Likelihood::kSameButData;
   if (!is_whole && !AreRelated(module, reference_, match)) {
@@ -298,7 +382,7 @@ absl::StatusOr<PassResult> RestorePass::Run(Module& module) {
   const uint64_t revision = module.revision();
   const NamePlan plan(module, reference_,
                       match.proved.has_value() ? *match.proved : match.all,
-                      is_whole);
+                      match.derived, is_whole);
 
   PassResult result;
   for (const HolderKind kind : internal::kHolderKinds) {
@@ -316,9 +400,22 @@ absl::StatusOr<PassResult> RestorePass::Run(Module& module) {
                       [&](auto id) { module.SetName(id, rename.to); });
   }
   if (is_whole) internal::Respell(module, ours.symbols());
+  const std::vector<DimId> parted =
+      match.proved.has_value()
+          ? matching::PartMergedDims(module, reference_, *match.proved)
+          : std::vector<DimId>();
   result.changed = module.revision() != revision;
 
   internal::DiagnosticList list(options_.max_diagnostics_per_code);
+  for (const DimId dim : parted) {
+    list.Add(Severity::kNote, "parted-dimension", [&] {
+      return internal::Note(
+          "parted-dimension",
+          absl::StrCat("dimension ", Quote(module.name(dim)),
+                       " stood for several of the reference's, which are now "
+                       "told apart"));
+    });
+  }
   ListUnrestored(module, plan, match, list);
   result.diagnostics = std::move(list).Finish();
   if (match.likelihood == Likelihood::kSameButData) {

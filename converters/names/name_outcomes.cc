@@ -1,12 +1,17 @@
 #include "namekeep/converters/names/name_outcomes.h"
 
 #include <algorithm>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
+
+#include "namekeep/ir/names/stems.h"
 
 namespace namekeep::name_files {
 
-NameOutcomes::NameOutcomes(const StoredMap& map, bool for_nodes_too) {
+NameOutcomes::NameOutcomes(const StoredMap& map, bool for_nodes_too)
+    : knows_all_(map.origin.has_value()) {
   if (map.origin.has_value()) {
     for (const std::string& name : map.origin->unchanged_values) {
       Add(HolderKind::kValue, name, name);
@@ -57,7 +62,30 @@ void NameOutcomes::Add(HolderKind kind, std::string_view name,
 
 NameOutcome NameOutcomes::Of(HolderKind kind, std::string_view name) const {
   const auto found = outcomes_[kind].find(name);
-  return found != outcomes_[kind].end() ? found->second : NameOutcome();
+  if (found != outcomes_[kind].end()) return found->second;
+  if (!knows_all_ || Knows(name) || IsNewName(name)) return {};
+  std::optional<std::string> carried = internal::WithNewStem(
+      name, [&](std::string_view stem) -> std::optional<std::string_view> {
+        for (const HolderKind each :
+             {kind, HolderKind::kValue, HolderKind::kNode}) {
+          const auto entry = outcomes_[each].find(stem);
+          if (entry != outcomes_[each].end()) {
+            return entry->second.kind == NameOutcome::kSplits
+                       ? stem
+                       : entry->second.new_name;
+          }
+        }
+        return std::nullopt;
+      });
+  // In a table, only a quantiser's suffix tells a derived name from a stranger.
+  const std::string_view stem = internal::StemOf(
+      name, [&](std::string_view each) { return Knows(each); });
+  if (!carried.has_value() ||
+      !internal::IsQuantizersSuffix(name.substr(stem.size()))) {
+    return {};
+  }
+  return {*carried == name ? NameOutcome::kStays : NameOutcome::kChanges,
+          *derived_names_.insert(*std::move(carried)).first};
 }
 
 }  // namespace namekeep::name_files

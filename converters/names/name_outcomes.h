@@ -2,6 +2,8 @@
 #define NAMEKEEP_CONVERTERS_NAMES_NAME_OUTCOMES_H_
 
 #include <cstdint>
+#include <set>
+#include <string>
 #include <string_view>
 
 #include "absl/container/flat_hash_map.h"
@@ -44,6 +46,8 @@ class NameOutcomes {
 
   internal::ByKind<absl::flat_hash_map<std::string_view, NameOutcome>>
       outcomes_;
+  bool knows_all_;  // Of its model's names, so that others were made since.
+  mutable std::set<std::string> derived_names_;
   internal::ByKind<bool> renames_any_;
   absl::flat_hash_set<std::string_view> new_names_;
 };

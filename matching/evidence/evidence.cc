@@ -148,14 +148,23 @@ class Prover {
       }
     }
     const Role role = a_.role(ours);
-    if (open != 1 || (role != Role::kAffine && role != Role::kInjective)) {
+    const bool has_same_weights =
+        (role == Role::kLayer || role == Role::kMatrix) && left.size() > 1 &&
+        !a_.IsVarying(left[1]) && pairs_.values.ArePartners(left[1], right[1]);
+    // Equal products of two activations have equal factors, but for a scale.
+    const bool has_same_factors = role == Role::kMatrix && left.size() == 2 &&
+                                  AreUnscaled(a_, left) &&
+                                  AreUnscaled(b_, right);
+    if (!has_same_factors &&
+        (open != 1 || (role != Role::kAffine && role != Role::kInjective &&
+                       !has_same_weights))) {
       return;
     }
     // All else is equal, so the last must be too, but for a shape that
     // broadcasts.
     for (size_t i = 0; i < left.size(); ++i) {
-      if (a_.IsVarying(left[i]) && !MayHaveVanished(a_, left[i]) &&
-          !MayHaveVanished(b_, right[i])) {
+      if (a_.IsVarying(left[i]) && !MayHaveVanished(a_, left[i], role) &&
+          !MayHaveVanished(b_, right[i], role)) {
         Pair(left[i], right[i]);
       }
     }
@@ -170,10 +179,26 @@ class Prover {
     }
   }
 
-  static bool MayHaveVanished(const Expressions& side, ValueId value) {
+  static bool AreUnscaled(const Expressions& side, const Values& activations) {
+    return std::all_of(
+        activations.begin(), activations.end(), [&](ValueId value) {
+          if (!side.IsVarying(value)) return false;
+          if (side.role(side.producer(value)) == Role::kInjective) {
+            value = SourceOf(side, value);  // Such as a transposition.
+          }
+          if (side.role(side.producer(value)) != Role::kAffine) return true;
+          const dialects::Operator facts =
+              dialects::OperatorOf(side.module(), side.producer(value));
+          return !facts.Has(dialects::kMultiplies) &&
+                 !facts.Has(dialects::kDivides);
+        });
+  }
+
+  static bool MayHaveVanished(const Expressions& side, ValueId value,
+                              Role reader) {
     const Role role = side.role(side.producer(value));
-    return role == Role::kReshape || role == Role::kMayVanish ||
-           role == Role::kPad;
+    return role == Role::kReshape || role == Role::kPad ||
+           (role == Role::kMayVanish && reader != Role::kInjective);
   }
 
   // Two values that alike nodes read are the same if alike nodes produce them.
@@ -238,10 +263,13 @@ class Prover {
   void StepForward(NodeId ours) {
     Values reads = a_.Reads(ours);
     for (ValueId& value : reads) value = pairs_.values.second(value);
-    if (const NodeId twin = b_.FindNode(a_.signature(ours), reads);
-        twin.valid()) {
-      PairNodes(ours, twin);
+    NodeId twin = b_.FindNode(a_.signature(ours), reads);
+    if (!twin.valid() && a_.role(ours) == Role::kAffine && reads.size() == 2 &&
+        dialects::OperatorOf(a_.module(), ours).NeutralOperand(0).has_value()) {
+      // The order is free.
+      twin = b_.FindNode(a_.signature(ours), {reads[1], reads[0]});
     }
+    PairNodes(ours, twin);
   }
 
   void StepBack(ValueId ours) {

@@ -35,6 +35,7 @@ class MemberPairer {
         PairSlots(a_.outputs(graph), b_.outputs(other));
       }
     }
+    PairNamesakes();
     const Census ours = TakeCensus(first_);
     const Census theirs = TakeCensus(second_);
     const auto pair_if_alone = [&](ValueId value) {
@@ -93,6 +94,25 @@ class MemberPairer {
     return ours.valid() && theirs.valid() &&
            classes_.values.ArePartners(first_.Class(ours),
                                        second_.Class(theirs));
+  }
+
+  // Who has a name rightly keeps it.
+  void PairNamesakes() {
+    IdVector<NameId, ValueId> by_name(b_.names().size());
+    for (const ValueId value : b_.value_ids()) {
+      if (!b_.is_erased(value) && b_.name_id(value).valid() &&
+          b_.graph(value) == b_.main_graph()) {
+        by_name[b_.name_id(value)] = value;
+      }
+    }
+    for (const ValueId value : a_.value_ids()) {
+      if (a_.is_erased(value) || a_.graph(value) != a_.main_graph()) continue;
+      const ValueId other =
+          by_name.GetOrDefault(b_.names().Find(a_.name(value)));
+      if (AreOfOneClass(value, other) && pairing_.values.Add(value, other)) {
+        is_settled_[value] = true;
+      }
+    }
   }
 
   // In the same place if they can be, else wherever the class is.

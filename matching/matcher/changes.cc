@@ -17,6 +17,7 @@
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/type_text.h"
 #include "namekeep/matching/matcher/dependents.h"
+#include "namekeep/matching/plain/weights.h"
 
 namespace namekeep::matching {
 namespace {
@@ -78,9 +79,8 @@ class ChangeFinder {
   std::optional<size_t> FirstDifference(
       absl::Span<const ValueId> ours, absl::Span<const ValueId> theirs) const {
     for (size_t i = 0; i < std::max(ours.size(), theirs.size()); ++i) {
-      if (!pairing_.values.ArePartners(
-              i < ours.size() ? ours[i] : ValueId(),
-              i < theirs.size() ? theirs[i] : ValueId())) {
+      if (!pairing_.StandAlike(i < ours.size() ? ours[i] : ValueId(),
+                               i < theirs.size() ? theirs[i] : ValueId())) {
         return i;
       }
     }
@@ -223,19 +223,31 @@ class ChangeFinder {
     return is_same;
   }
 
+  bool IsQuantizedTo(ValueId ours, ValueId theirs) const {
+    return pairing_.plain_firsts.GetOrDefault(ours).valid() &&
+           a_.type(ours).valid() && b_.type(theirs).valid() &&
+           PrecisionOf(a_.type_info(a_.type(ours)).element) > 0 &&
+           PrecisionOf(b_.type_info(b_.type(theirs)).element) == 0;
+  }
+
   void ComparePair(ValueId ours, ValueId theirs) {
     if (a_.kind(ours) != b_.kind(theirs) ||
         !pairing_.graphs.ArePartners(a_.graph(ours), b_.graph(theirs))) {
       return Report(ours, theirs, "what defines it");
     }
-    if (!HaveSameType(a_.type(ours), b_.type(theirs))) {
+    // Quantisers infer the types that a model leaves out.
+    const bool is_inferred =
+        pairing_.plain_firsts.size() > 0 &&
+        !(a_.type(ours).valid() && b_.type(theirs).valid());
+    if (!is_inferred && !HaveSameType(a_.type(ours), b_.type(theirs))) {
       const auto text = [](const Module& module, ValueId value) {
         return TypeText(module, module.type(value)) +
                ShapeText(module, module.type(value));
       };
-      return Report(ours, theirs,
-                    absl::StrCat("the type, from ", text(a_, ours), " to ",
-                                 text(b_, theirs)));
+      return Report(
+          ours, theirs,
+          absl::StrCat(IsQuantizedTo(ours, theirs) ? "quantised" : "the type",
+                       ", from ", text(a_, ours), " to ", text(b_, theirs)));
     }
     if (Differ(a_.data(ours), b_.data(theirs))) {
       Report(ours, theirs, "the data",

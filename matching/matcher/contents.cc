@@ -215,6 +215,7 @@ uint64_t Contents::Details(Holder holder) {
 TensorId Contents::TensorOf(ValueId constant) const {
   const NodeId node = module_.producer(constant);
   if (!node.valid()) return module_.data(constant);
+  if (!module_.operands(node).empty()) return {};
   const std::vector<TensorId> tensors =
       internal::AttributeTensors(module_, node);
   return tensors.size() == 1 ? tensors.front() : TensorId();

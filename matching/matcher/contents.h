@@ -49,6 +49,7 @@ class Contents {
   uint64_t Details(Holder holder);
 
   // These take a value with data, or a constant node's result.
+  TensorId TensorOf(ValueId constant) const;
   TypeId TypeOf(ValueId constant) const;
   uint64_t DataOf(ValueId constant);
   // The same without the shape; 0 where that is not known.
@@ -71,7 +72,6 @@ class Contents {
   uint64_t OfQuantization(TypeId type);
   // For bytes that last as long as the module, which many tensors may share.
   uint64_t OfLasting(std::string_view bytes);
-  TensorId TensorOf(ValueId constant) const;
 
   const Module& module_;
   Respelling symbols_;

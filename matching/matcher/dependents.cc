@@ -129,6 +129,13 @@ void PairSignatures(const Module& a, const Module& b, Pairing& pairing) {
 
 }  // namespace
 
+bool IsCheckpoint(const Module& module) {
+  const GraphId graph = module.main_graph();
+  return module.nodes(graph).empty() && module.inputs(graph).empty() &&
+         module.output_uses(graph).empty() &&
+         !module.initializers(graph).empty();
+}
+
 void PairLeftovers(Contents& a, Contents& b, Pairing& pairing) {
   const auto is_leftover = [](const Module& module, ValueId value) {
     return !module.is_erased(value) &&
@@ -141,7 +148,10 @@ void PairLeftovers(Contents& a, Contents& b, Pairing& pairing) {
       const Module& module = contents.module();
       Fingerprint print;
       if (tier != kType) print.Add(contents.Of(module.data(value)));
-      if (tier == kDataAndName) print.AddBytes(module.name(value));
+      // In a checkpoint, nothing else tells a tensor's place.
+      if (tier == kDataAndName || (tier == kType && IsCheckpoint(module))) {
+        print.AddBytes(module.name(value));
+      }
       return std::tuple(graph, module.kind(value), print.value(),
                         contents.Of(module.type(value)));
     };

@@ -10,6 +10,9 @@
 
 namespace namekeep::matching {
 
+// Whether the module is weights and nothing else.
+bool IsCheckpoint(const Module& module);
+
 // Pairs the values that no node produces and that are still free: those of
 // equal data, then of equal type, in order where both sides have as many.
 void PairLeftovers(Contents& a, Contents& b, Pairing& pairing);

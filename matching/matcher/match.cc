@@ -16,6 +16,8 @@
 #include "namekeep/matching/matcher/dependents.h"
 #include "namekeep/matching/matcher/guesses.h"
 #include "namekeep/matching/matcher/interface_pairs.h"
+#include "namekeep/matching/plain/plain_model.h"
+#include "namekeep/matching/plain/through_wrappers.h"
 
 namespace namekeep::matching {
 namespace {
@@ -112,6 +114,37 @@ bool Contradicts(const Expressions& a, const Expressions& b,
   return false;
 }
 
+void AddPairs(const Module& module, const Pairing& found, bool of_main_graph,
+              Match& match) {
+  for (Pairing* pairing : {&match.all, &*match.proved}) {
+    for (const GraphId graph : module.graph_ids()) {
+      pairing->graphs.Add(graph, found.graphs.second(graph));
+    }
+    for (const NodeId node : module.node_ids()) {
+      if (of_main_graph || module.graph(node) != module.main_graph()) {
+        pairing->nodes.Add(node, found.nodes.second(node));
+      }
+    }
+    for (const ValueId value : module.value_ids()) {
+      if (of_main_graph || module.graph(value) != module.main_graph()) {
+        pairing->values.Add(value, found.values.second(value));
+      }
+    }
+  }
+}
+
+// Whether a second attempt is worth its time.
+bool LeavesMany(const Module& module, const Pairing& pairing) {
+  constexpr size_t kOneIn = 50;
+  size_t count = 0;
+  size_t left = 0;
+  for (const NodeId node : module.nodes(module.main_graph())) {
+    ++count;
+    left += pairing.nodes.second(node).valid() ? 0 : 1;
+  }
+  return left * kOneIn > count;
+}
+
 }  // namespace
 
 Match MatchModules(Contents& a, Contents& b) {
@@ -144,28 +177,46 @@ Match MatchModules(Contents& a, Contents& b) {
     return MatchAcrossFormats(a.module(), b.module());
   }
 
-  const Expressions first(a);
-  const Expressions second(b);
-  const Pairing classes = PairClasses(first, second);
-  if (whole.has_value() && !Contradicts(first, second, classes, *whole)) {
-    return {likelihood, *std::move(whole), std::nullopt, {}};
-  }
-  Pairing proved = PairMembers(first, second, classes);
-  Match match = {Likelihood::kRelated, proved, std::nullopt, {}};
-  AddGuesses(a.module(), b.module(), match.all);
-  if (CompleteAndJudge(a, b, match.all) == Likelihood::kSame) {
-    match.likelihood = Likelihood::kSame;
-    return match;
-  }
-  for (const ValueId value : a.module().value_ids()) {
-    if (!proved.values.second(value).valid() &&
-        classes.values.second(first.Class(value)).valid()) {
-      match.ambiguous.push_back(value);
+  Match match = {Likelihood::kRelated,
+                 Pairing(a.module(), b.module()),
+                 Pairing(a.module(), b.module()),
+                 {}};
+  // Where only one rounds, a likeness of the nodes as they stand would mislead.
+  const bool one_rounds =
+      !whole.has_value() && HasRounding(a.module()) != HasRounding(b.module());
+  if (one_rounds) MatchThroughWrappers(a, b, match);
+  if (!one_rounds || a.module().graph_ids().size() > 1) {
+    const Expressions first(a);
+    const Expressions second(b);
+    const Pairing classes = PairClasses(first, second);
+    if (whole.has_value() && !Contradicts(first, second, classes, *whole)) {
+      return {likelihood, *std::move(whole), std::nullopt, {}};
+    }
+    AddPairs(a.module(), PairMembers(first, second, classes),
+             /*of_main_graph=*/!one_rounds, match);
+    if (!one_rounds && LeavesMany(a.module(), *match.proved) &&
+        MayGainFromPlainForms(a, b)) {
+      MatchThroughWrappers(a, b, match);
+    }
+    for (const ValueId value : a.module().value_ids()) {
+      if (!one_rounds && !match.proved->values.second(value).valid() &&
+          classes.values.second(first.Class(value)).valid()) {
+        match.ambiguous.push_back(value);
+      }
     }
   }
-  FindAmbiguousEnds(a.module(), b.module(), proved, match.ambiguous);
-  PairDependents(a.module(), b.module(), /*is_whole=*/false, proved);
-  match.proved = std::move(proved);
+  if (!one_rounds) {
+    // Both are stored alike, so a wrapper is a change, and has no name to
+    // derive.
+    match.all.plain_firsts = {};
+    match.derived.clear();
+  }
+  AddGuesses(a.module(), b.module(), match.all);
+  if (CompleteAndJudge(a, b, match.all) == Likelihood::kSame) {
+    return {Likelihood::kSame, std::move(match.all), std::nullopt, {}};
+  }
+  FindAmbiguousEnds(a.module(), b.module(), *match.proved, match.ambiguous);
+  PairDependents(a.module(), b.module(), /*is_whole=*/false, *match.proved);
   return match;
 }
 

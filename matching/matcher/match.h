@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "namekeep/ir/ids.h"
@@ -18,6 +19,14 @@ enum class Likelihood : uint8_t {
   kSameButData,  // And for the elements of constants, as after more training.
   kRelated,      // Or unrelated.
   kOtherFormat,  // They have no dialect in common.
+  kCheckpoint,   // The second is only weights.
+};
+
+// A holder of the first module that is to be named after one of the second.
+struct DerivedName {
+  Holder first;
+  Holder second;
+  std::string_view suffix;
 };
 
 struct Match {
@@ -28,6 +37,9 @@ struct Match {
   std::optional<Pairing> proved;
   // Values of the first module that one of several would fit.
   std::vector<ValueId> ambiguous;
+  std::vector<DerivedName> derived = {};  // NOLINT(*-redundant-member-init)
+  // Weights that the checkpoint has the other way round.
+  std::vector<ValueId> transposed = {};  // NOLINT(*-redundant-member-init)
 };
 
 Match MatchModules(Contents& a, Contents& b);

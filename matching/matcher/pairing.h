@@ -70,6 +70,16 @@ struct Pairing {
         holder, [&](auto id) { return AsHolder(Of(id).first(id)); });
   }
 
+  // Whether the two are partners, or the same but for wrappers that round.
+  bool StandAlike(ValueId ours, ValueId theirs) const {
+    const ValueId plain = plain_firsts.GetOrDefault(ours);
+    return values.ArePartners(ours, theirs) ||
+           (plain.valid() && plain == plain_seconds.GetOrDefault(theirs));
+  }
+
+  // For that, by the ids of a third module. Empty where neither model rounds.
+  IdVector<ValueId, ValueId> plain_firsts;
+  IdVector<ValueId, ValueId> plain_seconds;
   Pairs<ValueId> values;
   Pairs<NodeId> nodes;
   Pairs<GraphId> graphs;

@@ -9,6 +9,7 @@
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/names/digests.h"
+#include "namekeep/ir/names/stems.h"
 #include "namekeep/ir/remedy.h"
 #include "namekeep/passes/check/signature_names.h"
 #include "namekeep/support/status_macros.h"
@@ -78,6 +79,12 @@ void Warn(DiagnosticList& diagnostics, std::string_view code,
     warning.message = absl::StrCat(before, Quote(name), after);
     return warning;
   });
+}
+
+// As anonymize makes them. Nobody names a thing after one, but a tool may.
+bool IsOpaque(std::string_view name) {
+  return name.size() > 1 && (name[0] == 'v' || name[0] == 'n') &&
+         name.find_first_not_of("0123456789", 1) == std::string_view::npos;
 }
 
 }  // namespace
@@ -264,7 +271,75 @@ absl::Status ExactRules::AddMap(DiagnosticList& diagnostics) {
     NK_RETURN_IF_ERROR(
         Add(rule, fits ? entry.old_nth.value_or(kEveryHolder) : kEveryHolder));
   }
-  return absl::OkStatus();
+  return map.origin.has_value() && !fits ? AddDerivedNames(map)
+                                         : absl::OkStatus();
+}
+
+// A recorded map knows all names that its model had. Others were made since.
+absl::Status ExactRules::AddDerivedNames(const StoredMap& map) {
+  ByKind<absl::flat_hash_map<std::string_view, std::string_view>> known;
+  for (const std::string& name : map.origin->unchanged_values) {
+    known[HolderKind::kValue][name] = name;
+  }
+  for (const std::string& name : map.origin->unchanged_nodes) {
+    known[HolderKind::kNode][name] = name;
+  }
+  absl::flat_hash_set<std::string_view> new_names;
+  for (const StoredRename& entry : map.renames) {
+    const bool is_plain = !entry.old_nth.has_value() && !entry.new_name.empty();
+    known[entry.kind.value_or(HolderKind::kValue)][entry.old_name] =
+        is_plain ? entry.new_name : entry.old_name;
+    new_names.insert(entry.new_name);
+  }
+  absl::flat_hash_set<std::string_view> carried_stems;
+  absl::Status status;
+  for (const HolderKind kind : {HolderKind::kValue, HolderKind::kNode}) {
+    if (!options_.kinds.empty() && !IsDefaultKind(kind)) continue;
+    // A node may be named after a value, and a value after a node.
+    const auto new_name_of =
+        [&](std::string_view stem) -> std::optional<std::string_view> {
+      for (const HolderKind each :
+           {kind, HolderKind::kValue, HolderKind::kNode}) {
+        if (const auto found = known[each].find(stem);
+            found != known[each].end()) {
+          return found->second;
+        }
+      }
+      return std::nullopt;
+    };
+    ForEachHolder(module_, kind, [&](Holder holder, GraphId /*graph*/) {
+      const std::string_view name =
+          module_.names().text(NameOf(module_, holder));
+      if (known[kind].contains(name) || new_names.contains(name) ||
+          IsPinned(module_, holder) ||
+          (holder.value().valid() && module_.is_interface(holder.value()) &&
+           !module_.data(holder.value()).valid()) ||
+          by_name_.contains(Key(kind, NameOf(module_, holder), kEveryHolder))) {
+        return;
+      }
+      std::optional<std::string> carried = WithNewStem(name, new_name_of);
+      if (!carried.has_value() || *carried == name ||
+          new_names.contains(*carried) || known[kind].contains(*carried)) {
+        return;
+      }
+      const std::string_view stem = StemOf(name, [&](std::string_view each) {
+        return new_name_of(each).has_value();
+      });
+      if (!IsQuantizersSuffix(name.substr(stem.size())) && !IsOpaque(stem)) {
+        return;
+      }
+      carried_stems.insert(stem);
+      status.Update(Add({ExactRule::kRecordedMap, kind, name,
+                         derived_names_.emplace_back(*std::move(carried))},
+                        kEveryHolder));
+    });
+  }
+  // An entry whose holder lives on in derived names has been of use.
+  for (ExactRule& rule : rules_) {
+    rule.has_holder |= rule.origin == ExactRule::kRecordedMap &&
+                       carried_stems.contains(rule.old_name);
+  }
+  return status;
 }
 
 absl::Status ExactRules::Collect(const ScopeFilter& scopes,

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -86,10 +87,12 @@ class ExactRules {
   absl::Status AddPositions(GraphId graph, DiagnosticList& diagnostics);
   bool IsPlainUndo() const;
   absl::Status AddMap(DiagnosticList& diagnostics);
+  absl::Status AddDerivedNames(const StoredMap& map);
 
   const Module& module_;
   const RenameOptions& options_;
   StoredMap reversed_;
+  std::deque<std::string> derived_names_;
   std::optional<Namesakes> namesakes_;  // Only if there is a map.
   std::vector<ExactRule> rules_;
   ByKind<bool> has_rules_;

@@ -9,6 +9,14 @@ namekeep() { "$BUILT/cli/namekeep" "$@"; }
 onnx() { "$BUILT/tests/cli/make_model" onnx "$2" | save "$1"; }
 tflite() { "$BUILT/tests/cli/make_model" tflite "$2" | save "$1"; }
 
+# checkpoint FILE HEADER DATA: a safetensors file. DATA may hold printf's escapes.
+checkpoint() {
+  local header="$2"
+  while ((${#header} % 8)); do header+=' '; done
+  printf '%b%s%b' "$(printf '\\x%02x' $((${#header} % 256)) $((${#header} / 256)) 0 0 0 0 0 0)" \
+    "$header" "$3" | save "$1"
+}
+
 # save FILE: writes standard input there, making any folders on the way.
 save() { mkdir -p "$(dirname "$1")" && cat >"$1"; }
 

@@ -171,7 +171,19 @@ TEST_F(Restore, StartsAgainFromEqualWeightsBetweenChangedRegions) {
                "%3 = .Tanh(%2)  %4 = .Fused(%3)  return (%4)",
                "graph(%x): %w = W(1)W  %a = .Foo(%x)  %b = .MatMul(%a, %w)  %c "
                "= .Tanh(%b)  %y = .Foo(%c)  return (%y)"),
-      ElementsAre("1", "b", "c", "y"));
+      ElementsAre("a", "b", "c", "y"));
+}
+
+TEST_F(Restore, NamesTheFactorsOfAnEqualProductUnlessOneIsScaled) {
+  const auto product_of = [&](std::string_view left) {
+    return Restored(
+        "graph(%0): %1 = .Fused(%0)  %2 = .Other(%0)  %3 = .MatMul(%1, %2)  "
+        "return (%3)",
+        absl::StrCat("graph(%x): %s = W(2)W  %q = ", left,
+                     "  %k = .Bar(%x)  %y = .MatMul(%q, %k)  return (%y)"));
+  };
+  EXPECT_THAT(product_of(".Foo(%x)"), ElementsAre("q", "k", "y"));
+  EXPECT_THAT(product_of(".Mul(%x, %s)"), ElementsAre("1", "2", "y"));
 }
 
 TEST_F(Restore, TellsEqualConstantsApartByTheirReadersInAnyOrder) {
@@ -236,6 +248,23 @@ TEST_F(Restore, AcrossFormatsGoesByTypeShapeAndSignature) {
           R"(namekeep::signature[key="k", inputs=["mask"], outputs=["o"]](%0, %3) return (%3))",
       kSource);
   EXPECT_THAT(Inputs(), ElementsAre("mask", "image", "ids"));
+}
+
+TEST_F(Restore, TakesASqueezedSplitForGathers) {
+  const auto integers = [](const char* shape, const char* numbers) {
+    return absl::StrCat("namekeep::initializer[value=tensor(Long(", shape,
+                        "), [", numbers, "])]()");
+  };
+  EXPECT_THAT(Restored(absl::StrCat("graph(%0): %s = ", integers("2", "1, 1"),
+                                    " %a = ", integers("1", "0"),
+                                    " %1, %2 = .Split(%0, %s)  %3 = "
+                                    ".Squeeze(%1, %a)  %4 = .Squeeze(%2, %a)"
+                                    "  %5 = .Foo(%3, %4)  return (%5)"),
+                       absl::StrCat("graph(%x): %i = ", integers("", "0"),
+                                    " %j = ", integers("", "1"),
+                                    " %k = .Gather(%x, %j)  %q = .Gather(%x, "
+                                    "%i)  %y = .Foo(%q, %k)  return (%y)")),
+              ElementsAre("1", "2", "q", "k", "y"));
 }
 
 }  // namespace
