@@ -51,6 +51,11 @@ class Source {
   virtual void ForEachLooseText(
       absl::FunctionRef<void(LooseText, std::string_view)> /*visit*/) const {}
 
+  // Visits the metadata of nodes and values, as it was read.
+  virtual void ForEachMetadata(
+      absl::FunctionRef<void(Holder, std::string_view key,
+                             std::string_view value)> /*visit*/) const {}
+
   // Visits each piece of the `stripped` kinds, which the writer is to leave
   // out, with a place by which it can put the bytes back.
   virtual void ForEachStripped(

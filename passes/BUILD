@@ -221,13 +221,7 @@ namekeep_library(
 
 namekeep_library(
     name = "autoname",
-    srcs = [
-        "rename/autoname.cc",
-        "rename/derived_names.cc",
-        "rename/derived_names.h",
-        "rename/serial_names.cc",
-        "rename/serial_names.h",
-    ],
+    srcs = glob(["autoname/*"]),
     hdrs = ["autoname.h"],
     visibility = ["//visibility:public"],
     deps = [

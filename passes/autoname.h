@@ -17,8 +17,9 @@ struct AutonameOptions {
 
 // Replaces the names of values and nodes that are mere serial numbers, such as
 // "17", "val_12" and "onnx::MatMul_636", with ones derived from their
-// neighbours. The interface, pinned names and all other names stay; so do
-// duplicates, as duplicates. A second run changes nothing.
+// neighbours, and so those that PyTorch's dynamo exporter made up. Of a name
+// such as "a;b;c" it keeps one part. The interface, pinned names and all other
+// names stay; so do duplicates, as duplicates. A second run changes nothing.
 class AutonamePass : public Pass {
  public:
   explicit AutonamePass(AutonameOptions options = {}) : options_(options) {}

@@ -2,11 +2,15 @@
 
 #include <string>
 
+#include "absl/strings/str_replace.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/ir/module.h"
+#include "namekeep/passes/anonymize.h"
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/onnx_bytes.h"
+#include "namekeep/tests/support/onnx_notation.h"
 #include "namekeep/tests/support/round_trip.h"
 #include "namekeep/tests/support/status_checks.h"
 
@@ -98,6 +102,64 @@ TEST(Autoname, KeepsDuplicatesTogetherButNamesSiblingsApart) {
   };
   EXPECT_EQ(Autonamed(siblings("1", "1")),
             siblings("neg_output_0", "abs_output_0"));
+}
+
+// $w, $n and $t are a layer's weight, node and result; $a and $r an
+// activation's.
+constexpr Text kExported = R"nk((x) => (y) { init "$w" = {1, 2}
+  ["$n"] "$t" = MatMul(x, "$w")
+    @9 {@1 "pkg.torch.onnx.name_scopes" @2 "['', 'mlp', 'mlp.Up', 'linear']"}
+    @9 {@1 "pkg.torch.onnx.fx_node" @2 "%linear : call(args = (%x, %p_mlp_up_weight))"}
+  ["$a"] "$r" = Relu("$t")
+    @9 {@1 "pkg.torch.onnx.name_scopes" @2 "['', 'mlp', 'relu_1']"}
+    @9 {@1 "pkg.torch.onnx.fx_node" @2 "%relu_1 : call(args = (%linear,))"}
+  [mine] y = Neg("$r") })nk";
+
+std::string Exported(Text w, Text n, Text t, Text a, Text r) {
+  return OnnxFrom(absl::StrReplaceAll(
+      kExported, {{"$w", w}, {"$n", n}, {"$t", t}, {"$a", a}, {"$r", r}}));
+}
+
+TEST(Autoname, UsesTheModulePathsOfTheDynamoExporter) {
+  const std::string named =
+      Exported("mlp.Up.weight", "mlp.Up/MatMul", "mlp.Up/MatMul_output_0",
+               "mlp/Relu", "mlp/Relu_output_0");
+  EXPECT_EQ(Autonamed(Exported("val_3", "node_linear", "linear", "node_Relu_4",
+                               "relu_1")),
+            named);
+  EXPECT_EQ(Autonamed(named), named);
+}
+
+TEST(Autoname, BringsBackNoPathThatAnonymizeHasTaken) {
+  Module module = ValueOrDie(ReadOnnx(
+      Exported("val_3", "node_linear", "linear", "node_Relu_4", "relu_1")));
+  ASSERT_THAT(AnonymizePass().Run(module), IsOk());
+  ASSERT_THAT(AutonamePass().Run(module), IsOk());
+  EXPECT_THAT(ValueOrDie(WriteOnnx(module)),
+              testing::Not(testing::HasSubstr("mlp")));
+}
+
+TEST(Autoname, GivesAQuantisersNamesOneNewStem) {
+  const auto model = [](Text w, Text t) {
+    return OnnxFrom(absl::StrReplaceAll(R"((x) => (y) {
+      init "$w_quantized" = {1, 2} init "$w_scale" = {3} init "$t_scale" = {4}
+      ["$w_DequantizeLinear"] "$w_DequantizeLinear_Output" =
+          DequantizeLinear("$w_quantized", "$w_scale")
+      ["/fc/MatMul"] "$t" = MatMul(x, "$w_DequantizeLinear_Output")
+      ["$t_QuantizeLinear"] "$t_QuantizeLinear_Output" = QuantizeLinear("$t", "$t_scale")
+      ["/layer_scale/Neg"] y = Neg("$t_QuantizeLinear_Output") })",
+                                        {{"$w", w}, {"$t", t}}));
+  };
+  EXPECT_EQ(Autonamed(model("onnx::MatMul_9", "17")),
+            model("fc.weight", "/fc/MatMul_output_0"));
+}
+
+TEST(Autoname, KeepsOneReadablePartOfAJoinedName) {
+  Module module = ChainWithValueNames({"net/Relu;net/BiasAdd;net/Conv2D",
+                                       "3;net/add", "net/Relu;other", "1;2"});
+  ASSERT_THAT(AutonamePass().Run(module), IsOk());
+  EXPECT_THAT(ValueNames(module), ElementsAre("net/Relu", "net/add",
+                                              "net/Relu_1", "Step_3_output_0"));
 }
 
 }  // namespace

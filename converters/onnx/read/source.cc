@@ -85,6 +85,25 @@ void OnnxSource::ForEachLooseText(
   }
 }
 
+void OnnxSource::ForEachMetadata(
+    absl::FunctionRef<void(Holder, std::string_view, std::string_view)> visit)
+    const {
+  const auto visit_all = [&](Holder holder, Extent extent, uint32_t tag) {
+    for (const wire::Field& field : wire::Fields(At(extent))) {
+      if (field.tag != tag) continue;
+      visit(holder, wire::LastField({field.payload}, EntryProto::kKey).payload,
+            wire::LastField({field.payload}, EntryProto::kValue).payload);
+    }
+  };
+  for (const NodeId node : nodes.ids()) {
+    visit_all(Holder(node), nodes[node].extent, NodeProto::kMetadata);
+  }
+  for (const Declaration& each : declarations) {
+    if (!each.value.valid()) continue;
+    visit_all(Holder(each.value), each.extent, ValueInfoProto::kMetadata);
+  }
+}
+
 void OnnxSource::ForEachStripped(
     absl::FunctionRef<bool(LooseText)> stripped,
     absl::FunctionRef<void(LooseText, std::string, std::string_view)> visit)

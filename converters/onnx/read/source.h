@@ -88,7 +88,9 @@ struct OnnxSource final : file::SourceWithData {
       absl::FunctionRef<void(std::string_view)> visit) const override;
   void ForEachLooseText(absl::FunctionRef<void(LooseText, std::string_view)>
                             visit) const override;
-
+  void ForEachMetadata(
+      absl::FunctionRef<void(Holder, std::string_view, std::string_view)> visit)
+      const override;
   void ForEachStripped(
       absl::FunctionRef<bool(LooseText)> stripped,
       absl::FunctionRef<void(LooseText, std::string, std::string_view)> visit)

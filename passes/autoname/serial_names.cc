@@ -1,4 +1,4 @@
-#include "namekeep/passes/rename/serial_names.h"
+#include "namekeep/passes/autoname/serial_names.h"
 
 #include <algorithm>
 #include <array>
