@@ -106,4 +106,8 @@ def judge_autoname(before, after, old_values, new_values, pinned):
     left = [name for name in set(new_values.values()) - spared if SERIAL_NUMBER.fullmatch(name)]
     yield from unless(not left, f"serial numbers are left: {left[:3]}")
     changed = [was for value, was in old_values.items() if was != new_values[value]]
-    yield from unless(all(re.search(r"\d", was) for was in changed), "a plain word changed")
+    notes = (p for m in canonical.messages(before) for p in getattr(m, "metadata_props", []))
+    calls = (note.value for note in notes if note.key == "pkg.torch.onnx.fx_node")
+    made_up = set(re.findall(r"%(\w+)", " ".join(calls)))
+    plain = [was for was in changed if not re.search(r"[\d;]", was) and was not in made_up]
+    yield from unless(not plain, f"plain words changed: {plain[:3]}")
