@@ -1,6 +1,5 @@
 #include "namekeep/converters/safetensors/reader.h"
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -176,12 +175,6 @@ class CheckpointReader {
   }
 
   Module Finish() {
-    for (Document& document : source_->documents) {
-      std::sort(document.mentions.begin(), document.mentions.end(),
-                [](const Mention& a, const Mention& b) {
-                  return a.source.data() < b.source.data();
-                });
-    }
     module_.Adopt(source_);
     source_->structure_revision = module_.structure_revision();
     return std::move(module_);

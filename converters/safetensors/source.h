@@ -42,7 +42,7 @@ struct Metadata {
 // A file's header, or the whole of an index. Its views point into `json`.
 struct Document {
   std::string json;
-  std::vector<Mention> mentions;   // In order.
+  std::vector<Mention> mentions;
   std::vector<Metadata> metadata;  // In order.
 
   std::string location;  // Only of a shard.

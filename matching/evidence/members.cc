@@ -9,6 +9,7 @@
 #include "absl/types/span.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
+#include "namekeep/matching/matcher/dependents.h"
 #include "namekeep/matching/matcher/node_order.h"
 
 namespace namekeep::matching {
@@ -98,13 +99,7 @@ class MemberPairer {
 
   // Who has a name rightly keeps it.
   void PairNamesakes() {
-    IdVector<NameId, ValueId> by_name(b_.names().size());
-    for (const ValueId value : b_.value_ids()) {
-      if (!b_.is_erased(value) && b_.name_id(value).valid() &&
-          b_.graph(value) == b_.main_graph()) {
-        by_name[b_.name_id(value)] = value;
-      }
-    }
+    const IdVector<NameId, ValueId> by_name = ValuesByName(b_, b_.main_graph());
     for (const ValueId value : a_.value_ids()) {
       if (a_.is_erased(value) || a_.graph(value) != a_.main_graph()) continue;
       const ValueId other =

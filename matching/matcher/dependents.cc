@@ -136,6 +136,17 @@ bool IsCheckpoint(const Module& module) {
          !module.initializers(graph).empty();
 }
 
+IdVector<NameId, ValueId> ValuesByName(const Module& module, GraphId graph) {
+  IdVector<NameId, ValueId> by_name(module.names().size());
+  for (const ValueId value : module.value_ids()) {
+    if (!module.is_erased(value) && module.name_id(value).valid() &&
+        (!graph.valid() || module.graph(value) == graph)) {
+      by_name[module.name_id(value)] = value;
+    }
+  }
+  return by_name;
+}
+
 void PairLeftovers(Contents& a, Contents& b, Pairing& pairing) {
   const auto is_leftover = [](const Module& module, ValueId value) {
     return !module.is_erased(value) &&

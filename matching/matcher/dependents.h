@@ -13,6 +13,10 @@ namespace namekeep::matching {
 // Whether the module is weights and nothing else.
 bool IsCheckpoint(const Module& module);
 
+// The last value of each name: in `graph`, or if that is invalid, in any.
+IdVector<NameId, ValueId> ValuesByName(const Module& module,
+                                       GraphId graph = GraphId());
+
 // Pairs the values that no node produces and that are still free: those of
 // equal data, then of equal type, in order where both sides have as many.
 void PairLeftovers(Contents& a, Contents& b, Pairing& pairing);

@@ -7,6 +7,7 @@
 #include "absl/types/span.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/matching/matcher/by_position.h"
+#include "namekeep/matching/matcher/dependents.h"
 #include "namekeep/matching/matcher/node_order.h"
 
 namespace namekeep::matching {
@@ -33,12 +34,7 @@ class Guesser {
   }
 
   void PairNamesakes() {
-    IdVector<NameId, ValueId> by_name(b_.names().size());
-    for (const ValueId value : b_.value_ids()) {
-      if (!b_.is_erased(value) && b_.name_id(value).valid()) {
-        by_name[b_.name_id(value)] = value;
-      }
-    }
+    const IdVector<NameId, ValueId> by_name = ValuesByName(b_);
     for (const ValueId value : a_.value_ids()) {
       if (a_.is_erased(value) || pairing_.values.second(value).valid()) {
         continue;

@@ -38,9 +38,9 @@ bool HasStaticRanges(const Module& module) {
 // A model's values, grouped by the plain value and by the anchor.
 class Side {
  public:
-  Side(Contents& contents, PlainModel made)
+  Side(Contents& contents, bool is_ranged, PlainModel made)
       : model(contents.module()),
-        has_ranges(HasStaticRanges(model)),
+        has_ranges(is_ranged),
         plain(std::move(made)),
         anchors(plain.module.value_ids().size()),
         forms(model.value_ids().size()),
@@ -343,12 +343,15 @@ class WrapperMatcher {
 }  // namespace
 
 void MatchThroughWrappers(Contents& a, Contents& b, Match& match) {
-  const bool skips_clamps =
-      HasStaticRanges(a.module()) || HasStaticRanges(b.module());
+  const bool a_has_ranges = HasStaticRanges(a.module());
+  const bool b_has_ranges = HasStaticRanges(b.module());
+  const bool skips_clamps = a_has_ranges || b_has_ranges;
   Side first(
-      a, MakePlain(a, {b, WeightIndex(b), /*lends_all=*/true}, skips_clamps));
+      a, a_has_ranges,
+      MakePlain(a, {b, WeightIndex(b), /*lends_all=*/true}, skips_clamps));
   const Side second(
-      b, MakePlain(b, {a, WeightIndex(a), /*lends_all=*/false}, skips_clamps));
+      b, b_has_ranges,
+      MakePlain(b, {a, WeightIndex(a), /*lends_all=*/false}, skips_clamps));
   Contents ours(first.plain.module);
   Contents theirs(second.plain.module);
   const Expressions left(ours);

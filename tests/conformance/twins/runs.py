@@ -5,6 +5,7 @@ import typing
 import numpy as np
 import onnx
 import onnxruntime
+import verdicts
 from ai_edge_litert.interpreter import Interpreter, OpResolverType
 
 FREE_SIZES = (2, 7)  # The first, and any other.
@@ -16,10 +17,8 @@ class Activation(typing.NamedTuple):
 
 
 def session_of(model):
-    options = onnxruntime.SessionOptions()
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(model.SerializeToString(), options)
+    level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    return verdicts.load(model.SerializeToString(), level)
 
 
 def feeds_for(path):
