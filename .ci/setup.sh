@@ -11,6 +11,7 @@ install_system_packages() {
   command -v git >/dev/null || missing+=(git)
   command -v g++ >/dev/null || missing+=(g++)
   command -v valgrind >/dev/null || missing+=(valgrind)
+  command -v chromedriver >/dev/null || missing+=(chromium chromium-driver)
   python3 -c 'import ensurepip, venv' 2>/dev/null || missing+=(python3 python3-venv)
   [[ -e "$(clang -print-runtime-dir 2>/dev/null)/libclang_rt.fuzzer-$(uname -m).a" ]] ||
     missing+=(clang libclang-rt-dev)

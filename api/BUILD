@@ -1,3 +1,4 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//bazel:library.bzl", "namekeep_library")
 
 namekeep_library(
@@ -10,6 +11,7 @@ namekeep_library(
     linkopts = ["-pthread"],
     visibility = ["//visibility:public"],
     deps = [
+        ":page_template",
         "//converters:format",
         "//converters:formats",
         "//converters/file",
@@ -29,6 +31,7 @@ namekeep_library(
         "//passes:dead_code",
         "//passes:faults",
         "//passes:identity_elimination",
+        "//passes:interface",
         "//passes:legalize",
         "//passes:name_check",
         "//passes:name_fix",
@@ -44,4 +47,24 @@ namekeep_library(
         "//support:text",
         "//support:utf8",
     ],
+)
+
+genrule(
+    name = "page_source",
+    srcs = [
+        "page/page.html",
+        "page/page.js",
+    ],
+    outs = ["page_template.cc"],
+    cmd = "{ echo -n 'namespace namekeep::internal { extern const char kPageTemplate[] = R\"page('; " +
+          "sed '/<script id=\"code\">/r $(location page/page.js)' $(location page/page.html); " +
+          "echo ')page\"; }'; } >$@",
+    visibility = ["//visibility:private"],
+)
+
+cc_library(
+    name = "page_template",
+    srcs = [":page_source"],
+    linkstatic = True,
+    visibility = ["//visibility:private"],
 )

@@ -24,6 +24,10 @@ class JsonReport {
   // A SaveReport may follow.
   void Add(const PassReport& report);
   void Add(const SaveReport& report);
+  // For several models, of which each list has a report.
+  void Add(absl::Span<const PassReport> edited,
+           absl::Span<const SaveReport> saved);
+
   // Any number, and then perhaps their summary.
   void Add(const CheckReport& report);
   void Add(const CheckSummary& summary);

@@ -46,8 +46,12 @@ class Model {
   CheckReport Check(const CheckOptions& options = {}) const;
   // Graph by graph, outer ones first.
   void ForEachName(absl::FunctionRef<void(const ListedName&)> visit,
-                   bool only_interface = false) const;
-  DiffReport Diff(const Model& other, const ReportOptions& options = {}) const;
+                   const ListOptions& options = {}) const;
+  DiffReport Diff(const Model& other, const ReportOptions& options = {},
+                  bool only_interface = false) const;
+
+  // As namekeep::PairValues, where `other` was made from this model.
+  std::vector<PairedValue> PairValues(const Model& other) const;
 
   // As in Run("fix"), or Run("rename", {{"set", {"input.1=image"}}}).
   absl::StatusOr<PassReport> Run(std::string_view pass,
@@ -88,14 +92,21 @@ class Model {
   absl::StatusOr<std::string> ToBytes(
       std::vector<Diagnostic>* warnings = nullptr) const;
 
-  // As Diff, and saves the map from this model's names to `other`'s unless more
-  // than names differ. `report` is filled in before
+  // As Diff, and saves a page, and the map from this model's names to `other`'s
+  // unless more than names differ. `report` is filled in before
   // OutputOptions::before_commit is called.
-  absl::Status DiffAndSaveMap(const Model& other, const SaveOptions& saving,
-                              const ReportOptions& options,
-                              DiffReport& report) &&;
+  absl::Status DiffAndSave(const Model& other, const DiffOptions& diffing,
+                           const SaveOptions& saving,
+                           const ReportOptions& options, DiffReport& report) &&;
+
+  // Saves a web page for `comparison`, the JSON that the Python package gives
+  // for this model and `other`.
+  absl::Status SavePage(const Model& other, std::string_view comparison,
+                        const std::string& path) const;
 
  private:
+  friend class ModelSet;
+
   struct State;
   std::unique_ptr<State> state_;
 };

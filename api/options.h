@@ -28,7 +28,8 @@ struct Option {
   // NOLINTBEGIN(readability-redundant-member-init): so they may be left out.
   bool repeats = false;
   std::vector<std::string> choices = {};  // Empty allows any word.
-  std::string second_key = {};            // For the second word, in a pipeline.
+  // For the words after the first, in a pipeline.
+  std::vector<std::string> further_keys = {};
   // NOLINTEND(readability-redundant-member-init)
 };
 using Options = std::vector<Option>;
@@ -62,6 +63,8 @@ Option TextOption(std::string key, std::string placeholder, Text& target,
 }
 Option TextsOption(std::string key, std::vector<std::string> placeholders,
                    std::vector<std::string>& target, std::string help);
+
+Option WithFurtherKeys(Option option, std::vector<std::string> keys);
 
 // `option`, for one of those words alone. If it repeats, commas may join
 // several.

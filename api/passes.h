@@ -32,6 +32,12 @@ struct PassRequest {
   std::function<absl::Status()> check = absl::OkStatus;
   std::string_view name = "";     // NOLINT(readability-redundant-string-init)
   std::string_view summary = "";  // NOLINT(readability-redundant-string-init)
+  // Where it runs on several models: each is called once, the first with all of
+  // them before any has changed. Either may be null.
+  std::function<absl::Status(absl::Span<const Module* const>)> before_all =
+      nullptr;
+  std::function<absl::Status(absl::Span<const Module* const>)> after_all =
+      nullptr;
   // For what words cannot give, such as a function. Null for any other pass.
   NameFixOptions* fix = nullptr;
   RenameOptions* rename = nullptr;

@@ -50,7 +50,7 @@ struct PassReport {
 
 struct CheckReport {
   std::string path;
-  absl::Status unreadable;  // Only from CheckFiles.
+  absl::Status unreadable;  // The model, in CheckFiles; or a side file.
   size_t errors = 0;
   size_t warnings = 0;
   size_t fixable = 0;
@@ -100,6 +100,12 @@ struct ListedName {
   std::string quantization_text;
   // What the signatures call it. Absent if the model has none.
   std::optional<std::vector<SignatureEnd>> signatures;
+
+  // With ListOptions::with_edges. A node goes by its name, or if it has none by
+  // its operator and position, as in "Conv@3". Empty where there is none.
+  std::string producer;
+  std::vector<std::string> readers;
+  std::optional<uint64_t> data_bytes;  // Of a weight, by its type.
 };
 
 enum class MapOutcome : uint8_t { kNone, kSaved, kKeptEarlier };
@@ -113,6 +119,13 @@ struct DiffReport {
   ChangeList added;
   std::vector<Diagnostic> diagnostics;
   MapOutcome map = MapOutcome::kNone;
+};
+
+// A value of one model, and that of another which stands for the same tensor.
+struct PairedValue {
+  std::string first;
+  std::string second;
+  bool is_proved = false;
 };
 
 struct FileOutcome {

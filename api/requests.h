@@ -55,8 +55,44 @@ struct ProfileChoice {
 };
 
 struct CheckOptions {
+  struct SideFile {
+    std::string path;
+    std::string bytes;
+    SideFileOptions options;
+  };
+
   std::optional<NameProfile> profile;
   ReportOptions report;
+  // NOLINTBEGIN(readability-redundant-member-init): so they may be left out.
+  std::vector<std::string> ignored =
+      {};  // Codes, which then count for nothing.
+  // Each name in these that the model lacks is an error.
+  std::vector<SideFile> side_files = {};
+  // NOLINTEND(readability-redundant-member-init)
+};
+
+struct CheckRequest {
+  // Reads the side files, and refuses a code that does not exist.
+  absl::StatusOr<CheckOptions> Get(const ReportOptions& report = {}) const;
+
+  ProfileChoice profile;
+  std::vector<std::string> ignored;
+  std::vector<std::string> side_files;
+  SideFileOptions side_file_options;
+};
+
+struct ListOptions {
+  bool only_interface = false;
+  bool with_edges = false;  // Fills in producers, readers and sizes.
+  // NOLINTBEGIN(readability-redundant-member-init): so they may be left out.
+  std::vector<std::string> kinds = {};  // As in ListedName. Empty means all.
+  std::function<bool(std::string_view name)> accepts = nullptr;
+  // NOLINTEND(readability-redundant-member-init)
+};
+
+struct DiffOptions {
+  bool only_interface = false;
+  std::string page;  // Where DiffAndSave writes the differences as HTML.
 };
 
 struct ConvertOptions {
@@ -91,6 +127,9 @@ struct RemapRequest : RemapOptions {
 // Each is bound to its argument.
 Options OptionsOf(LoadOptions& target);
 Options OptionsOf(ProfileChoice& target);
+Options OptionsOf(CheckRequest& target);
+Options OptionsOf(ListOptions& target);
+Options OptionsOf(DiffOptions& target);
 Options OptionsOf(ConvertOptions& target);
 Options OptionsOf(SaveOptions& target);
 Options OptionsOf(RemapRequest& target);

@@ -52,6 +52,13 @@ ARCHIVES = {
         "Zfq3AdmCnTjLd8FKzcQx0hCL/b+JeeQOuK5Wft8Qsnw=",
         folder = "googletest-1.17.0",
     ),
+    "libyaml": _archive(
+        "yaml/libyaml/releases/download/0.2.5/yaml-0.2.5.tar.gz",
+        "xkKum3X+4SCy2WxxJTi9LPKDIo0jN98s8piOPAJnjvQ=",
+        folder = "yaml-0.2.5",
+        overlay = Label("//bazel:overlays/libyaml.BUILD"),
+        licences = ["License"],
+    ),
     "protobuf": _archive(
         "protocolbuffers/protobuf/releases/download/v33.5/protobuf-33.5.bazel.tar.gz",
         "aS6mNSQCWZxyAg0kh8i6zlxQQ5usICnthksyPl4hTos=",

@@ -15,9 +15,12 @@ def _archives_impl(_):
 
     # The registry's module wants Bazel 7.6.
     _archive(name = "rapidjson", archive = "rapidjson")
+
+    # The registry's module would also build the emitter, which is not used.
+    _archive(name = "libyaml", archive = "libyaml")
     licences(name = "namekeep_licences")
 
 archives = module_extension(
     implementation = _archives_impl,
-    doc = "Declares `flatbuffers` and `rapidjson`, which a root module may replace by `override_repo`.",
+    doc = "Declares `flatbuffers`, `libyaml` and `rapidjson`, which a root module may replace by `override_repo`.",
 )

@@ -20,6 +20,7 @@ _LIBRARIES = {
         "gtest": ["gmock", "gtest"],
         "gtest_main": ["gmock_main", "gmock", "gtest"],
     }),
+    "libyaml": _installed(["yaml.h"], {"libyaml": ["yaml"]}),
     "protobuf": _installed(
         ["google/protobuf", "utf8_range.h", "utf8_validity.h"],
         {"protobuf": ["protobuf"]},

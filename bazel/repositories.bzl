@@ -7,7 +7,7 @@ load(":used_targets.bzl", "USED_TARGETS")
 
 visibility("//...")
 
-_LIBRARIES = ["abseil-cpp", "cli11", "flatbuffers", "protobuf", "rapidjson", "re2"]
+_LIBRARIES = ["abseil-cpp", "cli11", "flatbuffers", "libyaml", "protobuf", "rapidjson", "re2"]
 _TEST_LIBRARIES = ["google_benchmark", "googletest"]
 
 # What WORKSPACE files commonly call them. A second copy would clash with theirs

@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "absl/strings/ascii.h"
 #include "namekeep/api/options.h"
 
 namespace namekeep::cli {
@@ -37,6 +38,16 @@ class Command {
   // An error is printed, and ends the program with kRefused.
   virtual absl::StatusOr<ExitStatus> Run() = 0;
 };
+
+// How the option is typed; for a positional argument, its key alone.
+inline std::vector<std::string> FlagsOf(const Option& option) {
+  if (absl::ascii_isupper(option.key.front())) return {option.key};
+  if (option.key == "jobs") return {"-j", "--jobs"};
+  const bool is_destination = (option.key == "output" || option.key == "out") &&
+                              option.placeholders.front() == "FILE";
+  if (is_destination) return {"-o", "--" + option.key};
+  return {"--" + option.key};
+}
 
 // Adds those of `more` that have one of the `keys`; with none, all.
 inline void Append(Options& options, const Options& more,

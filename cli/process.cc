@@ -1,6 +1,7 @@
 #include "namekeep/cli/process.h"
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -52,6 +53,13 @@ void ExplainFatalConditions() {
   std::signal(SIGXFSZ, SIG_IGN);  // The write then fails, and is reported.
   std::signal(SIGBUS, OnUnreadablePage);
   std::set_new_handler(OnNoMemory);
+}
+
+void AllowManyOpenFiles() {
+  rlimit limit = {};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 void NoteFilesWritten() { files_are_written = 1; }

@@ -15,6 +15,9 @@ void ReturnToUsersFolder();
 // limit on file size, no memory left, a model cut short while it is mapped.
 void ExplainFatalConditions();
 
+// Several models are all open at once, and so are their new files.
+void AllowManyOpenFiles();
+
 // From here on, a failure ends the program with kUnreported, not kRefused.
 void NoteFilesWritten();
 ExitStatus FailureStatus();

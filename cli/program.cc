@@ -55,10 +55,7 @@ CLI::Validator NoOption(const CLI::App& app) {
 void AddOption(CLI::App& app, const Option& option,
                std::vector<Setting>& settings) {
   const bool is_positional = absl::ascii_isupper(option.key.front());
-  const std::string names = absl::StrCat(option.key == "output" ? "-o,"
-                                         : option.key == "jobs" ? "-j,"
-                                                                : "",
-                                         is_positional ? "" : "--", option.key);
+  const std::string names = absl::StrJoin(FlagsOf(option), ",");
   const size_t count = std::max<size_t>(option.placeholders.size(), 1);
   const auto record = [&settings, key = option.key,
                        count](const CLI::results_t& words) {
@@ -81,7 +78,7 @@ void AddOption(CLI::App& app, const Option& option,
         ->trigger_on_parse();
   } else if (is_positional) {
     app.add_option(names, record, option.help)
-        ->type_name("FILE")
+        ->type_name(option.placeholders.front())
         ->required()
         ->expected(1, option.repeats ? -1 : 1)
         ->allow_extra_args(option.repeats);
@@ -140,6 +137,7 @@ ExitStatus Dispatch(absl::Span<const std::unique_ptr<Command>> commands,
     const CommandHelp help = command->Help();
     CLI::App& sub =
         *app.add_subcommand(help.name, help.summary)->footer(help.footer);
+    sub.allow_extras(help.name == "compare");
     // Declaring every command's options would take a tenth of a short run.
     const bool is_named = std::count(argv + 1, argv + argc, help.name) > 0;
     for (const Option& option :
@@ -177,25 +175,34 @@ ExitStatus Dispatch(absl::Span<const std::unique_ptr<Command>> commands,
   return kRefused;
 }
 
+std::vector<std::unique_ptr<Command>> MakeCommands() {
+  std::array commands = {MakeCheckCommand(),
+                         MakeListCommand(),
+                         MakePassCommand("fix"),
+                         MakePassCommand("rename"),
+                         MakePassCommand("legalize"),
+                         MakePassCommand("autoname"),
+                         MakePassCommand("anonymize"),
+                         MakeRemapCommand(),
+                         MakeConvertCommand(),
+                         MakeOptCommand(),
+                         MakeDiffCommand(),
+                         MakePassCommand("restore"),
+                         MakePassCommand("interface"),
+                         MakePassCommand("cut"),
+                         MakeCompareCommand()};
+  return {std::make_move_iterator(commands.begin()),
+          std::make_move_iterator(commands.end())};
+}
+
 }  // namespace
 
 int Main(int argc, const char* const* argv) {
   FillClosedStreams();
   ReturnToUsersFolder();
   ExplainFatalConditions();
-
-  const std::array commands = {MakeCheckCommand(),
-                               MakeListCommand(),
-                               MakePassCommand("fix"),
-                               MakePassCommand("rename"),
-                               MakePassCommand("legalize"),
-                               MakePassCommand("autoname"),
-                               MakePassCommand("anonymize"),
-                               MakeRemapCommand(),
-                               MakeConvertCommand(),
-                               MakeOptCommand(),
-                               MakeDiffCommand(),
-                               MakePassCommand("restore")};
+  std::vector<std::unique_ptr<Command>> commands = MakeCommands();
+  commands.push_back(MakeCompletionCommand(MakeCommands));
   const ExitStatus status = Dispatch(commands, argc, argv);
   const absl::Status flushed = FlushResults();
   if (flushed.ok()) return status;

@@ -40,6 +40,9 @@ struct FormatOptions {
   // The net that fills a NetDef's weights, to be read with it.
   std::optional<ModelFile> init_net;
   bool encodes_init_net = false;
+  // What the file that is written is called, without its folder; empty for a
+  // stream. New files of external data are named after it.
+  std::string file_name;
   bool always_print = false;  // Even IR text that was not edited.
   // As in DotOptions.
   std::vector<Holder> highlighted;

@@ -1,5 +1,6 @@
 #include "namekeep/dialects/operators.h"
 
+#include <algorithm>
 #include <array>
 #include <cassert>
 
@@ -74,6 +75,43 @@ bool MayHaveEffects(const Module& module, NodeId node) {
     return false;
   }
   return true;
+}
+
+std::vector<GraphId> NumberedCallees(const Module& module, NodeId node) {
+  std::vector<GraphId> callees;
+  if (module.dialect(node) != kTfl.name) return callees;
+  const auto add = [&](int64_t number) {
+    if (static_cast<size_t>(number) < module.root_graphs().size()) {
+      callees.push_back(module.root_graphs()[static_cast<size_t>(number)]);
+    }
+  };
+  for (const AttributeId id : module.attributes(node)) {
+    const std::string_view name = module.attribute_name(id);
+    if (!absl::StrContains(name, "subgraph") && name != "called_computations") {
+      continue;
+    }
+    const AttributeValue& value = module.attribute_value(id);
+    if (const auto* one = std::get_if<int64_t>(&value)) add(*one);
+    if (const auto* many = std::get_if<std::vector<int64_t>>(&value)) {
+      std::for_each(many->begin(), many->end(), add);
+    }
+  }
+  return callees;
+}
+
+std::optional<size_t> ChannelAxis(const Module& module, NodeId node,
+                                  size_t rank) {
+  const Operator facts = OperatorOf(module, node);
+  const auto operands = module.operands(node);
+  if (facts.OperandRole(1) != "weight" ||
+      (facts.role != Role::kLayer && facts.role != Role::kMatrix) ||
+      operands.size() < 2 || !operands[1].valid() ||
+      !module.data(operands[1]).valid() || rank == 0) {
+    return std::nullopt;
+  }
+  const bool has_channels_first =
+      facts.role == Role::kLayer && module.dialect(node) == kOnnx.name;
+  return has_channels_first ? 1 : rank - 1;
 }
 
 bool IsVendorsDialect(std::string_view dialect) {

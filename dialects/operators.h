@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "namekeep/ir/module.h"
 
@@ -80,6 +81,13 @@ inline Operator OperatorOf(const Module& module, NodeId node) {
 
 // Whether the node may matter though nothing reads its results.
 bool MayHaveEffects(const Module& module, NodeId node);
+
+// The root graphs that the node calls by their numbers.
+std::vector<GraphId> NumberedCallees(const Module& module, NodeId node);
+
+// The axis of a layer's first operand whose size its weights fix, if any.
+std::optional<size_t> ChannelAxis(const Module& module, NodeId node,
+                                  size_t rank);
 
 // Whether a runtime may have kernels of its own in it, and find them by name.
 bool IsVendorsDialect(std::string_view dialect);

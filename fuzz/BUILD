@@ -42,7 +42,6 @@ namekeep_fuzzer(
     deps = [
         ":fuzz_target",
         "//converters/names:map_file",
-        "//converters/names:remap",
         "//converters/onnx",
         "//ir:internal",
         "//passes:anonymize",
@@ -54,6 +53,42 @@ namekeep_fuzzer(
         "//tests/support:samples",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_fuzzer(
+    name = "side_file_fuzzer",
+    srcs = ["side_file_fuzzer.cc"],
+    deps = [
+        ":fuzz_target",
+        "//converters/names:map_file",
+        "//converters/names:remap",
+        "//converters/onnx",
+        "//ir:internal",
+        "//passes:name_fix",
+        "//passes:rename",
+        "//passes:rename_rules",
+        "//tests/support:samples",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+        "@flatbuffers",
+    ],
+)
+
+namekeep_fuzzer(
+    name = "interface_fuzzer",
+    srcs = ["interface_fuzzer.cc"],
+    deps = [
+        ":fuzz_target",
+        ":inputs",
+        "//converters/onnx",
+        "//converters/tflite",
+        "//ir:internal",
+        "//passes:interface",
+        "//passes:pass",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+        "@abseil-cpp//absl/types:span",
     ],
 )
 

@@ -1,7 +1,6 @@
-// Reads any bytes as a name map, and as a side file.
+// Reads any bytes as a name map.
 // It requires that printing a recorded map is a fixed point; a refused map
-// changes nothing, and a written one makes no new fault; remapping a swap twice
-// gives the same side file, and any remapped one reads back.
+// changes nothing, and a written one makes no new fault.
 
 #include <cstddef>
 #include <string>
@@ -9,14 +8,10 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "absl/strings/match.h"
 #include "namekeep/converters/names/map_file.h"
-#include "namekeep/converters/names/remap.h"
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/fuzz/fuzz_target.h"
-#include "namekeep/ir/map_recorder.h"
 #include "namekeep/ir/module.h"
-#include "namekeep/ir/name_map.h"
 #include "namekeep/ir/stored_map.h"
 #include "namekeep/passes/anonymize.h"
 #include "namekeep/passes/name_check.h"
@@ -82,56 +77,11 @@ void TestAsMap(std::string_view input, bool reverse) {
   }
 }
 
-void TestAsSideFile(std::string_view input) {
-  const StoredMap swap =
-      Expect(ParseNameMap("in,a\na,in\n"), "the map loads").map;
-  const absl::StatusOr<RemapResult> there = Remap(input, swap);
-  if (!there.ok()) return;
-  Require(there->renames.empty() == (there->bytes == input),
-          "the bytes change exactly if a name does");
-  RemapOptions options;
-  options.format = there->format;
-  const RemapResult back = Expect(Remap(there->bytes, swap, options),
-                                  "what is remapped can be read");
-  // An escaped name comes back plain.
-  Require(back.bytes == input || absl::StrContains(input, '\\'),
-          "swapping twice gives the same bytes");
-}
-
-// Its names split, stay, are shared with a node, and are hard to write.
-StoredMap RecordedMap() {
-  Module module = Expect(ReadOnnx(TheModel()), "the model loads");
-  const MapRecorder recorder(module);
-  const NameMap fixed =
-      Expect(NameFixPass().Run(module), "it is fixed").renames;
-  RenameOptions options;
-  options.names = {{"b", "two\nlines"}, {"c", "\"c\", d"}, {"if", "in"}};
-  options.kinds = {HolderKind::kValue, HolderKind::kNode};
-  return recorder.Finish(Compose(
-      fixed, Expect(RenamePass(options).Run(module), "it is renamed").renames));
-}
-
-void TestAsSideFileOfAFix(std::string_view input) {
-  static const auto* const kMap = new StoredMap(RecordedMap());
-  RemapOptions options;
-  options.reverse = (input.size() & 1) != 0;
-  if ((input.size() & 6) == 6) options.kind = HolderKind::kNode;
-  const absl::StatusOr<RemapResult> result = Remap(input, *kMap, options);
-  if (!result.ok()) return;
-  Require(result->renames.empty() == (result->bytes == input),
-          "the bytes change exactly if a name does");
-  options.format = result->format;
-  Expect(Remap(result->bytes, StoredMap(), options),
-         "what is remapped can be read");
-}
-
 }  // namespace
 
 void TestOneInput(std::string_view input) {
   TestAsMap(input, /*reverse=*/false);
   TestAsMap(input, /*reverse=*/true);
-  TestAsSideFile(input);
-  TestAsSideFileOfAFix(input);
 }
 
 std::vector<std::string> Seeds() {
@@ -143,14 +93,7 @@ std::vector<std::string> Seeds() {
       "\uFEFFA title,\r\nkind;old;new\r\nnode;\"n\";\"x\"\"\"\r\n;;\r\n;in;z",
       "sep=,\n# in,z\nin,a\na,in\n",
       std::string("\xFF\xFE\x61\0\t\0x\0", 8),
-      "TRT-8601-EntropyCalibration2\nin: 3c010a14\na: 0\n",
-      R"({"version": "1.0.0", "activation_encodings": [{"name": "a"}], "param_encodings": {"in": []}})",
-      R"({"CLS": "TensorsData", "data": {"a": {"lowest": [NaN, -1e3]}}})",
-      "in 2.5\na 1\n",
-      "in, \"a\"\na\n",
-      R"(["in", "a"])",
-      "out\nb\nc\nif\nn\n",
-      Printed(RecordedMap()),
+      Expect(RunOnBytes(TheModel(), NameFixPass()), "the seed is made").map,
   };
 }
 

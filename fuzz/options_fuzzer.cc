@@ -113,6 +113,7 @@ class Trial {
     const std::vector<std::string> old_names =
         NamesOf(module_, HolderKind::kValue);
     const std::vector<size_t> edges = Edges(module_);
+    const size_t node_count = module_.node_ids().size();
     const MapRecorder recorder(module_);
     absl::StatusOr<PassResult> result = pass.Run(module_);
     if (!result.ok()) {
@@ -124,6 +125,11 @@ class Trial {
     if (format_ == kTflite && !written.ok()) return std::nullopt;
     Module again = Expect(Read(format_, Expect(written, "it can be written")),
                           "the result loads");
+    if (module_.node_ids().size() > node_count) {
+      // A rule by position has parted two slots, and no map joins them.
+      Require(Edges(again) == Edges(module_), "the new edges are written");
+      return *std::move(result);
+    }
     Require(Edges(again) == edges, "every edge is kept");
 
     // Text spells namesakes apart.

@@ -18,10 +18,12 @@ enum class HolderKind : uint8_t {
   kGraph,
   kDim,
   kTensor,
-  kSignature
+  kSignature,
+  // Only for rules and reports. A function's name is a Symbol, and no Holder.
+  kFunction,
 };
 
-// "value", "node", "graph", "dim", "tensor" or "signature".
+// "value", "node", "graph", "dim", "tensor", "signature" or "function".
 std::string_view HolderKindName(HolderKind kind);
 
 // Anything that has a name.

@@ -74,6 +74,8 @@ struct NamingRules {
   bool value_names_expected = false;
   bool nodes_have_names = true;
   bool graphs_have_names = true;
+  bool dims_have_names = true;
+  bool has_signatures = false;
   // After inputs and outputs; if not, an initializer does, or the first.
   bool last_definition_keeps_name = false;
   // Whether values of one name are the versions of one variable.

@@ -67,11 +67,18 @@ struct StoredMap {
   std::optional<MapOrigin> origin;  // Absent in a map that a person wrote.
   // NOLINTNEXTLINE(readability-redundant-member-init): so it may be left out.
   std::vector<StoredText> texts = {};
+  // For several models that were renamed together, the map of each. The fields
+  // above then hold what is true of them all, for side files.
+  // NOLINTNEXTLINE(readability-redundant-member-init)
+  std::vector<StoredMap> members = {};
 };
 
 // The map that leads back. Merged dimensions have no way back, and are left
 // out.
 StoredMap Reversed(StoredMap map);
+
+// One map for the recorded maps of several models.
+StoredMap Joined(std::vector<StoredMap> members);
 
 }  // namespace namekeep
 

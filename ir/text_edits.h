@@ -50,6 +50,8 @@ struct TextEdits {
   // The names are again just those of an earlier file, in which namesakes may
   // have linked otherwise than the edges do.
   bool has_former_namesakes = false;
+  // External data that no tensor needs any longer is to be left behind.
+  bool sheds_external_data = false;
 };
 
 }  // namespace namekeep

@@ -4,13 +4,21 @@ package(default_visibility = ["//:applications"])
 
 namekeep_library(
     name = "diff",
-    srcs = ["diff.cc"],
-    hdrs = ["diff.h"],
+    srcs = [
+        "diff.cc",
+        "interfaces.cc",
+    ],
+    hdrs = [
+        "diff.h",
+        "interfaces.h",
+    ],
     visibility = ["//visibility:public"],
     deps = [
         ":matcher",
+        "//ir:escape",
         "//ir:internal",
         "//passes:shared",
+        "//support:status_macros",
         "//support:utf8",
     ],
 )

@@ -43,6 +43,8 @@ namekeep_library(
         "//dialects",
         "//ir:escape",
         "//ir:internal",
+        "//support:status_macros",
+        "//support:utf8",
         "//support:wire",
     ],
 )
@@ -156,11 +158,15 @@ namekeep_library(
         "rename/dim_expressions.h",
         "rename/exact_rules.cc",
         "rename/exact_rules.h",
+        "rename/function_names.cc",
+        "rename/function_names.h",
         "rename/map_texts.cc",
         "rename/map_texts.h",
         "rename/rename.cc",
         "rename/scope_filter.cc",
         "rename/scope_filter.h",
+        "rename/slots.cc",
+        "rename/slots.h",
     ],
     hdrs = ["rename.h"],
     visibility = ["//visibility:public"],
@@ -170,6 +176,7 @@ namekeep_library(
         ":rename_rules",
         ":renaming",
         ":shared",
+        "//dialects",
         "//ir:escape",
         "//ir:internal",
         "//support:status_macros",
@@ -265,10 +272,33 @@ namekeep_library(
     deps = [
         ":faults",
         ":pass",
+        ":shared",
         "//dialects",
         "//ir:internal",
         "//support:status_macros",
         "//support:utf8",
+    ],
+)
+
+namekeep_library(
+    name = "interface",
+    srcs = glob(["interface/*"]),
+    hdrs = [
+        "cut.h",
+        "interface.h",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":faults",
+        ":pass",
+        ":shared",
+        "//dialects",
+        "//ir:escape",
+        "//ir:internal",
+        "//support:status_macros",
+        "//support:text",
+        "//support:utf8",
+        "//support:wire",
     ],
 )
 

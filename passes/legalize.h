@@ -2,11 +2,13 @@
 #define NAMEKEEP_PASSES_LEGALIZE_H_
 
 #include <cstddef>
+#include <functional>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/types/span.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/name_map.h"
 #include "namekeep/passes/name_profile.h"
@@ -25,6 +27,9 @@ struct LegalizeOptions {
 
   // Further diagnostics of the same code are counted, not described.
   size_t max_diagnostics_per_code = 10;
+
+  // If set, it gives the new spellings; see SharedLegalNames.
+  std::function<std::string_view(std::string_view)> new_name_of = nullptr;
 };
 
 // Makes names acceptable to a target.
@@ -44,6 +49,12 @@ class LegalizePass : public Pass {
  private:
   LegalizeOptions options_;
 };
+
+// For LegalizeOptions::new_name_of, where several modules work together: a
+// name gets one new spelling, which none of them has.
+absl::StatusOr<std::function<std::string_view(std::string_view)>>
+SharedLegalNames(absl::Span<const Module* const> modules,
+                 const NameProfile& profile);
 
 }  // namespace namekeep
 

@@ -33,6 +33,9 @@ struct NameFixOptions {
   // Every other read of a name that an ONNX file defines twice uses the latest
   // definition before it, whether or not that is evidently meant.
   bool bind_in_order = false;
+
+  // Removes the declarations and annotations of names that no value has.
+  bool drop_stale = false;
 };
 
 // Repairs names, in time linear in the size of the module.

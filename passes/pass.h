@@ -1,6 +1,7 @@
 #ifndef NAMEKEEP_PASSES_PASS_H_
 #define NAMEKEEP_PASSES_PASS_H_
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -11,12 +12,21 @@
 
 namespace namekeep {
 
+// Both names are without their domain.
+struct FunctionRename {
+  GraphId function;
+  std::string from;
+  std::string to;
+};
+
 struct PassResult {
   // False only if the pass made no edit at all.
   bool changed = false;
   NameMap renames;
   // Warnings and notes. A pass that cannot go on returns an error instead.
   std::vector<Diagnostic> diagnostics;
+  // NOLINTNEXTLINE(readability-redundant-member-init): so it may be left out.
+  std::vector<FunctionRename> function_renames = {};
 };
 
 // A transformation of a module, whatever format the module came from.

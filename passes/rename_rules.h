@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,7 +22,8 @@ struct NameRule {
   std::string new_name;
 };
 
-// For one input or output, counted from 0, and none of its namesakes.
+// For one input or output, counted from 0, and none of its namesakes. Where
+// its value fills another slot too, an identity node parts the two.
 struct PositionRule {
   size_t position = 0;
   std::string new_name;
@@ -70,6 +72,11 @@ struct RenameOptions {
 
   // Gives each value that a signature exposes the signature's name for it.
   bool from_signature = false;
+
+  // For rules that several modules share. If set, a rule that matches nothing
+  // is no reason to refuse. It goes in here by its description, with the name
+  // that it is for, if any.
+  std::map<std::string, std::string>* misses = nullptr;
 };
 
 }  // namespace namekeep

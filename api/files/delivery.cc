@@ -25,18 +25,18 @@ absl::Status Delivery::Add(const std::string& path,
   return files_.back()->Finish();
 }
 
-absl::StatusOr<MapOutcome> Delivery::AddMap(const std::string& path,
-                                            const StoredMap& map,
-                                            const FormerModule& former,
-                                            bool has_changes,
-                                            bool model_is_replaced) {
+absl::StatusOr<MapOutcome> Delivery::AddMap(
+    const std::string& path, const StoredMap& map,
+    absl::Span<const FormerModule* const> formers, bool has_changes,
+    bool model_is_replaced) {
   NK_RETURN_IF_ERROR(outputs_.WillWrite(OutputPath(path), "the map"));
   NK_ASSIGN_OR_RETURN(const file::OutputTarget target,
                       file::FindOutputTarget(OutputPath(path)));
-  const std::string_view why_stays =
-      target.existing.has_value() && !target.is_stream
-          ? former.WhyMapMustStay(path, map, model_is_replaced)
-          : "";
+  std::string_view why_stays;
+  for (size_t i = 0; i < formers.size() && why_stays.empty(); ++i) {
+    if (!target.existing.has_value() || target.is_stream) break;
+    why_stays = formers[i]->WhyMapMustStay(path, map, model_is_replaced);
+  }
   if (!why_stays.empty()) {
     if (!has_changes) return MapOutcome::kKeptEarlier;
     return file::AtPath(path, absl::FailedPreconditionError(absl::StrCat(
@@ -51,19 +51,28 @@ absl::StatusOr<MapOutcome> Delivery::AddMap(const std::string& path,
   return MapOutcome::kSaved;
 }
 
-absl::Status Delivery::Begin() {
-  if (std::exchange(has_begun_, true)) return absl::OkStatus();
+absl::StatusOr<WriteResult> Delivery::AddModel(const Module& module,
+                                               const EncodedModel& encoded,
+                                               const std::string& path) {
+  return models_.emplace_back().Write(module, encoded, path, options_.dry_run);
+}
+
+absl::Status Delivery::Finish() {
   NK_RETURN_IF_ERROR(outputs_.CheckInputsUnchanged());
   if (options_.before_commit) NK_RETURN_IF_ERROR(options_.before_commit());
   interrupts_.emplace();
   // That may have waited, as for a pager.
   NK_RETURN_IF_ERROR(outputs_.CheckInputsUnchanged());
   for (const auto& each : files_) NK_RETURN_IF_ERROR(each->CommitForNow());
-  return absl::OkStatus();
-}
-
-absl::Status Delivery::Finish() {
-  NK_RETURN_IF_ERROR(Begin());
+  for (file::StagedModel& model : models_) {
+    file::OutputFile* output = model.output();
+    if (output == nullptr) continue;
+    // Nothing can fail after the last.
+    NK_RETURN_IF_ERROR(&model == &models_.back() ? output->Commit()
+                                                 : output->CommitForNow());
+  }
+  for (file::StagedModel& model : models_) model.Keep();
+  models_.clear();
   for (const auto& each : files_) each->Keep();
   files_.clear();
   inputs_.Refresh(outputs_);

@@ -1,6 +1,7 @@
 #ifndef NAMEKEEP_API_FILES_DELIVERY_H_
 #define NAMEKEEP_API_FILES_DELIVERY_H_
 
+#include <deque>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,6 +13,7 @@
 #include "namekeep/api/files/earlier_map.h"
 #include "namekeep/api/files/file_guard.h"
 #include "namekeep/api/reports.h"
+#include "namekeep/converters/file/model_io.h"
 #include "namekeep/support/file/interrupts.h"
 #include "namekeep/support/file/output_file.h"
 
@@ -31,24 +33,26 @@ class Delivery {
                    absl::FunctionRef<void(PieceSink)> write,
                    const file::InputFile* origin = nullptr);
   // It refuses to replace a map that may be the only way back to old names.
-  absl::StatusOr<MapOutcome> AddMap(const std::string& path,
-                                    const StoredMap& map,
-                                    const FormerModule& former,
-                                    bool has_changes, bool model_is_replaced);
+  absl::StatusOr<MapOutcome> AddMap(
+      const std::string& path, const StoredMap& map,
+      absl::Span<const FormerModule* const> formers, bool has_changes,
+      bool model_is_replaced);
 
-  // Moves them into place, until Finish or the destructor, which takes them
-  // back. Again, it does nothing.
-  absl::Status Begin();
-  // Call it once any other file is in place too.
+  // A model goes into its place last, after all that it needs.
+  absl::StatusOr<WriteResult> AddModel(const Module& module,
+                                       const EncodedModel& encoded,
+                                       const std::string& path);
+
+  // Moves them all into place. Otherwise the destructor takes them back.
   absl::Status Finish();
 
  private:
   FileGuard& inputs_;
   FileGuard outputs_;
   const OutputOptions& options_;
-  bool has_begun_ = false;
   std::optional<file::HeldInterrupts> interrupts_;
   std::vector<std::unique_ptr<file::OutputFile>> files_;
+  std::deque<file::StagedModel> models_;
 };
 
 }  // namespace namekeep::internal

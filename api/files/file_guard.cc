@@ -87,6 +87,10 @@ void FileGuard::AddInputsOf(const FileGuard& other, std::string_view what) {
   }
 }
 
+void FileGuard::Merge(const FileGuard& other) {
+  for (const Input& input : other.inputs_) Add(input);
+}
+
 void FileGuard::WillReadDataOf(const Module& module,
                                const std::string& model_path,
                                std::string_view what) {
@@ -145,10 +149,10 @@ absl::Status FileGuard::CheckInputsUnchanged() const {
   return absl::OkStatus();
 }
 
-void FileGuard::Refresh(const FileGuard& writer) {
+void FileGuard::Refresh(const FileGuard& writer, size_t first) {
   claims_.clear();
   for (Input& input : std::exchange(inputs_, {})) {
-    if (!writer.inputs_[inputs_.size()].may_change) {
+    if (!writer.inputs_[first + inputs_.size()].may_change) {
       input.state = StateOf(input.path);
     }
     Add(std::move(input));

@@ -39,6 +39,9 @@ class FileGuard {
                       std::string_view what);
   void AddInputsOf(const FileGuard& other, std::string_view what);
 
+  // All that `other` has read, as it is.
+  void Merge(const FileGuard& other);
+
   // Refuses a file that has been read or will be written. An output may land
   // only on the input that it `replaces`, and only if that is nothing else.
   absl::Status WillWrite(const std::string& path, std::string_view what,
@@ -51,7 +54,10 @@ class FileGuard {
   // Fails if another program has changed an input meanwhile.
   absl::Status CheckInputsUnchanged() const;
   // Takes the inputs as they now are, where `writer` may have replaced them.
-  void Refresh(const FileGuard& writer);
+  // Its own, from `first` on, must be the same.
+  void Refresh(const FileGuard& writer, size_t first = 0);
+
+  size_t input_count() const { return inputs_.size(); }
 
  private:
   struct Input {

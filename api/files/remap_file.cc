@@ -19,7 +19,8 @@ namespace {
 
 // An empty map places nothing, and so lists every name of the file.
 absl::flat_hash_set<std::string> NamesIn(std::string_view bytes,
-                                         const RemapOptions& options) {
+                                         RemapOptions options) {
+  options.strict = false;
   absl::flat_hash_set<std::string> names;
   const RemapResult listing =
       Remap(bytes, StoredMap(), options).value_or(RemapResult());

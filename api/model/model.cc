@@ -16,6 +16,7 @@
 #include "namekeep/converters/file/model_io.h"
 #include "namekeep/ir/names/holders.h"
 #include "namekeep/ir/remedy.h"
+#include "namekeep/matching/interfaces.h"
 #include "namekeep/matching/restore.h"
 #include "namekeep/passes/report/accumulate.h"
 #include "namekeep/support/file/path_error.h"
@@ -107,19 +108,30 @@ const Format& Model::format() const {
 }
 
 CheckReport Model::Check(const CheckOptions& options) const {
-  CheckReport report = internal::DescribeFaults(module(), options);
-  report.path = state_->path;
-  return report;
+  return internal::DescribeFaults(module(), state_->path, options);
 }
 
 void Model::ForEachName(absl::FunctionRef<void(const ListedName&)> visit,
-                        bool only_interface) const {
-  internal::DescribeNames(module(), only_interface, visit);
+                        const ListOptions& options) const {
+  internal::DescribeNames(module(), options, visit);
 }
 
-DiffReport Model::Diff(const Model& other, const ReportOptions& options) const {
-  return internal::DescribeDiff(namekeep::Diff(module(), other.module()),
-                                module(), other.module(), options);
+DiffReport Model::Diff(const Model& other, const ReportOptions& options,
+                       bool only_interface) const {
+  return internal::DescribeDiff(
+      (only_interface ? DiffInterfaces : namekeep::Diff)(module(),
+                                                         other.module()),
+      module(), other.module(), options);
+}
+
+std::vector<PairedValue> Model::PairValues(const Model& other) const {
+  std::vector<PairedValue> pairs;
+  for (const ValuePair& pair : namekeep::PairValues(module(), other.module())) {
+    pairs.push_back({std::string(module().name(pair.first)),
+                     std::string(other.module().name(pair.second)),
+                     pair.is_proved});
+  }
+  return pairs;
 }
 
 absl::Status Model::State::Health() const {
@@ -154,6 +166,7 @@ absl::StatusOr<PassReport> Model::State::Edit(
       std::exchange(sound_revision, module.revision()) != module.revision();
   PassReport report = internal::DescribePass(module, *result, options);
   last.renames = std::move(result->renames);
+  last.function_renames = std::move(result->function_renames);
   return report;
 }
 

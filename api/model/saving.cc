@@ -10,11 +10,14 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/api/files/delivery.h"
+#include "namekeep/api/json.h"
 #include "namekeep/api/model/state.h"
 #include "namekeep/api/reports/describe.h"
+#include "namekeep/api/reports/page.h"
 #include "namekeep/converters/file/model_io.h"
 #include "namekeep/ir/remedy.h"
 #include "namekeep/ir/report/remarks.h"
+#include "namekeep/matching/interfaces.h"
 #include "namekeep/passes/name_check.h"
 #include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
@@ -36,7 +39,7 @@ absl::Status CheckInPlace(const EncodedModel& encoded, bool replaces_input) {
       "; write the result to another with ", CiteOption("output")));
 }
 
-// Shards keep their file names, so only their own index may replace them.
+// A file of data is replaced only together with the model that it belongs to.
 absl::Status AddShards(const EncodedModel& encoded, const std::string& index,
                        const internal::FileGuard& inputs, Delivery& delivery,
                        SaveReport& report) {
@@ -56,22 +59,31 @@ absl::Status AddShards(const EncodedModel& encoded, const std::string& index,
                               "this shard is a link, as in a cache, and other "
                               "models may share it; write to another folder"));
     }
-    if (!is_in_place && place.existing.has_value() &&
-        (!target.existing.has_value() ||
-         inputs.WasRead(path, internal::kTheModelsData))) {
+    const bool was_read = inputs.WasRead(path, internal::kTheModelsData);
+    if (place.existing.has_value() &&
+        (is_in_place ? !was_read : was_read || !target.existing.has_value())) {
       return file::AtPath(path,
                           absl::AlreadyExistsError(
-                              "a new shard belongs here, but that of another "
-                              "index is in the way; write to another folder"));
+                              "new data belongs here, but that of another "
+                              "model is in the way; write to another folder"));
     }
     NK_RETURN_IF_ERROR(delivery.outputs().WillWrite(path, "a new shard",
                                                     internal::kTheModelsData));
     NK_RETURN_IF_ERROR(delivery.Add(
         path, [&](PieceSink sink) { shard.write(sink); },
         shard.origin->file.get()));
-    if (!is_in_place) report.copied_files.push_back(path);
+    if (!was_read) report.copied_files.push_back(path);
   }
   return absl::OkStatus();
+}
+
+absl::Status AddPage(internal::ShownModel first, internal::ShownModel second,
+                     std::string_view report, const std::string& path,
+                     Delivery& delivery) {
+  NK_RETURN_IF_ERROR(
+      delivery.outputs().WillWrite(internal::OutputPath(path), "the page"));
+  return delivery.Add(
+      path, [&](PieceSink sink) { WritePage(first, second, report, sink); });
 }
 
 // Its own extension chooses between the two forms of NetDef.
@@ -146,11 +158,19 @@ absl::StatusOr<std::string> Model::ToBytes(
 
 absl::StatusOr<SaveReport> Model::Save(const std::string& path,
                                        const SaveOptions& options) {
-  State& state = *state_;
-  NK_RETURN_IF_ERROR(state.Health());
-  NK_ASSIGN_OR_RETURN(const Format* format,
-                      state.FormatFor(path, options.converts));
-  if (state.loading.init_net.empty() != options.init_net.empty() &&
+  Delivery delivery(state_->guard, options);
+  NK_ASSIGN_OR_RETURN(SaveReport report,
+                      state_->Stage(path, options, delivery));
+  NK_RETURN_IF_ERROR(delivery.Finish());
+  return report;
+}
+
+absl::StatusOr<SaveReport> Model::State::Stage(const std::string& to,
+                                               const SaveOptions& options,
+                                               Delivery& delivery) {
+  NK_RETURN_IF_ERROR(Health());
+  NK_ASSIGN_OR_RETURN(const Format* format, FormatFor(to, options.converts));
+  if (loading.init_net.empty() != options.init_net.empty() &&
       !(options.dry_run && options.init_net.empty())) {
     return absl::InvalidArgumentError(
         options.init_net.empty() ? "say where the init net goes, with " +
@@ -159,36 +179,38 @@ absl::StatusOr<SaveReport> Model::Save(const std::string& path,
                                        CiteOption("init-net", "FILE"));
   }
   if (!options.init_net.empty() && !format->has_init_net) {
-    return file::AtPath(path,
+    return file::AtPath(to,
                         absl::InvalidArgumentError(
                             "with an init net, the output must be a NetDef"));
   }
-  FormatOptions writing = state.writing;
-  writing.always_print |= options.converts;
+  FormatOptions encoding = writing;
+  encoding.always_print |= options.converts;
   SaveReport report;
-  report.path = state.path;
-  report.output = path;
-  report.changed = state.is_edited || state.target_format != nullptr;
+  report.path = path;
+  report.output = to;
+  report.changed = is_edited || target_format != nullptr;
   const bool is_wanted = report.changed || !options.only_if_changed;
   report.written = is_wanted && !options.dry_run;
 
-  const std::string output = path.empty() && options.dry_run
-                                 ? "/dev/null"
-                                 : internal::OutputPath(path);
-  const bool replaces_input = state.guard.WasRead(output, kTheModel);
-  const bool keeps_format = format == state.source_format;
-  Delivery delivery(state.guard, options);
-  delivery.outputs().WillCopyDataOf(state.module, output);
+  const std::string output =
+      to.empty() && options.dry_run ? "/dev/null" : internal::OutputPath(to);
+  const bool replaces_input = guard.WasRead(output, kTheModel);
+  if (const auto target = file::FindOutputTarget(output);
+      target.ok() && !target->is_stream) {
+    encoding.file_name = std::filesystem::path(output).filename();
+  }
+  const bool keeps_format = format == source_format;
+  delivery.outputs().WillCopyDataOf(module, output);
   NK_RETURN_IF_ERROR(delivery.outputs().WillWrite(
       output, keeps_format ? "the new model" : "another format",
-      keeps_format ? kTheModel : ""));
+      keeps_format && replaces_input ? kTheModel : ""));
   NK_RETURN_IF_ERROR(delivery.outputs().WillWrite(
       options.init_net, "the new init net", kTheInitNet));
   std::vector<Diagnostic> remarks;
   if (!options.map.empty()) {
     size_t respelled = 0;
     NK_ASSIGN_OR_RETURN(const StoredMap map,
-                        state.MapFor(*format, writing, respelled));
+                        MapFor(*format, encoding, respelled));
     if (respelled > 0) {
       remarks.push_back(internal::NotKept(
           "the text tells namesakes apart by adding \".N\" to " +
@@ -196,55 +218,77 @@ absl::StatusOr<SaveReport> Model::Save(const std::string& path,
     }
 
     NK_ASSIGN_OR_RETURN(report.map,
-                        delivery.AddMap(options.map, map, *state.former,
+                        delivery.AddMap(options.map, map, {&*former},
                                         report.changed, replaces_input));
   }
   if (is_wanted &&
-      (!path.empty() || !options.dry_run || state.target_format != nullptr)) {
+      (!to.empty() || !options.dry_run || target_format != nullptr)) {
     if (!options.init_net.empty()) {
-      NK_RETURN_IF_ERROR(AddInitNet(state.module,
-                                    *state.opened->options.init_net,
+      NK_RETURN_IF_ERROR(AddInitNet(module, *opened->options.init_net,
                                     options.init_net, delivery, report));
     }
     NK_ASSIGN_OR_RETURN(const EncodedModel encoded,
-                        file::AtPath(output, state.Encode(*format, writing)));
+                        file::AtPath(output, Encode(*format, encoding)));
     NK_RETURN_IF_ERROR(
         file::AtPath(output, CheckInPlace(encoded, replaces_input)));
-    NK_RETURN_IF_ERROR(
-        AddShards(encoded, output, state.guard, delivery, report));
-    NK_ASSIGN_OR_RETURN(
-        const WriteResult written,
-        file::WriteModel(state.module, encoded, output,
-                         {options.dry_run, [&] { return delivery.Begin(); }}));
+    NK_RETURN_IF_ERROR(AddShards(encoded, output, guard, delivery, report));
+    NK_ASSIGN_OR_RETURN(const WriteResult written,
+                        delivery.AddModel(module, encoded, output));
     report.copied_files.insert(report.copied_files.end(),
                                written.copied_files.begin(),
                                written.copied_files.end());
     remarks.insert(remarks.end(), written.warnings.begin(),
                    written.warnings.end());
   }
-  NK_RETURN_IF_ERROR(delivery.Finish());
   report.warnings.insert(report.warnings.begin(), remarks.begin(),
                          remarks.end());
   return report;
 }
 
-absl::Status Model::DiffAndSaveMap(const Model& other,
-                                   const SaveOptions& saving,
-                                   const ReportOptions& options,
-                                   DiffReport& report) && {
+absl::Status Model::DiffAndSave(const Model& other, const DiffOptions& diffing,
+                                const SaveOptions& saving,
+                                const ReportOptions& options,
+                                DiffReport& report) && {
+  if (diffing.only_interface && !saving.map.empty()) {
+    return absl::InvalidArgumentError(
+        CiteOption("map-out") +
+        " needs the whole models compared, and goes with no " +
+        CiteOption("interface"));
+  }
   const std::unique_ptr<State> state = std::move(state_);
-  const ModuleDiff diff = namekeep::Diff(state->module, other.module());
+  const ModuleDiff diff =
+      (diffing.only_interface ? DiffInterfaces : namekeep::Diff)(
+          state->module, other.module());
   report = internal::DescribeDiff(diff, state->module, other.module(), options);
   state->guard.AddInputsOf(other.state_->guard, kTheModel);
   Delivery delivery(state->guard, saving);
+  if (!diffing.page.empty()) {
+    NK_RETURN_IF_ERROR(AddPage(
+        {state->module, state->path}, {other.module(), other.state_->path},
+        ToJson(internal::DescribeDiff(diff, state->module, other.module(),
+                                      {/*all_renames=*/true})),
+        diffing.page, delivery));
+  }
   if (!saving.map.empty() && diff.verdict != DiffVerdict::kDifferent) {
     const internal::FormerModule former(state->module, state->module);
     const StoredMap map = ApplyDiff(diff, state->module, other.module());
     NK_ASSIGN_OR_RETURN(
         report.map,
-        delivery.AddMap(saving.map, map, former, !map.renames.empty(),
+        delivery.AddMap(saving.map, map, {&former}, !map.renames.empty(),
                         /*model_is_replaced=*/false));
   }
+  return delivery.Finish();
+}
+
+absl::Status Model::SavePage(const Model& other, std::string_view comparison,
+                             const std::string& path) const {
+  internal::FileGuard guard = state_->guard;
+  guard.AddInputsOf(other.state_->guard, kTheModel);
+  const OutputOptions options;
+  Delivery delivery(guard, options);
+  NK_RETURN_IF_ERROR(AddPage({module(), state_->path},
+                             {other.module(), other.state_->path}, comparison,
+                             path, delivery));
   return delivery.Finish();
 }
 

@@ -9,6 +9,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "namekeep/api/files/delivery.h"
 #include "namekeep/api/files/earlier_map.h"
 #include "namekeep/api/files/file_guard.h"
 #include "namekeep/api/files/inputs.h"
@@ -39,6 +40,10 @@ struct Model::State {
                                    size_t& respelled);
   absl::StatusOr<const Format*> FormatFor(const std::string& output,
                                           bool converts) const;
+  // All of Save but for putting the files in place.
+  absl::StatusOr<SaveReport> Stage(const std::string& to,
+                                   const SaveOptions& options,
+                                   internal::Delivery& delivery);
   absl::StatusOr<EncodedModel> Encode(const Format& format,
                                       FormatOptions options) const;
 

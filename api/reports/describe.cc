@@ -1,5 +1,6 @@
 #include "namekeep/api/reports/describe.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <map>
 #include <optional>
@@ -8,16 +9,14 @@
 #include <utility>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/types/span.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/names/holders.h"
-#include "namekeep/ir/names/name_listing.h"
-#include "namekeep/ir/type_text.h"
 #include "namekeep/passes/check/illegal_names.h"
 #include "namekeep/passes/name_check.h"
 #include "namekeep/passes/report/diagnostic_list.h"
+#include "namekeep/support/file/path_error.h"
 
 namespace namekeep {
 
@@ -31,30 +30,6 @@ std::vector<Diagnostic> Abridged(absl::Span<const Diagnostic> diagnostics,
 }
 
 namespace internal {
-namespace {
-
-void DescribeShape(const Module& module, TypeId type, ListedName& listed) {
-  listed.shape_text = ShapeText(module, type);
-  listed.shape.clear();
-  listed.has_rank = type.valid() && module.type_info(type).shape.has_value();
-  if (!listed.has_rank) return;
-  for (const Dim& dim : *module.type_info(type).shape) {
-    ListedName::Dimension& shown = listed.shape.emplace_back();
-    if (dim.size.has_value()) {
-      shown = *dim.size;
-    } else if (dim.symbol.valid()) {
-      shown = std::string(module.name(dim.symbol));
-    }
-  }
-}
-
-bool IsPinnedRow(const Module& module, const NameRow& row) {
-  if (row.kind == "graph") return module.is_pinned(row.graph);
-  return row.node.valid() ? module.is_pinned(row.node)
-                          : row.value.valid() && module.is_pinned(row.value);
-}
-
-}  // namespace
 
 PassReport DescribePass(const Module& module, const PassResult& result,
                         const ReportOptions& options) {
@@ -74,24 +49,58 @@ PassReport DescribePass(const Module& module, const PassResult& result,
            locator.Locate(rename.holder), ""});
     }
   }
+  for (const FunctionRename& rename : result.function_renames) {
+    ++report.renames.count;
+    if (++report.renamed[HolderKind::kFunction] <=
+            ReportOptions::kListedRenames ||
+        options.all_renames) {
+      report.renames.listed.push_back({HolderKind::kFunction, rename.from,
+                                       rename.to,
+                                       locator.Locate(rename.function), ""});
+    }
+  }
   return report;
 }
 
-CheckReport DescribeFaults(const Module& module, const CheckOptions& options) {
+CheckReport DescribeFaults(const Module& module, const std::string& path,
+                           const CheckOptions& options) {
   NameCheck check = options.profile.has_value()
                         ? NameCheck(module, *options.profile)
                         : NameCheck(module);
   CheckReport report;
-  report.errors = check.error_count();
-  report.warnings = check.warning_count();
+  report.path = path;
+  const auto is_ignored = [&](std::string_view code) {
+    return std::count(options.ignored.begin(), options.ignored.end(), code) > 0;
+  };
   std::map<std::pair<Severity, std::string_view>, size_t> seen;
+  // Returns whether to list it.
+  const auto count_in = [&](Severity severity, std::string_view code) {
+    ++(severity == Severity::kError ? report.errors : report.warnings);
+    return ++seen[{severity, code}] <= options.report.per_code();
+  };
+  for (const CheckOptions::SideFile& file : options.side_files) {
+    // Each suggestion takes a look at every name.
+    constexpr size_t kMostSuggestions = 100;
+    auto faults = file::AtPath(
+        file.path,
+        CheckSideFile(file.bytes, module, path, file.options,
+                      std::min(options.report.per_code(), kMostSuggestions)));
+    report.unreadable.Update(faults.status());
+    if (!faults.ok() || is_ignored("unknown-name")) continue;
+    for (Diagnostic& fault : *faults) {
+      if (!count_in(Severity::kError, "unknown-name")) continue;
+      fault.message.insert(0, Escape(file.path) + ", ");
+      report.diagnostics.push_back(std::move(fault));
+    }
+  }
   for (size_t fault = 0; fault < check.fault_count(); ++fault) {
     const std::string_view code = check.code(fault);
+    if (is_ignored(code)) continue;
     if (check.is_repairable(fault)) ++report.fixable;
     if (code == kIllegalNameCode && check.severity(fault) == Severity::kError) {
       ++report.legalizable;
     }
-    if (++seen[{check.severity(fault), code}] <= options.report.per_code()) {
+    if (count_in(check.severity(fault), code)) {
       report.diagnostics.push_back(check.Describe(fault));
     }
   }
@@ -102,7 +111,7 @@ CheckReport DescribeFaults(const Module& module, const CheckOptions& options) {
     }
   }
   for (Diagnostic& note : check.Notes()) {
-    report.diagnostics.push_back(std::move(note));
+    if (!is_ignored(note.code)) report.diagnostics.push_back(std::move(note));
   }
   return report;
 }
@@ -141,48 +150,6 @@ DiffReport DescribeDiff(const ModuleDiff& diff, const Module& first,
     add(report.added, std::nullopt, holder);
   }
   return report;
-}
-
-void DescribeNames(const Module& module, bool only_interface,
-                   absl::FunctionRef<void(const ListedName&)> visit) {
-  absl::flat_hash_map<ValueId, std::vector<ListedName::SignatureEnd>> ends;
-  for (const SignatureId id : module.signatures()) {
-    if (!module.value(id).valid()) continue;
-    ends[module.value(id)].push_back({std::string(module.name(module.key(id))),
-                                      module.role(id) == SignatureRole::kInput,
-                                      std::string(module.name(id))});
-  }
-  Locator scopes(module);
-  GraphId last_graph;
-  ListedName listed;
-  (only_interface ? ListInterface : ListNames)(module, [&](const NameRow& row) {
-    listed.name = row.name;
-    listed.kind = row.kind;
-    if (std::exchange(last_graph, row.graph) != row.graph) {
-      listed.scope = scopes.ScopePath(row.graph);
-    }
-    listed.type = row.value.valid() || row.type.valid()
-                      ? TypeText(module, row.type)
-                      : Escape(row.op);
-    DescribeShape(module, row.type, listed);
-    listed.quantization = row.type.valid()
-                              ? module.type_info(row.type).quantization
-                              : std::nullopt;
-    listed.quantization_text = QuantizationText(module, row.type);
-    listed.lacks_name =
-        row.name.empty() &&
-        (row.kind != "node" || module.rules().nodes_have_names) &&
-        (row.kind != "graph" || module.rules().graphs_have_names);
-    listed.pinned = IsPinnedRow(module, row);
-    listed.has_default = row.kind == "input" && module.data(row.value).valid();
-    if (module.signature_ids().size() > 0) {
-      listed.signatures.emplace();
-      if (const auto found = ends.find(row.value); found != ends.end()) {
-        listed.signatures = found->second;
-      }
-    }
-    visit(listed);
-  });
 }
 
 }  // namespace internal

@@ -11,10 +11,11 @@ namespace namekeep::internal {
 
 PassReport DescribePass(const Module& module, const PassResult& result,
                         const ReportOptions& options);
-CheckReport DescribeFaults(const Module& module, const CheckOptions& options);
+CheckReport DescribeFaults(const Module& module, const std::string& path,
+                           const CheckOptions& options);
 DiffReport DescribeDiff(const ModuleDiff& diff, const Module& first,
                         const Module& second, const ReportOptions& options);
-void DescribeNames(const Module& module, bool only_interface,
+void DescribeNames(const Module& module, const ListOptions& options,
                    absl::FunctionRef<void(const ListedName&)> visit);
 
 }  // namespace namekeep::internal

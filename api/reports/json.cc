@@ -116,6 +116,21 @@ void JsonReport::Add(const SaveReport& report) {
   all.insert(all.end(), report.warnings.begin(), report.warnings.end());
 }
 
+void JsonReport::Add(absl::Span<const PassReport> edited,
+                     absl::Span<const SaveReport> saved) {
+  State& json = *state_;
+  json.BeginArray("models");
+  for (size_t i = 0; i < edited.size(); ++i) {
+    json.BeginObject();
+    Add(edited[i]);
+    Add(saved[i]);
+    json.Diagnostics(*json.last_diagnostics);
+    json.End();
+  }
+  json.last_diagnostics.reset();
+  json.End();
+}
+
 void JsonReport::Add(const CheckReport& report) {
   State& json = *state_;
   if (!std::exchange(json.has_models, true)) json.BeginArray("models");
@@ -175,6 +190,13 @@ void JsonReport::Add(const ListedName& name) {
   }
   json.Bool("pinned", name.pinned);
   json.Bool("has_default", name.has_default);
+  if (!name.producer.empty()) json.Text("producer", name.producer);
+  if (!name.readers.empty()) {
+    json.BeginArray("readers");
+    for (const std::string& reader : name.readers) json.String("", reader);
+    json.End();
+  }
+  if (name.data_bytes.has_value()) json.Count("bytes", *name.data_bytes);
   if (name.quantization.has_value()) {
     json.BeginObject("quantization");
     json.BeginArray("scales");

@@ -109,6 +109,11 @@ Option TextsOption(std::string key, std::vector<std::string> placeholders,
           /*repeats=*/true};
 }
 
+Option WithFurtherKeys(Option option, std::vector<std::string> keys) {
+  option.further_keys = std::move(keys);
+  return option;
+}
+
 Option WithChoices(Option option, std::vector<std::string> choices) {
   option.placeholders = {absl::StrJoin(choices, "|")};
   option.choices = std::move(choices);

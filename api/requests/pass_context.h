@@ -20,11 +20,17 @@ struct PassContext {
 namespace internal {
 
 // Options that several requests have.
-Option KindsOption(std::vector<HolderKind>& target, const std::string& help);
+Option KindsOption(std::vector<HolderKind>& target, const std::string& help,
+                   bool with_functions = false);
 Option KeepInterfaceOption(bool& target);
 Options MapOptions(std::string& path, bool& reverse);
 
+// The model at `path`, which a pass compares its own with.
+absl::StatusOr<Module> ReadReference(const std::string& path, FileGuard& guard);
+
 PassRequest RequestRename();
+PassRequest RequestInterface();
+PassRequest RequestCut();
 
 }  // namespace internal
 

@@ -56,17 +56,17 @@ absl::StatusOr<std::vector<Setting>> TakeSettings(std::string_view& text) {
 }
 
 // The first "replacement" goes to the first "regex", and so on.
-absl::Status JoinSecondWords(const Option& option,
-                             std::vector<Setting>& settings) {
+absl::Status JoinFurtherWords(const Option& option, const std::string& key,
+                              std::vector<Setting>& settings) {
   const auto is_first = [&](const Setting& each) {
     return each.key == option.key;
   };
   const auto seconds = std::stable_partition(
       settings.begin(), settings.end(),
-      [&](const Setting& each) { return each.key != option.second_key; });
+      [&](const Setting& each) { return each.key != key; });
   if (std::count_if(settings.begin(), seconds, is_first) !=
       settings.end() - seconds) {
-    return absl::InvalidArgumentError(option.key + " and " + option.second_key +
+    return absl::InvalidArgumentError(option.key + " and " + key +
                                       " go together");
   }
   auto first = settings.begin();
@@ -82,8 +82,8 @@ absl::Status JoinSecondWords(const Option& option,
 absl::Status TakeOptions(std::string_view& text, const PassRequest& request) {
   NK_ASSIGN_OR_RETURN(std::vector<Setting> settings, TakeSettings(text));
   for (const Option& option : request.options) {
-    if (!option.second_key.empty()) {
-      NK_RETURN_IF_ERROR(JoinSecondWords(option, settings));
+    for (const std::string& key : option.further_keys) {
+      NK_RETURN_IF_ERROR(JoinFurtherWords(option, key, settings));
     }
   }
   NK_RETURN_IF_ERROR(Configure(request.options, settings));

@@ -35,15 +35,25 @@ namespace namekeep {
 
 namespace internal {
 
-Option KindsOption(std::vector<HolderKind>& target, const std::string& help) {
+Option KindsOption(std::vector<HolderKind>& target, const std::string& help,
+                   bool with_functions) {
   std::vector<std::string> names(kHolderKinds.size());
   std::transform(kHolderKinds.begin(), kHolderKinds.end(), names.begin(),
                  HolderKindName);
+  if (with_functions) names.emplace_back(HolderKindName(HolderKind::kFunction));
   const auto append = [&target](Words words) {
-    target.push_back(*HolderKindNamed(words.front()));
+    target.push_back(
+        HolderKindNamed(words.front()).value_or(HolderKind::kFunction));
     return absl::OkStatus();
   };
   return WithChoices({"kind", help, {}, append, /*repeats=*/true}, names);
+}
+
+absl::StatusOr<Module> ReadReference(const std::string& path,
+                                     FileGuard& guard) {
+  NK_ASSIGN_OR_RETURN(const ModelFile file,
+                      OpenGuardedFile(path, kTheReference, guard));
+  return ReadGuardedModel({file, nullptr, {}}, kTheReference, guard);
 }
 
 Option KeepInterfaceOption(bool& target) {
@@ -99,7 +109,9 @@ PassRequest RequestFix() {
                   "latest definition before it"),
        FlagOption("last-constant-wins", fix->last_constant_wins,
                   "Where constants of one name differ, make every read use "
-                  "the last, as onnxruntime does")},
+                  "the last, as onnxruntime does"),
+       FlagOption("drop-stale", fix->drop_stale,
+                  "Remove the annotations of names that no value has")},
       Running<NameFixPass>(fix)};
   request.fix = fix.get();
   return request;
@@ -115,7 +127,7 @@ PassRequest RequestLegalize() {
       given->kinds,
       "What to legalize; repeatable. The default is all but signatures"));
   options.push_back(internal::KeepInterfaceOption(given->keep_interface));
-  return {
+  PassRequest request = {
       options, Running<LegalizePass>(given), [given]() -> absl::Status {
         NK_ASSIGN_OR_RETURN(std::optional<NameProfile> profile,
                             given->choice.Get());
@@ -128,6 +140,17 @@ PassRequest RequestLegalize() {
         given->profile = *std::move(profile);
         return absl::OkStatus();
       }};
+  request.before_all =
+      [given](absl::Span<const Module* const> all) -> absl::Status {
+    NK_ASSIGN_OR_RETURN(given->new_name_of,
+                        SharedLegalNames(all, given->profile));
+    return absl::OkStatus();
+  };
+  request.after_all = [given](absl::Span<const Module* const> /*all*/) {
+    given->new_name_of = nullptr;
+    return absl::OkStatus();
+  };
+  return request;
 }
 
 PassRequest RequestAutoname() {
@@ -154,13 +177,8 @@ PassRequest RequestAnonymize() {
 PassRequest RequestRestore() {
   const auto path = std::make_shared<std::string>();
   const auto run = [path](PassContext& context) -> absl::StatusOr<PassResult> {
-    NK_ASSIGN_OR_RETURN(const ModelFile file,
-                        internal::OpenGuardedFile(
-                            *path, internal::kTheReference, context.guard));
-    NK_ASSIGN_OR_RETURN(
-        const Module reference,
-        internal::ReadGuardedModel({file, nullptr, {}}, internal::kTheReference,
-                                   context.guard));
+    NK_ASSIGN_OR_RETURN(const Module reference,
+                        internal::ReadReference(*path, context.guard));
     return RestorePass(reference, {context.max_diagnostics_per_code})
         .Run(context.module);
   };
@@ -225,6 +243,10 @@ constexpr Registration kRegistry[] = {
     {"anonymize", "Replace every name with an opaque one", RequestAnonymize},
     {"restore", "Copy names back from the model that this one was made from",
      RequestRestore},
+    {"interface", "Order, add or resize a model's inputs and outputs",
+     internal::RequestInterface},
+    {"cut", "Keep the part of a model between some of its tensors",
+     internal::RequestCut},
     {"dce", "Erase what no output needs", RequestDeadCode},
     {"eliminate-identities",
      "Erase Identity nodes, and keep the interface's names",

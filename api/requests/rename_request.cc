@@ -1,6 +1,9 @@
+#include <algorithm>
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -20,6 +23,7 @@
 #include "namekeep/passes/rename.h"
 #include "namekeep/passes/rename_regex.h"
 #include "namekeep/support/status_macros.h"
+#include "namekeep/support/text/nearest_names.h"
 #include "namekeep/support/text/text_file.h"
 
 namespace namekeep::internal {
@@ -93,6 +97,13 @@ struct GivenRules : RenameOptions {
   std::vector<std::string> expressions;
   std::optional<std::string> given_prefix;
   std::string map_path;
+
+  // While the rules run on several models.
+  struct Together {
+    std::map<const Module*, std::vector<NameRule>> names;
+    std::vector<std::map<std::string, std::string>> misses;  // Of each so far.
+  };
+  std::optional<Together> together;
 };
 
 // Those rules whose meaning does not depend on the model.
@@ -139,8 +150,7 @@ absl::Status AddRules(const GivenRules& given, RenameOptions& options) {
                                     " or " + CiteOption("map"));
 }
 
-absl::StatusOr<PassResult> RunRules(const GivenRules& given,
-                                    PassContext& context) {
+absl::StatusOr<PassResult> RunRules(GivenRules& given, PassContext& context) {
   const NameTable& names = context.module.names();
   RenameOptions options = static_cast<const RenameOptions&>(given);
   options.max_diagnostics_per_code = context.max_diagnostics_per_code;
@@ -150,6 +160,12 @@ absl::StatusOr<PassResult> RunRules(const GivenRules& given,
   }
   for (size_t i = 0; i < given.pairs.size(); i += 2) {
     options.names.push_back({given.pairs[i], given.pairs[i + 1]});
+  }
+  if (given.together.has_value()) {
+    const std::vector<NameRule>& shared =
+        given.together->names[&context.module];
+    options.names.insert(options.names.end(), shared.begin(), shared.end());
+    options.misses = &given.together->misses.emplace_back();
   }
   MapReadResult read;
   if (!given.map_path.empty()) {
@@ -168,9 +184,87 @@ absl::StatusOr<PassResult> RunRules(const GivenRules& given,
   return result;
 }
 
-Option WithSecondKey(Option option, std::string key) {
-  option.second_key = std::move(key);
-  return option;
+// The name that a rule by position finds in one model is renamed in the others
+// too, where it is an input or an output.
+absl::Status SharePositions(GivenRules& given,
+                            absl::Span<const Module* const> all) {
+  RenameOptions rules;
+  NK_RETURN_IF_ERROR(AddRules(given, rules));
+  rules.inputs.insert(rules.inputs.end(), given.inputs.begin(),
+                      given.inputs.end());
+  rules.outputs.insert(rules.outputs.end(), given.outputs.begin(),
+                       given.outputs.end());
+  given.together.emplace();
+  if (!given.scopes.empty()) return absl::OkStatus();
+  std::map<std::string_view, std::string_view> new_names;
+  std::map<const Module*, std::set<std::string_view>> unruled;
+  for (const Module* module : all) {
+    const auto inputs = module->inputs(module->main_graph());
+    const std::vector<ValueId> outputs = module->outputs(module->main_graph());
+    std::map<std::string_view, std::string_view> own;
+    for (const auto& [positions, ends] :
+         {std::pair(&rules.inputs, inputs),
+          std::pair(&rules.outputs, absl::MakeSpan(outputs))}) {
+      for (const ValueId end : ends) {
+        if (end.valid()) unruled[module].insert(module->name(end));
+      }
+      for (const PositionRule& rule : *positions) {
+        if (rule.position >= ends.size() || !ends[rule.position].valid()) {
+          continue;
+        }
+        own.emplace(module->name(ends[rule.position]), rule.new_name);
+      }
+    }
+    own.erase("");
+    for (const auto& [name, new_name] : own) {
+      unruled[module].erase(name);
+      const std::string_view earlier =
+          new_names.emplace(name, new_name).first->second;
+      if (earlier == new_name) continue;
+      return absl::InvalidArgumentError(absl::StrCat(
+          "the models share the name ", Quote(name),
+          ", which rules by position would make both ", Quote(earlier), " and ",
+          Quote(new_name), "; use ", CiteOption("set", "OLD=NEW")));
+    }
+  }
+  for (const Module* module : all) {
+    for (const auto& [name, new_name] : new_names) {
+      if (unruled[module].count(name) == 0) continue;
+      given.together->names[module].push_back(
+          {std::string(name), std::string(new_name)});
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status RequireMatches(GivenRules& given,
+                            absl::Span<const Module* const> all) {
+  const std::optional<GivenRules::Together> together =
+      std::exchange(given.together, {});
+  if (!together.has_value() || together->misses.size() < all.size()) {
+    return absl::OkStatus();
+  }
+  for (const auto& miss : together->misses.front()) {
+    const auto has_it = [&](const auto& misses) {
+      return misses.count(miss.first) > 0;
+    };
+    if (!std::all_of(together->misses.begin(), together->misses.end(),
+                     has_it)) {
+      continue;
+    }
+    NearestNames nearest(miss.second);
+    for (const Module* module : all) {
+      for (const ValueId value : module->value_ids()) {
+        if (module->name(value) != miss.second) {
+          nearest.Offer(module->name(value));
+        }
+      }
+    }
+    return absl::NotFoundError(
+        absl::StrCat(miss.first, " matches nothing in any of the models",
+                     miss.second.empty() ? "" : nearest.Suggestion("")));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -182,18 +276,18 @@ PassRequest RequestRename() {
       {TextsOption(
            "set", {"OLD=NEW"}, given->sets,
            "Rename all that is called OLD; repeatable, like most rules"),
-       WithSecondKey(
+       WithFurtherKeys(
            TextsOption("pair", {"OLD", "NEW"}, given->pairs,
                        "The same, for names whose \"=\" would be ambiguous"),
-           "new"),
+           {"new"}),
        TextsOption("set-input", {"N=NEW"}, given->input_texts,
                    "Rename the input at that position, from 0"),
        TextsOption("set-output", {"N=NEW"}, given->output_texts,
                    "Rename the output at that position, from 0"),
-       WithSecondKey(TextsOption("regex", {"RE", "REPL"}, given->expressions,
-                                 "Replace each match of the RE2 expression; "
-                                 "\\1 is its first group"),
-                     "replacement"),
+       WithFurtherKeys(TextsOption("regex", {"RE", "REPL"}, given->expressions,
+                                   "Replace each match of the RE2 expression; "
+                                   "\\1 is its first group"),
+                       {"replacement"}),
        TextOption("prefix", "P", given->given_prefix,
                   "Put this before each name that no other rule matches"),
        FlagOption("from-signature", given->from_signature,
@@ -205,7 +299,8 @@ PassRequest RequestRename() {
            "Take a map of another model, and skip the entries that do not fit"),
        KindsOption(given->kinds,
                    "What to rename; repeatable. The default is values, or what "
-                   "a saved map says"),
+                   "a saved map says",
+                   /*with_functions=*/true),
        TextsOption(
            "scope", {"PATH"}, given->scopes,
            "Rename only in that graph; PATH/... includes its subgraphs"),
@@ -215,6 +310,12 @@ PassRequest RequestRename() {
         RenameOptions unused;
         return AddRules(*given, unused);
       }};
+  request.before_all = [given](absl::Span<const Module* const> all) {
+    return SharePositions(*given, all);
+  };
+  request.after_all = [given](absl::Span<const Module* const> all) {
+    return RequireMatches(*given, all);
+  };
   request.rename = given.get();
   return request;
 }

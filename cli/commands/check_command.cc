@@ -70,7 +70,7 @@ class CheckCommand : public Command {
         TextsOption("MODEL", {"FILE"}, paths_,
                     "The models, or folders to search for them"),
         FlagOption("strict", strict_, "Exit with 1 on warnings too")};
-    Append(options, OptionsOf(profile_));
+    Append(options, OptionsOf(request_));
     Append(options, style_.Declare("faults"));
     options.push_back(
         NumberOption("jobs", 1, options_.jobs,
@@ -80,8 +80,8 @@ class CheckCommand : public Command {
   }
 
   absl::StatusOr<ExitStatus> Run() override {
-    NK_ASSIGN_OR_RETURN(options_.profile, profile_.Get());
-    options_.report = style_.report();
+    NK_ASSIGN_OR_RETURN(static_cast<CheckOptions&>(options_),
+                        request_.Get(style_.report()));
     options_.on_wait = [](const std::string& path) {
       ShowProgress(path, "checking");
     };
@@ -115,7 +115,7 @@ class CheckCommand : public Command {
  private:
   std::vector<std::string> paths_;
   bool strict_ = false;
-  ProfileChoice profile_;
+  CheckRequest request_;
   Style style_;
   CheckFilesOptions options_;
 };

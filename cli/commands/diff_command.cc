@@ -54,6 +54,7 @@ class DiffCommand : public Command {
                        TextOption("B", "FILE", second_path_, "The new model"),
                        FlagOption("ignore-names", ignores_names_,
                                   "Exit with 0 for names-only too")};
+    Append(options, OptionsOf(diffing_));
     Append(options, OptionsOf(saving_), {"map-out"});
     Append(options, style_.Declare("differences"));
     Append(options, OptionsOf(loading_), {"format"});
@@ -62,6 +63,7 @@ class DiffCommand : public Command {
 
   absl::StatusOr<ExitStatus> Run() override {
     NK_RETURN_IF_ERROR(PrepareOutput(saving_.map, /*dry_run=*/false));
+    NK_RETURN_IF_ERROR(PrepareOutput(diffing_.page, /*dry_run=*/false));
     ShowProgress(first_path_, "reading");
     NK_ASSIGN_OR_RETURN(Model first, Model::Load(first_path_, loading_));
     NK_ASSIGN_OR_RETURN(const Model second,
@@ -71,9 +73,11 @@ class DiffCommand : public Command {
     PrintBeforeCommit(saving_, [&] {
       style_.json ? StartJson()->Add(diff) : PrintDiff(diff);
     });
-    NK_RETURN_IF_ERROR(std::move(first).DiffAndSaveMap(second, saving_,
-                                                       style_.report(), diff));
-    if (diff.map == MapOutcome::kSaved) NoteFilesWritten();
+    NK_RETURN_IF_ERROR(std::move(first).DiffAndSave(second, diffing_, saving_,
+                                                    style_.report(), diff));
+    if (diff.map == MapOutcome::kSaved || !diffing_.page.empty()) {
+      NoteFilesWritten();
+    }
 
     for (const Diagnostic& remark : diff.diagnostics) {
       PrintRemark(first_path_, remark);
@@ -83,12 +87,13 @@ class DiffCommand : public Command {
     if (!style_.json) {
       PrintSummary(
           first_path_,
-          absl::StrCat(diff.renamed.count, " renamed, ", diff.changed.count,
-                       " changed, ", diff.removed.count, " removed and ",
-                       diff.added.count, " added in ", Escape(second_path_),
-                       lacks_map
-                           ? "; no map is saved, since more than names differ"
-                           : ShownMap(diff.map, saving_.map)));
+          absl::StrCat(
+              diff.renamed.count, " renamed, ", diff.changed.count,
+              " changed, ", diff.removed.count, " removed and ",
+              diff.added.count, " added in ", Escape(second_path_),
+              lacks_map ? "; no map is saved, since more than names differ"
+                        : ShownMap(diff.map, saving_.map),
+              diffing_.page.empty() ? "" : "; wrote " + Escape(diffing_.page)));
     }
     return diff.verdict == DiffVerdict::kIdentical ||
                    (ignores_names_ && diff.verdict == DiffVerdict::kNamesOnly)
@@ -100,6 +105,7 @@ class DiffCommand : public Command {
   std::string first_path_;
   std::string second_path_;
   LoadOptions loading_;
+  DiffOptions diffing_;
   SaveOptions saving_;
   Style style_;
   bool ignores_names_ = false;

@@ -1,15 +1,18 @@
 #include "namekeep/cli/commands/edit_command.h"
 
 #include <cstddef>
+#include <filesystem>
 #include <map>
 #include <memory>
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "namekeep/api/model_set.h"
 #include "namekeep/cli/process.h"
 #include "namekeep/cli/reports/console.h"
 #include "namekeep/cli/reports/phrases.h"
+#include "namekeep/converters/formats.h"
 #include "namekeep/support/status_macros.h"
 
 namespace namekeep::cli {
@@ -28,9 +31,9 @@ std::string Tally(std::string_view verb,
   return text;
 }
 
-void PrintRenames(const ChangeList& renames) {
+void PrintRenames(const ChangeList& renames, std::string_view start = "") {
   for (const Change& change : renames.listed) {
-    PrintResult(ShownRename(change) + "\n");
+    PrintResult(absl::StrCat(start, ShownRename(change), "\n"));
   }
   PrintResult(ShownLeftOut(renames.count - renames.listed.size()));
 }
@@ -38,9 +41,19 @@ void PrintRenames(const ChangeList& renames) {
 }  // namespace
 
 Options EditCommand::Declare() {
-  Options options = {TextOption("MODEL", "FILE", path_, "The model to read")};
+  const bool takes_several = PassForSeveral() != nullptr;
+  Options options = {TextsOption(
+      "MODEL", {"FILE"}, paths_,
+      takes_several
+          ? "The model to read; or several, or folders, and then -o is a folder"
+          : "The model to read")};
+  options.front().repeats = takes_several;
   Append(options, output_.Declare("model", saving_));
-  Append(options, OwnOptions());
+  for (const Option& own : OwnOptions()) {
+    // Where --output names a tensor, the file has another long flag.
+    if (own.key == options[1].key) options[1].key = "out";
+    options.push_back(own);
+  }
   Append(options, OptionsOf(saving_));
   Append(options, style_.Declare("renames and warnings"));
   Append(options, OptionsOf(loading_));
@@ -49,17 +62,24 @@ Options EditCommand::Declare() {
 
 absl::StatusOr<ExitStatus> EditCommand::Run() {
   NK_RETURN_IF_ERROR(Prepare());
-  NK_RETURN_IF_ERROR(output_.Prepare("model", path_, saving_));
+  const std::string& path = paths_.front();
+  if (std::error_code error;
+      PassForSeveral() != nullptr &&
+      (paths_.size() > 1 || std::filesystem::is_directory(path, error))) {
+    NK_RETURN_IF_ERROR(RunOnSeveral());
+    return kDone;
+  }
+  NK_RETURN_IF_ERROR(output_.Prepare("model", path, saving_));
   if (output_.in_place && saving_.init_net.empty()) {
     saving_.init_net = loading_.init_net;
   }
   NK_RETURN_IF_ERROR(PrepareOutput(saving_.map, saving_.dry_run));
   loading_.expects_map = !saving_.map.empty();
-  ShowProgress(path_, "reading");
-  NK_ASSIGN_OR_RETURN(Model model, Model::Load(path_, loading_));
-  ShowProgress(path_, "renaming");
+  ShowProgress(path, "reading");
+  NK_ASSIGN_OR_RETURN(Model model, Model::Load(path, loading_));
+  ShowProgress(path, "renaming");
   NK_ASSIGN_OR_RETURN(const PassReport report, Edit(model, style_.report()));
-  ShowProgress(path_, "writing");
+  ShowProgress(path, "writing");
   NK_RETURN_IF_ERROR(Save(model, report));
   return kDone;
 }
@@ -81,15 +101,60 @@ absl::Status EditCommand::Save(Model& model, const PassReport& report) {
   }
   json.reset();
   NK_RETURN_IF_ERROR(saved.status());
+  PrintOutcome(paths_.front(), report, *saved, /*tells_of_map=*/true);
+  return absl::OkStatus();
+}
 
+absl::Status EditCommand::RunOnSeveral() {
+  if (output_.in_place == !output_.path.empty() &&
+      !(saving_.dry_run && !output_.in_place)) {
+    return absl::InvalidArgumentError(
+        "every path names a model to read; say where the results go, with "
+        "either -o PATH or --in-place, or use --dry-run");
+  }
+  if (std::error_code error;
+      !output_.path.empty() &&
+      !std::filesystem::is_directory(output_.path, error) &&
+      (output_.path == "-" || FormatOfExtension(output_.path) != nullptr ||
+       std::filesystem::exists(output_.path, error))) {
+    return absl::InvalidArgumentError(
+        Escape(output_.path) + ": for several models, -o takes a folder");
+  }
+  if (output_.in_place || output_.path.empty()) saving_.only_if_changed = true;
+  NK_RETURN_IF_ERROR(PrepareOutput(saving_.map, saving_.dry_run));
+  AllowManyOpenFiles();
+  loading_.expects_map = !saving_.map.empty();
+  NK_ASSIGN_OR_RETURN(ModelSet set, ModelSet::Load(paths_, loading_));
+  NK_ASSIGN_OR_RETURN(const std::vector<PassReport> reports,
+                      set.Run(*PassForSeveral(), style_.report()));
+  PrintBeforeCommit(saving_, [&] {
+    for (size_t i = 0; i < reports.size() && !style_.json; ++i) {
+      PrintRenames(reports[i].renames, Escape(set.path(i)) + ": ");
+    }
+  });
+  NK_ASSIGN_OR_RETURN(const std::vector<SaveReport> saved,
+                      set.Save(output_.path, saving_));
+  if (!saving_.dry_run) NoteFilesWritten();
+  if (style_.json) StartJson()->Add(reports, saved);
+  for (size_t i = 0; i < reports.size(); ++i) {
+    summary_.clear();
+    PrintOutcome(set.path(i), reports[i], saved[i],
+                 /*tells_of_map=*/i + 1 == reports.size());
+  }
+  return absl::OkStatus();
+}
+
+void EditCommand::PrintOutcome(const std::string& path,
+                               const PassReport& report,
+                               const SaveReport& saved, bool tells_of_map) {
   for (const Diagnostic& remark : report.diagnostics) {
-    PrintRemark(path_, remark);
+    PrintRemark(path, remark);
   }
   for (const Diagnostic& remark :
-       Abridged(saved->warnings, {false, style_.all && !style_.json})) {
-    PrintRemark(path_, remark);
+       Abridged(saved.warnings, {false, style_.all && !style_.json})) {
+    PrintRemark(path, remark);
   }
-  if (style_.json) return absl::OkStatus();
+  if (style_.json) return;
   if (!report.renamed.empty()) {
     summary_.push_back(
         Tally(saving_.dry_run ? "would rename" : "renamed", report.renamed));
@@ -98,19 +163,22 @@ absl::Status EditCommand::Save(Model& model, const PassReport& report) {
     summary_.push_back(
         Tally(saving_.dry_run ? "would name" : "named", report.named));
   }
-  if (summary_.empty()) summary_.emplace_back("nothing to rename");
-  std::string& files =
-      summary_.emplace_back(ShownOutcome(*saved, saving_.dry_run));
-  if (saved->written && !saved->copied_files.empty()) {
-    files += " and copied " +
-             Counted(saved->copied_files.size(), "external data file");
+  if (summary_.empty() && !report.changed) {
+    summary_.emplace_back(is_for_names_ ? "nothing to rename"
+                                        : "nothing to change");
   }
-  if (saved->written && !saving_.init_net.empty()) {
+  std::string& files =
+      summary_.emplace_back(ShownOutcome(saved, saving_.dry_run));
+  if (saved.written && !saved.copied_files.empty()) {
+    files += " and copied " +
+             Counted(saved.copied_files.size(), "external data file");
+  }
+  if (saved.written && !saving_.init_net.empty()) {
     files += " and " + Escape(saving_.init_net);
   }
-  PrintSummary(
-      path_, absl::StrJoin(summary_, "; ") + ShownMap(saved->map, saving_.map));
-  return absl::OkStatus();
+  PrintSummary(path, absl::StrJoin(summary_, "; ") +
+                         ShownMap(tells_of_map ? saved.map : MapOutcome::kNone,
+                                  saving_.map));
 }
 
 }  // namespace namekeep::cli

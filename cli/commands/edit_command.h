@@ -25,15 +25,23 @@ class EditCommand : public Command {
   virtual absl::StatusOr<PassReport> Edit(Model& model,
                                           const ReportOptions& options) = 0;
 
+  // The pass, if it may run on several models at once.
+  virtual const PassRequest* PassForSeveral() const { return nullptr; }
+
   Destination output_;
   LoadOptions loading_;
   SaveOptions saving_;
   std::vector<std::string> summary_;  // Its clauses.
+  bool is_for_names_ = true;
 
  private:
   absl::Status Save(Model& model, const PassReport& report);
 
-  std::string path_;
+  absl::Status RunOnSeveral();
+  void PrintOutcome(const std::string& path, const PassReport& report,
+                    const SaveReport& saved, bool tells_of_map);
+
+  std::vector<std::string> paths_;
   Style style_;
 };
 

@@ -5,7 +5,6 @@
 #include <string_view>
 #include <vector>
 
-#include "absl/container/inlined_vector.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -20,50 +19,80 @@
 namespace namekeep::cli {
 namespace {
 
-using Cells = absl::InlinedVector<std::string, 7>;
+using Cells = std::vector<std::string>;
 
 // One long name should not push every other row across the screen.
 constexpr size_t kMaxColumnWidth = 48;
 
 // A spreadsheet takes a cell that starts with one of these for a formula or a
 // quotation, and may split a row at commas and semicolons too.
-std::string WithoutFormulas(std::string_view row) {
-  std::string safe;
+void AppendWithoutFormulas(std::string_view cell, std::string& row) {
   bool starts_cell = true;
-  for (const char c : row) {
+  for (const char c : cell) {
     if (starts_cell && absl::StrContains("=+-@\"", c)) {
-      absl::StrAppend(&safe, "\\x", absl::Hex(c));
+      absl::StrAppend(&row, "\\x", absl::Hex(c));
     } else {
-      safe += c;
+      row += c;
     }
-    starts_cell =
-        c == '\t' || c == ',' || c == ';' || (starts_cell && c == ' ');
+    starts_cell = c == ',' || c == ';' || (starts_cell && c == ' ');
   }
-  return safe;
 }
 
-Cells CellsOf(const ListedName& name) {
-  std::vector<std::string_view> notes;
-  if (name.lacks_name) notes.emplace_back("unnamed");
-  if (name.pinned) notes.emplace_back("pinned");
-  if (name.has_default) notes.emplace_back("has-default");
-  if (name.quantization.has_value()) notes.emplace_back(name.quantization_text);
-  Cells cells = {Escape(name.name), name.kind,       name.scope,
-                 name.type,         name.shape_text, absl::StrJoin(notes, ",")};
+// Calls `visit(std::string_view)` for each.
+template <typename Visit>
+void ForEachCell(const ListedName& name, bool is_long, const Visit& visit) {
+  std::string notes;
+  const auto note = [&](bool holds, std::string_view text) {
+    if (holds) absl::StrAppend(&notes, notes.empty() ? "" : ",", text);
+  };
+  note(name.lacks_name, "unnamed");
+  note(name.pinned, "pinned");
+  note(name.has_default, "has-default");
+  note(name.quantization.has_value(), name.quantization_text);
+  visit(Escape(name.name));
+  for (const std::string* cell :
+       {&name.kind, &name.scope, &name.type, &name.shape_text}) {
+    visit(*cell);
+  }
+  visit(notes);
   if (name.signatures.has_value()) {
-    cells.push_back(absl::StrJoin(
+    visit(absl::StrJoin(
         *name.signatures, ", ",
         [](std::string* text, const ListedName::SignatureEnd& end) {
           absl::StrAppend(text, Escape(end.name), " (", Escape(end.key), ")");
         }));
   }
-  return cells;
+  if (!is_long) return;
+  visit(name.data_bytes.has_value() ? absl::StrCat(*name.data_bytes) : "");
+  visit(Escape(name.producer));
+  visit(Escape(absl::StrJoin(name.readers, ", ")));
 }
 
-void PrintTable(const Model& model, bool only_interface) {
+void PrintRows(const Model& model, const ListOptions& options) {
+  constexpr size_t kBatchBytes = size_t{1} << 16;
+  std::string rows;
+  model.ForEachName(
+      [&](const ListedName& name) {
+        ForEachCell(name, options.with_edges, [&](std::string_view cell) {
+          AppendWithoutFormulas(cell, rows);
+          rows += '\t';
+        });
+        rows.back() = '\n';
+        if (rows.size() < kBatchBytes) return;
+        PrintResult(rows);
+        rows.clear();
+      },
+      options);
+  PrintResult(rows);
+}
+
+void PrintTable(const Model& model, const ListOptions& options) {
   Cells header = {"NAME", "KIND", "SCOPE", "TYPE", "SHAPE", "NOTES"};
   if (model.module().signature_ids().size() > 0) {
     header.emplace_back("SIGNATURE");
+  }
+  if (options.with_edges) {
+    header.insert(header.end(), {"BYTES", "PRODUCER", "READERS"});
   }
   std::vector<size_t> widths(header.size());
   const auto measure = [&](const Cells& cells) {
@@ -80,12 +109,18 @@ void PrintTable(const Model& model, bool only_interface) {
     absl::StripTrailingAsciiWhitespace(&line);
     PrintResult(line + "\n");
   };
+  const auto cells_of = [&](const ListedName& name) {
+    Cells cells;
+    ForEachCell(name, options.with_edges,
+                [&](std::string_view cell) { cells.emplace_back(cell); });
+    return cells;
+  };
   measure(header);
-  model.ForEachName([&](const ListedName& name) { measure(CellsOf(name)); },
-                    only_interface);
+  model.ForEachName([&](const ListedName& name) { measure(cells_of(name)); },
+                    options);
   print(header);
-  model.ForEachName([&](const ListedName& name) { print(CellsOf(name)); },
-                    only_interface);
+  model.ForEachName([&](const ListedName& name) { print(cells_of(name)); },
+                    options);
 }
 
 class ListCommand : public Command {
@@ -94,14 +129,15 @@ class ListCommand : public Command {
     return {
         "list", "List a model's names, with kind, scope, type and shape",
         "Prints a table on a terminal, and tab-separated rows elsewhere.\n\n"
-        "Example:\n  namekeep list model.onnx --interface"};
+        "Examples:\n  namekeep list model.onnx --interface\n"
+        "  namekeep list model.onnx --match attention --kind initializer "
+        "--long"};
   }
 
   Options Declare() override {
-    Options options = {TextOption("MODEL", "FILE", path_, "The model to read"),
-                       FlagOption("interface", interface_,
-                                  "List only the model's inputs and outputs"),
-                       FlagOption("json", json_, "Print the names as JSON")};
+    Options options = {TextOption("MODEL", "FILE", path_, "The model to read")};
+    Append(options, OptionsOf(listing_));
+    options.push_back(FlagOption("json", json_, "Print the names as JSON"));
     Append(options, OptionsOf(loading_), {"format"});
     return options;
   }
@@ -112,17 +148,11 @@ class ListCommand : public Command {
     if (json_) {
       const std::unique_ptr<JsonReport> json = StartJson();
       json->BeginNames(path_);
+      listing_.with_edges = true;
       model.ForEachName([&](const ListedName& name) { json->Add(name); },
-                        interface_);
-    } else if (ResultsGoToTerminal()) {
-      PrintTable(model, interface_);
+                        listing_);
     } else {
-      model.ForEachName(
-          [](const ListedName& name) {
-            PrintResult(WithoutFormulas(absl::StrJoin(CellsOf(name), "\t")) +
-                        "\n");
-          },
-          interface_);
+      (ResultsGoToTerminal() ? PrintTable : PrintRows)(model, listing_);
     }
     return kDone;
   }
@@ -130,7 +160,7 @@ class ListCommand : public Command {
  private:
   std::string path_;
   LoadOptions loading_;
-  bool interface_ = false;
+  ListOptions listing_;
   bool json_ = false;
 };
 

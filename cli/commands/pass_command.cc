@@ -55,12 +55,30 @@ constexpr std::pair<std::string_view, std::string_view> kFooters[] = {
      "unmatched is listed.\n\n"
      "Example:\n  namekeep restore optimised.onnx --from model.onnx -o "
      "named.onnx"},
+    {"interface",
+     "A name is a tensor's own, or what a TFLite signature calls it. "
+     "Signatures and\n"
+     "metadata stay right.\n\n"
+     "Examples:\n"
+     "  namekeep interface model.tflite --order-outputs boxes --order-outputs "
+     "scores -o out.tflite\n"
+     "  namekeep interface model.onnx --axis image 0 batch --propagate -o "
+     "out.onnx\n"
+     "  namekeep interface model.onnx --expose-matching 'Relu' -o out.onnx"},
+    {"cut",
+     "Keeps what the outputs need, and stops at the inputs. The model's own "
+     "inputs\n"
+     "stay where they are still needed, and unused weights go.\n\n"
+     "Example:\n  namekeep cut model.onnx --input stem --output features -o "
+     "part.onnx"},
 };
 
 class PassCommand : public EditCommand {
  public:
   explicit PassCommand(std::string_view name)
-      : name_(name), request_(*PassRequest::For(name)) {}
+      : name_(name), request_(*PassRequest::For(name)) {
+    is_for_names_ = name != "interface" && name != "cut";
+  }
 
   CommandHelp Help() const override {
     CommandHelp help = {name_, std::string(request_.summary), ""};
@@ -72,6 +90,9 @@ class PassCommand : public EditCommand {
 
  private:
   Options OwnOptions() override { return request_.options; }
+  const PassRequest* PassForSeveral() const override {
+    return name_ == "fix" || request_.before_all ? &request_ : nullptr;
+  }
   absl::Status Prepare() override { return request_.check(); }
   absl::StatusOr<PassReport> Edit(Model& model,
                                   const ReportOptions& options) override {

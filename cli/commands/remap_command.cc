@@ -20,9 +20,9 @@ void PrintRemapped(absl::Span<const RemappedName> renames, bool all) {
   const auto listed =
       renames.subspan(0, all ? SIZE_MAX : ReportOptions::kListedRenames);
   for (const RemappedName& rename : listed) {
-    PrintResult(absl::StrCat(Quote(rename.old_name), " -> ",
-                             Quote(rename.new_name), " at line ", rename.line,
-                             "\n"));
+    PrintResult(absl::StrCat(
+        Quote(rename.old_name), " -> ", Quote(rename.new_name),
+        rename.line > 0 ? absl::StrCat(" at line ", rename.line) : "", "\n"));
   }
   PrintResult(ShownLeftOut(renames.size() - listed.size()));
 }
@@ -31,10 +31,13 @@ class RemapCommand : public Command {
  public:
   CommandHelp Help() const override {
     return {"remap",
-            "Carry a calibration table, encodings or a name list through a map",
-            "Reads TensorRT calibration caches, AIMET encodings, onnxruntime "
+            "Carry a calibration table, a configuration or a name list through "
+            "a map",
+            "Reads TensorRT calibration caches, AIMET encodings, onnxruntime's "
             "calibration\n"
-            "tables and plain lists of names. Only the names change.\n\n"
+            "tables, Triton's config.pbtxt, genai_config.json, plain lists of "
+            "names, and\n"
+            "with --key a list in any JSON or YAML. Only the names change.\n\n"
             "Example:\n  namekeep remap calibration.cache --map names.json -o "
             "new.cache"};
   }

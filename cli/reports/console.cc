@@ -58,9 +58,10 @@ std::set<std::string>& OptionsOfPasses() {
 std::string AsTyped(const Remedy& remedy) {
   const bool has_action = remedy.action != Action::kSame;
   const bool is_key = !has_action && OptionsOfPasses().count(remedy.option) > 0;
-  std::string option = is_key                      ? remedy.option
-                       : remedy.option == "output" ? "-o"
-                                                   : "--" + remedy.option;
+  std::string option = is_key ? remedy.option
+                       : remedy.option == "output" && remedy.value.empty()
+                           ? "-o"
+                           : "--" + remedy.option;
   if (!remedy.value.empty()) {
     absl::StrAppend(&option, is_key ? "=" : " ", remedy.value);
   }

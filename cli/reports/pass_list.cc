@@ -13,13 +13,11 @@ std::string DescribePasses() {
     absl::StrAppendFormat(&text, "%-20s %s\n", pass.name, pass.summary);
     const std::string usage = absl::StrJoin(
         pass.options, " ", [](std::string* out, const Option& option) {
-          absl::StrAppend(
-              out, option.key,
-              option.placeholders.empty() ? ""
-                                          : "=" + option.placeholders.front(),
-              option.second_key.empty()
-                  ? ""
-                  : " " + option.second_key + "=" + option.placeholders.back());
+          *out += option.key;
+          for (size_t i = 0; i < option.placeholders.size(); ++i) {
+            if (i > 0) absl::StrAppend(out, " ", option.further_keys[i - 1]);
+            absl::StrAppend(out, "=", option.placeholders[i]);
+          }
         });
     if (!usage.empty()) absl::StrAppendFormat(&text, "%-20s {%s}\n", "", usage);
   }

@@ -85,13 +85,6 @@ absl::StatusOr<fs::path> ResolveInside(const ModelFolder& folder,
   return path;
 }
 
-ExternalFileCopier::~ExternalFileCopier() {
-  std::error_code ignored;
-  for (auto path = made_.rbegin(); path != made_.rend(); ++path) {
-    fs::remove(*path, ignored);
-  }
-}
-
 void ExternalFileCopier::Warn(std::string_view code, std::string_view location,
                               std::string_view what) {
   Diagnostic& warning = warnings_.emplace_back();
@@ -204,28 +197,13 @@ absl::Status ExternalFileCopier::PlanOne(const ModelFolder& from,
                                "move it, or write to another folder"));
 }
 
-absl::Status ExternalFileCopier::MakeFolders(const fs::path& folder) {
-  fs::path partial;
-  for (const fs::path& part : folder) {
-    partial /= part;
-    if (IsOccupied(partial)) continue;
-    std::error_code error;
-    if (fs::create_directory(partial, error)) made_.push_back(partial);
-    if (error) {
-      return SystemError(partial.string(), "cannot make the folder",
-                         error.value());
-    }
-  }
-  return absl::OkStatus();
-}
-
 absl::Status ExternalFileCopier::Copy() {
   if (jobs_.empty()) return absl::OkStatus();
   for (const fs::path& folder : detours_) {
-    NK_RETURN_IF_ERROR(MakeFolders(folder));
+    NK_RETURN_IF_ERROR(made_.MakeFolders(folder));
   }
   for (const Job& job : jobs_) {
-    NK_RETURN_IF_ERROR(MakeFolders(FolderOf(job.to)));
+    NK_RETURN_IF_ERROR(made_.MakeFolders(FolderOf(job.to)));
     NK_ASSIGN_OR_RETURN(const std::unique_ptr<InputFile> input,
                         InputFile::Open(job.from));
     NK_ASSIGN_OR_RETURN(OutputTarget target, FindOutputTarget(job.to));
@@ -239,7 +217,7 @@ absl::Status ExternalFileCopier::Copy() {
     output->Append(input->bytes(), input.get());
     NK_RETURN_IF_ERROR(output->Finish());
     NK_RETURN_IF_ERROR(output->Commit());
-    made_.push_back(job.to);
+    made_.Add(job.to);
   }
   return absl::OkStatus();
 }

@@ -13,6 +13,7 @@
 #include "absl/types/span.h"
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/text_edits.h"
+#include "namekeep/support/file/made_paths.h"
 #include "namekeep/support/file/output_target.h"
 
 namespace namekeep::file {
@@ -37,11 +38,6 @@ absl::StatusOr<std::filesystem::path> ResolveInside(const ModelFolder& folder,
 // called, the destructor removes every file and folder that it made.
 class ExternalFileCopier {
  public:
-  ExternalFileCopier() = default;
-  ExternalFileCopier(const ExternalFileCopier&) = delete;
-  ExternalFileCopier& operator=(const ExternalFileCopier&) = delete;
-  ~ExternalFileCopier();
-
   // Decides what to copy, touching nothing. It fails where a different file is
   // in the way, or where `model` would itself overwrite a external file.
   absl::Status Plan(const ModelFolder& from,
@@ -50,7 +46,7 @@ class ExternalFileCopier {
 
   absl::Status Copy();
   bool has_work() const { return !jobs_.empty(); }
-  void Keep() { made_.clear(); }
+  void Keep() { made_.Keep(); }
 
   std::vector<std::string> planned_paths() const;
   // About the files that are missing or were not followed.
@@ -69,12 +65,11 @@ class ExternalFileCopier {
   void PlanDetours(const std::filesystem::path& to, std::string_view location);
   void Warn(std::string_view code, std::string_view location,
             std::string_view what);
-  absl::Status MakeFolders(const std::filesystem::path& folder);
 
   std::vector<Job> jobs_;
   std::vector<std::filesystem::path> detours_;
   std::vector<Diagnostic> warnings_;
-  std::vector<std::filesystem::path> made_;
+  MadePaths made_;
 };
 
 }  // namespace namekeep::file

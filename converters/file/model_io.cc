@@ -61,39 +61,53 @@ absl::StatusOr<std::string> BytesOf(const absl::StatusOr<EncodedModel>& encoded,
   return bytes;
 }
 
+absl::StatusOr<WriteResult> StagedModel::Write(const Module& module,
+                                               const EncodedModel& encoded,
+                                               const std::string& path,
+                                               bool dry_run) {
+  NK_ASSIGN_OR_RETURN(OutputTarget target, FindOutputTarget(path));
+  const ModelOrigin* origin = encoded.origin;
+  if (origin != nullptr) {
+    NK_RETURN_IF_ERROR(
+        external_files_.Plan(origin->folder, origin->external_files,
+                             module.text_edits().respelled, target));
+  }
+  WriteResult result = {external_files_.planned_paths(), {}};
+  if (dry_run) {
+    result.warnings = encoded.write([](std::string_view /*piece*/) {});
+  } else {
+    NK_ASSIGN_OR_RETURN(output_, OutputFile::Create(std::move(target)));
+    const InputFile* input = origin != nullptr ? origin->file.get() : nullptr;
+    result.warnings = encoded.write(
+        [&](std::string_view piece) { output_->Append(piece, input); });
+    NK_RETURN_IF_ERROR(output_->Finish());
+    // The model comes last, so that it never stands there without its data.
+    if (external_files_.has_work()) interrupts_.emplace();
+    NK_RETURN_IF_ERROR(external_files_.Copy());
+  }
+  for (const Diagnostic& warning : external_files_.warnings()) {
+    result.warnings.push_back(warning);
+  }
+  return result;
+}
+
+void StagedModel::Keep() {
+  if (output_ != nullptr) output_->Keep();
+  external_files_.Keep();
+}
+
 absl::StatusOr<WriteResult> WriteModel(
     const Module& module, const absl::StatusOr<EncodedModel>& encoded,
     const std::string& path, const WriteOptions& options) {
-  NK_ASSIGN_OR_RETURN(OutputTarget target, FindOutputTarget(path));
+  NK_RETURN_IF_ERROR(FindOutputTarget(path).status());
   NK_RETURN_IF_ERROR(AtPath(path, encoded.status()));
-  const ModelOrigin* origin = encoded->origin;
-  std::optional<HeldInterrupts> interrupts;
-  ExternalFileCopier external_files;
-  if (origin != nullptr) {
-    NK_RETURN_IF_ERROR(
-        external_files.Plan(origin->folder, origin->external_files,
-                            module.text_edits().respelled, target));
-  }
-  WriteResult result = {external_files.planned_paths(), {}};
-  if (options.dry_run) {
-    result.warnings = encoded->write([](std::string_view /*piece*/) {});
-  } else {
-    NK_ASSIGN_OR_RETURN(const std::unique_ptr<OutputFile> output,
-                        OutputFile::Create(std::move(target)));
-    const InputFile* input = origin != nullptr ? origin->file.get() : nullptr;
-    result.warnings = encoded->write(
-        [&](std::string_view piece) { output->Append(piece, input); });
-    NK_RETURN_IF_ERROR(output->Finish());
-    // The model comes last, so that it never stands there without its data.
-    if (external_files.has_work()) interrupts.emplace();
-    NK_RETURN_IF_ERROR(external_files.Copy());
-    if (options.before_commit) NK_RETURN_IF_ERROR(options.before_commit());
-    NK_RETURN_IF_ERROR(output->Commit());
-    external_files.Keep();
-  }
-  for (const Diagnostic& warning : external_files.warnings()) {
-    result.warnings.push_back(warning);
-  }
+  StagedModel staged;
+  NK_ASSIGN_OR_RETURN(WriteResult result,
+                      staged.Write(module, *encoded, path, options.dry_run));
+  if (options.dry_run) return result;
+  if (options.before_commit) NK_RETURN_IF_ERROR(options.before_commit());
+  NK_RETURN_IF_ERROR(staged.output()->Commit());
+  staged.Keep();
   return result;
 }
 

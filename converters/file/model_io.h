@@ -20,6 +20,8 @@
 #include "namekeep/ir/source.h"
 #include "namekeep/ir/text_edits.h"
 #include "namekeep/support/file/input_file.h"
+#include "namekeep/support/file/interrupts.h"
+#include "namekeep/support/file/output_file.h"
 #include "namekeep/support/file/output_target.h"
 
 namespace namekeep::file {
@@ -58,8 +60,27 @@ absl::StatusOr<ModelFile> OpenModel(const std::string& path,
                                     InputFile::Limits limits = {});
 ModelFile HoldModel(std::string bytes);
 
-// Writes what was made of `module`, and copies its external files. On failure
-// the old file is left as it was, and no new one remains.
+// A model that is written, with its external files copied, but not yet in its
+// place. Unless Keep is called, the old file is left or brought back as it was,
+// and no new one remains.
+class StagedModel {
+ public:
+  // `encoded` is what was made of `module`.
+  absl::StatusOr<WriteResult> Write(const Module& module,
+                                    const EncodedModel& encoded,
+                                    const std::string& path, bool dry_run);
+
+  // Null after a dry run.
+  OutputFile* output() { return output_.get(); }
+  void Keep();
+
+ private:
+  std::optional<HeldInterrupts> interrupts_;
+  ExternalFileCopier external_files_;
+  std::unique_ptr<OutputFile> output_;
+};
+
+// All of that, for one model.
 absl::StatusOr<WriteResult> WriteModel(
     const Module& module, const absl::StatusOr<EncodedModel>& encoded,
     const std::string& path, const WriteOptions& options);

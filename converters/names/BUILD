@@ -24,16 +24,7 @@ namekeep_library(
 
 namekeep_library(
     name = "remap",
-    srcs = [
-        "json_mentions.cc",
-        "json_mentions.h",
-        "line_mentions.cc",
-        "line_mentions.h",
-        "mentions.h",
-        "name_outcomes.cc",
-        "name_outcomes.h",
-        "remap.cc",
-    ],
+    srcs = glob(["side_files/*"]),
     hdrs = ["remap.h"],
     visibility = ["//visibility:public"],
     deps = [
@@ -42,5 +33,9 @@ namekeep_library(
         "//support:status_macros",
         "//support:text",
         "//support:utf8",
+        "//support:wire",
+        "@flatbuffers",
+        "@libyaml",
+        "@re2",
     ],
 )

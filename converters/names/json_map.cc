@@ -116,11 +116,11 @@ uint64_t ReadDigest(file::JsonCursor& json) {
   return digest;
 }
 
-absl::StatusOr<StoredMap> ParseRecorded(std::string_view text) {
+// The cursor bounds the depth.
+StoredMap ReadRecorded(file::JsonCursor& json) {
   StoredMap map;
   MapOrigin& origin = map.origin.emplace();
   std::set<std::string> missing = {"renames", "old_wiring", "new_wiring"};
-  file::JsonCursor json(text);
   json.ForEachMember([&](const file::JsonString& member) {
     const std::string& key = member.text;
     missing.erase(key);
@@ -129,6 +129,9 @@ absl::StatusOr<StoredMap> ParseRecorded(std::string_view text) {
     }
     if (key == "texts") {
       json.ForEachItem([&] { map.texts.push_back(ReadText(json)); });
+    }
+    if (key == "models") {
+      json.ForEachItem([&] { map.members.push_back(ReadRecorded(json)); });
     }
     if (key == "old_wiring") origin.old_wiring = ReadDigest(json);
     if (key == "new_wiring") origin.new_wiring = ReadDigest(json);
@@ -139,6 +142,12 @@ absl::StatusOr<StoredMap> ParseRecorded(std::string_view text) {
   if (!missing.empty()) {
     json.Fail(absl::StrCat("the map has no ", Quote(*missing.begin())));
   }
+  return map;
+}
+
+absl::StatusOr<StoredMap> ParseRecorded(std::string_view text) {
+  file::JsonCursor json(text);
+  StoredMap map = ReadRecorded(json);
   NK_RETURN_IF_ERROR(json.Finish());
   return map;
 }
@@ -197,6 +206,33 @@ void PutUnchanged(file::JsonWriter& json, std::string_view name) {
   json.End();
 }
 
+void PutRecorded(file::JsonWriter& json, const StoredMap& map) {
+  const auto put_list = [&](std::string_view key, const auto& items,
+                            const auto& put) {
+    json.BeginArray(key);
+    for (const auto& item : items) put(json, item);
+    json.End();
+  };
+  const auto put_digest = [&](std::string_view key, uint64_t digest) {
+    json.String(key, absl::StrCat(absl::Hex(digest, absl::kZeroPad16)));
+  };
+  put_digest("old_wiring", map.origin->old_wiring);
+  put_digest("new_wiring", map.origin->new_wiring);
+  put_digest("new_names", map.origin->new_names);
+  put_list("renames", map.renames, PutEntry);
+  if (!map.texts.empty()) put_list("texts", map.texts, PutText);
+  put_list("unchanged_values", map.origin->unchanged_values, PutUnchanged);
+  put_list("unchanged_nodes", map.origin->unchanged_nodes, PutUnchanged);
+  if (map.members.empty()) return;
+  json.BeginArray("models");
+  for (const StoredMap& member : map.members) {
+    json.BeginObject();
+    PutRecorded(json, member);
+    json.End();
+  }
+  json.End();
+}
+
 }  // namespace
 
 absl::StatusOr<StoredMap> ParseJsonMap(std::string_view text) {
@@ -234,24 +270,9 @@ absl::StatusOr<StoredMap> ParseJsonMap(std::string_view text) {
 void PrintJsonMap(const StoredMap& map,
                   absl::FunctionRef<void(std::string_view)> sink) {
   file::JsonWriter json(sink, /*is_spaced=*/true);
-  const auto put_list = [&](std::string_view key, const auto& items,
-                            const auto& put) {
-    json.BeginArray(key);
-    for (const auto& item : items) put(json, item);
-    json.End();
-  };
-  const auto put_digest = [&](std::string_view key, uint64_t digest) {
-    json.String(key, absl::StrCat(absl::Hex(digest, absl::kZeroPad16)));
-  };
   json.String("format", kFormat);
   json.Number("version", kVersion);
-  put_digest("old_wiring", map.origin->old_wiring);
-  put_digest("new_wiring", map.origin->new_wiring);
-  put_digest("new_names", map.origin->new_names);
-  put_list("renames", map.renames, PutEntry);
-  if (!map.texts.empty()) put_list("texts", map.texts, PutText);
-  put_list("unchanged_values", map.origin->unchanged_values, PutUnchanged);
-  put_list("unchanged_nodes", map.origin->unchanged_nodes, PutUnchanged);
+  PutRecorded(json, map);
 }
 
 }  // namespace namekeep::name_files

@@ -12,13 +12,21 @@
 
 #include "absl/status/statusor.h"
 #include "namekeep/ir/diagnostic.h"
+#include "namekeep/ir/module.h"
 #include "namekeep/ir/name_map.h"
 #include "namekeep/ir/stored_map.h"
 
 namespace namekeep {
 
-// "tensorrt", "aimet", "onnxruntime" and "list".
+// Such as "tensorrt" and "list".
 std::vector<std::string> SideFileFormats();
+
+struct SideFileOptions {
+  std::string format;  // Empty leaves it to the content.
+  // In JSON or YAML, where the names stand, such as "quantize.exclude". Where
+  // Triton's or GenAI's configuration has several models, which are meant.
+  std::vector<std::string> keys;
+};
 
 struct RemapOptions {
   std::string format;  // Empty leaves it to the content.
@@ -26,6 +34,10 @@ struct RemapOptions {
 
   // What a plain list holds: kValue or kNode. Absent, its names tell.
   std::optional<HolderKind> kind;
+  // As in SideFileOptions.
+  std::vector<std::string> keys = {};  // NOLINT(*-redundant-member-init)
+  // Fails where an entry cannot be placed.
+  bool strict = false;
 };
 
 struct RemappedName {
@@ -52,6 +64,13 @@ struct RemapResult {
 // knows none of the names.
 absl::StatusOr<RemapResult> Remap(std::string_view bytes, const StoredMap& map,
                                   const RemapOptions& options = {});
+
+// An error with the code "unknown-name" for each name of the file that the
+// module lacks; the first `most_suggestions` give its nearest names. Of a
+// configuration of several models, those count whose file is `model_file`.
+absl::StatusOr<std::vector<Diagnostic>> CheckSideFile(
+    std::string_view bytes, const Module& module, std::string_view model_file,
+    const SideFileOptions& options = {}, size_t most_suggestions = 10);
 
 }  // namespace namekeep
 

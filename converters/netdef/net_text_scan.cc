@@ -10,11 +10,11 @@
 #include "absl/strings/str_cat.h"
 #include "namekeep/dialects/caffe2.h"
 #include "namekeep/ir/size_limits.h"
+#include "namekeep/support/wire/text_strings.h"
 
 namespace namekeep::netdef_format {
 namespace {
 
-bool IsQuote(char c) { return c == '"' || c == '\''; }
 bool IsWordCharacter(char c) {
   return c == '_' || absl::ascii_isalnum(static_cast<unsigned char>(c));
 }
@@ -24,26 +24,6 @@ bool NamesBlob(std::string_view field) {
          field == "external_input" || field == "external_output";
 }
 
-// Takes strings that stand side by side, which are one. Returns their text.
-std::optional<std::string> TakeStrings(std::string_view& rest) {
-  std::string joined;
-  bool is_sound = true;
-  for (std::string_view next = rest; !next.empty() && IsQuote(next.front());
-       next = absl::StripLeadingAsciiWhitespace(rest)) {
-    size_t end = 1;
-    while (end < next.size() && next[end] != next.front()) {
-      end += next[end] == '\\' ? 2 : 1;
-    }
-    std::string part;
-    is_sound &=
-        end < next.size() && absl::CUnescape(next.substr(1, end - 1), &part);
-    joined += part;
-    rest = next.substr(std::min(end + 1, next.size()));
-  }
-  if (!is_sound || joined.size() > kMaxNameBytes) return std::nullopt;
-  return joined;
-}
-
 }  // namespace
 
 NetTextScan ScanNetText(std::string_view text) {
@@ -51,8 +31,9 @@ NetTextScan ScanNetText(std::string_view text) {
   std::string_view field;
   while (!text.empty()) {
     const std::string_view start = text;
-    if (IsQuote(text.front())) {
-      std::optional<std::string> string = TakeStrings(text);
+    if (wire::IsQuote(text.front())) {
+      std::optional<std::string> string = wire::TakeStrings(text);
+      if (string.has_value() && string->size() > kMaxNameBytes) string.reset();
       scan.has_other_names |=
           !string.has_value() ||
           (field == "type" && dialects::TreatsNamesAsText(*string));

@@ -17,20 +17,40 @@
 namespace namekeep {
 namespace {
 
+using onnx_format::ModelWriter;
+
+absl::StatusOr<std::shared_ptr<ModelWriter>> Prepared(
+    const Module& module, onnx_format::DataPlaces moved = {}) {
+  auto writer = std::make_shared<ModelWriter>(module, std::move(moved));
+  const absl::Status status = writer->Prepare();
+  if (status.ok()) return writer;
+  return absl::Status(status.code(),
+                      absl::StrCat("cannot write as ONNX: ", status.message()));
+}
+
 absl::StatusOr<EncodedModel> EncodeOnnx(const Module& module,
-                                        const FormatOptions& /*options*/ = {}) {
-  const auto writer = std::make_shared<onnx_format::ModelWriter>(module);
-  if (const absl::Status status = writer->Prepare(); !status.ok()) {
-    return absl::Status(status.code(), absl::StrCat("cannot write as ONNX: ",
-                                                    status.message()));
+                                        const FormatOptions& options = {}) {
+  NK_ASSIGN_OR_RETURN(std::shared_ptr<ModelWriter> writer, Prepared(module));
+  EncodedModel encoded;
+  std::shared_ptr<onnx_format::KeptData> data;
+  if (const auto* source = onnx_format::OnnxSource::Of(module)) {
+    encoded.origin = &source->origin;
+    if (module.text_edits().sheds_external_data && !options.file_name.empty() &&
+        !source->origin.external_files.empty()) {
+      data = std::make_shared<onnx_format::KeptData>(
+          *source, writer->kept_tensors(), options.file_name);
+      NK_ASSIGN_OR_RETURN(writer, Prepared(module, data->moved));
+      encoded.origin = &data->origin;
+      encoded.shards = data->new_files;
+    }
   }
-  const auto write = [writer](PieceSink sink) {
+  encoded.size = writer->size();
+  // It owns what `encoded` points to.
+  encoded.write = [writer, data](PieceSink sink) {
     writer->Write(sink);
     return std::vector<Diagnostic>();
   };
-  const auto* source = onnx_format::OnnxSource::Of(module);
-  return EncodedModel{write, writer->size(),
-                      source != nullptr ? &source->origin : nullptr};
+  return encoded;
 }
 
 }  // namespace

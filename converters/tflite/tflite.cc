@@ -22,8 +22,10 @@ using tflite_format::Flavour;
 
 absl::StatusOr<EncodedModel> EncodeTflite(
     const Module& module, const FormatOptions& /*options*/ = {}) {
+  std::vector<Diagnostic> warnings;
   const auto patch = std::make_shared<absl::StatusOr<tflite_format::Patch>>(
-      tflite_format::PlanPatch(module));
+      tflite_format::PlanPatch(module, tflite_format::kMaxFlatBufferBytes,
+                               &warnings));
   const auto* source = tflite_format::TfliteSource::Of(module);
   if (const absl::Status& status = patch->status(); !status.ok()) {
     const Flavour flavour =
@@ -32,9 +34,9 @@ absl::StatusOr<EncodedModel> EncodeTflite(
                         absl::StrCat("cannot write as ", TitleOf(flavour), ": ",
                                      status.message()));
   }
-  const auto write = [patch](PieceSink sink) {
+  const auto write = [patch, warnings](PieceSink sink) {
     (*patch)->Write(sink);
-    return std::vector<Diagnostic>();
+    return warnings;
   };
   return EncodedModel{write, source->layout.file.size(), &source->origin};
 }

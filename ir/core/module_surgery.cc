@@ -9,6 +9,103 @@
 
 namespace namekeep::internal {
 
+namespace {
+
+// Returns whether the order has changed.
+template <typename Item>
+bool PutFirst(SmallList<Item>& items, absl::Span<const size_t> first) {
+  SmallList<Item> ordered;
+  std::vector<bool> is_placed(items.size());
+  for (const size_t position : first) {
+    ordered.push_back(items[position]);
+    is_placed[position] = true;
+  }
+  for (size_t i = 0; i < items.size(); ++i) {
+    if (!is_placed[i]) ordered.push_back(items[i]);
+  }
+  items.swap(ordered);
+  return items != ordered;
+}
+
+template <typename List, typename Predicate>
+void EraseIf(List& items, const Predicate& is_gone) {
+  items.erase(std::remove_if(items.begin(), items.end(), is_gone), items.end());
+}
+
+}  // namespace
+
+void ModuleSurgery::OrderInputs(Module& module, GraphId graph,
+                                absl::Span<const size_t> first) {
+  if (PutFirst(module.graphs_[graph].inputs, first)) ++module.revision_;
+}
+
+void ModuleSurgery::OrderOutputs(Module& module, GraphId graph,
+                                 absl::Span<const size_t> first) {
+  if (PutFirst(module.graphs_[graph].outputs, first)) ++module.revision_;
+}
+
+void ModuleSurgery::MakeInputs(Module& module, GraphId graph,
+                               absl::Span<const ValueId> values) {
+  GraphRecord& lists = module.graphs_[graph];
+  for (const ValueId value : values) {
+    if (module.kind(value) == ValueKind::kInput) continue;
+    if (const NodeId node = module.producer(value); node.valid()) {
+      const ValueId heir = module.NewValue(ValueKind::kResult, graph, NameId());
+      module.values_[heir].type = module.type(value);
+      module.values_[heir].producer = node;
+      module.values_[heir].result_index = module.values_[value].result_index;
+      module.results_[module.nodes_[node].first_result +
+                      module.result_index(value)] = heir;
+    }
+    ValueRecord& record = module.values_[value];
+    record.kind = ValueKind::kInput;
+    record.producer = NodeId();
+    record.data = TensorId();
+    lists.inputs.push_back(value);
+    ++module.revision_;
+  }
+  EraseIf(lists.initializers,
+          [&](ValueId value) { return !module.data(value).valid(); });
+  EraseIf(lists.storage, [&](ValueId value) {
+    return module.kind(value) == ValueKind::kInput;
+  });
+}
+
+void ModuleSurgery::ClearOutputs(Module& module, GraphId graph) {
+  for (const UseId use : module.output_uses(graph)) module.DropUse(use);
+  module.graphs_[graph].outputs.clear();
+}
+
+void ModuleSurgery::EraseSignatureEnd(Module& module, SignatureId end) {
+  SignatureRecord& record = module.signatures_[end];
+  if (record.use.valid()) module.DropUse(record.use);
+  record.graph = GraphId();
+  ++module.revision_;
+}
+
+void ModuleSurgery::EraseGraphs(Module& module,
+                                absl::Span<const GraphId> graphs) {
+  if (graphs.empty()) return;
+  std::vector<GraphId> doomed(graphs.begin(), graphs.end());
+  while (!doomed.empty()) {
+    const GraphId graph = doomed.back();
+    doomed.pop_back();
+    module.DropGraph(graph, doomed);
+  }
+  for (const ValueId value : module.value_ids()) {
+    if (module.kind(value) == ValueKind::kUndefined &&
+        module.is_erased(module.graph(value))) {
+      module.DropValue(value);
+    }
+  }
+  const auto is_gone = [&](GraphId graph) { return module.is_erased(graph); };
+  EraseIf(module.roots_, is_gone);
+  for (const GraphId root : module.roots_) {
+    EraseIf(module.graphs_[root].companions, is_gone);
+  }
+  ++module.revision_;
+}
+
 void ModuleSurgery::SwapResults(Module& module, ValueId a, ValueId b) {
   std::swap(module.values_[a].producer, module.values_[b].producer);
   std::swap(module.values_[a].result_index, module.values_[b].result_index);
@@ -123,19 +220,9 @@ void ModuleSurgery::KeepOnlyRoot(Module& module, GraphId root) {
   if (module.roots_.size() == 1) return;
   KeepOnlySignatures(
       module, [&](SignatureId key) { return module.graph(key) == root; });
-  std::vector<GraphId> doomed = std::exchange(module.roots_, {root});
+  std::vector<GraphId> doomed = module.roots_;
   doomed.erase(std::find(doomed.begin(), doomed.end(), root));
-  while (!doomed.empty()) {
-    const GraphId graph = doomed.back();
-    doomed.pop_back();
-    module.DropGraph(graph, doomed);
-  }
-  for (const ValueId value : module.value_ids()) {
-    if (module.kind(value) == ValueKind::kUndefined &&
-        module.is_erased(module.graph(value))) {
-      module.DropValue(value);
-    }
-  }
+  EraseGraphs(module, doomed);
   module.graphs_[root].role = GraphRole::kMain;
   module.graphs_[root].label = NameId();
   ++module.revision_;
@@ -148,12 +235,7 @@ void ModuleSurgery::KeepOnlySignatures(
     module.graphs_[module.graph(id)].has_signature = false;
     if (!keeps(module.key(id))) doomed.push_back(id);
   }
-  for (const SignatureId id : doomed) {
-    SignatureRecord& record = module.signatures_[id];
-    if (record.use.valid()) module.DropUse(record.use);
-    record.graph = GraphId();
-    ++module.revision_;
-  }
+  for (const SignatureId id : doomed) EraseSignatureEnd(module, id);
   for (const SignatureId id : module.signatures()) {
     module.graphs_[module.graph(id)].has_signature = true;
   }

@@ -46,6 +46,34 @@ class ModuleSurgery {
   // For a use that only describes its value.
   static void DropUse(Module& module, UseId use) { module.DropUse(use); }
 
+  // Each puts the items at the `first` positions first, in that order.
+  static void OrderInputs(Module& module, GraphId graph,
+                          absl::Span<const size_t> first);
+  static void OrderOutputs(Module& module, GraphId graph,
+                           absl::Span<const size_t> first);
+
+  // Appends the values, which are of that graph, to its inputs, without data.
+  // Each result leaves its slot to a new value of its type, with no name.
+  static void MakeInputs(Module& module, GraphId graph,
+                         absl::Span<const ValueId> values);
+
+  // Drops all of a graph's outputs.
+  static void ClearOutputs(Module& module, GraphId graph);
+
+  // For a signature's input or output.
+  static void EraseSignatureEnd(Module& module, SignatureId end);
+
+  // Erases functions and training graphs.
+  static void EraseGraphs(Module& module, absl::Span<const GraphId> graphs);
+
+  // For a pass that has undone all its edits since the module had `revision`
+  // and `structure_revision`.
+  static void Rewind(Module& module, uint64_t revision,
+                     uint64_t structure_revision) {
+    module.revision_ = revision;
+    module.label_edits_ = revision - structure_revision;
+  }
+
   // The rest are for a lowering, in which a value keeps its id, and so its
   // name, its uses and its place in a name map, while what defines it changes.
 

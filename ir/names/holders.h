@@ -53,6 +53,7 @@ auto VisitId(Holder holder, const Visit& visit) {
     case HolderKind::kSignature:
       return visit(holder.signature());
     case HolderKind::kTensor:
+    case HolderKind::kFunction:
       break;
   }
   return visit(holder.tensor());

@@ -21,6 +21,8 @@ std::string_view HolderKindName(HolderKind kind) {
       return "tensor";
     case HolderKind::kSignature:
       return "signature";
+    case HolderKind::kFunction:
+      return "function";
   }
   return "";
 }

@@ -1,7 +1,10 @@
 #include "namekeep/ir/stored_map.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
+
+#include "absl/container/flat_hash_set.h"
 
 namespace namekeep {
 
@@ -20,7 +23,31 @@ StoredMap Reversed(StoredMap map) {
     std::swap(map.origin->old_wiring, map.origin->new_wiring);
     map.origin->new_names = 0;
   }
+  for (StoredMap& member : map.members) member = Reversed(std::move(member));
   return map;
+}
+
+StoredMap Joined(std::vector<StoredMap> members) {
+  StoredMap all = {{}, MapOrigin()};
+  absl::flat_hash_set<
+      std::tuple<std::optional<HolderKind>, std::string_view, std::string_view>>
+      known;
+  for (StoredMap& member : members) {
+    for (const StoredRename& entry : member.renames) {
+      if (known.emplace(entry.kind, entry.old_name, entry.new_name).second) {
+        all.renames.push_back(entry);
+      }
+    }
+    for (const auto list :
+         {&MapOrigin::unchanged_values, &MapOrigin::unchanged_nodes}) {
+      std::vector<std::string>& joined = *all.origin.*list;
+      for (std::string& name : std::exchange(*member.origin.*list, {})) {
+        joined.push_back(std::move(name));
+      }
+    }
+  }
+  all.members = std::move(members);
+  return all;
 }
 
 }  // namespace namekeep

@@ -199,6 +199,7 @@ Diagnostic::Place Locator::Locate(Holder holder) {
     case HolderKind::kSignature:
       return Locate(holder.signature());
     case HolderKind::kTensor:
+    case HolderKind::kFunction:
       break;
   }
   // A tensor belongs to no one graph.

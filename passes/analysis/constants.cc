@@ -55,6 +55,13 @@ bool IsConstantNode(const Module& module, NodeId node) {
          dialects::OperatorOf(module, node).role == dialects::Role::kConstant;
 }
 
+TensorId ConstantData(const Module& module, ValueId value) {
+  const NodeId node = module.producer(value);
+  if (!node.valid() || !IsConstantNode(module, node)) return module.data(value);
+  const auto* data = std::get_if<TensorId>(module.FindAttribute(node, "value"));
+  return data != nullptr ? *data : TensorId();
+}
+
 bool IsConstant(const Module& module, ValueId value) {
   const NodeId producer = module.producer(value);
   return producer.valid() ? IsConstantNode(module, producer)

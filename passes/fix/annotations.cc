@@ -11,6 +11,7 @@
 #include "namekeep/ir/core/type_conflicts.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
+#include "namekeep/ir/walk.h"
 
 namespace namekeep::internal {
 namespace {
@@ -201,6 +202,52 @@ class AnnotationPlacer {
 void PlaceAnnotations(Module& module, absl::Span<const ContestedName> all,
                       DiagnosticList& diagnostics) {
   if (!all.empty()) AnnotationPlacer(module, all, diagnostics).Run();
+}
+
+void DropStaleAnnotations(Module& module, DiagnosticList& diagnostics) {
+  const auto is_stale = [&](UseId use) {
+    return module.value(use).valid() &&
+           module.kind(module.value(use)) == ValueKind::kUndefined;
+  };
+  const auto drop_among = [&](absl::Span<const UseId> uses) {
+    while (!uses.empty()) {
+      size_t count = 1;  // An annotation has its parameters after it.
+      while (count < uses.size() &&
+             module.kind(uses[count]) == UseKind::kParameter) {
+        ++count;
+      }
+      const auto whole = uses.first(count);
+      uses.remove_prefix(count);
+      const auto stale = std::find_if(whole.begin(), whole.end(), is_stale);
+      if (stale == whole.end() || !IsDescription(module.kind(whole.front()))) {
+        continue;
+      }
+      diagnostics.Add(Severity::kNote, "dropped-annotation", [&] {
+        Diagnostic note;
+        note.name = module.name(module.value(*stale));
+        note.message = absl::StrCat("dropped what the file says of ",
+                                    Quote(note.name), ", which is no value");
+        return note;
+      });
+      for (const UseId use : whole) ModuleSurgery::DropUse(module, use);
+    }
+  };
+  for (const WalkStep& step : Walk(module)) {
+    if (step.event == WalkStep::kEnterNode) {
+      drop_among(module.references(step.node));
+    }
+    if (step.event == WalkStep::kEnterGraph) {
+      drop_among(module.references(step.graph));
+    }
+  }
+  std::vector<ValueId> unmentioned;
+  for (const ValueId value : module.value_ids()) {
+    if (module.kind(value) == ValueKind::kUndefined &&
+        module.uses(value).empty()) {
+      unmentioned.push_back(value);
+    }
+  }
+  module.EraseValues(unmentioned).IgnoreError();  // Nothing needs them.
 }
 
 }  // namespace namekeep::internal

@@ -14,6 +14,9 @@ namespace namekeep::internal {
 void PlaceAnnotations(Module& module, absl::Span<const ContestedName> all,
                       DiagnosticList& diagnostics);
 
+// Drops each declaration and annotation that mentions an undefined name.
+void DropStaleAnnotations(Module& module, DiagnosticList& diagnostics);
+
 }  // namespace namekeep::internal
 
 #endif  // NAMEKEEP_PASSES_FIX_ANNOTATIONS_H_

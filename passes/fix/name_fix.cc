@@ -13,6 +13,7 @@
 #include "namekeep/passes/check/fault.h"
 #include "namekeep/passes/check/fault_text.h"
 #include "namekeep/passes/check/use_faults.h"
+#include "namekeep/passes/fix/annotations.h"
 #include "namekeep/passes/fix/rebinding.h"
 #include "namekeep/passes/fix/unique_names.h"
 #include "namekeep/passes/report/diagnostic_list.h"
@@ -114,6 +115,8 @@ absl::StatusOr<PassResult> NameFixPass::Run(Module& module) {
   DiagnosticList diagnostics(options_.max_diagnostics_per_code);
   NK_ASSIGN_OR_RETURN(const std::vector<ValueId> yielding,
                       RepairWiring(module, options_, diagnostics));
+
+  if (options_.drop_stale) DropStaleAnnotations(module, diagnostics);
 
   internal::UniqueNameRules rules;
   rules.across_model = options_.unique == Uniqueness::kModel;

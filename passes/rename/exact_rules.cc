@@ -113,7 +113,7 @@ absl::Status ExactRules::Add(const ExactRule& rule, uint32_t nth) {
     rules_.push_back(rule);  // It can match nothing, and is to be reported.
     return absl::OkStatus();
   }
-  bool is_new = false;
+  bool is_new = IsFor(rule.kind, HolderKind::kFunction);
   for (const HolderKind kind : kHolderKinds) {
     if (!IsFor(rule.kind, kind)) continue;
 
@@ -158,6 +158,11 @@ absl::Status ExactRules::AddPositions(GraphId graph,
     }
     if (position.position >= values.size() ||
         !values[position.position].valid()) {
+      if (options_.misses != nullptr) {
+        options_.misses->emplace(
+            absl::StrCat("the rule for ", noun, " ", position.position), "");
+        return absl::OkStatus();
+      }
       return absl::OutOfRangeError(
           absl::StrCat(Locator(module_).ScopePath(graph), " has no ", noun, " ",
                        position.position, "; it has ",
@@ -183,6 +188,7 @@ absl::Status ExactRules::AddPositions(GraphId graph,
   };
   for (const PositionRule& rule : options_.inputs) {
     NK_RETURN_IF_ERROR(add(rule, SignatureRole::kInput, module_.inputs(graph)));
+    if (rule.position >= module_.inputs(graph).size()) continue;
     if (const ValueId input = module_.inputs(graph)[rule.position];
         module_.data(input).valid()) {
       Warn(diagnostics, "input-has-default", module_.name(input),
@@ -350,8 +356,7 @@ absl::Status ExactRules::Collect(const ScopeFilter& scopes,
             kEveryHolder));
   }
   for (const GraphId graph : module_.graph_ids()) {
-    if (options_.scopes.empty() ? graph == module_.main_graph()
-                                : scopes.Names(graph)) {
+    if (scopes.HasPositions(module_, graph)) {
       NK_RETURN_IF_ERROR(AddPositions(graph, diagnostics));
     }
   }

@@ -1,6 +1,7 @@
 #include "namekeep/passes/legalize.h"
 
 #include <algorithm>
+#include <memory>
 #include <string>
 
 #include "absl/status/status.h"
@@ -77,17 +78,55 @@ absl::StatusOr<PassResult> LegalizePass::Run(Module& module) {
   std::stable_partition(holders.begin(), holders.end(),
                         [&](Holder holder) { return interface.Get(holder); });
 
-  NK_ASSIGN_OR_RETURN(const auto new_names,
-                      ChooseNames(module, spelling, holders));
   internal::Renaming renaming(module);
-  for (const Holder holder : holders) {
-    renaming.Plan(holder, new_names[NameOf(module, holder)]);
+  if (options_.new_name_of) {
+    for (const Holder holder : holders) {
+      renaming.PlanText(
+          holder,
+          options_.new_name_of(module.names().text(NameOf(module, holder))));
+    }
+  } else {
+    NK_ASSIGN_OR_RETURN(const auto new_names,
+                        ChooseNames(module, spelling, holders));
+    for (const Holder holder : holders) {
+      renaming.Plan(holder, new_names[NameOf(module, holder)]);
+    }
   }
   NK_ASSIGN_OR_RETURN(PassResult result,
                       std::move(renaming).Apply(diagnostics));
   internal::WarnOfInterfaceChanges(module, result.renames, diagnostics);
   result.diagnostics = std::move(diagnostics).Finish();
   return result;
+}
+
+// One module with a value for each spelling of them all is legalized.
+absl::StatusOr<std::function<std::string_view(std::string_view)>>
+SharedLegalNames(absl::Span<const Module* const> modules,
+                 const NameProfile& profile) {
+  const auto all = std::make_shared<Module>();
+  for (const bool of_interface : {true, false}) {
+    for (const Module* module : modules) {
+      const auto interface = internal::InterfaceHolders(*module);
+      const auto add = [&](Holder holder, GraphId /*graph*/) {
+        const std::string_view name =
+            module->names().text(NameOf(*module, holder));
+        if (interface.Get(holder) == of_interface && !name.empty() &&
+            !all->names().Find(name).valid()) {
+          all->AddScratch(all->main_graph(), name, TypeId());
+        }
+      };
+      for (const HolderKind kind : internal::kHolderKinds) {
+        internal::ForEachHolder(*module, kind, add);
+      }
+    }
+  }
+  LegalizeOptions options;
+  options.profile = profile;
+  NK_RETURN_IF_ERROR(LegalizePass(options).Run(*all).status());
+  // Each value was made with a name of its own, so their ids agree.
+  return [all](std::string_view name) {
+    return all->name(ValueId(all->names().Find(name).index()));
+  };
 }
 
 }  // namespace namekeep

@@ -1,7 +1,9 @@
 #include "namekeep/passes/rename.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,12 +29,15 @@
 #include "namekeep/passes/rename/collisions.h"
 #include "namekeep/passes/rename/dim_expressions.h"
 #include "namekeep/passes/rename/exact_rules.h"
+#include "namekeep/passes/rename/function_names.h"
 #include "namekeep/passes/rename/map_texts.h"
 #include "namekeep/passes/rename/renaming.h"
 #include "namekeep/passes/rename/scope_filter.h"
+#include "namekeep/passes/rename/slots.h"
 #include "namekeep/passes/report/diagnostic_list.h"
 #include "namekeep/passes/report/interface.h"
 #include "namekeep/passes/text/loose_text.h"
+#include "namekeep/passes/text/symbols.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/nearest_names.h"
 #include "namekeep/support/text/utf8.h"
@@ -75,7 +80,7 @@ class Renamer {
     if (options.from_signature) exposed_ = internal::FindExposures(module);
   }
 
-  absl::StatusOr<PassResult> Run() && {
+  absl::StatusOr<PassResult> Run(internal::PartedSlots& slots) && {
     NK_RETURN_IF_ERROR(exact_.Collect(scopes_, diagnostics_));
     for (const HolderKind kind : internal::kHolderKinds) {
       const bool follows_signatures =
@@ -90,20 +95,22 @@ class Renamer {
       });
       NK_RETURN_IF_ERROR(status);
     }
+    NK_ASSIGN_OR_RETURN(internal::FunctionNames functions, PlanFunctions());
     const std::vector<StoredText> texts =
         internal::TextsToReplay(module_, options_, exact_, diagnostics_);
     NK_RETURN_IF_ERROR(CheckThatExactRulesMatched());
     NK_RETURN_IF_ERROR(CheckThatGeneralRulesMatched());
     NK_RETURN_IF_ERROR(internal::CheckTexts(module_, texts));
     if (ReplaysThisWiring()) renaming_.TrustEdges();
-    const uint64_t revision = module_.revision();
     NK_ASSIGN_OR_RETURN(PassResult result,
                         std::move(renaming_).Apply(diagnostics_));
+    slots.Finish(result.renames, diagnostics_);
+    internal::Respell(module_, functions.respelling);
+    result.function_renames = std::move(functions.renames);
     internal::ReplayTexts(module_, texts);
     if (restores_duplicates_) {
       module_.EditText().has_former_namesakes = true;
     }
-    result.changed = module_.revision() != revision;
     internal::WarnOfStaleExpressions(module_, result.renames, diagnostics_);
     internal::WarnOfNewMeanings(module_, result.renames, diagnostics_);
     result.diagnostics = std::move(diagnostics_).Finish();
@@ -163,8 +170,13 @@ class Renamer {
     const bool is_settled =
         (!is_pinned && FollowSignature(holder, chosen != nullptr)) ||
         chosen != nullptr;
-    NK_ASSIGN_OR_RETURN(const bool rewritten,
-                        Rewrite(holder, /*counts=*/!is_pinned, is_settled));
+    const std::string_view name =
+        exact_.IsDefaultKind(holder.kind())
+            ? module_.names().text(NameOf(module_, holder))
+            : "";
+    NK_ASSIGN_OR_RETURN(
+        const bool rewritten,
+        Rewrite(holder, name, /*counts=*/!is_pinned, is_settled));
     if (is_settled) return absl::OkStatus();
     if (is_pinned) {
       if (rewritten || !matches.empty()) renaming_.NotePinned(holder);
@@ -173,6 +185,43 @@ class Renamer {
       renaming_.PlanText(holder, new_name_);
     }
     return absl::OkStatus();
+  }
+
+  absl::StatusOr<internal::FunctionNames> PlanFunctions() {
+    if (!exact_.IsDefaultKind(HolderKind::kFunction)) {
+      return internal::FunctionNames();
+    }
+    std::multimap<std::string_view, ExactRule*> by_name;
+    for (ExactRule& rule : exact_.all()) {
+      if (!rule.kind.has_value()) by_name.emplace(rule.old_name, &rule);
+    }
+    return internal::FunctionNames::Plan(
+        module_, [&](GraphId function) -> absl::StatusOr<std::string> {
+          const std::string_view name =
+              internal::FunctionName(module_, function);
+          if (!scopes_.Covers(function)) return std::string(name);
+          const ExactRule* chosen = nullptr;
+          for (const auto key :
+               {name, module_.function_label(function).first}) {
+            for (auto [at, end] = by_name.equal_range(key); at != end; ++at) {
+              if (chosen != nullptr &&
+                  chosen->new_name != at->second->new_name) {
+                return Disagreement(DescribeRule(*chosen),
+                                    DescribeRule(*at->second),
+                                    Holder(function));
+              }
+              at->second->was_applied = true;
+              chosen = at->second;
+            }
+          }
+          NK_ASSIGN_OR_RETURN(const bool rewritten,
+                              Rewrite(Holder(function), name, /*counts=*/true,
+                                      /*is_overruled=*/chosen != nullptr));
+          if (chosen != nullptr) new_name_ = chosen->new_name;
+          if (chosen == nullptr && !rewritten) return std::string(name);
+          NK_RETURN_IF_ERROR(CheckNewName(Holder(function), new_name_));
+          return new_name_;
+        });
   }
 
   absl::Status CheckNewName(Holder holder, std::string_view name) {
@@ -213,9 +262,9 @@ class Renamer {
   }
 
   // Returns whether a rewrite or the prefix matches, and if so sets new_name_.
-  absl::StatusOr<bool> Rewrite(Holder holder, bool counts, bool is_overruled) {
-    const std::string_view name = module_.names().text(NameOf(module_, holder));
-    if (name.empty() || !exact_.IsDefaultKind(holder.kind())) return false;
+  absl::StatusOr<bool> Rewrite(Holder holder, std::string_view name,
+                               bool counts, bool is_overruled) {
+    if (name.empty()) return false;
     prefix_matched_ |= counts;
     const RewriteRule* chosen = nullptr;
     for (size_t i = 0; i < options_.rewrites.size(); ++i) {
@@ -268,6 +317,9 @@ class Renamer {
                                          ", which matches nothing");
           return warning;
         });
+      } else if (options_.misses != nullptr &&
+                 rule.origin != ExactRule::kRecordedMap) {
+        options_.misses->emplace(DescribeRule(rule), rule.old_name);
       } else if (misses++ == 0) {
         first_miss = &rule;
       }
@@ -278,7 +330,7 @@ class Renamer {
           misses > 1 ? absl::StrCat(" (nor do ", misses - 1, " more)") : "",
           ": ", ExplainMiss(*first_miss)));
     }
-    if (entries > 0 && applied_entries == 0) {
+    if (entries > 0 && applied_entries == 0 && options_.misses == nullptr) {
       return absl::NotFoundError(
           "no entry of the map matches a name that may change");
     }
@@ -306,6 +358,15 @@ class Renamer {
       });
     }
     if (!exempt.empty()) return exempt;
+    for (const GraphId root : module_.root_graphs()) {
+      if (module_.role(root) != GraphRole::kFunction) continue;
+      const std::string_view name = internal::FunctionName(module_, root);
+      if (exact_.IsFor(rule.kind, HolderKind::kFunction)) {
+        nearest.Offer(name);
+      } else if (name == rule.old_name) {
+        other_kind = HolderKindName(HolderKind::kFunction);
+      }
+    }
     std::string text = absl::StrCat("no ", KindsText(rule.kind), " is called ",
                                     Quote(rule.old_name));
     if (rule.origin >= ExactRule::kWrittenMap && has_new_name) {
@@ -358,11 +419,19 @@ class Renamer {
         names.push_back(HolderKindName(kind));
       }
     }
+    if (exact_.IsFor(stated, HolderKind::kFunction)) {
+      names.push_back(HolderKindName(HolderKind::kFunction));
+    }
     return absl::StrJoin(names, " or ");
   }
 
   absl::Status CheckThatGeneralRulesMatched() const {
-    const auto miss = [&](std::string_view rule) {
+    const auto is_spared = [&](const std::string& rule) {
+      if (options_.misses != nullptr) options_.misses->emplace(rule, "");
+      return options_.misses != nullptr;
+    };
+    const auto miss = [&](const std::string& rule) {
+      if (is_spared(rule)) return absl::OkStatus();
       return absl::NotFoundError(absl::StrCat(
           rule, " matches nothing: it fits no ", KindsText(),
           " name that may change",
@@ -370,7 +439,8 @@ class Renamer {
               ? "; only " + CiteOption("set") + " changes a signature's key"
               : ""));
     };
-    if (options_.from_signature && !signature_matched_) {
+    if (options_.from_signature && !signature_matched_ &&
+        !is_spared(CiteOption("from-signature"))) {
       return absl::NotFoundError(
           CiteOption("from-signature") + " matches nothing: " +
           (module_.signatures().empty()
@@ -378,7 +448,8 @@ class Renamer {
                : "no signature names a value that may change"));
     }
     for (size_t i = 0; i < options_.rewrites.size(); ++i) {
-      if (!rewrite_matched_[i]) return miss(options_.rewrites[i].description);
+      if (rewrite_matched_[i]) continue;
+      NK_RETURN_IF_ERROR(miss(options_.rewrites[i].description));
     }
     if (options_.prefix.empty() || prefix_matched_) return absl::OkStatus();
     return miss("the prefix " + Quote(options_.prefix));
@@ -403,12 +474,59 @@ class Renamer {
   bool restores_duplicates_ = false;
 };
 
+// Of a map of several models, the part for this one; null if there is none.
+const StoredMap* MemberFor(const Module& module, const StoredMap& map,
+                           bool reverse) {
+  const uint64_t wiring = internal::WiringDigest(module);
+  const uint64_t names = internal::NamesDigest(module);
+  const auto is_here = [&](const StoredRename& entry) {
+    const std::string& name = reverse ? entry.new_name : entry.old_name;
+    return name.empty() || module.names().Find(name).valid();
+  };
+  const StoredMap* best = nullptr;
+  for (const StoredMap& member : map.members) {
+    const MapOrigin& origin = *member.origin;
+    if ((reverse ? origin.new_wiring : origin.old_wiring) != wiring) continue;
+    if (reverse && origin.new_names == names) return &member;
+    if (std::all_of(member.renames.begin(), member.renames.end(), is_here) &&
+        (best == nullptr || best->renames.size() < member.renames.size())) {
+      best = &member;
+    }
+  }
+  return best;
+}
+
 }  // namespace
 
 absl::StatusOr<PassResult> RenamePass::Run(Module& module) {
+  if (options_.map.has_value() && !options_.map->members.empty()) {
+    if (const StoredMap* own =
+            MemberFor(module, *options_.map, options_.reverse)) {
+      RenameOptions narrowed = options_;
+      narrowed.map = *own;
+      return RenamePass(std::move(narrowed)).Run(module);
+    }
+  }
   NK_ASSIGN_OR_RETURN(internal::ScopeFilter scopes,
                       internal::ScopeFilter::Make(module, options_.scopes));
-  return Renamer(module, options_, std::move(scopes)).Run();
+  const uint64_t revision = module.revision();
+  internal::PartedSlots slots(module);
+  const auto& kinds = options_.kinds;
+  if (options_.inputs.size() + options_.outputs.size() > 0 &&
+      (kinds.empty() ||
+       std::count(kinds.begin(), kinds.end(), HolderKind::kValue) > 0)) {
+    for (const GraphId graph : module.graph_ids()) {
+      if (scopes.HasPositions(module, graph)) slots.Part(graph, options_);
+    }
+  }
+  absl::StatusOr<PassResult> result =
+      Renamer(module, options_, std::move(scopes)).Run(slots);
+  if (result.ok()) {
+    result->changed = module.revision() != revision;
+  } else {
+    slots.Undo();
+  }
+  return result;
 }
 
 }  // namespace namekeep

@@ -28,6 +28,11 @@ class ScopeFilter {
     return !covers_all_ && reach_[graph] == kNamed;
   }
 
+  // Whether rules by position count in it.
+  bool HasPositions(const Module& module, GraphId graph) const {
+    return covers_all_ ? graph == module.main_graph() : Names(graph);
+  }
+
   // The values that must share a name with one of a graph that is covered.
   IdVector<ValueId, bool> TiedToCovered(const Module& module) const;
 

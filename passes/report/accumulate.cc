@@ -23,6 +23,9 @@ void Accumulate(const Module& module, PassResult result, PassResult& total) {
   total.renames.erase(
       std::remove_if(total.renames.begin(), total.renames.end(), is_gone),
       total.renames.end());
+  for (FunctionRename& rename : result.function_renames) {
+    total.function_renames.push_back(std::move(rename));
+  }
   for (Diagnostic& diagnostic : result.diagnostics) {
     total.diagnostics.push_back(std::move(diagnostic));
   }

@@ -7,12 +7,17 @@ model.save("out.onnx")
 """
 
 from . import _native
+from ._compare import compare
 from ._files import check_files, diff, remap
-from ._model import Model, NameMap, load, passes
+from ._model import Model, load, passes
+from ._model_set import ModelSet, load_all
+from ._name_map import NameMap
 from ._results import (
     Change,
     CheckedFile,
     CheckSummary,
+    ComparedTensor,
+    Comparison,
     Diagnostic,
     Diff,
     Error,
@@ -36,12 +41,15 @@ __all__ = [
     "Change",
     "CheckSummary",
     "CheckedFile",
+    "ComparedTensor",
+    "Comparison",
     "Diagnostic",
     "Diff",
     "Error",
     "Kind",
     "MapEntry",
     "Model",
+    "ModelSet",
     "ModelWarning",
     "Name",
     "NameMap",
@@ -56,8 +64,10 @@ __all__ = [
     "SaveReport",
     "SignatureName",
     "check_files",
+    "compare",
     "diff",
     "load",
+    "load_all",
     "passes",
     "remap",
 ]

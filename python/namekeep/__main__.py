@@ -12,6 +12,10 @@ def main() -> int:
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if sys.argv[1:2] == ["compare"]:
+        from ._compare.command import run_command
+
+        return run_command(sys.argv[2:])
     return _native.main([os.fsencode(word) for word in sys.argv])
 
 

@@ -2,7 +2,7 @@
 
 import operator
 import os
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, KeysView, Mapping, Sequence, Set
 
 from ._results import Error
 from ._wording import as_key, flag_keys
@@ -11,7 +11,7 @@ Path = str | os.PathLike[str]
 Settings = list[tuple[str, list[str | bytes]]]
 Positions = Mapping[int, str] | Sequence[str]
 
-_PATH_KEYS = {"from", "init-net", "init-net-out", "map", "map-out"}
+_PATH_KEYS = {"from", "html", "order-from", "init-net", "init-net-out", "map", "map-out"}
 _NUMBER_KEYS = {"depth", "max-length", "opset"}
 
 
@@ -23,6 +23,12 @@ def path_bytes(path: Path) -> bytes:
         raise Error(f"{os.fspath(path)!r} is no path")
     # To the library it would mean standard input or output.
     return b"./-" if encoded == b"-" else encoded
+
+
+def paths_bytes(paths: Path | Iterable[Path]) -> list[bytes]:
+    return [
+        path_bytes(each) for each in ([paths] if isinstance(paths, str | os.PathLike) else paths)
+    ]
 
 
 def name_bytes(name: object, what: str) -> bytes:
@@ -40,6 +46,8 @@ def settings(**options: object) -> Settings:
             continue
         if key in _PATH_KEYS:
             made.append((key, [path_bytes(value)]))  # type: ignore[arg-type]  # It checks the type.
+        elif key == "side-file":
+            made += [(key, [path]) for path in paths_bytes(value)]  # type: ignore[arg-type]
         elif key in _NUMBER_KEYS:
             made.append((key, [str(operator.index(value))]))  # type: ignore[arg-type]  # So does this.
         elif key in flag_keys():
@@ -78,3 +86,25 @@ def regex_pairs(given: object) -> object:
     if given is None or isinstance(given, Mapping):
         return given
     raise TypeError("regex takes (expression, replacement), a list of such pairs, or a dict")
+
+
+def in_order(names: str | Iterable[str] | None) -> str | Iterable[str] | None:
+    if isinstance(names, Set) and not isinstance(names, KeysView):
+        raise TypeError("the order of these names counts, so give a list, and not a set")
+    return names
+
+
+def axis_rules(axes: Mapping[str, Mapping[int, int | str | None]] | None) -> list[list[str]]:
+    if not isinstance(axes, Mapping | None) or not all(
+        isinstance(dims, Mapping) for dims in (axes or {}).values()
+    ):
+        raise TypeError('axes takes a dict such as {"image": {0: "batch"}}')
+
+    def word(dim: int | str | None) -> str:
+        return "?" if dim is None else dim if isinstance(dim, str) else str(operator.index(dim))
+
+    return [
+        [name, str(operator.index(axis)), word(dim)]
+        for name, dims in (axes or {}).items()
+        for axis, dim in dims.items()
+    ]

@@ -6,21 +6,23 @@ import threading
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Generic, TypeVar
 
 from . import _native
 from ._results import Error, Report
 
+Native = TypeVar("Native")
 
-class Handle:
-    def __init__(self, model: _native.Model) -> None:
+
+class Turns(Generic[Native]):
+    def __init__(self, model: Native) -> None:
         self._model = model
         # A call from within a callback must fail, and not wait for ever.
         self._lock = threading.RLock()
         self._is_busy = False
-        self._unlisted: Callable[[], Report | None] = lambda: None
 
     @contextmanager
-    def using(self) -> Iterator[_native.Model]:
+    def using(self) -> Iterator[Native]:
         with self._lock:
             if self._is_busy:
                 raise Error("a model cannot be used by a function that one of its passes calls")
@@ -29,6 +31,12 @@ class Handle:
                 yield self._model
             finally:
                 self._is_busy = False
+
+
+class Handle(Turns[_native.Model]):
+    def __init__(self, model: _native.Model) -> None:
+        super().__init__(model)
+        self._unlisted: Callable[[], Report | None] = lambda: None
 
     def run(self, edit: Callable[[_native.Model], Report]) -> Report:
         with self._lock:

@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Literal, Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol
 
 from . import _native
-from ._arguments import Path, Positions, name_bytes, path_bytes, positions, regex_pairs, settings
+from ._arguments import Path, axis_rules, in_order, name_bytes, path_bytes, settings
 from ._handle import Handle
+from ._name_map import NameMap
+from ._passes import Passes
 from ._results import (
     Diagnostic,
     Diff,
     Error,
-    Kind,
-    MapEntry,
     Name,
-    NameRequest,
     PassInfo,
     Report,
     SaveReport,
@@ -35,7 +34,6 @@ class Message(Protocol):
 
 
 Source = Path | bytes | bytearray | memoryview | Message
-Asked = TypeVar("Asked")
 
 
 def load(
@@ -72,48 +70,11 @@ def passes() -> list[PassInfo]:
     return _native.passes()
 
 
-class NameMap:
-    """A model's renames, for `Model.rename(map=...)` and `remap`. `Model.name_map` makes one."""
-
-    def __init__(self, stored: _native.StoredMap) -> None:
-        self._stored = stored
-
-    def __getstate__(self) -> str:
-        return self.to_json()
-
-    def __setstate__(self, text: str) -> None:
-        self._stored = _native.parse_map(text)
-
-    @property
-    def renames(self) -> list[MapEntry]:
-        """An entry for each thing whose name changed."""
-        return self._stored.renames()
-
-    def to_json(self) -> str:
-        """The text of a map file, which `map=` takes by its path."""
-        return self._stored.to_json()
-
-
-def split_map(map: Path | NameMap | None) -> tuple[Path | None, _native.StoredMap | None]:
-    return (None, map._stored) if isinstance(map, NameMap) else (map, None)
-
-
 def as_model(source: Model | Source, format: str | None = None) -> Model:
     return source if isinstance(source, Model) else load(source, format=format)
 
 
-def _checked(function: Callable[[Asked], object], what: str) -> Callable[[Asked], bytes | None]:
-    if not callable(function):
-        raise TypeError(f"{what} cannot be a {type(function).__name__}")
-
-    def call(asked: Asked) -> bytes | None:
-        answer = function(asked)
-        return None if answer is None else name_bytes(answer, f"the answer of {what}")
-
-    return call
-
-
-class Model:
+class Model(Passes[Report]):
     """A model that `load` has read. Passes change it in memory, and return a `Report`.
 
     Threads may share it, and then take turns.
@@ -135,136 +96,121 @@ class Model:
             return model.format()
 
     def check(
-        self, *, profile: str | None = None, max_length: int | None = None
+        self,
+        *,
+        profile: str | None = None,
+        max_length: int | None = None,
+        ignore: str | Iterable[str] | None = None,
+        side_file: Path | Iterable[Path] | None = None,
+        key: str | Iterable[str] | None = None,
+        side_format: str | None = None,
     ) -> list[Diagnostic]:
         """Every fault in the names: errors, then warnings, then notes.
 
-        With the arguments of `legalize`, it also gives the names that that would change.
+        Args:
+            profile: With the arguments of `legalize`, it also gives the names that would change.
+            ignore: Codes to leave out.
+            side_file: Such as calibration tables. Each name that the model lacks is an error.
+            key: As for `remap`, for those files; and `side_format` is its `format`.
         """
+        options = settings(
+            profile=profile,
+            max_length=max_length,
+            ignore=ignore,
+            side_file=side_file,
+            key=key,
+            side_format=side_format,
+        )
         with self._handle.using() as model:
-            return model.check(settings(profile=profile, max_length=max_length))
+            return model.check(options)
 
-    def names(self, *, interface: bool = False) -> list[Name]:
-        """All that has a name, graph by graph; with `interface`, only the inputs and outputs."""
+    def names(
+        self,
+        *,
+        interface: bool = False,
+        match: str | None = None,
+        kind: str | Iterable[str] | None = None,
+    ) -> list[Name]:
+        """All that has a name, graph by graph.
+
+        Args:
+            interface: Only the inputs and outputs.
+            match: Only the names that have a match of this RE2 expression.
+            kind: Only these kinds; see `Name`.
+        """
+        options = settings(interface=bool(interface), match=match, kind=kind)
         with self._handle.using() as model:
-            return model.names(bool(interface))
+            return model.names(options)
 
-    def diff(self, other: Model | Source) -> Diff:
-        """Compares this model with a later one, by their structure."""
+    def diff(self, other: Model | Source, *, interface: bool = False) -> Diff:
+        """Compares this model with a later one, by their structure or only their interface."""
         with (
             self._handle.beside(as_model(other)._handle) as second,
             self._handle.using() as first,
         ):
-            report = first.diff(second)
+            report = first.diff(second, bool(interface))
         warn_of(report.diagnostics)
         return report
 
-    def fix(
+    def interface(
         self,
         *,
-        keep_unnamed: bool = False,
-        unique: Literal["scope", "model"] = "scope",
-        bind_in_order: bool = False,
-        last_constant_wins: bool = False,
-        name_generator: Callable[[NameRequest], str | None] | None = None,
+        order_inputs: str | Iterable[str] | None = None,
+        order_outputs: str | Iterable[str] | None = None,
+        order_from: Path | None = None,
+        axes: Mapping[str, Mapping[int, int | str | None]] | None = None,
+        propagate: bool = False,
+        add_signature: str | None = None,
+        expose: str | Iterable[str] | None = None,
+        expose_matching: str | Iterable[str] | None = None,
+        types: Mapping[str, str] | None = None,
+        signature: str | None = None,
     ) -> Report:
-        """Repairs duplicate, shadowing and missing names. A name with no conflict never changes.
+        """Orders, adds or resizes inputs and outputs. No name changes.
 
         Args:
-            keep_unnamed: Name only what the format requires to have a name.
-            unique: Make names unique in each scope, or across the whole model.
-            bind_in_order: Where a name is defined twice, each read uses the latest definition
-                before it. Without this, `fix` refuses to guess.
-            last_constant_wins: Where constants of one name differ, every read uses the last.
-            name_generator: Gives the stem of each new name, or None for the usual one. A suffix
-                makes the stem unique.
+            order_inputs: These come first, in this order.
+            order_outputs: The same for the outputs.
+            order_from: The path of a model, of any format, whose order to take.
+            axes: As in `{"image": {0: "batch", 2: 224}}`. None makes a size unknown.
+            propagate: Also change the stated shapes that follow from those axes.
+            add_signature: The key of a signature to give a TFLite model.
+            expose: Tensors to make further outputs.
+            expose_matching: RE2 expressions; each result whose name has a match is exposed.
+            types: For tensors whose type the file does not state, as in `{"t": "float32[n,3]"}`.
+            signature: Work on the graph of this signature, and not the first.
         """
         options = settings(
-            keep_unnamed=keep_unnamed,
-            unique=unique,
-            bind_in_order=bind_in_order,
-            last_constant_wins=last_constant_wins,
+            order_inputs=in_order(order_inputs),
+            order_outputs=in_order(order_outputs),
+            order_from=order_from,
+            axis=axis_rules(axes),
+            propagate=propagate,
+            add_signature=add_signature,
+            expose=in_order(expose),
+            expose_matching=expose_matching,
+            type=types,
+            signature=signature,
         )
-        generator = None if name_generator is None else _checked(name_generator, "name_generator")
-        return self._edit(lambda model: model.run("fix", options, generator))
+        return self._edit(lambda model: model.run("interface", options, None))
 
-    def rename(
+    def cut(
         self,
-        names: Mapping[str, str] | Callable[[str], str | None] | None = None,
+        inputs: str | Iterable[str] | None = None,
+        outputs: str | Iterable[str] | None = None,
         *,
-        inputs: Positions | None = None,
-        outputs: Positions | None = None,
-        regex: tuple[str, str] | Iterable[tuple[str, str]] | Mapping[str, str] | None = None,
-        prefix: str | None = None,
-        from_signature: bool = False,
-        map: Path | NameMap | None = None,
-        reverse: bool = False,
-        loose: bool = False,
-        kind: Kind | Iterable[Kind] | None = None,
-        scope: str | Iterable[str] | None = None,
-        keep_interface: bool = False,
+        types: Mapping[str, str] | None = None,
+        signature: str | None = None,
     ) -> Report:
-        r"""Renames by rules, which all look at the old names, so that swaps work.
+        """Keeps what `outputs` need, and stops at `inputs`. Unused weights go.
 
-        A rule that matches nothing, or a new collision, raises `Error` and changes no name.
-
-        Args:
-            names: A dict from old names to new, or a function that gives a name's new name or None.
-            inputs: The inputs' new names from the first on, or a dict from positions to names.
-            outputs: The same for the outputs.
-            regex: An RE2 expression and its replacement, in which \1 is a group; or several.
-            prefix: Goes before each name that no other rule matches.
-            from_signature: Call a TFLite model's inputs and outputs what its signatures call them.
-            map: A `NameMap`, or the path of a saved map, a flat JSON object, CSV or TSV.
-            reverse: Follow the map from the new names back to the old.
-            loose: Take a map of another model, and skip the entries that do not fit.
-            kind: What to rename. The default is values, or what a saved map says.
-            scope: Rename only in these graphs. "PATH/..." includes the subgraphs.
-            keep_interface: Leave the model's inputs and outputs as they are.
-        """
-        pairs = names if isinstance(names, Mapping) else None
-        rule = None if names is None or isinstance(names, Mapping) else _checked(names, "names")
-        path, stored = split_map(map)
-        rules = settings(prefix=prefix, map=path, regex=regex_pairs(regex))
-        rules += [
-            ("pair", [name_bytes(name, "names") for name in pair]) for pair in (pairs or {}).items()
-        ]
-        ends = positions(inputs, "inputs"), positions(outputs, "outputs")
-        options = settings(
-            from_signature=from_signature,
-            reverse=reverse,
-            loose=loose,
-            kind=kind,
-            scope=scope,
-            keep_interface=keep_interface,
-        )
-
-        if not (rules or rule or stored or any(ends) or from_signature):
-            if (names, inputs, outputs, regex) == (None,) * 4:
-                raise Error("give a rule, such as a dict from old names to new")
-            return Report(changed=False, renames=[], diagnostics=[])
-        return self._edit(lambda model: model.rename(rules + options, *ends, rule, stored))
-
-    def legalize(
-        self,
-        profile: str | None = None,
-        *,
-        max_length: int | None = None,
-        kind: Kind | Iterable[Kind] | None = None,
-        keep_interface: bool = False,
-    ) -> Report:
-        """Makes names acceptable to a target. Legal names stay, and different ones stay different.
-
-        Args:
-            profile: "c", "python", "torchscript" or "ncnn".
-            max_length: The most bytes that a name may take.
-            kind: What to legalize. The default is all but signatures.
-            keep_interface: Leave the model's inputs and outputs as they are.
+        The model's own inputs stay where they are still needed, and without `outputs` so do its
+        outputs. `types` and `signature` are as for `interface`.
         """
         options = settings(
-            profile=profile, max_length=max_length, kind=kind, keep_interface=keep_interface
+            input=in_order(inputs), output=in_order(outputs), type=types, signature=signature
         )
-        return self._edit(lambda model: model.run("legalize", options, None))
+        return self._edit(lambda model: model.run("cut", options, None))
 
     def autoname(self) -> Report:
         """Replaces serial names, such as `onnx::MatMul_636`, with readable ones."""
@@ -403,6 +349,9 @@ class Model:
         report = self._handle.run(edit)
         warn_of(report.diagnostics)
         return report
+
+    def _unchanged(self) -> Report:
+        return Report(changed=False, renames=[], diagnostics=[])
 
     def _encode(self) -> bytes:
         with self._handle.using() as model:

@@ -7,7 +7,7 @@ import warnings
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-Kind = Literal["value", "node", "graph", "dim", "tensor", "signature"]
+Kind = Literal["value", "node", "graph", "dim", "tensor", "signature", "function"]
 
 
 class Error(Exception):
@@ -110,6 +110,8 @@ class Name:
     `kind` is "graph", "function", "input", "output", "initializer", "variable", "node", "value",
     "tensor", "undefined", "dim" or "signature". A node's `type` is its operator. `shape` is None
     for an unknown rank. A `pinned` name is one that something outside the model depends on.
+    `producer` and `readers` are nodes: by name, or as in "Conv@3" if they have none. `bytes` is
+    the size of a weight.
     """
 
     name: str
@@ -121,6 +123,9 @@ class Name:
     has_default: bool
     signatures: tuple[SignatureName, ...]
     quantization: Quantization | None = None
+    producer: str | None = None
+    readers: tuple[str, ...] = ()
+    bytes: int | None = None
 
 
 @dataclass(frozen=True)
@@ -147,6 +152,44 @@ class Diff:
     added: list[Change]
     diagnostics: list[Diagnostic]
     map_saved: bool
+
+
+@dataclass(frozen=True)
+class ComparedTensor:
+    """A tensor of the first model, by its `name` and `op`, against the second model's `other`.
+
+    `max_error`, `snr_db` and `cosine` are of both whole models' runs. The `own_` figures are of the
+    layer alone, fed the first model's values. A figure is None where it would not be finite, as is
+    the signal-to-noise ratio of equal tensors. `why` is empty unless they disagree.
+    """
+
+    name: str
+    other: str
+    op: str
+    shape: tuple[int, ...]
+    quantized: bool
+    agrees: bool
+    why: str
+    max_error: float | None
+    snr_db: float | None
+    cosine: float | None
+    own_max_error: float | None
+    own_snr_db: float | None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """What `compare` found. `tensors` are in the first model's order of execution."""
+
+    first_divergence: str | None
+    tensors: list[ComparedTensor]
+    unpaired: int
+    diagnostics: list[Diagnostic]
+
+    @property
+    def agrees(self) -> bool:
+        """Whether every pair of tensors is within its tolerance."""
+        return self.first_divergence is None
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,10 @@ _ARGUMENTS = {
     "pair": "names={OLD: NEW}",
     "set-input": "inputs={N: NEW}",
     "set-output": "outputs={N: NEW}",
+    "input": "inputs=[NAME]",
+    "output": "outputs=[NAME]",
+    "axis": "axes",
+    "type": "types={NAME: TYPE}",
 }
 
 
@@ -33,13 +37,13 @@ def as_key(name: str) -> str:
 def flag_keys() -> set[str]:
     """The options that are true or false."""
     options = (each for info in _native.passes() for each in info.options)
-    return {as_key(each.name) for each in options if not each.takes}
+    return {as_key(each.name) for each in options if not each.takes} | {"interface", "strict"}
 
 
 @functools.lru_cache(maxsize=256)
 def as_python(action: str, option: str, value: str) -> str:
     """A remedy as the call or the argument to write."""
-    if (action, option) in _CALLS:
+    if (action, option) in _CALLS and not (option == "output" and value):
         return f"`{_CALLS[action, option]}`"
     if action == "opt":
         return f'`Model.run("{value}")`'

@@ -18,6 +18,7 @@
 
 #include "namekeep/api/files.h"
 #include "namekeep/api/model.h"
+#include "namekeep/api/model_set.h"
 #include "namekeep/cli/program.h"
 #include "namekeep/converters/names/map_file.h"
 #include "namekeep/converters/text/text.h"
@@ -62,8 +63,30 @@ LoadOptions Loading(const Settings& settings) {
   return options;
 }
 
-CheckOptions Checking(const Settings& profile) {
-  return {Require(Configured<ProfileChoice>(profile).Get()), kEverything};
+CheckOptions Checking(const Settings& settings) {
+  const auto request = Configured<CheckRequest>(settings);
+  return Require(WithoutGil([&] { return request.Get(kEverything); }));
+}
+
+template <typename Report>
+nb::object ByPath(const ModelSet& set, const std::vector<Report>& reports) {
+  const Results results;
+  const nb::dict all;
+  for (size_t i = 0; i < reports.size(); ++i) {
+    all[nb::cast(set.path(i))] = results.Of(reports[i]);
+  }
+  return all;
+}
+
+nb::object RunOn(Model& model, const PassRequest& pass, bool calls_python) {
+  return Reported([&] { return model.Run(pass, kAllDiagnostics); },
+                  calls_python);
+}
+
+nb::object RunOn(ModelSet& set, const PassRequest& pass, bool calls_python) {
+  return ByPath(set,
+                Require(WithoutGil([&] { return set.Run(pass, kEverything); },
+                                   calls_python)));
 }
 
 class CalledGenerator : public DefaultNameGenerator {
@@ -94,7 +117,8 @@ class CalledGenerator : public DefaultNameGenerator {
   Results results_;
 };
 
-nb::object RunPass(Model& model, const std::string& name,
+template <typename Target>
+nb::object RunPass(Target& model, const std::string& name,
                    const Settings& settings,
                    const std::optional<nb::callable>& generator) {
   const PassRequest pass = Require(PassRequest::For(name));
@@ -102,11 +126,11 @@ nb::object RunPass(Model& model, const std::string& name,
   if (generator.has_value() && pass.fix != nullptr) {
     pass.fix->generator = std::make_shared<CalledGenerator>(*generator);
   }
-  return Reported([&] { return model.Run(pass, kAllDiagnostics); },
-                  generator.has_value());
+  return RunOn(model, pass, generator.has_value());
 }
 
-nb::object RunRename(Model& model, const Settings& settings,
+template <typename Target>
+nb::object RunRename(Target& model, const Settings& settings,
                      const Positions& inputs, const Positions& outputs,
                      const std::optional<nb::callable>& rule,
                      const StoredMap* map) {
@@ -126,8 +150,7 @@ nb::object RunRename(Model& model, const Settings& settings,
                Call(*rule, std::string(name)));
          }});
   }
-  return Reported([&] { return model.Run(pass, kAllDiagnostics); },
-                  rule.has_value());
+  return RunOn(model, pass, rule.has_value());
 }
 
 void DefineLooking(nb::class_<Model>& type) {
@@ -143,35 +166,70 @@ void DefineLooking(nb::class_<Model>& type) {
     }
     return files;
   });
-  type.def("check", [](const Model& model, const Settings& profile) {
-    const CheckOptions options = Checking(profile);
-    return Results().Of(
-        WithoutGil([&] { return model.Check(options).diagnostics; }));
+  type.def("check", [](const Model& model, const Settings& settings) {
+    const CheckOptions options = Checking(settings);
+    const CheckReport report = WithoutGil([&] { return model.Check(options); });
+    Require(report.unreadable);
+    return Results().Of(report.diagnostics);
   });
-  type.def("names", [](const Model& model, bool only_interface) {
+  type.def("names", [](const Model& model, const Settings& settings) {
+    auto options = Configured<ListOptions>(settings);
+    options.with_edges = true;
     std::vector<ListedName> names;
     WithoutGil([&] {
       model.ForEachName([&](const ListedName& name) { names.push_back(name); },
-                        only_interface);
+                        options);
     });
     return Results().Of(names);
   });
-  type.def("diff", [](const Model& model, const Model& other) {
-    return Results().Of(
-        WithoutGil([&] { return model.Diff(other, kEverything); }));
+  type.def(
+      "diff", [](const Model& model, const Model& other, bool only_interface) {
+        return Results().Of(WithoutGil(
+            [&] { return model.Diff(other, kEverything, only_interface); }));
+      });
+  type.def("pair_values", [](const Model& model, const Model& other) {
+    nb::list pairs;
+    for (const PairedValue& pair :
+         WithoutGil([&] { return model.PairValues(other); })) {
+      pairs.append(nb::make_tuple(pair.first, pair.second, pair.is_proved));
+    }
+    return pairs;
   });
   type.def("last_renames", [](const Model& model) {
     return Results().Of(WithoutGil([&] { return model.LastRenames().listed; }));
   });
-  type.def("map", [](const Model& model) {
-    return Require(WithoutGil([&] { return model.Map(); }));
+}
+
+template <typename Target>
+void DefinePasses(nb::class_<Target>& type) {
+  type.def("run", RunPass<Target>, nb::arg(), nb::arg(), nb::arg().none());
+  type.def("rename", RunRename<Target>, nb::arg(), nb::arg(), nb::arg(),
+           nb::arg().none(), nb::arg().none());
+  type.def("map", [](const Target& target) {
+    return Require(WithoutGil([&] { return target.Map(); }));
+  });
+}
+
+void DefineSet(nb::class_<ModelSet> type) {
+  DefinePasses(type);
+  type.def("paths", [](const ModelSet& set) {
+    std::vector<std::string> paths;
+    while (paths.size() < set.models().size()) {
+      paths.push_back(set.path(paths.size()));
+    }
+    return paths;
+  });
+  type.def("save", [](ModelSet& set, const std::string& folder,
+                      const Settings& settings, bool dry_run) {
+    auto options = Configured<SaveOptions>(settings);
+    options.dry_run = dry_run;
+    return ByPath(
+        set, Require(WithoutGil([&] { return set.Save(folder, options); })));
   });
 }
 
 void DefineEditing(nb::class_<Model>& type) {
-  type.def("run", RunPass, nb::arg(), nb::arg(), nb::arg().none());
-  type.def("rename", RunRename, nb::arg(), nb::arg(), nb::arg(),
-           nb::arg().none(), nb::arg().none());
+  DefinePasses(type);
   type.def("run_pipeline", [](Model& model, const std::string& text) {
     const std::vector<PassRequest> passes = Require(ParsePipeline(text));
     return Reported(
@@ -208,22 +266,35 @@ void DefineWriting(nb::class_<Model>& type) {
     return WithoutGil([&] { return PrintIr(model.module()); });
   });
   // The model is used up.
-  type.def("diff_and_save_map",
-           [](Model& model, const Model& other, const Settings& settings) {
-             const auto options = Configured<SaveOptions>(settings);
+  type.def("diff_and_save",
+           [](Model& model, const Model& other, const Settings& diffing,
+              const Settings& saving) {
+             const auto what = Configured<DiffOptions>(diffing);
+             const auto where = Configured<SaveOptions>(saving);
              DiffReport report;
              Require(WithoutGil([&] {
-               return std::move(model).DiffAndSaveMap(other, options,
-                                                      kEverything, report);
+               return std::move(model).DiffAndSave(other, what, where,
+                                                   kEverything, report);
              }));
              return Results().Of(report);
            });
+  type.def("save_page", [](const Model& model, const Model& other,
+                           const std::string& comparison,
+                           const std::string& path) {
+    Require(
+        WithoutGil([&] { return model.SavePage(other, comparison, path); }));
+  });
 }
 
 void DefineFiles(nb::module_& module) {
   module.def("load", [](const std::string& path, const Settings& settings) {
     const LoadOptions options = Loading(settings);
     return Require(WithoutGil([&] { return Model::Load(path, options); }));
+  });
+  module.def("load_all", [](const std::vector<std::string>& paths,
+                            const Settings& settings) {
+    const LoadOptions options = Loading(settings);
+    return Require(WithoutGil([&] { return ModelSet::Load(paths, options); }));
   });
   module.def(
       "from_bytes", [](const nb::bytes& bytes, const Settings& settings) {
@@ -292,6 +363,7 @@ NB_MODULE(_native, module) {
   DefineLooking(model);
   DefineEditing(model);
   DefineWriting(model);
+  DefineSet({module, "ModelSet"});
   DefineMap({module, "StoredMap"});
   DefineFiles(module);
   module.def("passes", [] { return Results().Of(AllPasses()); });

@@ -74,7 +74,9 @@ nb::object Results::Of(const ListedName& name) const {
       name.has_default,
       name.signatures.has_value() ? nb::tuple(Of(*name.signatures))
                                   : nb::tuple(),
-      name.quantization.has_value() ? Of(*name.quantization) : nb::none());
+      name.quantization.has_value() ? Of(*name.quantization) : nb::none(),
+      OnlyIf(!name.producer.empty(), name.producer),
+      nb::tuple(nb::cast(name.readers)), name.data_bytes);
 }
 
 nb::object Results::Of(const Quantization& given) const {

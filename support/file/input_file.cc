@@ -126,6 +126,10 @@ void InputFile::SetAside(std::string_view part) const {
   madvise(pages, end - begin, MADV_DONTNEED);
 }
 
+void InputFile::Release() const {
+  if (mapping_ != nullptr) madvise(mapping_, bytes_.size(), MADV_DONTNEED);
+}
+
 InputFile::~InputFile() {
   all_parts_aside -= parts_aside_;
   std::free(contents_);

@@ -46,6 +46,10 @@ class InputFile {
   // weights would otherwise make all of them resident. No byte changes.
   void SetAside(std::string_view part) const;
 
+  // Takes the pages of a mapping out of this process's memory. They come back
+  // from the system's cache if they are read again.
+  void Release() const;
+
   // For those who keep many files. The bytes stay.
   void CloseDescriptor() { descriptor_ = Descriptor(); }
 

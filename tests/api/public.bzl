@@ -5,7 +5,7 @@ docs/library.md, only for what is worth that.
 """
 
 PUBLIC_TARGETS = {
-    "//api:api": ["files.h", "json.h", "model.h", "options.h", "passes.h", "reports.h", "requests.h"],
+    "//api:api": ["files.h", "json.h", "model.h", "model_set.h", "options.h", "passes.h", "reports.h", "requests.h"],
     "//cli:install": [],
     "//cli:namekeep": [],
     "//cli:tarball": [],
@@ -47,12 +47,13 @@ PUBLIC_TARGETS = {
     "//lowering:nn_to_canon": ["nn_to_canon.h"],
     "//lowering:tfl_to_nn": ["tfl_to_nn.h"],
     "//lowering:tfl_to_onnx": ["tfl_to_onnx.h"],
-    "//matching:diff": ["diff.h"],
+    "//matching:diff": ["diff.h", "interfaces.h"],
     "//matching:restore": ["restore.h"],
     "//passes:anonymize": ["anonymize.h"],
     "//passes:autoname": ["autoname.h"],
     "//passes:dead_code": ["dead_code.h"],
     "//passes:identity_elimination": ["identity_elimination.h"],
+    "//passes:interface": ["cut.h", "interface.h"],
     "//passes:legalize": ["legalize.h"],
     "//passes:name_check": ["name_check.h"],
     "//passes:name_fix": ["name_fix.h"],

@@ -14,6 +14,7 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 from onnxruntime import quantization
+from onnxruntime.quantization.CalTableFlatBuffers.TrtTable import TrtTable
 
 # The second layer's node and result share a name, as many exporters have it.
 LAYERS = [("/fc1/MatMul", "17"), ("fc2", "fc2"), ("n3", "val_3"), ("/head/MatMul", "logits:0")]
@@ -62,12 +63,18 @@ class Samples(quantization.CalibrationDataReader):
 
 
 def calibrate(model):
-    """Writes calibration.json and calibration.cache beside the model."""
+    """Writes calibration.json, .cache and .flatbuffers beside the model."""
     calibrator = quantization.create_calibrator(
         model, augmented_model_path=str(model.with_suffix(".augmented.onnx"))
     )
     calibrator.collect_data(Samples(onnx.load(model).graph.input[0].name))
     quantization.write_calibration_table(calibrator.compute_data(), str(model.parent))
+
+
+def flat_entries(data):
+    table = TrtTable.GetRootAs(data)
+    entries = map(table.Dict, range(table.DictLength()))
+    return sorted((each.Key(), each.Value()) for each in entries)
 
 
 def failures(namekeep, command, old, new):
@@ -79,17 +86,19 @@ def failures(namekeep, command, old, new):
 
     def remapped(name):
         call("remap", old / name, "--map", name_map, "-o", new / "remapped")
-        return (new / "remapped").read_text()
+        return (new / "remapped").read_bytes()
 
-    for excluded in (remapped("exclude.txt").splitlines(), json.loads(remapped("exclude.json"))):
+    lines = remapped("exclude.txt").decode().splitlines()
+    for excluded in (lines, json.loads(remapped("exclude.json"))):
         if layers_left_in_float(new / "model.onnx", excluded) != [1, 2]:
             yield f"{excluded} excludes other nodes"
     calibrate(new / "model.onnx")
     for name, parse in [
         ("calibration.json", json.loads),
         ("calibration.cache", lambda text: sorted(text.splitlines())),
+        ("calibration.flatbuffers", flat_entries),
     ]:
-        if parse(remapped(name)) != parse((new / name).read_text()):
+        if parse(remapped(name)) != parse((new / name).read_bytes()):
             yield f"the remapped {name} is not what calibrating the renamed model gives"
 
 

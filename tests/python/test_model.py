@@ -138,6 +138,7 @@ def test_lists_names():
         False,
         False,
         (namekeep.SignatureName("serve", "input", "image"),),
+        readers=("MUL@0",),
     )
     assert names_of(namekeep.load("model.onnx"), "node") == ["/fc/Mul", "neg"]
 

@@ -11,6 +11,7 @@
 #include "namekeep/converters/onnx/fields.h"
 #include "namekeep/dialects/onnx.h"
 #include "namekeep/ir/escape.h"
+#include "namekeep/support/status_macros.h"
 #include "namekeep/support/wire/encode.h"
 #include "namekeep/support/wire/field.h"
 
@@ -28,28 +29,6 @@ size_t BytesPerListedInteger(ElementType type) {
 using wire::AppendLittleEndian;
 using wire::Packed;
 
-absl::StatusOr<std::string_view> ReadExternal(const ExternalData& data,
-                                              uint64_t least_length,
-                                              const file::ModelOrigin& origin,
-                                              std::string& storage) {
-  const auto fail = [&](std::string_view what, std::string_view text) {
-    return absl::OutOfRangeError(absl::StrCat("external data file ",
-                                              Quote(data.location), " has no ",
-                                              what, " ", Quote(text)));
-  };
-  file::ExternalRange range;
-  range.location = data.location;
-  range.least_length = least_length;
-  if (!data.offset.empty() && !absl::SimpleAtoi(data.offset, &range.offset)) {
-    return fail("offset", data.offset);
-  }
-  if (!data.length.empty() &&
-      !absl::SimpleAtoi(data.length, &range.length.emplace())) {
-    return fail("length", data.length);
-  }
-  return origin.external_data->Read(origin.folder, range, storage);
-}
-
 // 0 where that cannot be told.
 uint64_t BytesNeededBy(absl::Span<const std::string_view> tensor) {
   auto bits = static_cast<uint64_t>(ElementBits(dialects::OnnxElementType(
@@ -63,7 +42,7 @@ uint64_t BytesNeededBy(absl::Span<const std::string_view> tensor) {
       bits = size != 0 && bits <= UINT64_MAX / size ? bits * size : 0;
     });
   }
-  return bits / 8;
+  return bits / 8 + (bits % 8 != 0 ? 1 : 0);
 }
 
 void ReadLists(absl::Span<const std::string_view> tensor,
@@ -123,12 +102,34 @@ std::optional<ExternalData> FindExternalData(
   return is_external ? std::optional(data) : std::nullopt;
 }
 
+absl::StatusOr<file::ExternalRange> RangeOf(
+    const ExternalData& data, absl::Span<const std::string_view> tensor) {
+  const auto fail = [&](std::string_view what, std::string_view text) {
+    return absl::OutOfRangeError(absl::StrCat("external data file ",
+                                              Quote(data.location), " has no ",
+                                              what, " ", Quote(text)));
+  };
+  file::ExternalRange range;
+  range.location = data.location;
+  range.least_length = BytesNeededBy(tensor);
+  if (!data.offset.empty() && !absl::SimpleAtoi(data.offset, &range.offset)) {
+    return fail("offset", data.offset);
+  }
+  if (!data.length.empty() &&
+      !absl::SimpleAtoi(data.length, &range.length.emplace())) {
+    return fail("length", data.length);
+  }
+  return range;
+}
+
 absl::StatusOr<std::string_view> DecodeTensorData(
     absl::Span<const std::string_view> tensor, const file::ModelOrigin& origin,
     std::string& storage) {
   storage.clear();
   if (const std::optional<ExternalData> external = FindExternalData(tensor)) {
-    return ReadExternal(*external, BytesNeededBy(tensor), origin, storage);
+    NK_ASSIGN_OR_RETURN(const file::ExternalRange range,
+                        RangeOf(*external, tensor));
+    return origin.external_data->Read(origin.folder, range, storage);
   }
   ReadLists(tensor, storage);
   return storage;

@@ -23,6 +23,9 @@ struct ExternalData {
 std::optional<ExternalData> FindExternalData(
     absl::Span<const std::string_view> tensor);
 
+absl::StatusOr<file::ExternalRange> RangeOf(
+    const ExternalData& data, absl::Span<const std::string_view> tensor);
+
 // As Module::TensorBytes, from the lists of numbers or strings, or from a side
 // file.
 absl::StatusOr<std::string_view> DecodeTensorData(

@@ -32,10 +32,11 @@ uint64_t IrVersionFor(int64_t opset) {
 
 }  // namespace
 
-ModelWriter::ModelWriter(const Module& module)
+ModelWriter::ModelWriter(const Module& module, DataPlaces moved)
     : module_(module),
       source_(OnnxSource::Of(module) != nullptr ? *OnnxSource::Of(module)
-                                                : no_source_) {}
+                                                : no_source_),
+      moved_(std::move(moved)) {}
 
 bool ModelWriter::IsUnedited() const {
   return &source_ != &no_source_ && module_.revision() == source_.revision;
@@ -116,11 +117,19 @@ void ModelWriter::EmitModel() {
     EmitGraph(main, ModelProto::kGraph, nullptr);
   }
   const auto dialects = module_.dialects(main);
+  const auto emit_opset = [&](size_t i, const Field*) {
+    EmitOpset(ModelProto::kOpsetImport, dialects[i]);
+  };
+  bool drops_training = false;
+  for (const GraphId graph : module_.graph_ids()) {
+    drops_training |= module_.is_erased(graph) &&
+                      module_.role(graph) == GraphRole::kAuxiliary;
+  }
   Rewrite({{&source_.contents, 1}},
           {FieldPlan::ListIf(DialectsChanged(main), ModelProto::kOpsetImport,
-                             dialects.size(), [&](size_t i, const Field*) {
-                               EmitOpset(ModelProto::kOpsetImport, dialects[i]);
-                             })});
+                             dialects.size(), emit_opset),
+           FieldPlan::ListIf(drops_training, ModelProto::kTrainingInfo, 0,
+                             [](size_t, const Field*) {})});
 }
 
 bool ModelWriter::DialectsChanged(GraphId root) const {
@@ -212,6 +221,7 @@ void ModelWriter::EmitSite(const Site& site, const Field& field) {
 // `field` holds a graph or a tensor, or one of its parts.
 void ModelWriter::EmitPart(const Site& site, const Field& field) {
   const bool is_graph = site.kind == Site::kGraph;
+  if (is_graph && module_.is_erased(GraphId(site.id))) return;
   const wire::Parts& parts = is_graph ? source_.graphs[GraphId(site.id)]
                                       : source_.tensors[TensorId(site.id)];
   Part part;

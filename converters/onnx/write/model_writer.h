@@ -14,6 +14,7 @@
 #include "absl/types/span.h"
 #include "namekeep/converters/onnx/fields.h"
 #include "namekeep/converters/onnx/read/source.h"
+#include "namekeep/converters/onnx/write/kept_data.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/support/wire/emitter.h"
 #include "namekeep/support/wire/field.h"
@@ -27,7 +28,7 @@ namespace namekeep::onnx_format {
 class ModelWriter {
  public:
   // The module must not change while the writer lives.
-  explicit ModelWriter(const Module& module);
+  explicit ModelWriter(const Module& module, DataPlaces moved = {});
 
   // Finds every reason to refuse, before a byte is written.
   absl::Status Prepare();
@@ -37,6 +38,9 @@ class ModelWriter {
     return with_text_.empty() ? out_.size() : with_text_.size();
   }
   void Write(wire::Sink sink);
+
+  // Where external data is to be shed: the source's tensors that are written.
+  absl::Span<const TensorId> kept_tensors() const { return kept_tensors_; }
 
  private:
   using Field = wire::Field;
@@ -101,6 +105,9 @@ class ModelWriter {
   AttributeType EmitTensors(absl::Span<const TensorId> tensors, bool is_list);
   void EmitType(TypeId id, uint32_t tag, int depth = 0);
   void EmitShape(const std::vector<Dim>& shape);
+  void EmitDim(const Dim& dim);
+  bool EmitWithNewDims(TypeId id, TypeId as_read, const Field* place);
+  void EmitDataPlace(const DataPlace& place);
   void EmitTensor(TensorId id, std::string_view name, uint32_t tag,
                   const Field* place, Part part = std::nullopt);
   void EmitSparseFields(TensorId id, std::string_view name, Message source);
@@ -115,6 +122,8 @@ class ModelWriter {
   const TextEdits& edits_ = module_.text_edits();
   std::vector<std::string_view> spellings_;  // Of the kRespelled sites.
   std::string with_text_;  // The whole model, if text was put back.
+  DataPlaces moved_;
+  std::vector<TensorId> kept_tensors_;
   wire::Emitter out_;
   absl::Status status_;
   std::vector<Site> sites_;  // Those at which something may have changed.

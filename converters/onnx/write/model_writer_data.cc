@@ -153,15 +153,72 @@ void ModelWriter::EmitType(TypeId id, uint32_t tag, int depth) {
 void ModelWriter::EmitShape(const std::vector<Dim>& shape) {
   out_.Message(TensorTypeProto::kShape, nullptr, [&] {
     for (const Dim& dim : shape) {
-      out_.Message(ShapeProto::kDim, nullptr, [&] {
-        if (dim.size.has_value()) {
-          out_.Varint(DimProto::kValue, static_cast<uint64_t>(*dim.size));
-        } else if (dim.symbol.valid()) {
-          out_.Bytes(DimProto::kParam, module_.name(dim.symbol));
-        }
-      });
+      out_.Message(ShapeProto::kDim, nullptr, [&] { EmitDim(dim); });
     }
   });
+}
+
+void ModelWriter::EmitDim(const Dim& dim) {
+  if (dim.size.has_value()) {
+    out_.Varint(DimProto::kValue, static_cast<uint64_t>(*dim.size));
+  } else if (dim.symbol.valid()) {
+    out_.Bytes(DimProto::kParam, module_.name(dim.symbol));
+  }
+}
+
+// Where only dimensions differ from the file's type at `place`, all else of
+// that stays, such as denotations. Returns false otherwise.
+bool ModelWriter::EmitWithNewDims(TypeId id, TypeId as_read,
+                                  const Field* place) {
+  if (place == nullptr || !as_read.valid()) return false;
+  const Type& type = module_.type_info(id);
+  const Type& old = module_.type_info(as_read);
+  const Field tensor = wire::LastField({place->payload}, TypeProto::kTensor);
+  const Field shape =
+      wire::LastField({tensor.payload}, TensorTypeProto::kShape);
+  if (type.kind != TypeKind::kTensor || old.kind != type.kind ||
+      old.element != type.element || !type.shape.has_value() ||
+      shape.tag == 0 ||
+      wire::LastField({tensor.payload}, TensorTypeProto::kElementType).tag ==
+          0 ||
+      wire::PartsOf({shape.payload}, ShapeProto::kDim).size() !=
+          type.shape->size()) {
+    return false;
+  }
+  // Emits `field`, with `count` items in place of those of `tag` inside it.
+  const auto edit = [&](const Field& field, uint32_t tag, size_t count,
+                        FieldPlan::EmitItem emit) {
+    out_.Message(field.tag, &field, [&] {
+      Rewrite({{&field.payload, 1}}, {FieldPlan::List(tag, count, emit)});
+    });
+  };
+  const auto emit_dim = [&](size_t i, const Field* dim) {
+    out_.Message(ShapeProto::kDim, dim, [&] {
+      EmitDim((*type.shape)[i]);
+      for (const Field& field : wire::Fields(dim->payload)) {
+        if (field.tag != DimProto::kValue && field.tag != DimProto::kParam) {
+          Keep(field);
+        }
+      }
+    });
+  };
+  edit(*place, TypeProto::kTensor, 1, [&](size_t, const Field*) {
+    edit(tensor, TensorTypeProto::kShape, 1, [&](size_t, const Field*) {
+      edit(shape, ShapeProto::kDim, type.shape->size(), emit_dim);
+    });
+  });
+  return true;
+}
+
+void ModelWriter::EmitDataPlace(const DataPlace& place) {
+  for (const auto& entry : {std::pair("location", place.location),
+                            std::pair("offset", absl::StrCat(place.offset)),
+                            std::pair("length", absl::StrCat(place.length))}) {
+    out_.Message(TensorProto::kExternalData, nullptr, [&] {
+      out_.Bytes(EntryProto::kKey, entry.first);
+      out_.Bytes(EntryProto::kValue, entry.second);
+    });
+  }
 }
 
 // A sparse tensor goes by the name of its values.
@@ -182,7 +239,14 @@ void ModelWriter::EmitTensor(TensorId id, std::string_view name, uint32_t tag,
     } else if (is_new) {
       EmitNewDenseTensor(id, name);
     } else {
-      Rewrite(source, {FieldPlan::Text(TensorProto::kName, name)});
+      if (edits_.sheds_external_data) kept_tensors_.push_back(id);
+      const auto moved = moved_.find(id);
+      Rewrite(source, {FieldPlan::Text(TensorProto::kName, name),
+                       FieldPlan::ListIf(moved != moved_.end(),
+                                         TensorProto::kExternalData, 1,
+                                         [&](size_t, const Field*) {
+                                           EmitDataPlace(moved->second);
+                                         })});
     }
   });
 }

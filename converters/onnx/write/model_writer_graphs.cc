@@ -186,8 +186,12 @@ bool ModelWriter::NeedsNewType(const ValueInfo& info) const {
 
 void ModelWriter::EmitValueInfo(const ValueInfo& info, uint32_t tag,
                                 const Field* place) {
-  const auto emit_type = [&](size_t, const Field*) {
-    EmitType(module_.type(info.value), ValueInfoProto::kType);
+  const auto emit_type = [&](size_t, const Field* old) {
+    const TypeId type = module_.type(info.value);
+    if (info.as_read == nullptr ||
+        !EmitWithNewDims(type, info.as_read->type, old)) {
+      EmitType(type, ValueInfoProto::kType);
+    }
   };
   const std::string_view source =
       source_.At(info.as_read != nullptr ? info.as_read->extent : Extent());

@@ -190,7 +190,7 @@ bool NewValueNamesAreUnique(const Module& module, const OnnxSource& source) {
   IdVector<NameId, Holders> holders(module.names().size());
   for (const ValueId value : module.value_ids()) {
     const NameId name = module.name_id(value);
-    const bool is_renamed = name != source.value_names[value];
+    const bool is_renamed = name != source.value_names.GetOrDefault(value);
     if (!name.valid()) {
       if (is_renamed) return false;
       continue;

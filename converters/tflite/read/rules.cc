@@ -14,6 +14,8 @@ NamingRules TfliteRules(Flavour flavour) {
   rules.format = flavour == Flavour::kCircle ? "circle" : "tflite";
   rules.value_names_expected = true;
   rules.nodes_have_names = false;
+  rules.dims_have_names = false;
+  rules.has_signatures = true;
   rules.links_by_name = false;
   rules.pinning_prefix = "VALIDATION:";
   rules.why_pinned =

@@ -50,6 +50,7 @@ struct TfliteSource final : file::SourceWithData {
   uint64_t structure_revision = 0;  // The module's, when it had just been read.
   IdVector<TensorId, uint32_t> tensor_tables;
   IdVector<ValueId, uint32_t> value_tables;
+  IdVector<ValueId, uint32_t> value_numbers;  // Of its tensor, in its subgraph.
   ExternalBuffers external_buffers;
 };
 

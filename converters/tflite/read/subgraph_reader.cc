@@ -115,6 +115,7 @@ void SubgraphReader::Define(uint32_t tensor, ValueId value) {
   Definitions& definitions = definitions_[tensor];
   definitions.latest = value;
   source_.value_tables.Grow(value) = tensors_[tensor].position();
+  source_.value_numbers.Grow(value) = tensor;
   if (definitions.first.valid()) {
     module_.Tie(definitions.first, value);
     module_.SetType(value, module_.type(definitions.first));

@@ -15,6 +15,7 @@
 #include "namekeep/converters/tflite/layout/footprint.h"
 #include "namekeep/converters/tflite/layout/layout.h"
 #include "namekeep/converters/tflite/layout/zip_archive.h"
+#include "namekeep/converters/tflite/read/model_reader.h"
 #include "namekeep/converters/tflite/read/source.h"
 #include "namekeep/converters/tflite/schema/table.h"
 #include "namekeep/converters/tflite/write/front_tables.h"
@@ -22,6 +23,8 @@
 #include "namekeep/converters/tflite/write/name_placement.h"
 #include "namekeep/converters/tflite/write/patch.h"
 #include "namekeep/converters/tflite/write/relocation.h"
+#include "namekeep/converters/tflite/write/restructure.h"
+#include "namekeep/converters/tflite/write/structure_edits.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/locator.h"
@@ -40,15 +43,9 @@ namespace {
 // Beyond the ids of names, and the invalid id of the unnamed.
 constexpr uint32_t kDescriptionIdentity = UINT32_MAX - 1;
 
-absl::Status CheckOnlyNamesChanged(const Module& module,
-                                   const TfliteSource& source) {
-  if (module.structure_revision() != source.structure_revision) {
-    return absl::FailedPreconditionError(
-        "more than names was edited, and only names can be patched into the "
-        "file");
-  }
+absl::Status CheckNames(const Module& module) {
   for (const NodeId node : module.node_ids()) {
-    if (!module.name_id(node).valid()) continue;
+    if (module.is_erased(node) || !module.name_id(node).valid()) continue;
     return absl::FailedPreconditionError(absl::StrCat(
         Locator(module).Describe(node), ": an operator cannot have a name"));
   }
@@ -201,18 +198,12 @@ std::optional<Layout> WithZipEdited(const Layout& layout,
   return edited;
 }
 
-}  // namespace
-
-absl::StatusOr<Patch> PlanPatch(const Module& module, uint64_t max_bytes) {
-  const TfliteSource* source = TfliteSource::Of(module);
-  if (source == nullptr) {
-    return absl::FailedPreconditionError(
-        "the module was not read from such a file");
-  }
-  NK_RETURN_IF_ERROR(CheckOnlyNamesChanged(module, *source));
+absl::StatusOr<Patch> PatchNames(const Module& module,
+                                 const TfliteSource& source,
+                                 uint64_t max_bytes) {
   const TextEdits& edits = module.text_edits();
-  const std::optional<Layout> edited = WithZipEdited(source->layout, edits);
-  const Layout& layout = edited.has_value() ? *edited : source->layout;
+  const std::optional<Layout> edited = WithZipEdited(source.layout, edits);
+  const Layout& layout = edited.has_value() ? *edited : source.layout;
   if (std::any_of(layout.outside.begin(), layout.outside.end(),
                   [&](const OutsideData& data) {
                     return data.extent.end > layout.file.size();
@@ -220,7 +211,7 @@ absl::StatusOr<Patch> PlanPatch(const Module& module, uint64_t max_bytes) {
     return absl::FailedPreconditionError(
         "the appended zip overlaps the model's data");
   }
-  if (layout.file.size() < source->layout.file.size()) {
+  if (layout.file.size() < source.layout.file.size()) {
     // An annex of names may stand between the two, and may go.
     const uint64_t floor = layout.survey.end_without_names;
     const absl::StatusOr<std::optional<ZipArchive>> earlier =
@@ -236,6 +227,46 @@ absl::StatusOr<Patch> PlanPatch(const Module& module, uint64_t max_bytes) {
     NK_ASSIGN_OR_RETURN(patch, PatchPlanner(layout, *wanted).Run(max_bytes));
   }
   NK_RETURN_IF_ERROR(PatchLabels(layout, edits, patch));
+  return patch;
+}
+
+}  // namespace
+
+absl::StatusOr<Patch> PlanPatch(const Module& module, uint64_t max_bytes,
+                                std::vector<Diagnostic>* warnings) {
+  const TfliteSource* source = TfliteSource::Of(module);
+  if (source == nullptr) {
+    return absl::FailedPreconditionError(
+        "the module was not read from such a file");
+  }
+  if (module.structure_revision() == source->structure_revision) {
+    NK_RETURN_IF_ERROR(CheckNames(module));
+    return PatchNames(module, *source, max_bytes);
+  }
+  // The same bytes give the same ids.
+  const auto before = std::make_shared<Module>();
+  NK_ASSIGN_OR_RETURN(
+      *before, ReadModel({"", source->layout.file, source->origin.file}));
+  NK_RETURN_IF_ERROR(CheckStructureEdits(module, *before));
+  NK_RETURN_IF_ERROR(CheckNames(module));
+  NK_ASSIGN_OR_RETURN(Patch patch, PatchNames(module, *source, max_bytes));
+  std::vector<Diagnostic> unheard;
+  PatchEndMetadata(module, *before, patch,
+                   warnings != nullptr ? *warnings : unheard);
+  if (!patch.empty()) {
+    // Both at once are rare enough to hold the file in memory for.
+    std::string bytes;
+    patch.Write([&](std::string_view piece) { bytes += piece; });
+    const size_t value_count = before->value_ids().size();
+    NK_ASSIGN_OR_RETURN(*before, ReadModel(file::HoldModel(std::move(bytes))));
+    if (before->value_ids().size() != value_count) {
+      return absl::FailedPreconditionError(
+          "the metadata overlaps the model's tables");
+    }
+    NK_RETURN_IF_ERROR(CheckStructureEdits(module, *before));
+  }
+  NK_ASSIGN_OR_RETURN(patch, Restructure(module, *before));
+  patch.Hold(before);
   return patch;
 }
 

@@ -6,14 +6,17 @@
 #include "absl/status/statusor.h"
 #include "namekeep/converters/tflite/schema/fields.h"
 #include "namekeep/converters/tflite/write/patch.h"
+#include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/module.h"
 
 namespace namekeep::tflite_format {
 
-// The patch that gives the module's file the module's names. Fails if anything
-// else was edited, or if the patch would not be safe. Tests lower `max_bytes`.
+// The patch that makes the module of its file. Fails for edits that
+// CheckStructureEdits refuses, or if the patch would not be safe. Tests lower
+// `max_bytes`.
 absl::StatusOr<Patch> PlanPatch(const Module& module,
-                                uint64_t max_bytes = kMaxFlatBufferBytes);
+                                uint64_t max_bytes = kMaxFlatBufferBytes,
+                                std::vector<Diagnostic>* warnings = nullptr);
 
 }  // namespace namekeep::tflite_format
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -38,6 +39,11 @@ class Patch {
   // Puts `bytes` behind all else.
   void Append(std::string bytes) { tail_ = std::move(bytes); }
 
+  bool empty() const { return changes_.empty() && tail_.empty(); }
+
+  // Keeps the file's owner alive.
+  void Hold(std::shared_ptr<const void> owner) { owner_ = std::move(owner); }
+
   void Write(absl::FunctionRef<void(std::string_view)> sink);
 
  private:
@@ -51,6 +57,7 @@ class Patch {
   };
 
   std::string_view file_;
+  std::shared_ptr<const void> owner_;
   std::string bytes_;
   std::string tail_;
   internal::LargeVector<Change> changes_;

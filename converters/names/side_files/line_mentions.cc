@@ -1,4 +1,4 @@
-#include "namekeep/converters/names/line_mentions.h"
+#include "namekeep/converters/names/side_files/line_mentions.h"
 
 #include <algorithm>
 #include <cstddef>

@@ -1,10 +1,10 @@
-#ifndef NAMEKEEP_CONVERTERS_NAMES_JSON_MENTIONS_H_
-#define NAMEKEEP_CONVERTERS_NAMES_JSON_MENTIONS_H_
+#ifndef NAMEKEEP_CONVERTERS_NAMES_SIDE_FILES_JSON_MENTIONS_H_
+#define NAMEKEEP_CONVERTERS_NAMES_SIDE_FILES_JSON_MENTIONS_H_
 
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "namekeep/converters/names/mentions.h"
+#include "namekeep/converters/names/side_files/mentions.h"
 
 namespace namekeep::name_files {
 
@@ -14,4 +14,4 @@ absl::StatusOr<Mentions> FindJsonMentions(std::string_view text,
 
 }  // namespace namekeep::name_files
 
-#endif  // NAMEKEEP_CONVERTERS_NAMES_JSON_MENTIONS_H_
+#endif  // NAMEKEEP_CONVERTERS_NAMES_SIDE_FILES_JSON_MENTIONS_H_

@@ -1,4 +1,4 @@
-#include "namekeep/converters/names/name_outcomes.h"
+#include "namekeep/converters/names/side_files/name_outcomes.h"
 
 #include <algorithm>
 #include <optional>

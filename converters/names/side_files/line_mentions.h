@@ -1,11 +1,11 @@
-#ifndef NAMEKEEP_CONVERTERS_NAMES_LINE_MENTIONS_H_
-#define NAMEKEEP_CONVERTERS_NAMES_LINE_MENTIONS_H_
+#ifndef NAMEKEEP_CONVERTERS_NAMES_SIDE_FILES_LINE_MENTIONS_H_
+#define NAMEKEEP_CONVERTERS_NAMES_SIDE_FILES_LINE_MENTIONS_H_
 
 #include <string_view>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
-#include "namekeep/converters/names/mentions.h"
+#include "namekeep/converters/names/side_files/mentions.h"
 
 namespace namekeep::name_files {
 
@@ -17,4 +17,4 @@ absl::StatusOr<Mentions> FindLineMentions(
 
 }  // namespace namekeep::name_files
 
-#endif  // NAMEKEEP_CONVERTERS_NAMES_LINE_MENTIONS_H_
+#endif  // NAMEKEEP_CONVERTERS_NAMES_SIDE_FILES_LINE_MENTIONS_H_

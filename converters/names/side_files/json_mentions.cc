@@ -1,4 +1,4 @@
-#include "namekeep/converters/names/json_mentions.h"
+#include "namekeep/converters/names/side_files/json_mentions.h"
 
 #include <cstddef>
 #include <optional>
@@ -131,7 +131,8 @@ absl::StatusOr<Mentions> FindJsonMentions(std::string_view text,
         "this JSON is neither AIMET encodings, nor an onnxruntime calibration "
         "table, nor a list of names; "
         "if its outermost keys are the names, use " +
-        CiteOption("format", "onnxruntime"));
+        CiteOption("format", "onnxruntime") + ", and for a list at some key " +
+        CiteOption("key", "KEY"));
   }
   if (format.empty()) format = is_aimet ? kAimet : kOnnxRuntime;
   return Finder(text).Find(format, outline.has_class);

@@ -1,0 +1,284 @@
+#include "namekeep/converters/names/remap.h"
+
+#include <algorithm>
+#include <deque>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "absl/types/span.h"
+#include "namekeep/converters/names/side_files/name_outcomes.h"
+#include "namekeep/converters/names/side_files/side_file.h"
+#include "namekeep/ir/escape.h"
+#include "namekeep/ir/remedy.h"
+#include "namekeep/support/status_macros.h"
+#include "namekeep/support/text/text_file.h"
+
+namespace namekeep {
+namespace {
+
+using name_files::Mention;
+using name_files::NameOutcome;
+using name_files::NameOutcomes;
+
+class Remapper {
+ public:
+  Remapper(const StoredMap& map, const NameOutcomes& outcomes,
+           const name_files::SideFile& file)
+      : map_(map), outcomes_(outcomes), file_(file) {}
+
+  absl::StatusOr<RemapResult> Run(const RemapOptions& options) && {
+    list_kind_ = options.kind.has_value() ? options.kind : InferListKind();
+    std::vector<std::string> new_names;
+    for (const Mention& mention : mentions_) {
+      NK_ASSIGN_OR_RETURN(
+          const NameOutcome outcome,
+          mention.is_pattern ? OutcomeOfPattern(mention) : OutcomeOf(mention));
+      const bool changes = outcome.kind == NameOutcome::kChanges;
+      NK_RETURN_IF_ERROR(
+          Claim(mention, changes ? outcome.new_name : mention.name));
+      new_names.emplace_back(changes ? outcome.new_name : "");
+      if (changes) {
+        result_.renames.push_back(
+            {mention.line, mention.name, new_names.back()});
+      } else {
+        Leave(mention, outcome);
+      }
+    }
+    NK_ASSIGN_OR_RETURN(result_.bytes, file_.With(new_names));
+    NK_RETURN_IF_ERROR(CheckThatMapFits());
+    if (options.keys.empty()) {
+      NK_RETURN_IF_ERROR(CheckThatModelIsEvident(new_names));
+    }
+    if (options.strict) NK_RETURN_IF_ERROR(CheckThatAllIsPlaced());
+    result_.format = file_.mentions().format;
+    return std::move(result_);
+  }
+
+ private:
+  bool IsKnown(HolderKind kind, const Mention& mention) const {
+    return outcomes_.Of(kind, mention.name).kind != NameOutcome::kUnknown;
+  }
+
+  // By the names that only values have, or only nodes.
+  std::optional<HolderKind> InferListKind() const {
+    bool has_values = false;
+    bool has_nodes = false;
+    for (const Mention& mention : mentions_) {
+      const bool is_value = IsKnown(HolderKind::kValue, mention);
+      const bool is_node = IsKnown(HolderKind::kNode, mention);
+      has_values |= is_value && !is_node;
+      has_nodes |= is_node && !is_value;
+    }
+    if (has_values == has_nodes) return std::nullopt;
+    return has_values ? HolderKind::kValue : HolderKind::kNode;
+  }
+
+  absl::StatusOr<NameOutcome> OutcomeOf(const Mention& mention) {
+    if (const auto kind =
+            mention.kind.has_value() ? mention.kind : list_kind_) {
+      return outcomes_.Of(*kind, mention.name);
+    }
+    const NameOutcome value = outcomes_.Of(HolderKind::kValue, mention.name);
+    const NameOutcome node = outcomes_.Of(HolderKind::kNode, mention.name);
+    if (node.kind == NameOutcome::kUnknown ||
+        (node.kind == value.kind && node.new_name == value.new_name)) {
+      return value;
+    }
+    if (value.kind == NameOutcome::kUnknown) return node;
+    const std::string both =
+        Quote(mention.name) + " is the name of a value and of a node";
+    const bool renames_nodes = outcomes_.RenamesAny(HolderKind::kNode);
+    if (renames_nodes == outcomes_.RenamesAny(HolderKind::kValue)) {
+      return file::ErrorAt(
+          mention.line, both +
+                            ", which the map treats differently; say which the "
+                            "list holds, with " +
+                            CiteOption("kind", "value") + " or " +
+                            CiteOption("kind", "node"));
+    }
+    if (!std::exchange(has_assumed_kind_, true)) {
+      Warn(mention, "assumed-kind",
+           absl::StrCat(both, "; took the list for one of ",
+                        renames_nodes ? "nodes" : "values",
+                        ", since the map renames only those (see ",
+                        CiteOption("kind"), ")"));
+    }
+    return renames_nodes ? node : value;
+  }
+
+  // The names of all layers must still fit one pattern.
+  absl::StatusOr<NameOutcome> OutcomeOfPattern(const Mention& mention) {
+    std::vector<std::pair<int, std::string_view>> layers;
+    for (int layer = 0; layer < name_files::kMaxLayers; ++layer) {
+      const NameOutcome outcome = outcomes_.Of(
+          HolderKind::kValue, name_files::NameOfLayer(mention.name, layer));
+      if (outcome.kind == NameOutcome::kSplits) return outcome;
+      if (outcome.kind != NameOutcome::kUnknown) {
+        layers.emplace_back(layer, outcome.new_name);
+      }
+    }
+    if (layers.empty()) return NameOutcome();
+    const auto fits = [&](std::string_view pattern) {
+      return std::all_of(layers.begin(), layers.end(), [&](const auto& each) {
+        return name_files::NameOfLayer(pattern, each.first) == each.second;
+      });
+    };
+    if (fits(mention.name)) {
+      return NameOutcome{NameOutcome::kStays, mention.name};
+    }
+    const auto& [layer, name] = layers.back();
+    const std::string number = absl::StrCat(layer);
+    for (size_t at = name.rfind(number); at != std::string_view::npos;
+         at = at > 0 ? name.rfind(number, at - 1) : std::string_view::npos) {
+      std::string pattern = std::string(name).replace(at, number.size(), "%d");
+      if (!fits(pattern) ||
+          std::count(pattern.begin(), pattern.end(), '%') > 1) {
+        continue;
+      }
+      return NameOutcome{NameOutcome::kChanges,
+                         patterns_.emplace_back(std::move(pattern))};
+    }
+    return file::ErrorAt(
+        mention.line,
+        absl::StrCat(
+            "the new names of ", Quote(mention.name),
+            " fit no one pattern: those of its first and last layers are ",
+            Quote(layers.front().second), " and ", Quote(name)));
+  }
+
+  // A reader of the table would silently keep only one of two such entries.
+  absl::Status Claim(const Mention& mention, std::string_view name) {
+    if (mention.table == 0) return absl::OkStatus();
+    const Mention& first =
+        *claims_.try_emplace(std::pair(mention.table, name), &mention)
+             .first->second;
+    if (first.name == mention.name) return absl::OkStatus();
+    return file::ErrorAt(
+        mention.line, absl::StrCat("the entries ", Quote(first.name), " (line ",
+                                   first.line, ") and ", Quote(mention.name),
+                                   " would both be called ", Quote(name)));
+  }
+
+  void Leave(const Mention& mention, NameOutcome outcome) {
+    if (outcome.kind == NameOutcome::kStays) {
+      ++result_.unchanged;
+      return;
+    }
+    std::string why = " is not in the map";
+    if (outcome.kind == NameOutcome::kSplits) {
+      why = " had several holders, which the map tells apart";
+    } else if (outcomes_.Knows(mention.name)) {
+      why = " is in the map only as another kind of name (see " +
+            CiteOption("kind") + ")";
+    } else if (outcomes_.IsNewName(mention.name)) {
+      why = " is not in the map, except as a new name";
+    }
+    Warn(mention, "not-placed",
+         absl::StrCat(Quote(mention.name), why, "; left as it is"));
+  }
+
+  void Warn(const Mention& mention, std::string_view code,
+            std::string_view what) {
+    Diagnostic& warning = result_.diagnostics.emplace_back();
+    warning.severity = Severity::kWarning;
+    warning.code = code;
+    warning.name = mention.name;
+    warning.message = absl::StrCat(PlaceOf(mention), what);
+  }
+
+  absl::Status CheckThatMapFits() const {
+    const auto is_known = [&](const Mention& mention) {
+      return outcomes_.Knows(mention.name);
+    };
+    if ((!map_.origin.has_value() && map_.renames.empty()) ||
+        mentions_.empty() || result_.renames.size() + result_.unchanged > 0 ||
+        std::any_of(mentions_.begin(), mentions_.end(), is_known)) {
+      return absl::OkStatus();
+    }
+    const std::string& first = mentions_.front().name;
+    return absl::NotFoundError(absl::StrCat(
+        "the map knows none of these names, such as ", Quote(first),
+        outcomes_.IsNewName(first)
+            ? "; the file has the new names already, "
+              "and " +
+                  CiteOption("reverse") + " turns the map round"
+            : ", so it is for another model or file"));
+  }
+
+  // Two models of one configuration may use one name for different things.
+  absl::Status CheckThatModelIsEvident(
+      absl::Span<const std::string> new_names) const {
+    const auto& models = file_.mentions().models;
+    const bool is_of_one_model =
+        map_.origin.has_value() && map_.members.empty();
+    if (models.empty() ||
+        !(file_.mentions().format == name_files::kTriton ? map_.members.empty()
+                                                         : is_of_one_model)) {
+      return absl::OkStatus();
+    }
+    const Mention* first = nullptr;
+    for (size_t i = 0; i < mentions_.size(); ++i) {
+      if (new_names[i].empty()) continue;
+      if (first == nullptr) first = &mentions_[i];
+      const std::string& key = models[first->model].key;
+      const std::string& other = models[mentions_[i].model].key;
+      if (key == other) continue;
+      return absl::InvalidArgumentError(absl::StrCat(
+          "the map has names of both ", Quote(key), " (line ", first->line,
+          ") and ", Quote(other), " (line ", mentions_[i].line,
+          "); say which of them it is for, with ", CiteOption("key", "NAME")));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status CheckThatAllIsPlaced() const {
+    const size_t count =
+        mentions_.size() - result_.renames.size() - result_.unchanged;
+    for (const Diagnostic& each : result_.diagnostics) {
+      if (each.code != "not-placed") continue;
+      return absl::NotFoundError(absl::StrCat(
+          absl::StripSuffix(each.message, "; left as it is"),
+          count > 1
+              ? absl::StrCat(", and ", count - 1, " more cannot be placed")
+              : "",
+          "; without ", CiteOption("strict"),
+          " such an entry is left as it is"));
+    }
+    return absl::OkStatus();
+  }
+
+  const StoredMap& map_;
+  const NameOutcomes& outcomes_;
+  const name_files::SideFile& file_;
+  absl::Span<const Mention> mentions_ = file_.mentions().all;
+  std::deque<std::string> patterns_;
+  std::optional<HolderKind> list_kind_;
+  bool has_assumed_kind_ = false;
+  absl::flat_hash_map<std::pair<int, std::string_view>, const Mention*> claims_;
+  RemapResult result_;
+};
+
+}  // namespace
+
+std::vector<std::string> SideFileFormats() {
+  return {name_files::kFormats.begin(), name_files::kFormats.end()};
+}
+
+absl::StatusOr<RemapResult> Remap(std::string_view bytes, const StoredMap& map,
+                                  const RemapOptions& options) {
+  const StoredMap reversed = options.reverse ? Reversed(map) : StoredMap();
+  const StoredMap& forward = options.reverse ? reversed : map;
+  const NameOutcomes outcomes(
+      forward, /*for_nodes_too=*/options.kind == HolderKind::kNode);
+  name_files::SideFile file;
+  NK_RETURN_IF_ERROR(file.Read(
+      bytes, {options.format, options.keys},
+      [&](std::string_view name) { return outcomes.Knows(name); },
+      map.origin.has_value()));
+  return Remapper(forward, outcomes, file).Run(options);
+}
+
+}  // namespace namekeep

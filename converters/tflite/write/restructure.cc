@@ -1,0 +1,469 @@
+#include "namekeep/converters/tflite/write/restructure.h"
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
+#include "namekeep/converters/tflite/layout/footprint.h"
+#include "namekeep/converters/tflite/read/source.h"
+#include "namekeep/converters/tflite/schema/range_checks.h"
+#include "namekeep/converters/tflite/write/kept_extents.h"
+#include "namekeep/converters/tflite/write/relocation.h"
+#include "namekeep/converters/tflite/write/structure_edits.h"
+#include "namekeep/converters/tflite/write/table_copier.h"
+#include "namekeep/support/status_macros.h"
+
+namespace namekeep::tflite_format {
+namespace {
+
+// What of the file the module still has, and under which numbers.
+struct Survivors {
+  Survivors(const Module& module, const Module& before);
+
+  struct Subgraph {
+    std::vector<ValueId> tensors;  // A value of each.
+    std::vector<int32_t> numbers;  // By the old.
+    std::vector<std::pair<NodeId, Table>> operators;
+  };
+  std::vector<Subgraph> subgraphs;
+  IdVector<ValueId, int32_t> tensor_numbers;
+  std::vector<bool> has_buffer;
+  std::vector<bool> has_code;
+};
+
+Survivors::Survivors(const Module& module, const Module& before)
+    : subgraphs(module.root_graphs().size()),
+      tensor_numbers(module.value_ids().size()) {
+  const TfliteSource& source = *TfliteSource::Of(before);
+  const Table model = source.layout.model();
+  const Items<Table> tables = model.List<Table>(ModelTable::kSubgraphs);
+  has_buffer.resize(model.List<Table>(ModelTable::kBuffers).size() + 1);
+  has_code.resize(model.List<Table>(ModelTable::kOperatorCodes).size());
+  for (const Table entry : model.List<Table>(ModelTable::kMetadata)) {
+    has_buffer[entry.Number<uint32_t>(MetadataTable::kBuffer)] = true;
+  }
+  for (const int32_t buffer :
+       model.List<int32_t>(ModelTable::kMetadataBuffers)) {
+    has_buffer[static_cast<size_t>(buffer)] = true;
+  }
+  for (const GraphId graph : module.root_graphs()) {
+    const Table table = tables[graph.index()];
+    subgraphs[graph.index()].tensors.resize(
+        table.List<Table>(SubgraphTable::kTensors).size());
+    const Items<Table> operators = table.List<Table>(SubgraphTable::kOperators);
+    size_t next = 0;
+    for (const NodeId node : before.nodes(graph)) {
+      const Table operation = operators[next++];
+      if (module.is_erased(node)) continue;
+      subgraphs[graph.index()].operators.emplace_back(node, operation);
+      has_code[operation.Number<uint32_t>(OperatorTable::kCodeIndex)] = true;
+    }
+  }
+  for (const ValueId value : before.value_ids()) {
+    if (module.is_erased(value)) continue;
+    subgraphs[module.graph(value).index()]
+        .tensors[source.value_numbers[value]] = value;
+    if (!module.data(value).valid()) continue;
+    has_buffer[Table(source.layout.file, source.value_tables[value])
+                   .Number<uint32_t>(TensorTable::kBuffer)] = true;
+  }
+  for (Subgraph& subgraph : subgraphs) {
+    std::vector<ValueId> kept;
+    for (const ValueId value : subgraph.tensors) {
+      subgraph.numbers.push_back(
+          value.valid() ? static_cast<int32_t>(kept.size()) : kOmitted);
+      if (value.valid()) kept.push_back(value);
+    }
+    subgraph.tensors = std::move(kept);
+  }
+  for (const ValueId value : module.value_ids()) {
+    if (module.is_erased(value)) continue;
+    Subgraph& subgraph = subgraphs[module.graph(value).index()];
+    if (source.value_numbers.contains(value)) {
+      tensor_numbers[value] = subgraph.numbers[source.value_numbers[value]];
+    } else {
+      tensor_numbers[value] = static_cast<int32_t>(subgraph.tensors.size());
+      subgraph.tensors.push_back(value);
+    }
+  }
+}
+
+// Empty unless the table says where data outside the FlatBuffer lies. Its size
+// stands in the next slot.
+Extent OutsideIn(const Layout& layout, Table table, size_t slot) {
+  const auto position = table.Number<uint64_t>(slot);
+  if (position < kFirstPosition || position > layout.file.size()) return {};
+  return layout.ExtentOf(
+      layout.file.substr(position, table.Number<uint64_t>(slot + 1)));
+}
+
+// With its length.
+Extent InsideOf(const Layout& layout, Table buffer) {
+  const Extent data = layout.ExtentOf(buffer.Bytes(BufferTable::kData));
+  return data.empty() ? data : Extent{data.begin - kWord, data.end};
+}
+
+class TableBuilder {
+ public:
+  // Without `kept`, the whole old file stays behind the tables.
+  TableBuilder(const Module& module, const Module& before,
+               const Survivors& survivors, const KeptExtents* kept,
+               uint64_t front_bytes)
+      : module_(module),
+        before_(before),
+        survivors_(survivors),
+        kept_(kept),
+        front_bytes_(front_bytes),
+        copier_(layout_, /*copies_all=*/kept != nullptr) {}
+
+  absl::StatusOr<std::string> Build(uint64_t alignment) && {
+    Changes changes;
+    if (kept_ != nullptr) {
+      NK_RETURN_IF_ERROR(AddList(changes, ModelTable::kOperatorCodes, Codes()));
+      NK_RETURN_IF_ERROR(AddList(changes, ModelTable::kBuffers, Buffers()));
+    }
+    NK_RETURN_IF_ERROR(AddList(changes, ModelTable::kSubgraphs, Subgraphs()));
+    if (module_.signature_ids().size() > 0) {
+      NK_RETURN_IF_ERROR(
+          AddList(changes, ModelTable::kSignatures, Signatures()));
+    }
+    NK_ASSIGN_OR_RETURN(const Object root,
+                        copier_.Copy(spec_, model_, changes));
+    return copier_.Finish(root, alignment);
+  }
+
+ private:
+  using Object = TableCopier::Object;
+  using Objects = std::vector<Object>;
+  using Changes = TableCopier::Changes;
+
+  absl::Status AddList(Changes& changes, size_t slot,
+                       const absl::StatusOr<Objects>& objects) {
+    NK_RETURN_IF_ERROR(objects.status());
+    NK_ASSIGN_OR_RETURN(const Object list, copier_.List(*objects));
+    changes.push_back({slot, list});
+    return absl::OkStatus();
+  }
+
+  Object Numbers(absl::Span<const ValueId> values) {
+    std::vector<int32_t> numbers;
+    for (const ValueId value : values) {
+      numbers.push_back(value.valid() ? survivors_.tensor_numbers[value]
+                                      : kOmitted);
+    }
+    return copier_.Integers(numbers);
+  }
+
+  void MoveOutside(Changes& changes, Table table, size_t slot) const {
+    if (table.Number<uint64_t>(slot) < kFirstPosition) return;
+    const Extent data = OutsideIn(layout_, table, slot);
+    changes.push_back(
+        {slot, data.empty() ? 0 : front_bytes_ + kept_->Moved(data.begin)});
+  }
+
+  // A runtime must know every code that is listed.
+  absl::StatusOr<Objects> Codes() {
+    Objects codes;
+    for (const Table code : model_.List<Table>(ModelTable::kOperatorCodes)) {
+      code_numbers_.push_back(static_cast<uint32_t>(codes.size()));
+      if (!survivors_.has_code[code_numbers_.size() - 1]) continue;
+      NK_ASSIGN_OR_RETURN(
+          codes.emplace_back(),
+          copier_.Keep(*spec_[ModelTable::kOperatorCodes].table, code));
+    }
+    return codes;
+  }
+
+  // Each keeps its number, and one that is not needed is left empty.
+  absl::StatusOr<Objects> Buffers() {
+    Objects buffers;
+    for (Table buffer : model_.List<Table>(ModelTable::kBuffers)) {
+      if (!survivors_.has_buffer[buffers.size()]) buffer = absent_;
+      const Extent inside = InsideOf(layout_, buffer);
+      Changes changes = {
+          {BufferTable::kData,
+           Object{false, inside.empty() ? 0 : kept_->Moved(inside.begin)}}};
+      MoveOutside(changes, buffer, BufferTable::kPosition);
+      NK_ASSIGN_OR_RETURN(
+          buffers.emplace_back(),
+          copier_.Copy(*spec_[ModelTable::kBuffers].table, buffer, changes));
+    }
+    return buffers;
+  }
+
+  absl::StatusOr<Objects> Subgraphs() {
+    Objects subgraphs;
+    for (const Table table : model_.List<Table>(ModelTable::kSubgraphs)) {
+      const absl::StatusOr<Object> made =
+          Subgraph(GraphId(subgraphs.size()), table);
+      if (!made.ok()) return At("subgraph", subgraphs.size(), made.status());
+      subgraphs.push_back(*made);
+    }
+    return subgraphs;
+  }
+
+  absl::StatusOr<Object> Subgraph(GraphId graph, Table table) {
+    const Survivors::Subgraph& parts = survivors_.subgraphs[graph.index()];
+    Objects tensors;
+    bool has_new_tensor = kept_ != nullptr;
+    for (const ValueId value : parts.tensors) {
+      NK_ASSIGN_OR_RETURN(tensors.emplace_back(), Tensor(value, parts));
+      has_new_tensor |= tensors.back().is_new;
+    }
+    Changes changes;
+    if (has_new_tensor) {
+      NK_RETURN_IF_ERROR(AddList(changes, SubgraphTable::kTensors, tensors));
+    }
+    if (kept_ != nullptr || module_.inputs(graph) != before_.inputs(graph)) {
+      changes.push_back(
+          {SubgraphTable::kInputs, Numbers(module_.inputs(graph))});
+    }
+    if (kept_ != nullptr || module_.outputs(graph) != before_.outputs(graph)) {
+      changes.push_back(
+          {SubgraphTable::kOutputs, Numbers(module_.outputs(graph))});
+    }
+    if (kept_ != nullptr) {
+      NK_RETURN_IF_ERROR(
+          AddList(changes, SubgraphTable::kOperators, Operators(parts)));
+    }
+    return copier_.Keep(subgraph_spec_, table, changes);
+  }
+
+  absl::StatusOr<Object> Tensor(ValueId value,
+                                const Survivors::Subgraph& parts) {
+    Changes changes;
+    ValueId old = value;
+    if (!source_.value_tables.contains(value)) {
+      old =
+          before_.results(module_.producer(value))[module_.result_index(value)];
+      changes.push_back(
+          {TensorTable::kName, copier_.Text(module_.name(value))});
+    }
+    const Table table(layout_.file, source_.value_tables[old]);
+    const TableSpec& spec = *subgraph_spec_[SubgraphTable::kTensors].table;
+    if (module_.type(value) != before_.type(old)) {
+      SetShape(changes, table, *module_.type_info(module_.type(value)).shape);
+    }
+    if (before_.data(old).valid() && !module_.data(value).valid()) {
+      for (const size_t slot : {TensorTable::kBuffer, TensorTable::kSparsity,
+                                TensorTable::kExternalBuffer}) {
+        changes.push_back({slot, Object()});
+      }
+    }
+    if (kept_ != nullptr) {
+      NK_RETURN_IF_ERROR(RenumberScales(changes, table, parts));
+    }
+    return copier_.Keep(spec, table, changes);
+  }
+
+  // The plain shape is what a runtime starts with, so a free size keeps its
+  // own.
+  void SetShape(Changes& changes, Table tensor, const std::vector<Dim>& dims) {
+    const Items<int32_t> old = tensor.List<int32_t>(TensorTable::kShape);
+    std::vector<int32_t> shape;
+    std::vector<int32_t> signature;
+    for (const Dim& dim : dims) {
+      signature.push_back(static_cast<int32_t>(dim.size.value_or(-1)));
+      shape.push_back(dim.size.has_value()        ? signature.back()
+                      : shape.size() < old.size() ? old[shape.size()]
+                                                  : 1);
+    }
+    changes.push_back({TensorTable::kShape, copier_.Integers(shape)});
+    changes.push_back(
+        {TensorTable::kShapeSignature,
+         shape == signature ? Object() : copier_.Integers(signature)});
+  }
+
+  absl::Status RenumberScales(Changes& changes, Table tensor,
+                              const Survivors::Subgraph& parts) {
+    const Table quantization = tensor.Child(TensorTable::kQuantization);
+    const TableSpec& spec = *SchemaOf(layout_.flavour).quantization;
+    const TableSpec* blocks =
+        spec.Member(QuantizationTable::kDetails,
+                    quantization.Tag(QuantizationTable::kDetails));
+    const Table details = quantization.Child(QuantizationTable::kDetails);
+    if (blocks == nullptr ||
+        blocks->Known(BlocksTable::kZeroPoints) == nullptr ||
+        details.position() == 0) {
+      return absl::OkStatus();
+    }
+    Changes numbers;
+    for (const size_t slot : {BlocksTable::kScales, BlocksTable::kZeroPoints}) {
+      const auto old = details.Number<int32_t>(slot);
+      if (old == kOmitted) continue;
+      numbers.push_back({slot, static_cast<uint32_t>(
+                                   parts.numbers[static_cast<size_t>(old)])});
+    }
+    NK_ASSIGN_OR_RETURN(const Object inner,
+                        copier_.Copy(*blocks, details, numbers));
+    NK_ASSIGN_OR_RETURN(const Object outer,
+                        copier_.Copy(spec, quantization,
+                                     {{QuantizationTable::kDetails, inner}}));
+    changes.push_back({TensorTable::kQuantization, outer});
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<Objects> Operators(const Survivors::Subgraph& parts) {
+    Objects operators;
+    for (const auto& [node, table] : parts.operators) {
+      Changes changes = {
+          {OperatorTable::kCodeIndex,
+           code_numbers_[table.Number<uint32_t>(OperatorTable::kCodeIndex)]},
+          {OperatorTable::kInputs, Numbers(module_.operands(node))},
+          {OperatorTable::kOutputs, Numbers(module_.results(node))}};
+      std::vector<ValueId> intermediates;
+      for (const UseId use : module_.references(node)) {
+        intermediates.push_back(module_.value(use));
+      }
+      if (!intermediates.empty()) {
+        changes.push_back(
+            {OperatorTable::kIntermediates, Numbers(intermediates)});
+      }
+      MoveOutside(changes, table, OperatorTable::kLargeOptionsPosition);
+      const absl::StatusOr<Object> made =
+          copier_.Copy(*SchemaOf(layout_.flavour).operation, table, changes);
+      if (!made.ok()) return At("operator", operators.size(), made.status());
+      operators.push_back(*made);
+    }
+    return operators;
+  }
+
+  absl::StatusOr<Objects> Signatures() {
+    const TableSpec& spec = *spec_[ModelTable::kSignatures].table;
+    // In the order in which the reader numbered them.
+    IdVector<SignatureId, uint32_t> tables;
+    for (const Table signature : model_.List<Table>(ModelTable::kSignatures)) {
+      tables.Add(signature.position());
+      for (const size_t slot :
+           {SignatureTable::kInputs, SignatureTable::kOutputs}) {
+        for (const Table end : signature.List<Table>(slot)) {
+          tables.Add(end.position());
+        }
+      }
+    }
+    // Copies or makes the table. One that is new gets its name too.
+    const auto make = [&](const TableSpec& of, SignatureId id,
+                          Changes changes) {
+      if (!tables.contains(id)) {
+        changes.push_back({*of.NameSlot(), copier_.Text(module_.name(id))});
+      }
+      return copier_.Copy(of, Table(layout_.file, tables.GetOrDefault(id)),
+                          changes);
+    };
+    absl::flat_hash_map<std::pair<SignatureId, SignatureRole>, Objects> ends;
+    for (const SignatureId id : module_.signatures()) {
+      if (module_.role(id) == SignatureRole::kKey) continue;
+      const auto number =
+          static_cast<uint32_t>(survivors_.tensor_numbers[module_.value(id)]);
+      Objects& list = ends[{module_.key(id), module_.role(id)}];
+      NK_ASSIGN_OR_RETURN(list.emplace_back(),
+                          make(*spec[SignatureTable::kInputs].table, id,
+                               {{SignatureEndTable::kTensor, number}}));
+    }
+    Objects signatures;
+    for (const SignatureId key : module_.signatures()) {
+      if (module_.role(key) != SignatureRole::kKey) continue;
+      Changes changes = {
+          {SignatureTable::kSubgraph, module_.graph(key).index()}};
+      NK_RETURN_IF_ERROR(AddList(changes, SignatureTable::kInputs,
+                                 ends[{key, SignatureRole::kInput}]));
+      NK_RETURN_IF_ERROR(AddList(changes, SignatureTable::kOutputs,
+                                 ends[{key, SignatureRole::kOutput}]));
+      NK_ASSIGN_OR_RETURN(signatures.emplace_back(), make(spec, key, changes));
+    }
+    return signatures;
+  }
+
+  const Module& module_;
+  const Module& before_;
+  const Survivors& survivors_;
+  const KeptExtents* kept_;
+  uint64_t front_bytes_;
+  const TfliteSource& source_ = *TfliteSource::Of(before_);
+  const Layout& layout_ = source_.layout;
+  const Table model_ = layout_.model();
+  const Table absent_ = {layout_.file, 0};
+  const TableSpec& spec_ = *SchemaOf(layout_.flavour).model;
+  const TableSpec& subgraph_spec_ = *spec_[ModelTable::kSubgraphs].table;
+  TableCopier copier_;
+  std::vector<uint32_t> code_numbers_;
+};
+
+std::vector<Extent> NeededData(const Layout& layout,
+                               const Survivors& survivors) {
+  std::vector<Extent> extents;
+  const auto add = [&](Extent extent) {
+    if (!extent.empty()) extents.push_back(extent);
+  };
+  size_t number = 0;
+  for (const Table buffer : layout.model().List<Table>(ModelTable::kBuffers)) {
+    if (!survivors.has_buffer[number++]) continue;
+    add(InsideOf(layout, buffer));
+    add(OutsideIn(layout, buffer, BufferTable::kPosition));
+  }
+  for (const Survivors::Subgraph& subgraph : survivors.subgraphs) {
+    for (const auto& [node, table] : subgraph.operators) {
+      add(OutsideIn(layout, table, OperatorTable::kLargeOptionsPosition));
+    }
+  }
+  return extents;
+}
+
+absl::Status CheckReach(uint64_t end) {
+  if (end <= kMaxFlatBufferBytes) return absl::OkStatus();
+  return absl::ResourceExhaustedError(
+      absl::StrCat("the FlatBuffer would pass its limit of ",
+                   kMaxFlatBufferBytes, " bytes"));
+}
+
+}  // namespace
+
+absl::StatusOr<Patch> Restructure(const Module& module, const Module& before) {
+  const Layout& layout = TfliteSource::Of(before)->layout;
+  const Survivors survivors(module, before);
+  Patch patch(layout.file);
+  if (!HasErasures(module, before)) {
+    NK_ASSIGN_OR_RETURN(const std::string front,
+                        TableBuilder(module, before, survivors, nullptr, 0)
+                            .Build(FrontAlignment(layout)));
+    NK_RETURN_IF_ERROR(CheckReach(front.size() + layout.survey.end));
+    NK_RETURN_IF_ERROR(CorrectPositions(layout, Footprint(layout),
+                                        {front.size(), {}, 0, 0}, patch));
+    patch.Replace({0, 0}, front);
+    return patch;
+  }
+  if (layout.has_unreadable_dispatch ||
+      std::any_of(layout.outside.begin(), layout.outside.end(),
+                  [](const OutsideData& data) {
+                    return data.kind == OutsideData::kBytecode;
+                  })) {
+    return absl::FailedPreconditionError(
+        "nothing can be taken out of a model with compiled code; cut it before "
+        "you compile it");
+  }
+  const KeptExtents kept(layout, NeededData(layout, survivors));
+  const auto build = [&](uint64_t front_bytes) {
+    return TableBuilder(module, before, survivors, &kept, front_bytes)
+        .Build(KeptExtents::kAlignment);
+  };
+  NK_ASSIGN_OR_RETURN(std::string front, build(0));
+  // Positions count from the start of the file, and have a fixed size.
+  if (!layout.outside.empty()) {
+    NK_ASSIGN_OR_RETURN(front, build(front.size()));
+  }
+  size_t number = 0;
+  for (const Table buffer : layout.model().List<Table>(ModelTable::kBuffers)) {
+    const Extent inside = InsideOf(layout, buffer);
+    if (!survivors.has_buffer[number++] || inside.empty()) continue;
+    NK_RETURN_IF_ERROR(
+        CheckReach(front.size() + kept.Moved(inside.begin) + inside.size()));
+  }
+  NK_RETURN_IF_ERROR(kept.Apply(front, patch));
+  return patch;
+}
+
+}  // namespace namekeep::tflite_format

@@ -1,0 +1,19 @@
+#ifndef NAMEKEEP_CONVERTERS_TFLITE_WRITE_RESTRUCTURE_H_
+#define NAMEKEEP_CONVERTERS_TFLITE_WRITE_RESTRUCTURE_H_
+
+#include "absl/status/statusor.h"
+#include "namekeep/converters/tflite/write/patch.h"
+#include "namekeep/ir/module.h"
+
+namespace namekeep::tflite_format {
+
+// The patch that gives the file of `before`, which has the module's names
+// already, the module's structure. CheckStructureEdits must have passed.
+//
+// Where nothing was erased, the tables that change are copied in front of the
+// file. Otherwise all are made anew, and only the data that is needed stays.
+absl::StatusOr<Patch> Restructure(const Module& module, const Module& before);
+
+}  // namespace namekeep::tflite_format
+
+#endif  // NAMEKEEP_CONVERTERS_TFLITE_WRITE_RESTRUCTURE_H_

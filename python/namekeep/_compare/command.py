@@ -1,0 +1,167 @@
+"""`namekeep compare`."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+import time
+import warnings
+from collections.abc import Callable
+from typing import NoReturn
+
+from .._results import ComparedTensor, Comparison, Error
+from . import DEFAULT_TOLERANCE, as_json, compare
+
+_LISTED_ROWS = 40
+_QUIET_SECONDS = 2
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise Error(f"{message}; see `namekeep compare --help`")
+
+
+def _setting(text: str) -> tuple[str, list[int]]:
+    name, _, numbers = text.rpartition("=")
+    try:
+        sizes = [
+            int(each) for each in numbers.strip("[]()").replace("x", ",").split(",") if each.strip()
+        ]
+    except ValueError:
+        name = ""
+    if not name or min(sizes, default=0) < 0:
+        raise argparse.ArgumentTypeError(f"expected a name, = and sizes, not {text!r}")
+    return name, sizes
+
+
+def _parser() -> _Parser:
+    parser = _Parser(
+        prog="namekeep compare",
+        description="Runs two ONNX or TFLite models on the same inputs, and finds the first tensor "
+        "at which they part.",
+        epilog="Exit status: 0 if they agree, 1 if not, 2 if they could not be compared. "
+        "Example: namekeep compare model.onnx quantised.onnx --html report.html",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("first", metavar="A", help="The reference")
+    add("second", metavar="B", help="A renamed, optimised, quantised or converted model")
+    add(
+        "--inputs",
+        metavar="FILE.npz",
+        help="Arrays by the names of A's inputs; the rest are random",
+    )
+    for flag, metavar, text in (
+        ("--size", "SYMBOL=N", "Give a symbolic dimension this size; repeatable"),
+        ("--shape", "INPUT=N,N", "Give an input this shape; repeatable"),
+    ):
+        add(flag, metavar=metavar, type=_setting, action="append", default=[], help=text)
+    add("--seed", metavar="N", type=int, default=0, help="Of the random inputs")
+    add(
+        "--tolerance",
+        metavar="SHARE",
+        type=float,
+        default=DEFAULT_TOLERANCE,
+        help="The error that a layer may add, as a share of its largest value (%(default)s)",
+    )
+    add("--html", metavar="FILE", help="Also write the result as one web page")
+    add("--all", action="store_true", help="List every tensor, not just the first few")
+    add("--json", action="store_true", help="Print the result as JSON")
+    return parser
+
+
+def _visible(text: str) -> str:
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def _quoted(name: str) -> str:
+    return '"' + _visible(name.replace("\\", "\\\\").replace("\n", "\\n")) + '"'
+
+
+def _line(row: ComparedTensor) -> str:
+    def cell(number: float | None, form: str, is_exact: bool = False) -> str:
+        return f"{number:{form}}" if number is not None else "exact" if is_exact else "-"
+
+    cells = (
+        cell(row.max_error, ".3g"),
+        cell(row.snr_db, ".1f", row.max_error == 0),
+        cell(row.cosine, ".5f"),
+        cell(row.own_max_error, ".3g"),
+        cell(row.own_snr_db, ".1f", row.own_max_error == 0),
+    )
+    other = "" if row.other == row.name else f" = {_quoted(row.other)}"
+    figures = "".join(f"{each:>10}" for each in cells)
+    verdict = "ok" if row.agrees else "DIFFERS"
+    return f"{verdict:8}{figures}  {_visible(row.op)} {_quoted(row.name)}{other}"
+
+
+def _print_table(result: Comparison, lists_all: bool) -> None:
+    rows = result.tensors
+    first = next((place for place, row in enumerate(rows) if not row.agrees), len(rows))
+    start = 0 if lists_all else max(min(first - _LISTED_ROWS // 2, len(rows) - _LISTED_ROWS), 0)
+    listed = rows if lists_all else rows[start : start + _LISTED_ROWS]
+    titles = "MAX ERROR", "SNR dB", "COSINE", "OWN ERROR", "OWN SNR"
+    print(" " * 8 + "".join(f"{title:>10}" for title in titles) + "  TENSOR")
+    for line in (
+        start and f"... {start} earlier tensors agree; --all lists them",
+        *map(_line, listed),
+        (later := len(rows) - start - len(listed)) and f"... and {later} more; --all lists them",
+    ):
+        if line:
+            print(line)
+    if not result.agrees:
+        row = rows[first]
+        print(f"first divergence: {_quoted(row.name)} ({_visible(row.op)}): {row.why}")
+
+
+def _progress() -> Callable[[str], None]:
+    start = time.monotonic()
+
+    def show(step: str) -> None:
+        if time.monotonic() - start > _QUIET_SECONDS:
+            print(f"{_visible(step)}...", file=sys.stderr, flush=True)
+
+    return show
+
+
+def run_command(words: list[str]) -> int:
+    try:
+        given = _parser().parse_args(words)
+        if any(len(sizes) != 1 for _, sizes in given.size):
+            raise Error("--size takes SYMBOL=N; for several sizes, use --shape")
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # They are printed below.
+            result = compare(
+                given.first,
+                given.second,
+                inputs=given.inputs,
+                sizes={symbol: sizes[0] for symbol, sizes in given.size},
+                shapes=dict(given.shape),
+                seed=given.seed,
+                tolerance=given.tolerance,
+                html=given.html,
+                progress=_progress(),
+            )
+    except Error as error:
+        print(f"namekeep: error: {_visible(str(error))}", file=sys.stderr)
+        if "--json" in words:
+            print(json.dumps({"error": str(error)}))
+        return 2
+    if given.json:
+        print(as_json(result))
+    else:
+        _print_table(result, given.all)
+    sys.stdout.flush()
+    remarks = [str(each) for each in result.diagnostics]
+    if not given.json:
+        differing = sum(not row.agrees for row in result.tensors)
+        remarks.append(
+            f"{differing or 'none'} of {len(result.tensors)} tensors out of tolerance"
+            + f" in {given.second}"
+            + (f"; {result.unpaired} more have no partner" if result.unpaired else "")
+            + (f"; wrote {given.html}" if given.html else "")
+        )
+    for remark in remarks:
+        print(_visible(f"{given.first}: {remark}"), file=sys.stderr)
+    return 0 if result.agrees else 1

@@ -1,0 +1,39 @@
+"""The ways in which two models may lay one tensor out."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+from .graph import Array
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The second model's tensor is the first's with its axes in `order`, and then in `shape`."""
+
+    order: tuple[int, ...]
+    shape: tuple[int, ...]
+    first_shape: tuple[int, ...]
+
+    def to_second(self, data: Array) -> Array:
+        return data.transpose(self.order).reshape(self.shape)
+
+    def to_first(self, data: Array) -> Array:
+        moved = data.reshape([self.first_shape[axis] for axis in self.order])
+        return moved.transpose([self.order.index(axis) for axis in range(len(self.order))])
+
+
+def orders_of(rank: int) -> list[tuple[int, ...]]:
+    """As it is, with channels last, and with channels first."""
+    axes = tuple(range(rank))
+    return [axes] if rank < 3 else [axes, (0, *axes[2:], 1), (0, rank - 1, *axes[1:-1])]
+
+
+def layouts_between(first: tuple[int, ...], second: tuple[int, ...]) -> list[Layout]:
+    """The likeliest first. There is none if the number of elements differs."""
+    if math.prod(first) != math.prod(second):
+        return []
+    orders = orders_of(len(first))
+    fitting = [order for order in orders if tuple(first[axis] for axis in order) == second]
+    return [Layout(order, second, first) for order in fitting or orders[:1]]

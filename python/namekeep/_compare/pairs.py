@@ -1,0 +1,172 @@
+"""Which tensor of one run stands for which of the other."""
+
+from __future__ import annotations
+
+import bisect
+import collections
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from .errors import Distance, rms
+from .graph import DEQUANTIZERS, QUANTIZERS, Array, Graph, Values
+from .layouts import Layout, layouts_between
+
+# Two tensors this near are one, whatever the structure says.
+_SAME = 1e-4
+_MOST_CANDIDATES = 16
+
+
+@dataclass(frozen=True)
+class Run:
+    graph: Graph
+    values: Values
+
+    def reals(self, name: str) -> Array:
+        return self.graph.reals(name, self.values[name])
+
+    def is_comparable(self, name: str) -> bool:
+        if name not in self.values or self.values[name].dtype.kind not in "biufc":
+            return False
+        return name in self.graph.computed
+
+    def as_integers(self, name: str) -> str:
+        """The quantised tensor that this one only becomes, or comes from; else itself."""
+        node, readers = self.graph.producers.get(name), self.graph.readers[name]
+        found = name
+        if node and node.op in DEQUANTIZERS:
+            found = node.inputs[0]
+        elif len(readers) == 1 and readers[0].op in QUANTIZERS and name not in self.graph.outputs:
+            found = readers[0].outputs[0] if self.values[name].dtype.kind == "f" else name
+        return found if found in self.graph.grids and self.is_comparable(found) else name
+
+
+@dataclass(frozen=True)
+class Pair:
+    first: str
+    second: str
+    layout: Layout | None  # None if their shapes differ.
+    name: str  # The first model's own name for it.
+
+
+class Pairer:
+    def __init__(self, first: Run, second: Run) -> None:
+        self._first, self._second = first, second
+        self.pairs: list[Pair] = []
+        self.guesses: list[Pair] = []
+        self._taken: tuple[set[str], set[str]] = set(), set()
+
+    def make(self, ours: str, theirs: str) -> Pair | None:
+        a, b = self._first, self._second
+        if not (a.is_comparable(ours) and b.is_comparable(theirs)):
+            return None
+        name = ours
+        # A quantiser may leave a clamp to the range of the integers, so those are compared.
+        if (a.as_integers(ours) == ours) != (b.as_integers(theirs) == theirs):
+            ours, theirs = a.as_integers(ours), b.as_integers(theirs)
+        if ours in self._taken[0] or theirs in self._taken[1]:
+            return None
+        if a.values[ours].dtype == b.values[theirs].dtype:
+            # ONNX states no scale for integers that nothing dequantises, such as an output.
+            grid = a.graph.grid(ours, a.values[ours]) or b.graph.grid(theirs, b.values[theirs])
+            if grid and grid.scale.size == 1:
+                a.graph.grids.setdefault(ours, grid)
+                b.graph.grids.setdefault(theirs, grid)
+        reference, other = a.reals(ours), b.reals(theirs)
+        layouts = layouts_between(reference.shape, other.shape)
+        if a.graph.runtime == b.graph.runtime and reference.shape == other.shape:
+            layouts = layouts[:1]
+        if len(layouts) > 1:
+            errors = [
+                Distance.between(reference, each.to_first(other)).relative() for each in layouts
+            ]
+            if 2 * min(errors) < errors[0]:
+                layouts = [layouts[errors.index(min(errors))]]
+        return Pair(ours, theirs, next(iter(layouts), None), name)
+
+    def add(self, pair: Pair | None) -> None:
+        if pair:
+            self.pairs.append(pair)
+            self._taken[0].update((pair.first, pair.name))
+            self._taken[1].add(pair.second)
+
+    def is_free(self, pair: Pair) -> bool:
+        return pair.first not in self._taken[0] and pair.second not in self._taken[1]
+
+    def has(self, ours: str) -> bool:
+        return ours in self._taken[0]
+
+    def _is_borne_out(self, pair: Pair) -> bool:
+        if pair.layout is None:
+            return False
+        other = pair.layout.to_first(self._second.reals(pair.second))
+        return Distance.between(self._first.reals(pair.first), other).relative() < _SAME
+
+    def consider(self, suggested: Iterable[tuple[str, str]]) -> None:
+        """Each is a pair if the data bears it out, and else a guess."""
+        for ours, theirs in suggested:
+            pair = self.make(ours, theirs)
+            if pair and self._is_borne_out(pair):
+                self.add(pair)
+            elif pair and pair.layout:
+                self.guesses.append(pair)
+
+    def add_by_data(self) -> None:
+        """For what another converter has rewritten beyond the matcher's reach."""
+        by_size = collections.defaultdict(list)
+        for place, name in enumerate(self._free_in(self._second, 1)):
+            if math.isfinite(level := rms(data := self._second.reals(name))):
+                by_size[data.size].append((level, place, name))
+        for candidates in by_size.values():
+            candidates.sort()
+        for ours in self._free_in(self._first, 0):
+            data = self._first.reals(ours)
+            if data.size < 2 or not np.isfinite(data).all() or not data.std():
+                continue
+            level, candidates = rms(data), by_size[data.size]
+            start = bisect.bisect(candidates, (level * (1 - _SAME),))
+            near = [
+                each
+                for each in candidates[start : start + _MOST_CANDIDATES]
+                if each[0] <= level * (1 + _SAME)
+            ]
+            for _, _, theirs in sorted(near, key=lambda each: each[1]):
+                if (pair := self.make(ours, theirs)) and self._is_borne_out(pair):
+                    self.add(pair)
+                    break
+
+    def _free_in(self, run: Run, side: int) -> list[str]:
+        """Of the tensors that hold reals, since small integers are often equal by chance."""
+        return [
+            name
+            for name in run.graph.producers
+            if name in run.graph.varying
+            and name not in self._taken[side]
+            and run.is_comparable(name)
+            if run.values[name].dtype.kind == "f"
+            or name in run.graph.grids
+            or name in run.graph.outputs
+        ]
+
+    def add_outputs(self) -> None:
+        """Outputs are to agree even on weak evidence: a guess, or else their place."""
+        ours, theirs = self._first.graph.outputs, self._second.graph.outputs
+        for guess in self.guesses:
+            if (
+                guess.name in ours
+                and guess.second in {*theirs, *map(self._as_stored, theirs)}
+                and self.is_free(guess)
+            ):
+                self.add(guess)
+        left = [name for name in ours if not self.has(name)]
+        right = [
+            name for name in theirs if self._taken[1].isdisjoint((name, self._as_stored(name)))
+        ]
+        for name, other in zip(left, right, strict=False) if len(left) == len(right) else []:
+            if (pair := self.make(name, other)) and pair.layout:
+                self.add(pair)
+
+    def _as_stored(self, theirs: str) -> str:
+        return self._second.as_integers(theirs) if theirs in self._second.values else theirs

@@ -1,0 +1,182 @@
+"""Usage: interface_conformance.py NAMEKEEP. Start it through ./run.
+
+Holds each edit of an interface against its consumer: onnxruntime, LiteRT or onnx.compose.
+"""
+
+import os
+import pathlib
+import subprocess
+import sys
+import tempfile
+
+import numpy as np
+import onnx
+import onnx.compose
+import onnx.parser
+import onnxruntime
+import tflite_models
+from ai_edge_litert.interpreter import Interpreter
+from numpy.testing import assert_array_equal, assert_equal
+
+NAMEKEEP = sys.argv[1]
+A, B = np.float32([[1, 2]]), np.float32([[10, 30]])
+PAIR = """pair (float[1,2] a, float[1,2] b) => (float[1,2] sum, float[1,2] difference)
+<float[1,2] t> { t = Add(a, b)  sum = Identity(t)  difference = Sub(a, b) }"""
+
+
+def namekeep(words):
+    subprocess.run([NAMEKEEP, *words.split()], check=True, capture_output=True)
+
+
+def save(path, text):
+    head = '<ir_version: 10, opset_import: ["" : 18, "local" : 1]>'
+    onnx.save(onnx.parser.parse_model(head + text), path)
+
+
+def run(path, *inputs):
+    """Feeds by position. Returns pairs of a name and a list."""
+    onnx.checker.check_model(path, full_check=True)
+    session = onnxruntime.InferenceSession(path)
+    feeds = dict(zip((each.name for each in session.get_inputs()), inputs, strict=True))
+    results = zip(session.get_outputs(), session.run(None, feeds), strict=True)
+    return [(each.name, data.tolist()) for each, data in results]
+
+
+def two_results(signatures=True, shape=(1, 2)):
+    """Stores a + b and a * b the other way round from its signature, as converters do."""
+    model, made = tflite_models.if_model(), tflite_models.made
+    names = "serving_default_a:0", "serving_default_b:0", "call:1", "call:0"
+    operators = [
+        tflite_models.operator(code, [0, 1], [result])
+        for code, result in ((tflite_models.OPS.ADD, 3), (tflite_models.OPS.MUL, 2))
+    ]
+    tensors = [tflite_models.tensor(name, shape) for name in names]
+    fields = {"inputs": [1, 0], "outputs": [2, 3], "operators": operators, "tensors": tensors}
+    model.subgraphs = [made(type(model.subgraphs[0]), **fields)]
+    ends = {"a": 0, "b": 1}, {"sum": 3, "difference": 2}
+    model.signatureDefs = [tflite_models.signature("serve", 0, *ends)] if signatures else None
+    pathlib.Path("m.tflite").write_bytes(tflite_models.packed(model))
+
+
+def ends_of(path):
+    interpreter = Interpreter(path)
+    details = interpreter.get_input_details() + interpreter.get_output_details()
+    return [each["name"] for each in details]
+
+
+def check_order_in_onnxruntime():
+    save("m.onnx", PAIR)
+    namekeep("interface m.onnx --order-inputs b --order-outputs difference -o out.onnx")
+    assert_equal(run("out.onnx", B, A), [("difference", [[-9, -28]]), ("sum", [[11, 32]])])
+
+
+def check_order_from_another_format_in_litert():
+    save("m.onnx", PAIR)
+    two_results()
+    namekeep("interface m.tflite --order-from m.onnx -o out.tflite")
+    wanted = ["serving_default_a:0", "serving_default_b:0", "call:0", "call:1"]
+    assert_equal(ends_of("out.tflite"), wanted)
+    results = Interpreter("out.tflite").get_signature_runner("serve")(a=A, b=B)
+    assert_equal(results, {"sum": A + B, "difference": A * B})
+
+
+def check_axes_in_onnxruntime():
+    save("m.onnx", PAIR)
+    namekeep("interface m.onnx --axis a 0 n --axis b 0 n --propagate -o out.onnx")
+    batch = np.tile(A, (3, 1))
+    assert_equal(run("out.onnx", batch, batch)[0], ("sum", [[2, 4]] * 3))
+    namekeep("interface out.onnx --axis a 0 3 --axis b 0 3 --propagate -o fixed.onnx")
+    assert_equal(onnxruntime.InferenceSession("fixed.onnx").get_outputs()[0].shape, [3, 2])
+
+
+def check_axes_in_litert():
+    two_results()
+    namekeep("interface m.tflite --axis a 0 ? --axis b 0 ? -o out.tflite")
+    interpreter = Interpreter("out.tflite")
+    for each in interpreter.get_input_details():
+        interpreter.resize_tensor_input(each["index"], [3, 2], strict=True)
+    interpreter.allocate_tensors()
+    assert_array_equal(interpreter.get_output_details()[0]["shape"], [3, 2])
+
+
+def check_an_added_signature_in_litert():
+    two_results(signatures=False)
+    namekeep("interface m.tflite --add-signature run -o out.tflite")
+    runner = Interpreter("out.tflite").get_signature_runner("run")
+    results = runner(**{"serving_default_a:0": A, "serving_default_b:0": B})
+    assert_equal(results, {"call:0": A + B, "call:1": A * B})
+
+
+def check_a_cut_of_scalars_in_litert():
+    two_results(shape=())
+    namekeep("cut m.tflite --output sum -o out.tflite")
+    runner = Interpreter("out.tflite").get_signature_runner("serve")
+    assert_equal(runner(a=np.array(2, "f"), b=np.array(3, "f")), {"sum": 5})
+
+
+def check_slots_in_onnxruntime():
+    save("m.onnx", "g (float[1,2] x) => (float[1,2] x, float[1,2] y, float[1,2] y) { y = Neg(x) }")
+    namekeep("rename m.onnx --set-output 0=copy --set-output 2=again -o out.onnx")
+    assert_equal(run("out.onnx", A), [("copy", [[1, 2]]), ("y", [[-1, -2]]), ("again", [[-1, -2]])])
+    assert_equal(onnx.load("out.onnx").graph.input[0].name, "x")
+
+
+def check_merging_with_onnx_compose():
+    """Both models have an input "x", a result "t" and a function "F", each with its own body."""
+    for path, op in ("first.onnx", "Neg"), ("second.onnx", "Abs"):
+        save(
+            path,
+            "g (float[1,2] x) => (float[1,2] y) { [n] t = local.F(x)  y = Add(t, t) }"
+            f'<domain: "local", opset_import: ["" : 18]> F (p) => (q) {{ q = {op}(p) }}',
+        )
+    kinds = "--kind value --kind node --kind function"
+    namekeep(f"rename first.onnx --prefix first_ {kinds} -o out.onnx")
+    models = onnx.load("out.onnx"), onnx.load("second.onnx")
+    onnx.save(onnx.compose.merge_models(*models, io_map=[("first_y", "x")]), "merged.onnx")
+    assert_equal(run("merged.onnx", A), [("y", [[4, 8]])])
+
+
+def check_several_models_still_feed_each_other():
+    save("encoder.onnx", 'g (float[1,2] x) => (float[1,2] "h.0") { "h.0" = Neg(x) }')
+    save("decoder.onnx", 'g (float[1,2] "h.0") => (float[1,2] h_0) { h_0 = Abs("h.0") }')
+    namekeep("legalize encoder.onnx decoder.onnx --profile c -o legal")
+    [(name, state)] = run("legal/encoder.onnx", A)
+    decoder = onnxruntime.InferenceSession("legal/decoder.onnx")
+    assert_equal(decoder.run(["h_0"], {name: np.float32(state)}), [A])
+
+
+def check_a_cut_of_10_gib_takes_little_memory():
+    """The data file is a hole, and the part keeps one weight of the forty."""
+    size, graph = 256 << 20, onnx.parser.parse_graph("g (float[1] t0) => (float[N] t40) {}")
+    for i in range(40):
+        graph.node.append(onnx.helper.make_node("Add", [f"t{i}", f"w{i}"], [f"t{i + 1}"]))
+        weight = graph.initializer.add(name=f"w{i}", dims=[size // 4], data_type=1, data_location=1)
+        for key, value in ("location", "big.data"), ("offset", i * size), ("length", size):
+            weight.external_data.add(key=key, value=str(value))
+    model = onnx.helper.make_model(graph, ir_version=10)
+    model.opset_import[0].version = 18
+    onnx.save(model, "big.onnx")
+    with pathlib.Path("big.data").open("wb") as data:
+        data.seek(20 * size)
+        data.write(np.float32(5).tobytes())
+        data.truncate(40 * size)
+    # The limit is on private memory; the benchmarks give the resident size.
+    cut = "cut big.onnx --input t20 --output t21 -o part.onnx"
+    subprocess.run(["sh", "-c", f'ulimit -d {100 << 10} && "$0" {cut}', NAMEKEEP], check=True)
+    assert_equal(pathlib.Path("part.onnx.data").stat().st_size, size)
+    [result] = onnxruntime.InferenceSession("part.onnx").run(None, {"t20": np.ones(size // 4, "f")})
+    assert_array_equal(result[:2], [6, 1])
+
+
+def main():
+    checks = [check for name, check in globals().items() if name.startswith("check_")]
+    for check in checks:
+        with tempfile.TemporaryDirectory() as folder:
+            os.chdir(folder)
+            check()
+        print("ok  ", check.__name__.removeprefix("check_").replace("_", " "), flush=True)
+    print(f"Interfaces: {len(checks)} passed")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,100 @@
+"""`compare` as a call and as a command: its inputs, its reports and its refusals."""
+
+import json
+import os
+import signal
+from pathlib import Path
+
+import namekeep
+import numpy as np
+import onnx
+import onnx.parser
+import pytest
+from samples import program, sound, tflite
+
+
+def parsed(text):
+    return onnx.parser.parse_model(f'<ir_version: 10, opset_import: ["" : 18]> {text}')
+
+
+def test_gives_the_figures_and_tells_own_error_from_inherited():
+    result = namekeep.compare(sound((3, 4)), sound((3, 5)), inputs={"input.1": [1, 1]})
+    product, negated = result.tensors
+    assert (result.agrees, result.first_divergence) == (False, "/fc/out")
+    assert (product.max_error, product.own_max_error) == (1, 1)
+    assert product.snr_db == pytest.approx(20 * np.log10(5))
+    assert product.cosine == pytest.approx(29 / 5 / 34**0.5)
+    assert (negated.agrees, negated.max_error, negated.own_max_error) == (True, 1, 0)
+
+
+def test_the_tolerance_is_a_share_of_the_largest_value():
+    near = sound((3, 4.004))
+    for tolerance, agrees in (2e-3, True), (5e-4, False):
+        result = namekeep.compare(sound(), near, inputs={"input.1": [1, 1]}, tolerance=tolerance)
+        assert result.agrees == agrees
+
+
+def test_the_command_has_three_statuses():
+    onnx.save(sound((3, 5)), "other.onnx")
+    np.savez("blind.npz", **{"input.1": np.float32([1, 0])})
+    assert program("compare", "model.onnx", "other.onnx", "--inputs", "blind.npz").returncode == 0
+    parted = program("compare", "model.onnx", "other.onnx", "--json")
+    report = json.loads(parted.stdout)
+    assert (parted.returncode, report["first_divergence"]) == (1, "/fc/out")
+    assert [each["name"] for each in report["tensors"]] == ["/fc/out", "y"]
+    refused = program("compare", "model.onnx", "other.onnx", "--inputs", "model.onnx", "--json")
+    assert (refused.returncode, "no .npz file" in json.loads(refused.stdout)["error"]) == (2, True)
+
+
+def test_sets_dynamic_sizes():
+    model = parsed("g (float[n,m] x) => (float[n,m] y) { y = Neg(x) }")
+    for options in {"sizes": {"n": 3, "m": 5}}, {"shapes": {"x": [3, 5]}}:
+        assert namekeep.compare(model, model, **options).tensors[0].shape == (3, 5)
+    with pytest.raises(namekeep.Error, match='no input has a dimension "k"'):
+        namekeep.compare(model, model, sizes={"k": 1})
+    with pytest.raises(namekeep.Error, match=r"is \[n,m\], and cannot be \[3\]"):
+        namekeep.compare(model, model, shapes={"x": [3]})
+
+
+def test_allows_for_channels_last():
+    first = parsed("g (float[1,3,4,5] x) => (float[1,3,4,5] y) { y = Softmax<axis=1>(x) }")
+    for axis, agrees in (3, True), (1, False):
+        last = f"g (float[1,4,5,3] x) => (float[1,4,5,3] y) {{ y = Softmax<axis={axis}>(x) }}"
+        assert namekeep.compare(first, parsed(last)).agrees == agrees
+
+
+def test_compares_tflite_with_tflite_and_with_onnx():
+    Path("square.tflite").write_bytes(tflite())
+    assert namekeep.compare("square.tflite", tflite()).agrees
+    for op, divergence in ("Mul", None), ("Add", "call:0"):
+        other = parsed(f"g (float[2] a) => (float[2] b) {{ b = {op}(a, a) }}")
+        assert namekeep.compare("square.tflite", other).first_divergence == divergence
+
+
+def test_a_factor_that_has_moved_is_no_fault():
+    def with_factors(first, second):
+        return parsed(f"""g (float[8] x) => (float[8] y)
+            <float a = {{{first}}}, float b = {{{second}}}>
+            {{ t = Mul(x, a)  u = Relu(t)  y = Mul(u, b) }}""")
+
+    assert namekeep.compare(with_factors(2, 6), with_factors(4, 3)).agrees
+    assert namekeep.compare(with_factors(2, 6), with_factors(4, 6)).first_divergence == "t"
+
+
+def test_refuses_where_nothing_can_be_paired():
+    other = parsed("g (float[2] p) => (int64[1] q) { q = Shape(p) }")
+    with pytest.raises(namekeep.Error, match="could be paired"):
+        namekeep.compare(sound(), other)
+
+
+def test_a_crash_of_the_runtime_becomes_a_message():
+    def crash(step):
+        if step.startswith("running"):
+            children = Path(f"/proc/self/task/{os.getpid()}/children").read_text().split()
+            os.kill(int(children[-1]), signal.SIGSEGV)
+
+    endless = parsed("""g (float[2] x) => (float[2] y) <bool yes = {1}> {
+        y = Loop<body = b (int64 i, bool c, float[2] v) => (bool d, float[2] w) {
+            d = Identity(c)  w = Neg(v) }>("", yes, x) }""")
+    with pytest.raises(namekeep.Error, match=r"crashed \(Segmentation fault\) while running"):
+        namekeep.compare(endless, endless, progress=crash)

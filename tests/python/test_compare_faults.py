@@ -1,0 +1,124 @@
+"""`compare` finds a planted fault at its layer, and none in a faithful twin.
+
+With $CORPUS it tries the exports and the TFLite models below that folder too.
+"""
+
+import logging
+import os
+import random
+from pathlib import Path
+
+import namekeep
+import numpy as np
+import onnx
+import pytest
+import trials
+from onnx import helper, numpy_helper
+from twins import networks, runs, tools
+
+CORPUS = os.environ.get("CORPUS")
+FOUND = trials.models_below(CORPUS, ".onnx", ".tflite") if CORPUS else []
+EXPORTS = [path for path in FOUND if path.stem.endswith(("_script", "_dynamo"))]
+LAYERS = ("Conv", "Gemm", "MatMul")
+SEEDS = range(int(os.environ.get("FAULTS", "1")))
+
+
+@pytest.fixture(params=[None, *EXPORTS], ids=lambda path: path.stem if path else "own")
+def model(request):
+    logging.disable(logging.WARNING)
+    yield request.param or networks.save_network(Path("network.onnx"))
+    logging.disable(logging.NOTSET)
+
+
+def anonymize(source, target, _feeds):
+    hidden = namekeep.load(source)
+    hidden.anonymize()
+    hidden.save(target)
+
+
+def anonymize_and_quantize(source, target, feeds):
+    tools.TOOLS["static QDQ"](source, "quantised.onnx", feeds)
+    anonymize("quantised.onnx", target, feeds)
+
+
+TWINS = {
+    "plain": lambda source, target, _feeds: onnx.save(onnx.load(source), target),
+    "anonymized": anonymize,
+    "quantised and anonymized": anonymize_and_quantize,
+    **{title: tool for title, tool in tools.TOOLS.items() if "by channel" not in title},
+}
+
+
+def plant_fault(source, target, seed):
+    """Gives a random layer weights of its own with a quarter negated. Returns its result."""
+    proto = onnx.load(source)
+    weights = {each.name: each for each in proto.graph.initializer}
+    layers = [n for n in proto.graph.node if n.op_type in LAYERS and n.input[1] in weights]
+    layer = random.Random(seed).choice(layers)
+    data = numpy_helper.to_array(weights[layer.input[1]])
+    wrong = np.where(np.random.default_rng(seed).random(data.shape) < 0.25, -data, data)
+    if sum(layer.input[1] in node.input for node in proto.graph.node) > 1:
+        layer.input[1] += "_own"
+        weights[layer.input[1]] = proto.graph.initializer.add()
+    weights[layer.input[1]].CopyFrom(numpy_helper.from_array(wrong, layer.input[1]))
+    onnx.save(proto, target)
+    return layer.output[0]
+
+
+def fused_with(source, name):
+    """It, and the bias and activation that a tool may join to its layer."""
+    names, graph = [name], onnx.load(source).graph
+    for node in graph.node:
+        if node.op_type in ("Add", "Relu") and names[-1] in node.input and len(names) < 3:
+            names.append(node.output[0])
+    return names
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("twin", TWINS)
+def test_a_faithful_twin_agrees(model, twin):
+    TWINS[twin](model, Path("twin.onnx"), runs.feeds_for(model))
+    result = namekeep.compare(model, "twin.onnx")
+    assert [(row.name, row.why) for row in result.tensors if not row.agrees] == []
+    assert onnx.load(model).graph.output[0].name in [row.name for row in result.tensors]
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("twin", TWINS)
+def test_a_fault_is_found_at_its_layer_and_nowhere_else(model, twin, seed):
+    name = plant_fault(model, "faulty.onnx", seed + list(TWINS).index(twin))
+    TWINS[twin](Path("faulty.onnx"), Path("twin.onnx"), runs.feeds_for(model))
+    result = namekeep.compare(model, "twin.onnx")
+    may_fuse = twin not in ("plain", "anonymized")
+    assert result.first_divergence in (fused_with(model, name) if may_fuse else [name])
+    assert [(row.name, row.why) for row in result.tensors if not row.agrees][1:] == []
+
+
+def test_a_wrong_attribute_or_operator_is_found_too():
+    source = networks.save_network(Path("network.onnx"))
+    for place, change in (
+        (2, lambda node: node.attribute[0].CopyFrom(helper.make_attribute("pads", [2, 2, 0, 0]))),
+        (8, lambda node: setattr(node, "op_type", "Tanh")),
+    ):
+        proto = onnx.load(source)
+        change(proto.graph.node[place])
+        onnx.save(proto, "faulty.onnx")
+        anonymize("faulty.onnx", "twin.onnx", None)
+        found = namekeep.compare(source, "twin.onnx").first_divergence
+        assert found == proto.graph.node[place].output[0]
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("path", [p for p in FOUND if p.suffix == ".tflite"], ids=lambda p: p.stem)
+def test_a_faithful_conversion_agrees(path):
+    converted = namekeep.load(path)
+    try:
+        converted.convert("onnx")
+        namekeep.compare(path, path)
+    except namekeep.Error as error:
+        pytest.skip(str(error))
+    converted.save("converted.onnx")
+    for pair in (path, "converted.onnx"), ("converted.onnx", path):
+        rows = namekeep.compare(*pair).tensors
+        assert [(row.name, row.why) for row in rows if not row.agrees] == []
