@@ -70,6 +70,8 @@ struct EncodedModel {
     std::string location;
     std::function<std::vector<Diagnostic>(PieceSink)> write;
     const file::ModelOrigin* origin = nullptr;
+    // Then an existing file may be another model's too, and is never replaced.
+    bool may_be_shared = false;
   };
   std::vector<Shard> shards = {};  // NOLINT(*-redundant-member-init)
 };

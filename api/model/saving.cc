@@ -59,6 +59,13 @@ absl::Status AddShards(const EncodedModel& encoded, const std::string& index,
                               "this shard is a link, as in a cache, and other "
                               "models may share it; write to another folder"));
     }
+    if (place.existing.has_value() && shard.may_be_shared) {
+      return file::AtPath(
+          path,
+          absl::AlreadyExistsError(
+              "new data belongs here, but other models may read this file; "
+              "remove it, or give the output another name"));
+    }
     const bool was_read = inputs.WasRead(path, internal::kTheModelsData);
     if (place.existing.has_value() &&
         (is_in_place ? !was_read : was_read || !target.existing.has_value())) {

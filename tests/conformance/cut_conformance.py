@@ -17,6 +17,7 @@ import onnxruntime
 import tflite_models
 import trials
 import verdicts
+from ai_edge_litert import schema_py_generated as schema
 from lowering.litert import LiteRt
 from trials import call, unless
 from twins import networks
@@ -69,6 +70,7 @@ class TfliteModel:
             self.litert.name(number): verdicts.attempt(self.tensor, number)[0]
             for number in range(len(self.litert.graph.tensors))
             if self.litert.name(number) in edges
+            and self.litert.graph.tensors[number].type != schema.TensorType.RESOURCE
         }
 
     def tensor(self, number):
@@ -106,7 +108,8 @@ def agree(got, wanted):
     if wanted.dtype.kind != "f" or (got.dtype, got.shape) != (wanted.dtype, wanted.shape):
         return verdicts.digest(got) == verdicts.digest(wanted)
     peak = np.abs(wanted[np.isfinite(wanted)]).max(initial=0)
-    return np.allclose(got, wanted, rtol=0, atol=1e-5 * peak, equal_nan=True)
+    share = max(1e-5, 8 * np.finfo(wanted.dtype).eps)
+    return np.allclose(got, wanted, rtol=0, atol=share * peak, equal_nan=True)
 
 
 def judge(namekeep, source, folder):

@@ -81,6 +81,45 @@ def test_a_factor_that_has_moved_is_no_fault():
     assert namekeep.compare(with_factors(2, 6), with_factors(4, 6)).first_divergence == "t"
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "divergence"),
+    [
+        ("p = Sigmoid(x)  q = Tanh(x)", "q = Sigmoid(x)  p = Tanh(x)", "p"),
+        ("p = Sub(x, z)  q = Neg(x)", "p = Sub(z, x)  q = Neg(x)", "p"),
+        ("p = Abs(z)  q = Neg(x)", "p = Abs(z)  t = Neg(x)  q = Transpose(t)", "q"),
+        ("p = Abs(z)  q = Log(x)", "p = Abs(z)  t = Log(x)  q = Neg(t)", "q"),
+        ("p = Abs(z)  q = Where(c, x, z)", "p = Abs(z)  q = Identity(x)", "q"),
+        ("p = Abs(z)  q = Where(c, x, z)", "p = Abs(z)  q = Identity(z)", "q"),
+        (
+            "m = Constant<value_floats=[-1e9, 0.0, 0.0]>()  p = Add(x, m)  q = Softmax(p)",
+            "m = Constant<value_floats=[-1e9, 1.0, 0.0]>()  p = Add(x, m)  q = Softmax(p)",
+            "p",
+        ),
+    ],
+)
+def test_finds_what_a_caller_would_notice(first, second, divergence):
+    head = "g (float[3,3] x, float[3,3] z, bool c) => (float[3,3] p, float[3,3] q)"
+    models = (parsed(f"{head} {{ {body} }}") for body in (first, second))
+    assert namekeep.compare(*models).first_divergence == divergence
+
+
+def test_a_lost_output_is_a_divergence():
+    both = parsed("g (float[2] x) => (float[2] p, float[2] q) { p = Neg(x)  q = Exp(x) }")
+    one = parsed("g (float[2] x) => (float[2] p) { p = Neg(x) }")
+    assert namekeep.compare(both, one).first_divergence == "q"
+
+
+def test_a_scale_that_ruins_a_tensor_is_a_divergence():
+    def quantised(scale):
+        return parsed(f"""g (float[64] x) => (float[64] y) <float s = {{{scale}}}, int8 z = {{0}}>
+            {{ t = Tanh(x)  q = QuantizeLinear(t, s, z)  d = DequantizeLinear(q, s, z)
+               y = Neg(d) }}""")
+
+    plain = parsed("g (float[64] x) => (float[64] y) { t = Tanh(x)  y = Neg(t) }")
+    assert namekeep.compare(plain, quantised(0.007)).agrees
+    assert namekeep.compare(plain, quantised(0.0004)).first_divergence == "t"
+
+
 def test_refuses_where_nothing_can_be_paired():
     other = parsed("g (float[2] p) => (int64[1] q) { q = Shape(p) }")
     with pytest.raises(namekeep.Error, match="could be paired"):

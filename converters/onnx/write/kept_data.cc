@@ -117,7 +117,8 @@ bool KeptData::Pack(const OnnxSource& source, std::string_view old_location,
     return std::vector<Diagnostic>();
   };
   old_files_.emplace_back().file = input;
-  new_files.push_back({location, write, &old_files_.back()});
+  new_files.push_back(
+      {location, write, &old_files_.back(), /*may_be_shared=*/true});
   return true;
 }
 

@@ -18,8 +18,9 @@ _HALF_NOISE = 1e-3
 _NOISE_MARGIN = 4
 # Of kernels that work from tables, in steps of 16 bits.
 _WIDE_STEPS = 512
-# Below these a score is masked out. Tools for half precision put -10,000 for minus infinity.
-_MASKED, _MASKED_IN_HALF = -1e30, -9000
+# Below these a score is masked out: beyond doubt, or if both have much the same. Tools for half
+# precision put -10,000 for minus infinity.
+_MASKED, _MAYBE_MASKED = -1e30, -9000
 # These round their float inputs to 8 bits as they go, if their weights are integers.
 _HYBRID = {
     "CONV_2D",
@@ -46,8 +47,9 @@ class Distance:
 
     @staticmethod
     def between(reference: Array, other: Array, *, is_rounded: bool = False) -> Distance:
-        floor = _MASKED_IN_HALF if is_rounded else _MASKED
-        skipped = (np.isnan(reference) & np.isnan(other)) | (np.maximum(reference, other) < floor)
+        larger = np.maximum(reference, other)
+        skipped = (np.isnan(reference) & np.isnan(other)) | (larger < _MASKED)
+        skipped |= (larger < _MAYBE_MASKED) & (is_rounded | np.isclose(reference, other))
         skipped |= np.isinf(reference) & (reference == other)
         reference, other = reference[~skipped], other[~skipped]
         return Distance(reference, other, bool(np.isfinite(reference - other).all()))
@@ -133,7 +135,15 @@ class Layer:
                     min(Distance.between(before, self._graph.reals(name, data)).relative(), 1),
                 )
             elif self._is_scaled(name) and (spread := float(data.std())):
-                yield data.size, _STEP_NOISE / spread
+                yield data.size, math.hypot(_STEP_NOISE, self._clipped_steps(name, data)) / spread
+
+    def _clipped_steps(self, name: str, data: Array) -> float:
+        """A guess, since a fused operator does not show what it had before it rounded."""
+        grid, limits = self._graph.grids.get(name), np.iinfo(data.dtype)
+        if grid is None or name not in self._graph.varying:
+            return 0
+        ends = [end for end in (limits.min, limits.max) if end not in grid.zero]
+        return math.sqrt(np.isin(data, ends).mean()) * (limits.max - limits.min) / 8
 
     def _is_scaled(self, name: str) -> bool:
         """As the first operand of its own dequantisation, or as an operand of one for integers."""

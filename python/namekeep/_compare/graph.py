@@ -55,6 +55,11 @@ class Grid:
         scale, zero = (self._along(each, data.ndim) for each in (self.scale, self.zero))
         return np.asarray((data - zero) * scale)
 
+    def range_in(self, dtype: np.dtype[Any]) -> tuple[float, float]:
+        limits, zero = np.iinfo(dtype), self.zero.astype(float)
+        low, high = ((end - zero) * self.scale for end in (limits.min, limits.max))
+        return float(low.min()), float(high.max())
+
     def integers(self, reals: Array, dtype: np.dtype[Any]) -> Array:
         scale, zero = (self._along(each, reals.ndim) for each in (self.scale, self.zero))
         limits = np.iinfo(dtype)

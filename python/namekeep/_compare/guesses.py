@@ -27,10 +27,10 @@ def _whole_db(row: ComparedTensor) -> float:
 
 
 def _without_rewrites(
-    pairs: list[Pair], judged: Judged
+    pairs: list[Pair], judged: Judged, outputs: list[str]
 ) -> tuple[list[Pair], Judge, list[ComparedTensor]]:
     judge, rows = judged(pairs)
-    by_name = {row.name: row for row in rows}
+    by_name = {row.name: row for row in rows if row.name not in outputs and row.op != "input"}
     titles = {pair.first: pair.name for pair in pairs}
     firsts = {pair.name: pair.first for pair in pairs}
     harmed = [
@@ -64,10 +64,10 @@ def _is_helped(before: ComparedTensor, after: ComparedTensor) -> bool:
     return before.quantized and after.agrees and is_better
 
 
-def judge_with_guesses(pairer: Pairer, judged: Judged) -> list[ComparedTensor]:
+def judge_with_guesses(pairer: Pairer, judged: Judged, outputs: list[str]) -> list[ComparedTensor]:
     """A guess is a pair that the structure suggests, but that neither it nor the data proves."""
     count = len(pairer.pairs)
-    sure, judge, rows = _without_rewrites(list(pairer.pairs), judged)
+    sure, judge, rows = _without_rewrites(list(pairer.pairs), judged, outputs)
     next_rows = collections.defaultdict(list)
     for row in rows:
         for name in judge.layer_of(row.name).names if row.quantized or not row.agrees else []:

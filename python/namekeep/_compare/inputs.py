@@ -45,14 +45,22 @@ def _read_arrays(given: str | dict[str, object]) -> Values:
 
 
 class InputMaker:
-    """Makes the first model's inputs. `aliases` are further names for them."""
+    """Makes the first model's inputs. `aliases` are further names for them.
+
+    `ranges` has what the second model can hold of those that it quantises.
+    """
 
     def __init__(
-        self, job: Job, graph: Graph, partners: Mapping[str, Input], aliases: Mapping[str, str]
+        self,
+        job: Job,
+        graph: Graph,
+        partners: Mapping[str, Input],
+        aliases: Mapping[str, str],
+        ranges: Mapping[str, tuple[float, float]],
     ) -> None:
         self._job, self._graph, self._partners = job, graph, partners
         self._inputs = {each.name: each for each in graph.inputs}
-        self._aliases = aliases
+        self._aliases, self._ranges = aliases, ranges
         self._given = {self._find(k): v for k, v in _read_arrays(job.inputs).items()}
         self._shapes = {self._find(k): v for k, v in job.shapes.items()}
         self._sizes = dict(job.sizes)
@@ -84,6 +92,27 @@ class InputMaker:
                 tried.append(shapes)
                 random = np.random.default_rng(self._job.seed)
                 yield {name: self._data(name, shape, random) for name, shape in shapes.items()}
+
+    def without_signs(self, feeds: Values) -> Values:
+        """For a model that takes roots or logarithms."""
+        return {
+            name: np.asarray(abs(data)) if self._is_random(name, "f") else data
+            for name, data in feeds.items()
+        }
+
+    def other_switches(self, feeds: Values) -> Values | None:
+        """With each flag turned, and the last position of each mask off. None if there is none."""
+        changed = {}
+        for name, data in feeds.items():
+            if self._is_random(name, "b"):
+                changed[name] = np.asarray(~data)
+            elif self._is_random(name, "i") and "mask" in name.lower() and data.size > 1:
+                changed[name] = data.copy()
+                changed[name][..., -1] = 0
+        return feeds | changed if changed else None
+
+    def _is_random(self, name: str, kind: str) -> bool:
+        return name not in self._given and self._inputs[name].dtype.kind == kind
 
     def _shape(self, wanted: Input, free_size: int) -> list[int]:
         if wanted.name in self._given or wanted.name in self._shapes:
@@ -120,6 +149,9 @@ class InputMaker:
             return self._converted(name, self._given[name])
         if dtype.kind == "b":
             return np.asarray(random.random(shape) < 0.5)
+        if name in self._ranges and dtype.kind == "f":
+            low, high = self._ranges[name]
+            return np.asarray(random.normal((low + high) / 2, (high - low) / 8, shape), dtype)
         if dtype.kind in "fc":
             return np.asarray(random.standard_normal(shape), dtype)
         if dtype.kind not in "iu":

@@ -8,13 +8,18 @@ from dataclasses import replace
 import numpy as np
 
 from .._results import ComparedTensor
-from .errors import Allowance, Distance, Layer
+from .errors import Allowance, Distance, Layer, rms
 from .graph import Values
 from .pairs import Pair, Run
 
 # Layers that each agree may add up to this many times the tolerance, where nothing is rounded.
 _INHERITED_MARGIN = 100
 _CANCELLED = 1e-6
+# The share of a tensor whose loss to its own range or steps no calibration explains; and
+# the same where the reference is quantised too, and so holds these very values.
+_RUINED, _RUINED_TWIN = 0.7, 0.3
+_COARSER = 8
+_CLAMPS = {"Relu", "Clip", "RELU", "RELU6"}
 
 
 def _finite(number: float) -> float | None:
@@ -75,7 +80,7 @@ class Judge:
         judged = [
             self._judge(pair, *own)
             for pair in self._pairs
-            if pair.name in self._first.graph.producers
+            if pair.name in self._first.graph.producers or self._ruin(pair, *own)
         ]
         rows = [row for row, _, _ in judged]
         if any(is_rounded or not row.agrees for row, _, is_rounded in judged):
@@ -109,12 +114,32 @@ class Judge:
     def _range_of(run: Run, name: str) -> tuple[float, float]:
         data = run.values[name]
         grid = run.graph.grid(name, data)
-        if not grid:
-            return -math.inf, math.inf
-        limits = np.iinfo(data.dtype)
-        return float(((limits.min - grid.zero.astype(float)) * grid.scale).min()), float(
-            ((limits.max - grid.zero.astype(float)) * grid.scale).max()
+        return grid.range_in(data.dtype) if grid else (-math.inf, math.inf)
+
+    def _ruin(self, pair: Pair, a: Run, b: Run) -> str:
+        """Empty unless the second model's scale or zero point loses most of the tensor."""
+        if pair.first not in a.graph.producers:
+            a, b = self._first, self._second
+        whole = self._distance(pair, a, b, clips=False, is_rounded=True)
+        if not whole or not b.graph.grid(pair.second, b.values[pair.second]):
+            return ""
+        low, high = self._range_of(b, pair.second)
+        # A clamp may have been left to the range.
+        readers = {node.op for node in a.graph.readers[pair.first]}
+        kept = whole.reference.clip(low, high)
+        lost = 0 if readers & _CLAMPS else Distance.between(whole.reference, kept).relative()
+        steps = [Allowance.steps_of(run.graph, n, run.values[n]) for run, n in self._ends(pair)]
+        if 0 < _COARSER * steps[0] < steps[1]:
+            lost = max(lost, rms(kept - np.round(kept / steps[1]) * steps[1]) / (rms(kept) or 1))
+        if lost < (_RUINED_TWIN if steps[0] else _RUINED):
+            return ""
+        return (
+            f"its scale and zero point, for {low:.3g} to {high:.3g}, lose {lost:.0%} of values "
+            f"from {whole.reference.min():.3g} to {whole.reference.max():.3g}"
         )
+
+    def _ends(self, pair: Pair) -> tuple[tuple[Run, str], ...]:
+        return (self._first, pair.first), (self._second, pair.second)
 
     def _allowance(self, pair: Pair, a: Run, b: Run) -> Allowance:
         ours = Layer(a.graph, a.values, pair.first, self.feeds[0])
@@ -126,8 +151,7 @@ class Judge:
             if (data := self.feeds[0][name]).dtype.kind == "f":
                 peak = max(peak, Distance.between(data, data).peak)
         step = max(
-            Allowance.steps_of(run.graph, name, run.values[name])
-            for run, name in ((self._first, pair.first), (self._second, pair.second))
+            Allowance.steps_of(run.graph, name, run.values[name]) for run, name in self._ends(pair)
         )
         return Allowance(step, math.hypot(*noises), _CANCELLED * peak)
 
@@ -140,7 +164,9 @@ class Judge:
         data = self._first.values[pair.first]
         is_discrete = data.dtype.kind in "biu" and not allowance.step
         if own:
-            why = allowance.excess(own, 0 if is_discrete else self._tolerance)
+            why = self._ruin(pair, a, b) or allowance.excess(
+                own, 0 if is_discrete else self._tolerance
+            )
         else:
             shapes = [
                 list(run.values[name].shape) if name in run.values else "empty"
@@ -155,7 +181,7 @@ class Judge:
         row = ComparedTensor(
             name=pair.name,
             other=pair.second,
-            op=self._first.graph.producers[pair.name].op,
+            op=node.op if (node := self._first.graph.producers.get(pair.name)) else "input",
             shape=data.shape,
             quantized=is_rounded,
             agrees=not why,

@@ -16,6 +16,12 @@ class Layout:
     shape: tuple[int, ...]
     first_shape: tuple[int, ...]
 
+    @property
+    def keeps_axes(self) -> bool:
+        """But for those of size 1."""
+        moved = (self.first_shape[axis] for axis in self.order)
+        return [size for size in moved if size != 1] == [size for size in self.shape if size != 1]
+
     def to_second(self, data: Array) -> Array:
         return data.transpose(self.order).reshape(self.shape)
 

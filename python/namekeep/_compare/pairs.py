@@ -6,7 +6,7 @@ import bisect
 import collections
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -91,6 +91,14 @@ class Pairer:
             self.pairs.append(pair)
             self._taken[0].update((pair.first, pair.name))
             self._taken[1].add(pair.second)
+
+    def add_namesake_outputs(self) -> None:
+        """A caller fetches an output by its name, whatever else the data may equal."""
+        for name in self._first.graph.outputs:
+            pair = self.make(name, name) if name in self._second.graph.outputs else None
+            if pair and pair.layout and not pair.layout.keeps_axes:
+                pair = replace(pair, layout=None)
+            self.add(pair)
 
     def is_free(self, pair: Pair) -> bool:
         return pair.first not in self._taken[0] and pair.second not in self._taken[1]

@@ -80,7 +80,7 @@ class TfliteGraph(Graph):
         if tensor.type not in _DTYPES:
             return None
         data, shape = stored.view(_DTYPES[tensor.type]), _listed(tensor.shape)
-        return data.reshape(shape) if data.size == np.prod(shape) else data
+        return np.asarray(data.reshape(shape) if data.size == np.prod(shape) else data)
 
     def _with_fed_copies(self, names: list[str]) -> tuple[bytes, dict[str, int]]:
         """The model in which a new input stands in for each of those results, and their numbers."""
