@@ -65,6 +65,7 @@ namekeep_library(
         "//converters:formats",
         "//converters/text",
         "//ir",
+        "//support:byte_scan",
         "//support:status_macros",
     ],
 )

@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
+#include "namekeep/support/text/byte_scan.h"
 #include "namekeep/support/text/utf8.h"
 
 namespace namekeep {
@@ -25,8 +26,8 @@ bool IsMisleading(char32_t c) {
 }  // namespace
 
 std::string Escape(std::string_view text) {
-  std::string escaped;
-  escaped.reserve(text.size());
+  std::string escaped(text.substr(0, internal::CountUnescapedBytes(text)));
+  text.remove_prefix(escaped.size());
   while (!text.empty()) {
     const auto [c, size] = internal::DecodeUtf8(text);
     if (c == '\\') {

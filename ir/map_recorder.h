@@ -26,6 +26,8 @@ class MapRecorder {
 
   // Holders that the pass added or erased get no entry.
   StoredMap Finish(const NameMap& renames) const;
+  // For PrintNameMap alone, and only while the module lives. It copies no name.
+  StoredMap FinishPacked(const NameMap& renames) const;
 
  private:
   struct Before;

@@ -558,6 +558,7 @@ class Module {
   IdVector<UseId, ValueId> use_values_;  // Apart, so that operands are a span.
   IdVector<TypeId, Type> types_;
   absl::flat_hash_map<Type, TypeId> type_ids_;
+  TypeId last_type_;
   IdVector<DimId, NameId> dim_names_;
   IdVector<DimId, GraphId> dim_roots_;
   IdVector<TensorId, Tensor> tensors_;

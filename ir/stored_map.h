@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +13,10 @@
 #include "namekeep/ir/name_map.h"
 
 namespace namekeep {
+
+namespace internal {
+struct PackedRenames;
+}
 
 struct StoredRename {
   // Absent where the map does not say, as in one that a person wrote.
@@ -71,6 +76,8 @@ struct StoredMap {
   // above then hold what is true of them all, for side files.
   // NOLINTNEXTLINE(readability-redundant-member-init)
   std::vector<StoredMap> members = {};
+  // In place of `renames`, in a map that never leaves the library.
+  std::shared_ptr<const internal::PackedRenames> packed = nullptr;
 };
 
 // The map that leads back. Merged dimensions have no way back, and are left

@@ -9,6 +9,7 @@
 #include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/remedy.h"
+#include "namekeep/ir/verifier.h"
 #include "namekeep/lowering/canon_to_onnx.h"
 #include "namekeep/lowering/keep_entry.h"
 #include "namekeep/lowering/nn_to_canon.h"
@@ -17,6 +18,7 @@
 #include "namekeep/passes/pipeline.h"
 #include "namekeep/passes/rename.h"
 #include "namekeep/passes/rename_rules.h"
+#include "namekeep/support/status_macros.h"
 
 namespace namekeep {
 namespace {
@@ -57,16 +59,27 @@ class SignatureNamesPass : public Pass {
 absl::StatusOr<PassResult> TflToOnnxPass::Run(Module& module) {
   PipelineOptions options;
   options.names_failing_pass = false;  // The caller never asked for them.
+#ifdef NDEBUG
+  // The steps are ours, so it is enough to verify what goes in and comes out.
+  options.verify = false;
+#endif
+  NK_RETURN_IF_ERROR(Verify(module));
+  // Each step makes its nodes anew.
+  internal::ModuleSurgery::MakeRoom(module, /*times=*/6);
   Pipeline pipeline(options);
   pipeline.Add(std::make_unique<KeepEntryPass>(options_.signature))
       .Add(std::make_unique<NameFixPass>());
   if (options_.from_signature) {
     pipeline.Add(std::make_unique<SignatureNamesPass>());
   }
-  return pipeline.Add(std::make_unique<TflToNnPass>())
+  pipeline.Add(std::make_unique<TflToNnPass>())
       .Add(std::make_unique<NnToCanonPass>())
-      .Add(std::make_unique<CanonToOnnxPass>(options_.opset))
-      .Run(module);
+      .Add(std::make_unique<CanonToOnnxPass>(options_.opset));
+  NK_ASSIGN_OR_RETURN(PassResult result, pipeline.Run(module));
+  const absl::Status soundness = Verify(module);
+  if (soundness.ok()) return result;
+  return absl::InternalError(
+      absl::StrCat("the lowering broke the module: ", soundness.message()));
 }
 
 }  // namespace namekeep

@@ -15,6 +15,16 @@ namekeep_library(
     name = "arrays",
     srcs = glob(["arrays/*.cc"]),
     hdrs = glob(["arrays/*.h"]),
+    linkopts = ["-pthread"],
+)
+
+namekeep_library(
+    name = "byte_scan",
+    hdrs = ["text/byte_scan.h"],
+    visibility = [
+        "//:project",
+        "//cli:__pkg__",
+    ],
 )
 
 # Apart from :text, since //ir:escape needs it.
@@ -26,7 +36,10 @@ namekeep_library(
         "text/rapid_json.h",
         "text/utf8.h",
     ],
-    deps = ["@rapidjson"],
+    deps = [
+        ":byte_scan",
+        "@rapidjson",
+    ],
 )
 
 namekeep_library(
@@ -38,6 +51,7 @@ namekeep_library(
     hdrs = glob(
         ["text/*.h"],
         exclude = [
+            "text/byte_scan.h",
             "text/plural.h",
             "text/rapid_json.h",
             "text/utf8.h",
@@ -55,6 +69,7 @@ namekeep_library(
     srcs = glob(["file/*.cc"]),
     hdrs = glob(["file/*.h"]),
     deps = [
+        ":arrays",
         ":status_macros",
         "//ir:escape",
     ],

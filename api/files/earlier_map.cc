@@ -27,9 +27,8 @@ absl::StatusOr<MapReadResult> ParseStart(std::string_view bytes) {
 }  // namespace
 
 FormerModule::FormerModule(const Module& module, const Module& before)
-    : names_(module.names()),
-      name_count_(before.names().size()),
-      names_digest_(NamesDigest(before)) {}
+    : FormerModule(module, before.names().size(),
+                   [digest = NamesDigest(before)] { return digest; }) {}
 
 // The model may have been renamed in part, or quantised, since.
 bool FormerModule::HadMostNewNames(const StoredMap& map) const {
@@ -55,7 +54,8 @@ std::string_view FormerModule::WhyMapMustStay(const std::string& path,
   if (!read.ok() || !read->map.origin.has_value()) return "";
   const StoredMap& earlier = read->map;
   if (earlier.renames.empty() && earlier.texts.empty()) return "";
-  if (earlier.origin->new_names == names_digest_ || HadMostNewNames(earlier)) {
+  if (earlier.origin->new_names == names_digest_() ||
+      HadMostNewNames(earlier)) {
     return "leads to the model's present names";
   }
   // That of an earlier export of the same model can be made again.

@@ -3,8 +3,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/stored_map.h"
@@ -16,6 +18,12 @@ class FormerModule {
  public:
   // `module` must neither die nor move.
   FormerModule(const Module& module, const Module& before);
+  // The digest of its names is needed only where there is an earlier map.
+  FormerModule(const Module& module, size_t name_count,
+               std::function<uint64_t()> names_digest)
+      : names_(module.names()),
+        name_count_(name_count),
+        names_digest_(std::move(names_digest)) {}
 
   // Why the file at `path` must not give way to `map`, which starts from this
   // module, as a clause that follows "this map". Empty if it may.
@@ -31,7 +39,7 @@ class FormerModule {
 
   const NameTable& names_;
   size_t name_count_;
-  uint64_t names_digest_;
+  std::function<uint64_t()> names_digest_;
 };
 
 }  // namespace namekeep::internal

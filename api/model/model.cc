@@ -14,7 +14,9 @@
 #include "namekeep/api/model/state.h"
 #include "namekeep/api/reports/describe.h"
 #include "namekeep/converters/file/model_io.h"
+#include "namekeep/ir/names/digests.h"
 #include "namekeep/ir/names/holders.h"
+#include "namekeep/ir/names/packed_renames.h"
 #include "namekeep/ir/remedy.h"
 #include "namekeep/matching/interfaces.h"
 #include "namekeep/matching/restore.h"
@@ -148,7 +150,15 @@ absl::Status Model::State::Record() {
     NK_ASSIGN_OR_RETURN(read_again, opened->Read());
   }
   recorder.emplace(module, is_edited ? *read_again : module);
-  former.emplace(module, is_edited ? *read_again : module);
+  if (!opened.has_value()) {
+    former.emplace(module, module);
+    return absl::OkStatus();
+  }
+  former.emplace(module, (is_edited ? *read_again : module).names().size(),
+                 [this] {
+                   const absl::StatusOr<Module> before = opened->Read();
+                   return before.ok() ? internal::NamesDigest(*before) : 0;
+                 });
   return absl::OkStatus();
 }
 
@@ -253,7 +263,7 @@ absl::StatusOr<StoredMap> Model::State::MapFor(const Format& format,
   PassResult all = history;
   internal::Accumulate(module, last, all);
   if (!written.empty()) all.renames = Compose(std::move(all.renames), written);
-  StoredMap map = recorder->Finish(all.renames);
+  StoredMap map = recorder->FinishPacked(all.renames);
   // Those spellings are the file's, and not the model's.
   for (const Rename& rename : written) {
     internal::VisitId(rename.holder,
@@ -265,7 +275,9 @@ absl::StatusOr<StoredMap> Model::State::MapFor(const Format& format,
 
 absl::StatusOr<StoredMap> Model::Map() const {
   size_t respelled = 0;
-  return state_->MapFor(format(), state_->writing, respelled);
+  NK_ASSIGN_OR_RETURN(StoredMap map,
+                      state_->MapFor(format(), state_->writing, respelled));
+  return internal::Unpacked(std::move(map));
 }
 
 absl::StatusOr<RemapResult> Model::Remap(std::string_view bytes,

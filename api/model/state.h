@@ -34,7 +34,7 @@ struct Model::State {
       const ReportOptions& options,
       absl::FunctionRef<absl::StatusOr<PassResult>(PassContext&)> edit);
   // To the names in a file of that format, which spells `respelled` of them
-  // otherwise.
+  // otherwise. The map is packed.
   absl::StatusOr<StoredMap> MapFor(const Format& format,
                                    const FormatOptions& options,
                                    size_t& respelled);

@@ -172,9 +172,10 @@ absl::StatusOr<PassResult> RunRules(GivenRules& given, PassContext& context) {
     const auto is_name = [&](std::string_view name) {
       return names.Find(name).valid();
     };
-    NK_ASSIGN_OR_RETURN(read,
-                        ReadGuardedMap(given.map_path, {is_name, given.reverse},
-                                       context.guard));
+    NK_ASSIGN_OR_RETURN(
+        read, ReadGuardedMap(given.map_path,
+                             {is_name, given.reverse, &context.module.names()},
+                             context.guard));
     options.map = std::move(read.map);
   }
   NK_ASSIGN_OR_RETURN(PassResult result,

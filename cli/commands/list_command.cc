@@ -15,6 +15,7 @@
 #include "namekeep/cli/reports/console.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/support/status_macros.h"
+#include "namekeep/support/text/byte_scan.h"
 
 namespace namekeep::cli {
 namespace {
@@ -28,13 +29,23 @@ constexpr size_t kMaxColumnWidth = 48;
 // quotation, and may split a row at commas and semicolons too.
 void AppendWithoutFormulas(std::string_view cell, std::string& row) {
   bool starts_cell = true;
-  for (const char c : cell) {
-    if (starts_cell && absl::StrContains("=+-@\"", c)) {
-      absl::StrAppend(&row, "\\x", absl::Hex(c));
-    } else {
-      row += c;
+  while (!cell.empty()) {
+    const char c = cell.front();
+    const bool is_sign =
+        c == '=' || c == '+' || c == '-' || c == '@' || c == '"';
+    if (starts_cell && (is_sign || c == ' ')) {
+      is_sign ? absl::StrAppend(&row, "\\x", absl::Hex(c)) : row.push_back(c);
+      starts_cell = !is_sign;
+      cell.remove_prefix(1);
+      continue;
     }
-    starts_cell = c == ',' || c == ';' || (starts_cell && c == ' ');
+    const std::string_view part =
+        cell.substr(0, 1 + internal::CountPlainBytes(cell, [](auto byte) {
+                         return (byte == ',') | (byte == ';');
+                       }));
+    row.append(part);
+    cell.remove_prefix(part.size());
+    starts_cell = true;
   }
 }
 
@@ -49,7 +60,9 @@ void ForEachCell(const ListedName& name, bool is_long, const Visit& visit) {
   note(name.pinned, "pinned");
   note(name.has_default, "has-default");
   note(name.quantization.has_value(), name.quantization_text);
-  visit(Escape(name.name));
+  internal::CountUnescapedBytes(name.name) == name.name.size()
+      ? visit(name.name)
+      : visit(Escape(name.name));
   for (const std::string* cell :
        {&name.kind, &name.scope, &name.type, &name.shape_text}) {
     visit(*cell);

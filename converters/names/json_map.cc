@@ -1,6 +1,8 @@
 #include "namekeep/converters/names/json_map.h"
 
 #include <cstdint>
+#include <future>
+#include <memory>
 #include <set>
 #include <string>
 #include <utility>
@@ -11,9 +13,12 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/types/span.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/name_map.h"
 #include "namekeep/ir/names/holders.h"
+#include "namekeep/ir/names/packed_renames.h"
+#include "namekeep/support/arrays/background.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/json_cursor.h"
 #include "namekeep/support/text/json_writer.h"
@@ -47,22 +52,24 @@ bool ReadBool(file::JsonCursor& json) {
   return word == "true";
 }
 
-StoredRename ReadEntry(file::JsonCursor& json) {
-  StoredRename entry;
+// `entry` keeps its room for the next.
+void ReadEntry(file::JsonCursor& json, StoredRename& entry) {
+  entry.kind.reset();
+  entry.old_nth = entry.new_nth = std::nullopt;
+  entry.in_function = entry.merged = false;
   entry.line = json.line();
   int old_names = 0;
   int new_names = 0;
-  json.ForEachMember([&](const file::JsonString& member) {
-    const std::string& key = member.text;
+  json.ForEachKey([&](std::string_view key) {
     if (key == "kind") {
-      const std::string kind = json.ReadString().text;
+      const std::string_view kind = json.ReadText();
       entry.kind = internal::HolderKindNamed(kind);
       if (!entry.kind.has_value()) json.Fail("unknown kind " + Quote(kind));
     } else if (key == "old" || key == "old_hex") {
-      entry.old_name = key == "old" ? json.ReadString().text : ReadHex(json);
+      entry.old_name.assign(key == "old" ? json.ReadText() : ReadHex(json));
       ++old_names;
     } else if (key == "new" || key == "new_hex") {
-      entry.new_name = key == "new" ? json.ReadString().text : ReadHex(json);
+      entry.new_name.assign(key == "new" ? json.ReadText() : ReadHex(json));
       ++new_names;
     } else if (key == "old_nth") {
       entry.old_nth = ReadNth(json);
@@ -77,7 +84,34 @@ StoredRename ReadEntry(file::JsonCursor& json) {
   if (!entry.kind.has_value() || old_names != 1 || new_names != 1) {
     json.Fail(R"(an entry needs "kind", one "old" and one "new")");
   }
-  return entry;
+}
+
+// The next batch is parsed while the last is interned.
+std::shared_ptr<internal::PackedRenames> ReadPacked(file::JsonCursor& json,
+                                                    NameTable& names) {
+  constexpr size_t kBatchEntries = size_t{1} << 15;
+  auto packed = std::make_shared<internal::PackedRenames>();
+  packed->names = &names;
+  std::vector<StoredRename> filling;
+  std::vector<StoredRename> full;
+  size_t count = 0;
+  std::future<void> packing;
+  const auto pack = [&] {
+    if (packing.valid()) packing.get();
+    filling.swap(full);
+    const auto batch = absl::MakeConstSpan(full).first(std::exchange(count, 0));
+    packing = internal::InBackground(batch.size(), [&, batch] {
+      internal::Pack(batch, names, packed->entries);
+    });
+  };
+  json.ForEachItem([&] {
+    if (count == filling.size()) filling.emplace_back();
+    ReadEntry(json, filling[count++]);
+    if (count == kBatchEntries) pack();
+  });
+  pack();
+  packing.get();
+  return packed;
 }
 
 StoredText ReadText(file::JsonCursor& json) {
@@ -117,15 +151,17 @@ uint64_t ReadDigest(file::JsonCursor& json) {
 }
 
 // The cursor bounds the depth.
-StoredMap ReadRecorded(file::JsonCursor& json) {
+StoredMap ReadRecorded(file::JsonCursor& json, NameTable* names = nullptr) {
   StoredMap map;
   MapOrigin& origin = map.origin.emplace();
   std::set<std::string> missing = {"renames", "old_wiring", "new_wiring"};
   json.ForEachMember([&](const file::JsonString& member) {
     const std::string& key = member.text;
     missing.erase(key);
-    if (key == "renames") {
-      json.ForEachItem([&] { map.renames.push_back(ReadEntry(json)); });
+    if (key == "renames" && names != nullptr) {
+      map.packed = ReadPacked(json, *names);
+    } else if (key == "renames") {
+      json.ForEachItem([&] { ReadEntry(json, map.renames.emplace_back()); });
     }
     if (key == "texts") {
       json.ForEachItem([&] { map.texts.push_back(ReadText(json)); });
@@ -145,9 +181,10 @@ StoredMap ReadRecorded(file::JsonCursor& json) {
   return map;
 }
 
-absl::StatusOr<StoredMap> ParseRecorded(std::string_view text) {
+absl::StatusOr<StoredMap> ParseRecorded(std::string_view text,
+                                        NameTable* names) {
   file::JsonCursor json(text);
-  StoredMap map = ReadRecorded(json);
+  StoredMap map = ReadRecorded(json, names);
   NK_RETURN_IF_ERROR(json.Finish());
   return map;
 }
@@ -219,7 +256,16 @@ void PutRecorded(file::JsonWriter& json, const StoredMap& map) {
   put_digest("old_wiring", map.origin->old_wiring);
   put_digest("new_wiring", map.origin->new_wiring);
   put_digest("new_names", map.origin->new_names);
-  put_list("renames", map.renames, PutEntry);
+  if (map.packed == nullptr) {
+    put_list("renames", map.renames, PutEntry);
+  } else {
+    StoredRename entry;
+    put_list("renames", map.packed->entries,
+             [&](file::JsonWriter& out, const internal::PackedRename& packed) {
+               Unpack(packed, *map.packed->names, entry);
+               PutEntry(out, entry);
+             });
+  }
   if (!map.texts.empty()) put_list("texts", map.texts, PutText);
   put_list("unchanged_values", map.origin->unchanged_values, PutUnchanged);
   put_list("unchanged_nodes", map.origin->unchanged_nodes, PutUnchanged);
@@ -235,7 +281,8 @@ void PutRecorded(file::JsonWriter& json, const StoredMap& map) {
 
 }  // namespace
 
-absl::StatusOr<StoredMap> ParseJsonMap(std::string_view text) {
+absl::StatusOr<StoredMap> ParseJsonMap(std::string_view text,
+                                       NameTable* names) {
   // A program that saved the file again may have moved these two to the end.
   bool is_recorded = false;
   std::string_view version;
@@ -264,7 +311,7 @@ absl::StatusOr<StoredMap> ParseJsonMap(std::string_view text) {
                      ", but this namekeep reads only up to ", kVersion,
                      "; use a newer namekeep"));
   }
-  return ParseRecorded(text);
+  return ParseRecorded(text, names);
 }
 
 void PrintJsonMap(const StoredMap& map,

@@ -7,11 +7,13 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "namekeep/ir/name_table.h"
 #include "namekeep/ir/stored_map.h"
 
 namespace namekeep::name_files {
 
-absl::StatusOr<StoredMap> ParseJsonMap(std::string_view text);
+// With `names`, a recorded map comes packed.
+absl::StatusOr<StoredMap> ParseJsonMap(std::string_view text, NameTable* names);
 
 // A recorded map, in pieces. `map` must have an origin.
 void PrintJsonMap(const StoredMap& map,

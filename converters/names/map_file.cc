@@ -53,7 +53,8 @@ absl::StatusOr<MapReadResult> ParseNameMap(std::string_view bytes,
                       file::AsUtf8(bytes, storage));
   MapReadResult result;
   if (file::StartsLikeJson(text)) {
-    NK_ASSIGN_OR_RETURN(result.map, name_files::ParseJsonMap(text));
+    NK_ASSIGN_OR_RETURN(result.map,
+                        name_files::ParseJsonMap(text, options.packs_into));
   } else {
     NK_RETURN_IF_ERROR(file::CheckLineCount(text));
     const auto is_name = [&](std::string_view name) {

@@ -11,6 +11,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "namekeep/ir/diagnostic.h"
+#include "namekeep/ir/name_table.h"
 #include "namekeep/ir/stored_map.h"
 
 namespace namekeep {
@@ -22,6 +23,10 @@ struct MapReadOptions {
 
   // Whether those names stand in the new column. The map is not turned round.
   bool reverse = false;
+
+  // For a map that goes straight to a RenamePass: the names of that pass's
+  // module. A recorded map then keeps its names there, and has no `renames`.
+  NameTable* packs_into = nullptr;
 };
 
 struct MapReadResult {

@@ -15,6 +15,7 @@
 #include "namekeep/converters/text/syntax.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/size_limits.h"
+#include "namekeep/support/text/byte_scan.h"
 #include "namekeep/support/text/text_place.h"
 #include "namekeep/support/text/utf8.h"
 
@@ -41,6 +42,12 @@ constexpr std::array<bool, 256> kPlainBytes = [] {
   }
   return bytes;
 }();
+
+size_t SkipAll(const std::array<bool, 256>& bytes, std::string_view text,
+               size_t at) {
+  while (at < text.size() && bytes[static_cast<uint8_t>(text[at])]) ++at;
+  return at;
+}
 
 char CloserOf(char opener) {
   if (opener == '(') return ')';
@@ -72,8 +79,14 @@ void Scanner::SkipBlanks() {
   while (at_ < text_.size() && IsBlank(text_[at_])) ++at_;
 }
 
-void Scanner::SkipLine() {
-  while (at_ < text_.size() && !IsLineEnd(text_[at_])) ++at_;
+void Scanner::SkipLine() { SkipTo('\n'); }
+
+void Scanner::SkipTo(char stop, char other_stop) {
+  const auto first = static_cast<signed char>(stop);
+  const auto second = static_cast<signed char>(other_stop);
+  at_ += internal::CountPlainBytes(text_.substr(at_), [=](auto c) {
+    return (c == '\n') | (c == '\r') | (c == first) | (c == second);
+  });
 }
 
 void Scanner::SkipSpace() {
@@ -100,7 +113,7 @@ bool Scanner::Take(std::string_view symbols) {
 
 bool Scanner::TakeOnLine(std::string_view symbols) {
   SkipBlanks();
-  if (text_.compare(at_, symbols.size(), symbols) != 0) return false;
+  if (!At(symbols)) return false;
   at_ += symbols.size();
   return true;
 }
@@ -112,9 +125,9 @@ bool Scanner::AtLineEnd() {
 
 std::string_view Scanner::TakeUpTo(std::string_view stop) {
   const size_t start = at_;
-  while (at_ < text_.size() && !IsLineEnd(text_[at_]) &&
-         (text_[at_] != stop.front() ||
-          text_.compare(at_, stop.size(), stop) != 0)) {
+  for (SkipTo(stop.front());
+       at_ < text_.size() && !IsLineEnd(text_[at_]) && !At(stop);
+       SkipTo(stop.front())) {
     ++at_;
   }
   return absl::StripTrailingAsciiWhitespace(text_.substr(start, at_ - start));
@@ -195,7 +208,9 @@ std::string_view Scanner::TakeString() {
     return "";
   }
   const size_t opening = at_;
-  const bool is_triple = text_.compare(at_, 3, std::string(3, text_[at_])) == 0;
+  const bool is_triple = at_ + 2 < text_.size() &&
+                         text_[at_ + 1] == text_[at_] &&
+                         text_[at_ + 2] == text_[at_];
   const std::string_view quote = text_.substr(at_, is_triple ? 3 : 1);
   at_ += quote.size();
   std::string unescaped;
@@ -203,8 +218,9 @@ std::string_view Scanner::TakeString() {
        at_ < text_.size() && (is_triple || !IsLineEnd(text_[at_]));) {
     const char c = text_[at_];
     if (c != '\\' && c != '\r' &&
-        (c != quote.front() || text_.compare(at_, quote.size(), quote) != 0)) {
+        (c != quote.front() || (is_triple && !At(quote)))) {
       ++at_;
+      SkipTo(quote.front(), '\\');
       continue;
     }
     const std::string_view plain = text_.substr(run, at_ - run);
@@ -232,7 +248,7 @@ std::string_view Scanner::TakeName() {
       at_ < text_.size() && (text_[at_] == '"' || text_[at_] == '\'');
   while (!is_quoted && at_ < text_.size()) {
     if (kNameBytes[static_cast<uint8_t>(text_[at_])]) {
-      ++at_;
+      at_ = SkipAll(kNameBytes, text_, at_);
     } else if (text_[at_] == ':' && at_ + 1 < text_.size() &&
                (text_[at_ + 1] == ':' || IsDigit(text_[at_ + 1]))) {
       at_ += 2;  // As in "onnx::Conv_5" and "input:0".
@@ -265,7 +281,7 @@ std::string_view Scanner::TakeBalanced(std::string_view stops) {
   while (at_ < text_.size()) {
     const char c = text_[at_];
     if (kPlainBytes[static_cast<uint8_t>(c)] || c == '\t') {
-      ++at_;
+      at_ = SkipAll(kPlainBytes, text_, at_ + 1);
       continue;
     }
     if (openers.empty() &&

@@ -85,6 +85,12 @@ class Scanner {
   void SkipSpace();
   void SkipBlanks();
   void SkipLine();
+  // Or to the end of the line.
+  void SkipTo(char stop, char other_stop = '\n');
+  bool At(std::string_view symbols) const {
+    return at_ < text_.size() && text_[at_] == symbols.front() &&
+           text_.compare(at_, symbols.size(), symbols) == 0;
+  }
   void TakeEscape(std::string& text);
   std::string_view Keep(std::string text);
 

@@ -277,9 +277,13 @@ AttributeId Module::SetAttribute(NodeId node, std::string_view name,
 }
 
 TypeId Module::InternType(const Type& type) {
+  // Neighbours are often alike, and comparing is quicker than hashing.
+  if (types_.contains(last_type_) && types_[last_type_] == type) {
+    return last_type_;
+  }
   const auto [entry, added] = type_ids_.try_emplace(type);
   if (added) entry->second = types_.Add(type);
-  return entry->second;
+  return last_type_ = entry->second;
 }
 
 DimId Module::AddDim(GraphId graph, std::string_view name) {

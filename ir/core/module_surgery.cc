@@ -106,6 +106,14 @@ void ModuleSurgery::EraseGraphs(Module& module,
   ++module.revision_;
 }
 
+void ModuleSurgery::MakeRoom(Module& module, size_t times) {
+  module.nodes_.reserve(times * module.nodes_.size());
+  module.results_.reserve(times * module.results_.size());
+  module.values_.reserve(times * module.values_.size());
+  module.uses_.reserve(times * module.uses_.size());
+  module.use_values_.reserve(times * module.use_values_.size());
+}
+
 void ModuleSurgery::SwapResults(Module& module, ValueId a, ValueId b) {
   std::swap(module.values_[a].producer, module.values_[b].producer);
   std::swap(module.values_[a].result_index, module.values_[b].result_index);

@@ -77,6 +77,10 @@ class ModuleSurgery {
   // The rest are for a lowering, in which a value keeps its id, and so its
   // name, its uses and its place in a name map, while what defines it changes.
 
+  // For that many times its nodes, values and uses. Room that stays untouched
+  // costs nothing, and growing would cost a copy.
+  static void MakeRoom(Module& module, size_t times);
+
   // Both must be results in one graph. Each takes the other's place.
   static void SwapResults(Module& module, ValueId a, ValueId b);
 

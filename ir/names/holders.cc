@@ -34,6 +34,7 @@ void VisitGraphs(const Module& module, HolderKind kind, Visit visit) {
     const GraphId graph = stack.back();
     stack.pop_back();
     VisitMembers(module, kind, graph, visit);
+    if (roots.size() == module.graph_ids().size()) continue;
     const auto first_child = static_cast<ptrdiff_t>(stack.size());
     for (const NodeId node : module.nodes(graph)) {
       for (const GraphId region : module.regions(node)) stack.push_back(region);
@@ -54,13 +55,14 @@ void VisitTensors(const Module& module, Visit visit) {
       if (part.valid()) homes[part] = graph;
     }
   };
-  for (const ValueId value : module.value_ids()) {
-    if (!module.is_erased(value)) {
-      settle(module.data(value), module.graph(value));
+  for (const GraphId graph : module.graph_ids()) {
+    if (module.is_erased(graph)) continue;
+    for (const ValueId value : module.initializers(graph)) {
+      settle(module.data(value), graph);
     }
   }
   for (const NodeId node : module.node_ids()) {
-    if (module.is_erased(node)) continue;
+    if (module.attributes(node).empty() || module.is_erased(node)) continue;
     for (const TensorId id : AttributeTensors(module, node)) {
       settle(id, module.graph(node));
     }

@@ -10,18 +10,19 @@
 #include "namekeep/ir/names/digests.h"
 #include "namekeep/ir/names/holders.h"
 #include "namekeep/ir/names/namesakes.h"
+#include "namekeep/ir/names/packed_renames.h"
 #include "namekeep/ir/names/stored_texts.h"
+#include "namekeep/support/arrays/background.h"
 
 namespace namekeep {
 namespace {
 
 using internal::Namesakes;
 
-std::optional<uint32_t> NthIfShared(const Namesakes& namesakes, Holder holder,
-                                    NameId name) {
+uint32_t NthIfShared(const Namesakes& namesakes, Holder holder, NameId name) {
   // An entry without a number would be for all the unnamed.
   if (name.valid() && namesakes.Count(holder.kind(), name) == 1) {
-    return std::nullopt;
+    return internal::kEveryHolder;
   }
   return namesakes.Nth(holder);
 }
@@ -43,17 +44,28 @@ MapRecorder::MapRecorder(const Module& module, const Module& before)
 MapRecorder::~MapRecorder() = default;
 
 StoredMap MapRecorder::Finish(const NameMap& renames) const {
-  internal::HolderTable<const Rename*> changes;
-  for (const Rename& rename : renames) changes.Set(rename.holder, &rename);
+  return internal::Unpacked(FinishPacked(renames));
+}
+
+StoredMap MapRecorder::FinishPacked(const NameMap& renames) const {
+  auto new_names = internal::InBackground(module_.names().size(), [this] {
+    return internal::NamesDigest(module_);
+  });
+  internal::HolderTable<std::optional<NameId>> old_names;
+  for (const Rename& rename : renames) {
+    old_names.Set(rename.holder, rename.from);
+  }
   const Namesakes after(module_);
 
+  const auto packed = std::make_shared<internal::PackedRenames>();
+  packed->names = &module_.names();
+  packed->entries.reserve(renames.size());
   StoredMap map;
-  map.renames.reserve(renames.size());
+  map.packed = packed;
   map.texts = internal::RecordTexts(module_, before_->texts);
   MapOrigin& origin = map.origin.emplace();
   origin.old_wiring = before_->wiring;
   origin.new_wiring = internal::WiringDigest(module_);
-  origin.new_names = internal::NamesDigest(module_);
   for (const HolderKind kind : internal::kHolderKinds) {
     const bool lists_unchanged =
         kind == HolderKind::kValue || kind == HolderKind::kNode;
@@ -66,15 +78,12 @@ StoredMap MapRecorder::Finish(const NameMap& renames) const {
       const bool in_function =
           module_.role(module_.root_graph(graph)) == GraphRole::kFunction;
       const NameId name = internal::NameOf(module_, holder);
-      if (const Rename* change = changes.Get(holder)) {
-        StoredRename& entry = map.renames.emplace_back();
-        entry.kind = kind;
-        entry.old_name = module_.names().text(change->from);
-        entry.new_name = module_.names().text(name);
-        entry.old_nth = NthIfShared(before_->namesakes, holder, change->from);
-        entry.new_nth = NthIfShared(after, holder, name);
-        entry.in_function = in_function;
-        entry.merged = after.IsMerged(holder);
+      if (const std::optional<NameId> old_name = old_names.Get(holder)) {
+        packed->entries.push_back(
+            {*old_name, name,
+             NthIfShared(before_->namesakes, holder, *old_name),
+             NthIfShared(after, holder, name), 0, kind, in_function,
+             after.IsMerged(holder)});
       } else if (lists_unchanged && name.valid() && !in_function &&
                  !listed[name]) {
         listed[name] = true;
@@ -82,6 +91,7 @@ StoredMap MapRecorder::Finish(const NameMap& renames) const {
       }
     });
   }
+  origin.new_names = new_names.get();
   return map;
 }
 

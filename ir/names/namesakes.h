@@ -32,11 +32,12 @@ class Namesakes {
   // Whether another dimension of its root graph has the same name.
   bool IsMerged(Holder holder) const { return merged_.Get(holder); }
 
- private:
+  // An index for each name, and one for the unnamed.
   static NameId SlotOf(NameId name) {
     return NameId(name.valid() ? size_t{name.index()} + 1 : 0);
   }
 
+ private:
   HolderTable<uint32_t> ordinals_;  // From 1.
   HolderTable<bool> merged_;
   ByKind<IdVector<NameId, uint32_t>> counts_;

@@ -111,7 +111,8 @@ class Converter {
     }
     for (size_t i = 0; i < results.size(); ++i) {
       if (!results[i].valid() || !module_.type(fresh[i]).valid()) continue;
-      if (old.ElementOf(fresh[i]) == ElementType::kUnknown) return;
+      if (!old.CheckShape(fresh[i])) return;
+      if (module_.type(fresh[i]) == module_.type(results[i])) continue;
       RefineType(module_, old, results[i],
                  module_.type_info(module_.type(fresh[i])));
     }

@@ -75,8 +75,10 @@ void CheckConstants(NodeView& old) {
 // tensor gives 1, or any size, for what is dynamic.
 void Distrust(Module& module, ValueId value, const Shape& inferred) {
   if (!value.valid() || !module.type(value).valid()) return;
-  Type type = module.type_info(module.type(value));
-  if (type.element == ElementType::kComplex64) type = Type();
+  const Type& stated = module.type_info(module.type(value));
+  const bool is_complex = stated.element == ElementType::kComplex64;
+  if (!is_complex && !inferred.empty() && stated.shape == inferred) return;
+  Type type = is_complex ? Type() : stated;
   if (type.shape.has_value() && type.shape->empty()) type.shape.reset();
   if (type.shape.has_value() && lowering::IsFixed(*type.shape) &&
       lowering::Agree(*type.shape, inferred)) {

@@ -236,7 +236,7 @@ void RefineType(Module& module, NodeView& op, ValueId result, Type inferred) {
     }
   }
   module.SetType(result, module.InternType(inferred));
-  op.ShapeOf(result);
+  op.CheckShape(result);
 }
 
 const Operation* TypeNnNode(Module& module, NodeView& op) {

@@ -47,19 +47,24 @@ ElementType NodeView::ElementOf(ValueId value) {
   return ElementType::kUnknown;
 }
 
-Shape NodeView::ShapeOf(ValueId value) {
-  if (ElementOf(value) == ElementType::kUnknown) return {};
+bool NodeView::CheckShape(ValueId value) {
+  if (ElementOf(value) == ElementType::kUnknown) return false;
   const Shape& shape = *module_.type_info(module_.type(value)).shape;
   const auto is_sound = [](const Dim& dim) {
     return dim.size.value_or(0) >= 0 && dim.size.value_or(0) <= kMaxSize;
   };
   if (shape.size() <= kMaxRank &&
       std::all_of(shape.begin(), shape.end(), is_sound)) {
-    return shape;
+    return true;
   }
   Fail(Describe(value), " must have at most ", kMaxRank,
        " axes, with sizes from 0 to ", kMaxSize);
-  return {};
+  return false;
+}
+
+Shape NodeView::ShapeOf(ValueId value) {
+  return CheckShape(value) ? *module_.type_info(module_.type(value)).shape
+                           : Shape();
 }
 
 Shape NodeView::ShapeOf(ValueId value, size_t rank) {

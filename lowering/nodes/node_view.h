@@ -38,6 +38,12 @@ class NodeView {
   bool HasOperand(size_t index) const {
     return index < operand_count() && module_.operands(node_)[index].valid();
   }
+  // Whether it has two operands of one type, and so broadcasts nothing.
+  bool HasAlikeOperands() const {
+    return operand_count() == 2 && HasOperand(0) && HasOperand(1) &&
+           module_.type(module_.operands(node_)[0]) ==
+               module_.type(module_.operands(node_)[1]);
+  }
   ValueId Operand(size_t index);
   ValueId Result();
 
@@ -51,6 +57,7 @@ class NodeView {
 
   // Each fails unless the value is a tensor of known element type and rank.
   ElementType ElementOf(ValueId value);
+  bool CheckShape(ValueId value);
   Shape ShapeOf(ValueId value);
   Shape ShapeOf(ValueId value, size_t rank);
   int64_t FixedSize(ValueId value, size_t axis);

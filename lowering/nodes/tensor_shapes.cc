@@ -102,6 +102,7 @@ Shape QuantizedShape(NodeView& op) {
 }
 
 Shape BroadcastShape(NodeView& op) {
+  if (op.HasAlikeOperands()) return SameShape(op);
   std::optional<Shape> shape = SameShape(op);
   for (size_t i = 1; i < op.operand_count() && shape.has_value(); ++i) {
     shape = Broadcast(*shape, op.ShapeOf(op.Operand(i)));

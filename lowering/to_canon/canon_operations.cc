@@ -157,6 +157,7 @@ ValueId Broadcasted(Op op, ValueId x, ValueId other, const Shape& wanted) {
 }
 
 ValueId Elementwise(Op op) {
+  if (op.view.HasAlikeOperands()) return {};
   const Shape shape = BroadcastShape(op.view);
   const ValueId left = Broadcasted(op, op.In(0), op.In(1), shape);
   const ValueId right = Broadcasted(op, op.In(1), op.In(0), shape);

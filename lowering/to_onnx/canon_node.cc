@@ -53,6 +53,9 @@ Values PassThrough(const CanonNode& op) {
     operands.push_back(op.Constant(op.view.Ints("axes")));
     attributes.clear();
   }
+  if (count == 1 && attributes.empty()) {
+    return {op.Become(op.operation->onnx(), operands)};
+  }
   return Copied(op.module.results(op.maker().AddNode(
       op.operation->onnx(), operands, std::move(attributes), count)));
 }
@@ -70,6 +73,19 @@ Values CanonNode::AllIn() const {
   Values all;
   while (all.size() < view.operand_count()) all.push_back(In(all.size()));
   return all;
+}
+
+ValueId CanonNode::Become(std::string_view op, const Values& operands) const {
+  const NodeId node = view.node();
+  if (module.operands(node) != absl::MakeConstSpan(operands) ||
+      !module.attributes(node).empty()) {
+    return Add(op, operands);
+  }
+  if (view.Result().valid() && view.ok()) {
+    internal::ModuleSurgery::ChangeKind(module, node,
+                                        absl::StrCat("onnx::", op));
+  }
+  return {};
 }
 
 ValueId CanonNode::Constant(const Integers& numbers) const {

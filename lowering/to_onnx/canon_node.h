@@ -58,6 +58,9 @@ struct CanonNode {
     return view.ok() ? maker().Add(op, operands, std::move(attributes))
                      : ValueId();
   }
+  // As Add, but where only the kind would change, the node itself becomes `op`
+  // and the invalid id is returned.
+  ValueId Become(std::string_view op, const Values& operands) const;
   ValueId Constant(TensorId data) const {
     return Add("Constant", {}, {{"value", data}});
   }

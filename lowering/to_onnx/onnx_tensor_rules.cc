@@ -46,7 +46,9 @@ ValueId Relu(const CanonNode& op) {
 
 // ONNX broadcasts by itself, so this is what a broadcast was made from, unless
 // that has a name or makes a difference.
-ValueId Unbroadcast(const CanonNode& op, ValueId x, const Shape& other) {
+ValueId Unbroadcast(const CanonNode& op, ValueId x, ValueId partner) {
+  if (!op.view.CheckShape(x) || op.module.name_id(x).valid()) return x;
+  const Shape other = op.view.ShapeOf(partner);
   const std::optional<Shape> result = Broadcast(op.view.ShapeOf(x), other);
   for (const std::string_view kind :
        {"onnx::Expand", "onnx::Reshape", "onnx::Unsqueeze"}) {
@@ -72,13 +74,12 @@ ValueId Elementwise(const CanonNode& op) {
   // ONNX's PRelu broadcasts only its slope.
   for (size_t slot = op.operation->onnx() == "PRelu" ? 1 : 0; slot < 2;
        ++slot) {
-    operands[slot] =
-        Unbroadcast(op, operands[slot], op.view.ShapeOf(operands[1 - slot]));
+    operands[slot] = Unbroadcast(op, operands[slot], operands[1 - slot]);
   }
   for (ValueId& operand : operands) {
     operand = op.wide.has_value() ? op.Cast(operand, *op.wide) : operand;
   }
-  return op.Add(op.operation->onnx(), operands);
+  return op.Become(op.operation->onnx(), operands);
 }
 
 // Whether `part` only serves the next link of a chain of concatenations.

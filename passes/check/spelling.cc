@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <utility>
 #include <vector>
 
@@ -105,9 +107,20 @@ Spelling::Spelling(NameProfile profile)
        {&profile_.reserved_prefixes, &profile_.reserved_substrings}) {
     texts->erase(std::remove(texts->begin(), texts->end(), ""), texts->end());
   }
-  for (char32_t character = 0; character < ascii_.size(); ++character) {
-    ascii_[character] = IsListed(character) ||
-                        profile_.part_separator == static_cast<char>(character);
+  for (const std::string& keyword : keywords_) {
+    longest_keyword_ = std::max(longest_keyword_, keyword.size());
+  }
+  for (const std::string& substring : profile_.reserved_substrings) {
+    traits_[static_cast<uint8_t>(substring.back())] |= kEndsReserved;
+  }
+  for (const std::string& prefix : profile_.reserved_prefixes) {
+    traits_[static_cast<uint8_t>(prefix.front())] |= kStartsReserved;
+  }
+  for (char32_t character = 0; character < 0x80; ++character) {
+    if (IsListed(character) ||
+        profile_.part_separator == static_cast<char>(character)) {
+      traits_[character] |= kAllowedAscii;
+    }
   }
 }
 
@@ -116,20 +129,32 @@ bool Spelling::IsListed(char32_t character) const {
          !Covers(profile_.forbidden, character);
 }
 
-// `name` is not empty. Its first byte rules most prefixes out.
+// `name` is not empty.
 const std::string* Spelling::FindReservedPrefix(std::string_view name) const {
+  if (!Has(name.front(), kStartsReserved)) return nullptr;
   for (const std::string& prefix : profile_.reserved_prefixes) {
-    if (prefix[0] == name.front() && absl::StartsWith(name, prefix)) {
+    if (absl::StartsWith(name, prefix)) {
       return &prefix;
     }
   }
   return nullptr;
 }
 
+bool Spelling::EndsInReserved(std::string_view text) const {
+  for (const std::string& substring : profile_.reserved_substrings) {
+    if (substring.size() <= text.size() &&
+        std::mismatch(substring.rbegin(), substring.rend(), text.rbegin())
+                .first == substring.rend()) {
+      return true;
+    }
+  }
+  return false;
+}
+
 std::string Spelling::PartFlaw(std::string_view part,
                                bool may_be_number) const {
   if (part.empty()) return "is empty";
-  if (keywords_.contains(part)) return "is a keyword";
+  if (IsKeyword(part)) return "is a keyword";
   if (profile_.may_start_with_digit ||
       !absl::ascii_isdigit(static_cast<unsigned char>(part.front())) ||
       (may_be_number && IsNumber(part))) {
@@ -139,6 +164,10 @@ std::string Spelling::PartFlaw(std::string_view part,
 }
 
 std::string_view Spelling::SkipAllowed(std::string_view name) const {
+  // No branch for each byte, where all are fine.
+  uint8_t common = kAllowedAscii;
+  for (const char byte : name) common &= traits_[static_cast<uint8_t>(byte)];
+  if (common != 0) return {};
   while (!name.empty()) {
     const auto [character, size] = DecodeUtf8(name);
     if (size == 0 ? !profile_.allowed.empty() : !Allows(character)) break;
@@ -167,7 +196,8 @@ std::string Spelling::FlawBeyondCharacters(std::string_view name) const {
     return "starts with the reserved " + Quote(*prefix);
   }
   for (const std::string& substring : profile_.reserved_substrings) {
-    if (absl::StrContains(name, substring)) {
+    if (memmem(name.data(), name.size(), substring.data(), substring.size()) !=
+        nullptr) {
       return "holds the reserved " + Quote(substring);
     }
   }
@@ -187,33 +217,49 @@ std::string Spelling::FlawBeyondCharacters(std::string_view name) const {
 
 // A run of bad characters becomes one filler, or none at either end.
 std::string Spelling::ReplaceCharacters(std::string_view name) const {
-  std::string text;
-  text.reserve(name.size());
-  const auto append = [&](std::string_view character) {
-    for (const char byte : character) text += byte;
-    for (const std::string& substring : profile_.reserved_substrings) {
-      if (substring.back() == text.back() && absl::EndsWith(text, substring)) {
-        return text.resize(text.size() - character.size());
-      }
+  // A filler takes the place of a byte or more, so the text never grows.
+  std::string text(name);
+  char* const start = text.data();
+  char* end = start;
+  const auto drop_if_reserved = [&](size_t last_size) {
+    if (Has(end[-1], kEndsReserved) &&
+        EndsInReserved({start, static_cast<size_t>(end - start)})) {
+      end -= last_size;
     }
   };
   bool owes_filler = false;
   while (!name.empty()) {
     const auto [character, size] = DecodeUtf8(name);
     if (size == 0 || !Allows(character)) {
-      owes_filler = !text.empty() && text.back() != kFiller && Allows(kFiller);
-    } else {
-      if (std::exchange(owes_filler, false) && character != kFiller) {
-        append({&kFiller, 1});
-      }
-      append(name.substr(0, size));
+      owes_filler = end != start && end[-1] != kFiller && Allows(kFiller);
+      name.remove_prefix(std::max(size, size_t{1}));
+      continue;
     }
-    name.remove_prefix(std::max(size, size_t{1}));
+    if (std::exchange(owes_filler, false) && character != kFiller) {
+      *end++ = kFiller;
+      drop_if_reserved(1);
+    }
+    *end++ = name.front();
+    for (size_t i = 1; i < size; ++i) *end++ = name[i];
+    drop_if_reserved(size);
+    size_t plain = size;
+    for (; plain < name.size() && (traits_[static_cast<uint8_t>(name[plain])] &
+                                   ~kStartsReserved) == kAllowedAscii;
+         ++plain) {
+      *end++ = name[plain];
+    }
+    name.remove_prefix(plain);
   }
+  text.resize(static_cast<size_t>(end - start));
   return text;
 }
 
-std::string Spelling::MendParts(std::string_view name) const {
+std::string Spelling::MendParts(std::string whole) const {
+  if (!whole.empty() && !profile_.part_separator.has_value() &&
+      FindReservedPrefix(whole) == nullptr && PartFlaw(whole, false).empty()) {
+    return whole;
+  }
+  std::string_view name = whole;
   while (!name.empty() && FindReservedPrefix(name) != nullptr) {
     name.remove_prefix(DecodeUtf8(name).size);
   }
@@ -226,7 +272,7 @@ std::string Spelling::MendParts(std::string_view name) const {
     if (part.empty()) continue;
     const bool is_first = text.empty();
     if (!is_first) text += *profile_.part_separator;
-    if (keywords_.contains(part)) {
+    if (IsKeyword(part)) {
       text.append(part).push_back(kFiller);
     } else {
       absl::StrAppend(

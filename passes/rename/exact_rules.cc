@@ -12,41 +12,12 @@
 #include "namekeep/ir/names/stems.h"
 #include "namekeep/ir/remedy.h"
 #include "namekeep/passes/check/signature_names.h"
+#include "namekeep/support/arrays/background.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
 
 namespace namekeep::internal {
 namespace {
-
-using NameKey = std::pair<std::optional<HolderKind>, std::string_view>;
-
-// In a changed model the numbers of namesakes mean nothing. Their entries still
-// hold where every holder of the name went the same way.
-absl::flat_hash_set<NameKey> NamesThatWentOneWay(const StoredMap& map) {
-  struct Tally {
-    std::string_view new_name;
-    size_t agreeing = 0;
-    size_t known_holders = 2;
-  };
-  absl::flat_hash_map<NameKey, Tally> tallies;
-  for (const StoredRename& entry : map.renames) {
-    if (!entry.old_nth.has_value()) continue;
-    Tally& tally = tallies
-                       .try_emplace(NameKey(entry.kind, entry.old_name),
-                                    Tally{entry.new_name})
-                       .first->second;
-    if (tally.new_name == entry.new_name) ++tally.agreeing;
-    tally.known_holders =
-        std::max(tally.known_holders, size_t{*entry.old_nth} + 1);
-  }
-  absl::flat_hash_set<NameKey> names;
-  for (const auto& [key, tally] : tallies) {
-    if (tally.agreeing == tally.known_holders && !key.second.empty()) {
-      names.insert(key);
-    }
-  }
-  return names;
-}
 
 // The value, and those that are one variable with it.
 std::vector<Holder> WithAllThatShareItsName(const Module& module,
@@ -64,10 +35,6 @@ std::vector<Holder> WithAllThatShareItsName(const Module& module,
     if (tied != value) holders.emplace_back(tied);
   }
   return holders;
-}
-
-absl::Status EmptyName(const ExactRule& rule) {
-  return absl::InvalidArgumentError(DescribeRule(rule) + " has an empty name");
 }
 
 void Warn(DiagnosticList& diagnostics, std::string_view code,
@@ -89,13 +56,17 @@ bool IsOpaque(std::string_view name) {
 
 }  // namespace
 
-std::string DescribeRule(const ExactRule& rule) {
-  const std::string change =
-      absl::StrCat(Quote(rule.old_name), " -> ", Quote(rule.new_name));
+std::string ExactRules::Describe(const ExactRule& rule) const {
+  const std::string change = absl::StrCat(Quote(text(rule.old_name)), " -> ",
+                                          Quote(text(rule.new_name)));
   if (rule.line > 0) {
     return absl::StrCat("the map's line ", rule.line, " (", change, ")");
   }
   return absl::StrCat("the rule ", change);
+}
+
+absl::Status ExactRules::EmptyName(const ExactRule& rule) const {
+  return absl::InvalidArgumentError(Describe(rule) + " has an empty name");
 }
 
 bool ExactRules::IsDefaultKind(HolderKind kind) const {
@@ -104,27 +75,34 @@ bool ExactRules::IsDefaultKind(HolderKind kind) const {
                        : std::count(kinds.begin(), kinds.end(), kind) > 0;
 }
 
-absl::Status ExactRules::Add(const ExactRule& rule, uint32_t nth) {
-  if (!rule.is_replay && (rule.old_name.empty() || rule.new_name.empty())) {
-    return EmptyName(rule);
+uint32_t* ExactRules::PlaceFor(HolderKind kind, NameId name, uint32_t nth) {
+  Named& named = by_name_[kind].Grow(Namesakes::SlotOf(name));
+  if (nth == kEveryHolder) return &named.for_all;
+  const uint32_t count = namesakes_->Count(kind, name);
+  if (nth >= count) return nullptr;
+  if (named.first_numbered == 0) {
+    named.first_numbered = static_cast<uint32_t>(numbered_.size());
+    numbered_.resize(numbered_.size() + count);
   }
-  const NameId name = module_.names().Find(rule.old_name);
-  if (!name.valid() && !rule.old_name.empty()) {
-    rules_.push_back(rule);  // It can match nothing, and is to be reported.
-    return absl::OkStatus();
+  return &numbered_[named.first_numbered + nth];
+}
+
+absl::Status ExactRules::Add(const ExactRule& rule, uint32_t nth) {
+  if (!rule.is_replay && !(rule.old_name.valid() && rule.new_name.valid())) {
+    return EmptyName(rule);
   }
   bool is_new = IsFor(rule.kind, HolderKind::kFunction);
   for (const HolderKind kind : kHolderKinds) {
     if (!IsFor(rule.kind, kind)) continue;
-
     has_rules_[kind] = true;
-    const auto [entry, added] =
-        by_name_.try_emplace(Key(kind, name, nth), rules_.size());
-    is_new |= added;
-    if (!added && rules_[entry->second].new_name != rule.new_name) {
-      return absl::InvalidArgumentError(
-          absl::StrCat(DescribeRule(rules_[entry->second]), " and ",
-                       DescribeRule(rule), " disagree"));
+    uint32_t* const number = PlaceFor(kind, rule.old_name, nth);
+    // One that can match nothing is kept too, to be reported.
+    if (number == nullptr || *number == 0) {
+      is_new = true;
+      if (number != nullptr) *number = static_cast<uint32_t>(rules_.size() + 1);
+    } else if (rules_[*number - 1].new_name != rule.new_name) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          Describe(rules_[*number - 1]), " and ", Describe(rule), " disagree"));
     }
   }
   if (is_new) rules_.push_back(rule);
@@ -137,8 +115,8 @@ void ExactRules::AddPosition(absl::Span<const Holder> holders,
     by_position_[holder].push_back(rules_.size());
   }
   const Holder first = holders.front();
-  rules_.push_back({ExactRule::kPosition, first.kind(),
-                    module_.names().text(NameOf(module_, first)), new_name});
+  rules_.push_back({NameOf(module_, first), module_.names().Intern(new_name),
+                    ExactRule::kPosition, first.kind()});
   has_rules_[first.kind()] = true;
 }
 
@@ -204,27 +182,78 @@ absl::Status ExactRules::AddPositions(GraphId graph,
   return absl::OkStatus();
 }
 
-// Whether the result is sure to be the very names that the model once had.
-bool ExactRules::IsPlainUndo() const {
+// If the model still has the map's new names too, the result is sure to be the
+// very names that it once had.
+bool ExactRules::MayBePlainUndo() const {
   return options_.reverse && rules_.empty() && options_.rewrites.empty() &&
          options_.prefix.empty() && !options_.from_signature &&
-         options_.scopes.empty() && !options_.keep_interface &&
-         options_.map->origin->new_names == NamesDigest(module_);
+         options_.scopes.empty() && !options_.keep_interface;
+}
+
+// Turned round if the map is reversed. Merged dimensions then have no way back.
+template <typename Visit>
+void ExactRules::ForEachEntry(const Visit& visit) const {
+  for (PackedRename entry : entries_->entries) {
+    if (options_.reverse) {
+      if (entry.merged) continue;
+      std::swap(entry.old_name, entry.new_name);
+      std::swap(entry.old_nth, entry.new_nth);
+    }
+    visit(entry);
+  }
+}
+
+// In a changed model the numbers of namesakes mean nothing. Their entries still
+// hold where every holder of the name went the same way.
+absl::flat_hash_set<ExactRules::NameKey> ExactRules::NamesThatWentOneWay()
+    const {
+  struct Tally {
+    NameId new_name;
+    size_t agreeing = 0;
+    size_t known_holders = 2;
+  };
+  absl::flat_hash_map<NameKey, Tally> tallies;
+  ForEachEntry([&](const PackedRename& entry) {
+    if (entry.old_nth == kEveryHolder) return;
+    Tally& tally = tallies
+                       .try_emplace(NameKey(entry.kind, entry.old_name),
+                                    Tally{entry.new_name})
+                       .first->second;
+    if (tally.new_name == entry.new_name) ++tally.agreeing;
+    tally.known_holders =
+        std::max(tally.known_holders, size_t{entry.old_nth} + 1);
+  });
+  absl::flat_hash_set<NameKey> names;
+  for (const auto& [key, tally] : tallies) {
+    if (tally.agreeing == tally.known_holders && key.second.valid()) {
+      names.insert(key);
+    }
+  }
+  return names;
 }
 
 absl::Status ExactRules::AddMap(DiagnosticList& diagnostics) {
-  if (options_.reverse) {
-    for (const StoredRename& entry : options_.map->renames) {
-      if (!entry.merged) continue;
-      Warn(diagnostics, "merged-dimension", entry.old_name, "the dimension ",
-           " was merged with another, and does not come back");
-    }
-    reversed_ = Reversed(*options_.map);
+  const StoredMap& map = *options_.map;
+  entries_ = map.packed;
+  if (entries_ == nullptr) {
+    const auto packed = std::make_shared<PackedRenames>();
+    Pack(map.renames, module_.names(), packed->entries);
+    entries_ = packed;
   }
-  const StoredMap& map = options_.reverse ? reversed_ : *options_.map;
+  for (const PackedRename& entry : entries_->entries) {
+    if (!options_.reverse || !entry.merged) continue;
+    Warn(diagnostics, "merged-dimension", text(entry.old_name),
+         "the dimension ", " was merged with another, and does not come back");
+  }
+  const bool is_recorded = map.origin.has_value();
+  const bool may_undo = is_recorded && MayBePlainUndo();
+  auto names_digest = InBackground(may_undo ? module_.names().size() : 0,
+                                   [this] { return NamesDigest(module_); });
   const bool fits =
-      map.origin.has_value() && map.origin->old_wiring == WiringDigest(module_);
-  if (map.origin.has_value() && !fits && !options_.loose) {
+      is_recorded &&
+      (options_.reverse ? map.origin->new_wiring : map.origin->old_wiring) ==
+          WiringDigest(module_);
+  if (is_recorded && !fits && !options_.loose) {
     return absl::FailedPreconditionError(
         "the map was made for another model, whose nodes are wired "
         "differently; " +
@@ -234,69 +263,72 @@ absl::Status ExactRules::AddMap(DiagnosticList& diagnostics) {
   if (fits) {
     namesakes_.emplace(module_);
   } else {
-    one_way = NamesThatWentOneWay(map);
+    one_way = NamesThatWentOneWay();
   }
-  const bool undoes = fits && IsPlainUndo();
+  const bool undoes =
+      may_undo && names_digest.get() == map.origin->new_names && fits;
 
-  rules_.reserve(rules_.size() + map.renames.size());
-  by_name_.reserve(by_name_.size() + map.renames.size());
-  const auto is_filtered = [&](const StoredRename& entry) {
-    return entry.kind.has_value() && !options_.kinds.empty() &&
-           !IsDefaultKind(*entry.kind);
-  };
-  if (!map.renames.empty() &&
-      std::all_of(map.renames.begin(), map.renames.end(), is_filtered)) {
-    return absl::NotFoundError(
-        "no entry of the map is of a kind that is to be renamed");
-  }
-  for (const StoredRename& entry : map.renames) {
-    if (is_filtered(entry)) continue;
-    ExactRule rule = {map.origin.has_value() ? ExactRule::kRecordedMap
-                                             : ExactRule::kWrittenMap,
-                      entry.kind, entry.old_name, entry.new_name, entry.line};
-    rule.may_merge = entry.merged || !map.origin.has_value();
+  rules_.reserve(rules_.size() + entries_->entries.size());
+  absl::Status status;
+  bool has_filtered = false;
+  bool has_wanted = false;
+  ForEachEntry([&](const PackedRename& entry) {
+    const bool is_filtered = entry.kind.has_value() &&
+                             !options_.kinds.empty() &&
+                             !IsDefaultKind(*entry.kind);
+    (is_filtered ? has_filtered : has_wanted) = true;
+    if (is_filtered || !status.ok()) return;
+    ExactRule rule = {
+        entry.old_name, entry.new_name,
+        is_recorded ? ExactRule::kRecordedMap : ExactRule::kWrittenMap,
+        entry.kind, entry.line};
+    rule.may_merge = entry.merged || !is_recorded;
+    const bool is_numbered = entry.old_nth != kEveryHolder;
     // What was unnamed always has a number, so this one was blanked by hand.
-    if (entry.new_name.empty() && !entry.new_nth.has_value()) {
-      return EmptyName(rule);
+    if (!entry.new_name.valid() && entry.new_nth == kEveryHolder) {
+      status = EmptyName(rule);
+      return;
     }
     if (fits && entry.kind.has_value()) {
       rule.is_replay =
-          entry.old_nth.has_value() ||
-          (!entry.old_name.empty() &&
-           namesakes_->Count(*entry.kind,
-                             module_.names().Find(entry.old_name)) <= 1);
-      rule.restores_duplicate = undoes && entry.new_nth.has_value();
-    } else if (map.origin.has_value() &&
-               (entry.new_name.empty() ||
-                (entry.old_nth.has_value() &&
+          is_numbered || (entry.old_name.valid() &&
+                          namesakes_->Count(*entry.kind, entry.old_name) <= 1);
+      rule.restores_duplicate = undoes && entry.new_nth != kEveryHolder;
+    } else if (is_recorded &&
+               (!entry.new_name.valid() ||
+                (is_numbered &&
                  !one_way.contains(NameKey(entry.kind, entry.old_name))))) {
-      Warn(diagnostics, "not-placed", entry.old_name, "skipped an entry for ",
-           ", whose holder cannot be told in a changed model");
-      continue;
+      return Warn(diagnostics, "not-placed", text(entry.old_name),
+                  "skipped an entry for ",
+                  ", whose holder cannot be told in a changed model");
     }
-    NK_RETURN_IF_ERROR(
-        Add(rule, fits ? entry.old_nth.value_or(kEveryHolder) : kEveryHolder));
+    status = Add(rule, fits ? entry.old_nth : kEveryHolder);
+  });
+  if (has_filtered && !has_wanted) {
+    return absl::NotFoundError(
+        "no entry of the map is of a kind that is to be renamed");
   }
-  return map.origin.has_value() && !fits ? AddDerivedNames(map)
-                                         : absl::OkStatus();
+  return status.ok() && is_recorded && !fits ? AddDerivedNames(*map.origin)
+                                             : status;
 }
 
 // A recorded map knows all names that its model had. Others were made since.
-absl::Status ExactRules::AddDerivedNames(const StoredMap& map) {
+absl::Status ExactRules::AddDerivedNames(const MapOrigin& origin) {
   ByKind<absl::flat_hash_map<std::string_view, std::string_view>> known;
-  for (const std::string& name : map.origin->unchanged_values) {
+  for (const std::string& name : origin.unchanged_values) {
     known[HolderKind::kValue][name] = name;
   }
-  for (const std::string& name : map.origin->unchanged_nodes) {
+  for (const std::string& name : origin.unchanged_nodes) {
     known[HolderKind::kNode][name] = name;
   }
   absl::flat_hash_set<std::string_view> new_names;
-  for (const StoredRename& entry : map.renames) {
-    const bool is_plain = !entry.old_nth.has_value() && !entry.new_name.empty();
-    known[entry.kind.value_or(HolderKind::kValue)][entry.old_name] =
-        is_plain ? entry.new_name : entry.old_name;
-    new_names.insert(entry.new_name);
-  }
+  ForEachEntry([&](const PackedRename& entry) {
+    const bool is_plain =
+        entry.old_nth == kEveryHolder && entry.new_name.valid();
+    known[entry.kind.value_or(HolderKind::kValue)][text(entry.old_name)] =
+        text(is_plain ? entry.new_name : entry.old_name);
+    new_names.insert(text(entry.new_name));
+  });
   absl::flat_hash_set<std::string_view> carried_stems;
   absl::Status status;
   for (const HolderKind kind : {HolderKind::kValue, HolderKind::kNode}) {
@@ -320,7 +352,7 @@ absl::Status ExactRules::AddDerivedNames(const StoredMap& map) {
           IsPinned(module_, holder) ||
           (holder.value().valid() && module_.is_interface(holder.value()) &&
            !module_.data(holder.value()).valid()) ||
-          by_name_.contains(Key(kind, NameOf(module_, holder), kEveryHolder))) {
+          NamedAs(kind, NameOf(module_, holder)).for_all != 0) {
         return;
       }
       std::optional<std::string> carried = WithNewStem(name, new_name_of);
@@ -335,15 +367,16 @@ absl::Status ExactRules::AddDerivedNames(const StoredMap& map) {
         return;
       }
       carried_stems.insert(stem);
-      status.Update(Add({ExactRule::kRecordedMap, kind, name,
-                         derived_names_.emplace_back(*std::move(carried))},
-                        kEveryHolder));
+      status.Update(
+          Add({NameOf(module_, holder), module_.names().Intern(*carried),
+               ExactRule::kRecordedMap, kind},
+              kEveryHolder));
     });
   }
   // An entry whose holder lives on in derived names has been of use.
   for (ExactRule& rule : rules_) {
     rule.has_holder |= rule.origin == ExactRule::kRecordedMap &&
-                       carried_stems.contains(rule.old_name);
+                       carried_stems.contains(text(rule.old_name));
   }
   return status;
 }
@@ -351,9 +384,10 @@ absl::Status ExactRules::AddDerivedNames(const StoredMap& map) {
 absl::Status ExactRules::Collect(const ScopeFilter& scopes,
                                  DiagnosticList& diagnostics) {
   for (const NameRule& rule : options_.names) {
-    NK_RETURN_IF_ERROR(
-        Add({ExactRule::kName, std::nullopt, rule.old_name, rule.new_name},
-            kEveryHolder));
+    NK_RETURN_IF_ERROR(Add(
+        {module_.names().Intern(rule.old_name),
+         module_.names().Intern(rule.new_name), ExactRule::kName, std::nullopt},
+        kEveryHolder));
   }
   for (const GraphId graph : module_.graph_ids()) {
     if (scopes.HasPositions(module_, graph)) {
@@ -366,13 +400,15 @@ absl::Status ExactRules::Collect(const ScopeFilter& scopes,
 absl::InlinedVector<ExactRule*, 2> ExactRules::Match(Holder holder) {
   absl::InlinedVector<ExactRule*, 2> matches;
   if (!has_rules_[holder.kind()]) return matches;
-  const auto look_up = [&](uint32_t nth) {
-    const auto found =
-        by_name_.find(Key(holder.kind(), NameOf(module_, holder), nth));
-    if (found != by_name_.end()) matches.push_back(&rules_[found->second]);
-  };
-  look_up(kEveryHolder);
-  if (namesakes_.has_value()) look_up(namesakes_->Nth(holder));
+  const Named named = NamedAs(holder.kind(), NameOf(module_, holder));
+  for (const uint32_t number :
+       {named.for_all,
+        named.first_numbered == 0
+            ? 0
+            : numbered_[named.first_numbered + namesakes_->Nth(holder)]}) {
+    if (number != 0) matches.push_back(&rules_[number - 1]);
+  }
+  if (by_position_.empty()) return matches;
   if (const auto found = by_position_.find(holder);
       found != by_position_.end()) {
     for (const size_t index : found->second) matches.push_back(&rules_[index]);

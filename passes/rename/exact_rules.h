@@ -5,14 +5,15 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <deque>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "absl/container/inlined_vector.h"
 #include "absl/status/status.h"
 #include "absl/types/span.h"
@@ -21,6 +22,7 @@
 #include "namekeep/ir/name_map.h"
 #include "namekeep/ir/names/holders.h"
 #include "namekeep/ir/names/namesakes.h"
+#include "namekeep/ir/names/packed_renames.h"
 #include "namekeep/ir/stored_map.h"
 #include "namekeep/passes/rename/scope_filter.h"
 #include "namekeep/passes/rename_rules.h"
@@ -31,11 +33,11 @@ namespace namekeep::internal {
 struct ExactRule {
   enum Origin : uint8_t { kName, kPosition, kWrittenMap, kRecordedMap };
 
+  NameId old_name;
+  NameId new_name;
   Origin origin = kName;
   std::optional<HolderKind> kind;
-  std::string_view old_name;
-  std::string_view new_name;
-  size_t line = 0;
+  uint32_t line = 0;
 
   // Whether it stands for one holder, whom a recorded map has renamed before.
   bool is_replay = false;
@@ -51,14 +53,19 @@ struct ExactRule {
   bool was_applied = false;
 };
 
-// As in `the rule "a" -> "b"`, or `the map's line 3 ("a" -> "b")`.
-std::string DescribeRule(const ExactRule& rule);
-
 class ExactRules {
  public:
-  // `options` must outlive the object.
-  ExactRules(const Module& module, const RenameOptions& options)
+  // `options` must outlive the object. The rules' names join the module's
+  // table.
+  ExactRules(Module& module, const RenameOptions& options)
       : module_(module), options_(options) {}
+
+  std::string_view text(NameId name) const {
+    return module_.names().text(name);
+  }
+
+  // As in `the rule "a" -> "b"`, or `the map's line 3 ("a" -> "b")`.
+  std::string Describe(const ExactRule& rule) const;
 
   // Reads the rules for names and positions, and the map.
   absl::Status Collect(const ScopeFilter& scopes, DiagnosticList& diagnostics);
@@ -79,24 +86,38 @@ class ExactRules {
   absl::Span<ExactRule> all() { return absl::MakeSpan(rules_); }
 
  private:
-  static constexpr uint32_t kEveryHolder = UINT32_MAX;
-  using Key = std::tuple<HolderKind, NameId, uint32_t>;
+  using NameKey = std::pair<std::optional<HolderKind>, NameId>;
 
+  // The rules for one kind and name. They are numbered from 1, and 0 is none.
+  struct Named {
+    uint32_t for_all = 0;
+    uint32_t first_numbered = 0;  // In `numbered_`, which has each namesake.
+  };
+
+  absl::Status EmptyName(const ExactRule& rule) const;
+  Named NamedAs(HolderKind kind, NameId name) const {
+    return by_name_[kind].GetOrDefault(Namesakes::SlotOf(name));
+  }
+  // Null if the module has no such holder.
+  uint32_t* PlaceFor(HolderKind kind, NameId name, uint32_t nth);
   absl::Status Add(const ExactRule& rule, uint32_t nth);
   void AddPosition(absl::Span<const Holder> holders, std::string_view new_name);
   absl::Status AddPositions(GraphId graph, DiagnosticList& diagnostics);
-  bool IsPlainUndo() const;
+  bool MayBePlainUndo() const;
+  template <typename Visit>
+  void ForEachEntry(const Visit& visit) const;
+  absl::flat_hash_set<NameKey> NamesThatWentOneWay() const;
   absl::Status AddMap(DiagnosticList& diagnostics);
-  absl::Status AddDerivedNames(const StoredMap& map);
+  absl::Status AddDerivedNames(const MapOrigin& origin);
 
-  const Module& module_;
+  Module& module_;
   const RenameOptions& options_;
-  StoredMap reversed_;
-  std::deque<std::string> derived_names_;
-  std::optional<Namesakes> namesakes_;  // Only if there is a map.
-  std::vector<ExactRule> rules_;
+  std::shared_ptr<const PackedRenames> entries_;  // Those of the map.
+  std::optional<Namesakes> namesakes_;            // Only if the map fits.
+  LargeVector<ExactRule> rules_;
   ByKind<bool> has_rules_;
-  absl::flat_hash_map<Key, size_t> by_name_;
+  ByKind<IdVector<NameId, Named>> by_name_;
+  LargeVector<uint32_t> numbered_ = {0};
   absl::flat_hash_map<Holder, absl::InlinedVector<size_t, 1>> by_position_;
 };
 

@@ -25,7 +25,6 @@ LegalNames::LegalNames(Module& module, const Spelling& spelling)
 }
 
 NameId LegalNames::Take(std::string_view text) {
-  if (text.empty() || !spelling_.IsLegal(text)) return {};
   const NameId name = names_.Intern(text);
   return taken_.Reserve(name) ? name : NameId();
 }
@@ -75,8 +74,9 @@ NameId LegalNames::TakeAny() {
       text += alphabet_[(rest - 1) % alphabet_.size()];
     }
     if (text.size() > spelling_.profile().max_bytes) break;
-    if (const NameId name = Take(text); name.valid()) return name;
     rejections = spelling_.IsLegal(text) ? 0 : rejections + 1;
+    if (rejections > 0) continue;
+    if (const NameId name = Take(text); name.valid()) return name;
   }
   return {};
 }

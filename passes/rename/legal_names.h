@@ -22,7 +22,8 @@ class LegalNames {
   // Both must outlive the object.
   LegalNames(Module& module, const Spelling& spelling);
 
-  // `text` itself if it is legal and free; else the invalid id.
+  // `text` itself if it is free; else the invalid id. It must be legal or
+  // empty.
   NameId Take(std::string_view text);
 
   // `stem` with a number, or failing that any short name. The invalid id if

@@ -1,8 +1,10 @@
 #include "namekeep/passes/legalize.h"
 
 #include <algorithm>
+#include <future>
 #include <memory>
 #include <string>
+#include <string_view>
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
@@ -17,6 +19,7 @@
 #include "namekeep/passes/rename/renaming.h"
 #include "namekeep/passes/report/diagnostic_list.h"
 #include "namekeep/passes/report/interface.h"
+#include "namekeep/support/arrays/background.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
 
@@ -25,25 +28,69 @@ namespace {
 
 using internal::NameOf;
 
+// For each of `names`, what it mends into if that is legal, and else nothing.
+void MendAll(absl::Span<const std::string_view> names,
+             const internal::Spelling& spelling,
+             std::vector<std::string>& mended) {
+  mended.resize(names.size());
+  for (size_t i = 0; i < names.size(); ++i) {
+    mended[i] = spelling.Mend(names[i]);
+    if (mended[i].empty() || !spelling.IsLegal(mended[i])) mended[i].clear();
+  }
+}
+
 // Every name that mends into a free one has that, before any gets a number.
 absl::StatusOr<IdVector<NameId, NameId>> ChooseNames(
     Module& module, const internal::Spelling& spelling,
     absl::Span<const Holder> holders) {
-  IdVector<NameId, NameId> new_names(module.names().size());
+  constexpr size_t kBatch = size_t{1} << 15;
+  constexpr size_t kLookAhead = 8;
+  NameTable& names = module.names();
+  IdVector<NameId, bool> is_listed(names.size());
+  std::vector<Holder> firsts;
+  internal::LargeVector<std::string_view> texts;
+  texts.reserve(holders.size());
+  for (const Holder holder : holders) {
+    const NameId name = NameOf(module, holder);
+    if (is_listed[name]) continue;
+    is_listed[name] = true;
+    firsts.push_back(holder);
+    texts.push_back(names.text(name));
+  }
+
+  // The next batch is mended while this one takes its names.
+  std::vector<std::string> mended;
+  std::vector<std::string> next;
+  const auto start_at = [&](size_t first) {
+    const auto batch = absl::MakeConstSpan(texts).subspan(
+        std::min(first, texts.size()), kBatch);
+    return internal::InBackground(
+        batch.size(), [&, batch] { MendAll(batch, spelling, next); });
+  };
+  std::future<void> mending = start_at(0);
+  IdVector<NameId, NameId> new_names(names.size());
   internal::LegalNames legal(module, spelling);
-  for (const bool numbered : {false, true}) {
-    for (const Holder holder : holders) {
-      const NameId name = NameOf(module, holder);
-      if (new_names[name].valid()) continue;
-      const std::string mended = spelling.Mend(module.names().text(name));
-      new_names[name] = numbered ? legal.TakeLike(mended) : legal.Take(mended);
-      if (!numbered || new_names[name].valid()) continue;
-      Locator locator(module);
-      return absl::ResourceExhaustedError(absl::StrCat(
-          "no legal name of at most ",
-          internal::Plural(spelling.profile().max_bytes, "byte"),
-          " is left for ", internal::DescribeHolder(module, holder, locator)));
+  for (size_t first = 0; first < firsts.size(); first += kBatch) {
+    mending.get();
+    mended.swap(next);
+    mending = start_at(first + kBatch);
+    for (size_t i = 0; i < mended.size(); ++i) {
+      if (i + kLookAhead < mended.size()) {
+        names.Prefetch(mended[i + kLookAhead]);
+      }
+      new_names[NameOf(module, firsts[first + i])] = legal.Take(mended[i]);
     }
+  }
+  for (const Holder holder : firsts) {
+    NameId& name = new_names[NameOf(module, holder)];
+    if (name.valid()) continue;
+    name = legal.TakeLike(spelling.Mend(names.text(NameOf(module, holder))));
+    if (name.valid()) continue;
+    Locator locator(module);
+    return absl::ResourceExhaustedError(absl::StrCat(
+        "no legal name of at most ",
+        internal::Plural(spelling.profile().max_bytes, "byte"), " is left for ",
+        internal::DescribeHolder(module, holder, locator)));
   }
   return new_names;
 }

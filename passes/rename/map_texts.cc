@@ -22,13 +22,14 @@ void AddLiterals(const Module& module, ExactRules& rules,
   }
   for (ExactRule& rule : rules.all()) {
     if (rule.was_applied || rule.origin != ExactRule::kRecordedMap ||
-        rule.kind != HolderKind::kValue || !literals.contains(rule.old_name) ||
-        rule.new_name.empty()) {
+        rule.kind != HolderKind::kValue ||
+        !literals.contains(rules.text(rule.old_name)) ||
+        !rule.new_name.valid()) {
       continue;
     }
     rule.was_applied = true;
-    texts.push_back({"literal", "", std::string(rule.old_name),
-                     std::string(rule.new_name)});
+    texts.push_back({"literal", "", std::string(rules.text(rule.old_name)),
+                     std::string(rules.text(rule.new_name))});
   }
 }
 

@@ -149,17 +149,18 @@ class Renamer {
       }
       rule->was_applied = true;
       if (chosen != nullptr && chosen->new_name != rule->new_name) {
-        return Disagreement(DescribeRule(*chosen), DescribeRule(*rule), holder);
+        return Disagreement(exact_.Describe(*chosen), exact_.Describe(*rule),
+                            holder);
       }
       chosen = rule;
     }
     if (chosen != nullptr) {
       if (!chosen->is_replay) {
-        NK_RETURN_IF_ERROR(CheckNewName(holder, chosen->new_name));
+        NK_RETURN_IF_ERROR(CheckNewName(holder, exact_.text(chosen->new_name)));
       }
       restores_duplicates_ |= chosen->restores_duplicate;
       renaming_.Plan(
-          holder, module_.names().Intern(chosen->new_name),
+          holder, chosen->new_name,
           chosen->restores_duplicate ||
               (chosen->may_merge && holder.kind() == HolderKind::kDim));
     }
@@ -193,7 +194,9 @@ class Renamer {
     }
     std::multimap<std::string_view, ExactRule*> by_name;
     for (ExactRule& rule : exact_.all()) {
-      if (!rule.kind.has_value()) by_name.emplace(rule.old_name, &rule);
+      if (!rule.kind.has_value()) {
+        by_name.emplace(exact_.text(rule.old_name), &rule);
+      }
     }
     return internal::FunctionNames::Plan(
         module_, [&](GraphId function) -> absl::StatusOr<std::string> {
@@ -206,8 +209,8 @@ class Renamer {
             for (auto [at, end] = by_name.equal_range(key); at != end; ++at) {
               if (chosen != nullptr &&
                   chosen->new_name != at->second->new_name) {
-                return Disagreement(DescribeRule(*chosen),
-                                    DescribeRule(*at->second),
+                return Disagreement(exact_.Describe(*chosen),
+                                    exact_.Describe(*at->second),
                                     Holder(function));
               }
               at->second->was_applied = true;
@@ -217,7 +220,7 @@ class Renamer {
           NK_ASSIGN_OR_RETURN(const bool rewritten,
                               Rewrite(Holder(function), name, /*counts=*/true,
                                       /*is_overruled=*/chosen != nullptr));
-          if (chosen != nullptr) new_name_ = chosen->new_name;
+          if (chosen != nullptr) new_name_ = exact_.text(chosen->new_name);
           if (chosen == nullptr && !rewritten) return std::string(name);
           NK_RETURN_IF_ERROR(CheckNewName(Holder(function), new_name_));
           return new_name_;
@@ -312,21 +315,22 @@ class Renamer {
       if (is_entry && options_.loose) {
         diagnostics_.Add(Severity::kWarning, "not-placed", [&] {
           Diagnostic warning;
-          warning.name = rule.old_name;
-          warning.message = absl::StrCat("skipped ", DescribeRule(rule),
+          warning.name = exact_.text(rule.old_name);
+          warning.message = absl::StrCat("skipped ", exact_.Describe(rule),
                                          ", which matches nothing");
           return warning;
         });
       } else if (options_.misses != nullptr &&
                  rule.origin != ExactRule::kRecordedMap) {
-        options_.misses->emplace(DescribeRule(rule), rule.old_name);
+        options_.misses->emplace(exact_.Describe(rule),
+                                 exact_.text(rule.old_name));
       } else if (misses++ == 0) {
         first_miss = &rule;
       }
     }
     if (first_miss != nullptr) {
       return absl::NotFoundError(absl::StrCat(
-          DescribeRule(*first_miss), " matches nothing",
+          exact_.Describe(*first_miss), " matches nothing",
           misses > 1 ? absl::StrCat(" (nor do ", misses - 1, " more)") : "",
           ": ", ExplainMiss(*first_miss)));
     }
@@ -338,7 +342,7 @@ class Renamer {
   }
 
   std::string ExplainMiss(const ExactRule& rule) {
-    internal::NearestNames nearest(rule.old_name);
+    internal::NearestNames nearest(exact_.text(rule.old_name));
     std::string exempt;
     std::string other_kind;
     bool has_new_name = false;
@@ -347,9 +351,9 @@ class Renamer {
       internal::ForEachHolder(module_, kind, [&](Holder holder, GraphId graph) {
         const std::string_view name =
             module_.names().text(NameOf(module_, holder));
-        if (name != rule.old_name) {
+        if (name != exact_.text(rule.old_name)) {
           if (is_wanted) nearest.Offer(name);
-          has_new_name |= is_wanted && name == rule.new_name;
+          has_new_name |= is_wanted && name == exact_.text(rule.new_name);
         } else if (!is_wanted) {
           other_kind = HolderKindName(kind);
         } else if (exempt.empty()) {
@@ -363,12 +367,12 @@ class Renamer {
       const std::string_view name = internal::FunctionName(module_, root);
       if (exact_.IsFor(rule.kind, HolderKind::kFunction)) {
         nearest.Offer(name);
-      } else if (name == rule.old_name) {
+      } else if (name == exact_.text(rule.old_name)) {
         other_kind = HolderKindName(HolderKind::kFunction);
       }
     }
     std::string text = absl::StrCat("no ", KindsText(rule.kind), " is called ",
-                                    Quote(rule.old_name));
+                                    Quote(exact_.text(rule.old_name)));
     if (rule.origin >= ExactRule::kWrittenMap && has_new_name) {
       return absl::StrCat(text,
                           ", but one has the new name; the map has been "
@@ -376,7 +380,7 @@ class Renamer {
                           options_.reverse ? "drop " : "add ",
                           CiteOption("reverse"));
     }
-    if (HasCombiningAccent(rule.old_name)) {
+    if (HasCombiningAccent(exact_.text(rule.old_name))) {
       return text +
              "; that has its accents as characters of their own (NFD), and "
              "names are compared byte for byte";
@@ -479,9 +483,18 @@ const StoredMap* MemberFor(const Module& module, const StoredMap& map,
                            bool reverse) {
   const uint64_t wiring = internal::WiringDigest(module);
   const uint64_t names = internal::NamesDigest(module);
+  IdVector<NameId, bool> is_held(module.names().size());
+  for (const HolderKind kind : internal::kHolderKinds) {
+    internal::ForEachHolder(module, kind,
+                            [&](Holder holder, GraphId /*graph*/) {
+                              if (NameOf(module, holder).valid()) {
+                                is_held[NameOf(module, holder)] = true;
+                              }
+                            });
+  }
   const auto is_here = [&](const StoredRename& entry) {
     const std::string& name = reverse ? entry.new_name : entry.old_name;
-    return name.empty() || module.names().Find(name).valid();
+    return name.empty() || is_held.GetOrDefault(module.names().Find(name));
   };
   const StoredMap* best = nullptr;
   for (const StoredMap& member : map.members) {

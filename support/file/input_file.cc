@@ -130,6 +130,16 @@ void InputFile::Release() const {
   if (mapping_ != nullptr) madvise(mapping_, bytes_.size(), MADV_DONTNEED);
 }
 
+void InputFile::NoteProgress(size_t bytes) const {
+  constexpr size_t kLeastWindow = size_t{1} << 22;
+  constexpr size_t kWindows = 32;
+  if ((passed_bytes_ += bytes) >
+      std::max(kLeastWindow, bytes_.size() / kWindows)) {
+    passed_bytes_ = 0;
+    Release();
+  }
+}
+
 InputFile::~InputFile() {
   all_parts_aside -= parts_aside_;
   std::free(contents_);

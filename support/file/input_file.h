@@ -50,6 +50,10 @@ class InputFile {
   // from the system's cache if they are read again.
   void Release() const;
 
+  // Says that a sweep has passed that many more bytes. It releases the mapping
+  // a few times a sweep, so that only a part is resident at once.
+  void NoteProgress(size_t bytes) const;
+
   // For those who keep many files. The bytes stay.
   void CloseDescriptor() { descriptor_ = Descriptor(); }
 
@@ -67,6 +71,7 @@ class InputFile {
   Descriptor descriptor_;
   void* mapping_ = nullptr;
   mutable std::atomic<int> parts_aside_ = 0;
+  mutable std::atomic<size_t> passed_bytes_ = 0;
   char* contents_ = nullptr;  // From realloc, which grows it without a copy.
   std::string held_;
   std::string_view bytes_;

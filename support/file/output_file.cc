@@ -11,16 +11,25 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "namekeep/support/arrays/background.h"
 #include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
 
 namespace namekeep::file {
 namespace {
 
-constexpr size_t kBufferBytes = size_t{1} << 18;
+constexpr size_t kBufferBytes = size_t{1} << 20;
 constexpr size_t kMinKernelCopyBytes = size_t{1} << 16;
 constexpr int kMaxNameAttempts = 1000;
 constexpr mode_t kNewFileMode = 0666;
+
+bool IsMappedFrom(std::string_view bytes, const InputFile& origin) {
+  const std::string_view whole = origin.bytes();
+  const std::less<> before;
+  return origin.mapped_descriptor() >= 0 &&
+         !before(bytes.data(), whole.data()) &&
+         !before(whole.data() + whole.size(), bytes.data() + bytes.size());
+}
 
 // Returns how much of `bytes` was copied; any failure is left for write to
 // meet.
@@ -29,13 +38,7 @@ size_t CopyInKernel([[maybe_unused]] std::string_view bytes,
                     [[maybe_unused]] int to) {
   size_t copied = 0;
 #ifdef __linux__
-  const std::string_view whole = origin.bytes();
-  const std::less<> before;
-  if (origin.mapped_descriptor() < 0 || before(bytes.data(), whole.data()) ||
-      before(whole.data() + whole.size(), bytes.data() + bytes.size())) {
-    return 0;
-  }
-  off64_t offset = bytes.data() - whole.data();
+  off64_t offset = bytes.data() - origin.bytes().data();
   while (copied < bytes.size()) {
     const ssize_t count =
         copy_file_range(origin.mapped_descriptor(), &offset, to, nullptr,
@@ -124,16 +127,22 @@ bool OutputFile::TakeTemporaryName(bool link_nameless) {
   return false;
 }
 
-void OutputFile::AppendLong(std::string_view bytes, const InputFile* origin) {
-  FlushBuffer();
-  if (bytes.size() < kMinKernelCopyBytes) {
-    buffer_.append(bytes);
-    return;
-  }
-  if (origin != nullptr && error_ == 0) {
+void OutputFile::Append(std::string_view bytes, const InputFile* origin) {
+  if (bytes.size() >= kMinKernelCopyBytes && origin != nullptr &&
+      IsMappedFrom(bytes, *origin)) {
+    FlushBuffer();
+    if (error_ != 0) return;
     bytes.remove_prefix(CopyInKernel(bytes, *origin, descriptor_.get()));
   }
-  Write(bytes);
+  while (bytes.size() > kBufferBytes - buffer_.size()) {
+    const std::string_view part =
+        bytes.substr(0, kBufferBytes - buffer_.size());
+    buffer_.append(part);
+    bytes.remove_prefix(part.size());
+    StartFlush();
+    if (origin != nullptr) origin->NoteProgress(kBufferBytes);
+  }
+  buffer_.append(bytes);
 }
 
 void OutputFile::Write(std::string_view bytes) {
@@ -147,7 +156,16 @@ void OutputFile::Write(std::string_view bytes) {
   }
 }
 
+void OutputFile::StartFlush() {
+  if (flush_.valid()) flush_.get();
+  buffer_.swap(flushed_);
+  buffer_.clear();
+  buffer_.reserve(kBufferBytes);
+  flush_ = internal::InBackground(flushed_.size(), [this] { Write(flushed_); });
+}
+
 void OutputFile::FlushBuffer() {
+  if (flush_.valid()) flush_.get();
   Write(buffer_);
   buffer_.clear();
 }

@@ -2,6 +2,7 @@
 #define NAMEKEEP_SUPPORT_FILE_OUTPUT_FILE_H_
 
 #include <filesystem>
+#include <future>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -28,12 +29,7 @@ class OutputFile {
 
   // A failure is kept for Finish to report. Long spans of `origin` are copied
   // by the kernel, and so never count towards this process's memory.
-  void Append(std::string_view bytes, const InputFile* origin = nullptr) {
-    if (bytes.size() > buffer_.capacity() - buffer_.size()) {
-      return AppendLong(bytes, origin);
-    }
-    buffer_.append(bytes);
-  }
+  void Append(std::string_view bytes, const InputFile* origin = nullptr);
 
   // Writes out the rest, to the disk itself if a file is to be replaced.
   absl::Status Finish();
@@ -52,8 +48,8 @@ class OutputFile {
   bool OpenNameless();
   bool TakeTemporaryName(bool link_nameless);
   bool LinkNameless(const std::filesystem::path& path) const;
-  void AppendLong(std::string_view bytes, const InputFile* origin);
   void Write(std::string_view bytes);
+  void StartFlush();
   void FlushBuffer();
 
   OutputTarget target_;
@@ -63,6 +59,10 @@ class OutputFile {
   int error_ = 0;
   bool takes_back_ = false;
   std::filesystem::path former_;  // A second name of the replaced file.
+  // The last full buffer is written while the next fills. Until that has ended,
+  // these and `error_` are the other thread's.
+  std::string flushed_;
+  std::future<void> flush_;
 };
 
 }  // namespace namekeep::file

@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "namekeep/ir/escape.h"
+#include "namekeep/support/text/byte_scan.h"
 #include "namekeep/support/text/rapid_json.h"
 #include "namekeep/support/text/text_file.h"
 #include "namekeep/support/text/utf8.h"
@@ -20,6 +21,15 @@ struct JsonInput : rapid::MemoryStream {
     return {src_, static_cast<size_t>(end_ - src_)};
   }
 
+  // RapidJSON would take a plain string a character at a time, so it is shown
+  // an empty one.
+  char Take() {  // NOLINT(*-method-shadowing-base-method)
+    const char c = MemoryStream::Take();
+    if (src_ == plain.data()) src_ += plain.size();
+    return c;
+  }
+
+  std::string_view plain;  // Between the token's quotes, or null.
   const char* token = nullptr;
   size_t line = 1;
 };
@@ -40,6 +50,12 @@ void SkipWhitespace(JsonInput& input) {
     }
   }
   input.src_ = input.token = rest.data();
+  input.plain = {};
+  if (!absl::ConsumePrefix(&rest, "\"")) return;
+  const size_t size = internal::CountUnescapedBytes(rest);
+  if (size < rest.size() && rest[size] == '"') {
+    input.plain = rest.substr(0, size);
+  }
 }
 
 namespace {
@@ -59,25 +75,29 @@ std::string Found(std::string_view ahead) {
 }  // namespace
 
 struct JsonCursor::Tokens : rapid::BaseReaderHandler<rapid::UTF8<>, Tokens> {
-  explicit Tokens(std::string_view text) : input(text) {
+  explicit Tokens(std::string_view json) : input(json) {
     reader.IterativeParseInit();
   }
 
   // NOLINTBEGIN(*-method-shadowing-base-method): RapidJSON calls ours.
   bool Default() {
-    last.source = {input.token, std::max<size_t>(input.src_ - input.token, 1)};
-    last.line = input.line;
+    source = {input.token, std::max<size_t>(input.src_ - input.token, 1)};
+    line = input.line;
     return true;
   }
-  bool String(const char* text, rapid::SizeType size, bool /*copy*/) {
-    last.text.assign(text, size);
+  bool String(const char* decoded, rapid::SizeType size, bool /*copy*/) {
+    text = size == 0 ? input.plain : storage.assign(decoded, size);
     return Default();
   }
   // NOLINTEND(*-method-shadowing-base-method)
 
   JsonInput input;
   rapid::Reader reader;
-  JsonString last;
+  // Of the last token.
+  std::string_view source;
+  size_t line = 0;
+  std::string_view text;
+  std::string storage;
 };
 
 JsonCursor::JsonCursor(std::string_view text)
@@ -86,21 +106,20 @@ JsonCursor::~JsonCursor() = default;
 
 size_t JsonCursor::line() const { return tokens_->input.line; }
 
-std::string_view JsonCursor::token() const { return tokens_->last.source; }
+std::string_view JsonCursor::token() const { return tokens_->source; }
 
 void JsonCursor::Fail(std::string_view why) {
   if (!std::exchange(has_stopped_, true)) status_ = ErrorAt(line(), why);
 }
 
-char JsonCursor::Peek() {
+char JsonCursor::ParseNext() {
   constexpr unsigned kFlags =
       rapid::kParseValidateEncodingFlag | rapid::kParseNumbersAsStringsFlag |
       rapid::kParseNanAndInfFlag | rapid::kParseTrailingCommasFlag;
-  if (has_stopped_) return 0;
   rapid::Reader& reader = tokens_->reader;
-  if (next_ != 0 || reader.IterativeParseComplete()) return next_;
+  if (reader.IterativeParseComplete()) return 0;
   if (reader.IterativeParseNext<kFlags>(tokens_->input, *tokens_)) {
-    return next_ = tokens_->last.source.front();
+    return next_ = tokens_->source.front();
   }
   JsonInput& input = tokens_->input;
   if (input.token != nullptr && !input.rest().empty()) input.src_ = input.token;
@@ -112,30 +131,34 @@ char JsonCursor::Peek() {
 bool JsonCursor::Take(bool is_expected, std::string_view what) {
   if (!is_expected) {
     Fail(absl::StrCat("expected ", what, " in the JSON, but found ",
-                      Found(tokens_->last.source)));
+                      Found(tokens_->source)));
   }
   next_ = 0;
   return !has_stopped_;
 }
 
+std::string_view JsonCursor::ReadText() {
+  return Take(Peek() == '"', "a string") ? tokens_->text : "";
+}
+
 JsonString JsonCursor::ReadString() {
-  return Take(Peek() == '"', "a string") ? std::move(tokens_->last)
-                                         : JsonString();
+  const std::string_view text = ReadText();
+  if (has_stopped_) return {};
+  return {std::string(text), tokens_->source, tokens_->line};
 }
 
 std::string_view JsonCursor::ReadWord() {
-  return Take(!absl::StrContains("\"{[", Peek()), "a value")
-             ? tokens_->last.source
-             : "";
+  return Take(!absl::StrContains("\"{[", Peek()), "a value") ? tokens_->source
+                                                             : "";
 }
 
 void JsonCursor::VisitOrSkip(absl::FunctionRef<void()> visit) {
   const char first = Peek();
-  const char* const start = tokens_->last.source.data();
+  const char* const start = tokens_->source.data();
   visit();
-  if (next_ == 0 || tokens_->last.source.data() != start) return;
+  if (next_ == 0 || tokens_->source.data() != start) return;
   if (first == '{') {
-    ForEachMember([](const JsonString& /*key*/) {});
+    ForEachKey([](std::string_view /*key*/) {});
   } else if (first == '[') {
     ForEachItem([] {});
   }
@@ -157,6 +180,15 @@ void JsonCursor::ForEachMember(absl::FunctionRef<void(JsonString)> visit) {
   ForEachElement('{', '}', [&] {
     JsonString key = ReadString();
     VisitOrSkip([&] { visit(std::move(key)); });
+  });
+}
+
+void JsonCursor::ForEachKey(absl::FunctionRef<void(std::string_view)> visit) {
+  std::string kept;
+  ForEachElement('{', '}', [&] {
+    std::string_view key = ReadText();
+    if (key.data() == tokens_->storage.data()) key = kept.assign(key);
+    VisitOrSkip([&] { visit(key); });
   });
 }
 

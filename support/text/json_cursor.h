@@ -28,7 +28,7 @@ class JsonCursor {
   ~JsonCursor();
 
   // The next value's first character, such as '{', '[' or '"'; NUL at the end.
-  char Peek();
+  char Peek() { return has_stopped_ ? '\0' : next_ != 0 ? next_ : ParseNext(); }
   size_t line() const;
   // What was last peeked at or read: a string, a word or a bracket.
   std::string_view token() const;
@@ -37,6 +37,10 @@ class JsonCursor {
   void ForEachMember(absl::FunctionRef<void(JsonString key)> visit);
   void ForEachItem(absl::FunctionRef<void()> visit);
   JsonString ReadString();
+  // As ForEachMember and ReadString, but with no copy and no place. The text
+  // lasts until the next token.
+  void ForEachKey(absl::FunctionRef<void(std::string_view key)> visit);
+  std::string_view ReadText();
   // A number, true, false or null, as it is spelled.
   std::string_view ReadWord();
 
@@ -48,6 +52,7 @@ class JsonCursor {
  private:
   struct Tokens;
 
+  char ParseNext();
   bool Take(bool is_expected, std::string_view what);
   void ForEachElement(char opener, char closer, absl::FunctionRef<void()> read);
   void VisitOrSkip(absl::FunctionRef<void()> visit);

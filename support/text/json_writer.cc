@@ -5,18 +5,26 @@
 #include <cstddef>
 #include <utility>
 
+#include "namekeep/support/text/byte_scan.h"
 #include "namekeep/support/text/rapid_json.h"
 #include "namekeep/support/text/utf8.h"
 
 namespace namekeep::file {
 
+// Appending to a std::string is a call, which costs more than most pieces.
 struct JsonOutput {
   using Ch = char;
-  void Put(char c) { text += c; }
+  void Put(char c) { *buffer.Push(1) = c; }
+  void Put(std::string_view text) {
+    std::copy(text.begin(), text.end(), buffer.Push(text.size()));
+  }
   void Flush() {}
   friend void PutUnsafe(JsonOutput& out, char c) { out.Put(c); }
+  std::string_view text() const {
+    return {buffer.GetString(), buffer.GetSize()};
+  }
 
-  std::string text;
+  rapid::StringBuffer buffer;
 };
 using AsciiWriter = rapid::Writer<JsonOutput, rapid::UTF8<>, rapid::ASCII<>>;
 
@@ -24,14 +32,13 @@ namespace {
 
 void PutString(AsciiWriter& writer, JsonOutput& out, std::string_view text,
                std::string_view space) {
-  const auto is_plain = [](unsigned char c) {
-    return c >= ' ' && c < 0x7F && c != '"' && c != '\\';
-  };
   writer.RawValue("", 0, rapid::kStringType);  // The comma or the colon.
-  out.text += space;
-  // Most names are, and RapidJSON would take them a character at a time.
-  if (std::all_of(text.begin(), text.end(), is_plain)) {
-    (out.text += '"').append(text) += '"';
+  for (const char c : space) out.Put(c);
+  // Most names are plain, and RapidJSON would take them a character at a time.
+  if (internal::CountUnescapedBytes(text) == text.size()) {
+    out.Put('"');
+    out.Put(text);
+    out.Put('"');
     return;
   }
   std::string mended;
@@ -70,13 +77,13 @@ struct JsonWriter::State {
   template <typename Write>
   void Put(std::string_view key, const Write& write, bool is_object = false) {
     const std::string_view space = Key(key, is_object);
-    const size_t start = out.text.size();
+    const size_t start = out.buffer.GetSize();
     write();
-    if (!space.empty()) {
-      out.text.insert(
-          start + size_t{out.text[start] == ',' || out.text[start] == ':'},
-          space);
-    }
+    const size_t size = out.buffer.GetSize() - start;
+    out.Put(space);
+    char* const written = out.buffer.Push(0) - space.size() - size;
+    std::rotate(written + size_t{*written == ',' || *written == ':'},
+                written + size, written + size + space.size());
   }
 
   std::function<void(std::string_view)> sink;
@@ -102,8 +109,8 @@ JsonWriter::~JsonWriter() {
 }
 
 void JsonWriter::Flush() {
-  state_->sink(state_->out.text);
-  state_->out.text.clear();
+  state_->sink(state_->out.text());
+  state_->out.buffer.Clear();
 }
 
 void JsonWriter::BeginObject(std::string_view key) {
@@ -122,7 +129,7 @@ void JsonWriter::End() {
   State& state = *state_;
   if (!std::exchange(state.is_empty, false) && state.is_spaced &&
       state.open.size() <= 2) {
-    state.out.text += state.open.size() == 1 ? "\n" : "\n  ";
+    state.out.Put(state.open.size() == 1 ? "\n" : "\n  ");
   }
   state.open.back() == '{' ? state.writer.EndObject() : state.writer.EndArray();
   state.open.pop_back();
@@ -130,7 +137,7 @@ void JsonWriter::End() {
 
 void JsonWriter::String(std::string_view key, std::string_view text) {
   constexpr size_t kPieceBytes = size_t{1} << 15;
-  if (state_->out.text.size() > kPieceBytes) Flush();
+  if (state_->out.buffer.GetSize() > kPieceBytes) Flush();
   PutString(state_->writer, state_->out, text, state_->Key(key));
 }
 
@@ -155,7 +162,7 @@ std::string JsonQuote(std::string_view text) {
   JsonOutput out;
   AsciiWriter writer(out);
   PutString(writer, out, text, "");
-  return std::move(out.text);
+  return std::string(out.text());
 }
 
 }  // namespace namekeep::file

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "namekeep/support/status_macros.h"
+#include "namekeep/support/text/byte_scan.h"
 
 namespace namekeep::file {
 
@@ -19,7 +20,9 @@ absl::StatusOr<std::string> Encode(std::string_view text, Encoding encoding) {
 }
 
 std::string_view TakeLine(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+  const std::string_view line = text.substr(
+      0, internal::CountPlainBytes(
+             text, [](auto c) { return (c == '\n') | (c == '\r'); }));
   text.remove_prefix(line.size());
   absl::ConsumePrefix(&text, "\r");
   absl::ConsumePrefix(&text, "\n");

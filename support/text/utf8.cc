@@ -1,5 +1,6 @@
 #include "namekeep/support/text/utf8.h"
 
+#include "namekeep/support/text/byte_scan.h"
 #include "namekeep/support/text/rapid_json.h"
 
 namespace namekeep::internal {
@@ -19,6 +20,7 @@ Utf8Character DecodeLongUtf8(std::string_view text) {
 }
 
 bool IsUtf8(std::string_view text) {
+  text.remove_prefix(CountPlainBytes(text, [](auto c) { return c < 0; }));
   while (!text.empty()) {
     const size_t size = DecodeUtf8(text).size;
     if (size == 0) return false;

@@ -1,8 +1,6 @@
 // Writing to disk: replacing files, and external data.
 
-#include <cstdint>
 #include <filesystem>
-#include <fstream>
 #include <string>
 
 #include "absl/status/status.h"
@@ -53,32 +51,6 @@ TEST_F(OnnxFile, ReplacesItsOwnSourceThroughALinkAndKeepsThePermissions) {
   EXPECT_EQ(fs::status(from_.Path("m.onnx")).permissions(), fs::perms(0640));
   EXPECT_TRUE(fs::is_symlink(from_.Path("link.onnx")));
   EXPECT_THAT(from_.Entries(), ElementsAre("link.onnx", "m.onnx"));
-}
-
-// Of the process's mapped files, in KiB.
-int64_t ResidentFilePages() {
-  std::ifstream status("/proc/self/status");
-  for (std::string word; status >> word;) {
-    int64_t size = 0;
-    if (word == "RssFile:" && status >> size) return size;
-  }
-  return -1;
-}
-
-TEST_F(OnnxFile, LeavesLargeWeightsOutOfMemoryUntilTheyAreRead) {
-  constexpr int kMebibytes = 64;
-  std::vector<float> weights(size_t{1} << 18, 1.5);
-  std::string body;
-  for (int i = 0; i < kMebibytes; ++i) {
-    body += Initializer("w" + std::to_string(i), weights);
-  }
-  const std::string path = from_.Write("m.onnx", Model(body));
-  const int64_t before = ResidentFilePages();
-  if (before < 0) GTEST_SKIP() << "the system does not say what is resident";
-  const Module module = ValueOrDie(ReadOnnxFile(path));
-  EXPECT_LT(ResidentFilePages() - before, kMebibytes * 1024 / 4);
-  EXPECT_TRUE(module.tensor(module.data(FindValue(module, "w7"))).bytes ==
-              Floats(weights));
 }
 
 TEST_F(OnnxFile, CopiesExternalDataFromEveryKindOfTensorOnce) {

@@ -22,6 +22,21 @@ TEST(Escape, DisarmsWhatCouldSteerATerminal) {
   EXPECT_EQ(Escape("\xc2\x9b\xe2\x80\x8f"), "\\u009b\\u200f");
 }
 
+// Plain text is passed over sixteen bytes at a time.
+TEST(Escape, FindsAByteAtAnyPlaceOfAnyLength) {
+  for (size_t before = 0; before < 40; ++before) {
+    for (size_t after = 0; after < 40; ++after) {
+      const auto among = [&](const char* text) {
+        return std::string(before, 'a') + text + std::string(after, '~');
+      };
+      ASSERT_EQ(Escape(among("\x1f")), among(R"(\x1f)"));
+      ASSERT_EQ(Escape(among("\x7f")), among(R"(\x7f)"));
+      ASSERT_EQ(Escape(among("\x80")), among(R"(\x80)"));
+      ASSERT_EQ(Escape(among("\\")), among(R"(\\)"));
+    }
+  }
+}
+
 TEST(Escape, ShowsBytesThatAreNotUtf8) {
   EXPECT_EQ(Escape("\xff\xc0\x80\xed\xa0\x80\xe5\xbc"),
             R"(\xff\xc0\x80\xed\xa0\x80\xe5\xbc)");

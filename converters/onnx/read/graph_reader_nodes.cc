@@ -33,7 +33,14 @@ void GraphReader::QueueNode(GraphId graph, size_t first,
 
 void GraphReader::AddQueuedNodes(GraphId graph, size_t first) {
   if (queue_.size() == first) return;
-  for (size_t i = first; i < queue_.size(); ++i) AddNode(graph, i);
+  size_t bytes = 0;
+  for (size_t i = first; i < queue_.size(); ++i) {
+    // A subgraph's nodes count for themselves.
+    bytes += queue_[i].has_submessages ? queue_[i].head_size
+                                       : queue_[i].message.size();
+    AddNode(graph, i);
+  }
+  if (source_.origin.file != nullptr) source_.origin.file->NoteProgress(bytes);
   queue_.DropFrom(first);
 }
 

@@ -331,7 +331,8 @@ Capacity CapacityFor(std::string_view text) {
        at = text.find('\n', at + kLeastNodeBytes)) {
     ++lines;
   }
-  return {1, lines, lines, 2 * lines, lines};
+  // With a name for the node beside its result's.
+  return {1, lines, lines, 2 * lines, 2 * lines};
 }
 
 }  // namespace

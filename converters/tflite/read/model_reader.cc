@@ -34,6 +34,7 @@ namespace namekeep::tflite_format {
 namespace {
 
 constexpr size_t kIdentifierBytes = 4;
+constexpr size_t kLeastBytesAside = size_t{1} << 17;
 
 absl::Status WrongIdentifier(std::string_view bytes, Flavour wanted) {
   std::string why(file::DescribeForeignFile(bytes));
@@ -245,9 +246,15 @@ absl::StatusOr<Module> ReadModel(const ModelFile& model,
     return WrongIdentifier(layout.file, wanted.value_or(Flavour::kTflite));
   }
   layout.flavour = *flavour;
-  NK_ASSIGN_OR_RETURN(layout.survey,
-                      VerifyModel(layout.file, layout.flavour,
-                                  [](Part /*part*/, Extent /*extent*/) {}));
+  NK_ASSIGN_OR_RETURN(
+      layout.survey,
+      VerifyModel(layout.file, layout.flavour, [&](Part, Extent extent) {
+        if (extent.size() >= kLeastBytesAside &&
+            source->origin.file != nullptr) {
+          source->origin.file->SetAside(
+              layout.file.substr(extent.begin, extent.size()));
+        }
+      }));
 
   Module module(TfliteRules(*flavour));
   const Capacity capacity = CapacityFor(layout.model());

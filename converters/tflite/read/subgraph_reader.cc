@@ -18,12 +18,23 @@
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/names/holders.h"
 #include "namekeep/ir/types.h"
+#include "namekeep/support/arrays/background.h"
 #include "namekeep/support/status_macros.h"
 
 namespace namekeep::tflite_format {
 namespace {
 
-constexpr uint32_t kLookAhead = 8;  // Names, to hide the cache misses.
+std::vector<NameId> InternNames(Items<Table> tensors, NameTable& names) {
+  constexpr uint32_t kLookAhead = 8;  // To hide the cache misses.
+  std::vector<NameId> ids(tensors.size());
+  for (uint32_t i = 0; i < tensors.size(); ++i) {
+    if (i + kLookAhead < tensors.size()) {
+      names.Prefetch(tensors[i + kLookAhead].Bytes(TensorTable::kName));
+    }
+    ids[i] = names.Intern(tensors[i].Bytes(TensorTable::kName));
+  }
+  return ids;
+}
 
 bool StatesRanks(Table model) {
   for (const Table subgraph : model.List<Table>(ModelTable::kSubgraphs)) {
@@ -43,13 +54,18 @@ SubgraphReader::SubgraphReader(Module& module, TfliteSource& source)
       states_ranks_(StatesRanks(layout_.model())) {
   for (const Table code :
        layout_.model().List<Table>(ModelTable::kOperatorCodes)) {
-    codes_.push_back({OperatorKind(layout_.flavour, code),
-                      IsCustom(layout_.flavour, code), code});
+    const std::string kind = OperatorKind(layout_.flavour, code);
+    codes_.push_back(
+        {kind, module.InternKind(kind), IsCustom(layout_.flavour, code), code});
   }
 }
 
 void SubgraphReader::ReadName(Table table, size_t slot, Holder holder) {
-  const NameId name = module_.names().Intern(table.Bytes(slot));
+  GiveName(table, slot, holder, module_.names().Intern(table.Bytes(slot)));
+}
+
+void SubgraphReader::GiveName(Table table, size_t slot, Holder holder,
+                              NameId name) {
   internal::VisitId(holder, [&](auto id) { module_.SetName(id, name); });
   layout_.sites.push_back(
       {holder, name, table.FieldAt(slot), table.Target(slot)});
@@ -166,9 +182,8 @@ absl::Status SubgraphReader::ReadOperator(Table operation) {
   const Items<int32_t> inputs = operation.List<int32_t>(OperatorTable::kInputs);
   const Items<int32_t> outputs =
       operation.List<int32_t>(OperatorTable::kOutputs);
-  const NodeId node = module_.AddNode(
-      graph_, code.kind, internal::SmallList<ValueId>(inputs.size()),
-      outputs.size());
+  const NodeId node = module_.AddUnboundNode(graph_, code.kind_id,
+                                             inputs.size(), outputs.size());
   for (uint32_t i = 0; i < inputs.size(); ++i) {
     Bind(module_.operand_use(node, i), inputs[i]);
   }
@@ -214,12 +229,14 @@ absl::Status SubgraphReader::ReadOperator(Table operation) {
 
 absl::Status SubgraphReader::ReadScaleTensors(Table tensor, ValueId value) {
   const Table quantization = tensor.Child(TensorTable::kQuantization);
+  if (quantization.FieldAt(QuantizationTable::kDetails) == 0) {
+    return absl::OkStatus();
+  }
   const TableSpec* spec =
       SchemaOf(layout_.flavour)
           .quantization->Member(QuantizationTable::kDetails,
                                 quantization.Tag(QuantizationTable::kDetails));
-  if (spec == nullptr || spec->Known(BlocksTable::kZeroPoints) == nullptr ||
-      quantization.FieldAt(QuantizationTable::kDetails) == 0) {
+  if (spec == nullptr || spec->Known(BlocksTable::kZeroPoints) == nullptr) {
     return absl::OkStatus();
   }
   const Table details = quantization.Child(QuantizationTable::kDetails);
@@ -253,6 +270,10 @@ absl::StatusOr<std::vector<ValueId>> SubgraphReader::Read(Table subgraph,
                                                           GraphId graph) {
   graph_ = graph;
   tensors_ = subgraph.List<Table>(SubgraphTable::kTensors);
+  // Meanwhile all stays unnamed, which leaves the table of names alone.
+  auto interning = internal::InBackground(tensors_.size(), [this] {
+    return InternNames(tensors_, module_.names());
+  });
   definitions_.assign(tensors_.size(), {});
   early_reads_.clear();
   const Items<Table> operations =
@@ -281,6 +302,7 @@ absl::StatusOr<std::vector<ValueId>> SubgraphReader::Read(Table subgraph,
     Bind(module_.AddOutput(graph, ValueId()), output);
   }
 
+  const std::vector<NameId> names = interning.get();
   ReadName(subgraph, SubgraphTable::kName, Holder(graph));
   if (absl::StartsWith(module_.name(graph), module_.rules().pinning_prefix)) {
     module_.Pin(graph);
@@ -288,12 +310,8 @@ absl::StatusOr<std::vector<ValueId>> SubgraphReader::Read(Table subgraph,
   std::vector<ValueId> values;
   values.reserve(tensors_.size());
   for (uint32_t i = 0; i < tensors_.size(); ++i) {
-    if (i + kLookAhead < tensors_.size()) {
-      module_.names().Prefetch(
-          tensors_[i + kLookAhead].Bytes(TensorTable::kName));
-    }
     const ValueId first = definitions_[i].first;
-    ReadName(tensors_[i], TensorTable::kName, Holder(first));
+    GiveName(tensors_[i], TensorTable::kName, Holder(first), names[i]);
     for (const ValueId tied : module_.tied_values(first)) {
       module_.SetName(tied, module_.name_id(first));
     }

@@ -34,6 +34,7 @@ class SubgraphReader {
  private:
   struct Code {
     std::string kind;
+    NameId kind_id;
     bool is_custom = false;
     Table table;
   };
@@ -45,6 +46,7 @@ class SubgraphReader {
     bool is_written = false;
   };
 
+  void GiveName(Table table, size_t slot, Holder holder, NameId name);
   absl::Status CheckTensors(std::string_view noun,
                             Items<int32_t> indices) const;
   absl::Status CheckOperator(Table operation);
