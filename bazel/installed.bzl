@@ -8,8 +8,8 @@ load("@rules_cc//cc:defs.bzl", "cc_library")
 package(default_visibility = ["//visibility:public"])
 """
 
-def _installed(headers, libraries, abseil = []):
-    return struct(headers = headers, libraries = libraries, abseil = abseil)
+def _installed(headers, libraries, abseil = [], programs = []):
+    return struct(headers = headers, libraries = libraries, abseil = abseil, programs = programs)
 
 # `headers` lie under include/; `libraries` gives each target's shared libraries.
 _LIBRARIES = {
@@ -25,6 +25,7 @@ _LIBRARIES = {
         ["google/protobuf", "utf8_range.h", "utf8_validity.h"],
         {"protobuf": ["protobuf"]},
         abseil = ["log:absl_check", "log:absl_log", "strings:cord"],
+        programs = ["protoc"],
     ),
     "rapidjson": _installed(["rapidjson"], {"rapidjson": []}),
     "re2": _installed(["re2"], {"re2": ["re2"]}, abseil = ["strings"]),
@@ -53,7 +54,9 @@ cc_library(
 
 def _wrap_library(ctx, prefix, library):
     deps = [":headers"] + ["@abseil-cpp//absl/" + target for target in library.abseil]
-    _write_root(ctx, prefix, library.headers, "".join([
+    for program in library.programs:
+        ctx.symlink("%s/bin/%s" % (prefix, program), program)
+    _write_root(ctx, prefix, library.headers, "exports_files(%r)\n" % library.programs + "".join([
         _library(name, deps, ["-l" + lib for lib in libs])
         for name, libs in library.libraries.items()
     ]))

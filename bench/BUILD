@@ -18,22 +18,33 @@ namekeep_library(
         "workloads.h",
     ],
     deps = [
+        "//api",
+        "//converters/file",
         "//converters/names:map_file",
+        "//converters/names:remap",
         "//converters/netdef",
         "//converters/netdef:binary",
+        "//converters/netdef:netdef_text",
         "//converters/onnx",
+        "//converters/safetensors",
         "//converters/text",
         "//converters/tflite",
         "//ir:internal",
         "//lowering:tfl_to_onnx",
+        "//matching:diff",
+        "//matching:restore",
         "//passes:anonymize",
         "//passes:autoname",
+        "//passes:dead_code",
+        "//passes:identity_elimination",
+        "//passes:interface",
         "//passes:legalize",
         "//passes:name_check",
         "//passes:name_fix",
         "//passes:name_profile",
         "//passes:rename",
         "//passes:rename_rules",
+        "//passes:topological_sort",
         "//support:status_macros",
         "//support:wire",
         "//tests/support:samples",
@@ -57,6 +68,7 @@ cc_binary(
         "//ir:internal",
         "//support:status_macros",
         "@abseil-cpp//absl/status:status",
+        "@abseil-cpp//absl/strings",
         "@google_benchmark//:benchmark",
     ],
 )
@@ -105,5 +117,35 @@ cc_binary(
         "//ir:internal",
         "//passes:name_fix",
         "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+# Manual, since only an installed prefix and the registry have protoc.
+genrule(
+    name = "floor_classes",
+    srcs = ["floor.proto"],
+    outs = [
+        "floor.pb.cc",
+        "floor.pb.h",
+    ],
+    cmd = "$(execpath @protobuf//:protoc) -Ibench --cpp_out=$(RULEDIR) $<",
+    tags = ["manual"],
+    tools = ["@protobuf//:protoc"],
+)
+
+cc_binary(
+    name = "floor",
+    srcs = [
+        "floor.cc",
+        ":floor_classes",
+    ],
+    copts = ["-w"],
+    tags = ["manual"],
+    deps = [
+        "//converters/onnx",
+        "//support:file",
+        "//support:wire",
+        "@abseil-cpp//absl/hash",
+        "@protobuf",
     ],
 )

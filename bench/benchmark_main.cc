@@ -8,7 +8,8 @@ bool has_failed = false;
 }  // namespace
 
 void RegisterAtAllSizes(const std::string& name,
-                        const std::function<void(benchmark::State&)>& run) {
+                        const std::function<void(benchmark::State&)>& run,
+                        int most) {
   benchmark::RegisterBenchmark(name,
                                [run](benchmark::State& state) {
                                  run(state);
@@ -16,7 +17,7 @@ void RegisterAtAllSizes(const std::string& name,
                                  state.SetComplexityN(state.range(0));
                                })
       ->RangeMultiplier(10)
-      ->Range(1000, 10000000)
+      ->Range(1000, most)
       ->Unit(benchmark::kMillisecond)
       ->Complexity();
 }

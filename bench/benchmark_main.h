@@ -11,10 +11,11 @@ namespace namekeep::bench {
 // Each benchmark program defines it.
 void RegisterAll();
 
-// Registers `run` at every tenfold size from 1,000 to ten million, with a
+// Registers `run` at every tenfold size from 1,000 to `most`, with a
 // complexity fit. The program fails if a run is skipped.
 void RegisterAtAllSizes(const std::string& name,
-                        const std::function<void(benchmark::State&)>& run);
+                        const std::function<void(benchmark::State&)>& run,
+                        int most = 10000000);
 
 }  // namespace namekeep::bench
 

@@ -9,7 +9,7 @@ from timing import OWN_RUNS
 
 class Tool(NamedTuple):
     title: str
-    # In these, {bin}, {model}, {renamed} and {output} stand for paths.
+    # In these, {bin}, {model}, {output}, {map} and so on stand for paths; see `Bench.command`.
     words: tuple[str, ...]
     runs: int = OWN_RUNS
     prints_its_seconds: bool = False
@@ -43,6 +43,25 @@ CHECK = namekeep("check", paths=("{model}",))._replace(runs=51)
 PREFIX = namekeep("rename", "--prefix=p_")
 PREFIX_BOTH = namekeep("rename", "--prefix=p_", "--kind=value,node")
 DIFF = namekeep("diff", "--ignore-names", paths=("{model}", "{renamed}"))
+LIST = namekeep("list", paths=("{model}",))
+LEGALIZE = namekeep("legalize", "--profile=c")
+WITH_MAP = Tool("The same with `--map-out`", (*LEGALIZE.words, "--map-out", "{map}"))
+REVERSE = Tool(
+    "`rename --map --reverse`",
+    (
+        "{bin}/cli/namekeep",
+        "rename",
+        "{legal}",
+        "--map",
+        "{its map}",
+        "--reverse",
+        "-o",
+        "{output}",
+    ),
+)
+REWRITE = Tool("libprotobuf", ("{bin}/bench/floor", "{model}", "{output}"))
+HASH = Tool("Hashing alone", ("{bin}/bench/floor", "{model}"))
+LOAD = Tool("Loading its libraries", ("{loader}", "--preload", "{libraries}", "/bin/true"), runs=51)
 PASS = Tool("`NameFixPass` alone", ("{bin}/bench/time_fix", "{model}"), prints_its_seconds=True)
 
 ONNX_IR = Tool("onnx-ir", (*python("onnx_ir_fix.py"), "{model}", "{output}"), runs=1)
@@ -58,6 +77,8 @@ DROP_IN = in_python("`namekeep.onnx_ir`", "pass")
 PEER_PASS = in_python("onnx-ir's pass", "peer-pass")
 PROGRAM = FIX._replace(title="The program", runs=15)
 
+MINILM, KOKORO = "Xenova/all-MiniLM-L6-v2", "onnx-community/Kokoro-82M-v1.0-ONNX"
+
 CASES = [
     Case("fix", "same_200000.onnx", FIX, ONNX_IR),
     Case("fix", "clean_200000.onnx", FIX, ONNX_IR),
@@ -65,8 +86,8 @@ CASES = [
     Case("pass", "same_1000000.onnx", PASS, ONNX_IR_PASS),
     Case("fix", "clean_1000000.onnx", FIX, ONNX_IR),
     Case("fix", "scopes_80000.onnx", FIX, ONNX_IR),
-    Case("fix", "Xenova/all-MiniLM-L6-v2", FIX, ONNX_IR),
-    Case("fix", "onnx-community/Kokoro-82M-v1.0-ONNX", FIX, ONNX_IR),
+    Case("fix", MINILM, FIX, ONNX_IR),
+    Case("fix", KOKORO, FIX, ONNX_IR),
     Case("prefix", "clean_1000000.onnx", PREFIX, COMPOSE),
     # The peer renames nodes too.
     Case("prefix", "clean_1000000.onnx", PREFIX_BOTH, COMPOSE),
@@ -75,7 +96,7 @@ CASES = [
     Case("growth", "scopes_1000000.onnx", FIX, FIX, "same_1000000.onnx"),
     Case("growth", "same_10000000.onnx", FIX, FIX, "same_1000000.onnx"),
     Case("diff", "clean_1000000.onnx", DIFF, FIX),
-    Case("start-up", "clean_100.onnx", CHECK, None),
+    Case("start-up", "clean_100.onnx", CHECK, LOAD),
     Case("python", "same_100000.onnx", PROTOS, PEER_PROTOS),
     Case("python", "clean_100000.onnx", PROTOS, PEER_PROTOS),
     Case("python", "same_100000.onnx", FILES, PROGRAM),
@@ -90,3 +111,8 @@ CASES = [
     Case("safetensors", "weights_640.safetensors", PREFIX, COPY),
     Case("tflite-tensors", "tensors_100000.tflite", PREFIX, REPACK),
 ]
+
+# The task `floor` is a table of its own: these, in turns, on each model.
+FLOOR_MODELS = ("same_1000000.onnx", MINILM, KOKORO)
+FLOORS = (FIX, REWRITE, HASH)
+COMMANDS = (*FLOORS, LIST, LEGALIZE, WITH_MAP, REVERSE)

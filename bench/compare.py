@@ -4,13 +4,14 @@ import argparse
 import json
 import math
 import os
+import re
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from cases import CASES, PREFIX_BOTH, Case, Tool, python
-from timing import Command, Cost, least_mebibytes, measure, summary
+from cases import CASES, COMMANDS, FLOOR_MODELS, FLOORS, PREFIX_BOTH, WITH_MAP, Case, Tool, python
+from timing import OWN_RUNS, Command, Cost, least_mebibytes, measure, summary
 
 DOWNLOAD = "import sys, huggingface_hub as hub; print(hub.hf_hub_download(*sys.argv[1:]))"
 
@@ -38,11 +39,23 @@ class Bench:
 
     def command(self, tool: Tool, model: Path, output: Path) -> Command:
         renamed = self.scratch / f"renamed{model.suffix}"
-        paths = {"{model}": model, "{renamed}": renamed, "{output}": output}
+        paths: dict[str, str | Path] = {
+            "{model}": model,
+            "{renamed}": renamed,
+            "{output}": output,
+            "{map}": self.scratch / "map.json",
+            "{legal}": self.scratch / "legal.onnx",
+            "{its map}": self.scratch / "legal.json",
+        }
+        if "{libraries}" in tool.words:
+            listed = subprocess.check_output(["ldd", self.programs / "cli/namekeep"], text=True)
+            paths["{loader}"] = re.findall(r"\s(/\S*/ld-\S+)", listed)[0]
+            paths["{libraries}"] = ":".join(re.findall(r"=> (\S+)", listed))
         return [paths.get(word, word.replace("{bin}", str(self.programs))) for word in tool.words]
 
     def run(self, tool: Tool, model: Path) -> Cost | None:
         output = self.scratch / f"out{model.suffix}"
+        (self.scratch / "map.json").unlink(missing_ok=True)
         key = (tool.words, model)
         if key in self.slow_runs:
             cost = self.slow_runs[key]
@@ -64,6 +77,28 @@ class Bench:
                 peer_runs.append(self.run(case.peer, peer_model))
             own_runs.append(self.run(case.ours, model))
         return summary(own_runs), summary(peer_runs) if peer_runs else None
+
+
+def print_floor(bench: Bench, names: list[str]) -> bool:
+    """Returns whether all ran."""
+    titles = ["Model", "Work", "It takes", *(f"Over {floor.title}" for floor in FLOORS)]
+    print(f"\n| {' | '.join(titles)} |\n{'|---' * len(titles)}|")
+    for name in names:
+        if (model := bench.find(name)) is None:
+            print(f"left out {name}, which cannot be downloaded", file=sys.stderr)
+            continue
+        if bench.run(WITH_MAP, model) is None:
+            return False
+        (bench.scratch / "out.onnx").replace(bench.scratch / "legal.onnx")
+        (bench.scratch / "map.json").replace(bench.scratch / "legal.json")
+        turns = [[bench.run(tool, model) for tool in COMMANDS] for _ in range(OWN_RUNS)]
+        costs = [cost for runs in zip(*turns, strict=True) if (cost := summary(list(runs)))]
+        if len(costs) < len(COMMANDS):
+            return False
+        for tool, cost in zip(COMMANDS, costs, strict=True):
+            ratios = [f"{cost.seconds / floor.seconds:.2f}" for floor in costs[: len(FLOORS)]]
+            print(f"| {' | '.join([label(name), tool.title, cost_cell(cost), *ratios])} |")
+    return True
 
 
 def label(model: str) -> str:
@@ -120,7 +155,7 @@ def choose_cases(tasks: list[str], models: list[Path]) -> list[Case]:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench/compare", description=__doc__)
     parser.add_argument("--bazel-bin", required=True, type=Path, help=argparse.SUPPRESS)
-    tasks = list(dict.fromkeys(case.task for case in CASES))
+    tasks = [*dict.fromkeys(case.task for case in CASES), "floor"]
     parser.add_argument(
         "--task", choices=tasks, action="append", default=[], help="only these rows"
     )
@@ -161,6 +196,9 @@ def main() -> None:
             has_failed |= ours is None
             if ours and peer and case.task == "fix":
                 bars.append([label(case.model).replace("`", ""), ours.seconds, peer.seconds])
+        if "floor" in options.task or not (options.task or options.models):
+            given = [str(model.absolute()) for model in options.models]
+            has_failed |= not print_floor(bench, given or list(FLOOR_MODELS))
     if options.chart and bars:
         subprocess.run([*python("chart.py"), options.chart, json.dumps(bars)], check=True)
     sys.exit(has_failed)

@@ -2,12 +2,16 @@
 
 #include <cstdint>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "namekeep/converters/netdef/fields.h"
+#include "namekeep/converters/netdef/netdef.h"
+#include "namekeep/converters/netdef/netdef_text.h"
 #include "namekeep/ir/ids.h"
+#include "namekeep/support/status_macros.h"
 #include "namekeep/support/wire/emitter.h"
 #include "namekeep/support/wire/encode.h"
 #include "namekeep/tests/support/tflite_bytes.h"
@@ -137,6 +141,31 @@ absl::StatusOr<std::string> EncodeAsTflite(const Module& module) {
 absl::StatusOr<std::string> EncodeAsNetDef(const Module& module) {
   return wire::Encode(
       [&](wire::Emitter& out) { EmitNet(module, module.main_graph(), out); });
+}
+
+absl::StatusOr<std::string> EncodeAsNetDefText(const Module& module) {
+  NK_ASSIGN_OR_RETURN(std::string binary, EncodeAsNetDef(module));
+  NK_ASSIGN_OR_RETURN(const Module net, ReadNetDef(std::move(binary)));
+  return WriteNetDefText(net);
+}
+
+absl::StatusOr<std::string> EncodeAsSafetensors(const Module& module) {
+  std::string header;
+  std::string data;
+  const auto append_number = [](std::string& bytes, uint64_t number) {
+    for (int shift = 0; shift < 64; shift += 8) {
+      bytes += static_cast<char>(number >> shift);
+    }
+  };
+  for (const ValueId value : module.value_ids()) {
+    absl::StrAppend(&header, header.empty() ? "{\"" : ",\"", module.name(value),
+                    R"(":{"dtype":"I64","shape":[1],"data_offsets":[)",
+                    data.size(), ",", data.size() + sizeof(uint64_t), "]}");
+    append_number(data, value.index());
+  }
+  std::string file;
+  append_number(file, header.size() + 1);
+  return absl::StrCat(file, header, "}", data);
 }
 
 absl::StatusOr<std::string> EncodeAsText(const Module& module) {

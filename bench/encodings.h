@@ -17,6 +17,11 @@ absl::StatusOr<std::string> EncodeAsTflite(const Module& module);
 
 absl::StatusOr<std::string> EncodeAsNetDef(const Module& module);
 
+absl::StatusOr<std::string> EncodeAsNetDefText(const Module& module);
+
+// A tensor for each value, with data of its own.
+absl::StatusOr<std::string> EncodeAsSafetensors(const Module& module);
+
 // With the types and source comments that PyTorch prints for a trace.
 absl::StatusOr<std::string> EncodeAsText(const Module& module);
 

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "absl/status/status.h"
+#include "absl/strings/match.h"
 #include "benchmark/benchmark.h"
 #include "namekeep/bench/benchmark_main.h"
 #include "namekeep/bench/peak_memory.h"
@@ -65,10 +66,14 @@ absl::Status Measure(const Workload& workload, benchmark::State& state) {
 
 void RegisterAll() {
   for (const Workload& workload : Workload::All()) {
-    RegisterAtAllSizes(workload.name(), [=](benchmark::State& state) {
+    const auto run = [=](benchmark::State& state) {
       const absl::Status status = Measure(workload, state);
       if (!status.ok()) state.SkipWithError(status.ToString());
-    });
+    };
+    // A larger checkpoint would pass the limit on its header.
+    absl::StrContains(workload.name(), "/safetensors/")
+        ? RegisterAtAllSizes(workload.name(), run, 100000)
+        : RegisterAtAllSizes(workload.name(), run);
   }
 }
 

@@ -42,7 +42,8 @@ def measure(command: Command, output: Path) -> Cost | None:
             print(f"{Path(command[0]).name} ends with {process.returncode}: {why}", file=sys.stderr)
             return None
         printed.seek(0)
-        return Cost(seconds, usage.ru_maxrss / 1024, printed.read())
+        # All of a long listing would raise this process's peak, and so every child's.
+        return Cost(seconds, usage.ru_maxrss / 1024, printed.read(1 << 12))
 
 
 def summary(runs: list[Cost | None]) -> Cost | None:

@@ -2,28 +2,44 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <tuple>
 #include <utility>
+#include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "namekeep/api/model.h"
 #include "namekeep/bench/encodings.h"
+#include "namekeep/converters/file/model_io.h"
 #include "namekeep/converters/names/map_file.h"
+#include "namekeep/converters/names/remap.h"
 #include "namekeep/converters/netdef/netdef.h"
+#include "namekeep/converters/netdef/netdef_text.h"
 #include "namekeep/converters/onnx/onnx.h"
+#include "namekeep/converters/safetensors/safetensors.h"
 #include "namekeep/converters/text/text.h"
 #include "namekeep/converters/tflite/tflite.h"
 #include "namekeep/ir/map_recorder.h"
 #include "namekeep/lowering/tfl_to_onnx.h"
+#include "namekeep/matching/diff.h"
+#include "namekeep/matching/interfaces.h"
+#include "namekeep/matching/restore.h"
 #include "namekeep/passes/anonymize.h"
 #include "namekeep/passes/autoname.h"
+#include "namekeep/passes/cut.h"
+#include "namekeep/passes/dead_code.h"
+#include "namekeep/passes/identity_elimination.h"
+#include "namekeep/passes/interface.h"
 #include "namekeep/passes/legalize.h"
 #include "namekeep/passes/name_check.h"
 #include "namekeep/passes/name_fix.h"
 #include "namekeep/passes/name_profile.h"
 #include "namekeep/passes/rename.h"
 #include "namekeep/passes/rename_rules.h"
+#include "namekeep/passes/topological_sort.h"
 #include "namekeep/support/status_macros.h"
 
 namespace namekeep::bench {
@@ -38,11 +54,20 @@ struct Workload::Format {
 };
 
 struct Workload::Stage {
-  enum Start : uint8_t { kFromBytes, kFromModule, kFromRenamedModule };
+  enum Start : uint8_t {
+    kFromBytes,
+    kFromModule,
+    kFromFixedModule,
+    kFromRenamedModule,
+    kFromBothModules
+  };
 
   std::string_view name;
   Start start;
   absl::Status (*run)(const Format& format, Subject& subject);
+  // Those that it runs on, with a blank after each. Empty means all.
+  std::string_view formats = "";
+  std::string_view shapes = "";
 };
 
 namespace {
@@ -60,6 +85,17 @@ constexpr std::array kFormats = {
     Format{"netdef", EncodeAsNetDef,
            [](std::string& bytes) { return ReadNetDef(std::move(bytes)); },
            [](const Module& module) { return WriteNetDef(module); }},
+    Format{"pbtxt", EncodeAsNetDefText,
+           [](std::string& bytes) { return ReadNetDefText(std::move(bytes)); },
+           [](const Module& module) { return WriteNetDefText(module); }},
+    Format{"safetensors", EncodeAsSafetensors,
+           [](std::string& bytes) {
+             return SafetensorsFormat().read(file::HoldModel(std::move(bytes)),
+                                             {});
+           },
+           [](const Module& module) {
+             return file::BytesOf(SafetensorsFormat().encode(module, {}));
+           }},
     Format{"text", EncodeAsText,
            [](std::string& bytes) { return ParseIr(bytes); },
            [](const Module& module) -> absl::StatusOr<std::string> {
@@ -95,18 +131,114 @@ absl::Status Prefix(const Format& /*format*/, Subject& subject) {
 absl::Status PrefixAndMap(const Format& /*format*/, Subject& subject) {
   const MapRecorder recorder(subject.module);
   NK_ASSIGN_OR_RETURN(const PassResult result, AddPrefix(subject.module));
-  return PrintNameMap(recorder.Finish(result.renames), [](std::string_view) {});
+  return PrintNameMap(recorder.FinishPacked(result.renames),
+                      [&](std::string_view piece) { subject.bytes += piece; });
+}
+
+absl::Status ThereAndBack(const Format& format, Subject& subject) {
+  subject.bytes.clear();
+  NK_RETURN_IF_ERROR(PrefixAndMap(format, subject));
+  MapReadOptions reading;
+  reading.packs_into = &subject.module.names();
+  NK_ASSIGN_OR_RETURN(MapReadResult read, ParseNameMap(subject.bytes, reading));
+  RenameOptions options;
+  options.map = std::move(read.map);
+  options.reverse = true;
+  return RenamePass(std::move(options)).Run(subject.module).status();
+}
+
+absl::Status List(const Format& /*format*/, Subject& subject) {
+  ListOptions options;
+  options.with_edges = true;
+  Model(std::move(subject.module))
+      .ForEachName([](const ListedName&) {}, options);
+  return absl::OkStatus();
+}
+
+absl::Status Compare(const Format& /*format*/, Subject& subject) {
+  Diff(subject.original, subject.module);
+  DiffInterfaces(subject.original, subject.module);
+  return absl::OkStatus();
+}
+
+absl::Status Restore(const Format& /*format*/, Subject& subject) {
+  return RestorePass(subject.original).Run(subject.module).status();
+}
+
+absl::Status CleanUp(const Format& format, Subject& subject) {
+  NK_RETURN_IF_ERROR(RunPass<TopologicalSortPass>(format, subject));
+  NK_RETURN_IF_ERROR(RunPass<IdentityEliminationPass>(format, subject));
+  return RunPass<DeadCodePass>(format, subject);
+}
+
+absl::Status Write(const Format& format, Subject& subject) {
+  NK_ASSIGN_OR_RETURN(subject.bytes, format.write(subject.module));
+  return absl::OkStatus();
+}
+
+// Keeps nearly all, and then nearly nothing.
+absl::Status Cut(const Format& format, Subject& subject) {
+  const Module& module = subject.module;
+  const NodeId first = *module.nodes(module.main_graph()).begin();
+  NodeId last;
+  for (const NodeId node : module.nodes(module.main_graph())) last = node;
+  for (const NodeId node : {last, first}) {
+    if (module.is_erased(node)) continue;
+    CutOptions options;
+    options.outputs.emplace_back(module.name(module.results(node)[0]));
+    NK_RETURN_IF_ERROR(CutPass(options).Run(subject.module).status());
+    NK_RETURN_IF_ERROR(Write(format, subject));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status EditInterface(const Format& format, Subject& subject) {
+  const Module& module = subject.module;
+  InterfaceOptions options;
+  options.exposed_if = {{"all", [](std::string_view) { return true; }}};
+  options.axes.emplace_back().name =
+      module.name(module.inputs(module.main_graph())[0]);
+  options.propagates_axes = true;
+  NK_RETURN_IF_ERROR(InterfacePass(options).Run(subject.module).status());
+  return Write(format, subject);
+}
+
+// Of each sort: its key, its start, what stands around a name, and its end.
+absl::Status SideFiles(const Format& /*format*/, Subject& subject) {
+  constexpr std::array<std::array<std::string_view, 5>, 6> kFiles = {{
+      {"", "TRT-8601-EntropyCalibration2\n", "", ": 3c010a14\n", ""},
+      {"", "", "", " 2.5\n", ""},
+      {"", R"({"activation_encodings": {)", "\"", "\": [],", "}}"},
+      {"", "", "output { name: \"", "\" }\n", ""},
+      {"", R"({"model": {"decoder": {"outputs": {)", R"("key": ")", "\",",
+       "}}}}"},
+      {"skip", "skip:\n", "- ", "\n", ""},
+  }};
+  Module& module = subject.module;
+  const MapRecorder recorder(module);
+  NK_ASSIGN_OR_RETURN(const PassResult result, AddPrefix(module));
+  const StoredMap map = recorder.Finish(result.renames);
+  for (const auto& [key, head, before, after, tail] : kFiles) {
+    std::string text(head);
+    for (const StoredRename& entry : map.renames) {
+      if (entry.kind == HolderKind::kValue) {
+        absl::StrAppend(&text, before, entry.old_name, after);
+      }
+    }
+    RemapOptions options;
+    if (!key.empty()) options.keys.emplace_back(key);
+    NK_ASSIGN_OR_RETURN(const RemapResult remapped,
+                        Remap(text.append(tail), map, options));
+    NK_RETURN_IF_ERROR(
+        CheckSideFile(remapped.bytes, module, "", {"", options.keys}).status());
+  }
+  return absl::OkStatus();
 }
 
 absl::Status Legalize(const Format& /*format*/, Subject& subject) {
   LegalizeOptions options;
   NK_ASSIGN_OR_RETURN(options.profile, BuiltinProfile("c"));
   return LegalizePass(options).Run(subject.module).status();
-}
-
-absl::Status Write(const Format& format, Subject& subject) {
-  NK_ASSIGN_OR_RETURN(subject.bytes, format.write(subject.module));
-  return absl::OkStatus();
 }
 
 constexpr std::array kStages = {
@@ -118,9 +250,30 @@ constexpr std::array kStages = {
     Stage{"legalize", Stage::kFromModule, Legalize},
     Stage{"autoname", Stage::kFromModule, RunPass<AutonamePass>},
     Stage{"anonymize", Stage::kFromModule, RunPass<AnonymizePass>},
-    Stage{"write", Stage::kFromRenamedModule, Write}};
+    Stage{"write", Stage::kFromRenamedModule, Write},
+    Stage{"lower", Stage::kFromModule, RunPass<TflToOnnxPass>, "tflite "},
+    // These are the same for any format, once it has been read.
+    Stage{"reverse", Stage::kFromModule, ThereAndBack, "onnx "},
+    Stage{"list", Stage::kFromModule, List, "onnx "},
+    Stage{"opt", Stage::kFromFixedModule, CleanUp, "onnx "},
+    Stage{"remap", Stage::kFromFixedModule, SideFiles, "onnx ", "clean "},
+    Stage{"diff", Stage::kFromBothModules, Compare, "onnx safetensors "},
+    Stage{"restore", Stage::kFromBothModules, Restore, "onnx safetensors "},
+    Stage{"cut", Stage::kFromFixedModule, Cut, "onnx tflite "},
+    Stage{"interface", Stage::kFromFixedModule, EditInterface, "onnx tflite "}};
 
-constexpr Stage kLower = {"lower", Stage::kFromModule, RunPass<TflToOnnxPass>};
+bool RunsOn(const Stage& stage, const Format& format, const Shape& shape) {
+  const auto lists = [](std::string_view names, std::string_view name) {
+    return names.empty() || absl::StrContains(names, absl::StrCat(name, " "));
+  };
+  // The regions of these TFLite files are not wired, and a checkpoint has none.
+  const bool is_flat = format.name == "safetensors" ||
+                       (format.name == "tflite" && !stage.formats.empty());
+  // Its module is that of `netdef`.
+  if (format.name == "pbtxt" && !lists("read write ", stage.name)) return false;
+  return lists(stage.formats, format.name) && lists(stage.shapes, shape.name) &&
+         !(is_flat && shape.has_regions);
+}
 
 // To build a model takes longer than most stages, so the last one is kept.
 const absl::StatusOr<std::string>& ModelOf(const Format& format,
@@ -141,10 +294,9 @@ std::vector<Workload> Workload::All() {
   for (const Format& format : kFormats) {
     for (const Shape& shape : Shapes()) {
       for (const Stage& stage : kStages) {
-        all.push_back(Workload(stage, format, shape));
-      }
-      if (format.name == "tflite" && !shape.has_regions) {
-        all.push_back(Workload(kLower, format, shape));
+        if (RunsOn(stage, format, shape)) {
+          all.push_back(Workload(stage, format, shape));
+        }
       }
     }
   }
@@ -162,6 +314,11 @@ absl::Status Workload::Prepare(size_t nodes, Subject& subject) const {
   NK_RETURN_IF_ERROR(Read(*format_, subject));
   if (stage_->start == Stage::kFromModule) return absl::OkStatus();
   NK_RETURN_IF_ERROR(RunPass<NameFixPass>(*format_, subject));
+  if (stage_->start == Stage::kFromFixedModule) return absl::OkStatus();
+  if (stage_->start == Stage::kFromBothModules) {
+    NK_RETURN_IF_ERROR(Write(*format_, subject));
+    NK_ASSIGN_OR_RETURN(subject.original, format_->read(subject.bytes));
+  }
   return Prefix(*format_, subject);
 }
 

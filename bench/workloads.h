@@ -17,6 +17,7 @@ namespace namekeep::bench {
 struct Subject {
   std::string bytes;
   Module module;
+  Module original;  // For a stage that compares.
 };
 
 class Workload {

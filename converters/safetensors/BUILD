@@ -5,6 +5,7 @@ namekeep_library(
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
     visibility = [
+        "//bench:__pkg__",
         "//converters:__pkg__",
         "//fuzz:__pkg__",
     ],
