@@ -66,8 +66,8 @@ struct Workload::Stage {
   Start start;
   absl::Status (*run)(const Format& format, Subject& subject);
   // Those that it runs on, with a blank after each. Empty means all.
-  std::string_view formats = "";
-  std::string_view shapes = "";
+  std::string_view formats = {};  // NOLINT(*-redundant-member-init)
+  std::string_view shapes = {};   // NOLINT(*-redundant-member-init)
 };
 
 namespace {

@@ -50,6 +50,7 @@ absl::StatusOr<std::vector<PassReport>> ModelSet::Run(
   NK_RETURN_IF_ERROR(health_);
   NK_RETURN_IF_ERROR(pass.check());
   std::vector<const Module*> modules;
+  modules.reserve(models_.size());
   for (const Model& model : models_) modules.push_back(&model.module());
   absl::Status status =
       pass.before_all ? pass.before_all(modules) : absl::OkStatus();

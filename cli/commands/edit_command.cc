@@ -107,7 +107,7 @@ absl::Status EditCommand::Save(Model& model, const PassReport& report) {
 
 absl::Status EditCommand::RunOnSeveral() {
   if (output_.in_place == !output_.path.empty() &&
-      !(saving_.dry_run && !output_.in_place)) {
+      (output_.in_place || !saving_.dry_run)) {
     return absl::InvalidArgumentError(
         "every path names a model to read; say where the results go, with "
         "either -o PATH or --in-place, or use --dry-run");

@@ -71,7 +71,7 @@ CheckOptions Checking(const Settings& settings) {
 template <typename Report>
 nb::object ByPath(const ModelSet& set, const std::vector<Report>& reports) {
   const Results results;
-  const nb::dict all;
+  nb::dict all;
   for (size_t i = 0; i < reports.size(); ++i) {
     all[nb::cast(set.path(i))] = results.Of(reports[i]);
   }

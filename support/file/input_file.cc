@@ -133,8 +133,8 @@ void InputFile::Release() const {
 void InputFile::NoteProgress(size_t bytes) const {
   constexpr size_t kLeastWindow = size_t{1} << 22;
   constexpr size_t kWindows = 32;
-  if ((passed_bytes_ += bytes) >
-      std::max(kLeastWindow, bytes_.size() / kWindows)) {
+  passed_bytes_ += bytes;
+  if (passed_bytes_ > std::max(kLeastWindow, bytes_.size() / kWindows)) {
     passed_bytes_ = 0;
     Release();
   }

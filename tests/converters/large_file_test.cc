@@ -27,8 +27,9 @@ constexpr int kMebibytes = 64;
 class LargeFile : public testing::Test {
  protected:
   void SetUp() override {
-    if (Resident() < 0)
+    if (Resident() < 0) {
       GTEST_SKIP() << "the system does not say what is resident";
+    }
   }
 
   // Fails if reading leaves a quarter of the file in memory.

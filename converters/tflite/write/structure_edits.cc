@@ -148,7 +148,8 @@ void PatchEndMetadata(const Module& module, const Module& before, Patch& patch,
   }
   // A copy is aligned, which the stored bytes need not be.
   const std::string bytes(stored.substr(0, kMaxFlatBufferBytes));
-  if (bytes.size() < 2 * kWord || Load<uint32_t>(bytes, 0) >= bytes.size()) {
+  if (bytes.size() < size_t{2} * kWord ||
+      Load<uint32_t>(bytes, 0) >= bytes.size()) {
     return;
   }
   const Items<Table> subgraphs(
