@@ -3,6 +3,8 @@
 import json
 import os
 import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import namekeep
@@ -34,15 +36,26 @@ def test_the_tolerance_is_a_share_of_the_largest_value():
         assert result.agrees == agrees
 
 
+def command(second, *options):
+    """In this Python, which has the runtimes. The installed program's has only the wheel."""
+    words = [sys.executable, "-m", "namekeep", "compare", "model.onnx", second, *options]
+    return subprocess.run(words, capture_output=True, check=False)
+
+
+def test_the_command_says_how_to_get_the_runtimes():
+    done = program("compare", "model.onnx", "model.onnx")
+    assert (done.returncode, b"pip install 'namekeep[compare]'" in done.stderr) == (2, True)
+
+
 def test_the_command_has_three_statuses():
     onnx.save(sound((3, 5)), "other.onnx")
     np.savez("blind.npz", **{"input.1": np.float32([1, 0])})
-    assert program("compare", "model.onnx", "other.onnx", "--inputs", "blind.npz").returncode == 0
-    parted = program("compare", "model.onnx", "other.onnx", "--json")
+    assert command("other.onnx", "--inputs", "blind.npz").returncode == 0
+    parted = command("other.onnx", "--json")
     report = json.loads(parted.stdout)
     assert (parted.returncode, report["first_divergence"]) == (1, "/fc/out")
     assert [each["name"] for each in report["tensors"]] == ["/fc/out", "y"]
-    refused = program("compare", "model.onnx", "other.onnx", "--inputs", "model.onnx", "--json")
+    refused = command("other.onnx", "--inputs", "model.onnx", "--json")
     assert (refused.returncode, "no .npz file" in json.loads(refused.stdout)["error"]) == (2, True)
 
 
