@@ -24,10 +24,10 @@ using VisitNode = absl::FunctionRef<void(const ConfigNode&)>;
 
 // A list stands for its items, and "*" for any key.
 void ForEachAt(const ConfigNode& node, std::string_view path, VisitNode visit) {
-  if (path.empty() && node.kind != ConfigNode::kList) return visit(node);
+  if (path.empty() && node.kind != ConfigNode::kArray) return visit(node);
   const std::string_view key = path.substr(0, path.find('.'));
   for (const ConfigNode& child : node.children) {
-    if (node.kind == ConfigNode::kList) {
+    if (node.kind == ConfigNode::kArray) {
       ForEachAt(child, path, visit);
     } else if (key == "*" || child.key.name == key) {
       ForEachAt(child, path.substr(std::min(key.size() + 1, path.size())),
@@ -197,7 +197,7 @@ absl::Status AddNamesIn(const ConfigNode& value, std::string_view key,
     return refuse(value);
   }
   for (const ConfigNode& child : value.children) {
-    if (value.kind == ConfigNode::kList) {
+    if (value.kind == ConfigNode::kArray) {
       if (child.kind != ConfigNode::kString) return refuse(child);
       names.push_back(child.text);
     } else if (!child.key.source.empty()) {

@@ -54,7 +54,7 @@ ConfigNode ReadJsonValue(file::JsonCursor& json) {
     node.kind = ConfigNode::kString;
     node.text = MentionOf(json.ReadString());
   } else if (first == '[') {
-    node.kind = ConfigNode::kList;
+    node.kind = ConfigNode::kArray;
     json.ForEachItem([&] { node.children.push_back(ReadJsonValue(json)); });
   } else if (first == '{') {
     node.kind = ConfigNode::kObject;
@@ -88,7 +88,7 @@ class YamlReader {
 
   absl::StatusOr<ConfigNode> ReadAll() {
     ConfigNode documents;
-    documents.kind = ConfigNode::kList;
+    documents.kind = ConfigNode::kArray;
     while (event_.type != YAML_STREAM_END_EVENT) {
       NK_RETURN_IF_ERROR(Advance());
       if (event_.type != YAML_DOCUMENT_START_EVENT) continue;
@@ -149,7 +149,7 @@ class YamlReader {
     if (event_.type == YAML_ALIAS_EVENT) node.text.name = "an alias";
     const bool is_object = event_.type == YAML_MAPPING_START_EVENT;
     if (!is_object && event_.type != YAML_SEQUENCE_START_EVENT) return node;
-    node.kind = is_object ? ConfigNode::kObject : ConfigNode::kList;
+    node.kind = is_object ? ConfigNode::kObject : ConfigNode::kArray;
     while (true) {
       NK_RETURN_IF_ERROR(Advance());
       if (event_.type == YAML_MAPPING_END_EVENT ||
@@ -208,7 +208,7 @@ class ProtoTextReader {
     if (Take('<')) return ReadFields('>', depth);
     ConfigNode node;
     if (Take('[')) {
-      node.kind = ConfigNode::kList;
+      node.kind = ConfigNode::kArray;
       for (; !Take(']'); Take(',')) {
         NK_ASSIGN_OR_RETURN(node.children.emplace_back(), ReadValue(depth + 1));
       }

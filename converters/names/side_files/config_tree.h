@@ -17,7 +17,7 @@ inline constexpr int kMaxConfigDepth = 256;
 struct ConfigNode {
   enum Kind : uint8_t {
     kString,
-    kList,
+    kArray,
     kObject,
     kOther,  // A number, null, or a YAML alias.
   };
