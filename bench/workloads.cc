@@ -97,7 +97,9 @@ constexpr std::array kFormats = {
              return file::BytesOf(SafetensorsFormat().encode(module, {}));
            }},
     Format{"text", EncodeAsText,
-           [](std::string& bytes) { return ParseIr(bytes); },
+           [](std::string& bytes) {
+             return IrFormat().read(file::HoldModel(std::move(bytes)), {});
+           },
            [](const Module& module) -> absl::StatusOr<std::string> {
              return PrintIr(module);
            }}};

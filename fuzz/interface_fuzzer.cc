@@ -120,8 +120,10 @@ void TestOneInput(std::string_view input) {
 std::vector<std::string> Seeds() {
   std::vector<std::string> models = OnnxSeeds();
   for (std::string& model : TfliteSeeds()) models.push_back(std::move(model));
-  std::vector<std::string> seeds = NoiseSeeds(8 * models.size(), kChoiceBytes);
-  for (size_t i = 0; i < seeds.size(); ++i) seeds[i] += models[i / 8];
+  constexpr size_t kEdits = 3;  // For each model.
+  std::vector<std::string> seeds =
+      NoiseSeeds(kEdits * models.size(), kChoiceBytes);
+  for (size_t i = 0; i < seeds.size(); ++i) seeds[i] += models[i / kEdits];
   return seeds;
 }
 
