@@ -8,6 +8,8 @@
 #include <cstring>
 #include <string_view>
 
+#include "absl/numeric/bits.h"
+
 namespace namekeep::internal {
 
 // How many bytes of `text` come before the first that `is_special` accepts.
@@ -17,6 +19,7 @@ namespace namekeep::internal {
 template <typename IsSpecial>
 size_t CountPlainBytes(std::string_view text, const IsSpecial& is_special) {
   using Block = signed char __attribute__((vector_size(16)));
+  static_assert(absl::endian::native == absl::endian::little);
   size_t at = 0;
   while (at < text.size() && text.size() >= sizeof(Block)) {
     // The last block overlaps the one before.
@@ -26,7 +29,10 @@ size_t CountPlainBytes(std::string_view text, const IsSpecial& is_special) {
     const auto found = is_special(block);
     std::array<uint64_t, 2> halves = {};
     std::memcpy(halves.data(), &found, sizeof halves);
-    if ((halves[0] | halves[1]) != 0) break;
+    if ((halves[0] | halves[1]) != 0) {
+      return start + (halves[0] != 0 ? absl::countr_zero(halves[0]) / 8
+                                     : 8 + absl::countr_zero(halves[1]) / 8);
+    }
     at = start + sizeof(Block);
   }
   while (at < text.size() && !is_special(static_cast<signed char>(text[at]))) {

@@ -39,7 +39,8 @@ absl::StatusOr<ValueId> AddValue(const Statement& statement, GraphId graph,
                                  Module& module) {
   const bool has_data = statement.kind == kInitializerKind;
   const auto* data = AttributeAt<TensorId>(statement, 0, "value");
-  if (statement.results.size() != 1 || !statement.results[0].name.valid() ||
+  if (statement.results.size() != 1 ||
+      !statement.results[0].name.Intern().valid() ||
       !statement.operands.empty() ||
       statement.attributes.size() != (has_data ? 1 : 0) ||
       (has_data && data == nullptr)) {
@@ -59,7 +60,7 @@ absl::StatusOr<ValueId> AddValue(const Statement& statement, GraphId graph,
     return absl::InvalidArgumentError(
         "an undefined value cannot stand in a block");
   }
-  module.SetName(value, statement.results[0].name);
+  module.SetName(value, statement.results[0].name.Intern());
   if (statement.results[0].type.valid()) {
     module.SetType(value, statement.results[0].type);
   }

@@ -8,6 +8,7 @@
 #include "absl/status/statusor.h"
 #include "namekeep/converters/text/parse/attribute_parser.h"
 #include "namekeep/converters/text/parse/value_scope.h"
+#include "namekeep/ir/core/pending_name.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 
@@ -16,7 +17,8 @@ namespace namekeep::text_format {
 // A line that has the form of a node.
 struct Statement {
   struct Definition {
-    NameId name;  // Invalid for an omitted slot.
+    // Empty for an omitted slot. The rest of the line hides its cache miss.
+    internal::PendingName name;
     TypeId type;
   };
 

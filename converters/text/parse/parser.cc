@@ -94,7 +94,7 @@ class Parser {
       const Statement::Definition definition = TakeDefinition(graph, ",)");
       if (!scanner_.ok()) return;
       const ValueId input = module_.AddInput(graph, "", definition.type);
-      module_.SetName(input, definition.name);
+      module_.SetName(input, definition.name.Intern());
       scope_.Define(input);
     });
     scanner_.Expect(':');
@@ -119,14 +119,10 @@ class Parser {
   }
 
   Statement::Definition TakeDefinition(GraphId graph, std::string_view stops) {
-    Statement::Definition definition;
     scanner_.Expect('%');
     const internal::PendingName name(module_.names(), scanner_.TakeName());
-    if (scanner_.Take(':')) {
-      definition.type = types_.Take(scanner_, stops, graph);
-    }
-    definition.name = name.Intern();
-    return definition;
+    return {name, scanner_.Take(':') ? types_.Take(scanner_, stops, graph)
+                                     : TypeId()};
   }
 
   // Without the directives that may follow.
@@ -145,7 +141,7 @@ class Parser {
     }
     do {
       if (scanner_.TakeWord("_")) {
-        results.emplace_back();
+        results.push_back({{module_.names(), ""}, TypeId()});
       } else if (scanner_.Peek() == '_' && results.empty()) {
         return;
       } else {
@@ -258,9 +254,10 @@ class Parser {
     values.clear();
     for (size_t i = 0; i < statement.results.size(); ++i) {
       const ValueId result = module_.results(node)[i];
-      module_.SetName(result, statement.results[i].name);
+      const NameId name = statement.results[i].name.Intern();
+      module_.SetName(result, name);
       module_.SetType(result, statement.results[i].type);
-      if (!statement.results[i].name.valid()) values.push_back(result);
+      if (!name.valid()) values.push_back(result);
     }
     if (!values.empty()) module_.EraseValues(values).IgnoreError();
     for (ParsedAttribute& attribute : statement.attributes) {

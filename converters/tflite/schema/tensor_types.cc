@@ -60,9 +60,9 @@ Type TypeOf(Flavour flavour, Table tensor, bool has_rank) {
   if (sizes.size() == 0) sizes = tensor.List<int32_t>(TensorTable::kShape);
   if (sizes.size() == 0 && !has_rank) return type;
   std::vector<Dim>& shape = type.shape.emplace();
-  shape.reserve(sizes.size());
-  for (const int32_t size : sizes) {
-    shape.push_back(size < 0 ? Dim() : Dim::Fixed(size));
+  shape.resize(sizes.size());
+  for (uint32_t i = 0; i < sizes.size(); ++i) {
+    if (sizes[i] >= 0) shape[i].size = sizes[i];
   }
   return type;
 }
