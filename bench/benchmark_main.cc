@@ -19,6 +19,7 @@ void RegisterAtAllSizes(const std::string& name,
       ->RangeMultiplier(10)
       ->Range(1000, most)
       ->Unit(benchmark::kMillisecond)
+      ->UseRealTime()  // A rate by one thread's time would hide the others.
       ->Complexity();
 }
 
