@@ -14,6 +14,7 @@ namekeep_test(
         "//converters/tflite:internal",
         "//ir:internal",
         "//passes:anonymize",
+        "//passes:interface",
         "//passes:name_check",
         "//passes:name_fix",
         "//passes:pass",

@@ -15,6 +15,7 @@
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/name_map.h"
 #include "namekeep/passes/anonymize.h"
+#include "namekeep/passes/interface.h"
 #include "namekeep/passes/name_check.h"
 #include "namekeep/passes/name_fix.h"
 #include "namekeep/passes/rename.h"
@@ -89,6 +90,27 @@ TEST(TfliteWrite, AMapLeadsBackToTheSameBytes) {
           << title;
       EXPECT_EQ(ValueOrDie(Undo(renamed)).model, model) << title;
     }
+  }
+}
+
+TEST(TfliteWrite, WhatAnEditLeavesBehindDoesNotPassForAZip) {
+  for (const std::string_view mark : {"PK\3\4", "PK\5\6"}) {
+    Builder out;
+    const Ref shape = out.Ints({2});
+    std::string model = out.Model(
+        {out.Chain({out.Tensor("x", {{0, shape}}), out.Tensor("y")})});
+    // The shape is stretched to be the file's last object.
+    model[model.size() - shape.place] = static_cast<char>(shape.place / 4);
+    model += mark;
+    Module module = ValueOrDie(ReadTflite(model));
+    InterfaceOptions options;
+    options.axes.push_back({"x", 0, 7, ""});
+    ValueOrDie(InterfacePass(options).Run(module));
+
+    const Module again =
+        ValueOrDie(ReadTflite(ValueOrDie(WriteTflite(module))));
+    const ValueId input = again.inputs(again.main_graph())[0];
+    EXPECT_EQ(again.type_info(again.type(input)).shape->front().size, 7);
   }
 }
 

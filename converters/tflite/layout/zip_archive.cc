@@ -219,4 +219,9 @@ absl::StatusOr<std::optional<ZipArchive>> FindZipArchive(
   return std::nullopt;
 }
 
+bool HasZipMark(std::string_view bytes) {
+  return absl::StrContains(bytes, LocalHeader::kMagic) ||
+         absl::StrContains(bytes, EndRecord::kMagic);
+}
+
 }  // namespace namekeep::tflite_format

@@ -31,6 +31,9 @@ struct ZipArchive {
 absl::StatusOr<std::optional<ZipArchive>> FindZipArchive(
     std::string_view file, uint64_t flatbuffer_end, uint64_t data_end);
 
+// Whether `bytes` might be taken for a zip, if they followed a model.
+bool HasZipMark(std::string_view bytes);
+
 }  // namespace namekeep::tflite_format
 
 #endif  // NAMEKEEP_CONVERTERS_TFLITE_LAYOUT_ZIP_ARCHIVE_H_

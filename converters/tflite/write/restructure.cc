@@ -9,6 +9,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/tflite/layout/footprint.h"
+#include "namekeep/converters/tflite/layout/zip_archive.h"
 #include "namekeep/converters/tflite/read/source.h"
 #include "namekeep/converters/tflite/schema/range_checks.h"
 #include "namekeep/converters/tflite/write/kept_extents.h"
@@ -413,6 +414,15 @@ std::vector<Extent> NeededData(const Layout& layout,
   return extents;
 }
 
+// Whatever lies after the last weights may fall out of use, and would then seem
+// to be appended to the model.
+bool MayEndLikeZip(const Layout& layout, const std::vector<Extent>& needed) {
+  uint64_t end = 0;
+  for (const Extent& extent : needed) end = std::max(end, extent.end);
+  return !layout.zip.has_value() && end < layout.survey.end &&
+         HasZipMark(Extent{end, layout.survey.end}.In(layout.file));
+}
+
 absl::Status CheckReach(uint64_t end) {
   if (end <= kMaxFlatBufferBytes) return absl::OkStatus();
   return absl::ResourceExhaustedError(
@@ -426,7 +436,8 @@ absl::StatusOr<Patch> Restructure(const Module& module, const Module& before) {
   const Layout& layout = TfliteSource::Of(before)->layout;
   const Survivors survivors(module, before);
   Patch patch(layout.file);
-  if (!HasErasures(module, before)) {
+  std::vector<Extent> needed = NeededData(layout, survivors);
+  if (!HasErasures(module, before) && !MayEndLikeZip(layout, needed)) {
     NK_ASSIGN_OR_RETURN(const std::string front,
                         TableBuilder(module, before, survivors, nullptr, 0)
                             .Build(FrontAlignment(layout)));
@@ -445,7 +456,7 @@ absl::StatusOr<Patch> Restructure(const Module& module, const Module& before) {
         "nothing can be taken out of a model with compiled code; cut it before "
         "you compile it");
   }
-  const KeptExtents kept(layout, NeededData(layout, survivors));
+  const KeptExtents kept(layout, std::move(needed));
   const auto build = [&](uint64_t front_bytes) {
     return TableBuilder(module, before, survivors, &kept, front_bytes)
         .Build(KeptExtents::kAlignment);
