@@ -94,7 +94,7 @@ TEST(TfliteWrite, AMapLeadsBackToTheSameBytes) {
 }
 
 TEST(TfliteWrite, WhatAnEditLeavesBehindDoesNotPassForAZip) {
-  for (const std::string_view mark : {"PK\3\4", "PK\5\6"}) {
+  for (const std::string_view mark : {"PK\3\4", "PK\5\6", "..PK\5\6"}) {
     Builder out;
     const Ref shape = out.Ints({2});
     std::string model = out.Model(

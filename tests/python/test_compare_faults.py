@@ -13,6 +13,7 @@ import numpy as np
 import onnx
 import pytest
 import trials
+from lowering import structure_cases
 from onnx import helper, numpy_helper
 from twins import networks, runs, tools
 
@@ -65,11 +66,13 @@ def plant_fault(source, target, seed):
     return layer.output[0]
 
 
-def fused_with(source, name):
+def fused_with(source, name, twin):
     """It, and the bias and activation that a tool may join to its layer."""
     names, graph = [name], onnx.load(source).graph
+    # There, a FusedGemm takes in more activations.
+    joined = ("Add", "Relu", "Tanh") if twin == "extended level" else ("Add", "Relu")
     for node in graph.node:
-        if node.op_type in ("Add", "Relu") and names[-1] in node.input and len(names) < 3:
+        if node.op_type in joined and names[-1] in node.input and len(names) < 3:
             names.append(node.output[0])
     return names
 
@@ -91,7 +94,7 @@ def test_a_fault_is_found_at_its_layer_and_nowhere_else(model, twin, seed):
     TWINS[twin](Path("faulty.onnx"), Path("twin.onnx"), runs.feeds_for(model))
     result = namekeep.compare(model, "twin.onnx")
     may_fuse = twin not in ("plain", "anonymized")
-    assert result.first_divergence in (fused_with(model, name) if may_fuse else [name])
+    assert result.first_divergence in (fused_with(model, name, twin) if may_fuse else [name])
     assert [(row.name, row.why) for row in result.tensors if not row.agrees][1:] == []
 
 
@@ -122,3 +125,19 @@ def test_a_faithful_conversion_agrees(path):
     for pair in (path, "converted.onnx"), ("converted.onnx", path):
         rows = namekeep.compare(*pair).tensors
         assert [(row.name, row.why) for row in rows if not row.agrees] == []
+
+
+def test_state_that_only_the_converted_model_hands_out_is_no_divergence():
+    graph = structure_cases.with_variable()
+    total = structure_cases.increase(graph, structure_cases.handle(graph), (3,))
+    graph.add("NEG", [total])
+    Path("state.tflite").write_bytes(graph.packed())
+    converted = namekeep.load("state.tflite")
+    converted.convert("onnx")
+    converted.save("state.onnx")
+    assert namekeep.compare("state.onnx", "state.tflite").agrees
+
+    proto = onnx.load("state.onnx")
+    state = proto.graph.output.pop().name
+    proto.graph.node.remove(next(node for node in proto.graph.node if state in node.output))
+    assert namekeep.compare("state.onnx", proto).first_divergence == state

@@ -419,8 +419,9 @@ std::vector<Extent> NeededData(const Layout& layout,
 bool MayEndLikeZip(const Layout& layout, const std::vector<Extent>& needed) {
   uint64_t end = 0;
   for (const Extent& extent : needed) end = std::max(end, extent.end);
+  // A mark may reach out of the last object.
   return !layout.zip.has_value() && end < layout.survey.end &&
-         HasZipMark(Extent{end, layout.survey.end}.In(layout.file));
+         HasZipMark(Extent{end, layout.survey.end + kWord}.In(layout.file));
 }
 
 absl::Status CheckReach(uint64_t end) {

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import collections
 from abc import ABC, abstractmethod
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -71,6 +72,7 @@ class Graph(ABC):
     runtime: str
     nodes: list[Node]  # In the order of execution.
     inputs: list[Input]  # Without those that have a default.
+    defaulted: Container[str] = ()  # Those.
     outputs: list[str]
     grids: dict[str, Grid]
 
@@ -115,6 +117,10 @@ class Graph(ABC):
             if node.op not in _WRAPPERS or not names.isdisjoint(node.inputs):
                 names.update(filter(None, node.outputs))
         return names
+
+    def is_next_state(self, output: str) -> bool:
+        """Whether it is a variable's new value, as `convert` hands those out."""
+        return output.endswith("/next") and output.removesuffix("/next") in self.defaulted
 
     def grid(self, name: str, data: Array) -> Grid | None:
         return self.grids.get(name) if data.dtype.kind in "iu" else None

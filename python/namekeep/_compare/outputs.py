@@ -15,7 +15,9 @@ def has_nan(data: Array | None) -> bool:
     return data is not None and data.dtype.kind == "f" and bool(np.isnan(data).any())
 
 
-def lost_outputs(first: Run, pairer: Pairer) -> list[ComparedTensor]:
+def lost_outputs(first: Run, second: Run, pairer: Pairer) -> list[ComparedTensor]:
+    # A TFLite model keeps its state to itself.
+    hides_state = first.graph.runtime != second.graph.runtime
     return [
         ComparedTensor(
             name=name,
@@ -33,6 +35,7 @@ def lost_outputs(first: Run, pairer: Pairer) -> list[ComparedTensor]:
         )
         for name in first.graph.outputs
         if name in first.graph.producers and first.is_comparable(name) and not pairer.has(name)
+        if not (hides_state and first.graph.is_next_state(name))
     ]
 
 

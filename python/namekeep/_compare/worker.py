@@ -119,7 +119,7 @@ class Session:
         unpaired = sum(map(first.is_comparable, first.graph.producers)) - len(rows)
         if all(row.agrees for row in rows):
             self._require_evidence(first, pairer)
-        rows += lost_outputs(first, pairer)
+        rows += lost_outputs(first, second, pairer)
         remarks = list(remarks_on(first, second, pairer.pairs))
         rows = [
             replace(
