@@ -39,9 +39,10 @@ absl::StatusOr<ValueId> AddValue(const Statement& statement, GraphId graph,
                                  Module& module) {
   const bool has_data = statement.kind == kInitializerKind;
   const auto* data = AttributeAt<TensorId>(statement, 0, "value");
-  if (statement.results.size() != 1 ||
-      !statement.results[0].name.Intern().valid() ||
-      !statement.operands.empty() ||
+  const NameId name = statement.results.size() == 1
+                          ? statement.results[0].name.Intern()
+                          : NameId();
+  if (!name.valid() || !statement.operands.empty() ||
       statement.attributes.size() != (has_data ? 1 : 0) ||
       (has_data && data == nullptr)) {
     return WrongForm(absl::StrCat("%x = ", statement.kind,
@@ -60,7 +61,7 @@ absl::StatusOr<ValueId> AddValue(const Statement& statement, GraphId graph,
     return absl::InvalidArgumentError(
         "an undefined value cannot stand in a block");
   }
-  module.SetName(value, statement.results[0].name.Intern());
+  module.SetName(value, name);
   if (statement.results[0].type.valid()) {
     module.SetType(value, statement.results[0].type);
   }

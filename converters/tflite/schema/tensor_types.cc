@@ -59,8 +59,7 @@ Type TypeOf(Flavour flavour, Table tensor, bool has_rank) {
   Items<int32_t> sizes = tensor.List<int32_t>(TensorTable::kShapeSignature);
   if (sizes.size() == 0) sizes = tensor.List<int32_t>(TensorTable::kShape);
   if (sizes.size() == 0 && !has_rank) return type;
-  std::vector<Dim>& shape = type.shape.emplace();
-  shape.resize(sizes.size());
+  std::vector<Dim>& shape = type.shape.emplace(sizes.size());
   for (uint32_t i = 0; i < sizes.size(); ++i) {
     if (sizes[i] >= 0) shape[i].size = sizes[i];
   }
