@@ -114,6 +114,22 @@ TEST(TfliteWrite, WhatAnEditLeavesBehindDoesNotPassForAZip) {
   }
 }
 
+TEST(TfliteWrite, AnEditLosesNothingWhereANameHasTheMarkOfAZip) {
+  Builder out;
+  const Ref input = out.Tensor("PK\5\6", {{0, out.Ints({2})}});
+  out.Buffer("no tensor reads this");
+  Module module = ValueOrDie(ReadTflite(
+      out.Model({out.Chain({input, out.Tensor("y")})}) + "appended"));
+  InterfaceOptions options;
+  options.axes.push_back({"PK\5\6", 0, 7, ""});
+  ValueOrDie(InterfacePass(options).Run(module));
+
+  const std::string edited = ValueOrDie(WriteTflite(module));
+  EXPECT_THAT(edited, testing::HasSubstr("no tensor reads this"));
+  EXPECT_THAT(edited, testing::EndsWith("appended"));
+  EXPECT_THAT(ReadTflite(edited), IsOk());
+}
+
 TEST(TfliteWrite, FixLeavesNoFaultThatItCanRepair) {
   for (const auto& [title, model] : TfliteCases()) {
     const std::string fixed =

@@ -12,6 +12,7 @@
 #include "namekeep/converters/tflite/layout/zip_archive.h"
 #include "namekeep/converters/tflite/read/source.h"
 #include "namekeep/converters/tflite/schema/range_checks.h"
+#include "namekeep/converters/tflite/schema/validator.h"
 #include "namekeep/converters/tflite/write/kept_extents.h"
 #include "namekeep/converters/tflite/write/relocation.h"
 #include "namekeep/converters/tflite/write/structure_edits.h"
@@ -414,14 +415,36 @@ std::vector<Extent> NeededData(const Layout& layout,
   return extents;
 }
 
-// Whatever lies after the last weights may fall out of use, and would then seem
-// to be appended to the model.
-bool MayEndLikeZip(const Layout& layout, const std::vector<Extent>& needed) {
-  uint64_t end = 0;
-  for (const Extent& extent : needed) end = std::max(end, extent.end);
-  // A mark may reach out of the last object.
-  return !layout.zip.has_value() && end < layout.survey.end &&
-         HasZipMark(Extent{end, layout.survey.end + kWord}.In(layout.file));
+// Tables that `front` puts out of use at the FlatBuffer's end would seem to be
+// appended to the model, and their numbers may spell the mark of a zip.
+absl::Status BlankFalseZip(const Layout& layout,
+                           const std::vector<Extent>& needed,
+                           std::string_view front, Patch& patch) {
+  const uint64_t end = layout.survey.end;
+  const auto has_mark_from = [&](uint64_t begin) {
+    // A mark may reach out of the last object.
+    return begin < end &&
+           HasZipMark(Extent{begin, end + kWord}.In(layout.file));
+  };
+  uint64_t used = 0;
+  for (const Extent& extent : needed) used = std::max(used, extent.end);
+  if (layout.zip.has_value() || !has_mark_from(used)) return absl::OkStatus();
+
+  // That is rare enough to hold the FlatBuffer in memory for.
+  NK_ASSIGN_OR_RETURN(
+      const Survey edited,
+      VerifyModel(absl::StrCat(front, layout.file.substr(0, end)),
+                  layout.flavour, [](Part, Extent) {}));
+  used = layout.PastOutsideData(std::max<uint64_t>(edited.end, front.size()) -
+                                front.size());
+  if (!has_mark_from(used)) return absl::OkStatus();
+  if (edited.has_unknown) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        "the bytes from byte ", used,
+        " would pass for a damaged zip, and an unknown field may need them"));
+  }
+  patch.Replace({used, end}, std::string(end - used, '\0'));
+  return absl::OkStatus();
 }
 
 absl::Status CheckReach(uint64_t end) {
@@ -438,13 +461,14 @@ absl::StatusOr<Patch> Restructure(const Module& module, const Module& before) {
   const Survivors survivors(module, before);
   Patch patch(layout.file);
   std::vector<Extent> needed = NeededData(layout, survivors);
-  if (!HasErasures(module, before) && !MayEndLikeZip(layout, needed)) {
+  if (!HasErasures(module, before)) {
     NK_ASSIGN_OR_RETURN(const std::string front,
                         TableBuilder(module, before, survivors, nullptr, 0)
                             .Build(FrontAlignment(layout)));
     NK_RETURN_IF_ERROR(CheckReach(front.size() + layout.survey.end));
     NK_RETURN_IF_ERROR(CorrectPositions(layout, Footprint(layout),
                                         {front.size(), {}, 0, 0}, patch));
+    NK_RETURN_IF_ERROR(BlankFalseZip(layout, needed, front, patch));
     patch.Replace({0, 0}, front);
     return patch;
   }
