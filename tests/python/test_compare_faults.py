@@ -127,17 +127,36 @@ def test_a_faithful_conversion_agrees(path):
         assert [(row.name, row.why) for row in rows if not row.agrees] == []
 
 
-def test_state_that_only_the_converted_model_hands_out_is_no_divergence():
+def save_stateful_twins(anonymized):
     graph = structure_cases.with_variable()
     total = structure_cases.increase(graph, structure_cases.handle(graph), (3,))
     graph.add("NEG", [total])
     Path("state.tflite").write_bytes(graph.packed())
     converted = namekeep.load("state.tflite")
     converted.convert("onnx")
+    if anonymized:
+        converted.anonymize()
     converted.save("state.onnx")
+
+
+@pytest.mark.parametrize("anonymized", [False, True])
+def test_state_that_only_the_converted_model_hands_out_is_no_divergence(anonymized):
+    save_stateful_twins(anonymized)
     assert namekeep.compare("state.onnx", "state.tflite").agrees
 
     proto = onnx.load("state.onnx")
     state = proto.graph.output.pop().name
     proto.graph.node.remove(next(node for node in proto.graph.node if state in node.output))
     assert namekeep.compare("state.onnx", proto).first_divergence == state
+
+
+def test_the_outputs_of_stateful_twins_are_paired_by_their_place():
+    save_stateful_twins(anonymized=True)
+    proto = onnx.load("state.onnx")
+    [last] = [node for node in proto.graph.node if node.op_type == "Neg"]
+    last.op_type, last.output[0] = "Exp", "wrong"
+    proto.graph.output[0].name = "wrong"
+    for pair in (proto, "state.tflite"), ("state.tflite", proto):
+        [row] = [row for row in namekeep.compare(*pair).tensors if not row.agrees]
+        assert "wrong" in (row.name, row.other)
+        assert row.max_error > 0

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import collections
 from abc import ABC, abstractmethod
-from collections.abc import Container
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -72,7 +71,8 @@ class Graph(ABC):
     runtime: str
     nodes: list[Node]  # In the order of execution.
     inputs: list[Input]  # Without those that have a default.
-    defaulted: Container[str] = ()  # Those.
+    default_count = 0
+    has_variables = False
     outputs: list[str]
     grids: dict[str, Grid]
 
@@ -118,9 +118,11 @@ class Graph(ABC):
                 names.update(filter(None, node.outputs))
         return names
 
-    def is_next_state(self, output: str) -> bool:
-        """Whether it is a variable's new value, as `convert` hands those out."""
-        return output.endswith("/next") and output.removesuffix("/next") in self.defaulted
+    def outputs_beside(self, other: Graph) -> list[str]:
+        """Without the new values of the other's variables, which `convert` adds at the end."""
+        count = len(other.outputs)
+        adds_state = other.has_variables and len(self.outputs) == count + self.default_count
+        return self.outputs[:count] if adds_state else self.outputs
 
     def grid(self, name: str, data: Array) -> Grid | None:
         return self.grids.get(name) if data.dtype.kind in "iu" else None

@@ -80,7 +80,7 @@ class OnnxGraph(Graph):
             [Node(node.op_type, list(_mentions(node)), list(node.output)) for node in graph.node]
         )
         self.inputs = [_input_of(each) for each in graph.input if each.name not in self._weights]
-        self.defaulted = {each.name for each in graph.input if each.name in self._weights}
+        self.default_count = len(graph.input) - len(self.inputs)
         self.outputs = [each.name for each in graph.output]
         self.grids = {}
         for node in graph.node:

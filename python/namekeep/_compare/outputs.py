@@ -16,8 +16,6 @@ def has_nan(data: Array | None) -> bool:
 
 
 def lost_outputs(first: Run, second: Run, pairer: Pairer) -> list[ComparedTensor]:
-    # A TFLite model keeps its state to itself.
-    hides_state = first.graph.runtime != second.graph.runtime
     return [
         ComparedTensor(
             name=name,
@@ -33,9 +31,8 @@ def lost_outputs(first: Run, second: Run, pairer: Pairer) -> list[ComparedTensor
             own_max_error=None,
             own_snr_db=None,
         )
-        for name in first.graph.outputs
+        for name in first.graph.outputs_beside(second.graph)
         if name in first.graph.producers and first.is_comparable(name) and not pairer.has(name)
-        if not (hides_state and first.graph.is_next_state(name))
     ]
 
 

@@ -160,7 +160,8 @@ class Pairer:
 
     def add_outputs(self) -> None:
         """Outputs are to agree even on weak evidence: a guess, or else their place."""
-        ours, theirs = self._first.graph.outputs, self._second.graph.outputs
+        a, b = self._first.graph, self._second.graph
+        ours, theirs = a.outputs_beside(b), b.outputs_beside(a)
         for guess in self.guesses:
             if (
                 guess.name in ours

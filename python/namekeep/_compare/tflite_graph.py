@@ -50,6 +50,7 @@ class TfliteGraph(Graph):
         ]
         self.inputs = [self._input(names[number]) for number in _listed(graph.inputs)]
         self.outputs = [names[number] for number in _listed(graph.outputs)]
+        self.has_variables = "VAR_HANDLE" in codes or any(each.isVariable for each in self._tensors)
         self.grids = {
             name: Grid(
                 given.scale, np.array(_listed(given.zeroPoint) or [0]), given.quantizedDimension
