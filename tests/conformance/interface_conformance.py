@@ -1,8 +1,9 @@
 """Usage: interface_conformance.py NAMEKEEP. Start it through ./run.
 
-Holds each edit of an interface against its consumer: onnxruntime, LiteRT or onnx.compose.
+Holds each edit of an interface against its consumer, such as onnxruntime, LiteRT or onnx.compose.
 """
 
+import json
 import os
 import pathlib
 import subprocess
@@ -14,9 +15,12 @@ import onnx
 import onnx.compose
 import onnx.parser
 import onnxruntime
+import onnxruntime_genai
 import tflite_models
 from ai_edge_litert.interpreter import Interpreter
-from numpy.testing import assert_array_equal, assert_equal
+from google.protobuf import text_format
+from numpy.testing import assert_array_equal, assert_equal, assert_raises
+from tritonclient.grpc import model_config_pb2
 
 NAMEKEEP = sys.argv[1]
 A, B = np.float32([[1, 2]]), np.float32([[10, 30]])
@@ -143,6 +147,89 @@ def check_several_models_still_feed_each_other():
     [(name, state)] = run("legal/encoder.onnx", A)
     decoder = onnxruntime.InferenceSession("legal/decoder.onnx")
     assert_equal(decoder.run(["h_0"], {name: np.float32(state)}), [A])
+
+
+def save_counting_decoder():
+    """Its next token is the sum of all so far, which it takes from its cache, modulo 16."""
+    past = [f"past_key_values.{layer}.{part}" for layer in (0, 1) for part in ("key", "value")]
+    present = [name.replace("past_key_values", "present") for name in past]
+    inputs = "".join(f', float[B,1,P,1] "{name}"' for name in past)
+    outputs = "".join(f', float[B,1,T,1] "{name}"' for name in present)
+    caches = "".join(
+        f'"{new}" = Concat<axis=2>("{old}", step) ' for old, new in zip(past, present, strict=True)
+    )
+    save(
+        "model.onnx",
+        f"""g (int64[B,S] input_ids {inputs}) => (float[B,S,16] logits {outputs})
+        <int64[2] axes = {{1, 3}}, int64 depth = {{16}}, float[2] levels = {{0, 1}}> {{
+          reals = Cast<to=1>(input_ids)  step = Unsqueeze(reals, axes)  {caches}
+          sum = ReduceSum<keepdims=0>("present.1.value")  whole = Cast<to=7>(sum)
+          token = Mod(whole, depth)  shape = Shape(input_ids)  tokens = Expand(token, shape)
+          logits = OneHot(tokens, depth, levels) }}""",
+    )
+    sizes = "head_size", "hidden_size", "num_attention_heads", "num_key_value_heads"
+    decoder = dict.fromkeys(sizes, 1) | {
+        "filename": "model.onnx",
+        "num_hidden_layers": 2,
+        "inputs": {
+            "input_ids": "input_ids",
+            "past_key_names": "past_key_values.%d.key",
+            "past_value_names": "past_key_values.%d.value",
+        },
+        "outputs": {
+            "logits": "logits",
+            "present_key_names": "present.%d.key",
+            "present_value_names": "present.%d.value",
+        },
+    }
+    model = {"type": "llama", "vocab_size": 16, "context_length": 6, "eos_token_id": 15}
+    config = {"model": model | {"decoder": decoder}, "search": {"max_length": 6}}
+    pathlib.Path("genai_config.json").write_text(json.dumps(config, indent=4))
+
+
+def generated():
+    model = onnxruntime_genai.Model(".")
+    generator = onnxruntime_genai.Generator(model, onnxruntime_genai.GeneratorParams(model))
+    generator.append_tokens([1, 2])
+    for _ in range(3):
+        generator.generate_next_token()
+    return generator.get_sequence(0).tolist()
+
+
+def check_a_remapped_configuration_in_genai():
+    save_counting_decoder()
+    assert_equal(generated(), [1, 2, 3, 6, 12])
+    namekeep(
+        r"rename model.onnx --regex (.*)\.(\d)\.(.*) \3_\2_\1 --set input_ids=ids"
+        " --set logits=scores -o model.onnx --map-out map.json"
+    )
+    assert_raises(RuntimeError, generated)
+    namekeep("remap genai_config.json --map map.json --strict -o genai_config.json")
+    assert_equal(generated(), [1, 2, 3, 6, 12])
+
+
+def check_a_remapped_configuration_under_the_schema_of_triton():
+    text = """name: "a" platform: "onnxruntime_onnx" version_policy { all {} }
+    input [{ name: "%(a)s" data_type: TYPE_FP32 dims: [ -1, 2 ] }]  # name: "a"
+    output < name: '%(sum)s' label_filename: "sum" >
+    batch_input { kind: BATCH_ELEMENT_COUNT target_name: "%(b)s" source_input: ["%(a)s"] }
+    batch_output { target_name: "%(sum)s" source_input: "%(a)s" }
+    sequence_batching { control_input { name: "%(b)s" }
+      state { input_name: "%(b)s" output_name: "%(sum)s" initial_state { name: "b" } } }
+    model_warmup { name: "a" inputs { key: "%(a)s" value { zero_data: true } } }
+    optimization { cuda { graph_spec { input { key: "%(a)s" value { dim: 2 } }
+      graph_lower_bound { input { key: "%(a)s" value { dim: 1 } } } } } }"""
+    names = {"a": 'say "a"', "b": "größe", "sum": "it's\\"}
+    pathlib.Path("map.json").write_text(json.dumps(names))
+    pathlib.Path("config.pbtxt").write_text(text % {name: name for name in names})
+    namekeep("remap config.pbtxt --map map.json --strict -o new.pbtxt")
+    spelled = {"a": r"say \"a\"", "b": "größe", "sum": r"it\'s\\"}
+    remapped, expected = (
+        text_format.Parse(each, model_config_pb2.ModelConfig())
+        for each in (pathlib.Path("new.pbtxt").read_text("utf-8"), text % spelled)
+    )
+    assert remapped == expected
+    assert_equal(remapped.output[0].name, names["sum"])
 
 
 def check_a_cut_of_10_gib_takes_little_memory():

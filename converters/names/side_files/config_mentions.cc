@@ -72,6 +72,17 @@ constexpr ConfigPlace kGenAiPlaces[] = {{"inputs.*", Mention::kInput},
                                         {"outputs.*", Mention::kOutput}};
 constexpr ConfigPlace kPipelinePlaces[] = {{"inputs", Mention::kInput},
                                            {"outputs", Mention::kOutput}};
+// What a decoder's names are where the file does not give them.
+constexpr std::pair<std::string_view, std::string_view> kDecoderDefaults[] = {
+    {"inputs.input_ids", "input_ids"},
+    {"inputs.inputs_embeds", "inputs_embeds"},
+    {"inputs.attention_mask", "attention_mask"},
+    {"inputs.position_ids", "position_ids"},
+    {"inputs.past_key_names", "past_key_values.%d.key"},
+    {"inputs.past_value_names", "past_key_values.%d.value"},
+    {"outputs.logits", "logits"},
+    {"outputs.present_key_names", "present.%d.key"},
+    {"outputs.present_value_names", "present.%d.value"}};
 
 class MentionCollector {
  public:
@@ -106,6 +117,16 @@ class MentionCollector {
     added.is_pattern =
         found_.format == kGenAi && absl::StrContains(name.name, "%d");
     added.model = std::max<size_t>(found_.models.size(), 1) - 1;
+  }
+
+  void AddDefaultsOf(const ConfigNode& decoder) {
+    for (const auto& [path, name] : kDecoderDefaults) {
+      if (!StringAt(decoder, path).empty()) continue;
+      Mention mention = {std::string(name), "", Mention::kJson,
+                         decoder.key.line, HolderKind::kValue};
+      mention.is_pattern = absl::StrContains(name, "%d");
+      found_.defaults.push_back({std::move(mention), path});
+    }
   }
 
   absl::StatusOr<Mentions> Finish() && {
@@ -234,6 +255,7 @@ absl::StatusOr<Mentions> FindGenAiMentions(const ConfigNode& root,
       return;
     }
     collector.AddAll(part, kGenAiPlaces);
+    if (part.key.name == "decoder") collector.AddDefaultsOf(part);
     ForEachAt(part, "pipeline.*", [&](const ConfigNode& stage) {
       collector.BeginModel(part.key.name, StringAt(stage, "filename"));
       collector.AddAll(stage, kPipelinePlaces);

@@ -56,6 +56,13 @@ struct Mentions {
     std::string file;  // Empty if the configuration does not say.
   };
   std::vector<Model> models = {};  // NOLINT(*-redundant-member-init)
+
+  // Names that the file's reader assumes, since the file does not state them.
+  struct Default {
+    Mention mention;
+    std::string_view path;  // Where it would stand, below its model.
+  };
+  std::vector<Default> defaults = {};  // NOLINT(*-redundant-member-init)
 };
 
 inline constexpr std::string_view kTensorRt = "tensorrt";

@@ -33,9 +33,7 @@ class Remapper {
     list_kind_ = options.kind.has_value() ? options.kind : InferListKind();
     std::vector<std::string> new_names;
     for (const Mention& mention : mentions_) {
-      NK_ASSIGN_OR_RETURN(
-          const NameOutcome outcome,
-          mention.is_pattern ? OutcomeOfPattern(mention) : OutcomeOf(mention));
+      NK_ASSIGN_OR_RETURN(const NameOutcome outcome, OutcomeOf(mention));
       const bool changes = outcome.kind == NameOutcome::kChanges;
       NK_RETURN_IF_ERROR(
           Claim(mention, changes ? outcome.new_name : mention.name));
@@ -48,6 +46,7 @@ class Remapper {
       }
     }
     NK_ASSIGN_OR_RETURN(result_.bytes, file_.With(new_names));
+    NK_RETURN_IF_ERROR(CheckThatDefaultsStay());
     NK_RETURN_IF_ERROR(CheckThatMapFits());
     if (options.keys.empty()) {
       NK_RETURN_IF_ERROR(CheckThatModelIsEvident(new_names));
@@ -77,6 +76,7 @@ class Remapper {
   }
 
   absl::StatusOr<NameOutcome> OutcomeOf(const Mention& mention) {
+    if (mention.is_pattern) return OutcomeOfPattern(mention);
     if (const auto kind =
             mention.kind.has_value() ? mention.kind : list_kind_) {
       return outcomes_.Of(*kind, mention.name);
@@ -187,6 +187,30 @@ class Remapper {
     warning.code = code;
     warning.name = mention.name;
     warning.message = absl::StrCat(PlaceOf(mention), what);
+  }
+
+  // The runtime would go on looking for the old name.
+  absl::Status CheckThatDefaultsStay() {
+    for (const auto& [assumed, path] : file_.mentions().defaults) {
+      // One that the file states elsewhere is another model's, or has its key.
+      if (std::any_of(mentions_.begin(), mentions_.end(),
+                      [&name = assumed.name](const Mention& mention) {
+                        return mention.name == name;
+                      })) {
+        continue;
+      }
+      NK_ASSIGN_OR_RETURN(const NameOutcome outcome, OutcomeOf(assumed));
+      if (outcome.kind != NameOutcome::kChanges) continue;
+      const size_t dot = path.find('.');
+      return file::ErrorAt(
+          assumed.line,
+          absl::StrCat("the map renames ", Quote(assumed.name),
+                       ", which this file leaves to the runtime's default; add ",
+                       Quote(path.substr(dot + 1)), ": ", Quote(assumed.name),
+                       " to the decoder's ", Quote(path.substr(0, dot)),
+                       " first"));
+    }
+    return absl::OkStatus();
   }
 
   absl::Status CheckThatMapFits() const {
