@@ -75,9 +75,10 @@ absl::StatusOr<Module> ReadUnmarked(const ModelFile& model,
   const Format* onnx = FormatNamed("onnx");
   absl::StatusOr<Module> module = ReadAs(model, *onnx, options);
   const Format* named = FormatOfExtension(model.path);
-  // An empty file would pass for a net's text.
-  if (module.ok() || named == nullptr || named == onnx || model.bytes.empty()) {
-    return module;
+  if (module.ok() || named == nullptr || named == onnx) return module;
+  // It would pass for a net's text.
+  if (model.bytes.empty()) {
+    return absl::InvalidArgumentError("this is no model: the file is empty");
   }
   if (named->name != "netdef") return ReadAs(model, *named, options);
   // Many formats use ".pb", and any of them would pass for a net with unknown

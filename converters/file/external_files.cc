@@ -194,7 +194,7 @@ absl::Status ExternalFileCopier::PlanOne(const ModelFolder& from,
       destination.string(),
       absl::AlreadyExistsError("the model's external data belongs here, but a "
                                "different file is in the way; "
-                               "move it, or write to another folder"));
+                               "move it, or give this model a folder of its own"));
 }
 
 absl::Status ExternalFileCopier::Copy() {
