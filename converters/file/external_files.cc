@@ -190,11 +190,11 @@ absl::Status ExternalFileCopier::PlanOne(const ModelFolder& from,
   }
   NK_ASSIGN_OR_RETURN(const bool same, HaveSameContents(*source, destination));
   if (same) return absl::OkStatus();
-  return AtPath(
-      destination.string(),
-      absl::AlreadyExistsError("the model's external data belongs here, but a "
-                               "different file is in the way; "
-                               "move it, or give this model a folder of its own"));
+  return AtPath(destination.string(),
+                absl::AlreadyExistsError(
+                    "the model's external data belongs here, but a "
+                    "different file is in the way; "
+                    "move it, or give this model a folder of its own"));
 }
 
 absl::Status ExternalFileCopier::Copy() {

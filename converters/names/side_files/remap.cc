@@ -204,11 +204,11 @@ class Remapper {
       const size_t dot = path.find('.');
       return file::ErrorAt(
           assumed.line,
-          absl::StrCat("the map renames ", Quote(assumed.name),
-                       ", which this file leaves to the runtime's default; add ",
-                       Quote(path.substr(dot + 1)), ": ", Quote(assumed.name),
-                       " to the decoder's ", Quote(path.substr(0, dot)),
-                       " first"));
+          absl::StrCat(
+              "the map renames ", Quote(assumed.name),
+              ", which this file leaves to the runtime's default; add ",
+              Quote(path.substr(dot + 1)), ": ", Quote(assumed.name),
+              " to the decoder's ", Quote(path.substr(0, dot)), " first"));
     }
     return absl::OkStatus();
   }
