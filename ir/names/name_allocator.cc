@@ -18,7 +18,9 @@ constexpr uint32_t kLookAhead = 8;
 
 void NameAllocator::MakeRoom(NameId name) {
   constexpr size_t kSpare = 256;
-  if (next_suffix_.size() == 0) next_suffix_.reserve(2 * names_.size());
+  if (next_suffix_.size() == 0) {
+    next_suffix_.reserve(2 * (names_.size() + kSpare));
+  }
   next_suffix_.Grow(NameId(name.index() + kSpare));
 }
 

@@ -23,6 +23,10 @@ class ScopedNames {
   void EnterScope() { marks_.push_back(undo_.size()); }
 
   void LeaveScope() {
+    if (marks_.size() == unlogged_depth_) {
+      current_ = {};
+      unlogged_depth_ = 0;
+    }
     for (; undo_.size() > marks_.back(); undo_.pop_back()) {
       current_[undo_.back().first] = undo_.back().second;
     }
@@ -32,8 +36,10 @@ class ScopedNames {
   // A default-made `T` if the name is not set.
   T Get(NameId name) const { return current_.GetOrDefault(name); }
 
+  // Outside any scope, it is for good.
   void Set(NameId name, T item) {
-    undo_.emplace_back(name, Get(name));
+    if (marks_.empty()) unlogged_depth_ = 0;
+    if (marks_.size() > unlogged_depth_) undo_.emplace_back(name, Get(name));
     current_.Grow(name) = item;
   }
 
@@ -41,6 +47,9 @@ class ScopedNames {
   IdVector<NameId, T> current_;
   LargeVector<std::pair<NameId, T>> undo_;
   std::vector<size_t> marks_;
+  // The first scope holds most names as a rule. If nothing was set before it,
+  // it needs no log, since its end takes back everything.
+  size_t unlogged_depth_ = 1;
 };
 
 }  // namespace namekeep::internal

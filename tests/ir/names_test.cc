@@ -1,10 +1,11 @@
-// The name table and the name allocator.
+// The name table, the name allocator and scopes.
 
 #include <string>
 
 #include "gtest/gtest.h"
 #include "namekeep/ir/name_allocator.h"
 #include "namekeep/ir/name_table.h"
+#include "namekeep/ir/names/scoped_names.h"
 
 namespace namekeep::names_test {
 namespace {
@@ -63,6 +64,24 @@ TEST(NameAllocator, GivesTheSameNamesWhateverItWasToldToExpect) {
   EXPECT_EQ(names.text(allocator.Allocate(x)), "x_2");
   EXPECT_EQ(names.text(allocator.Allocate(other)), "a longer stem_1");
   EXPECT_FALSE(names.Find("x_3").valid());
+}
+
+TEST(ScopedNames, TakesBackWhatAScopeSetAndNothingElse) {
+  const NameId name(size_t{3});
+  for (const int before : {0, 7}) {
+    internal::ScopedNames<int> names(0);
+    if (before != 0) names.Set(name, before);
+    for (int round = 0; round < 2; ++round) {
+      names.EnterScope();
+      names.Set(name, 1);
+      names.EnterScope();
+      names.Set(name, 2);
+      names.LeaveScope();
+      EXPECT_EQ(names.Get(name), 1);
+      names.LeaveScope();
+      EXPECT_EQ(names.Get(name), before);
+    }
+  }
 }
 
 }  // namespace
