@@ -85,6 +85,7 @@ namekeep_fuzzer(
         "//converters/tflite",
         "//ir:internal",
         "//passes:interface",
+        "//passes:name_fix",
         "//passes:pass",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings:strings",

@@ -24,6 +24,7 @@
 #include "namekeep/ir/verifier.h"
 #include "namekeep/passes/cut.h"
 #include "namekeep/passes/interface.h"
+#include "namekeep/passes/name_fix.h"
 #include "namekeep/passes/pass.h"
 
 namespace namekeep::fuzz {
@@ -105,8 +106,14 @@ void TestOneInput(std::string_view input) {
   }
   const absl::Status soundness = Verify(*module);
   Require(soundness.ok(), "the module is sound", soundness.message());
-  const absl::StatusOr<std::string> written =
+  absl::StatusOr<std::string> written =
       is_tflite ? WriteTflite(*module) : WriteOnnx(*module);
+  // A binding would take a new output for its namesake in a training graph. The
+  // writer advises `fix`, which must then help, unless it refuses the model.
+  if (absl::StrContains(written.status().message(), "a training binding: ")) {
+    if (!NameFixPass().Run(*module).ok()) return;
+    written = WriteOnnx(*module);
+  }
   // docs/tflite.md says which files cannot be changed.
   if (!written.ok() &&
       (is_tflite || absl::StrContains(written.status().message(), "opaque"))) {

@@ -4,6 +4,8 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "namekeep/converters/onnx/onnx.h"
+#include "namekeep/ir/remedy.h"
+#include "namekeep/passes/name_fix.h"
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/onnx_bytes.h"
 #include "namekeep/tests/support/status_checks.h"
@@ -380,6 +382,21 @@ TEST(OnnxWrite, RefusesANameThatWouldReviveAStaleReference) {
   Module module = Read(Model(TwoSteps() + ValueInfo("stale")));
   module.SetName(FindValue(module, "t"), "stale");
   EXPECT_THAT(WriteOnnx(module), FailsWith("a type declaration"));
+}
+
+TEST(OnnxWrite, RefusesAnOutputThatATrainingBindingWouldTakeUntilItIsFixed) {
+  Module module =
+      Read(Model(Initializer("w") + TwoSteps()) +
+           Training(Graph("reset", "", "", ""),
+                    Graph("step", "", "", Node("Neg", "w", "t", "n")), "w", "",
+                    "t"));
+  const GraphId main = module.main_graph();
+  module.AddOutput(main, module.results(*module.nodes(main).begin())[0]);
+  module.SetType(module.outputs(main)[1], module.type(module.inputs(main)[0]));
+  EXPECT_THAT(WriteOnnx(module), testing::AllOf(FailsWith("a training binding"),
+                                                FailsWith(Cite(Action::kFix))));
+  ValueOrDie(NameFixPass().Run(module));
+  EXPECT_THAT(WriteOnnx(module), IsOk());
 }
 
 TEST(OnnxWrite, RefusesAnInitializerThatWouldBecomeADefault) {

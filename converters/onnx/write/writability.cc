@@ -1,6 +1,7 @@
 #include "namekeep/converters/onnx/write/writability.h"
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
@@ -13,6 +14,7 @@
 #include "namekeep/converters/onnx/read/model_reader.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
+#include "namekeep/ir/remedy.h"
 #include "namekeep/ir/verifier.h"
 #include "namekeep/ir/verify/cycles.h"
 #include "namekeep/ir/verify/name_rules.h"
@@ -21,8 +23,9 @@
 namespace namekeep::onnx_format {
 namespace {
 
-constexpr std::string_view kRunNameFix =
-    "; NameFixPass gives every value a name of its own";
+std::string AdviseFix() {
+  return "; " + Cite(Action::kFix) + " gives every value a name of its own";
+}
 
 template <typename Tag, typename... Text>
 absl::Status Refuse(const Module& module, Id<Tag> where, const Text&... why) {
@@ -45,12 +48,12 @@ absl::Status CheckInitializersStayApart(const Module& module, GraphId graph) {
     if (!module.name_id(value).valid()) {
       if (module.kind(value) == ValueKind::kInput) {
         return Refuse(module, value, "an input with a default needs a name",
-                      kRunNameFix);
+                      AdviseFix());
       }
     } else if (input != inputs.end() && input->second != value &&
                !module.are_tied(input->second, value)) {
       return Refuse(module, value, "would become the default of the input ",
-                    Quote(module.name(value)), kRunNameFix);
+                    Quote(module.name(value)), AdviseFix());
     }
   }
   return absl::OkStatus();
@@ -177,7 +180,7 @@ absl::Status CheckValuesHaveNames(const Module& module) {
     const bool needs_name =
         module.kind(value) == ValueKind::kResult || !module.uses(value).empty();
     if (needs_name && !module.name_id(value).valid()) {
-      return Refuse(module, value, "the value has no name", kRunNameFix);
+      return Refuse(module, value, "the value has no name", AdviseFix());
     }
   }
   return absl::OkStatus();
@@ -227,7 +230,7 @@ absl::Status CheckNamesLinkAsEdgesDo(const Module& module,
         module, use, "uses the value at ", locator.Describe(meant),
         ", but in a file its name ", Quote(module.name(meant)), " would mean ",
         found.valid() ? "the one at " + locator.Describe(found) : "nothing",
-        kRunNameFix);
+        AdviseFix());
   }
   return absl::OkStatus();
 }
