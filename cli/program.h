@@ -3,7 +3,7 @@
 
 namespace namekeep::cli {
 
-inline constexpr const char* kVersion = "0.1.0";
+inline constexpr const char* kVersion = "0.3.0";
 
 // The whole program. It takes over the process's signals and streams.
 int Main(int argc, const char* const* argv);

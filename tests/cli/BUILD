@@ -17,7 +17,7 @@ cc_test(
         "//cli:namekeep",
         "//cli:tarball",
         "//examples:duplicate_names.onnx",
-        "//tests/releases:0.1.0",
+        "//tests/releases",
     ],
     deps = [
         "//tests/support:scratch_folder",
@@ -62,7 +62,7 @@ namekeep_test(
         "//examples:fix_names",
         "//examples:fix_names.cc",
         "//examples:make_duplicate_names",
-        "//tests/releases:0.1.0",
+        "//tests/releases",
     ],
     deps = [
         "//tests/support:samples",

@@ -65,8 +65,10 @@ RUNFILES_DIR="$BUILT/.." exec "$program" "$@"
 
 TEST_F(Readme, BazelCommandsRepairTheModelAndInstallTheProgram) {
   folder_.Write("bazelw", kBazelw);
-  for (const std::string& commands : CodeBlocks(
-           readme_ + ReadWholeFile("tests/releases/0.1.0/commands.md"), "sh")) {
+  for (const std::string& commands :
+       CodeBlocks(readme_ + ReadWholeFile("tests/releases/0.1.0/commands.md") +
+                      ReadWholeFile("tests/releases/0.2.0/commands.md"),
+                  "sh")) {
     // recipes_test and tests/consumer run the others.
     if (!absl::StartsWith(commands, "./bazelw ")) continue;
     const ProcessResult result = folder_.Run(

@@ -64,16 +64,18 @@ TEST_F(Recipes, EachChangesTheModelAndLeavesItSound) {
   EXPECT_EQ(folder_.Read("nodes_to_exclude.txt"), "model_fc_MatMul\n");
 }
 
-TEST_F(Recipes, SoDoThoseOfTheFirstRelease) {
-  recipes_ = ReadWholeFile("tests/releases/0.1.0/commands.md");
-  size_t followed = 0;
-  for (const std::string& commands : CodeBlocks(recipes_, "sh")) {
-    // readme_test runs Bazel's commands.
-    if (absl::StrContains(commands, "bazelw")) continue;
-    Follow(commands);
-    ++followed;
+TEST_F(Recipes, SoDoThoseOfEachRelease) {
+  for (const std::string release : {"0.1.0", "0.2.0"}) {
+    recipes_ = ReadWholeFile("tests/releases/" + release + "/commands.md");
+    size_t followed = 0;
+    for (const std::string& commands : CodeBlocks(recipes_, "sh")) {
+      // readme_test runs Bazel's commands.
+      if (absl::StrContains(commands, "bazelw")) continue;
+      Follow(commands);
+      ++followed;
+    }
+    EXPECT_GE(followed, 13U) << release;
   }
-  EXPECT_GE(followed, 13U);
 }
 
 TEST_F(Recipes, SoDoThoseOfTheReadme) {

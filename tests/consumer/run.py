@@ -126,9 +126,9 @@ class Consumer(unittest.TestCase):
         )
         self.assertNotIn(b"Dropout", (self.project / "out.onnx").read_bytes())
 
-    def test_is_still_the_example_of_release_0_1_0(self):
-        listed = ROOT / "tests/releases/0.1.0/consumer.sha256"
-        output("sha256sum", "--check", listed, cwd=ROOT / "examples/consumer")
+    def test_is_still_the_example_of_each_release(self):
+        lists = sorted(ROOT.glob("tests/releases/*/consumer.sha256"))
+        output("sha256sum", "--check", *lists, cwd=ROOT / "examples/consumer")
 
     @unittest.skipIf(PREBUILT, "it builds all of the library")
     def test_adds_a_format_of_its_own(self):

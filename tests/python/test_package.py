@@ -105,7 +105,7 @@ def test_the_pre_commit_hook_stops_a_faulty_model():
     assert (refused.returncode, "[duplicate-node]" in refused.stdout) == (1, True)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "tests/releases/0.2.0/python.md"])
 @pytest.mark.filterwarnings("ignore:.*interface-renamed")
 def test_the_manuals_examples_run(page):
     shutil.copytree(ROOT / "examples", "examples", ignore=shutil.ignore_patterns("consumer"))
@@ -114,4 +114,4 @@ def test_the_manuals_examples_run(page):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     for block in blocks:
         exec(block, {"namekeep": namekeep})
-    assert namekeep.check_files("out.onnx" if "docs" in page else "fixed.onnx").ok
+    assert namekeep.check_files("fixed.onnx" if page == "README.md" else "out.onnx").ok

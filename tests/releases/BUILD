@@ -2,8 +2,11 @@ load("@rules_cc//cc:defs.bzl", "cc_binary")
 
 # What each release showed and wrote, which must go on working. Never edit it.
 filegroup(
-    name = "0.1.0",
-    srcs = glob(["0.1.0/*"]) + [":fix_names_0.1.0"],
+    name = "releases",
+    srcs = glob(["*/*"]) + [
+        ":fix_names_0.1.0",
+        ":fix_names_0.2.0",
+    ],
     visibility = ["//tests:__subpackages__"],
 )
 
@@ -14,4 +17,10 @@ cc_binary(
         "//converters/onnx",
         "//passes:name_fix",
     ],
+)
+
+cc_binary(
+    name = "fix_names_0.2.0",
+    srcs = ["0.2.0/fix_names.cc"],
+    deps = ["//api"],
 )
