@@ -26,6 +26,7 @@ namekeep_library(
         "//lowering:tfl_to_onnx",
         "//matching:diff",
         "//matching:restore",
+        "//passes:added_errors",
         "//passes:anonymize",
         "//passes:autoname",
         "//passes:dead_code",

@@ -42,10 +42,16 @@ class ModelSet {
                                                const SaveOptions& options = {});
 
  private:
+  // Where a model was loaded from.
+  struct Place {
+    std::string folder;  // The real path of the one that was given, or its own.
+    std::string relative_path;
+  };
+
   ModelSet() = default;
 
   std::vector<Model> models_;
-  std::vector<std::string> relative_paths_;
+  std::vector<Place> places_;
   absl::Status health_;
 };
 

@@ -29,6 +29,9 @@ struct LoadOptions {
   // Reads files into memory, and does not map them, so that they may change
   // afterwards. External data is still read from its files.
   bool copies_files = false;
+  // First waits for any other run that is to replace the file, and keeps the
+  // next one waiting while the model lives. Otherwise the later save fails.
+  bool takes_turn = false;
 };
 
 // A report counts everything, but by default lists only the first few of each
@@ -116,6 +119,7 @@ struct SaveOptions : OutputOptions {
   // Lets any extension choose the format, unless Convert has, and prints IR
   // text anew.
   bool converts = false;
+  std::vector<std::string> trusted_metadata;  // As in FormatOptions.
 };
 
 struct RemapRequest : RemapOptions {

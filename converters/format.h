@@ -44,6 +44,9 @@ struct FormatOptions {
   // stream. New files of external data are named after it.
   std::string file_name;
   bool always_print = false;  // Even IR text that was not edited.
+  // The keys of metadata that namekeep does not know, and that stays true when
+  // a TFLite model's structure is edited.
+  std::vector<std::string> trusted_metadata;
   // As in DotOptions.
   std::vector<Holder> highlighted;
   std::string around;

@@ -120,6 +120,12 @@ bool IsVendorsDialect(std::string_view dialect) {
          absl::StartsWith(dialect, "com.microsoft");
 }
 
+bool MayBeAuthors(const Module& module, NodeId node) {
+  if (module.dialect(node) != kCaffe2.name) return IsCustom(module, node);
+  const Operator known = OperatorOf(module, node);
+  return known.role == Role::kOther && known.traits == 0;
+}
+
 bool IsCustom(const Module& module, NodeId node) {
   const std::string_view dialect = module.dialect(node);
   return absl::StartsWith(module.op(node), "CUSTOM:") ||

@@ -1,7 +1,7 @@
-// Cuts the ONNX or TFLite model in any bytes, or edits its interface, as the
-// first bytes choose.
+// Cuts the ONNX or TFLite model in any bytes, edits its interface or tidies it,
+// as the first bytes choose.
 // It requires that a refusal changes nothing; else the module is sound, and is
-// written with the interface and the nodes that it has.
+// written with the interface and the nodes that it has, and with no new error.
 
 #include <cstddef>
 #include <cstdint>
@@ -15,6 +15,7 @@
 #include "absl/types/span.h"
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/converters/tflite/tflite.h"
+#include "namekeep/fuzz/added_errors.h"
 #include "namekeep/fuzz/choices.h"
 #include "namekeep/fuzz/fuzz_target.h"
 #include "namekeep/fuzz/seed_models.h"
@@ -23,9 +24,12 @@
 #include "namekeep/ir/name_map.h"
 #include "namekeep/ir/verifier.h"
 #include "namekeep/passes/cut.h"
+#include "namekeep/passes/dead_code.h"
+#include "namekeep/passes/identity_elimination.h"
 #include "namekeep/passes/interface.h"
 #include "namekeep/passes/name_fix.h"
 #include "namekeep/passes/pass.h"
+#include "namekeep/passes/topological_sort.h"
 
 namespace namekeep::fuzz {
 namespace {
@@ -67,6 +71,9 @@ absl::StatusOr<PassResult> Edit(Module& module, Choices& choices) {
   for (const auto& names : outline) {
     all.insert(all.end(), names.begin(), names.end());
   }
+  if (choices.OneIn(16)) return DeadCodePass().Run(module);
+  if (choices.OneIn(16)) return IdentityEliminationPass().Run(module);
+  if (choices.OneIn(16)) return TopologicalSortPass().Run(module);
   if (choices.OneIn(2)) {
     CutOptions options;
     options.inputs = some(all);
@@ -101,6 +108,7 @@ void TestOneInput(std::string_view input) {
   absl::StatusOr<Module> module = read(bytes);
   if (!module.ok() || !module->main_graph().valid()) return;
   const uint64_t revision = module->revision();
+  const ErrorCodes errors = ErrorCodesOf(*module);
   if (!Edit(*module, choices).ok()) {
     return Require(module->revision() == revision, "a refusal changes nothing");
   }
@@ -122,6 +130,7 @@ void TestOneInput(std::string_view input) {
   const Module again =
       Expect(read(Expect(written, "it can be written")), "the result loads");
   Require(Outline(again) == Outline(*module), "it has what the module had");
+  RequireNoAddedError(errors, again);
 }
 
 std::vector<std::string> Seeds() {

@@ -1,8 +1,8 @@
 // Runs a naming pass, with options that the first bytes choose, on the model of
 // any format that the rest hold.
 // It requires that with any rules, scopes, kinds and profiles, in each format:
-// a refusal changes nothing; else every edge survives writing, the map leads
-// back, and legalising is one to one and complete.
+// a refusal changes nothing; else every edge survives writing, no error is
+// added, the map leads back, and legalising is one to one and complete.
 
 #include <array>
 #include <cstddef>
@@ -21,6 +21,7 @@
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/converters/text/text.h"
 #include "namekeep/converters/tflite/tflite.h"
+#include "namekeep/fuzz/added_errors.h"
 #include "namekeep/fuzz/choices.h"
 #include "namekeep/fuzz/chosen_options.h"
 #include "namekeep/fuzz/fuzz_target.h"
@@ -114,6 +115,7 @@ class Trial {
         NamesOf(module_, HolderKind::kValue);
     const std::vector<size_t> edges = Edges(module_);
     const size_t node_count = module_.node_ids().size();
+    const ErrorCodes errors = ErrorCodesOf(module_);
     const MapRecorder recorder(module_);
     absl::StatusOr<PassResult> result = pass.Run(module_);
     if (!result.ok()) {
@@ -125,6 +127,7 @@ class Trial {
     if (format_ == kTflite && !written.ok()) return std::nullopt;
     Module again = Expect(Read(format_, Expect(written, "it can be written")),
                           "the result loads");
+    RequireNoAddedError(errors, again);
     if (module_.node_ids().size() > node_count) {
       // A rule by position has parted two slots, and no map joins them.
       Require(Edges(again) == Edges(module_), "the new edges are written");

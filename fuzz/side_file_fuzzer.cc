@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -107,7 +108,9 @@ void TestOneInput(std::string_view input) {
        {std::vector<std::string>{}, {"skip"}}) {
     RemapOptions options;
     options.keys = keys;
+    options.left = {"*"};
     SwapTwice(input, options);
+    options.carried = std::exchange(options.left, {});
     FollowARecordedMap(input, options);
     const auto faults = CheckSideFile(input, *kModule, "m.onnx", {"", keys});
     for (size_t i = 0; faults.ok() && i < faults->size(); ++i) {
@@ -129,6 +132,7 @@ std::vector<std::string> Seeds() {
       R"(input [{name: "in" dims: [1, -1]}, {name: 'c'}] output <name: "o" "ut"> # a)",
       R"(ensemble_scheduling { step { model_name: "skip" input_map { key: "in" value: "a" } } })",
       R"({"model": {"decoder": {"filename": "m.onnx", "inputs": {"x": "in"}, "outputs": {"y": "k%d"}}}})",
+      R"({"model": {"decoder": {"note": "c:1,b"}, "mtp": {"filename": "b"}}})",
       R"({"q": {"skip": ["in", "b", "c"], "other": ["a"]}})",
       "q:\n  skip:  # a\n    - in\n    - 'b'\n    - \"c\"\n---\nskip: [a, b]\n",
       "x: &x {a: 1}\nskip:\n  in: *x\n  c: |\n    text\n",

@@ -18,6 +18,7 @@ enum class LooseText : uint8_t {
   kDocString,
   kNodeMetadata,
   kOtherMetadata,
+  kExtraEntry,  // In a list of keys and values, beside those that tools read.
   // None of these can be stripped.
   kFileName,        // Of external data, where the writer can change it.
   kEarlierName,     // One that a renaming could not erase.
@@ -51,6 +52,10 @@ class Source {
   virtual void ForEachLooseText(
       absl::FunctionRef<void(LooseText, std::string_view)> /*visit*/) const {}
 
+  // Visits each name of a device, or of a configuration of devices.
+  virtual void ForEachDeviceName(
+      absl::FunctionRef<void(std::string_view)> /*visit*/) const {}
+
   // Visits the metadata of nodes and values, as it was read.
   virtual void ForEachMetadata(
       absl::FunctionRef<void(Holder, std::string_view key,
@@ -71,6 +76,12 @@ class Source {
 
   // Data that stands in fields which otherwise hold names.
   virtual absl::Span<const std::string_view> literals() const { return {}; }
+
+  // Mentions of functions' values that spell the function too, as they were
+  // read.
+  virtual absl::Span<const std::string_view> qualified_names() const {
+    return {};
+  }
 
   // The paths, from the model's folder, of the other files that it needs.
   virtual absl::Span<const std::string_view> external_files() const {
@@ -95,8 +106,8 @@ class Source {
   // What such a file may hold that the IR does not, as a list in words.
   virtual std::string_view unmodelled() const { return ""; }
 
-  // Visits the bytes that no renaming changes and that may hold a copy of a
-  // name, each with a phrase for what they are, ready to print.
+  // Visits all other bytes that no renaming changes, unless they are known to
+  // hold no text, each with a phrase for what they are, ready to print.
   virtual void ForEachBlob(
       bool /*without_metadata*/,
       absl::FunctionRef<void(std::string_view what,

@@ -22,6 +22,7 @@ enum class Symbol : uint8_t {
   kMember,   // Of a class.
   kFile,     // Of external data.
   kLiteral,  // In a quantisation annotation.
+  kDevice,   // Or a configuration of devices.
 };
 
 // New spellings, which take effect all at once.

@@ -53,9 +53,15 @@ namekeep_library(
     name = "faults",
     srcs = glob(
         ["check/*.cc"],
-        exclude = ["check/name_*"],
+        exclude = [
+            "check/name_*",
+            "check/added_errors.cc",
+        ],
     ),
-    hdrs = glob(["check/*.h"]),
+    hdrs = glob(
+        ["check/*.h"],
+        exclude = ["check/added_errors.h"],
+    ),
     deps = [
         ":name_profile",
         ":shared",
@@ -327,6 +333,19 @@ namekeep_library(
         ":pass",
         ":shared",
         "//ir:escape",
+        "//ir:internal",
+        "//support:status_macros",
+    ],
+)
+
+namekeep_library(
+    name = "added_errors",
+    srcs = ["check/added_errors.cc"],
+    hdrs = ["check/added_errors.h"],
+    visibility = ["//:project"],
+    deps = [
+        ":faults",
+        ":name_check",
         "//ir:internal",
         "//support:status_macros",
     ],

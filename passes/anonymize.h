@@ -26,8 +26,8 @@ struct AnonymizeOptions {
 // Numbers every name but the pinned ones: values v0, v1, ..., nodes n0, graphs
 // g0, dimensions d0, tensors in attributes t0 and signatures s0. No new name is
 // an old one, and equal names of a kind stay equal. Functions, classes, their
-// members and external files get opaque names too. A MapRecorder keeps all that
-// is taken, and the result lists what text remains.
+// members, unused domains, devices and external files get opaque names too. A
+// MapRecorder keeps all that is taken, and the result lists what text remains.
 class AnonymizePass : public Pass {
  public:
   explicit AnonymizePass(AnonymizeOptions options = {}) : options_(options) {}

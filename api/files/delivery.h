@@ -3,7 +3,6 @@
 
 #include <deque>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,7 +13,6 @@
 #include "namekeep/api/files/file_guard.h"
 #include "namekeep/api/reports.h"
 #include "namekeep/converters/file/model_io.h"
-#include "namekeep/support/file/interrupts.h"
 #include "namekeep/support/file/output_file.h"
 
 namespace namekeep::internal {
@@ -28,10 +26,21 @@ class Delivery {
 
   FileGuard& outputs() { return outputs_; }
 
+  // As FileGuard::WillWrite, for a file that is no model. It refuses a model's
+  // extension, and to replace a model or other binary data, unless the input at
+  // `like` is such a file too.
+  absl::Status WillWriteNoModel(const std::string& path, std::string_view what,
+                                std::string_view replaces = "",
+                                const std::string& like = "");
+
   // Each writes a file, but not yet in its place.
   absl::Status Add(const std::string& path,
                    absl::FunctionRef<void(PieceSink)> write,
                    const file::InputFile* origin = nullptr);
+  // For one that holds the model's names: it is no more open than the model,
+  // even if the file that it replaces was.
+  absl::Status AddRecord(const std::string& path,
+                         absl::FunctionRef<void(PieceSink)> write);
   // It refuses to replace a map that may be the only way back to old names.
   absl::StatusOr<MapOutcome> AddMap(
       const std::string& path, const StoredMap& map,
@@ -43,14 +52,17 @@ class Delivery {
                                        const EncodedModel& encoded,
                                        const std::string& path);
 
-  // Moves them all into place. Otherwise the destructor takes them back.
+  // Moves them all into place. Otherwise none of them remains.
   absl::Status Finish();
 
  private:
+  absl::Status AddAt(file::OutputTarget target,
+                     absl::FunctionRef<void(PieceSink)> write,
+                     const file::InputFile* origin);
+
   FileGuard& inputs_;
   FileGuard outputs_;
   const OutputOptions& options_;
-  std::optional<file::HeldInterrupts> interrupts_;
   std::vector<std::unique_ptr<file::OutputFile>> files_;
   std::deque<file::StagedModel> models_;
 };

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <set>
-#include <system_error>
 #include <utility>
 
 #include "absl/status/statusor.h"
@@ -29,20 +28,8 @@ std::string IdentityOf(const std::string& path) {
   // It follows a link to a file that is not there yet.
   const absl::StatusOr<file::OutputTarget> target =
       file::FindOutputTarget(path);
-  std::error_code error;
-  return std::filesystem::weakly_canonical(
-      std::filesystem::absolute(
-          target.ok() ? target->path : std::filesystem::path(path), error),
-      error);
-}
-
-// Empty unless it is a regular file.
-std::string StateOf(const std::string& path) {
-  struct stat status = {};
-  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return "";
-  return absl::StrCat(status.st_ino, " ", status.st_size, " ",
-                      status.st_mtim.tv_sec, ".", status.st_mtim.tv_nsec, " ",
-                      status.st_ctim.tv_sec, ".", status.st_ctim.tv_nsec);
+  return file::RealPath(target.ok() ? target->path
+                                    : std::filesystem::path(path));
 }
 
 std::set<std::string> DataPaths(const Module& module,
@@ -62,18 +49,29 @@ std::set<std::string> DataPaths(const Module& module,
 
 }  // namespace
 
+std::string StateOf(const std::string& path) {
+  struct stat status = {};
+  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return "";
+  return absl::StrCat(status.st_ino, " ", status.st_size, " ",
+                      status.st_mtim.tv_sec, ".", status.st_mtim.tv_nsec, " ",
+                      status.st_ctim.tv_sec, ".", status.st_ctim.tv_nsec);
+}
+
 void FileGuard::Add(Input input) {
   claims_.emplace(IdentityOf(input.path), input.what);
   inputs_.push_back(std::move(input));
 }
 
 void FileGuard::WillRead(const std::string& path, std::string_view what) {
-  std::error_code error;
-  Add({path, std::filesystem::absolute(path, error), std::string(what),
-       StateOf(path), copies_});
+  if (struct stat status = {};
+      what != kTheReadMap && stat(path.c_str(), &status) == 0) {
+    access_ = access_.And(file::Access::Of(status));
+  }
+  Add({path, file::FixedPath(path), std::string(what), StateOf(path), copies_});
 }
 
 void FileGuard::AddInputsOf(const FileGuard& other, std::string_view what) {
+  access_ = access_.And(other.access_);
   for (Input input : std::vector(other.inputs_)) {
     if (absl::StartsWith(input.what, kTheReference)) continue;
     input.what = absl::StrReplaceAll(input.what, {{kTheModel, what}});
@@ -88,6 +86,7 @@ void FileGuard::AddInputsOf(const FileGuard& other, std::string_view what) {
 }
 
 void FileGuard::Merge(const FileGuard& other) {
+  access_ = access_.And(other.access_);
   for (const Input& input : other.inputs_) Add(input);
 }
 

@@ -8,6 +8,7 @@
 
 #include "absl/status/status.h"
 #include "namekeep/ir/module.h"
+#include "namekeep/support/file/access.h"
 
 namespace namekeep::internal {
 
@@ -15,6 +16,7 @@ inline constexpr std::string_view kTheModel = "the model";
 inline constexpr std::string_view kTheModelsData = "the model's external data";
 inline constexpr std::string_view kTheReference = "the reference";
 inline constexpr std::string_view kTheInitNet = "the init net";
+inline constexpr std::string_view kTheReadMap = "the map that is being read";
 
 // Each turns "-" into the standard stream's path.
 inline std::string InputPath(const std::string& path) {
@@ -23,6 +25,9 @@ inline std::string InputPath(const std::string& path) {
 inline std::string OutputPath(const std::string& path) {
   return path == "-" ? "/dev/stdout" : path;
 }
+
+// It changes with the file. Empty unless that is a regular one.
+std::string StateOf(const std::string& path);
 
 // Knows every file that was read or is to be written, and keeps the one from
 // landing on the other. `what` is a phrase for messages, such as "the model".
@@ -57,12 +62,15 @@ class FileGuard {
   // Its own, from `first` on, must be the same.
   void Refresh(const FileGuard& writer, size_t first = 0);
 
+  // What all that was read allows, but for a map.
+  const file::Access& access() const { return access_; }
+
   size_t input_count() const { return inputs_.size(); }
 
  private:
   struct Input {
     std::string shown_path;
-    std::string path;  // Absolute.
+    std::string path;  // Fixed.
     std::string what;
     std::string state;
     bool may_change = false;
@@ -70,6 +78,7 @@ class FileGuard {
   void Add(Input input);
 
   bool copies_;
+  file::Access access_;
   std::vector<Input> inputs_;
   std::multimap<std::string, std::string> claims_;  // By identity: `what`.
 };

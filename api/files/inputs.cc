@@ -8,6 +8,7 @@
 #include "namekeep/converters/file/model_io.h"
 #include "namekeep/converters/formats.h"
 #include "namekeep/ir/escape.h"
+#include "namekeep/support/file/journal.h"
 #include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/lfs_pointer.h"
@@ -28,6 +29,7 @@ absl::StatusOr<Module> OpenedModel::Read() const {
 absl::StatusOr<ModelFile> OpenGuardedFile(const std::string& path,
                                           std::string_view what,
                                           FileGuard& guard) {
+  NK_RETURN_IF_ERROR(file::Settle(file::FolderOf(path)));
   guard.WillRead(InputPath(path), what);
   file::InputFile::Limits limits;
   limits.may_map = !guard.copies();
@@ -60,6 +62,7 @@ absl::StatusOr<Module> ReadGuardedModel(const OpenedModel& model,
 
 absl::StatusOr<std::unique_ptr<file::InputFile>> OpenGuardedText(
     const std::string& path, std::string_view what, FileGuard& guard) {
+  NK_RETURN_IF_ERROR(file::Settle(file::FolderOf(path)));
   guard.WillRead(InputPath(path), what);
   file::InputFile::Limits limits;
   limits.bytes = uint64_t{1} << 32;
@@ -76,9 +79,8 @@ absl::StatusOr<std::unique_ptr<file::InputFile>> OpenGuardedText(
 absl::StatusOr<MapReadResult> ReadGuardedMap(const std::string& path,
                                              const MapReadOptions& options,
                                              FileGuard& guard) {
-  NK_ASSIGN_OR_RETURN(
-      const auto input,
-      OpenGuardedText(path, "the map that is being read", guard));
+  NK_ASSIGN_OR_RETURN(const auto input,
+                      OpenGuardedText(path, kTheReadMap, guard));
   NK_ASSIGN_OR_RETURN(
       MapReadResult result,
       file::AtPath(path, ParseNameMap(input->bytes(), options)));

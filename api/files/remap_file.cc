@@ -72,8 +72,8 @@ absl::Status RemapFile(const std::string& path, const std::string& output,
                             read.notes.end());
 
   internal::Delivery delivery(guard, request.output);
-  NK_RETURN_IF_ERROR(delivery.outputs().WillWrite(internal::OutputPath(output),
-                                                  "the new file", "the file"));
+  NK_RETURN_IF_ERROR(
+      delivery.WillWriteNoModel(output, "the new file", "the file", path));
   if (is_wanted) {
     NK_RETURN_IF_ERROR(
         delivery.Add(output, [&](PieceSink sink) { sink(report.bytes); }));

@@ -21,6 +21,7 @@
 #include "namekeep/matching/interfaces.h"
 #include "namekeep/matching/restore.h"
 #include "namekeep/passes/report/accumulate.h"
+#include "namekeep/support/file/journal.h"
 #include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
 
@@ -87,13 +88,28 @@ absl::StatusOr<Model> Model::State::Read(ModelFile file,
 
 absl::StatusOr<Model> Model::Load(const std::string& path,
                                   const LoadOptions& options) {
-  internal::FileGuard guard(options.copies_files);
-  NK_ASSIGN_OR_RETURN(ModelFile file,
-                      OpenGuardedFile(path, internal::kTheModel, guard));
-  NK_ASSIGN_OR_RETURN(Model model,
-                      State::Read(std::move(file), std::move(guard), options));
-  model.state_->path = path;
-  return model;
+  constexpr int kMaxAttempts = 10;
+  file::Descriptor turn =
+      options.takes_turn ? file::WaitForTurn(path) : file::Descriptor();
+  for (int attempt = 0; attempt < kMaxAttempts; ++attempt) {
+    const std::string state = internal::StateOf(path);
+    internal::FileGuard guard(options.copies_files);
+    NK_ASSIGN_OR_RETURN(ModelFile file,
+                        OpenGuardedFile(path, internal::kTheModel, guard));
+    absl::StatusOr<Model> model =
+        State::Read(std::move(file), std::move(guard), options);
+    // A run that has moved the model's other files meanwhile moves this one
+    // last, so what was read may be a mixture.
+    NK_RETURN_IF_ERROR(file::Settle(file::FolderOf(path)));
+    if (internal::StateOf(path) != state) continue;
+    if (model.ok()) {
+      model->state_->path = path;
+      model->state_->turn = std::move(turn);
+    }
+    return model;
+  }
+  return file::AtPath(
+      path, absl::AbortedError("the file keeps changing while it is read"));
 }
 
 absl::StatusOr<Model> Model::FromBytes(std::string bytes,
@@ -167,6 +183,9 @@ absl::StatusOr<PassReport> Model::State::Edit(
     absl::FunctionRef<absl::StatusOr<PassResult>(PassContext&)> edit) {
   NK_RETURN_IF_ERROR(Health());
   if (loading.expects_map || !opened.has_value()) NK_RETURN_IF_ERROR(Record());
+  if (!opened.has_value() && !source_errors.has_value()) {
+    source_errors = internal::KnownErrors::Of(module);
+  }
   internal::Accumulate(module, std::exchange(last, {}), history);
   PassContext context = {module, guard, options.per_code()};
   absl::StatusOr<PassResult> result = edit(context);

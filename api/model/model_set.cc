@@ -10,6 +10,7 @@
 #include "namekeep/api/files/delivery.h"
 #include "namekeep/api/files/find_models.h"
 #include "namekeep/api/model/state.h"
+#include "namekeep/converters/file/external_files.h"
 #include "namekeep/ir/remedy.h"
 #include "namekeep/support/file/made_paths.h"
 #include "namekeep/support/file/path_error.h"
@@ -36,7 +37,12 @@ absl::StatusOr<ModelSet> ModelSet::Load(absl::Span<const std::string> paths,
     if (!error && !seen.insert(real).second) continue;
     NK_ASSIGN_OR_RETURN(Model model, Model::Load(found.path, options));
     set.models_.push_back(std::move(model));
-    set.relative_paths_.push_back(found.relative_path);
+    std::filesystem::path folder = found.path;
+    for ([[maybe_unused]] const auto& part :
+         std::filesystem::path(found.relative_path)) {
+      folder = file::FolderOf(folder);
+    }
+    set.places_.push_back({file::RealPath(folder), found.relative_path});
   }
   return set;
 }
@@ -96,9 +102,24 @@ absl::StatusOr<std::vector<SaveReport>> ModelSet::Save(
   std::vector<const internal::FormerModule*> formers;
   bool has_changes = false;
   for (size_t i = 0; i < models_.size(); ++i) {
-    const std::filesystem::path place =
-        folder.empty() ? std::filesystem::path(path(i))
-                       : std::filesystem::path(folder) / relative_paths_[i];
+    const std::filesystem::path root =
+        folder.empty() ? places_[i].folder : folder;
+    const std::filesystem::path relative = places_[i].relative_path;
+    std::filesystem::path place = root / relative;
+    // As the user spelled it, while that still leads there.
+    if (folder.empty() && file::FixedPath(path(i)) == file::FixedPath(place)) {
+      place = path(i);
+    }
+    const bool is_written =
+        !each.only_if_changed || models_[i].state_->is_edited;
+    if (is_written && relative.has_parent_path() &&
+        !file::ResolveInside({root}, relative.parent_path().string()).ok()) {
+      return file::AtPath(
+          place.string(),
+          absl::FailedPreconditionError(
+              "a link leads this path out of the folder, and others may share "
+              "the file; write somewhere else"));
+    }
     if (!folder.empty()) {
       NK_RETURN_IF_ERROR(folders.MakeFolders(place.parent_path()));
     }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstddef>
 #include <filesystem>
 #include <memory>
@@ -51,14 +52,16 @@ absl::Status AddShards(const EncodedModel& encoded, const std::string& index,
   for (const EncodedModel::Shard& shard : encoded.shards) {
     const std::string path =
         (file::FolderOf(index) / shard.location).lexically_normal();
-    NK_ASSIGN_OR_RETURN(const file::OutputTarget place,
-                        file::FindOutputTarget(path));
-    if (std::error_code error; std::filesystem::is_symlink(path, error)) {
+    if (std::error_code error;
+        std::filesystem::is_symlink(path, error) ||
+        !file::ResolveInside({file::FolderOf(index)}, shard.location).ok()) {
       return file::AtPath(path,
                           absl::FailedPreconditionError(
                               "this shard is a link, as in a cache, and other "
                               "models may share it; write to another folder"));
     }
+    NK_ASSIGN_OR_RETURN(const file::OutputTarget place,
+                        file::FindOutputTarget(path));
     if (place.existing.has_value() && shard.may_be_shared) {
       return file::AtPath(
           path,
@@ -87,9 +90,8 @@ absl::Status AddShards(const EncodedModel& encoded, const std::string& index,
 absl::Status AddPage(internal::ShownModel first, internal::ShownModel second,
                      std::string_view report, const std::string& path,
                      Delivery& delivery) {
-  NK_RETURN_IF_ERROR(
-      delivery.outputs().WillWrite(internal::OutputPath(path), "the page"));
-  return delivery.Add(
+  NK_RETURN_IF_ERROR(delivery.WillWriteNoModel(path, "the page"));
+  return delivery.AddRecord(
       path, [&](PieceSink sink) { WritePage(first, second, report, sink); });
 }
 
@@ -98,6 +100,12 @@ absl::Status AddInitNet(const Module& module, const ModelFile& given,
                         const std::string& path, Delivery& delivery,
                         SaveReport& report) {
   const Format* format = FormatOfExtension(path);
+  if (format != nullptr && !format->has_init_net &&
+      format != FormatOfExtension(given.path)) {
+    return file::AtPath(path, absl::InvalidArgumentError(absl::StrCat(
+                                  "the extension says ", format->title,
+                                  ", but this would write the init net")));
+  }
   if (format == nullptr || !format->has_init_net) {
     format = FormatOfContent(given.bytes);
     if (format == nullptr || !format->has_init_net) format = &FormatOf(module);
@@ -138,6 +146,17 @@ absl::StatusOr<const Format*> Model::State::FormatFor(const std::string& output,
           own->title, "; ", Cite(Action::kConvert), " changes the format")));
 }
 
+absl::Status Model::State::CheckNoErrorIsAdded() const {
+  if (!is_edited) return absl::OkStatus();
+  return internal::CheckNoErrorIsAdded(
+      module, module.structure_revision() == source_structure,
+      [this]() -> absl::StatusOr<internal::KnownErrors> {
+        if (source_errors.has_value()) return *source_errors;
+        NK_ASSIGN_OR_RETURN(const Module source, opened->Read());
+        return internal::KnownErrors::Of(source);
+      });
+}
+
 absl::StatusOr<EncodedModel> Model::State::Encode(const Format& format,
                                                   FormatOptions options) const {
   NK_RETURN_IF_ERROR(Health());
@@ -150,7 +169,14 @@ absl::StatusOr<EncodedModel> Model::State::Encode(const Format& format,
       }
     }
   }
-  return EncodeModule(module, format, options);
+  NK_ASSIGN_OR_RETURN(EncodedModel encoded,
+                      EncodeModule(module, format, options));
+  // A format that takes any module is for looking at it, faults and all.
+  const bool only_shows =
+      &format != &FormatOf(module) &&
+      std::count(format.takes.begin(), format.takes.end(), "*") > 0;
+  if (!only_shows) NK_RETURN_IF_ERROR(CheckNoErrorIsAdded());
+  return encoded;
 }
 
 absl::StatusOr<std::string> Model::ToBytes(
@@ -192,6 +218,7 @@ absl::StatusOr<SaveReport> Model::State::Stage(const std::string& to,
   }
   FormatOptions encoding = writing;
   encoding.always_print |= options.converts;
+  encoding.trusted_metadata = options.trusted_metadata;
   SaveReport report;
   report.path = path;
   report.output = to;

@@ -17,6 +17,8 @@
 #include "namekeep/api/requests/pass_context.h"
 #include "namekeep/converters/formats.h"
 #include "namekeep/ir/map_recorder.h"
+#include "namekeep/passes/check/added_errors.h"
+#include "namekeep/support/file/descriptor.h"
 
 namespace namekeep {
 
@@ -44,6 +46,7 @@ struct Model::State {
   absl::StatusOr<SaveReport> Stage(const std::string& to,
                                    const SaveOptions& options,
                                    internal::Delivery& delivery);
+  absl::Status CheckNoErrorIsAdded() const;
   absl::StatusOr<EncodedModel> Encode(const Format& format,
                                       FormatOptions options) const;
 
@@ -53,6 +56,7 @@ struct Model::State {
   std::optional<internal::OpenedModel> opened;  // Absent if it was built.
   const Format* source_format = &FormatOf(module);
   internal::FileGuard guard;
+  file::Descriptor turn;  // See LoadOptions::takes_turn.
 
   const Format* target_format = nullptr;  // Null unless it was converted.
   FormatOptions writing;
@@ -60,6 +64,9 @@ struct Model::State {
   std::optional<MapRecorder> recorder;
   std::optional<internal::FormerModule> former;
   bool is_edited = false;
+  uint64_t source_structure = module.structure_revision();
+  // Of a module that was built, from its first edit on. A file is read again.
+  std::optional<internal::KnownErrors> source_errors;
   PassResult last;                              // The last pass's renames.
   PassResult history;                           // Those of all before it.
   uint64_t sound_revision = module.revision();  // After the last whole pass.

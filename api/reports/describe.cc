@@ -72,11 +72,11 @@ CheckReport DescribeFaults(const Module& module, const std::string& path,
   const auto is_ignored = [&](std::string_view code) {
     return std::count(options.ignored.begin(), options.ignored.end(), code) > 0;
   };
-  std::map<std::pair<Severity, std::string_view>, size_t> seen;
+  std::map<std::pair<Severity, std::string>, size_t> seen;
   // Returns whether to list it.
   const auto count_in = [&](Severity severity, std::string_view code) {
     ++(severity == Severity::kError ? report.errors : report.warnings);
-    return ++seen[{severity, code}] <= options.report.per_code();
+    return ++seen[{severity, std::string(code)}] <= options.report.per_code();
   };
   for (const CheckOptions::SideFile& file : options.side_files) {
     // Each suggestion takes a look at every name.
@@ -86,9 +86,10 @@ CheckReport DescribeFaults(const Module& module, const std::string& path,
         CheckSideFile(file.bytes, module, path, file.options,
                       std::min(options.report.per_code(), kMostSuggestions)));
     report.unreadable.Update(faults.status());
-    if (!faults.ok() || is_ignored("unknown-name")) continue;
+    if (!faults.ok()) continue;
     for (Diagnostic& fault : *faults) {
-      if (!count_in(Severity::kError, "unknown-name")) continue;
+      if (is_ignored(fault.code) || !count_in(Severity::kError, fault.code))
+        continue;
       fault.message.insert(0, Escape(file.path) + ", ");
       report.diagnostics.push_back(std::move(fault));
     }
@@ -106,8 +107,7 @@ CheckReport DescribeFaults(const Module& module, const std::string& path,
   }
   for (const auto& [sort, count] : seen) {
     if (count > options.report.per_code()) {
-      report.left_out[std::string(sort.second)] +=
-          count - options.report.per_code();
+      report.left_out[sort.second] += count - options.report.per_code();
     }
   }
   for (Diagnostic& note : check.Notes()) {

@@ -27,6 +27,7 @@ namespace {
 absl::Status RequireCode(const std::string& code) {
   std::vector<std::string_view> codes = {internal::kIllegalNameCode,
                                          "unknown-name",
+                                         "unfed-input",
                                          "reused",
                                          "unnamed",
                                          "pinned",
@@ -182,7 +183,10 @@ Options OptionsOf(SaveOptions& target) {
   return {TextOption("map-out", "FILE", target.map,
                      "Save the old and new names here, as a map"),
           TextOption("init-net-out", "FILE", target.init_net,
-                     "Write the init net here")};
+                     "Write the init net here"),
+          TextsOption("trust-metadata", {"KEY"}, target.trusted_metadata,
+                      "Keep this TFLite metadata as it is, since it does not "
+                      "count tensors or operators; repeatable")};
 }
 
 Options OptionsOf(RemapRequest& target) {
@@ -202,6 +206,13 @@ Options OptionsOf(RemapRequest& target) {
                  "Read the file as this format, whatever it looks like"),
       SideFileFormats()));
   options.push_back(KeysOption(target.keys));
+  options.push_back(
+      TextsOption("carry", {"PLACE"}, target.carried,
+                  "In a configuration, also rename what is spelled below this "
+                  "key, or with * anywhere; repeatable"));
+  options.push_back(TextsOption(
+      "leave", {"PLACE"}, target.left,
+      "Leave what is spelled below this key, since it is no name; repeatable"));
   options.push_back(FlagOption("strict", target.strict,
                                "Refuse if an entry cannot be placed"));
   return options;

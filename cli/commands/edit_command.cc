@@ -54,7 +54,8 @@ Options EditCommand::Declare() {
     if (own.key == options[1].key) options[1].key = "out";
     options.push_back(own);
   }
-  Append(options, OptionsOf(saving_));
+  Append(options, OptionsOf(saving_), {"map-out", "init-net-out"});
+  if (!is_for_names_) Append(options, OptionsOf(saving_), {"trust-metadata"});
   Append(options, style_.Declare("renames and warnings"));
   Append(options, OptionsOf(loading_));
   return options;
@@ -75,6 +76,7 @@ absl::StatusOr<ExitStatus> EditCommand::Run() {
   }
   NK_RETURN_IF_ERROR(PrepareOutput(saving_.map, saving_.dry_run));
   loading_.expects_map = !saving_.map.empty();
+  loading_.takes_turn = output_.in_place && !saving_.dry_run;
   ShowProgress(path, "reading");
   NK_ASSIGN_OR_RETURN(Model model, Model::Load(path, loading_));
   ShowProgress(path, "renaming");

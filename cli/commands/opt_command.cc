@@ -29,13 +29,16 @@ class OptCommand : public EditCommand {
 
  private:
   Options OwnOptions() override {
-    return {TextOption("passes", "A,B{KEY=VALUE}", text_,
-                       "The passes to run, in order, with their options"),
-            {"list-passes", "List the passes and their options", {}, nullptr},
-            FlagOption("print-after-each", print_after_each_,
-                       "Print IR text to standard error after each pass"),
-            FlagOption("time-passes", time_passes_,
-                       "Print how long each pass took")};
+    Options options = {
+        TextOption("passes", "A,B{KEY=VALUE}", text_,
+                   "The passes to run, in order, with their options"),
+        {"list-passes", "List the passes and their options", {}, nullptr},
+        FlagOption("print-after-each", print_after_each_,
+                   "Print IR text to standard error after each pass"),
+        FlagOption("time-passes", time_passes_,
+                   "Print how long each pass took")};
+    Append(options, OptionsOf(saving_), {"trust-metadata"});
+    return options;
   }
 
   absl::Status Prepare() override {

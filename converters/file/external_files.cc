@@ -35,14 +35,9 @@ bool IsOccupied(const fs::path& path) {
   return fs::exists(fs::symlink_status(path, error));
 }
 
-fs::path RealPath(const fs::path& path) {
-  std::error_code error;
-  return fs::weakly_canonical(fs::absolute(path, error), error);
-}
-
 absl::StatusOr<bool> HaveSameContents(const fs::path& a, const fs::path& b) {
   if (IsSameFile(a, b)) return true;
-  if (!IsRegularFile(b)) return false;
+  if (!IsRegularFile(a) || !IsRegularFile(b)) return false;
   NK_ASSIGN_OR_RETURN(const std::unique_ptr<InputFile> first,
                       InputFile::Open(a));
   NK_ASSIGN_OR_RETURN(const std::unique_ptr<InputFile> second,
@@ -50,14 +45,24 @@ absl::StatusOr<bool> HaveSameContents(const fs::path& a, const fs::path& b) {
   return first->bytes() == second->bytes();
 }
 
+// For data that is not copied. `own` is empty if there is no such path.
+absl::Status CheckNoStrangerAt(const fs::path& place, const fs::path& own) {
+  if (!IsRegularFile(place)) return absl::OkStatus();
+  NK_ASSIGN_OR_RETURN(const bool is_own, HaveSameContents(own, place));
+  if (is_own) return absl::OkStatus();
+  return AtPath(place.string(),
+                absl::AlreadyExistsError(absl::StrCat(
+                    "the model would take this file for its external data, but "
+                    "it may be another model's; ",
+                    own.empty() ? "read the model from its own path, or " : "",
+                    "write to another folder")));
+}
+
 }  // namespace
 
 ModelFolder ModelFolder::Of(const std::string& model_path) {
   const fs::path folder = RealPath(FolderOf(model_path));
-  if (folder == "/dev" || folder == "/dev/fd" ||
-      absl::StartsWith(folder.string(), "/proc/")) {
-    return {};
-  }
+  if (HoldsDescriptors(folder)) return {};
   return {folder, RealPath(model_path).parent_path()};
 }
 
@@ -140,15 +145,23 @@ absl::Status ExternalFileCopier::PlanOne(const ModelFolder& from,
       new_location == location
           ? ""
           : "; the model now calls it " + Quote(new_location);
-  if (model.is_stream || from.path.empty()) {
+  if (model.is_stream) {
     Warn("external-data-not-copied", location,
-         (model.is_stream
-              ? "was not copied, because the output has no folder"
-              : "was not copied, because the model came from no folder") +
-             renamed);
+         "was not copied, because the output has no folder" + renamed);
     return absl::OkStatus();
   }
   const fs::path to = FolderOf(model.shown_path);
+  const auto leave_behind = [&](std::string_view code, std::string_view why) {
+    Warn(code, location, absl::StrCat(why, renamed));
+    return CheckNoStrangerAt(to / new_location, from.path.empty()
+                                                    ? fs::path()
+                                                    : from.path / location);
+  };
+  if (from.path.empty()) {
+    return leave_behind(
+        "external-data-not-copied",
+        "was not copied, because the model came from no folder");
+  }
   const fs::path relative = fs::path(location).lexically_normal();
   const fs::path destination = to / fs::path(new_location).lexically_normal();
   const fs::path model_path = RealPath(model.path);
@@ -163,26 +176,23 @@ absl::Status ExternalFileCopier::PlanOne(const ModelFolder& from,
   const absl::StatusOr<fs::path> source = ResolveInside(from, location);
   if (absl::IsPermissionDenied(source.status())) {
     if (IsSameFile(from.path, to) && renamed.empty()) return absl::OkStatus();
-    Warn("external-data-not-copied", location,
-         absl::StrCat(
-             source.status().message(),
-             ", so it was not followed; copy it yourself if you trust it",
-             renamed));
-    return absl::OkStatus();
+    return leave_behind(
+        "external-data-not-copied",
+        absl::StrCat(
+            source.status().message(),
+            ", so it was not followed; copy it yourself if you trust it"));
   }
   if (!source.ok() || !IsRegularFile(*source)) {
-    Warn("external-data-missing", location,
-         "is missing; the model will not load without it" + renamed);
-    return absl::OkStatus();
+    return leave_behind("external-data-missing",
+                        "is missing; the model will not load without it");
   }
-  if (IsSameFile(*source, destination)) return absl::OkStatus();
-
+  // Even the model's own data, since a runtime would not follow it from there.
   const absl::StatusOr<fs::path> inside = ResolveInside({to}, new_location);
   if (!inside.ok()) {
     return AtPath(destination.string(),
-                  absl::FailedPreconditionError(
-                      absl::StrCat("cannot copy external data here: the path ",
-                                   inside.status().message())));
+                  absl::FailedPreconditionError(absl::StrCat(
+                      "the model's external data belongs here, but the path ",
+                      inside.status().message(), "; write to another folder")));
   }
   if (!IsOccupied(destination)) {
     jobs_.push_back({*source, *inside, destination.string()});
@@ -197,7 +207,7 @@ absl::Status ExternalFileCopier::PlanOne(const ModelFolder& from,
                     "move it, or give this model a folder of its own"));
 }
 
-absl::Status ExternalFileCopier::Copy() {
+absl::Status ExternalFileCopier::Copy(const Access& access) {
   if (jobs_.empty()) return absl::OkStatus();
   for (const fs::path& folder : detours_) {
     NK_RETURN_IF_ERROR(made_.MakeFolders(folder));
@@ -207,16 +217,22 @@ absl::Status ExternalFileCopier::Copy() {
     NK_ASSIGN_OR_RETURN(const std::unique_ptr<InputFile> input,
                         InputFile::Open(job.from));
     NK_ASSIGN_OR_RETURN(OutputTarget target, FindOutputTarget(job.to));
-    if (target.existing.has_value()) {
-      return AtPath(job.shown_path, absl::AlreadyExistsError(
-                                        "another file has taken this place"));
-    }
     target.shown_path = job.shown_path;
+    target.access = access.And(input->access());
+    const auto check_place_is_free = [&] {
+      return IsOccupied(job.to)
+                 ? AtPath(job.shown_path,
+                          absl::AlreadyExistsError(
+                              "another file has taken this place"))
+                 : absl::OkStatus();
+    };
+    NK_RETURN_IF_ERROR(check_place_is_free());
     NK_ASSIGN_OR_RETURN(const std::unique_ptr<OutputFile> output,
                         OutputFile::Create(std::move(target)));
     output->Append(input->bytes(), input.get());
     NK_RETURN_IF_ERROR(output->Finish());
-    NK_RETURN_IF_ERROR(output->Commit());
+    NK_RETURN_IF_ERROR(
+        OutputFile::MoveIntoPlace({output.get()}, check_place_is_free));
     made_.Add(job.to);
   }
   return absl::OkStatus();

@@ -39,12 +39,13 @@ absl::StatusOr<std::filesystem::path> ResolveInside(const ModelFolder& folder,
 class ExternalFileCopier {
  public:
   // Decides what to copy, touching nothing. It fails where a different file is
-  // in the way, or where `model` would itself overwrite a external file.
+  // in the way, also of one that is not copied, or where `model` would itself
+  // overwrite an external file.
   absl::Status Plan(const ModelFolder& from,
                     absl::Span<const std::string_view> locations,
                     const Respelling& new_names, const OutputTarget& model);
 
-  absl::Status Copy();
+  absl::Status Copy(const Access& access);
   bool has_work() const { return !jobs_.empty(); }
   void Keep() { made_.Keep(); }
 

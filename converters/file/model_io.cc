@@ -6,6 +6,7 @@
 #include "namekeep/converters/file/external_files.h"
 #include "namekeep/converters/file/sniff.h"
 #include "namekeep/support/file/interrupts.h"
+#include "namekeep/support/file/journal.h"
 #include "namekeep/support/file/output_file.h"
 #include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
@@ -14,12 +15,15 @@
 namespace namekeep::file {
 
 ModelOrigin::ModelOrigin(const ModelFile& model) : file(model.storage) {
-  if (!model.path.empty()) folder = ModelFolder::Of(model.path);
+  if (model.path.empty()) return;
+  path = file != nullptr && !file->path().empty() ? file->path() : model.path;
+  folder = ModelFolder::Of(path);
 }
 
 absl::StatusOr<ModelFile> OpenModel(const std::string& path,
                                     InputFile::Limits limits) {
   limits.objection = WhyNoModelStarts;
+  NK_RETURN_IF_ERROR(Settle(FolderOf(path)));
   NK_ASSIGN_OR_RETURN(const std::shared_ptr<InputFile> file,
                       InputFile::Open(path, limits));
   if (IsLfsPointer(file->bytes())) {
@@ -64,9 +68,12 @@ absl::StatusOr<std::string> BytesOf(const absl::StatusOr<EncodedModel>& encoded,
 absl::StatusOr<WriteResult> StagedModel::Write(const Module& module,
                                                const EncodedModel& encoded,
                                                const std::string& path,
-                                               bool dry_run) {
+                                               Access access, bool dry_run) {
   NK_ASSIGN_OR_RETURN(OutputTarget target, FindOutputTarget(path));
   const ModelOrigin* origin = encoded.origin;
+  const InputFile* input = origin != nullptr ? origin->file.get() : nullptr;
+  if (input != nullptr) access = access.And(input->access());
+  target.access = access;
   if (origin != nullptr) {
     NK_RETURN_IF_ERROR(
         external_files_.Plan(origin->folder, origin->external_files,
@@ -77,23 +84,17 @@ absl::StatusOr<WriteResult> StagedModel::Write(const Module& module,
     result.warnings = encoded.write([](std::string_view /*piece*/) {});
   } else {
     NK_ASSIGN_OR_RETURN(output_, OutputFile::Create(std::move(target)));
-    const InputFile* input = origin != nullptr ? origin->file.get() : nullptr;
     result.warnings = encoded.write(
         [&](std::string_view piece) { output_->Append(piece, input); });
     NK_RETURN_IF_ERROR(output_->Finish());
     // The model comes last, so that it never stands there without its data.
     if (external_files_.has_work()) interrupts_.emplace();
-    NK_RETURN_IF_ERROR(external_files_.Copy());
+    NK_RETURN_IF_ERROR(external_files_.Copy(access));
   }
   for (const Diagnostic& warning : external_files_.warnings()) {
     result.warnings.push_back(warning);
   }
   return result;
-}
-
-void StagedModel::Keep() {
-  if (output_ != nullptr) output_->Keep();
-  external_files_.Keep();
 }
 
 absl::StatusOr<WriteResult> WriteModel(
@@ -102,11 +103,13 @@ absl::StatusOr<WriteResult> WriteModel(
   NK_RETURN_IF_ERROR(FindOutputTarget(path).status());
   NK_RETURN_IF_ERROR(AtPath(path, encoded.status()));
   StagedModel staged;
-  NK_ASSIGN_OR_RETURN(WriteResult result,
-                      staged.Write(module, *encoded, path, options.dry_run));
+  NK_ASSIGN_OR_RETURN(
+      WriteResult result,
+      staged.Write(module, *encoded, path, Access(), options.dry_run));
   if (options.dry_run) return result;
   if (options.before_commit) NK_RETURN_IF_ERROR(options.before_commit());
-  NK_RETURN_IF_ERROR(staged.output()->Commit());
+  NK_RETURN_IF_ERROR(OutputFile::MoveIntoPlace(
+      {staged.output()}, [] { return absl::OkStatus(); }));
   staged.Keep();
   return result;
 }

@@ -31,6 +31,7 @@ struct ModelOrigin {
   explicit ModelOrigin(const ModelFile& model);
 
   std::shared_ptr<const InputFile> file;  // Null if the bytes are the caller's.
+  std::string path;  // Whatever the working folder is by now. May be empty.
   ModelFolder folder;
   std::vector<std::string_view> external_files;  // The reader fills this in.
   // Those among them that hold no tensors, such as a compiled graph.
@@ -61,18 +62,18 @@ absl::StatusOr<ModelFile> OpenModel(const std::string& path,
 ModelFile HoldModel(std::string bytes);
 
 // A model that is written, with its external files copied, but not yet in its
-// place. Unless Keep is called, the old file is left or brought back as it was,
-// and no new one remains.
+// place. Unless Keep is called, none of those copies remains.
 class StagedModel {
  public:
   // `encoded` is what was made of `module`.
   absl::StatusOr<WriteResult> Write(const Module& module,
                                     const EncodedModel& encoded,
-                                    const std::string& path, bool dry_run);
+                                    const std::string& path, Access access,
+                                    bool dry_run);
 
   // Null after a dry run.
   OutputFile* output() { return output_.get(); }
-  void Keep();
+  void Keep() { external_files_.Keep(); }
 
  private:
   std::optional<HeldInterrupts> interrupts_;

@@ -38,6 +38,14 @@ struct RemapOptions {
   std::vector<std::string> keys = {};  // NOLINT(*-redundant-member-init)
   // Fails where an entry cannot be placed.
   bool strict = false;
+
+  // In a configuration, the places at which a renamed name is to follow the map
+  // or to stay, though no name is known to stand there. A place is a path with
+  // dots, any run of its keys, or "*". The one that reaches furthest decides.
+  // NOLINTBEGIN(readability-redundant-member-init): so they may be left out.
+  std::vector<std::string> carried = {};
+  std::vector<std::string> left = {};
+  // NOLINTEND(readability-redundant-member-init)
 };
 
 struct RemappedName {
@@ -60,14 +68,17 @@ struct RemapResult {
 };
 
 // Changes the names and not a byte else. Fails if two entries of a table would
-// share a name, if the format cannot hold a new name, or if the map
-// knows none of the names.
+// share a name, if the format cannot hold a new name, if the map knows none
+// of the names, or if a configuration may refer to an old name at a place that
+// is neither `carried` nor `left`.
 absl::StatusOr<RemapResult> Remap(std::string_view bytes, const StoredMap& map,
                                   const RemapOptions& options = {});
 
 // An error with the code "unknown-name" for each name of the file that the
 // module lacks; the first `most_suggestions` give its nearest names. Of a
 // configuration of several models, those count whose file is `model_file`.
+// GenAI's defaults count too, and an input that it would not feed has the code
+// "unfed-input".
 absl::StatusOr<std::vector<Diagnostic>> CheckSideFile(
     std::string_view bytes, const Module& module, std::string_view model_file,
     const SideFileOptions& options = {}, size_t most_suggestions = 10);

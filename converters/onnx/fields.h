@@ -47,6 +47,11 @@ struct EntryProto {
   static constexpr uint32_t kValue = Bytes(2);
 };
 
+struct DevicesProto {
+  static constexpr uint32_t kName = Bytes(1);
+  static constexpr uint32_t kDevice = Bytes(3);
+};
+
 struct GraphProto {
   static constexpr uint32_t kNode = Bytes(1);
   static constexpr uint32_t kName = Bytes(2);
@@ -64,6 +69,7 @@ struct FunctionProto {
   static constexpr uint32_t kName = Bytes(1);
   static constexpr uint32_t kInput = Bytes(4);
   static constexpr uint32_t kOutput = Bytes(5);
+  static constexpr uint32_t kAttribute = Bytes(6);
   static constexpr uint32_t kNode = Bytes(7);
   static constexpr uint32_t kDocString = Bytes(8);
   static constexpr uint32_t kOpsetImport = Bytes(9);
@@ -100,6 +106,7 @@ struct NodeProto {
 };
 
 struct NodeDeviceProto {
+  static constexpr uint32_t kConfiguration = Bytes(1);
   static constexpr uint32_t kShardingSpec = Bytes(2);
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <iterator>
 #include <string>
 #include <utility>
 
@@ -62,7 +63,26 @@ std::vector<int64_t> ReadSizes(file::JsonCursor& cursor, const Entry& entry) {
   return sizes;
 }
 
-void ReadEntry(file::JsonCursor& cursor, Entry& entry) {
+bool IsUsualWord(std::string_view word) {
+  constexpr std::string_view kWords[] = {
+      kMetadataKey, "metadata", "total_parameters", "total_size", R"("flax")",
+      R"("mlx")",   R"("np")",  R"("paddle")",      R"("pt")",    R"("tf")"};
+  return std::count(std::begin(kWords), std::end(kWords), word) > 0;
+}
+
+// Reads the next value, and gives it as it is spelled.
+std::string_view ReadAnyValue(file::JsonCursor& cursor) {
+  const char opener = cursor.Peek();
+  const std::string_view start = cursor.token();
+  if (opener == '{') cursor.ForEachKey([](std::string_view /*key*/) {});
+  if (opener == '[') cursor.ForEachItem([] {});
+  const std::string_view end = cursor.token();
+  if (start.empty() || end.empty() || end.data() < start.data()) return "";
+  return {start.data(),
+          static_cast<size_t>(end.data() - start.data()) + end.size()};
+}
+
+void ReadEntry(file::JsonCursor& cursor, Entry& entry, Header& header) {
   if (entry.key.text.size() > kMaxNameBytes) {
     return cursor.Fail(
         absl::StrCat("a name passes the limit of ", kMaxNameBytes, " bytes"));
@@ -82,6 +102,9 @@ void ReadEntry(file::JsonCursor& cursor, Entry& entry) {
       has_shape = true;
     } else if (key.text == "data_offsets") {
       entry.offsets = ReadSizes(cursor, entry);
+    } else {
+      header.unusual_texts.push_back(
+          absl::StrCat(key.source, ":", ReadAnyValue(cursor)));
     }
   });
   if (entry.element == E::kUnknown || !has_shape || entry.offsets.size() != 2) {
@@ -139,12 +162,15 @@ void ReadMetadata(file::JsonCursor& cursor, std::string_view name,
   Metadata& metadata = header.metadata.emplace_back();
   const char opener = cursor.Peek();
   const std::string_view start = cursor.token();
+  if (!IsUsualWord(name)) header.unusual_texts.emplace_back(name);
   std::vector<std::string> needed;
   const auto read_member = [&](file::JsonString key) {
     const char first = cursor.Peek();
     const bool is_string = first == '"';
     if (is_string ? key.text == "format" : first != '{' && first != '[') {
       needed.push_back(absl::StrCat(key.source, ":", cursor.token()));
+      const std::string_view word = is_string ? cursor.token() : key.text;
+      if (!IsUsualWord(word)) header.unusual_texts.emplace_back(word);
       return;
     }
     metadata.other_keys.push_back(std::move(key.text));
@@ -167,7 +193,7 @@ absl::StatusOr<Header> ParseHeader(std::string_view json, uint64_t data_bytes) {
   cursor.ForEachMember([&](file::JsonString key) {
     if (key.text == kMetadataKey) return ReadMetadata(cursor, key.text, header);
     header.entries.emplace_back().key = std::move(key);
-    ReadEntry(cursor, header.entries.back());
+    ReadEntry(cursor, header.entries.back(), header);
   });
   if (const absl::Status status = cursor.Finish(); !status.ok()) {
     return absl::Status(status.code(),

@@ -2,6 +2,7 @@
 #define NAMEKEEP_CONVERTERS_SAFETENSORS_HEADER_H_
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -26,6 +27,8 @@ struct Header {
   std::vector<Metadata> metadata;
   // Those of the metadata, any of which may be a tensor's name.
   std::vector<file::JsonString> strings;
+  // Text that stays when the metadata is taken out, but for what loaders read.
+  std::vector<std::string> unusual_texts;
 };
 
 // Reads the value of the member `name`, which comes next, into `header`.

@@ -64,7 +64,6 @@ class CheckpointReader {
 
   absl::StatusOr<Module> Single(const ModelFile& model) && {
     NK_RETURN_IF_ERROR(AddFile(model, ""));
-    source_->path = model.path;
     return Finish();
   }
 
@@ -91,6 +90,7 @@ class CheckpointReader {
     });
     NK_RETURN_IF_ERROR(cursor.Finish());
     index.metadata = std::move(header.metadata);
+    index.unusual_texts = std::move(header.unusual_texts);
     const file::ModelFolder folder = file::ModelOrigin(model).folder;
     if (keys.empty() || folder.path.empty()) {
       return absl::InvalidArgumentError(
@@ -171,6 +171,7 @@ class CheckpointReader {
       }
     }
     document.metadata = std::move(header.metadata);
+    document.unusual_texts = std::move(header.unusual_texts);
     return absl::OkStatus();
   }
 

@@ -66,6 +66,16 @@ void SafetensorsSource::ForEachLooseText(
   }
 }
 
+void SafetensorsSource::ForEachBlob(
+    bool /*without_metadata*/,
+    absl::FunctionRef<void(std::string_view, std::string_view)> visit) const {
+  for (const Document& document : documents) {
+    for (const std::string& text : document.unusual_texts) {
+      visit("fields that namekeep does not know", text);
+    }
+  }
+}
+
 void SafetensorsSource::ForEachStripped(
     absl::FunctionRef<bool(LooseText)> stripped,
     absl::FunctionRef<void(LooseText, std::string, std::string_view)> visit)

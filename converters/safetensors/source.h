@@ -43,7 +43,8 @@ struct Metadata {
 struct Document {
   std::string json;
   std::vector<Mention> mentions;
-  std::vector<Metadata> metadata;  // In order.
+  std::vector<Metadata> metadata;          // In order.
+  std::vector<std::string> unusual_texts;  // As in Header.
 
   std::string location;  // Only of a shard.
   file::ModelOrigin origin;
@@ -66,6 +67,9 @@ struct SafetensorsSource final : Source {
       std::string_view location, std::string& storage) const override;
   void ForEachLooseText(absl::FunctionRef<void(LooseText, std::string_view)>
                             visit) const override;
+  void ForEachBlob(bool without_metadata,
+                   absl::FunctionRef<void(std::string_view, std::string_view)>
+                       visit) const override;
   // A place is the number of a Metadata, counted through all documents.
   void ForEachStripped(
       absl::FunctionRef<bool(LooseText)> stripped,
@@ -78,7 +82,6 @@ struct SafetensorsSource final : Source {
   IdVector<TensorId, std::pair<const Document*, std::string_view>> tensors;
   IdVector<ValueId, NameId> names;  // As they were read.
   uint64_t structure_revision = 0;
-  std::string path;  // Of a single file.
 };
 
 // Fails if the file has shrunk, since to touch what was cut off would kill the

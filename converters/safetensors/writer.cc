@@ -153,8 +153,8 @@ absl::StatusOr<EncodedModel> Encode(const Module& module) {
   EncodedModel encoded;
   if (source->format() == kSingle) {
     NK_ASSIGN_OR_RETURN(encoded, WithHeader(source->documents[0], edited(0)));
-    const std::string index =
-        is_renamed && !source->path.empty() ? IndexOf(source->path) : "";
+    const std::string& path = source->documents[0].origin.path;
+    const std::string index = is_renamed && !path.empty() ? IndexOf(path) : "";
     if (!index.empty()) {
       encoded.why_not_in_place =
           "leave its index, " + Quote(index) + ", behind";

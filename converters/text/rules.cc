@@ -26,10 +26,11 @@ NamingRules TextRules() {
         Fault::kShadowsForSibling, Fault::kShadowsInFunction}) {
     rules.verdicts[fault] = confusing;
   }
-  rules.verdicts[Fault::kDuplicateNode] =
-      rules.verdicts[Fault::kDuplicateConstantNode] = {
-          Severity::kWarning, "nothing in the text refers to a node's name",
-          ""};
+  for (const Fault fault :
+       {Fault::kDuplicateNode, Fault::kDuplicateConstantNode}) {
+    rules.verdicts[fault] = {Severity::kWarning,
+                             "nothing in the text refers to a node's name", ""};
+  }
   for (const Fault fault :
        {Fault::kAmbiguousDefault, Fault::kDuplicateFunction,
         Fault::kRepeatedFunctionOutput, Fault::kRepeatedBranchOutput,

@@ -20,12 +20,12 @@ namespace {
 
 using tflite_format::Flavour;
 
-absl::StatusOr<EncodedModel> EncodeTflite(
-    const Module& module, const FormatOptions& /*options*/ = {}) {
+absl::StatusOr<EncodedModel> EncodeTflite(const Module& module,
+                                          const FormatOptions& options = {}) {
   std::vector<Diagnostic> warnings;
   const auto patch = std::make_shared<absl::StatusOr<tflite_format::Patch>>(
       tflite_format::PlanPatch(module, tflite_format::kMaxFlatBufferBytes,
-                               &warnings));
+                               &warnings, options.trusted_metadata));
   const auto* source = tflite_format::TfliteSource::Of(module);
   if (const absl::Status& status = patch->status(); !status.ok()) {
     const Flavour flavour =

@@ -49,7 +49,7 @@ for flag in ${CFLAGS:-}; do options+=(--conlyopt="$flag"); done
 for flag in ${CXXFLAGS:-}; do options+=(--cxxopt="$flag" --linkopt="$flag"); done
 [[ "${CXXFLAGS:-}" != *-stdlib=libc++* ]] || options+=(--linkopt=-lc++)
 # Where ./bazelw uses a prebuilt abseil; see .bazelrc.
-if conda_client >/dev/null; then options+=(--copt=-DNDEBUG_SANITIZER); fi
+if conda_client >/dev/null; then options+=(--config=prebuilt-abseil); fi
 
 targets=("$@")
 [[ $# -gt 0 ]] || mapfile -t targets < <(basename -s .cc fuzz/*_fuzzer.cc)

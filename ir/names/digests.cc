@@ -1,6 +1,7 @@
 #include "namekeep/ir/names/digests.h"
 
 #include <string_view>
+#include <utility>
 
 #include "absl/types/span.h"
 #include "namekeep/ir/ids.h"
@@ -43,15 +44,20 @@ uint64_t WiringDigest(const Module& module) {
   return digest.state;
 }
 
-uint64_t NamesDigest(const Module& module) {
+uint64_t NamesDigest(const Module& module,
+                     absl::Span<const std::string_view> further_values) {
   Digest digest;
+  const auto add = [&](std::string_view name) {
+    digest.Add(name.size());
+    for (const char byte : name) digest.Add(static_cast<unsigned char>(byte));
+  };
   for (const HolderKind kind :
        {HolderKind::kValue, HolderKind::kNode, HolderKind::kGraph}) {
     ForEachHolder(module, kind, [&](Holder holder, GraphId /*graph*/) {
-      const std::string_view name = module.names().text(NameOf(module, holder));
-      digest.Add(name.size());
-      for (const char byte : name) digest.Add(static_cast<unsigned char>(byte));
+      add(module.names().text(NameOf(module, holder)));
     });
+    for (const std::string_view name : std::exchange(further_values, {}))
+      add(name);
   }
   return digest.state;
 }

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "absl/types/span.h"
 #include "namekeep/ir/module.h"
 
 namespace namekeep::internal {
@@ -15,8 +16,10 @@ namespace namekeep::internal {
 // weights do not count.
 uint64_t WiringDigest(const Module& module);
 
-// Of the names of values, nodes and graphs.
-uint64_t NamesDigest(const Module& module);
+// Of the names of values, nodes and graphs. `further_values` count as if they
+// were undefined ones.
+uint64_t NamesDigest(const Module& module,
+                     absl::Span<const std::string_view> further_values = {});
 
 uint64_t BytesDigest(std::string_view bytes);
 

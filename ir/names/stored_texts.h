@@ -14,10 +14,11 @@
 namespace namekeep::internal {
 
 // As saved maps have them, in the order of their enums.
-inline constexpr std::array<std::string_view, 3> kLooseSorts = {
-    "doc", "node-metadata", "metadata"};
-inline constexpr std::array<std::string_view, 7> kSymbolSorts = {
-    "dialect", "function", "overload", "class", "member", "file", "literal"};
+inline constexpr std::array<std::string_view, 4> kLooseSorts = {
+    "doc", "node-metadata", "metadata", "entry"};
+inline constexpr std::array<std::string_view, 8> kSymbolSorts = {
+    "dialect", "function", "overload", "class",
+    "member",  "file",     "literal",  "device"};
 inline constexpr std::array<std::string_view, kNodeNoteCount> kNoteSorts = {
     "scope", "comment", "debug-info"};
 

@@ -315,7 +315,7 @@ class StateThreader {
   }
 
   void ThreadRegions(NodeId node) {
-    const std::set<VariableId>& changed = changes_[node];
+    const std::set<VariableId> changed = std::move(changes_[node]);
     const bool is_loop = module_.kind(node) == "nn::Loop";
     Values before;
     for (const VariableId id : changed) {

@@ -113,15 +113,10 @@ ValueId CanonNode::Transposed(ValueId x, const Integers& order) const {
 
 NodeId CanonNode::SourceOf(size_t index) const {
   constexpr int kMaxSteps = 16;
-  constexpr std::string_view kMoves[] = {"Cast",      "Identity", "MaxPool",
-                                         "Reshape",   "Slice",    "Squeeze",
-                                         "Transpose", "Unsqueeze"};
   NodeId node =
       view.HasOperand(index) ? module.producer(view.Operand(index)) : NodeId();
   for (int step = 0;
-       step < kMaxSteps && node.valid() &&
-       std::count(std::begin(kMoves), std::end(kMoves), module.op(node)) > 0;
-       ++step) {
+       step < kMaxSteps && node.valid() && IsMove(module.op(node)); ++step) {
     node = module.producer(module.operands(node)[0]);
   }
   return node;
@@ -131,6 +126,13 @@ ValueId CanonNode::Shielded(size_t index) const {
   return Add("Min",
              {In(index), Constant(element(), {},
                                   {std::numeric_limits<double>::infinity()})});
+}
+
+bool IsMove(std::string_view op) {
+  constexpr std::string_view kMoves[] = {"Cast",      "Identity", "MaxPool",
+                                         "Reshape",   "Slice",    "Squeeze",
+                                         "Transpose", "Unsqueeze"};
+  return std::count(std::begin(kMoves), std::end(kMoves), op) > 0;
 }
 
 int64_t FirstOpsetFor(const Module& module, NodeId node) {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "absl/types/span.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
@@ -26,6 +27,8 @@ struct OnnxTarget {
   absl::flat_hash_map<std::pair<GraphId, TensorId>, ValueId> constants;
   absl::flat_hash_map<std::pair<GraphId, TypeId>, std::pair<ValueId, ValueId>>
       scales;
+  // The nodes that give the reals of integers wider than 8 bits.
+  absl::flat_hash_set<NodeId> wide_dequantizers;
 };
 
 // A canon:: node that is being replaced, and the means to replace it.
@@ -95,6 +98,9 @@ absl::Span<const CanonRule> OnnxTensorRules();
 
 // The first with Q/DQ for 4 and 16 bits, and for blocks.
 inline constexpr int64_t kWideQuantizationOpset = 21;
+
+// Whether an optimiser may move or remove that operator of ONNX.
+bool IsMove(std::string_view op);
 
 // The first opset that has the node's operator, or 0 if any will do.
 int64_t FirstOpsetFor(const Module& module, NodeId node);

@@ -23,6 +23,7 @@
 #include "namekeep/lowering/driver/derived_names.h"
 #include "namekeep/lowering/nodes/shape_rules.h"
 #include "namekeep/lowering/to_onnx/canon_node.h"
+#include "namekeep/lowering/to_onnx/int8_moves.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
 
@@ -219,7 +220,12 @@ absl::StatusOr<PassResult> CanonToOnnxPass::Run(Module& module) {
   DropSignatures(module, result);
   NK_RETURN_IF_ERROR(DropUnusedStorage(module, graphs, result));
   NK_RETURN_IF_ERROR(CheckNamesAreUnique(module));
-  for (const GraphId graph : graphs) AddCopies(module, graph);
+  for (const GraphId graph : graphs) {
+    AddCopies(module, graph);
+    if (target.opset >= lowering::kWideQuantizationOpset) {
+      lowering::ShieldInt8Moves(module, graph);
+    }
+  }
   lowering::NameIntermediates(
       module, [](ValueId /*value*/) { return true; }, "unused");
   for (const GraphId graph : graphs) {

@@ -59,10 +59,13 @@ ValueId Conv(const CanonNode& op) {
 }
 
 ValueId MatMul(const CanonNode& op) {
-  if (op.view.HasOperand(2)) {
-    return op.Add("Gemm", {LayerInput(op), op.In(1), op.In(2)});
-  }
-  return op.Add("MatMul", {LayerInput(op), op.In(1)});
+  // onnxruntime 1.32 would fuse the weights into a kernel that rounds the other
+  // factor to 8 bits.
+  const bool is_wide = op.target.wide_dequantizers.contains(op.SourceOf(0)) &&
+                       op.ComesFrom(1, "DequantizeLinear");
+  Values operands = {LayerInput(op), is_wide ? op.Shielded(1) : op.In(1)};
+  if (op.view.HasOperand(2)) operands.push_back(op.In(2));
+  return op.Add(op.view.HasOperand(2) ? "Gemm" : "MatMul", operands);
 }
 
 ValueId DepthwiseConv(const CanonNode& op) {

@@ -108,10 +108,7 @@ ValueId DequantizeBlocks(const CanonNode& op, const Type& type) {
       {{"axis", static_cast<int64_t>(axis)}, {"block_size", given.block_size}});
 }
 
-ValueId Dequantize(const CanonNode& op) {
-  InferTypes(op.view, *op.operation);
-  const Type type = QuantizedType(op.view);
-  if (!op.view.ok()) return {};
+ValueId RealsOf(const CanonNode& op, const Type& type) {
   if (type.quantization->has_blocks()) return DequantizeBlocks(op, type);
   if (IsLinear(op, type, /*quantizes=*/false)) {
     return Linear(op, /*quantizes=*/false, type);
@@ -120,6 +117,17 @@ ValueId Dequantize(const CanonNode& op) {
   return op.Add(
       "Mul", {op.Add("Sub", {op.Cast(op.In(0), ElementType::kFloat32), zeros}),
               scales});
+}
+
+ValueId Dequantize(const CanonNode& op) {
+  InferTypes(op.view, *op.operation);
+  const Type type = QuantizedType(op.view);
+  if (!op.view.ok()) return {};
+  const ValueId reals = RealsOf(op, type);
+  if (reals.valid() && ElementBits(type.element) > 8) {
+    op.target.wide_dequantizers.insert(op.module.producer(reals));
+  }
+  return reals;
 }
 
 ValueId Quantize(const CanonNode& op) {

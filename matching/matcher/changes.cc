@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string_view>
 #include <utility>
 #include <variant>
@@ -135,13 +136,15 @@ class ChangeFinder {
       Report(ours, theirs, "its own settings");
     }
     if (!a_.enclosing_graph(ours).valid() &&
-        VersionsOf(first_, ours) != VersionsOf(second_, theirs)) {
+        VersionsOf(first_, ours, idle_in_a_) !=
+            VersionsOf(second_, theirs, idle_in_b_)) {
       Report(ours, theirs, "its operator sets");
     }
   }
 
   static std::map<std::string_view, int64_t> VersionsOf(
-      const Contents& contents, GraphId root) {
+      const Contents& contents, GraphId root,
+      const std::set<std::string_view>& idle) {
     const Module& module = contents.module();
     std::map<std::string_view, int64_t> versions;
     if (root != module.main_graph() &&
@@ -149,6 +152,7 @@ class ChangeFinder {
       return versions;
     }
     for (const DialectVersion& entry : module.dialects(root)) {
+      if (idle.count(entry.dialect) > 0) continue;
       versions[contents.symbols().Of(Symbol::kDialect, entry.dialect)] =
           entry.version;
     }
@@ -264,6 +268,9 @@ class ChangeFinder {
   Contents& second_;
   const Module& a_;
   const Module& b_;
+  // They change no result, and anonymize respells them.
+  const std::set<std::string_view> idle_in_a_ = internal::IdleDialects(a_);
+  const std::set<std::string_view> idle_in_b_ = internal::IdleDialects(b_);
   const Pairing& pairing_;
   absl::FunctionRef<bool(Change)> visit_;
   IdVector<TypeId, TypeId> same_types_;

@@ -179,6 +179,30 @@ NodeId DerivedNames::SoleReader(NodeId node) const {
              : NodeId();
 }
 
+// A fused node's other parameters belong to what follows its addition.
+std::string_view DerivedNames::StartOfAddedBias(NodeId node) const {
+  const Facts& facts = FactsOf(node);
+  const auto operands = module_.operands(node);
+  std::vector<ValueId> addends;
+  if (facts.formula.empty() && facts.known.Has(dialects::kAdds)) {
+    addends.assign(operands.begin(), operands.end());
+  } else if (dialects::OperatorNamed("onnx",
+                                     dialects::FirstOperator(facts.formula))
+                 .Has(dialects::kAdds)) {
+    for (const dialects::FormulaWord& word : facts.formula) {
+      if (word.sort == dialects::FormulaWord::kOperator) break;
+      if (word.number < operands.size())
+        addends.push_back(operands[word.number]);
+    }
+  }
+  for (const ValueId addend : addends) {
+    if (!addend.valid() || !IsConstant(module_, Unrounded(addend))) continue;
+    const std::string_view name = CheckpointName(Unrounded(addend));
+    if (absl::EndsWith(name, kBias)) return StartOfParameter(name);
+  }
+  return "";
+}
+
 // A layer that takes no bias has it on the addition that follows.
 std::string_view DerivedNames::ParameterStart(NodeId node) const {
   if (!parameter_starts_[node].empty()) return parameter_starts_[node];
@@ -195,13 +219,7 @@ std::string_view DerivedNames::ParameterStart(NodeId node) const {
   // Sums of integers are first cast, and multiplied by their scale.
   const NodeId next =
       SoleReader(is_rescaled ? SoleReader(SoleReader(node)) : node);
-  if (!next.valid()) return "";
-  const std::string_view op = dialects::FirstOperator(FactsOf(next).formula);
-  return (op.empty() ? FactsOf(next).known
-                     : dialects::OperatorNamed("onnx", op))
-                 .Has(dialects::kAdds)
-             ? parameter_starts_[next]
-             : "";
+  return next.valid() ? StartOfAddedBias(next) : "";
 }
 
 std::string DerivedNames::ForNode(NodeId node) const {

@@ -54,6 +54,7 @@ class DerivedNames {
   std::string_view TellingName(NodeId node) const;
   std::string_view ReadablePart(std::string_view name) const;
   NodeId SoleReader(NodeId node) const;
+  std::string_view StartOfAddedBias(NodeId node) const;
   std::string_view ParameterStart(NodeId node) const;
   std::string ForParameter(ValueId value, NodeId reader,
                            std::string_view role) const;

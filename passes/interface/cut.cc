@@ -14,6 +14,7 @@
 #include "namekeep/ir/report/remarks.h"
 #include "namekeep/passes/interface/boundary.h"
 #include "namekeep/passes/interface/needed_parts.h"
+#include "namekeep/passes/interface/new_shadows.h"
 #include "namekeep/passes/report/diagnostic_list.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
@@ -144,6 +145,7 @@ absl::StatusOr<PassResult> CutPass::Run(Module& module) {
 
   const uint64_t revision = module.revision();
   internal::DiagnosticList diagnostics(options_.max_diagnostics_per_code);
+  const internal::NewShadows shadows(module);
   boundary.StateTypes(inputs);
   boundary.StateTypes(outputs);
   EraseTraining(module, diagnostics);
@@ -168,8 +170,8 @@ absl::StatusOr<PassResult> CutPass::Run(Module& module) {
                       EraseUnneeded(module, needed));
   WarnOfIdleInputs(module, inputs, diagnostics);
 
-  PassResult result = {
-      module.revision() != revision, {}, std::move(diagnostics).Finish()};
+  PassResult result = {module.revision() != revision, shadows.Rename(module),
+                       std::move(diagnostics).Finish()};
   if (!result.changed) return result;
   module.EditText().sheds_external_data = true;
   result.diagnostics.push_back(erased.Describe());

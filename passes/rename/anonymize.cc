@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -117,10 +118,43 @@ void AddOpaqueFileNames(const Module& module, Respelling& respelling) {
   });
 }
 
+void AddOpaqueDomains(const Module& module, Respelling& respelling) {
+  const std::set<std::string_view> idle = internal::IdleDialects(module);
+  std::set<std::string_view> staying;
+  for (const GraphId root : module.root_graphs()) {
+    for (const DialectVersion& each : module.dialects(root)) {
+      if (idle.count(each.dialect) == 0) staying.insert(each.dialect);
+    }
+  }
+  size_t number = 0;
+  for (const std::string_view dialect : idle) {
+    std::string& name =
+        respelling.table[{Symbol::kDialect, std::string(dialect)}];
+    while (name.empty() || staying.count(name) > 0) {
+      name = absl::StrCat("unused", number++);
+    }
+  }
+}
+
+void AddOpaqueDeviceNames(const Module& module, Respelling& respelling) {
+  if (module.source() == nullptr) return;
+  size_t number = 0;
+  module.source()->ForEachDeviceName([&](std::string_view device) {
+    const std::string_view present =
+        module.text_edits().respelled.Of(Symbol::kDevice, device);
+    std::string& name =
+        respelling.table[{Symbol::kDevice, std::string(present)}];
+    if (name.empty()) name = absl::StrCat("device", number++);
+  });
+}
+
 std::vector<LooseText> KindsToStrip(const AnonymizeOptions& options) {
   std::vector<LooseText> kinds;
   if (options.strip_docs) kinds.push_back(LooseText::kDocString);
-  if (options.strip_metadata) kinds.push_back(LooseText::kOtherMetadata);
+  if (options.strip_metadata) {
+    kinds.insert(kinds.end(),
+                 {LooseText::kOtherMetadata, LooseText::kExtraEntry});
+  }
   if (!kinds.empty()) kinds.push_back(LooseText::kNodeMetadata);
   return kinds;
 }
@@ -136,9 +170,12 @@ absl::StatusOr<PassResult> AnonymizePass::Run(Module& module) {
                       std::move(renaming).Apply(diagnostics));
   Respelling respelling = internal::OpaqueSymbols(module);
   AddOpaqueFileNames(module, respelling);
+  AddOpaqueDomains(module, respelling);
+  AddOpaqueDeviceNames(module, respelling);
   internal::Respell(module, respelling);
   internal::StripText(module, KindsToStrip(options_));
-  internal::WarnOfLeaks(module, result.renames, diagnostics);
+  internal::WarnOfLeaks(module, result.renames,
+                        options_.max_diagnostics_per_code, diagnostics);
   result.changed = module.revision() != revision;
   result.diagnostics = std::move(diagnostics).Finish();
   return result;

@@ -265,8 +265,15 @@ absl::Status ExactRules::AddMap(DiagnosticList& diagnostics) {
   } else {
     one_way = NamesThatWentOneWay();
   }
-  const bool undoes =
-      may_undo && names_digest.get() == map.origin->new_names && fits;
+  // Up to release 0.2.0, the digest counted these as names.
+  const auto qualified = module_.source() != nullptr
+                             ? module_.source()->qualified_names()
+                             : absl::Span<const std::string_view>();
+  const bool undoes = may_undo &&
+                      (names_digest.get() == map.origin->new_names ||
+                       (!qualified.empty() && NamesDigest(module_, qualified) ==
+                                                  map.origin->new_names)) &&
+                      fits;
 
   rules_.reserve(rules_.size() + entries_->entries.size());
   absl::Status status;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/ir/report/remarks.h"
 #include "namekeep/support/text/plural.h"
@@ -33,6 +34,17 @@ void AddLiterals(const Module& module, ExactRules& rules,
   }
 }
 
+// Up to release 0.2.0, maps renamed these by themselves. Now they follow their
+// values.
+void PassOverQualifiedNames(ExactRules& rules) {
+  for (ExactRule& rule : rules.all()) {
+    rule.was_applied |= rule.origin == ExactRule::kRecordedMap &&
+                        rule.kind == HolderKind::kValue &&
+                        (absl::StrContains(rules.text(rule.old_name), "::") ||
+                         absl::StrContains(rules.text(rule.new_name), "::"));
+  }
+}
+
 }  // namespace
 
 std::vector<StoredText> TextsToReplay(const Module& module,
@@ -43,6 +55,10 @@ std::vector<StoredText> TextsToReplay(const Module& module,
   if (!options.map.has_value() || !options.kinds.empty() ||
       !options.scopes.empty()) {
     return texts;
+  }
+  if (module.source() != nullptr &&
+      !module.source()->qualified_names().empty()) {
+    PassOverQualifiedNames(rules);
   }
   size_t skipped = 0;
   for (StoredText text : options.map->texts) {

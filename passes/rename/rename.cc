@@ -492,6 +492,11 @@ const StoredMap* MemberFor(const Module& module, const StoredMap& map,
                               }
                             });
   }
+  if (const Source* source = module.source()) {
+    for (const std::string_view name : source->qualified_names()) {
+      is_held[module.names().Find(name)] = true;
+    }
+  }
   const auto is_here = [&](const StoredRename& entry) {
     const std::string& name = reverse ? entry.new_name : entry.old_name;
     return name.empty() || is_held.GetOrDefault(module.names().Find(name));

@@ -177,6 +177,23 @@ Respelling OpaqueSymbols(const Module& module) {
   return SymbolNumberer(module).Run();
 }
 
+std::set<std::string_view> IdleDialects(const Module& module) {
+  std::set<std::string_view> idle;
+  for (const GraphId root : module.root_graphs()) {
+    for (const DialectVersion& each : module.dialects(root)) {
+      if (!dialects::IsVendorsDialect(each.dialect)) idle.insert(each.dialect);
+    }
+  }
+  for (const GraphId function : FunctionsOf(module)) {
+    idle.erase(DialectIn(module.function_label(function).first));
+  }
+  for (const NodeId node : module.node_ids()) {
+    if (idle.empty()) break;
+    if (!module.is_erased(node)) idle.erase(module.dialect(node));
+  }
+  return idle;
+}
+
 std::string RespelledKind(const Respelling& respelling, std::string_view kind) {
   const std::string_view function = FunctionIn(kind);
   return absl::StrCat(respelling.Of(Symbol::kFunction, function),

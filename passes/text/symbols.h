@@ -4,6 +4,7 @@
 #define NAMEKEEP_PASSES_TEXT_SYMBOLS_H_
 
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -16,6 +17,9 @@ namespace namekeep::internal {
 // that the model itself defines, numbered in order. So two modules that differ
 // only in these become alike.
 Respelling OpaqueSymbols(const Module& module);
+
+// The imported dialects, other than vendors', that no node or function has.
+std::set<std::string_view> IdleDialects(const Module& module);
 
 // Each gives the text as Respell would leave it.
 std::string RespelledKind(const Respelling& respelling, std::string_view kind);

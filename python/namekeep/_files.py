@@ -77,6 +77,8 @@ def remap(
     kind: Literal["value", "node"] | None = None,
     format: str | None = None,
     key: str | Iterable[str] | None = None,
+    carry: str | Iterable[str] | None = None,
+    leave: str | Iterable[str] | None = None,
     strict: bool = False,
     only_if_changed: bool = False,
 ) -> RemapReport:
@@ -91,12 +93,22 @@ def remap(
             By default the content decides.
         key: Where the names stand in a JSON or YAML configuration, such as "quantize.exclude"; or
             which model of Triton's or GenAI's is meant.
+        carry: Places in a configuration at which a renamed name follows the map too: a path with
+            dots, any keys in it, or "*". A renamed name at any other place raises `Error`.
+        leave: Places at which it stays as it is.
         strict: Refuse if an entry cannot be placed.
         only_if_changed: Write nothing unless a name changes.
     """
     map_path, stored = split_map(map)
     options = settings(
-        map=map_path, reverse=reverse, kind=kind, format=format, key=key, strict=strict
+        map=map_path,
+        reverse=reverse,
+        kind=kind,
+        format=format,
+        key=key,
+        carry=carry,
+        leave=leave,
+        strict=strict,
     )
     target = b"" if output is None else path_bytes(output)
     report = _native.remap(path_bytes(path), target, options, stored, bool(only_if_changed))

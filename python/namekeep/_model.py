@@ -291,6 +291,7 @@ class Model(Passes[Report]):
         *,
         map_out: Path | None = None,
         init_net_out: Path | None = None,
+        trust_metadata: str | Iterable[str] | None = None,
         only_if_changed: bool = False,
         dry_run: bool = False,
     ) -> SaveReport:
@@ -301,10 +302,14 @@ class Model(Passes[Report]):
         Args:
             map_out: Where to save the map of all renames since loading.
             init_net_out: Where the net that was loaded as `init_net` goes.
+            trust_metadata: Keys of TFLite metadata that does not count tensors or operators, and so
+                may stay as it is after `cut` or `interface`.
             only_if_changed: Write no model unless a pass has changed it.
             dry_run: Make every check, and write nothing.
         """
-        options = settings(map_out=map_out, init_net_out=init_net_out)
+        options = settings(
+            map_out=map_out, init_net_out=init_net_out, trust_metadata=trust_metadata
+        )
         with self._handle.using() as model:
             report = model.save(path_bytes(path), options, bool(dry_run), bool(only_if_changed))
         warn_of(report.diagnostics)

@@ -143,7 +143,10 @@ class NameRequest:
 
 @dataclass(frozen=True)
 class Diff:
-    """How two models differ. The verdict is "inconclusive" where data could not be read."""
+    """How two models differ. The verdict is "inconclusive" where data could not be read.
+
+    It is true only if they are identical, as the command then exits with 0.
+    """
 
     verdict: Literal["identical", "names-only", "different", "inconclusive"]
     renames: list[Change]
@@ -152,6 +155,9 @@ class Diff:
     added: list[Change]
     diagnostics: list[Diagnostic]
     map_saved: bool
+
+    def __bool__(self) -> bool:
+        return self.verdict == "identical"
 
 
 @dataclass(frozen=True)
@@ -179,7 +185,7 @@ class ComparedTensor:
 
 @dataclass(frozen=True)
 class Comparison:
-    """What `compare` found. `tensors` are in the first model's order of execution."""
+    """What `compare` found; true if it `agrees`. `tensors` are in the first model's order."""
 
     first_divergence: str | None
     tensors: list[ComparedTensor]
@@ -190,6 +196,9 @@ class Comparison:
     def agrees(self) -> bool:
         """Whether every pair of tensors is within its tolerance."""
         return self.first_divergence is None
+
+    def __bool__(self) -> bool:
+        return self.agrees
 
 
 @dataclass(frozen=True)
@@ -217,7 +226,10 @@ class CheckedFile:
 
 @dataclass(frozen=True)
 class CheckSummary:
-    """The result of `check_files`. `skipped` are other programs' files with a model's extension."""
+    """The result of `check_files`, which is true if it is `ok`.
+
+    `skipped` are other programs' files with a model's extension.
+    """
 
     models: list[CheckedFile]
     skipped: list[str]
@@ -226,6 +238,9 @@ class CheckSummary:
     def ok(self) -> bool:
         """Whether every model was read, and none has an error."""
         return all(model.error is None and not model.errors for model in self.models)
+
+    def __bool__(self) -> bool:
+        return self.ok
 
 
 @dataclass(frozen=True)

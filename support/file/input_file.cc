@@ -14,6 +14,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/support/file/path_error.h"
+#include "namekeep/support/file/paths.h"
 #include "namekeep/support/status_macros.h"
 
 namespace namekeep::file {
@@ -47,6 +48,8 @@ absl::StatusOr<std::unique_ptr<InputFile>> InputFile::Open(
                             "this is a folder (directory), not a file"));
   }
 
+  file->path_ = FixedPath(path);
+  file->access_ = Access::Of(status);
   const size_t size = S_ISREG(status.st_mode) ? status.st_size : 0;
   if (size > limits.bytes) return TooLarge(path, limits.bytes);
   if (size > 0 && limits.may_map) {

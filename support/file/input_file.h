@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "namekeep/support/file/access.h"
 #include "namekeep/support/file/descriptor.h"
 
 namespace namekeep::file {
@@ -40,6 +41,9 @@ class InputFile {
   ~InputFile();
 
   std::string_view bytes() const { return bytes_; }
+  // As FixedPath gave it when the file was opened. Empty for bytes in memory.
+  const std::string& path() const { return path_; }
+  const Access& access() const { return access_; }
 
   // A hint that `part` of bytes() is bulk data, which nobody may ever read. The
   // kernel maps up to 2 MiB around each byte that is read, so the names between
@@ -68,6 +72,8 @@ class InputFile {
   absl::Status Read(const std::string& path, const Limits& limits,
                     size_t known_size);
 
+  std::string path_;
+  Access access_;
   Descriptor descriptor_;
   void* mapping_ = nullptr;
   mutable std::atomic<int> parts_aside_ = 0;

@@ -4,14 +4,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstddef>
 #include <cstdio>
 #include <functional>
+#include <map>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "namekeep/support/arrays/background.h"
+#include "namekeep/support/file/interrupts.h"
+#include "namekeep/support/file/journal.h"
 #include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
 
@@ -21,7 +25,6 @@ namespace {
 constexpr size_t kBufferBytes = size_t{1} << 20;
 constexpr size_t kMinKernelCopyBytes = size_t{1} << 16;
 constexpr int kMaxNameAttempts = 1000;
-constexpr mode_t kNewFileMode = 0666;
 
 bool IsMappedFrom(std::string_view bytes, const InputFile& origin) {
   const std::string_view whole = origin.bytes();
@@ -52,7 +55,8 @@ size_t CopyInKernel([[maybe_unused]] std::string_view bytes,
 
 // A file that replaces another is private until it has that one's permissions.
 mode_t CreationMode(const OutputTarget& target) {
-  return target.existing.has_value() ? S_IRUSR | S_IWUSR : kNewFileMode;
+  return target.existing.has_value() ? S_IRUSR | S_IWUSR
+                                     : DEFFILEMODE & target.access.mode;
 }
 
 }  // namespace
@@ -71,7 +75,7 @@ absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Create(
     file->descriptor_ =
         Descriptor(open(where.path.c_str(), O_WRONLY | O_CLOEXEC));
   } else if (!file->OpenNameless()) {
-    file->TakeTemporaryName(/*link_nameless=*/false);
+    file->OpenTemporary();
   }
   if (!file->descriptor_.is_open()) {
     return SystemError(where.shown_path, "cannot write", errno);
@@ -81,13 +85,6 @@ absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Create(
 
 OutputFile::~OutputFile() {
   if (!temporary_.empty()) unlink(temporary_.c_str());
-  if (takes_back_ && !former_.empty()) {
-    std::rename(former_.c_str(), target_.path.c_str());
-  } else if (takes_back_ && !target_.existing.has_value()) {
-    unlink(target_.path.c_str());
-  } else if (!former_.empty()) {
-    unlink(former_.c_str());
-  }
 }
 
 // A file with no name leaves no litter even if the process is killed.
@@ -108,23 +105,17 @@ bool OutputFile::LinkNameless(const std::filesystem::path& path) const {
                 AT_SYMLINK_FOLLOW) == 0;
 }
 
-bool OutputFile::TakeTemporaryName(bool link_nameless) {
+void OutputFile::OpenTemporary() {
   for (int attempt = 0; attempt < kMaxNameAttempts; ++attempt) {
     std::filesystem::path path =
         FolderOf(target_.path) /
         absl::StrCat(".namekeep-", getpid(), "-", attempt);
-    if (!link_nameless) {
-      descriptor_ =
-          Descriptor(open(path.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC,
-                          CreationMode(target_)));
-    }
-    if (link_nameless ? LinkNameless(path) : descriptor_.is_open()) {
-      temporary_ = std::move(path);
-      return true;
-    }
-    if (errno != EEXIST) break;
+    descriptor_ =
+        Descriptor(open(path.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC,
+                        CreationMode(target_)));
+    if (descriptor_.is_open()) temporary_ = std::move(path);
+    if (descriptor_.is_open() || errno != EEXIST) return;
   }
-  return false;
 }
 
 void OutputFile::Append(std::string_view bytes, const InputFile* origin) {
@@ -170,17 +161,29 @@ void OutputFile::FlushBuffer() {
   buffer_.clear();
 }
 
+// Only root may give a file away, and some file systems have no modes.
+void OutputFile::SetPermissions() {
+  const int fd = descriptor_.get();
+  const auto set_group = [fd](gid_t group) {
+    return fchown(fd, static_cast<uid_t>(-1), group) == 0;
+  };
+  if (const std::optional<struct stat>& old = target_.existing) {
+    if (fchown(fd, old->st_uid, old->st_gid) != 0) set_group(old->st_gid);
+    fchmod(fd, old->st_mode & ACCESSPERMS);
+  } else if (target_.access.group.has_value() &&
+             !set_group(*target_.access.group)) {
+    fchmod(fd, S_IRUSR | S_IWUSR);
+  }
+}
+
 absl::Status OutputFile::Finish() {
   FlushBuffer();
   const int fd = descriptor_.get();
-  if (error_ == 0 && target_.existing.has_value() && !target_.is_stream) {
-    const struct stat& old = *target_.existing;
-    // Only root may give a file away, and some file systems have no modes.
-    [[maybe_unused]] const bool owned =
-        fchown(fd, old.st_uid, old.st_gid) == 0 ||
-        fchown(fd, static_cast<uid_t>(-1), old.st_gid) == 0;
-    fchmod(fd, old.st_mode & ACCESSPERMS);
-    if (fsync(fd) != 0 && errno != EINVAL) error_ = errno;
+  if (error_ == 0 && !target_.is_stream) {
+    SetPermissions();
+    if (target_.existing.has_value() && fsync(fd) != 0 && errno != EINVAL) {
+      error_ = errno;
+    }
   }
   // A network file system may report a full disk only on closing.
   if (error_ == 0) {
@@ -191,37 +194,74 @@ absl::Status OutputFile::Finish() {
                      : SystemError(target_.shown_path, "cannot write", error_);
 }
 
-absl::Status OutputFile::Commit() {
-  if (target_.is_stream) return absl::OkStatus();
-  if (temporary_.empty() && !target_.existing.has_value() &&
-      LinkNameless(target_.path)) {
-    return absl::OkStatus();
+absl::Status OutputFile::Move() {
+  if (temporary_.empty()) {
+    if (LinkNameless(target_.path)) return absl::OkStatus();
+    std::filesystem::path spare = FolderOf(target_.path) / Journal::kSpareName;
+    unlink(spare.c_str());
+    if (LinkNameless(spare)) temporary_ = std::move(spare);
   }
-  if ((temporary_.empty() && !TakeTemporaryName(/*link_nameless=*/true)) ||
+  int error = temporary_.empty() ? errno : 0;
+  if (error == 0 &&
       std::rename(temporary_.c_str(), target_.path.c_str()) != 0) {
-    return SystemError(target_.shown_path,
-                       "cannot move the new file into place", errno);
+    error = errno;
+    unlink(temporary_.c_str());
   }
   temporary_.clear();
-  return absl::OkStatus();
+  return error == 0 ? absl::OkStatus()
+                    : SystemError(target_.shown_path,
+                                  "cannot move the new file into place", error);
 }
 
-absl::Status OutputFile::CommitForNow() {
-  if (target_.is_stream) return absl::OkStatus();
-  if (fsync(descriptor_.get()) != 0 && errno != EINVAL) {
-    return SystemError(target_.shown_path, "cannot write", errno);
+absl::Status OutputFile::MoveIntoPlace(
+    std::vector<OutputFile*> files, absl::FunctionRef<absl::Status()> check) {
+  const auto is_stream = [](OutputFile* file) {
+    return file->target_.is_stream;
+  };
+  files.erase(std::remove_if(files.begin(), files.end(), is_stream),
+              files.end());
+  const bool is_group = files.size() > 1;
+  // Sorted, so that two runs never wait for each other.
+  std::map<std::filesystem::path, std::vector<Journal::Move>> moves;
+  std::vector<std::filesystem::path> folders;  // Of each file.
+  for (const OutputFile* file : files) {
+    const int fd = file->descriptor_.get();
+    struct stat written = {};
+    if ((file != files.back() && fsync(fd) != 0 && errno != EINVAL) ||
+        fstat(fd, &written) != 0) {
+      return SystemError(file->target_.shown_path, "cannot write", errno);
+    }
+    moves[folders.emplace_back(RealPath(FolderOf(file->target_.path)))]
+        .push_back({file->target_.path.filename(),
+                    StampOf(file->target_.existing), StampOf(written)});
   }
-  const std::filesystem::path folder = FolderOf(target_.path);
-  // Where a file system has no links, there is no way back.
-  std::filesystem::path former =
-      folder / absl::StrCat(".namekeep-", getpid(), "-old-", descriptor_.get());
-  if (target_.existing.has_value() &&
-      link(target_.path.c_str(), former.c_str()) == 0) {
-    former_ = std::move(former);
+  const HeldInterrupts interrupts;
+  std::map<std::filesystem::path, Journal> journals;
+  for (const auto& each : moves) {
+    NK_ASSIGN_OR_RETURN(Journal journal, Journal::Begin(each.first));
+    journals.emplace(each.first, std::move(journal));
   }
-  NK_RETURN_IF_ERROR(Commit());
-  takes_back_ = true;
-  fsync(Descriptor(open(folder.c_str(), O_RDONLY | O_CLOEXEC)).get());
+  NK_RETURN_IF_ERROR(check());
+  if (!is_group)
+    return files.empty() ? absl::OkStatus() : files.front()->Move();
+
+  for (const OutputFile* file : files) {
+    if (StampAt(file->target_.path) == StampOf(file->target_.existing))
+      continue;
+    return AtPath(
+        file->target_.shown_path,
+        absl::AbortedError(
+            "another program has written this file meanwhile; start again"));
+  }
+  for (auto& [folder, journal] : journals) {
+    NK_RETURN_IF_ERROR(journal.Announce(std::move(moves[folder])));
+  }
+  for (OutputFile* file : files) NK_RETURN_IF_ERROR(file->Move());
+  for (const auto& [folder, journal] : journals) journal.Sync();
+  // In the order of the files, so that no model is kept without its map.
+  for (const std::filesystem::path& folder : folders) {
+    NK_RETURN_IF_ERROR(journals.at(folder).Keep());
+  }
   return absl::OkStatus();
 }
 

@@ -6,7 +6,9 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "namekeep/support/file/descriptor.h"
@@ -16,8 +18,8 @@
 namespace namekeep::file {
 
 // A file that appears whole or not at all. It is written beside its target and
-// moved into place by Commit; without that it leaves nothing behind. A file
-// that it replaces hands on its permissions. Errors name the path.
+// moved into place by MoveIntoPlace; without that it leaves nothing behind. A
+// file that it replaces hands on its permissions. Errors name the path.
 class OutputFile {
  public:
   static absl::StatusOr<std::unique_ptr<OutputFile>> Create(
@@ -34,19 +36,18 @@ class OutputFile {
   // Writes out the rest, to the disk itself if a file is to be replaced.
   absl::Status Finish();
 
-  // Requires that Finish succeeded.
-  absl::Status Commit();
-
-  // For a file that the next one needs. As Commit, and on to the disk itself;
-  // but unless Keep follows, the destructor brings back what was there.
-  absl::Status CommitForNow();
-  void Keep() { takes_back_ = false; }
+  // Moves finished files into place, in order: all of them or none, and in turn
+  // with other runs. `check` is called once none of those can interfere.
+  static absl::Status MoveIntoPlace(std::vector<OutputFile*> files,
+                                    absl::FunctionRef<absl::Status()> check);
 
  private:
   explicit OutputFile(OutputTarget target);
 
   bool OpenNameless();
-  bool TakeTemporaryName(bool link_nameless);
+  void OpenTemporary();
+  void SetPermissions();
+  absl::Status Move();
   bool LinkNameless(const std::filesystem::path& path) const;
   void Write(std::string_view bytes);
   void StartFlush();
@@ -57,8 +58,6 @@ class OutputFile {
   std::filesystem::path temporary_;  // Empty while the file has no name.
   std::string buffer_;
   int error_ = 0;
-  bool takes_back_ = false;
-  std::filesystem::path former_;  // A second name of the replaced file.
   // The last full buffer is written while the next fills. Until that has ended,
   // these and `error_` are the other thread's.
   std::string flushed_;

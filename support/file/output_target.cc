@@ -6,7 +6,11 @@
 #include <system_error>
 
 #include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "namekeep/ir/escape.h"
+#include "namekeep/support/file/journal.h"
 #include "namekeep/support/file/path_error.h"
+#include "namekeep/support/status_macros.h"
 
 namespace namekeep::file {
 namespace {
@@ -34,10 +38,6 @@ bool IsStandardOutput(const struct stat& file) {
 
 }  // namespace
 
-fs::path FolderOf(const fs::path& path) {
-  return path.has_parent_path() ? path.parent_path() : ".";
-}
-
 absl::StatusOr<OutputTarget> FindOutputTarget(const std::string& path) {
   if (path.empty()) {
     return absl::InvalidArgumentError("the output path is empty");
@@ -45,6 +45,7 @@ absl::StatusOr<OutputTarget> FindOutputTarget(const std::string& path) {
   OutputTarget target;
   target.shown_path = path;
   target.path = path;
+  NK_RETURN_IF_ERROR(Settle(FolderOf(path)));
   struct stat status = {};
   if (stat(path.c_str(), &status) == 0) {
     if (S_ISDIR(status.st_mode)) {
@@ -64,6 +65,16 @@ absl::StatusOr<OutputTarget> FindOutputTarget(const std::string& path) {
     return SystemError(path, "cannot write", errno);
   }
   target.path = FollowLinks(path);
+  if (const fs::path folder = RealPath(FolderOf(path));
+      folder != RealPath(FolderOf(target.path)) && !HoldsDescriptors(folder)) {
+    return AtPath(
+        path,
+        absl::FailedPreconditionError(absl::StrCat(
+            "this is a link into another folder, as in a cache, and others may "
+            "share ",
+            Escape(target.path.lexically_normal().string()),
+            "; write somewhere else, or give that path if it is yours alone")));
+  }
   if (access(FolderOf(target.path).c_str(), W_OK | X_OK) != 0) {
     return SystemError(path, "cannot write in its folder", errno);
   }

@@ -8,6 +8,8 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "namekeep/support/file/access.h"
+#include "namekeep/support/file/paths.h"
 
 namespace namekeep::file {
 
@@ -16,16 +18,15 @@ struct OutputTarget {
   std::string shown_path;      // As the user gave it.
   std::filesystem::path path;  // With symbolic links followed.
   std::optional<struct stat> existing;
+  Access access;  // For a file that replaces none.
   // A device, a pipe or the standard output: written directly, never replaced.
   bool is_stream = false;
   bool is_standard_output = false;
 };
 
-// Fails, naming the path and touching nothing, if it cannot be written.
+// Fails, naming the path, if it cannot be written, or is a link into another
+// folder. It settles the folder, and touches nothing else.
 absl::StatusOr<OutputTarget> FindOutputTarget(const std::string& path);
-
-// The folder that holds `path`; "." for a bare file name.
-std::filesystem::path FolderOf(const std::filesystem::path& path);
 
 }  // namespace namekeep::file
 

@@ -95,6 +95,18 @@ std::string WithMetadata() {
                                 b.Metadata("min_runtime_version", "1.5.0")})}});
 }
 
+std::string LanguageModel() {
+  Builder b;
+  const Ref weight =
+      b.Tensor("params.lm.w", {{kTensorBuffer, b.Buffer("12345678")}});
+  return b.Model(
+      {b.Subgraph("main", {b.Tensor("x"), weight, b.Tensor("y")}, {0}, {2},
+                  {b.Operator(kAdd, {0, 1}, {2})})},
+      {{kModelMetadata,
+        b.List({b.Metadata("odml.infra.proto.LlmParameters", "\x08\x01"),
+                b.Metadata("spm_vocab_model", "the tokenizer")})}});
+}
+
 std::string WithoutOutputs() {
   Builder b;
   return b.Model({b.Subgraph("main", {}, {}, {})});
@@ -134,6 +146,8 @@ std::string TfliteCalled(const std::string& title) {
       {"validation", WithValidation()},
       {"flex_call", WithFlexCall()},
       {"metadata", WithMetadata()},
+      {"language_model", LanguageModel()},
+      {"foreign_table", DoublingsWith({{"my_table", "\3\1\4"}})},
       {"no_outputs", WithoutOutputs()},
       {"numbered_convolution", NumberedConvolution()},
       {"long_name_with_many_uses", LongNameWithManyUses()},

@@ -32,6 +32,9 @@ found() {
   for text in "${@:2}"; do if grep -qaF -- "$text" "$1"; then echo "$text"; fi; done
 }
 
+# stamp FILE: its size and time, as a journal of moves has them.
+stamp() { stat -c '%s %.9Y' "$1" | sed -E 's/\.0*([0-9])/.\1/'; }
+
 # Root must first give up its right to write anywhere.
 namekeep_as_user() {
   if ((EUID == 0)); then

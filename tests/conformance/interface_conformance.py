@@ -17,6 +17,7 @@ import onnx.parser
 import onnxruntime
 import onnxruntime_genai
 import tflite_models
+import yaml
 from ai_edge_litert.interpreter import Interpreter
 from google.protobuf import text_format
 from numpy.testing import assert_array_equal, assert_equal, assert_raises
@@ -208,6 +209,40 @@ def check_a_remapped_configuration_in_genai():
     assert_equal(generated(), [1, 2, 3, 6, 12])
 
 
+def check_a_configuration_that_relies_on_defaults_in_genai():
+    save_counting_decoder()
+    path = pathlib.Path("genai_config.json")
+    config = json.loads(path.read_text())
+    del config["model"]["decoder"]["inputs"], config["model"]["decoder"]["outputs"]
+    path.write_text(json.dumps(config))
+    assert_equal(generated(), [1, 2, 3, 6, 12])
+    check = "check model.onnx --side-file genai_config.json"
+    namekeep(check)
+    namekeep("rename model.onnx --prefix p. --in-place --map-out map.json")
+    remap = "remap genai_config.json --map map.json --in-place"
+    assert_raises(RuntimeError, generated)
+    assert_raises(subprocess.CalledProcessError, namekeep, check)
+    assert_raises(subprocess.CalledProcessError, namekeep, remap)
+    namekeep(f"{remap} --carry decoder")
+    namekeep(check)
+    assert_equal(generated(), [1, 2, 3, 6, 12])
+
+
+def check_any_new_name_in_yaml():
+    marks = [*map(chr, range(1, 0xA1)), *"\u2028\u2029\ufeff\ufffe\uffff\U0001f600"]
+    names = [form.format(mark) for mark in marks for form in ("{}", "a{}b", "a {}", "{} b")]
+    names += ["null", "No", "1_000", "0o7", "1:30", "2001-01-01", ".inf", "<<"]
+    names = list(dict.fromkeys(names))
+    old = [f"old{i}" for i in range(len(names))]
+    pathlib.Path("map.json").write_text(json.dumps(dict(zip(old, names, strict=True))))
+    for quote in "", "'", '"':
+        spelled = [quote + name + quote for name in old]
+        for text in f"skip: [{', '.join(spelled)}]", "\n- ".join(["skip:", *spelled]):
+            pathlib.Path("recipe.yaml").write_text(text)
+            namekeep("remap recipe.yaml --key skip --map map.json --in-place")
+            assert_equal(yaml.safe_load(pathlib.Path("recipe.yaml").read_bytes())["skip"], names)
+
+
 def check_a_remapped_configuration_under_the_schema_of_triton():
     text = """name: "a" platform: "onnxruntime_onnx" version_policy { all {} }
     input [{ name: "%(a)s" data_type: TYPE_FP32 dims: [ -1, 2 ] }]  # name: "a"
@@ -222,7 +257,7 @@ def check_a_remapped_configuration_under_the_schema_of_triton():
     names = {"a": 'say "a"', "b": "größe", "sum": "it's\\"}
     pathlib.Path("map.json").write_text(json.dumps(names))
     pathlib.Path("config.pbtxt").write_text(text % {name: name for name in names})
-    namekeep("remap config.pbtxt --map map.json --strict -o new.pbtxt")
+    namekeep("remap config.pbtxt --map map.json --strict --leave * -o new.pbtxt")
     spelled = {"a": r"say \"a\"", "b": "größe", "sum": r"it\'s\\"}
     remapped, expected = (
         text_format.Parse(each, model_config_pb2.ModelConfig())

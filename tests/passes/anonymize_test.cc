@@ -130,8 +130,8 @@ TEST(Anonymize, WarnsOfEachSortOfTextThatMayLeak) {
                              Attribute("origin", 3, Bytes(4, "layer1"))) +
                         Bytes(5, ExternalTensor("w", "w.bin")) +
                         Bytes(5, ExternalTensor("b", "w.bin"))))),
-              ElementsAre(HasSubstr("1 external file name, such as \"w.bin\""),
-                          HasSubstr("1 string attribute, such as \"layer1\"")));
+              ElementsAre(HasSubstr("1 external file name: \"w.bin\""),
+                          HasSubstr("1 string attribute: \"layer1\"")));
   EXPECT_THAT(Messages(Anonymized(Model(Node("Neg", "in", "out", "n")))),
               IsEmpty());
 }

@@ -48,6 +48,22 @@ TEST(Autoname, NamesAWeightForTheBiasThatIsAddedAfterIt) {
             model("enc.fc.weight", "enc.fc/MatMul_output_0", "enc.fc/MatMul"));
 }
 
+TEST(Autoname, AFusedNormLendsAWeightOnlyTheNameOfTheBiasThatItAdds) {
+  const auto model = [](Text weight, Text bias) {
+    return OnnxFrom(absl::StrReplaceAll(
+        R"((x) => (y) {
+          init "WEIGHT" = {1, 2}       init "fc.bias" = {3, 4}
+          init "norm.weight" = {5, 6}  init "norm.bias" = {7, 8}
+          ["/layer/dense/MatMul"] product = MatMul(x, "WEIGHT")
+          [norm] y = com.microsoft::SkipLayerNormalization(
+              product, x, "norm.weight", "norm.bias", "BIAS")
+        })",
+        {{"WEIGHT", weight}, {"BIAS", bias}}));
+  };
+  EXPECT_EQ(Autonamed(model("17", "")), model("layer.dense.weight", ""));
+  EXPECT_EQ(Autonamed(model("17", "fc.bias")), model("fc.weight", "fc.bias"));
+}
+
 TEST(Autoname, NamesAParameterForItsSiblingOrItsReadersPath) {
   const auto conv = [](const std::string& w, const std::string& b) {
     return Model(Node("Conv", "in " + w + " " + b, "out",

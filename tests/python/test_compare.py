@@ -36,10 +36,20 @@ def test_the_tolerance_is_a_share_of_the_largest_value():
         assert result.agrees == agrees
 
 
-def command(second, *options):
+def test_an_assert_on_a_result_fails_if_the_models_differ():
+    assert namekeep.compare(sound(), sound())
+    assert not namekeep.compare(sound(), sound((3, 5)))
+    assert namekeep.diff(sound(), sound())
+    assert not namekeep.diff(sound(), sound((3, 5)))
+    renamed = namekeep.load(sound())
+    renamed.rename(prefix="p")
+    assert not renamed.diff(sound())
+
+
+def command(second, *options, stdout=subprocess.PIPE):
     """In this Python, which has the runtimes. The installed program's has only the wheel."""
     words = [sys.executable, "-m", "namekeep", "compare", "model.onnx", second, *options]
-    return subprocess.run(words, capture_output=True, check=False)
+    return subprocess.run(words, stdout=stdout, stderr=subprocess.PIPE, check=False)
 
 
 def test_the_command_says_how_to_get_the_runtimes():
@@ -57,6 +67,19 @@ def test_the_command_has_three_statuses():
     assert [each["name"] for each in report["tensors"]] == ["/fc/out", "y"]
     refused = command("other.onnx", "--inputs", "model.onnx", "--json")
     assert (refused.returncode, "no .npz file" in json.loads(refused.stdout)["error"]) == (2, True)
+
+
+@pytest.mark.parametrize("options", [[], ["--json"]])
+def test_a_full_standard_output_is_no_verdict(options):
+    with Path("/dev/full").open("wb") as full:
+        done = command("model.onnx", *options, stdout=full)
+    assert (done.returncode, b"cannot write to standard output" in done.stderr) == (2, True)
+
+
+def test_a_page_replaces_no_model():
+    onnx.save(sound(), "other.onnx")
+    assert command("model.onnx", "--html", "other.onnx").returncode == 2
+    assert onnx.load("other.onnx") == sound()
 
 
 def test_sets_dynamic_sizes():

@@ -57,6 +57,15 @@ def test_renames_several_models_or_none():
     assert onnx.load("model.onnx") == sound()
 
 
+def test_a_name_at_an_unknown_place_is_carried_or_left():
+    Path("c.yaml").write_text("skip: [a]\nshapes: a:2\ntitle: a\n")
+    Path("map.csv").write_text("a,b\n")
+    with pytest.raises(namekeep.Error, match="line 2, at shapes"):
+        namekeep.remap("c.yaml", map="map.csv", key="skip")
+    report = namekeep.remap("c.yaml", map="map.csv", key="skip", carry="shapes", leave=["title"])
+    assert report.data == b"skip: [b]\nshapes: b:2\ntitle: a\n"
+
+
 def test_checks_and_remaps_a_configuration():
     Path("c.yaml").write_text("skip: [neg, /fc/Mull]\n")
     model = namekeep.load("model.onnx")

@@ -43,6 +43,25 @@ def test_saving_leaves_the_signals_as_they_were():
     assert signal.pthread_sigmask(signal.SIG_BLOCK, []) == set()
 
 
+def test_the_working_folder_may_change_after_loading(folder):
+    Path("other").mkdir()
+    onnx.save(chain(3), "other/model.onnx")
+    models = namekeep.load_all(["model.onnx"])
+    models.rename(prefix="p")
+    os.chdir("other")
+    models.save(in_place=True)
+    assert onnx.load("model.onnx") == chain(3)
+    assert onnx.load(folder / "model.onnx").graph.output[0].name == "py"
+
+
+def test_external_data_is_found_where_it_was_at_loading():
+    model = namekeep.load(with_external_data("big.onnx"))
+    Path("other").mkdir()
+    os.chdir("other")
+    model.save("big.onnx")
+    assert namekeep.diff("big.onnx", sound()).verdict == "identical"
+
+
 def test_the_source_buffer_may_change():
     data = bytearray(sound().SerializeToString())
     model = namekeep.load(data)

@@ -1,3 +1,4 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//bazel:library.bzl", "namekeep_library")
 
 package(
@@ -105,4 +106,16 @@ namekeep_library(
         "@googletest//:gtest",
         "@protobuf",
     ],
+)
+
+# --config=prebuilt-abseil links it into every program.
+cc_library(
+    name = "moving_tables",
+    testonly = False,
+    srcs = ["moving_tables.cc"],
+    linkstatic = True,
+    tags = ["manual"],
+    visibility = ["//:__subpackages__"],
+    deps = ["@abseil-cpp//absl/container:raw_hash_set"],
+    alwayslink = True,
 )

@@ -134,6 +134,25 @@ std::string OutsideDataModel(const char* first_name) {
   return model;
 }
 
+std::string DoublingsWith(const std::map<std::string, std::string>& metadata) {
+  Builder b;
+  std::vector<Ref> entries;
+  entries.reserve(metadata.size());
+  for (const auto& [key, data] : metadata) {
+    entries.push_back(b.Metadata(key, data));
+  }
+  return b.Model({b.Chain({b.Tensor("t0"), b.Tensor("t1"), b.Tensor("t2"),
+                           b.Tensor("t3"), b.Tensor("t4")})},
+                 {{kModelMetadata, b.List(entries)}});
+}
+
+std::string MemoryPlan(const std::vector<int32_t>& offsets) {
+  std::vector<int32_t> words = {1, 0, static_cast<int32_t>(offsets.size())};
+  words.insert(words.end(), offsets.begin(), offsets.end());
+  return {reinterpret_cast<const char*>(words.data()),
+          words.size() * sizeof(int32_t)};
+}
+
 std::map<std::string, std::string> TfliteCases() {
   ZipStyle zip64;
   zip64.zip64 = true;
@@ -143,6 +162,10 @@ std::map<std::string, std::string> TfliteCases() {
       {"shared_subgraph", SharedSubgraphModel()},
       {"no_name_field", NoNameFieldModel(7)},
       {"outside_data", OutsideDataModel()},
+      {"planned",
+       DoublingsWith(
+           {{"OfflineMemoryAllocation", MemoryPlan({0, 16, 0, 16, 0})},
+            {"model_control_dependencies", "\1\1\1\4\6"}})},
       {"sparse", SparseModel()},
       {"stateful", StatefulModel()},
       {"unknown_fields", UnknownFieldsModel()},

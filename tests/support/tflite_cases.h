@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace namekeep {
 
@@ -24,6 +25,12 @@ std::string NoNameFieldModel(std::optional<int32_t> unknown = std::nullopt);
 // Weights, large options and a DISPATCH_OP's code lie outside the FlatBuffer,
 // from byte 1024 on, 64 bytes apart.
 std::string OutsideDataModel(const char* first_name = "input");
+
+// A chain from "t0" to "t4", with that metadata.
+std::string DoublingsWith(const std::map<std::string, std::string>& metadata);
+
+// The data of OfflineMemoryAllocation, for one offset per tensor.
+std::string MemoryPlan(const std::vector<int32_t>& offsets);
 
 // Those, and more, by their titles.
 std::map<std::string, std::string> TfliteCases();

@@ -5,12 +5,15 @@
 #include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
+#include "namekeep/converters/names/side_files/genai_defaults.h"
+#include "namekeep/converters/names/side_files/other_strings.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/remedy.h"
 #include "namekeep/support/status_macros.h"
@@ -64,7 +67,6 @@ constexpr ConfigPlace kTritonPlaces[] = {
     {"optimization.cuda.graph_spec.graph_lower_bound.input.key",
      Mention::kInput},
 };
-// The values of these maps, and an ensemble's own inputs, are no model's names.
 constexpr ConfigPlace kStepPlaces[] = {
     {"input_map.key", Mention::kInput, true},
     {"output_map.key", Mention::kOutput, true}};
@@ -72,32 +74,23 @@ constexpr ConfigPlace kGenAiPlaces[] = {{"inputs.*", Mention::kInput},
                                         {"outputs.*", Mention::kOutput}};
 constexpr ConfigPlace kPipelinePlaces[] = {{"inputs", Mention::kInput},
                                            {"outputs", Mention::kOutput}};
-// What a decoder's names are where the file does not give them.
-constexpr std::pair<std::string_view, std::string_view> kDecoderDefaults[] = {
-    {"inputs.input_ids", "input_ids"},
-    {"inputs.inputs_embeds", "inputs_embeds"},
-    {"inputs.attention_mask", "attention_mask"},
-    {"inputs.position_ids", "position_ids"},
-    {"inputs.past_key_names", "past_key_values.%d.key"},
-    {"inputs.past_value_names", "past_key_values.%d.value"},
-    {"outputs.logits", "logits"},
-    {"outputs.present_key_names", "present.%d.key"},
-    {"outputs.present_value_names", "present.%d.value"}};
+constexpr ConfigPlace kWirePlaces[] = {{"input_map.value", Mention::kAny},
+                                       {"output_map.value", Mention::kAny}};
 
 class MentionCollector {
  public:
   MentionCollector(std::string_view format, absl::Span<const std::string> keys)
       : found_{format, {}}, keys_(keys) {}
 
-  // Returns whether the model is wanted. The names that follow are its own.
-  bool BeginModel(std::string key, std::string file) {
-    offered_.push_back(Quote(key));
-    if (!keys_.empty() && std::count(keys_.begin(), keys_.end(), key) == 0) {
-      return false;
-    }
-    found_.models.push_back({std::move(key), std::move(file)});
-    return true;
+  // The names that follow are that model's.
+  void BeginModel(std::string key, std::string file) {
+    if (offered_.empty() || offered_.back() != Quote(key))
+      offered_.push_back(Quote(key));
+    is_wanted_ = IsWanted(key);
+    if (is_wanted_) found_.models.push_back({std::move(key), std::move(file)});
   }
+  // Those that follow are no model's.
+  void EndModel() { is_wanted_ = false; }
 
   void AddAll(const ConfigNode& node, absl::Span<const ConfigPlace> places) {
     for (const ConfigPlace& place : places) {
@@ -109,27 +102,37 @@ class MentionCollector {
   }
 
   void Add(const Mention& name, const ConfigPlace& place) {
-    if (name.name.empty()) return;
-    Mention& added = found_.all.emplace_back(name);
-    added.kind = HolderKind::kValue;
-    added.role = place.role;
-    added.table = place.is_table ? table_ : 0;
-    added.is_pattern =
-        found_.format == kGenAi && absl::StrContains(name.name, "%d");
-    added.model = std::max<size_t>(found_.models.size(), 1) - 1;
+    if (!is_wanted_) of_other_models_.insert(name.source.data());
+    if (is_wanted_ && !name.name.empty()) found_.all.push_back(At(name, place));
   }
 
-  void AddDefaultsOf(const ConfigNode& decoder) {
-    for (const auto& [path, name] : kDecoderDefaults) {
-      if (!StringAt(decoder, path).empty()) continue;
-      Mention mention = {std::string(name), "", Mention::kJson,
-                         decoder.key.line, HolderKind::kValue};
-      mention.is_pattern = absl::StrContains(name, "%d");
-      found_.defaults.push_back({std::move(mention), path});
+  // For the model that was begun last, which stands at `part`.
+  void AddDefaultsOf(const ConfigNode& part) {
+    const absl::Span<const GenAiDefault> rows = GenAiDefaultsOf(part.key.name);
+    bool has_file = part.key.name == "decoder";
+    for (const std::string_view key : {"filename", "pipeline"})
+      ForEachAt(part, key, [&](const ConfigNode&) { has_file = true; });
+    for (const GenAiDefault& row : rows) {
+      if (!(row.group.empty() ? IsWanted("decoder") : is_wanted_ && has_file))
+        continue;
+      const ConfigNode* holder = &part;
+      ForEachAt(part, row.group, [&](const ConfigNode& group) {
+        if (group.kind == ConfigNode::kObject) holder = &group;
+      });
+      const bool has_group = row.group.empty() || holder != &part;
+      if (has_group && !StringAt(*holder, row.key).empty()) continue;
+      const Mention assumed = {std::string(row.name), holder->text.source,
+                               Mention::kVerbatim, holder->key.line,
+                               std::nullopt};
+      found_.defaults.push_back(
+          {At(assumed,
+              {"", row.group == "inputs" ? Mention::kInput : Mention::kOutput}),
+           part.key.name, row.group, row.key, has_group,
+           holder->children.empty(), InputsAt(part, rows, row.asked_with)});
     }
   }
 
-  absl::StatusOr<Mentions> Finish() && {
+  absl::StatusOr<Mentions> Finish(const ConfigNode& root) && {
     for (const std::string& key : keys_) {
       if (std::count(offered_.begin(), offered_.end(), Quote(key)) > 0) {
         continue;
@@ -140,11 +143,46 @@ class MentionCollector {
               ? "it is of one model, and needs no " + CiteOption("key")
               : "it has " + absl::StrJoin(offered_, ", ")));
     }
+    AddOtherStrings(root, std::move(of_other_models_), /*keys_too=*/false,
+                    found_);
     return std::move(found_);
   }
 
  private:
+  bool IsWanted(std::string_view key) const {
+    return keys_.empty() || std::count(keys_.begin(), keys_.end(), key) > 0;
+  }
+
+  Mention At(Mention name, const ConfigPlace& place) const {
+    name.kind = HolderKind::kValue;
+    name.role = place.role;
+    name.table = place.is_table ? table_ : 0;
+    name.is_pattern =
+        found_.format == kGenAi && absl::StrContains(name.name, "%d");
+    name.model = std::max<size_t>(found_.models.size(), 1) - 1;
+    return name;
+  }
+
+  // What the inputs with those keys are called, by the file or by default.
+  std::vector<Mention> InputsAt(const ConfigNode& part,
+                                absl::Span<const GenAiDefault> rows,
+                                absl::Span<const std::string_view> keys) const {
+    std::vector<Mention> inputs;
+    for (const GenAiDefault& row : rows) {
+      if (row.group != "inputs" ||
+          std::count(keys.begin(), keys.end(), row.key) == 0)
+        continue;
+      Mention input;
+      input.name = StringAt(part, absl::StrCat("inputs.", row.key));
+      if (input.name.empty()) input.name = row.name;
+      inputs.push_back(At(input, {"", Mention::kInput}));
+    }
+    return inputs;
+  }
+
   Mentions found_;
+  absl::flat_hash_set<const char*> of_other_models_;
+  bool is_wanted_ = true;
   absl::Span<const std::string> keys_;
   std::vector<std::string> offered_;
   int table_ = 0;
@@ -207,13 +245,18 @@ absl::Status AddNamesIn(const ConfigNode& value, std::string_view key,
   const auto refuse = [&](const ConfigNode& node) {
     return file::ErrorAt(
         node.text.line,
-        node.text.name.empty()
+        node.text.name.empty() || node.kind == ConfigNode::kBlock
             ? absl::StrCat("the key ", Quote(key),
                            " holds something other than names")
             : absl::StrCat("the key ", Quote(key), " holds ", node.text.name,
                            "; give the key of its anchor"));
   };
   if (value.kind == ConfigNode::kString) names.push_back(value.text);
+  if (value.kind == ConfigNode::kBlock) {
+    return file::ErrorAt(value.key.line,
+                         absl::StrCat("the key ", Quote(key),
+                                      " holds a block of text, and no list"));
+  }
   if (value.kind == ConfigNode::kOther && !value.text.name.empty()) {
     return refuse(value);
   }
@@ -233,15 +276,15 @@ absl::Status AddNamesIn(const ConfigNode& value, std::string_view key,
 absl::StatusOr<Mentions> FindTritonMentions(
     const ConfigNode& root, absl::Span<const std::string> keys) {
   MentionCollector collector(kTriton, keys);
-  bool is_ensemble = false;
   ForEachAt(root, "ensemble_scheduling.step", [&](const ConfigNode& step) {
-    is_ensemble = true;
-    if (collector.BeginModel(StringAt(step, "model_name"), "")) {
-      collector.AddAll(step, kStepPlaces);
-    }
+    collector.BeginModel(StringAt(step, "model_name"), "");
+    collector.AddAll(step, kStepPlaces);
+    collector.EndModel();
+    collector.AddAll(step, kWirePlaces);
   });
-  if (!is_ensemble) collector.AddAll(root, kTritonPlaces);
-  return std::move(collector).Finish();
+  // An ensemble's own inputs and outputs are, like its wires, no model's names.
+  collector.AddAll(root, kTritonPlaces);
+  return std::move(collector).Finish(root);
 }
 
 absl::StatusOr<Mentions> FindGenAiMentions(const ConfigNode& root,
@@ -251,11 +294,9 @@ absl::StatusOr<Mentions> FindGenAiMentions(const ConfigNode& root,
   ForEachAt(root, "model.*", [&](const ConfigNode& part) {
     if (part.kind != ConfigNode::kObject) return;
     has_model = true;
-    if (!collector.BeginModel(part.key.name, StringAt(part, "filename"))) {
-      return;
-    }
+    collector.BeginModel(part.key.name, StringAt(part, "filename"));
     collector.AddAll(part, kGenAiPlaces);
-    if (part.key.name == "decoder") collector.AddDefaultsOf(part);
+    collector.AddDefaultsOf(part);
     ForEachAt(part, "pipeline.*", [&](const ConfigNode& stage) {
       collector.BeginModel(part.key.name, StringAt(stage, "filename"));
       collector.AddAll(stage, kPipelinePlaces);
@@ -268,7 +309,7 @@ absl::StatusOr<Mentions> FindGenAiMentions(const ConfigNode& root,
                 });
     });
   });
-  if (has_model) return std::move(collector).Finish();
+  if (has_model) return std::move(collector).Finish(root);
   return absl::InvalidArgumentError(
       R"(this is no genai_config.json: it has no "model" with a "decoder")");
 }
@@ -285,6 +326,7 @@ absl::StatusOr<Mentions> FindMentionsAtKeys(const ConfigNode& root,
       NK_RETURN_IF_ERROR(AddNamesIn(*value, key, ++table, mentions.all));
     }
   }
+  AddOtherStrings(root, {}, /*keys_too=*/true, mentions);
   return mentions;
 }
 

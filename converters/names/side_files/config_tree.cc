@@ -58,6 +58,7 @@ ConfigNode ReadJsonValue(file::JsonCursor& json) {
     json.ForEachItem([&] { node.children.push_back(ReadJsonValue(json)); });
   } else if (first == '{') {
     node.kind = ConfigNode::kObject;
+    node.text.source = json.token();
     json.ForEachMember([&](file::JsonString key) {
       node.children.emplace_back(ReadJsonValue(json)).key =
           MentionOf(std::move(key));
@@ -133,7 +134,14 @@ class YamlReader {
           std::min(source.find_first_of(" \t\r\n"), source.size())));
     }
     const bool is_null = source.empty() || source == "null" || source == "~";
-    if (is_null || scalar.style >= YAML_LITERAL_SCALAR_STYLE) return;
+    if (is_null) return;
+    if (scalar.style >= YAML_LITERAL_SCALAR_STYLE) {
+      node.kind = ConfigNode::kBlock;
+      file::TakeLine(source);  // Its header.
+      node.text = MentionOf(std::string(source), source, Mention::kYamlBlock,
+                            node.text.line + 1);
+      return;
+    }
     node.kind = ConfigNode::kString;
     node.text =
         MentionOf({reinterpret_cast<const char*>(scalar.value), scalar.length},

@@ -19,11 +19,12 @@ struct ConfigNode {
     kString,
     kArray,
     kObject,
+    kBlock,  // YAML's text of several lines.
     kOther,  // A number, null, or a YAML alias.
   };
   Kind kind = kOther;
   Mention key;   // Of a member of an object.
-  Mention text;  // Of a string; else only its line.
+  Mention text;  // Of a string; else only its line, and in JSON its brace.
   std::vector<ConfigNode> children;
 };
 

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "namekeep/ir/name_map.h"
 
 namespace namekeep::name_files {
@@ -23,9 +24,11 @@ struct Mention {
     kQuoted,        // As in CSV.
     kSingleQuoted,  // The source is what stands between the quotes.
     kJson,
-    kYaml,  // An item of a list, with any quotes.
+    kYaml,       // An item of a list, with any quotes.
+    kYamlBlock,  // Its name is its source, indents and all.
     kProtoText,
-    kBinary,  // It has no source, and its line is its number in the table.
+    kVerbatim,  // Text is put there as it is.
+    kBinary,    // It has no source, and its line is its number in the table.
   };
 
   std::string name;
@@ -57,12 +60,39 @@ struct Mentions {
   };
   std::vector<Model> models = {};  // NOLINT(*-redundant-member-init)
 
-  // Names that the file's reader assumes, since the file does not state them.
+  // A name that the file's reader assumes, since the file does not state it.
   struct Default {
-    Mention mention;
-    std::string_view path;  // Where it would stand, below its model.
+    Mention mention;  // Its source is the brace that opens the nearest object.
+    std::string owner;       // The key of the model under which it would stand.
+    std::string_view group;  // Such as "inputs"; may be empty.
+    std::string_view key;
+    bool has_group = false;       // Else that object is the model's.
+    bool is_first_entry = false;  // Of that object.
+    // The reader looks for an output if the model has any of these inputs.
+    std::vector<Mention> asked_with;
+
+    std::string Path() const {
+      return absl::StrCat("model.", owner, group.empty() ? "" : ".", group, ".",
+                          key);
+    }
   };
-  std::vector<Default> defaults = {};  // NOLINT(*-redundant-member-init)
+
+  // A string of a configuration, where no name is known to stand.
+  struct Other {
+    Mention text;
+    size_t step = 0;  // The last of its path.
+    bool is_key = false;
+  };
+  struct Step {
+    std::string key;
+    size_t parent = 0;  // The first step is the root's, and has no key.
+  };
+
+  // NOLINTBEGIN(readability-redundant-member-init): so they may be left out.
+  std::vector<Default> defaults = {};
+  std::vector<Other> others = {};
+  std::vector<Step> steps = {};
+  // NOLINTEND(readability-redundant-member-init)
 };
 
 inline constexpr std::string_view kTensorRt = "tensorrt";

@@ -6,6 +6,10 @@
 #include <utility>
 #include <vector>
 
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "namekeep/converters/names/side_files/side_file.h"
+#include "namekeep/ir/escape.h"
 #include "namekeep/ir/names/stems.h"
 
 namespace namekeep::name_files {
@@ -86,6 +90,63 @@ NameOutcome NameOutcomes::Of(HolderKind kind, std::string_view name) const {
   }
   return {*carried == name ? NameOutcome::kStays : NameOutcome::kChanges,
           *derived_names_.insert(*std::move(carried)).first};
+}
+
+NameOutcome NameOutcomes::OfAny(std::string_view name) const {
+  NameOutcome outcome = Of(HolderKind::kValue, name);
+  for (const HolderKind kind : internal::kHolderKinds) {
+    const auto found = outcomes_[kind].find(name);
+    if (outcome.kind <= NameOutcome::kStays && found != outcomes_[kind].end()) {
+      outcome = found->second;
+    }
+  }
+  return outcome;
+}
+
+absl::StatusOr<NameOutcome> NameOutcomes::OfPattern(
+    const std::string& pattern) const {
+  std::vector<std::pair<int, std::string_view>> layers;
+  for (int layer = 0; layer < kMaxLayers; ++layer) {
+    const NameOutcome outcome =
+        Of(HolderKind::kValue, NameOfLayer(pattern, layer));
+    if (outcome.kind == NameOutcome::kSplits) return outcome;
+    if (outcome.kind != NameOutcome::kUnknown) {
+      layers.emplace_back(layer, outcome.new_name);
+    }
+  }
+  if (layers.empty()) return NameOutcome();
+  const auto fits = [&](std::string_view candidate) {
+    return std::all_of(layers.begin(), layers.end(), [&](const auto& each) {
+      return NameOfLayer(candidate, each.first) == each.second;
+    });
+  };
+  if (fits(pattern)) {
+    return NameOutcome{NameOutcome::kStays, pattern};
+  }
+  const auto& [layer, name] = layers.back();
+  const std::string number = absl::StrCat(layer);
+  for (size_t at = name.rfind(number); at != std::string_view::npos;
+       at = at > 0 ? name.rfind(number, at - 1) : std::string_view::npos) {
+    std::string candidate = std::string(name).replace(at, number.size(), "%d");
+    if (!fits(candidate) ||
+        std::count(candidate.begin(), candidate.end(), '%') > 1) {
+      continue;
+    }
+    return NameOutcome{NameOutcome::kChanges,
+                       *derived_names_.insert(std::move(candidate)).first};
+  }
+  return absl::InvalidArgumentError(absl::StrCat(
+      "the new names of ", Quote(pattern),
+      " fit no one pattern: those of its first and last layers are ",
+      Quote(layers.front().second), " and ", Quote(name)));
+}
+
+std::vector<std::string_view> NameOutcomes::Names() const {
+  std::vector<std::string_view> names;
+  for (const HolderKind kind : internal::kHolderKinds) {
+    for (const auto& [name, outcome] : outcomes_[kind]) names.push_back(name);
+  }
+  return names;
 }
 
 }  // namespace namekeep::name_files

@@ -5,9 +5,11 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "absl/status/statusor.h"
 #include "namekeep/ir/name_map.h"
 #include "namekeep/ir/names/holders.h"
 #include "namekeep/ir/stored_map.h"
@@ -30,6 +32,15 @@ class NameOutcomes {
 
   // `kind` is kValue or kNode.
   NameOutcome Of(HolderKind kind, std::string_view name) const;
+
+  // For a name that may be of any kind. A change goes before a name that stays,
+  // and a value's before another's.
+  NameOutcome OfAny(std::string_view name) const;
+  // For a pattern with "%d". Fails, with no place, unless the new names of all
+  // layers fit one pattern.
+  absl::StatusOr<NameOutcome> OfPattern(const std::string& pattern) const;
+  // Of every kind, and in no order.
+  std::vector<std::string_view> Names() const;
 
   bool Knows(std::string_view name) const {
     return outcomes_[HolderKind::kValue].contains(name) ||

@@ -1,7 +1,6 @@
 #include "namekeep/converters/names/remap.h"
 
 #include <algorithm>
-#include <deque>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
@@ -9,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "absl/types/span.h"
+#include "namekeep/converters/names/side_files/further_mentions.h"
 #include "namekeep/converters/names/side_files/name_outcomes.h"
 #include "namekeep/converters/names/side_files/side_file.h"
 #include "namekeep/ir/escape.h"
@@ -31,27 +31,31 @@ class Remapper {
 
   absl::StatusOr<RemapResult> Run(const RemapOptions& options) && {
     list_kind_ = options.kind.has_value() ? options.kind : InferListKind();
-    std::vector<std::string> new_names;
+    std::vector<name_files::Edit> edits;
     for (const Mention& mention : mentions_) {
       NK_ASSIGN_OR_RETURN(const NameOutcome outcome, OutcomeOf(mention));
       const bool changes = outcome.kind == NameOutcome::kChanges;
       NK_RETURN_IF_ERROR(
           Claim(mention, changes ? outcome.new_name : mention.name));
-      new_names.emplace_back(changes ? outcome.new_name : "");
       if (changes) {
+        edits.push_back({&mention, std::string(outcome.new_name)});
         result_.renames.push_back(
-            {mention.line, mention.name, new_names.back()});
+            {mention.line, mention.name, edits.back().text});
       } else {
         Leave(mention, outcome);
       }
     }
-    NK_ASSIGN_OR_RETURN(result_.bytes, file_.With(new_names));
-    NK_RETURN_IF_ERROR(CheckThatDefaultsStay());
+    if (options.keys.empty())
+      NK_RETURN_IF_ERROR(CheckThatModelIsEvident(edits));
+    NK_ASSIGN_OR_RETURN(
+        const name_files::Carried carried,
+        CarryFurtherMentions(file_.mentions(), map_, outcomes_, options));
+    edits.insert(edits.end(), carried.edits.begin(), carried.edits.end());
+    result_.renames.insert(result_.renames.end(), carried.renames.begin(),
+                           carried.renames.end());
     NK_RETURN_IF_ERROR(CheckThatMapFits());
-    if (options.keys.empty()) {
-      NK_RETURN_IF_ERROR(CheckThatModelIsEvident(new_names));
-    }
     if (options.strict) NK_RETURN_IF_ERROR(CheckThatAllIsPlaced());
+    NK_ASSIGN_OR_RETURN(result_.bytes, file_.With(std::move(edits)));
     result_.format = file_.mentions().format;
     return std::move(result_);
   }
@@ -76,7 +80,12 @@ class Remapper {
   }
 
   absl::StatusOr<NameOutcome> OutcomeOf(const Mention& mention) {
-    if (mention.is_pattern) return OutcomeOfPattern(mention);
+    if (mention.is_pattern) {
+      absl::StatusOr<NameOutcome> outcome = outcomes_.OfPattern(mention.name);
+      return outcome.ok()
+                 ? outcome
+                 : file::ErrorAt(mention.line, outcome.status().message());
+    }
     if (const auto kind =
             mention.kind.has_value() ? mention.kind : list_kind_) {
       return outcomes_.Of(*kind, mention.name);
@@ -107,46 +116,6 @@ class Remapper {
                         CiteOption("kind"), ")"));
     }
     return renames_nodes ? node : value;
-  }
-
-  // The names of all layers must still fit one pattern.
-  absl::StatusOr<NameOutcome> OutcomeOfPattern(const Mention& mention) {
-    std::vector<std::pair<int, std::string_view>> layers;
-    for (int layer = 0; layer < name_files::kMaxLayers; ++layer) {
-      const NameOutcome outcome = outcomes_.Of(
-          HolderKind::kValue, name_files::NameOfLayer(mention.name, layer));
-      if (outcome.kind == NameOutcome::kSplits) return outcome;
-      if (outcome.kind != NameOutcome::kUnknown) {
-        layers.emplace_back(layer, outcome.new_name);
-      }
-    }
-    if (layers.empty()) return NameOutcome();
-    const auto fits = [&](std::string_view pattern) {
-      return std::all_of(layers.begin(), layers.end(), [&](const auto& each) {
-        return name_files::NameOfLayer(pattern, each.first) == each.second;
-      });
-    };
-    if (fits(mention.name)) {
-      return NameOutcome{NameOutcome::kStays, mention.name};
-    }
-    const auto& [layer, name] = layers.back();
-    const std::string number = absl::StrCat(layer);
-    for (size_t at = name.rfind(number); at != std::string_view::npos;
-         at = at > 0 ? name.rfind(number, at - 1) : std::string_view::npos) {
-      std::string pattern = std::string(name).replace(at, number.size(), "%d");
-      if (!fits(pattern) ||
-          std::count(pattern.begin(), pattern.end(), '%') > 1) {
-        continue;
-      }
-      return NameOutcome{NameOutcome::kChanges,
-                         patterns_.emplace_back(std::move(pattern))};
-    }
-    return file::ErrorAt(
-        mention.line,
-        absl::StrCat(
-            "the new names of ", Quote(mention.name),
-            " fit no one pattern: those of its first and last layers are ",
-            Quote(layers.front().second), " and ", Quote(name)));
   }
 
   // A reader of the table would silently keep only one of two such entries.
@@ -189,30 +158,6 @@ class Remapper {
     warning.message = absl::StrCat(PlaceOf(mention), what);
   }
 
-  // The runtime would go on looking for the old name.
-  absl::Status CheckThatDefaultsStay() {
-    for (const auto& [assumed, path] : file_.mentions().defaults) {
-      // One that the file states elsewhere is another model's, or has its key.
-      if (std::any_of(mentions_.begin(), mentions_.end(),
-                      [&name = assumed.name](const Mention& mention) {
-                        return mention.name == name;
-                      })) {
-        continue;
-      }
-      NK_ASSIGN_OR_RETURN(const NameOutcome outcome, OutcomeOf(assumed));
-      if (outcome.kind != NameOutcome::kChanges) continue;
-      const size_t dot = path.find('.');
-      return file::ErrorAt(
-          assumed.line,
-          absl::StrCat(
-              "the map renames ", Quote(assumed.name),
-              ", which this file leaves to the runtime's default; add ",
-              Quote(path.substr(dot + 1)), ": ", Quote(assumed.name),
-              " to the decoder's ", Quote(path.substr(0, dot)), " first"));
-    }
-    return absl::OkStatus();
-  }
-
   absl::Status CheckThatMapFits() const {
     const auto is_known = [&](const Mention& mention) {
       return outcomes_.Knows(mention.name);
@@ -234,7 +179,7 @@ class Remapper {
 
   // Two models of one configuration may use one name for different things.
   absl::Status CheckThatModelIsEvident(
-      absl::Span<const std::string> new_names) const {
+      absl::Span<const name_files::Edit> edits) const {
     const auto& models = file_.mentions().models;
     const bool is_of_one_model =
         map_.origin.has_value() && map_.members.empty();
@@ -243,24 +188,23 @@ class Remapper {
                                                          : is_of_one_model)) {
       return absl::OkStatus();
     }
-    const Mention* first = nullptr;
-    for (size_t i = 0; i < mentions_.size(); ++i) {
-      if (new_names[i].empty()) continue;
-      if (first == nullptr) first = &mentions_[i];
+    for (const auto& [mention, new_name] : edits) {
+      const Mention* first = edits.front().mention;
       const std::string& key = models[first->model].key;
-      const std::string& other = models[mentions_[i].model].key;
+      const std::string& other = models[mention->model].key;
       if (key == other) continue;
       return absl::InvalidArgumentError(absl::StrCat(
           "the map has names of both ", Quote(key), " (line ", first->line,
-          ") and ", Quote(other), " (line ", mentions_[i].line,
+          ") and ", Quote(other), " (line ", mention->line,
           "); say which of them it is for, with ", CiteOption("key", "NAME")));
     }
     return absl::OkStatus();
   }
 
   absl::Status CheckThatAllIsPlaced() const {
-    const size_t count =
-        mentions_.size() - result_.renames.size() - result_.unchanged;
+    const auto count = std::count_if(
+        result_.diagnostics.begin(), result_.diagnostics.end(),
+        [](const Diagnostic& each) { return each.code == "not-placed"; });
     for (const Diagnostic& each : result_.diagnostics) {
       if (each.code != "not-placed") continue;
       return absl::NotFoundError(absl::StrCat(
@@ -278,7 +222,6 @@ class Remapper {
   const NameOutcomes& outcomes_;
   const name_files::SideFile& file_;
   absl::Span<const Mention> mentions_ = file_.mentions().all;
-  std::deque<std::string> patterns_;
   std::optional<HolderKind> list_kind_;
   bool has_assumed_kind_ = false;
   absl::flat_hash_map<std::pair<int, std::string_view>, const Mention*> claims_;

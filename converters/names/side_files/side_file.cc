@@ -4,24 +4,20 @@
 #include <functional>
 #include <utility>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "absl/strings/strip.h"
 #include "namekeep/converters/names/side_files/config_mentions.h"
 #include "namekeep/converters/names/side_files/json_mentions.h"
 #include "namekeep/converters/names/side_files/line_mentions.h"
+#include "namekeep/converters/names/side_files/spelling.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/remedy.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/json_cursor.h"
-#include "namekeep/support/text/json_writer.h"
 #include "namekeep/support/text/text_file.h"
 #include "namekeep/support/text/unicode.h"
-#include "namekeep/support/text/utf8.h"
 #include "re2/re2.h"
 
 namespace namekeep::name_files {
@@ -104,75 +100,6 @@ absl::StatusOr<Mentions> FindMentions(
   return FindLineMentions(text, format, is_name, knows_every_name);
 }
 
-// Whether any version of YAML reads it as that very string.
-bool IsPlainYaml(std::string_view name) {
-  const auto is_safe = [](unsigned char c) {
-    return absl::ascii_isalnum(c) ||
-           absl::StrContains("_/.:- ", static_cast<char>(c));
-  };
-  return !name.empty() &&
-         (absl::ascii_isalpha(name.front()) || name.front() == '_' ||
-          name.front() == '/') &&
-         name.back() != ':' && name.back() != ' ' &&
-         !absl::StrContains(name, ": ") &&
-         std::all_of(name.begin(), name.end(), is_safe) &&
-         !absl::StrContains(
-             " null true false yes no on off y n ",
-             absl::StrCat(" ", absl::AsciiStrToLower(name), " "));
-}
-
-std::string SpellYaml(std::string_view name, std::string_view old_source) {
-  const bool was_quoted =
-      absl::StartsWith(old_source, "'") || absl::StartsWith(old_source, "\"");
-  if (!was_quoted && IsPlainYaml(name)) return std::string(name);
-  // YAML knows no surrogate pairs, so all but ASCII stands as it is.
-  std::string quoted;
-  for (const char c : name) {
-    const auto byte = static_cast<unsigned char>(c);
-    quoted +=
-        byte >= 0x80
-            ? std::string(1, c)
-            : std::string(absl::StripSuffix(
-                  absl::StripPrefix(file::JsonQuote({&c, 1}), "\""), "\""));
-  }
-  return absl::StartsWith(old_source, "'") && quoted == name
-             ? absl::StrCat("'", absl::StrReplaceAll(name, {{"'", "''"}}), "'")
-             : absl::StrCat("\"", quoted, "\"");
-}
-
-absl::StatusOr<std::string> Spell(const Mention& mention,
-                                  std::string_view name) {
-  const auto refuse = [&](std::string_view why) {
-    return file::ErrorAt(mention.line,
-                         absl::StrCat("this file cannot hold the new name ",
-                                      Quote(name), ", which ", why));
-  };
-  if (mention.syntax == Mention::kProtoText) {
-    const std::string_view quote = mention.source.substr(0, 1);
-    return absl::StrCat(quote, absl::Utf8SafeCEscape(name), quote);
-  }
-  if (mention.syntax == Mention::kJson || mention.syntax == Mention::kYaml) {
-    if (!internal::IsUtf8(name)) return refuse("is not UTF-8");
-    return mention.syntax == Mention::kJson ? file::JsonQuote(name)
-                                            : SpellYaml(name, mention.source);
-  }
-  if (name.find_first_of(std::string_view("\r\n\0", 3)) !=
-      std::string_view::npos) {
-    return refuse("has a line break or a NUL");
-  }
-  if (mention.syntax == Mention::kSingleQuoted &&
-      name.find_first_of("'\\") != std::string_view::npos) {
-    return refuse("has a quote or a backslash");
-  }
-  if (mention.syntax == Mention::kQuoted ||
-      (mention.syntax == Mention::kListItem &&
-       name.find_first_of(",;\t\"") != std::string_view::npos)) {
-    return absl::StrCat("\"", absl::StrReplaceAll(name, {{"\"", "\"\""}}),
-                        "\"");
-  }
-  return std::string(name);
-}
-
 }  // namespace
 
 std::string PlaceOf(const Mention& mention) {
@@ -232,30 +159,25 @@ absl::Status SideFile::Read(std::string_view bytes,
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::string> SideFile::With(
-    absl::Span<const std::string> new_names) const {
-  if (std::all_of(new_names.begin(), new_names.end(),
-                  std::mem_fn(&std::string::empty))) {
-    return std::string(bytes_);
-  }
+absl::StatusOr<std::string> SideFile::With(std::vector<Edit> edits) const {
+  if (edits.empty()) return std::string(bytes_);
   if (!flat_entries_.empty()) {
     std::vector<FlatEntry> entries = flat_entries_;
-    for (size_t i = 0; i < entries.size(); ++i) {
-      if (!new_names[i].empty()) entries[i].key = new_names[i];
-    }
+    for (const Edit& edit : edits)
+      entries[edit.mention->line - 1].key = edit.text;
     return WriteFlatTable(entries);
   }
+  std::sort(edits.begin(), edits.end(), [](const Edit& a, const Edit& b) {
+    return std::less<>()(a.mention->source.data(), b.mention->source.data());
+  });
   std::string text;
   size_t copied = 0;
-  for (size_t i = 0; i < new_names.size(); ++i) {
-    if (new_names[i].empty()) continue;
-    const Mention& mention = mentions_.all[i];
-    NK_ASSIGN_OR_RETURN(const std::string spelled,
-                        Spell(mention, new_names[i]));
+  for (const auto& [mention, name] : edits) {
+    NK_ASSIGN_OR_RETURN(const std::string spelled, Spell(*mention, name));
     const auto offset =
-        static_cast<size_t>(mention.source.data() - text_.data());
+        static_cast<size_t>(mention->source.data() - text_.data());
     absl::StrAppend(&text, text_.substr(copied, offset - copied), spelled);
-    copied = offset + mention.source.size();
+    copied = offset + mention->source.size();
   }
   std::string_view marked = bytes_;
   return file::Encode(text.append(text_.substr(copied)),

@@ -8,12 +8,17 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "absl/types/span.h"
 #include "namekeep/converters/names/remap.h"
 #include "namekeep/converters/names/side_files/flat_table.h"
 #include "namekeep/converters/names/side_files/mentions.h"
 
 namespace namekeep::name_files {
+
+// What is to stand in the place of a mention's source.
+struct Edit {
+  const Mention* mention;
+  std::string text;  // As its reader is to see it.
+};
 
 // A side file of any format, and the names in it.
 class SideFile {
@@ -30,9 +35,7 @@ class SideFile {
 
   const Mentions& mentions() const { return mentions_; }
 
-  // The file with a name for each mention, of which the empty ones stay.
-  absl::StatusOr<std::string> With(
-      absl::Span<const std::string> new_names) const;
+  absl::StatusOr<std::string> With(std::vector<Edit> edits) const;
 
  private:
   std::string_view bytes_;

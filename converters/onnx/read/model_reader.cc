@@ -16,9 +16,11 @@
 #include "namekeep/converters/file/sniff.h"
 #include "namekeep/converters/onnx/fields.h"
 #include "namekeep/converters/onnx/read/binding.h"
+#include "namekeep/converters/onnx/read/function_types.h"
 #include "namekeep/converters/onnx/read/graph_reader.h"
 #include "namekeep/converters/onnx/read/schema.h"
 #include "namekeep/converters/onnx/rules.h"
+#include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/size_limits.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/wire/emitter.h"
@@ -188,6 +190,10 @@ class ModelReader {
     const IdVector<UseId, NameId>& spellings = graphs_.spellings();
     const IdVector<UseId, ValueId> bound = BindNames(module_, spellings);
     absl::flat_hash_map<std::pair<GraphId, NameId>, ValueId> undefined;
+    const auto of_functions =
+        source_.ir_version < kFirstIrVersionWithFunctionTypes
+            ? ValuesByQualifiedName(module_)
+            : absl::flat_hash_map<std::string, ValueId>();
     for (const UseId use : spellings.ids()) {
       const NameId name = spellings[use];
       if (!name.valid()) continue;
@@ -200,6 +206,15 @@ class ModelReader {
             " bytes (1 MiB)"));
       }
       ValueId value = bound[use];
+      if (!value.valid() && module_.kind(use) == UseKind::kDeclaration &&
+          module_.graph(use) == module_.main_graph()) {
+        if (const auto found = of_functions.find(module_.names().text(name));
+            found != of_functions.end()) {
+          MoveToFunction(use, found->second);
+          source_.qualified_texts.push_back(module_.names().text(name));
+          continue;
+        }
+      }
       if (!value.valid()) {
         const GraphId root = module_.root_graph(module_.graph(use));
         ValueId& stand_in = undefined[{root, name}];
@@ -213,6 +228,16 @@ class ModelReader {
     return absl::OkStatus();
   }
 
+  void MoveToFunction(UseId declaration, ValueId value) {
+    internal::ModuleSurgery::DropUse(module_, declaration);
+    const UseId moved =
+        module_.AddReference(module_.graph(value), UseKind::kDeclaration);
+    module_.Retarget(moved, value);
+    const uint32_t number = source_.declaration_numbers[declaration];
+    source_.declaration_numbers.Grow(moved) = number;
+    source_.declarations[number - 1].is_qualified = true;
+  }
+
   // A value's type is the first that is stated, outer graphs going first.
   void ApplyDeclaredTypes() {
     for (const GraphId graph : module_.graph_ids()) {
@@ -223,7 +248,8 @@ class ModelReader {
           if (number == 0) continue;
           Declaration& declaration = source_.declarations[number - 1];
           declaration.value = module_.value(use);
-          if (declaration.value.valid() &&
+          // A qualified one has the main graph's dimensions.
+          if (declaration.value.valid() && !declaration.is_qualified &&
               !module_.type(declaration.value).valid()) {
             module_.SetType(declaration.value, declaration.type);
           }

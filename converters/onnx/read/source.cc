@@ -1,6 +1,7 @@
 #include "namekeep/converters/onnx/read/source.h"
 
 #include "namekeep/converters/onnx/fields.h"
+#include "namekeep/converters/onnx/read/other_text.h"
 #include "namekeep/converters/onnx/read/tensor_data.h"
 #include "namekeep/converters/onnx/read/text_fields.h"
 
@@ -83,6 +84,17 @@ void OnnxSource::ForEachLooseText(
             location);
     }
   }
+}
+
+void OnnxSource::ForEachDeviceName(
+    absl::FunctionRef<void(std::string_view)> visit) const {
+  onnx_format::ForEachDeviceName(contents, visit);
+}
+
+void OnnxSource::ForEachBlob(
+    bool /*without_metadata*/,
+    absl::FunctionRef<void(std::string_view, std::string_view)> visit) const {
+  ForEachOtherText(contents, visit);
 }
 
 void OnnxSource::ForEachMetadata(

@@ -68,6 +68,7 @@ struct Declaration {
   Extent extent;
   TypeId type;
   ValueId value;
+  bool is_qualified = false;  // See function_types.h.
 };
 
 // An ONNX file, and where in it each entity came from. Entities that were
@@ -95,6 +96,11 @@ struct OnnxSource final : file::SourceWithData {
       absl::FunctionRef<bool(LooseText)> stripped,
       absl::FunctionRef<void(LooseText, std::string, std::string_view)> visit)
       const override;
+  void ForEachDeviceName(
+      absl::FunctionRef<void(std::string_view)> visit) const override;
+  void ForEachBlob(bool without_metadata,
+                   absl::FunctionRef<void(std::string_view, std::string_view)>
+                       visit) const override;
   NameId LinkingName(ValueId value) const override {
     return value_names.GetOrDefault(value);
   }
@@ -104,6 +110,10 @@ struct OnnxSource final : file::SourceWithData {
   }
   absl::Span<const std::string_view> literals() const override {
     return literal_texts;
+  }
+
+  absl::Span<const std::string_view> qualified_names() const override {
+    return qualified_texts;
   }
 
   // Whether only names, pins and what is stripped have changed since reading.
@@ -156,6 +166,7 @@ struct OnnxSource final : file::SourceWithData {
   std::vector<std::pair<UseId, std::string_view>> literal_entries;
   absl::flat_hash_map<ValueId, std::vector<std::string_view>> literals_of;
   std::vector<std::string_view> literal_texts;
+  std::vector<std::string_view> qualified_texts;
   std::vector<Site> sites;  // By offset.
 };
 

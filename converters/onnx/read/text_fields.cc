@@ -41,6 +41,24 @@ constexpr std::array<LooseTag, 18> kLooseTags = {{
     {Message::kDim, DimProto::kDenotation, LooseText::kOtherMetadata},
 }};
 
+// Whether it is one that neither the specification nor QONNX gives a meaning.
+bool IsExtraEntry(Message message, const wire::Field& field) {
+  const bool is_external =
+      message == Message::kTensor && field.tag == TensorProto::kExternalData;
+  if (!is_external && (message != Message::kQuantization ||
+                       field.tag != QuantizationProto::kParameters)) {
+    return false;
+  }
+  const std::string_view key =
+      wire::LastField({field.payload}, EntryProto::kKey).payload;
+  if (is_external) {
+    return key != "location" && key != "offset" && key != "length" &&
+           key != "checksum";
+  }
+  return !NamesTensor(key) && key != "finn_datatype" &&
+         key != "tensor_layout" && key != "tensor_sparsity";
+}
+
 class StrippedFieldFinder {
  public:
   struct Found {
@@ -96,12 +114,15 @@ class FieldRespeller {
   }
 
  private:
-  void Respell(Symbol symbol, std::string_view message, uint32_t tag) {
-    const wire::Field field = wire::LastField({message}, tag);
+  void Respell(Symbol symbol, const wire::Field& field) {
     const std::string_view text = respelling_.Of(symbol, field.payload);
     if (field.tag != 0 && text != field.payload) {
       fields_.emplace_back(field, text);
     }
+  }
+
+  void Respell(Symbol symbol, std::string_view message, uint32_t tag) {
+    Respell(symbol, wire::LastField({message}, tag));
   }
 
   void RespellFunction(std::string_view message, uint32_t name_tag,
@@ -135,6 +156,13 @@ class FieldRespeller {
         (message == Message::kFunction &&
          field.tag == FunctionProto::kOpsetImport)) {
       Respell(Symbol::kDialect, field.payload, OpsetProto::kDomain);
+    } else if (message == Message::kModel &&
+               field.tag == ModelProto::kConfiguration) {
+      for (const wire::Field& name : wire::Fields(field.payload)) {
+        if (name.tag == DevicesProto::kName ||
+            name.tag == DevicesProto::kDevice)
+          Respell(Symbol::kDevice, name);
+      }
     } else if (message == Message::kTensor &&
                field.tag == TensorProto::kExternalData && key() == "location") {
       Respell(Symbol::kFile, field.payload, EntryProto::kValue);
@@ -147,6 +175,9 @@ class FieldRespeller {
     if (message == Message::kNode) {
       RespellFunction(bytes, NodeProto::kOpType, NodeProto::kDomain,
                       NodeProto::kOverload);
+    }
+    if (message == Message::kNodeDevice) {
+      Respell(Symbol::kDevice, bytes, NodeDeviceProto::kConfiguration);
     }
     if (message == Message::kFunction) {
       RespellFunction(bytes, FunctionProto::kName, FunctionProto::kDomain,
@@ -177,6 +208,8 @@ std::optional<LooseText> LooseTextIn(Message message,
       return each.kind;
     }
   }
+  if (IsExtraEntry(message, field) && !field.payload.empty())
+    return LooseText::kExtraEntry;
   return std::nullopt;
 }
 

@@ -18,8 +18,8 @@
 
 namespace namekeep::onnx_format {
 
-// Absent unless the field is a doc string, metadata, a denotation or the
-// producer's.
+// Absent unless the field is a doc string, metadata, a denotation, the
+// producer's, or an entry that no tool is known to read.
 std::optional<LooseText> LooseTextIn(Message message, const wire::Field& field);
 
 // The message that the field holds, if it is known to hold one.

@@ -53,6 +53,10 @@ class ModelWriter {
 
   // A ValueInfoProto to write.
   struct ValueInfo {
+    bool is_qualified() const {
+      return as_read != nullptr && as_read->is_qualified && value.valid();
+    }
+
     ValueId value;
     const Declaration* as_read;  // Null for a new one.
   };

@@ -1,11 +1,14 @@
 // The functions of ModelWriter for graphs and declarations.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "namekeep/converters/onnx/fields.h"
+#include "namekeep/converters/onnx/read/function_types.h"
 #include "namekeep/converters/onnx/write/model_writer.h"
 #include "namekeep/ir/core/type_conflicts.h"
 
@@ -161,10 +164,24 @@ ModelWriter::ValueInfo ModelWriter::InfoOf(ValueId input) const {
 std::vector<ModelWriter::ValueInfo> ModelWriter::ValueInfos(
     GraphId graph) const {
   std::vector<ValueInfo> infos;
-  for (const UseId use : module_.references(graph)) {
-    if (module_.kind(use) == UseKind::kDeclaration) {
-      infos.push_back(InfoOf(use));
+  const auto add_those_of = [&](GraphId owner, bool are_qualified) {
+    for (const UseId use : module_.references(owner)) {
+      if (module_.kind(use) == UseKind::kDeclaration &&
+          InfoOf(use).is_qualified() == are_qualified) {
+        infos.push_back(InfoOf(use));
+      }
     }
+  };
+  add_those_of(graph, /*are_qualified=*/false);
+  if (graph == module_.main_graph() && !source_.qualified_texts.empty()) {
+    for (const GraphId root : module_.root_graphs())
+      add_those_of(root, /*are_qualified=*/true);
+    // Into the file's order, with the new ones last.
+    std::stable_sort(infos.begin(), infos.end(),
+                     [](const ValueInfo& a, const ValueInfo& b) {
+                       return a.as_read != nullptr &&
+                              (b.as_read == nullptr || a.as_read < b.as_read);
+                     });
   }
   if (const auto found = undeclared_.find(graph); found != undeclared_.end()) {
     for (const ValueId value : found->second) infos.push_back({value, nullptr});
@@ -195,9 +212,13 @@ void ModelWriter::EmitValueInfo(const ValueInfo& info, uint32_t tag,
   };
   const std::string_view source =
       source_.At(info.as_read != nullptr ? info.as_read->extent : Extent());
+  const std::string qualified =
+      info.is_qualified() ? QualifiedName(module_, info.value) : "";
   out_.Message(tag, place, [&] {
     Rewrite({{&source, 1}},
-            {FieldPlan::Text(ValueInfoProto::kName, NameOrEmpty(info.value)),
+            {FieldPlan::Text(
+                 ValueInfoProto::kName,
+                 info.is_qualified() ? qualified : NameOrEmpty(info.value)),
              FieldPlan::ListIf(NeedsNewType(info), ValueInfoProto::kType, 1,
                                emit_type)});
   });

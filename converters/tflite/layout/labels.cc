@@ -1,40 +1,24 @@
 #include "namekeep/converters/tflite/layout/labels.h"
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <numeric>
 #include <tuple>
 #include <utility>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/types/span.h"
 #include "namekeep/converters/tflite/schema/fields.h"
+#include "namekeep/converters/tflite/schema/metadata_keys.h"
 #include "namekeep/converters/tflite/schema/table.h"
 #include "namekeep/converters/tflite/schema/validator.h"
 
 namespace namekeep::tflite_format {
 namespace {
 
-// What LiteRT, its delegates, TFLite Micro, MediaPipe's language models and
-// Circle's runtimes read in order to run a model.
-constexpr std::array<std::string_view, 10> kNeededKeyStarts = {
-    "min_runtime_version",
-    "OfflineMemoryAllocation",
-    "COMPRESSION_METADATA",
-    "model_control_dependencies",
-    "reduced_precision_support",
-    "buffer_location",
-    "keep_stablehlo_constant",
-    "LiteRtStamp",
-    "odml.infra.",
-    "ONE_execution_plan_table"};
-
-bool IsNeeded(std::string_view key) {
-  return std::any_of(
-      kNeededKeyStarts.begin(), kNeededKeyStarts.end(),
-      [&](std::string_view start) { return absl::StartsWith(key, start); });
+// A language model keeps its tokenizer and its settings there.
+bool IsNeeded(std::string_view key, bool is_language_model) {
+  return is_language_model || FactsOfMetadata(key).is_needed;
 }
 
 void FindVariableNames(const Layout& layout, std::vector<Label>& found,
@@ -87,8 +71,9 @@ std::vector<int> CountOverlaps(const Layout& layout,
           layout.BufferBytes(tensor.Number<uint32_t>(TensorTable::kBuffer))));
     }
   }
+  const bool is_language_model = IsLanguageModel(layout.model());
   for (const Table entry : layout.model().List<Table>(ModelTable::kMetadata)) {
-    if (IsNeeded(entry.Bytes(MetadataTable::kKey))) {
+    if (IsNeeded(entry.Bytes(MetadataTable::kKey), is_language_model)) {
       count(layout.ExtentOf(
           layout.BufferBytes(entry.Number<uint32_t>(MetadataTable::kBuffer))));
     }
@@ -110,9 +95,10 @@ Labels FindLabels(const Layout& layout) {
   };
   const Items<Table> entries =
       layout.model().List<Table>(ModelTable::kMetadata);
+  const bool is_language_model = IsLanguageModel(layout.model());
   for (uint32_t i = 0; i < entries.size(); ++i) {
     const std::string_view key = entries[i].Bytes(MetadataTable::kKey);
-    if (IsNeeded(key)) {
+    if (IsNeeded(key, is_language_model)) {
       labels.fixed.push_back(key);
       continue;
     }

@@ -21,6 +21,7 @@
 #include "namekeep/converters/tflite/read/tensor_data.h"
 #include "namekeep/converters/tflite/schema/extent.h"
 #include "namekeep/converters/tflite/schema/fields.h"
+#include "namekeep/converters/tflite/schema/metadata_keys.h"
 #include "namekeep/converters/tflite/schema/range_checks.h"
 #include "namekeep/converters/tflite/schema/table.h"
 #include "namekeep/converters/tflite/schema/validator.h"
@@ -83,6 +84,12 @@ class ModelReader {
     NK_RETURN_IF_ERROR(ReadSubgraphs());
     NK_RETURN_IF_ERROR(CheckSharedData());
     PinFlexFunctions(module_);
+    if (IsLanguageModel(model_)) {
+      for (const ValueId value : module_.value_ids()) {
+        module_.SetPinned(value, module_.name_id(value).valid() &&
+                                     module_.data(value).valid());
+      }
+    }
     const Items<Table> signatures = model_.List<Table>(ModelTable::kSignatures);
     for (uint32_t i = 0; i < signatures.size(); ++i) {
       NK_RETURN_IF_ERROR(At("signature", i, ReadSignature(signatures[i])));
@@ -256,7 +263,7 @@ absl::StatusOr<Module> ReadModel(const ModelFile& model,
         }
       }));
 
-  Module module(TfliteRules(*flavour));
+  Module module(TfliteRules(*flavour, IsLanguageModel(layout.model())));
   const Capacity capacity = CapacityFor(layout.model());
   layout.sites.reserve(capacity.values + capacity.graphs + 1);
 

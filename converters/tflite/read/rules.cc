@@ -4,7 +4,7 @@
 
 namespace namekeep::tflite_format {
 
-NamingRules TfliteRules(Flavour flavour) {
+NamingRules TfliteRules(Flavour flavour, bool is_language_model) {
   using Fault = FaultKind;
   const auto verdict = [](Severity severity, const char* who) {
     return Verdict{severity, who, ""};
@@ -19,8 +19,10 @@ NamingRules TfliteRules(Flavour flavour) {
   rules.links_by_name = false;
   rules.pinning_prefix = "VALIDATION:";
   rules.why_pinned =
-      "LiteRT tells a validation subgraph by the start of its name, and a Flex "
-      "operator calls a subgraph by its name";
+      is_language_model
+          ? "MediaPipe finds a language model's weights by their names"
+          : "LiteRT tells a validation subgraph by the start of its name, and "
+            "a Flex operator calls a subgraph by its name";
   rules.symbols_keep_length = true;
   rules.runs_every_node = true;
   rules.verdicts = {

@@ -6,7 +6,7 @@
 
 namespace namekeep::tflite_format {
 
-NamingRules TfliteRules(Flavour flavour);
+NamingRules TfliteRules(Flavour flavour, bool is_language_model);
 
 }  // namespace namekeep::tflite_format
 

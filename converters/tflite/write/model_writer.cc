@@ -232,8 +232,9 @@ absl::StatusOr<Patch> PatchNames(const Module& module,
 
 }  // namespace
 
-absl::StatusOr<Patch> PlanPatch(const Module& module, uint64_t max_bytes,
-                                std::vector<Diagnostic>* warnings) {
+absl::StatusOr<Patch> PlanPatch(
+    const Module& module, uint64_t max_bytes, std::vector<Diagnostic>* warnings,
+    absl::Span<const std::string> trusted_metadata) {
   const TfliteSource* source = TfliteSource::Of(module);
   if (source == nullptr) {
     return absl::FailedPreconditionError(
@@ -265,7 +266,7 @@ absl::StatusOr<Patch> PlanPatch(const Module& module, uint64_t max_bytes,
     }
     NK_RETURN_IF_ERROR(CheckStructureEdits(module, *before));
   }
-  NK_ASSIGN_OR_RETURN(patch, Restructure(module, *before));
+  NK_ASSIGN_OR_RETURN(patch, Restructure(module, *before, trusted_metadata));
   patch.Hold(before);
   return patch;
 }

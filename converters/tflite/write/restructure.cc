@@ -14,85 +14,15 @@
 #include "namekeep/converters/tflite/schema/range_checks.h"
 #include "namekeep/converters/tflite/schema/validator.h"
 #include "namekeep/converters/tflite/write/kept_extents.h"
+#include "namekeep/converters/tflite/write/metadata_edits.h"
 #include "namekeep/converters/tflite/write/relocation.h"
 #include "namekeep/converters/tflite/write/structure_edits.h"
+#include "namekeep/converters/tflite/write/survivors.h"
 #include "namekeep/converters/tflite/write/table_copier.h"
 #include "namekeep/support/status_macros.h"
 
 namespace namekeep::tflite_format {
 namespace {
-
-// What of the file the module still has, and under which numbers.
-struct Survivors {
-  Survivors(const Module& module, const Module& before);
-
-  struct Subgraph {
-    std::vector<ValueId> tensors;  // A value of each.
-    std::vector<int32_t> numbers;  // By the old.
-    std::vector<std::pair<NodeId, Table>> operators;
-  };
-  std::vector<Subgraph> subgraphs;
-  IdVector<ValueId, int32_t> tensor_numbers;
-  std::vector<bool> has_buffer;
-  std::vector<bool> has_code;
-};
-
-Survivors::Survivors(const Module& module, const Module& before)
-    : subgraphs(module.root_graphs().size()),
-      tensor_numbers(module.value_ids().size()) {
-  const TfliteSource& source = *TfliteSource::Of(before);
-  const Table model = source.layout.model();
-  const Items<Table> tables = model.List<Table>(ModelTable::kSubgraphs);
-  has_buffer.resize(model.List<Table>(ModelTable::kBuffers).size() + 1);
-  has_code.resize(model.List<Table>(ModelTable::kOperatorCodes).size());
-  for (const Table entry : model.List<Table>(ModelTable::kMetadata)) {
-    has_buffer[entry.Number<uint32_t>(MetadataTable::kBuffer)] = true;
-  }
-  for (const int32_t buffer :
-       model.List<int32_t>(ModelTable::kMetadataBuffers)) {
-    has_buffer[static_cast<size_t>(buffer)] = true;
-  }
-  for (const GraphId graph : module.root_graphs()) {
-    const Table table = tables[graph.index()];
-    subgraphs[graph.index()].tensors.resize(
-        table.List<Table>(SubgraphTable::kTensors).size());
-    const Items<Table> operators = table.List<Table>(SubgraphTable::kOperators);
-    size_t next = 0;
-    for (const NodeId node : before.nodes(graph)) {
-      const Table operation = operators[next++];
-      if (module.is_erased(node)) continue;
-      subgraphs[graph.index()].operators.emplace_back(node, operation);
-      has_code[operation.Number<uint32_t>(OperatorTable::kCodeIndex)] = true;
-    }
-  }
-  for (const ValueId value : before.value_ids()) {
-    if (module.is_erased(value)) continue;
-    subgraphs[module.graph(value).index()]
-        .tensors[source.value_numbers[value]] = value;
-    if (!module.data(value).valid()) continue;
-    has_buffer[Table(source.layout.file, source.value_tables[value])
-                   .Number<uint32_t>(TensorTable::kBuffer)] = true;
-  }
-  for (Subgraph& subgraph : subgraphs) {
-    std::vector<ValueId> kept;
-    for (const ValueId value : subgraph.tensors) {
-      subgraph.numbers.push_back(
-          value.valid() ? static_cast<int32_t>(kept.size()) : kOmitted);
-      if (value.valid()) kept.push_back(value);
-    }
-    subgraph.tensors = std::move(kept);
-  }
-  for (const ValueId value : module.value_ids()) {
-    if (module.is_erased(value)) continue;
-    Subgraph& subgraph = subgraphs[module.graph(value).index()];
-    if (source.value_numbers.contains(value)) {
-      tensor_numbers[value] = subgraph.numbers[source.value_numbers[value]];
-    } else {
-      tensor_numbers[value] = static_cast<int32_t>(subgraph.tensors.size());
-      subgraph.tensors.push_back(value);
-    }
-  }
-}
 
 // Empty unless the table says where data outside the FlatBuffer lies. Its size
 // stands in the next slot.
@@ -113,11 +43,12 @@ class TableBuilder {
  public:
   // Without `kept`, the whole old file stays behind the tables.
   TableBuilder(const Module& module, const Module& before,
-               const Survivors& survivors, const KeptExtents* kept,
-               uint64_t front_bytes)
+               const Survivors& survivors, const NewMetadata& metadata,
+               const KeptExtents* kept, uint64_t front_bytes)
       : module_(module),
         before_(before),
         survivors_(survivors),
+        metadata_(metadata),
         kept_(kept),
         front_bytes_(front_bytes),
         copier_(layout_, /*copies_all=*/kept != nullptr) {}
@@ -126,7 +57,12 @@ class TableBuilder {
     Changes changes;
     if (kept_ != nullptr) {
       NK_RETURN_IF_ERROR(AddList(changes, ModelTable::kOperatorCodes, Codes()));
+    }
+    if (kept_ != nullptr || !metadata_.empty()) {
       NK_RETURN_IF_ERROR(AddList(changes, ModelTable::kBuffers, Buffers()));
+    }
+    if (!metadata_.empty()) {
+      NK_RETURN_IF_ERROR(AddList(changes, ModelTable::kMetadata, Metadata()));
     }
     NK_RETURN_IF_ERROR(AddList(changes, ModelTable::kSubgraphs, Subgraphs()));
     if (module_.signature_ids().size() > 0) {
@@ -180,21 +116,51 @@ class TableBuilder {
     return codes;
   }
 
-  // Each keeps its number, and one that is not needed is left empty.
+  // One that is not needed is left empty.
+  absl::StatusOr<Object> Buffer(const TableSpec& spec, Table buffer,
+                                size_t number) {
+    if (kept_ == nullptr) return copier_.Keep(spec, buffer);
+    if (!survivors_.has_buffer[number]) buffer = absent_;
+    const Extent inside = InsideOf(layout_, buffer);
+    Changes changes = {
+        {BufferTable::kData,
+         Object{false, inside.empty() ? 0 : kept_->Moved(inside.begin)}}};
+    MoveOutside(changes, buffer, BufferTable::kPosition);
+    return copier_.Copy(spec, buffer, changes);
+  }
+
+  // Each keeps its number. Those of new metadata follow, since an old one may
+  // be shared.
   absl::StatusOr<Objects> Buffers() {
+    const TableSpec& spec = *spec_[ModelTable::kBuffers].table;
     Objects buffers;
-    for (Table buffer : model_.List<Table>(ModelTable::kBuffers)) {
-      if (!survivors_.has_buffer[buffers.size()]) buffer = absent_;
-      const Extent inside = InsideOf(layout_, buffer);
-      Changes changes = {
-          {BufferTable::kData,
-           Object{false, inside.empty() ? 0 : kept_->Moved(inside.begin)}}};
-      MoveOutside(changes, buffer, BufferTable::kPosition);
+    for (const Table buffer : model_.List<Table>(ModelTable::kBuffers)) {
+      NK_ASSIGN_OR_RETURN(const Object kept,
+                          Buffer(spec, buffer, buffers.size()));
+      buffers.push_back(kept);
+    }
+    for (const auto& [entry, bytes] : metadata_) {
       NK_ASSIGN_OR_RETURN(
           buffers.emplace_back(),
-          copier_.Copy(*spec_[ModelTable::kBuffers].table, buffer, changes));
+          copier_.Copy(spec, absent_,
+                       {{BufferTable::kData, copier_.Data(bytes)}}));
     }
     return buffers;
+  }
+
+  absl::StatusOr<Objects> Metadata() {
+    uint32_t next_buffer = model_.List<Table>(ModelTable::kBuffers).size();
+    Objects entries;
+    for (const Table entry : model_.List<Table>(ModelTable::kMetadata)) {
+      Changes changes;
+      if (metadata_.count(entries.size()) > 0) {
+        changes.push_back({MetadataTable::kBuffer, next_buffer++});
+      }
+      NK_ASSIGN_OR_RETURN(
+          entries.emplace_back(),
+          copier_.Keep(*spec_[ModelTable::kMetadata].table, entry, changes));
+    }
+    return entries;
   }
 
   absl::StatusOr<Objects> Subgraphs() {
@@ -383,6 +349,7 @@ class TableBuilder {
   const Module& module_;
   const Module& before_;
   const Survivors& survivors_;
+  const NewMetadata& metadata_;
   const KeptExtents* kept_;
   uint64_t front_bytes_;
   const TfliteSource& source_ = *TfliteSource::Of(before_);
@@ -456,15 +423,21 @@ absl::Status CheckReach(uint64_t end) {
 
 }  // namespace
 
-absl::StatusOr<Patch> Restructure(const Module& module, const Module& before) {
+absl::StatusOr<Patch> Restructure(
+    const Module& module, const Module& before,
+    absl::Span<const std::string> trusted_metadata) {
   const Layout& layout = TfliteSource::Of(before)->layout;
   const Survivors survivors(module, before);
+  NK_ASSIGN_OR_RETURN(
+      const NewMetadata metadata,
+      ReviseMetadata(module, before, survivors, trusted_metadata));
   Patch patch(layout.file);
   std::vector<Extent> needed = NeededData(layout, survivors);
   if (!HasErasures(module, before)) {
-    NK_ASSIGN_OR_RETURN(const std::string front,
-                        TableBuilder(module, before, survivors, nullptr, 0)
-                            .Build(FrontAlignment(layout)));
+    NK_ASSIGN_OR_RETURN(
+        const std::string front,
+        TableBuilder(module, before, survivors, metadata, nullptr, 0)
+            .Build(FrontAlignment(layout)));
     NK_RETURN_IF_ERROR(CheckReach(front.size() + layout.survey.end));
     NK_RETURN_IF_ERROR(CorrectPositions(layout, Footprint(layout),
                                         {front.size(), {}, 0, 0}, patch));
@@ -483,7 +456,7 @@ absl::StatusOr<Patch> Restructure(const Module& module, const Module& before) {
   }
   const KeptExtents kept(layout, std::move(needed));
   const auto build = [&](uint64_t front_bytes) {
-    return TableBuilder(module, before, survivors, &kept, front_bytes)
+    return TableBuilder(module, before, survivors, metadata, &kept, front_bytes)
         .Build(KeptExtents::kAlignment);
   };
   NK_ASSIGN_OR_RETURN(std::string front, build(0));

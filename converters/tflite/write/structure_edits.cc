@@ -17,16 +17,6 @@ constexpr size_t kSubgraphMetadataSlot = 3;
 constexpr size_t kInputMetadataSlot = 2;
 constexpr size_t kOutputMetadataSlot = 3;
 
-// The value of the file whose tensor this one has, or has a copy of.
-ValueId ValueAsRead(const Module& module, const Module& before, ValueId value) {
-  if (value.index() < before.value_ids().size()) return value;
-  const NodeId node = module.producer(value);
-  return node.valid() && node.index() < before.node_ids().size() &&
-                 module.result_index(value) < before.results(node).size()
-             ? before.results(node)[module.result_index(value)]
-             : ValueId();
-}
-
 bool DiffersOnlyInSizes(const Module& module, TypeId now, const Module& before,
                         TypeId then) {
   if (!now.valid()) return false;
@@ -107,6 +97,15 @@ std::string Reordered(std::string_view bytes, uint32_t list,
 }
 
 }  // namespace
+
+ValueId ValueAsRead(const Module& module, const Module& before, ValueId value) {
+  if (value.index() < before.value_ids().size()) return value;
+  const NodeId node = module.producer(value);
+  return node.valid() && node.index() < before.node_ids().size() &&
+                 module.result_index(value) < before.results(node).size()
+             ? before.results(node)[module.result_index(value)]
+             : ValueId();
+}
 
 absl::Status CheckStructureEdits(const Module& module, const Module& before) {
   bool is_writable = module.root_graphs() == before.root_graphs();

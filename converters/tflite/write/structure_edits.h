@@ -11,6 +11,10 @@
 // In each, `before` is `module` as it was read.
 namespace namekeep::tflite_format {
 
+// The value of the file whose tensor this one has, or has a copy of. May be
+// invalid, unless CheckStructureEdits has passed.
+ValueId ValueAsRead(const Module& module, const Module& before, ValueId value);
+
 // Fails unless all that was edited, beside names, is which inputs, outputs and
 // signatures there are, the sizes in shapes, and what was erased.
 absl::Status CheckStructureEdits(const Module& module, const Module& before);

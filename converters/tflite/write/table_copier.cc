@@ -174,6 +174,15 @@ TableCopier::Object TableCopier::Integers(absl::Span<const int32_t> numbers) {
   return {true, builder_.EndVector(numbers.size())};
 }
 
+TableCopier::Object TableCopier::Data(std::string_view bytes) {
+  builder_.PreAlign(bytes.size(), kMaxFieldAlignment);
+  return {true,
+          builder_
+              .CreateVector(reinterpret_cast<const uint8_t*>(bytes.data()),
+                            bytes.size())
+              .o};
+}
+
 TableCopier::Object TableCopier::Text(std::string_view text) {
   return {true, builder_.CreateString(std::string(text)).o};
 }

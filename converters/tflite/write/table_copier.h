@@ -48,6 +48,7 @@ class TableCopier {
   absl::StatusOr<Object> List(absl::Span<const Object> objects);
   Object Integers(absl::Span<const int32_t> numbers);
   Object Text(std::string_view text);
+  Object Data(std::string_view bytes);  // Aligned, as a buffer's must be.
 
   // The front, whose size is a multiple of `alignment`.
   std::string Finish(Object root, uint64_t alignment);

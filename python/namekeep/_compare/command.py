@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import json
-import sys
+import os
 import time
+import traceback
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NoReturn
 
 from .._results import ComparedTensor, Comparison, Error
@@ -15,6 +17,7 @@ from . import DEFAULT_TOLERANCE, as_json, compare
 
 _LISTED_ROWS = 40
 _QUIET_SECONDS = 2
+_OUTPUT, _ERRORS = 1, 2
 
 
 class _Parser(argparse.ArgumentParser):
@@ -96,23 +99,23 @@ def _line(row: ComparedTensor) -> str:
     return f"{verdict:8}{figures}  {_visible(row.op)} {_quoted(row.name)}{other}"
 
 
-def _print_table(result: Comparison, lists_all: bool) -> None:
+def _table(result: Comparison, lists_all: bool) -> Iterator[str]:
     rows = result.tensors
     first = next((place for place, row in enumerate(rows) if not row.agrees), len(rows))
     start = 0 if lists_all else max(min(first - _LISTED_ROWS // 2, len(rows) - _LISTED_ROWS), 0)
     listed = rows if lists_all else rows[start : start + _LISTED_ROWS]
     titles = "MAX ERROR", "SNR dB", "COSINE", "OWN ERROR", "OWN SNR"
-    print(" " * 8 + "".join(f"{title:>10}" for title in titles) + "  TENSOR")
+    yield " " * 8 + "".join(f"{title:>10}" for title in titles) + "  TENSOR"
     for line in (
         start and f"... {start} earlier tensors agree; --all lists them",
         *map(_line, listed),
         (later := len(rows) - start - len(listed)) and f"... and {later} more; --all lists them",
     ):
         if line:
-            print(line)
+            yield line
     if not result.agrees:
         row = rows[first]
-        print(f"first divergence: {_quoted(row.name)} ({_visible(row.op)}): {row.why}")
+        yield f"first divergence: {_quoted(row.name)} ({_visible(row.op)}): {row.why}"
 
 
 def _progress() -> Callable[[str], None]:
@@ -120,39 +123,42 @@ def _progress() -> Callable[[str], None]:
 
     def show(step: str) -> None:
         if time.monotonic() - start > _QUIET_SECONDS:
-            print(f"{_visible(step)}...", file=sys.stderr, flush=True)
+            _tell(f"{step}...")
 
     return show
 
 
-def run_command(words: list[str]) -> int:
+def _compare_as(given: argparse.Namespace) -> Comparison:
+    if any(len(sizes) != 1 for _, sizes in given.size):
+        raise Error("--size takes SYMBOL=N; for several sizes, use --shape")
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # They are printed with the result.
+        return compare(
+            given.first,
+            given.second,
+            inputs=given.inputs,
+            sizes={symbol: sizes[0] for symbol, sizes in given.size},
+            shapes=dict(given.shape),
+            seed=given.seed,
+            tolerance=given.tolerance,
+            html=given.html,
+            progress=_progress(),
+        )
+
+
+def _write(descriptor: int, text: str) -> None:
+    """With no buffer, so that a failure shows here, and not as Python exits."""
+    data = memoryview(text.encode(errors="backslashreplace"))
+    while data:
+        data = data[os.write(descriptor, data) :]
+
+
+def _report(result: Comparison, given: argparse.Namespace) -> None:
+    lines = [as_json(result)] if given.json else _table(result, given.all)
     try:
-        given = _parser().parse_args(words)
-        if any(len(sizes) != 1 for _, sizes in given.size):
-            raise Error("--size takes SYMBOL=N; for several sizes, use --shape")
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # They are printed below.
-            result = compare(
-                given.first,
-                given.second,
-                inputs=given.inputs,
-                sizes={symbol: sizes[0] for symbol, sizes in given.size},
-                shapes=dict(given.shape),
-                seed=given.seed,
-                tolerance=given.tolerance,
-                html=given.html,
-                progress=_progress(),
-            )
-    except Error as error:
-        print(f"namekeep: error: {_visible(str(error))}", file=sys.stderr)
-        if "--json" in words:
-            print(json.dumps({"error": str(error)}))
-        return 2
-    if given.json:
-        print(as_json(result))
-    else:
-        _print_table(result, given.all)
-    sys.stdout.flush()
+        _write(_OUTPUT, "".join(f"{line}\n" for line in lines))
+    except OSError as error:
+        raise Error(f"cannot write to standard output: {error.strerror}") from error
     remarks = [str(each) for each in result.diagnostics]
     if not given.json:
         differing = sum(not row.agrees for row in result.tensors)
@@ -162,6 +168,27 @@ def run_command(words: list[str]) -> int:
             + (f"; {result.unpaired} more have no partner" if result.unpaired else "")
             + (f"; wrote {given.html}" if given.html else "")
         )
-    for remark in remarks:
-        print(_visible(f"{given.first}: {remark}"), file=sys.stderr)
+    _tell("\n".join(f"{given.first}: {remark}" for remark in remarks))
+
+
+def _tell(text: str) -> None:
+    with contextlib.suppress(OSError):  # There is nowhere left to say so.
+        _write(_ERRORS, text and _visible(text) + "\n")
+
+
+def run_command(words: list[str]) -> int:
+    """Exit status 1 is a verdict, so no failure may end in it, as an exception would."""
+    failure = 2
+    try:
+        given = _parser().parse_args(words)
+        result = _compare_as(given)
+        failure = 3 if given.html else 2
+        _report(result, given)
+    except Exception as error:  # noqa: BLE001
+        message = str(error) if isinstance(error, Error | OSError) else traceback.format_exc()
+        _tell(f"namekeep: error: {message}")
+        if "--json" in words:
+            with contextlib.suppress(OSError):
+                _write(_OUTPUT, json.dumps({"error": message}) + "\n")
+        return failure
     return 0 if result.agrees else 1
