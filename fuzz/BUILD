@@ -292,9 +292,9 @@ namekeep_library(
     deps = [
         ":fuzz_target",
         "//ir:internal",
+        "//passes:added_errors",
         "//passes:anonymize",
         "//passes:legalize",
-        "//passes:name_check",
         "//passes:name_profile",
         "//passes:rename_regex",
         "//passes:rename_rules",

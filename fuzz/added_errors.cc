@@ -1,22 +1,22 @@
 #include "namekeep/fuzz/added_errors.h"
 
-#include <cstddef>
+#include <string>
 
+#include "absl/status/status.h"
 #include "namekeep/fuzz/fuzz_target.h"
-#include "namekeep/passes/name_check.h"
 
 namespace namekeep::fuzz {
 
-ErrorCodes ErrorCodesOf(const Module& module) {
-  const NameCheck check(module);
-  ErrorCodes codes;
-  for (size_t i = 0; i < check.error_count(); ++i) codes.emplace(check.code(i));
-  return codes;
-}
-
-void RequireNoAddedError(const ErrorCodes& before, const Module& after) {
-  for (const std::string& code : ErrorCodesOf(after)) {
-    Require(before.count(code) > 0, "no error is added", code);
+void ErrorWatch::RequireNoneAddedIn(const Module& read_back) const {
+  const absl::Status saving = internal::CheckNoErrorIsAdded(
+      module_, module_.structure_revision() == structure_,
+      [&] { return before_; });
+  Require(saving.ok() || !before_.codes.empty(), "a sound model is saved",
+          saving.message());
+  if (!saving.ok()) return;
+  const internal::KnownErrors after = internal::KnownErrors::Of(read_back);
+  for (const std::string& code : after.codes) {
+    Require(before_.codes.count(code) > 0, "no error is added", code);
   }
 }
 

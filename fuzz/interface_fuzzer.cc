@@ -108,7 +108,7 @@ void TestOneInput(std::string_view input) {
   absl::StatusOr<Module> module = read(bytes);
   if (!module.ok() || !module->main_graph().valid()) return;
   const uint64_t revision = module->revision();
-  const ErrorCodes errors = ErrorCodesOf(*module);
+  const ErrorWatch errors(*module);
   if (!Edit(*module, choices).ok()) {
     return Require(module->revision() == revision, "a refusal changes nothing");
   }
@@ -130,7 +130,7 @@ void TestOneInput(std::string_view input) {
   const Module again =
       Expect(read(Expect(written, "it can be written")), "the result loads");
   Require(Outline(again) == Outline(*module), "it has what the module had");
-  RequireNoAddedError(errors, again);
+  errors.RequireNoneAddedIn(again);
 }
 
 std::vector<std::string> Seeds() {

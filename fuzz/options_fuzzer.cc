@@ -115,7 +115,7 @@ class Trial {
         NamesOf(module_, HolderKind::kValue);
     const std::vector<size_t> edges = Edges(module_);
     const size_t node_count = module_.node_ids().size();
-    const ErrorCodes errors = ErrorCodesOf(module_);
+    const ErrorWatch errors(module_);
     const MapRecorder recorder(module_);
     absl::StatusOr<PassResult> result = pass.Run(module_);
     if (!result.ok()) {
@@ -127,7 +127,7 @@ class Trial {
     if (format_ == kTflite && !written.ok()) return std::nullopt;
     Module again = Expect(Read(format_, Expect(written, "it can be written")),
                           "the result loads");
-    RequireNoAddedError(errors, again);
+    errors.RequireNoneAddedIn(again);
     if (module_.node_ids().size() > node_count) {
       // A rule by position has parted two slots, and no map joins them.
       Require(Edges(again) == Edges(module_), "the new edges are written");
