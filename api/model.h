@@ -84,8 +84,9 @@ class Model {
   // Writes the model, its external data, its map and its init net: all of them
   // or none. It refuses to overwrite any file that was read, but for a model
   // that replaces itself in its own format; a map that may be the only way
-  // back; and an input that has changed since. `path` may be empty for a dry
-  // run.
+  // back; an input that has changed since; and a file behind a link into
+  // another folder. It also refuses a model with an error that the source did
+  // not have. `path` may be empty for a dry run.
   absl::StatusOr<SaveReport> Save(const std::string& path,
                                   const SaveOptions& options = {});
   // The model's own file alone. `warnings` gains what that does not hold.
