@@ -17,6 +17,7 @@ namekeep_library(
         "//converters/file",
         "//converters/names:map_file",
         "//converters/names:remap",
+        "//converters/safetensors",
         "//ir:escape",
         "//ir:internal",
         "//lowering:canon_to_onnx",

@@ -273,6 +273,10 @@ class ResultTyper {
 
 }  // namespace
 
+bool HasTypeRule(const Module& module, NodeId node) {
+  return TypeRowOf(module, node) != nullptr;
+}
+
 TypeId InferResultType(Module& module, NodeId node, size_t result,
                        absl::Span<const TypeId> operands) {
   const TypeId first = operands.empty() ? TypeId() : operands.front();

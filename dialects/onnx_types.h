@@ -15,6 +15,9 @@ namespace namekeep::dialects {
 TypeId InferResultType(Module& module, NodeId node, size_t result,
                        absl::Span<const TypeId> operands);
 
+// Whether InferResultType knows the operator.
+bool HasTypeRule(const Module& module, NodeId node);
+
 }  // namespace namekeep::dialects
 
 #endif  // NAMEKEEP_DIALECTS_ONNX_TYPES_H_

@@ -8,6 +8,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
+#include "namekeep/dialects/onnx_types.h"
 #include "namekeep/dialects/table.h"
 
 namespace namekeep::dialects {
@@ -34,6 +35,16 @@ Index IndexOperators() {
   return index;
 }
 
+const Operator* FindRow(std::string_view dialect, std::string_view op) {
+  static const absl::NoDestructor<Index> kIndex(IndexOperators());
+  for (size_t i = 0; i < kDialects.size(); ++i) {
+    if (kDialects[i]->name != dialect) continue;
+    const auto found = (*kIndex)[i].find(op);
+    return found != (*kIndex)[i].end() ? &found->second : nullptr;
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 std::string_view Operator::OperandRole(size_t index) const {
@@ -51,15 +62,8 @@ std::optional<float> Operator::NeutralOperand(size_t index) const {
 }
 
 Operator OperatorNamed(std::string_view dialect, std::string_view op) {
-  static const absl::NoDestructor<Index> kIndex(IndexOperators());
-  for (size_t i = 0; i < kDialects.size(); ++i) {
-    if (kDialects[i]->name != dialect) continue;
-    if (const auto found = (*kIndex)[i].find(op); found != (*kIndex)[i].end()) {
-      return found->second;
-    }
-    break;
-  }
-  return {};
+  const Operator* facts = FindRow(dialect, op);
+  return facts != nullptr ? *facts : Operator();
 }
 
 bool MayHaveEffects(const Module& module, NodeId node) {
@@ -115,15 +119,38 @@ std::optional<size_t> ChannelAxis(const Module& module, NodeId node,
 }
 
 bool IsVendorsDialect(std::string_view dialect) {
+  constexpr std::array<std::string_view, 9> kFurther = {
+      "ai.onnx",
+      "ai.onnx.ml",
+      "ai.onnx.preview",
+      "ai.onnx.preview.training",
+      "ai.onnx.training",
+      "com.microsoft",
+      "com.microsoft.experimental",
+      "com.microsoft.mlfeaturizers",
+      "com.microsoft.nchwc"};
   return dialect == kOnnx.name || dialect == kAten.name ||
-         dialect == kPrim.name || absl::StartsWith(dialect, "ai.onnx") ||
-         absl::StartsWith(dialect, "com.microsoft");
+         dialect == kPrim.name ||
+         std::count(kFurther.begin(), kFurther.end(), dialect) > 0;
+}
+
+bool HasSchema(const Module& module, NodeId node) {
+  const std::string_view dialect = module.dialect(node);
+  return dialect == kTfl.name ||
+         (IsVendorsDialect(dialect) && dialect != kAten.name &&
+          dialect != kPrim.name &&
+          (FindRow(kOnnx.name, module.op(node)) != nullptr ||
+           HasTypeRule(module, node)));
 }
 
 bool MayBeAuthors(const Module& module, NodeId node) {
-  if (module.dialect(node) != kCaffe2.name) return IsCustom(module, node);
-  const Operator known = OperatorOf(module, node);
-  return known.role == Role::kOther && known.traits == 0;
+  const std::string_view dialect = module.dialect(node);
+  if (dialect == kCaffe2.name)
+    return FindRow(dialect, module.op(node)) == nullptr;
+  // PyTorch lets no one add to its own.
+  if (dialect == kAten.name || dialect == kPrim.name) return false;
+  return IsVendorsDialect(dialect) ? !HasSchema(module, node)
+                                   : IsCustom(module, node);
 }
 
 bool IsCustom(const Module& module, NodeId node) {

@@ -94,9 +94,10 @@ bool IsVendorsDialect(std::string_view dialect);
 
 // Whether its kind was named by the model's author.
 bool IsCustom(const Module& module, NodeId node);
-// The same, or it may have been: Caffe2's own kinds and others' share a
-// dialect.
+// The same, or it may have been: plug-ins use the vendors' dialects too.
 bool MayBeAuthors(const Module& module, NodeId node);
+// Whether it is a known operator that allows no attributes but its own.
+bool HasSchema(const Module& module, NodeId node);
 
 // Whether a layer's attribute changes when the layer absorbs a Role::kPad.
 inline bool IsPadding(std::string_view attribute) {

@@ -267,6 +267,7 @@ namekeep_library(
         "//support:status_macros",
         "//support:text",
         "//support:utf8",
+        "//support:wire",
     ],
 )
 

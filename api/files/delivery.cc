@@ -32,14 +32,26 @@ bool IsBinary(std::string_view bytes) {
 }
 
 // Under any name, as in a cache. A damaged one still has its format's mark.
-bool IsModel(const std::string& path, std::string_view bytes) {
-  const Format* marked = FormatOfContent(bytes);
-  return marked != nullptr
-             ? !IsOtherProgramsFile(path)
-             : FormatNamed("onnx")->read({"", bytes, nullptr}, {}).ok();
+const Format* FormatOfModel(const std::string& path, std::string_view bytes) {
+  if (const Format* marked = FormatOfContent(bytes)) {
+    return IsOtherProgramsFile(path) ? nullptr : marked;
+  }
+  const Format* onnx = FormatNamed("onnx");
+  return onnx->read({"", bytes, nullptr}, {}).ok() ? onnx : nullptr;
 }
 
 }  // namespace
+
+absl::Status CheckReplacesNoOtherFormat(const std::string& path,
+                                        const Format& format) {
+  std::unique_ptr<file::InputFile> storage;
+  const Format* old = FormatOfModel(path, ContentsOf(path, storage));
+  if (old == nullptr || old == &format) return absl::OkStatus();
+  return file::AtPath(
+      path, absl::InvalidArgumentError(absl::StrCat(
+                "writing ", format.title, " here would overwrite a model in ",
+                "another format; choose another path")));
+}
 
 absl::Status Delivery::WillWriteNoModel(const std::string& path,
                                         std::string_view what,
@@ -62,7 +74,7 @@ absl::Status Delivery::WillWriteNoModel(const std::string& path,
   std::unique_ptr<file::InputFile> old_file;
   std::unique_ptr<file::InputFile> input;
   const std::string_view old = ContentsOf(path, old_file);
-  const bool is_model = IsModel(path, old);
+  const bool is_model = FormatOfModel(path, old) != nullptr;
   if (!is_model && (!IsBinary(old) || IsBinary(ContentsOf(like, input)))) {
     return absl::OkStatus();
   }
@@ -143,6 +155,8 @@ absl::Status Delivery::Finish() {
   std::vector<file::OutputFile*> all;
   for (const auto& each : files_) all.push_back(each.get());
   for (file::StagedModel& model : models_) {
+    // A later model may have brought one along.
+    NK_RETURN_IF_ERROR(model.external_files().CheckForStrangers());
     if (model.output() != nullptr) all.push_back(model.output());
   }
   // Printing may have waited, as for a pager, and so may this.

@@ -17,6 +17,9 @@
 
 namespace namekeep::internal {
 
+absl::Status CheckReplacesNoOtherFormat(const std::string& path,
+                                        const Format& format);
+
 // Puts files in place as a group, so that a refusal leaves none.
 class Delivery {
  public:

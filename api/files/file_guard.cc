@@ -62,11 +62,14 @@ void FileGuard::Add(Input input) {
   inputs_.push_back(std::move(input));
 }
 
-void FileGuard::WillRead(const std::string& path, std::string_view what) {
-  if (struct stat status = {};
-      what != kTheReadMap && stat(path.c_str(), &status) == 0) {
+void FileGuard::LimitAccessTo(const std::string& path) {
+  if (struct stat status = {}; stat(path.c_str(), &status) == 0) {
     access_ = access_.And(file::Access::Of(status));
   }
+}
+
+void FileGuard::WillRead(const std::string& path, std::string_view what) {
+  if (what != kTheReadMap) LimitAccessTo(path);
   Add({path, file::FixedPath(path), std::string(what), StateOf(path), copies_});
 }
 

@@ -62,8 +62,9 @@ class FileGuard {
   // Its own, from `first` on, must be the same.
   void Refresh(const FileGuard& writer, size_t first = 0);
 
-  // What all that was read allows, but for a map.
+  // What all that was read allows. A map counts only once it is given here.
   const file::Access& access() const { return access_; }
+  void LimitAccessTo(const std::string& path);
 
   size_t input_count() const { return inputs_.size(); }
 

@@ -7,6 +7,8 @@
 
 #include "absl/strings/match.h"
 #include "namekeep/converters/formats.h"
+#include "namekeep/converters/safetensors/indexes.h"
+#include "namekeep/support/file/input_file.h"
 #include "namekeep/support/file/path_error.h"
 
 namespace namekeep::internal {
@@ -14,9 +16,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
+bool IsIndex(const fs::directory_entry& entry) {
+  std::error_code error;
+  if (!safetensors_format::MayBeIndex(entry) || !entry.is_regular_file(error)) {
+    return false;
+  }
+  const auto input = file::InputFile::Open(entry.path());
+  return input.ok() &&
+         FormatOfContent((*input)->bytes()) == FormatNamed("safetensors-index");
+}
+
 class FolderSearch {
  public:
-  explicit FolderSearch(const fs::path& root) : folders_{root} {
+  FolderSearch(const fs::path& root, bool with_indexes)
+      : with_indexes_(with_indexes), folders_{root} {
     // Links come last, so that a model is shown under its own folder's name.
     while (!folders_.empty() || !links_.empty()) {
       std::set<fs::path>& next = folders_.empty() ? links_ : folders_;
@@ -52,6 +65,8 @@ class FolderSearch {
     const Format* format = FormatOfExtension(path);
     if (entry.is_directory(error)) {
       (entry.is_symlink(error) ? links_ : folders_).insert(path);
+    } else if (with_indexes_ && IsIndex(entry)) {
+      models_.push_back({path, absl::OkStatus()});
     } else if (format == nullptr || format->read == nullptr) {
       // It may have been meant for a folder of models.
       if (!entry.exists(error)) skipped_.insert(path);
@@ -63,6 +78,7 @@ class FolderSearch {
     }
   }
 
+  bool with_indexes_;
   std::set<fs::path> folders_;
   std::set<fs::path> links_;
   std::set<fs::path> searched_;
@@ -73,7 +89,7 @@ class FolderSearch {
 }  // namespace
 
 std::vector<FoundModel> FindModels(absl::Span<const std::string> paths,
-                                   CheckSummary& summary) {
+                                   CheckSummary& summary, bool with_indexes) {
   std::vector<FoundModel> models;
   for (const std::string& path : paths) {
     std::error_code error;
@@ -81,7 +97,7 @@ std::vector<FoundModel> FindModels(absl::Span<const std::string> paths,
       models.push_back({path, absl::OkStatus(), fs::path(path).filename()});
       continue;
     }
-    const FolderSearch search(path);
+    const FolderSearch search(path, with_indexes);
     for (const FoundModel& found : search.models()) {
       models.emplace_back(found).relative_path =
           fs::path(found.path).lexically_relative(path);

@@ -17,9 +17,11 @@ struct FoundModel {
   std::string relative_path = {};  // NOLINT(*-redundant-member-init)
 };
 
-// As CheckFiles describes it. `summary` learns what was skipped.
+// As CheckFiles describes it. `summary` learns what was skipped. Folders may
+// also give the indexes of checkpoints.
 std::vector<FoundModel> FindModels(absl::Span<const std::string> paths,
-                                   CheckSummary& summary);
+                                   CheckSummary& summary,
+                                   bool with_indexes = false);
 
 }  // namespace namekeep::internal
 

@@ -81,6 +81,8 @@ absl::StatusOr<MapReadResult> ReadGuardedMap(const std::string& path,
                                              FileGuard& guard) {
   NK_ASSIGN_OR_RETURN(const auto input,
                       OpenGuardedText(path, kTheReadMap, guard));
+  // Its old names may be secret. Its new ones are those that are shipped.
+  if (options.reverse) guard.LimitAccessTo(InputPath(path));
   NK_ASSIGN_OR_RETURN(
       MapReadResult result,
       file::AtPath(path, ParseNameMap(input->bytes(), options)));

@@ -11,6 +11,7 @@
 #include "namekeep/api/files/find_models.h"
 #include "namekeep/api/model/state.h"
 #include "namekeep/converters/file/external_files.h"
+#include "namekeep/converters/safetensors/indexes.h"
 #include "namekeep/ir/remedy.h"
 #include "namekeep/support/file/made_paths.h"
 #include "namekeep/support/file/path_error.h"
@@ -29,13 +30,23 @@ absl::StatusOr<ModelSet> ModelSet::Load(absl::Span<const std::string> paths,
   ModelSet set;
   CheckSummary skipped;
   std::set<std::filesystem::path> seen;
-  for (const internal::FoundModel& found :
-       internal::FindModels(paths, skipped)) {
+  std::vector<internal::FoundModel> all =
+      internal::FindModels(paths, skipped, /*with_indexes=*/true);
+  // An index stands for its shards.
+  std::stable_partition(all.begin(), all.end(), [](const auto& found) {
+    return safetensors_format::MayBeIndex(found.path);
+  });
+  for (const internal::FoundModel& found : all) {
     NK_RETURN_IF_ERROR(found.status);
     std::error_code error;
     const auto real = std::filesystem::canonical(found.path, error);
     if (!error && !seen.insert(real).second) continue;
     NK_ASSIGN_OR_RETURN(Model model, Model::Load(found.path, options));
+    if (model.format().name == "safetensors-index") {
+      for (const auto shard : model.module().source()->external_files()) {
+        seen.insert(file::RealPath(file::FolderOf(found.path) / shard));
+      }
+    }
     set.models_.push_back(std::move(model));
     std::filesystem::path folder = found.path;
     for ([[maybe_unused]] const auto& part :

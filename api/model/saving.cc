@@ -16,6 +16,7 @@
 #include "namekeep/api/reports/describe.h"
 #include "namekeep/api/reports/page.h"
 #include "namekeep/converters/file/model_io.h"
+#include "namekeep/converters/safetensors/indexes.h"
 #include "namekeep/ir/remedy.h"
 #include "namekeep/ir/report/remarks.h"
 #include "namekeep/matching/interfaces.h"
@@ -30,6 +31,7 @@ namespace {
 using internal::Delivery;
 using internal::kTheInitNet;
 using internal::kTheModel;
+using safetensors_format::CheckLeavesNoIndexBehind;
 
 absl::Status CheckInPlace(const EncodedModel& encoded, bool replaces_input) {
   if (!replaces_input || encoded.why_not_in_place.empty()) {
@@ -77,6 +79,7 @@ absl::Status AddShards(const EncodedModel& encoded, const std::string& index,
                               "new data belongs here, but that of another "
                               "model is in the way; write to another folder"));
     }
+    NK_RETURN_IF_ERROR(CheckLeavesNoIndexBehind(path, index));
     NK_RETURN_IF_ERROR(delivery.outputs().WillWrite(path, "a new shard",
                                                     internal::kTheModelsData));
     NK_RETURN_IF_ERROR(delivery.Add(
@@ -238,6 +241,9 @@ absl::StatusOr<SaveReport> Model::State::Stage(const std::string& to,
   NK_RETURN_IF_ERROR(delivery.outputs().WillWrite(
       output, keeps_format ? "the new model" : "another format",
       keeps_format && replaces_input ? kTheModel : ""));
+  if (!keeps_format && format != FormatOfExtension(to)) {
+    NK_RETURN_IF_ERROR(internal::CheckReplacesNoOtherFormat(output, *format));
+  }
   NK_RETURN_IF_ERROR(delivery.outputs().WillWrite(
       options.init_net, "the new init net", kTheInitNet));
   std::vector<Diagnostic> remarks;
@@ -265,6 +271,9 @@ absl::StatusOr<SaveReport> Model::State::Stage(const std::string& to,
                         file::AtPath(output, Encode(*format, encoding)));
     NK_RETURN_IF_ERROR(
         file::AtPath(output, CheckInPlace(encoded, replaces_input)));
+    if (format->name == "safetensors" && (is_edited || !replaces_input)) {
+      NK_RETURN_IF_ERROR(CheckLeavesNoIndexBehind(output));
+    }
     NK_RETURN_IF_ERROR(AddShards(encoded, output, guard, delivery, report));
     NK_ASSIGN_OR_RETURN(const WriteResult written,
                         delivery.AddModel(module, encoded, output));

@@ -114,6 +114,13 @@ absl::Status ExternalFileCopier::Plan(
       NK_RETURN_IF_ERROR(PlanOne(from, location, new_location, model));
     }
   }
+  return CheckForStrangers();
+}
+
+absl::Status ExternalFileCopier::CheckForStrangers() const {
+  for (const Job& job : left_behind_) {
+    NK_RETURN_IF_ERROR(CheckNoStrangerAt(job.to, job.from));
+  }
   return absl::OkStatus();
 }
 
@@ -153,9 +160,10 @@ absl::Status ExternalFileCopier::PlanOne(const ModelFolder& from,
   const fs::path to = FolderOf(model.shown_path);
   const auto leave_behind = [&](std::string_view code, std::string_view why) {
     Warn(code, location, absl::StrCat(why, renamed));
-    return CheckNoStrangerAt(to / new_location, from.path.empty()
-                                                    ? fs::path()
-                                                    : from.path / location);
+    left_behind_.push_back(
+        {from.path.empty() ? fs::path() : from.path / location,
+         to / new_location, ""});
+    return absl::OkStatus();
   };
   if (from.path.empty()) {
     return leave_behind(

@@ -45,6 +45,9 @@ class ExternalFileCopier {
                     absl::Span<const std::string_view> locations,
                     const Respelling& new_names, const OutputTarget& model);
 
+  // Fails if another file has come to the place of one that is not copied.
+  absl::Status CheckForStrangers() const;
+
   absl::Status Copy(const Access& access);
   bool has_work() const { return !jobs_.empty(); }
   void Keep() { made_.Keep(); }
@@ -68,6 +71,7 @@ class ExternalFileCopier {
             std::string_view what);
 
   std::vector<Job> jobs_;
+  std::vector<Job> left_behind_;
   std::vector<std::filesystem::path> detours_;
   std::vector<Diagnostic> warnings_;
   MadePaths made_;

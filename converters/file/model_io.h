@@ -73,6 +73,7 @@ class StagedModel {
 
   // Null after a dry run.
   OutputFile* output() { return output_.get(); }
+  const ExternalFileCopier& external_files() const { return external_files_; }
   void Keep() { external_files_.Keep(); }
 
  private:

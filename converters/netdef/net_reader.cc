@@ -53,7 +53,7 @@ class NetReader {
         blobs_.Declare(graph, field.payload);
       } else if (field.tag != NetDef::kOperator &&
                  field.tag != NetDef::kOutput) {
-        Copy(field, others);
+        others += field.whole;
       }
     }
     if (!others.empty()) module_.SetUnmodelled(graph, others);
@@ -92,14 +92,6 @@ class NetReader {
   }
 
  private:
-  void Copy(const Field& field, std::string& others) {
-    others += field.whole;
-    if (wire::TypeOf(field.tag) == wire::kBytes && !field.payload.empty() &&
-        !dialects::WithoutDebugInfo(field.whole).empty()) {
-      source_.copied.push_back(field.payload);
-    }
-  }
-
   // A type that is qualified already needs no prefix, unless it would lose one.
   std::string_view KindOf(std::string_view type) {
     if (absl::StrContains(type, "::") &&
@@ -126,7 +118,7 @@ class NetReader {
         type = field.payload;
       } else if (field.tag != OperatorDef::kArgument &&
                  field.tag != OperatorDef::kControlInput) {
-        Copy(field, others);
+        others += field.whole;
       }
     }
     const NodeId node =
@@ -207,9 +199,9 @@ class NetReader {
       value = Mention(node, *texts);
     } else if (text != nullptr && use == dialects::ArgumentUse::kNamesOneBlob) {
       value = Mention(node, {*text});
-    } else if (std::holds_alternative<OpaqueAttribute>(value)) {
-      if (use != dialects::ArgumentUse::kNone) return Unreadable(node, name);
-      source_.copied.push_back(argument.payload);
+    } else if (std::holds_alternative<OpaqueAttribute>(value) &&
+               use != dialects::ArgumentUse::kNone) {
+      return Unreadable(node, name);
     }
     source_.arguments.Grow(
         module_.AppendAttribute(node, name, std::move(value))) = origin;

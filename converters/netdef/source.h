@@ -50,15 +50,6 @@ struct NetDefSource final : Source {
   std::string_view format() const override { return kFormat; }
   std::string_view bytes() const override { return main.binary(); }
 
-  void ForEachBlob(bool /*without_metadata*/,
-                   absl::FunctionRef<void(std::string_view, std::string_view)>
-                       visit) const override {
-    for (const std::string_view bytes : copied) {
-      visit("a net's own arguments or another field that is only copied",
-            bytes);
-    }
-  }
-
   const NetFile& FileOf(Net net) const {
     return net == Net::kMain ? main : *init;
   }
@@ -75,7 +66,6 @@ struct NetDefSource final : Source {
   // Python's builders give every operator a name field, mostly an empty one.
   IdVector<NodeId, bool> empty_node_names;
   IdVector<GraphId, bool> empty_graph_names;
-  std::vector<std::string_view> copied;
 };
 
 }  // namespace namekeep::netdef_format

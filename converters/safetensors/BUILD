@@ -5,6 +5,7 @@ namekeep_library(
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
     visibility = [
+        "//api:__pkg__",
         "//bench:__pkg__",
         "//converters:__pkg__",
         "//fuzz:__pkg__",

@@ -1,17 +1,14 @@
 #include "namekeep/converters/safetensors/writer.h"
 
 #include <cstddef>
-#include <filesystem>
 #include <map>
 #include <string>
 #include <string_view>
-#include <system_error>
 #include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/safetensors/header.h"
@@ -83,25 +80,6 @@ std::string Edited(const std::string& json, const Edits& edits) {
   return text.append(json, copied);
 }
 
-// The name of an index beside the file that lists it; empty if there is none.
-std::string IndexOf(const std::filesystem::path& shard) {
-  const std::string listed =
-      absl::StrCat("\"", shard.filename().string(), "\"");
-  std::error_code error;
-  for (std::filesystem::directory_iterator each(file::FolderOf(shard), error),
-       end;
-       each != end; each.increment(error)) {
-    std::string name = each->path().filename();
-    if (!absl::StrContains(name, "index") || !absl::EndsWith(name, ".json") ||
-        !each->is_regular_file(error)) {
-      continue;
-    }
-    const auto index = file::InputFile::Open(each->path());
-    if (index.ok() && absl::StrContains((*index)->bytes(), listed)) return name;
-  }
-  return "";
-}
-
 // The data starts at a multiple of 8, as the library has it.
 absl::StatusOr<EncodedModel> WithHeader(const Document& document,
                                         std::string json) {
@@ -136,10 +114,8 @@ absl::StatusOr<EncodedModel> Encode(const Module& module) {
       source->structure_revision != module.structure_revision()) {
     return Unwritable("only the names in a checkpoint can change");
   }
-  bool is_renamed = false;
   for (const ValueId value : source->names.ids()) {
     const std::string_view name = module.name(value);
-    is_renamed |= module.name_id(value) != source->names[value];
     if (name == kMetadataKey || !internal::IsUtf8(name)) {
       return Unwritable(
           "the name " + Quote(name) +
@@ -150,17 +126,10 @@ absl::StatusOr<EncodedModel> Encode(const Module& module) {
   const auto edited = [&](size_t i) {
     return Edited(source->documents[i].json, edits);
   };
-  EncodedModel encoded;
   if (source->format() == kSingle) {
-    NK_ASSIGN_OR_RETURN(encoded, WithHeader(source->documents[0], edited(0)));
-    const std::string& path = source->documents[0].origin.path;
-    const std::string index = is_renamed && !path.empty() ? IndexOf(path) : "";
-    if (!index.empty()) {
-      encoded.why_not_in_place =
-          "leave its index, " + Quote(index) + ", behind";
-    }
-    return encoded;
+    return WithHeader(source->documents[0], edited(0));
   }
+  EncodedModel encoded;
   encoded.write = [json = edited(0)](PieceSink sink) {
     sink(json);
     return std::vector<Diagnostic>();

@@ -79,6 +79,14 @@ absl::StatusOr<Boundary> Boundary::Open(Module& module,
           "the file states the type of ", Quote(rule.name), " already; ",
           CiteOption("type"), " is for a value that has none"));
     }
+    if (const TypeId inferred = InferredTypes(module).Of(value);
+        IsWholeType(module, inferred) &&
+        module.type_info(inferred).element != module.type_info(type).element) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("the model computes ", Quote(rule.name), " as ",
+                       ElementTypeName(module.type_info(inferred).element),
+                       "; ", CiteOption("type"), " does not convert it"));
+    }
     boundary.types_.Give(value, type);
   }
   return boundary;

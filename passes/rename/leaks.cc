@@ -11,9 +11,11 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/functional/function_ref.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "namekeep/dialects/caffe2.h"
 #include "namekeep/dialects/operators.h"
 #include "namekeep/ir/attribute.h"
 #include "namekeep/ir/diagnostic.h"
@@ -27,6 +29,7 @@
 #include "namekeep/support/text/plural.h"
 #include "namekeep/support/text/text_runs.h"
 #include "namekeep/support/text/utf8.h"
+#include "namekeep/support/wire/field.h"
 
 namespace namekeep::internal {
 namespace {
@@ -140,8 +143,8 @@ class LeakFinder {
       Tell(leak, leak.advice == kChosen ? 1 : most_quoted_);
   }
 
-  // Only the kinds of the vendors' own operators, and the names of their
-  // attributes, are known to tell nothing.
+  // Only the vendors' own operators, and the attributes that their schemas
+  // allow, are known to tell nothing.
   void ListOperators() {
     Leak words = {Severity::kNote, "name",
                   "runtimes and calls find these by name",
@@ -161,16 +164,20 @@ class LeakFinder {
         AddOnce(words, module_.kind(node));
         listed_.insert(absl::StripPrefix(module_.op(node), "CUSTOM:"));
       }
-      // A checker lets any attribute pass whose name starts with "__".
-      const bool has_own_words =
-          is_call ||
-          (is_custom && !absl::StartsWith(module_.op(node), "CUSTOM:"));
+      if (module_.attributes(node).empty() && module_.regions(node).empty())
+        continue;
+      const bool has_own_words = is_call || !dialects::HasSchema(module_, node);
       for (const AttributeId id : module_.attributes(node)) {
         const std::string_view name = module_.attribute_name(id);
-        if (has_own_words || absl::StartsWith(name, "_")) AddOnce(words, name);
+        // A checker lets any attribute pass whose name starts with "__".
+        if (absl::StartsWith(name, "_") ||
+            (has_own_words && name != "value" && name != "name")) {
+          AddOnce(words, name);
+        }
       }
       for (const GraphId region : module_.regions(node)) {
-        if (has_own_words) AddOnce(words, module_.label(region));
+        if (has_own_words && !module_.label(region).empty())
+          AddOnce(words, module_.label(region));
       }
     }
     for (const TypeId id : module_.type_ids()) {
@@ -244,31 +251,59 @@ class LeakFinder {
     });
   }
 
+  // Those of the source, and those that the IR carries along.
+  void ForEachBlob(
+      absl::FunctionRef<void(std::string_view, std::string_view)> visit) const {
+    if (module_.source() != nullptr) {
+      module_.source()->ForEachBlob(
+          module_.text_edits().Strips(LooseText::kOtherMetadata), visit);
+    }
+    const auto visit_fields = [&](std::string_view fields, bool is_node) {
+      for (const wire::Field& field : wire::Fields(fields)) {
+        if (wire::TypeOf(field.tag) != wire::kBytes ||
+            (is_node && field.tag == dialects::kDebugInfoTag)) {
+          continue;
+        }
+        visit("a net's own arguments or another field that is only copied",
+              field.payload);
+      }
+    };
+    for (const GraphId graph : module_.graph_ids()) {
+      visit_fields(module_.unmodelled(graph), /*is_node=*/false);
+    }
+    for (const NodeId node : module_.node_ids()) {
+      if (module_.is_erased(node)) continue;
+      visit_fields(module_.note(node, NodeNote::kUnmodelled), /*is_node=*/true);
+      for (const AttributeId id : module_.attributes(node)) {
+        const AttributeValue& value = module_.attribute_value(id);
+        if (const auto* opaque = std::get_if<OpaqueAttribute>(&value)) {
+          visit("an operator's options", opaque->bytes);
+        }
+      }
+    }
+  }
+
   void ListBlobs() {
-    if (module_.source() == nullptr) return;
     std::optional<NameSearch> search;  // Most models have no blobs.
     absl::flat_hash_set<std::string> with_copies;
     std::map<std::string, Leak, std::less<>> leaks;
-    module_.source()->ForEachBlob(
-        module_.text_edits().Strips(LooseText::kOtherMetadata),
-        [&](std::string_view what, std::string_view bytes) {
-          Leak& leak =
-              leaks
-                  .try_emplace(std::string(what),
-                               Leak{Severity::kWarning, "text", kBeyondRenaming,
-                                    absl::StrCat(" in ", what)})
-                  .first->second;
-          if (!search.has_value()) search.emplace(OldNames(module_, renames_));
-          const std::string_view name =
-              with_copies.contains(what) ? "" : search->FindIn(bytes);
-          if (!name.empty()) {
-            with_copies.emplace(what);
-            listed_.insert(name);
-            WarnOfCopy(name, what);
-          }
-          ForEachTextRun(bytes,
-                         [&](std::string_view run) { AddOnce(leak, run); });
-        });
+    ForEachBlob([&](std::string_view what, std::string_view bytes) {
+      Leak& leak =
+          leaks
+              .try_emplace(std::string(what),
+                           Leak{Severity::kWarning, "text", kBeyondRenaming,
+                                absl::StrCat(" in ", what)})
+              .first->second;
+      if (!search.has_value()) search.emplace(OldNames(module_, renames_));
+      const std::string_view name =
+          with_copies.contains(what) ? "" : search->FindIn(bytes);
+      if (!name.empty()) {
+        with_copies.emplace(what);
+        listed_.insert(name);
+        WarnOfCopy(name, what);
+      }
+      ForEachTextRun(bytes, [&](std::string_view run) { AddOnce(leak, run); });
+    });
     for (const auto& [what, leak] : leaks) Tell(leak, most_quoted_);
   }
 

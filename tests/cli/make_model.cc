@@ -107,6 +107,12 @@ std::string LanguageModel() {
                 b.Metadata("spm_vocab_model", "the tokenizer")})}});
 }
 
+std::string WithIdleBuffer() {
+  Builder b;
+  b.Buffer("old notes");
+  return b.Model({ChainOf(b, {"a", "b"})});
+}
+
 std::string WithoutOutputs() {
   Builder b;
   return b.Model({b.Subgraph("main", {}, {}, {})});
@@ -148,6 +154,7 @@ std::string TfliteCalled(const std::string& title) {
       {"metadata", WithMetadata()},
       {"language_model", LanguageModel()},
       {"foreign_table", DoublingsWith({{"my_table", "\3\1\4"}})},
+      {"idle_buffer", WithIdleBuffer()},
       {"no_outputs", WithoutOutputs()},
       {"numbered_convolution", NumberedConvolution()},
       {"long_name_with_many_uses", LongNameWithManyUses()},

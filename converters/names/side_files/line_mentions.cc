@@ -17,10 +17,12 @@
 #include "absl/types/span.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/name_map.h"
+#include "namekeep/ir/remedy.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/csv.h"
 #include "namekeep/support/text/json_cursor.h"
 #include "namekeep/support/text/text_file.h"
+#include "re2/re2.h"
 
 namespace namekeep::name_files {
 namespace {
@@ -204,6 +206,28 @@ Mentions ReadList(absl::Span<const Line> lines, IsName is_name,
   return mentions;
 }
 
+// Read as a list, it would keep the names in its other entries.
+absl::Status CheckIsNoConfiguration(absl::Span<const Line> lines,
+                                    IsName is_name) {
+  static constexpr LazyRE2 kEntry = {R"([\w-]+: +[^\s#].*)"};
+  const auto is_item = [](const Line& line) {
+    return absl::StartsWith(file::TrimBlanks(line.text), "- ");
+  };
+  if (std::none_of(lines.begin(), lines.end(), is_item))
+    return absl::OkStatus();
+  for (const Line& line : lines) {
+    const std::string_view text = file::TrimBlanks(line.text);
+    if (is_item(line) || is_name(text) || !RE2::FullMatch(text, *kEntry))
+      continue;
+    return file::ErrorAt(
+        line.number, absl::StrCat(Quote(text),
+                                  " makes this a configuration, and no plain "
+                                  "list; say where the names stand, with ",
+                                  CiteOption("key", "KEY")));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<Mentions> FindLineMentions(std::string_view text,
@@ -239,6 +263,7 @@ absl::StatusOr<Mentions> FindLineMentions(std::string_view text,
       std::all_of(lines.begin(), lines.end(), has_range)) {
     return ReadTable(lines, kOnnxRuntime, is_name);
   }
+  NK_RETURN_IF_ERROR(CheckIsNoConfiguration(lines, is_name));
   return ReadList(lines, is_name, knows_every_name);
 }
 

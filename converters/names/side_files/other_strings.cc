@@ -13,7 +13,7 @@
 namespace namekeep::name_files {
 namespace {
 
-// Such a key, as "input" is, is most likely the configuration's own.
+// At the top, such a key as "input" is most likely the configuration's own.
 bool IsPlainWord(std::string_view key) {
   return std::all_of(key.begin(), key.end(), absl::ascii_islower);
 }
@@ -33,24 +33,27 @@ struct StringFinder {
     return mentions.steps.size() - 1;
   }
 
-  // The parsers have bounded the depth.
-  void Search(const ConfigNode& node, size_t step) {
+  // Returns whether it holds a known mention. The parsers have bounded the
+  // depth.
+  bool Search(const ConfigNode& node, size_t step) {
     const bool is_text =
         node.kind == ConfigNode::kString || node.kind == ConfigNode::kBlock;
-    if (is_text && !known.contains(node.text.source.data())) {
-      mentions.others.push_back({node.text, step});
-    }
+    bool holds_known = is_text && known.contains(node.text.source.data());
+    if (is_text && !holds_known) mentions.others.push_back({node.text, step});
     if (const Mention* key = KeyOfEntry(node)) step = StepTo(key->name, step);
     for (const ConfigNode& child : node.children) {
       const size_t next = node.kind == ConfigNode::kObject
                               ? StepTo(child.key.name, step)
                               : step;
-      if (keys_too && !IsPlainWord(child.key.name) &&
-          !known.contains(child.key.source.data())) {
+      const bool leads_to_known =
+          Search(child, next) || known.contains(child.key.source.data());
+      holds_known |= leads_to_known;
+      if (keys_too && !leads_to_known && !child.key.name.empty() &&
+          (step > 0 || !IsPlainWord(child.key.name))) {
         mentions.others.push_back({child.key, next, /*is_key=*/true});
       }
-      Search(child, next);
     }
+    return holds_known;
   }
 
   absl::flat_hash_set<const char*> known;

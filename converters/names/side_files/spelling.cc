@@ -95,6 +95,10 @@ absl::StatusOr<std::string> Spell(const Mention& mention,
         CountYamlEscapes(name) != CountYamlEscapes(mention.source)) {
       return refuse("needs an escape, and a block has none");
     }
+    if (name.find_first_not_of(" \t") !=
+        mention.name.find_first_not_of(" \t")) {
+      return refuse("starts with a blank, and so would indent the block");
+    }
     return std::string(name);
   }
   if (mention.syntax == Mention::kProtoText) {

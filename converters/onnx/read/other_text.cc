@@ -6,10 +6,14 @@
 #include <optional>
 #include <utility>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/container/inlined_vector.h"
+#include "absl/strings/ascii.h"
 #include "namekeep/converters/onnx/fields.h"
 #include "namekeep/converters/onnx/read/schema.h"
+#include "namekeep/converters/onnx/read/tensor_data.h"
 #include "namekeep/converters/onnx/read/text_fields.h"
+#include "namekeep/dialects/onnx.h"
 #include "namekeep/support/wire/field.h"
 
 namespace namekeep::onnx_format {
@@ -80,6 +84,16 @@ class OtherTextFinder {
  public:
   explicit OtherTextFinder(VisitText visit) : visit_(visit) {}
 
+  void VisitModel(std::string_view model) {
+    for (const wire::Field& field : wire::Fields(model)) {
+      if (field.tag != ModelProto::kFunctions) continue;
+      overloads_.insert(
+          wire::LastField({field.payload}, FunctionProto::kOverload).payload);
+    }
+    Visit(model, Message::kModel);
+  }
+
+ private:
   void Visit(std::string_view bytes, Message message) {
     absl::InlinedVector<wire::Field, 4> singular;
     for (const wire::Field& field : wire::Fields(bytes)) {
@@ -102,7 +116,6 @@ class OtherTextFinder {
     }
   }
 
- private:
   static std::string_view PhraseFor(Message message, uint32_t tag) {
     if (message == Message::kNodeDevice &&
         tag == NodeDeviceProto::kConfiguration) {
@@ -132,6 +145,8 @@ class OtherTextFinder {
   void VisitInner(Message outer, const wire::Field& field, Message inner) {
     if (inner == Message::kFlat) return VisitFlat(outer, field);
     if (inner == Message::kAttribute) VisitAttribute(outer, field.payload);
+    if (inner == Message::kTensor) VisitTensor(field.payload);
+    if (inner == Message::kNode) VisitOverload(field.payload);
     if (outer == Message::kQuantization) VisitParameter(field.payload);
     Visit(field.payload, inner);
   }
@@ -172,6 +187,36 @@ class OtherTextFinder {
       VisitAll(attribute, {AttributeProto::kStrings}, kUnknownField);
   }
 
+  void VisitOverload(std::string_view node) {
+    const std::string_view overload =
+        wire::LastField({node}, NodeProto::kOverload).payload;
+    if (!overloads_.contains(overload)) visit_(kUnknownField, overload);
+  }
+
+  // Of its entries, the location in force is the IR's, and numbers tell
+  // nothing.
+  void VisitTensor(std::string_view tensor) {
+    const std::string_view location =
+        FindExternalData({tensor}).value_or(ExternalData()).location;
+    for (const wire::Field& field : wire::Fields(tensor)) {
+      if (field.tag != TensorProto::kExternalData ||
+          LooseTextIn(Message::kTensor, field).has_value()) {
+        continue;
+      }
+      const std::string_view value =
+          wire::LastField({field.payload}, EntryProto::kValue).payload;
+      if (value.data() != location.data() &&
+          !std::all_of(value.begin(), value.end(), absl::ascii_isxdigit)) {
+        visit_(kUnknownField, value);
+      }
+    }
+    const uint64_t type =
+        wire::LastField({tensor}, TensorProto::kDataType).varint;
+    if (dialects::OnnxElementType(type) != ElementType::kString) {
+      VisitAll(tensor, {TensorProto::kStringData}, kUnknownField);
+    }
+  }
+
   void VisitParameter(std::string_view entry) {
     const std::string_view key =
         wire::LastField({entry}, EntryProto::kKey).payload;
@@ -181,6 +226,7 @@ class OtherTextFinder {
   }
 
   VisitText visit_;
+  absl::flat_hash_set<std::string_view> overloads_;  // Of the functions.
 };
 
 }  // namespace
@@ -189,13 +235,13 @@ void ForEachDeviceName(std::string_view model,
                        absl::FunctionRef<void(std::string_view)> visit) {
   OtherTextFinder([&](std::string_view what, std::string_view text) {
     if (what == kDeviceName && !text.empty()) visit(text);
-  }).Visit(model, Message::kModel);
+  }).VisitModel(model);
 }
 
 void ForEachOtherText(std::string_view model, VisitText visit) {
   OtherTextFinder([&](std::string_view what, std::string_view text) {
     if (what != kDeviceName && !text.empty()) visit(what, text);
-  }).Visit(model, Message::kModel);
+  }).VisitModel(model);
 }
 
 }  // namespace namekeep::onnx_format

@@ -27,6 +27,37 @@ struct Piece {
   std::optional<std::string_view> key;
 };
 
+// What may hold text among the data, which is otherwise taken for weights.
+void ForEachOddData(
+    const Layout& layout,
+    absl::FunctionRef<void(std::string_view, std::string_view)> visit) {
+  constexpr uint8_t kCustomScheme = 1;
+  const Table model = layout.model();
+  absl::flat_hash_set<uint32_t> used;
+  for (const Table entry : model.List<Table>(ModelTable::kMetadata)) {
+    used.insert(entry.Number<uint32_t>(MetadataTable::kBuffer));
+  }
+  for (const int32_t buffer :
+       model.List<int32_t>(ModelTable::kMetadataBuffers)) {
+    used.insert(static_cast<uint32_t>(buffer));
+  }
+  for (const Table subgraph : model.List<Table>(ModelTable::kSubgraphs)) {
+    for (const Table tensor : subgraph.List<Table>(SubgraphTable::kTensors)) {
+      used.insert(tensor.Number<uint32_t>(TensorTable::kBuffer));
+      const Table scheme = tensor.Child(TensorTable::kQuantization);
+      if (scheme.Tag(QuantizationTable::kDetails) == kCustomScheme) {
+        visit("a custom quantisation",
+              scheme.Child(QuantizationTable::kDetails).Bytes(0));
+      }
+    }
+  }
+  for (uint32_t i = 0; i < model.List<Table>(ModelTable::kBuffers).size();
+       ++i) {
+    if (!used.contains(i))
+      visit("a buffer that no tensor uses", layout.BufferBytes(i));
+  }
+}
+
 std::vector<Piece> FindPieces(const Layout& layout) {
   std::vector<Piece> pieces;
   const auto add = [&](Extent extent, std::string_view what,
@@ -43,6 +74,9 @@ std::vector<Piece> FindPieces(const Layout& layout) {
     add(layout.ExtentOf(layout.BufferBytes(static_cast<uint32_t>(buffer))),
         "a metadata buffer");
   }
+  ForEachOddData(layout, [&](std::string_view what, std::string_view bytes) {
+    add(layout.ExtentOf(bytes), what);
+  });
   add({layout.end_before_zip(), layout.file.size()}, "the associated files");
   for (const OutsideData& data : layout.outside) {
     if (data.kind == OutsideData::kOptions) {
