@@ -86,13 +86,14 @@ std::string WithFlexCall() {
        b.Subgraph("called", {}, {}, {}), b.Subgraph("other", {}, {}, {})});
 }
 
+// A release's maps pin its bytes, so no compiler may choose the order of parts.
 std::string WithMetadata() {
   Builder b;
-  return b.Model(
-      {ChainOf(b, {"a", "b"})},
-      {{kModelDescription, b.String("SECRET description")},
-       {kModelMetadata, b.List({b.Metadata("SECRET key", "SECRET data"),
-                                b.Metadata("min_runtime_version", "1.5.0")})}});
+  const Fields texts = {
+      {kModelDescription, b.String("SECRET description")},
+      {kModelMetadata, b.List({b.Metadata("SECRET key", "SECRET data"),
+                               b.Metadata("min_runtime_version", "1.5.0")})}};
+  return b.Model({ChainOf(b, {"a", "b"})}, texts);
 }
 
 std::string LanguageModel() {
