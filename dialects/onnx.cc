@@ -79,6 +79,16 @@ constexpr Row kOnnxRows[] = {
      {Role::kOther, kKeepsType}},
     {"Clip", {Role::kOther, kKeepsType | kClamps, "- min max"}},
     {"LayerNormalization", {Role::kOther, kKeepsType, "- weight bias"}},
+    // Of these it is only known that they are standard, in some domain.
+    {"Adagrad Adam ArrayFeatureExtractor Binarizer BitCast CastMap "
+     "CategoryMapper CausalConvWithState DequantizePacked DictVectorizer "
+     "Expm1 FeatureVectorizer FlexAttention GeGLU Gradient GroupedMatMul "
+     "ImageDecoder Imputer LabelEncoder LinearAttention LinearClassifier "
+     "LinearRegressor Log1p LogCumSumExp MaxRoiPool Momentum Normalizer "
+     "OneHotEncoder Optional OptionalGetElement Pack SVMClassifier "
+     "SVMRegressor Scaler Scan SequenceMap SwiGLU TreeEnsemble "
+     "TreeEnsembleClassifier TreeEnsembleRegressor Unpack ZipMap",
+     {Role::kOther}},
 };
 
 // Of ONNX's standard operators: ATTRIBUTE=VALUE for all that have it, else with

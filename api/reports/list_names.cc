@@ -107,7 +107,6 @@ class NameDescriber {
   // Absent for strings, and for a size that 64 bits cannot hold.
   std::optional<uint64_t> BytesOf(TensorId data) const {
     const Tensor& tensor = module_.tensor(data);
-    if (tensor.sparse_values.valid()) return BytesOf(tensor.sparse_values);
     if (!tensor.type.valid()) return std::nullopt;
     const Type& type = module_.type_info(tensor.type);
     auto bits = static_cast<int64_t>(ElementBits(type.element));

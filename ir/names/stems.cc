@@ -61,6 +61,7 @@ bool IsQuantizersSuffix(std::string_view suffix) {
                                          "_Q4",
                                          "_Q8",
                                          "_QuantizeLinear",
+                                         "_Transposed",
                                          "_output_quantized",
                                          "_quant",
                                          "_quantized",

@@ -274,6 +274,8 @@ class LeakFinder {
     for (const NodeId node : module_.node_ids()) {
       if (module_.is_erased(node)) continue;
       visit_fields(module_.note(node, NodeNote::kUnmodelled), /*is_node=*/true);
+      // ONNX's source has looked into those, field by field.
+      if (module_.rules().format == "onnx") continue;
       for (const AttributeId id : module_.attributes(node)) {
         const AttributeValue& value = module_.attribute_value(id);
         if (const auto* opaque = std::get_if<OpaqueAttribute>(&value)) {

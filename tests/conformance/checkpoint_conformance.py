@@ -8,6 +8,7 @@ import json
 import logging
 import pathlib
 import subprocess
+import re
 import sys
 import tempfile
 
@@ -86,7 +87,7 @@ def naming_faults(namekeep, folder, model):
     for title, tool in tools.QUANTIZERS.items():
         tool(model, named, runs.feeds_for(model))
         run(namekeep, "autoname", named, "--in-place")
-        stems = {n.removesuffix("_quantized").removesuffix("_Q4") for n in weights_of(named)}
+        stems = {re.sub("(_Transposed)?(_quantized|_Q4)$", "", n) for n in weights_of(named)}
         failures += unless(matrices <= stems, f"{title}: autoname misses {matrices - stems}")
     return [f"{model.stem}: {failure}" for failure in failures]
 

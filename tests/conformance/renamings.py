@@ -16,6 +16,10 @@ C_KEYWORDS = re.compile(
     r"|bool|char|short|int|long|float|double|const|(const|static|dynamic)_cast"
 )
 TEXT_FIELDS = {"doc_string", "metadata_props", "producer_name", "producer_version", "denotation"}
+VENDORS_DOMAIN = re.compile(
+    r"|ai\.onnx(\.ml|\.preview|(\.preview)?\.training)?"
+    r"|com\.microsoft(\.experimental|\.mlfeaturizers|\.nchwc)?"
+)
 SERIAL_NUMBER = re.compile(r"\d+|_?val_\d+|onnx::\w+_\d+")
 
 
@@ -34,10 +38,11 @@ def without_text(model):
 
 
 def without_symbols(model):
-    """A copy whose functions are known by their place, and whose files by no name."""
+    """A copy whose functions are known by their place, and files and idle domains by no name."""
     model = without_text(model)
     places = {(f.domain, f.name, f.overload): str(i) for i, f in enumerate(model.functions)}
     domains = {function.domain for function in model.functions}
+    used = {m.domain for m in canonical.messages(model) if isinstance(m, onnx.NodeProto)}
     for message in canonical.messages(model):
         if isinstance(message, (onnx.NodeProto, onnx.FunctionProto)):
             field = "name" if canonical.is_function(message) else "op_type"
@@ -46,6 +51,9 @@ def without_symbols(model):
                 setattr(message, field, place)
         elif isinstance(message, onnx.OperatorSetIdProto) and message.domain in domains:
             message.domain = "own"
+        elif isinstance(message, onnx.OperatorSetIdProto):
+            if message.domain not in used and not VENDORS_DOMAIN.fullmatch(message.domain):
+                message.domain = "idle"
         elif isinstance(message, onnx.StringStringEntryProto) and message.key == "location":
             message.value = ""
     return model

@@ -131,6 +131,7 @@ TEST(Anonymize, WarnsOfEachSortOfTextThatMayLeak) {
                         Bytes(5, ExternalTensor("w", "w.bin")) +
                         Bytes(5, ExternalTensor("b", "w.bin"))))),
               ElementsAre(HasSubstr("1 external file name: \"w.bin\""),
+                          HasSubstr(R"(or attributes: "onnx::Op", "origin")"),
                           HasSubstr("1 string attribute: \"layer1\"")));
   EXPECT_THAT(Messages(Anonymized(Model(Node("Neg", "in", "out", "n")))),
               IsEmpty());
