@@ -107,6 +107,17 @@ def test_compares_tflite_with_tflite_and_with_onnx():
         assert namekeep.compare("square.tflite", other).first_divergence == divergence
 
 
+def test_large_integer_products_do_not_saturate():
+    head = "g (float[1,4] x) => (int32[1,1] y) <float s = {0.001}, uint8 z = {0}, "
+    body = "> { q = QuantizeLinear(x, s, z)  y = MatMulInteger(q, w, z) }"
+    signed, unsigned = (
+        parsed(f"{head}{element}[4,1] w = {{127, 127, 127, 127}}{body}")
+        for element in ("int8", "uint8")
+    )
+    result = namekeep.compare(signed, unsigned, inputs={"x": [[1, 1, 1, 1]]})
+    assert (result.tensors[-1].name, result.tensors[-1].max_error) == ("y", 0)
+
+
 def test_a_factor_that_has_moved_is_no_fault():
     def with_factors(first, second):
         return parsed(f"""g (float[8] x) => (float[8] y)

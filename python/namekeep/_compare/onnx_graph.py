@@ -11,6 +11,7 @@ import onnxruntime
 from onnx import helper, numpy_helper
 
 from .graph import Array, Graph, Grid, Input, Node, RunError, Values
+from .unsigned_weights import make_weights_unsigned
 
 _ARRAY_TYPES = {f"tensor({each})" for each in ("bool", "double", "float", "float16")} | {
     f"tensor({sign}int{bits})" for sign in ("", "u") for bits in (8, 16, 32, 64)
@@ -132,6 +133,13 @@ class OnnxGraph(Graph):
         model = onnx.load_model_from_string(self._data)
         graph = model.graph
         taken = {name for node in self.nodes for name in node.inputs + node.outputs}
+
+        def fresh(name: str) -> str:
+            while name in taken:
+                name += "'"
+            taken.add(name)
+            return name
+
         own_names = {}
         for node in graph.node:
             for place, name in enumerate(node.output):
@@ -139,24 +147,20 @@ class OnnxGraph(Graph):
                     continue
                 own = name
                 if name in feeds:
-                    while own in taken:
-                        own += "'"
-                    taken.add(own)
-                    node.output[place] = own
+                    node.output[place] = own = fresh(name)
                     element = helper.np_dtype_to_tensor_dtype(feeds[name].dtype)
                     graph.input.append(helper.make_tensor_value_info(name, element, None))
                 own_names[own] = name
+        make_weights_unsigned(graph, self._weights, fresh)
         # A stated shape that is wrong would stop the run, or make two tensors share memory.
         del graph.value_info[:], graph.output[:]
         graph.output.extend(onnx.ValueInfoProto(name=name) for name in own_names)
         options = onnxruntime.SessionOptions()
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.log_severity_level = 4
-        for key, value in (
-            ("x64quantprecision", "1"),
-            ("model_external_initializers_file_folder_path", self._folder),
-        ):
-            options.add_session_config_entry(f"session.{key}", value)
+        options.add_session_config_entry(
+            "session.model_external_initializers_file_folder_path", self._folder
+        )
         try:
             session = onnxruntime.InferenceSession(
                 model.SerializeToString(), options, providers=["CPUExecutionProvider"]
