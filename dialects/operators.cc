@@ -145,8 +145,9 @@ bool HasSchema(const Module& module, NodeId node) {
 
 bool MayBeAuthors(const Module& module, NodeId node) {
   const std::string_view dialect = module.dialect(node);
-  if (dialect == kCaffe2.name)
+  if (dialect == kCaffe2.name) {
     return FindRow(dialect, module.op(node)) == nullptr;
+  }
   // PyTorch lets no one add to its own.
   if (dialect == kAten.name || dialect == kPrim.name) return false;
   return IsVendorsDialect(dialect) ? !HasSchema(module, node)

@@ -153,6 +153,7 @@ absl::Status Delivery::Finish() {
   NK_RETURN_IF_ERROR(outputs_.CheckInputsUnchanged());
   if (options_.before_commit) NK_RETURN_IF_ERROR(options_.before_commit());
   std::vector<file::OutputFile*> all;
+  all.reserve(files_.size() + models_.size());
   for (const auto& each : files_) all.push_back(each.get());
   for (file::StagedModel& model : models_) {
     // A later model may have brought one along.

@@ -62,11 +62,11 @@ class FolderSearch {
     const fs::path& path = entry.path();
     if (absl::StartsWith(path.filename().string(), ".")) return;
     std::error_code error;
-    const Format* format = FormatOfExtension(path);
+    const Format* format = with_indexes_ && IsIndex(entry)
+                               ? FormatNamed("safetensors-index")
+                               : FormatOfExtension(path);
     if (entry.is_directory(error)) {
       (entry.is_symlink(error) ? links_ : folders_).insert(path);
-    } else if (with_indexes_ && IsIndex(entry)) {
-      models_.push_back({path, absl::OkStatus()});
     } else if (format == nullptr || format->read == nullptr) {
       // It may have been meant for a folder of models.
       if (!entry.exists(error)) skipped_.insert(path);

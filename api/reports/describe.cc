@@ -88,8 +88,9 @@ CheckReport DescribeFaults(const Module& module, const std::string& path,
     report.unreadable.Update(faults.status());
     if (!faults.ok()) continue;
     for (Diagnostic& fault : *faults) {
-      if (is_ignored(fault.code) || !count_in(Severity::kError, fault.code))
+      if (is_ignored(fault.code) || !count_in(Severity::kError, fault.code)) {
         continue;
+      }
       fault.message.insert(0, Escape(file.path) + ", ");
       report.diagnostics.push_back(std::move(fault));
     }

@@ -78,7 +78,7 @@ std::string_view ReadAnyValue(file::JsonCursor& cursor) {
   if (opener == '[') cursor.ForEachItem([] {});
   const std::string_view end = cursor.token();
   if (start.empty() || end.empty() || end.data() < start.data()) return "";
-  return {start.data(),
+  return {&start.front(),
           static_cast<size_t>(end.data() - start.data()) + end.size()};
 }
 

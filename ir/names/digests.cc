@@ -56,8 +56,9 @@ uint64_t NamesDigest(const Module& module,
     ForEachHolder(module, kind, [&](Holder holder, GraphId /*graph*/) {
       add(module.names().text(NameOf(module, holder)));
     });
-    for (const std::string_view name : std::exchange(further_values, {}))
+    for (const std::string_view name : std::exchange(further_values, {})) {
       add(name);
+    }
   }
   return digest.state;
 }

@@ -191,8 +191,9 @@ std::string_view DerivedNames::StartOfAddedBias(NodeId node) const {
                  .Has(dialects::kAdds)) {
     for (const dialects::FormulaWord& word : facts.formula) {
       if (word.sort == dialects::FormulaWord::kOperator) break;
-      if (word.number < operands.size())
+      if (word.number < operands.size()) {
         addends.push_back(operands[word.number]);
+      }
     }
   }
   for (const ValueId addend : addends) {

@@ -56,8 +56,9 @@ KnownErrors KnownErrors::Of(const Module& module) {
   KnownErrors known;
   for (size_t error = 0; error < check.error_count(); ++error) {
     known.codes.emplace(check.code(error));
-    for (const Holder holder : check.holders(error))
+    for (const Holder holder : check.holders(error)) {
       known.holders.insert(holder);
+    }
   }
   return known;
 }

@@ -27,8 +27,9 @@ std::vector<ValueId> ShadowingResults(const Module& module) {
 }  // namespace
 
 NewShadows::NewShadows(const Module& module) {
-  for (const ValueId value : ShadowingResults(module))
+  for (const ValueId value : ShadowingResults(module)) {
     was_error_.Grow(value) = true;
+  }
 }
 
 NameMap NewShadows::Rename(Module& module) const {
@@ -39,8 +40,9 @@ NameMap NewShadows::Rename(Module& module) const {
   }
   if (renames.empty()) return renames;
   NameAllocator names(module.names(), module.rules().suffix_separator);
-  for (const ValueId value : module.value_ids())
+  for (const ValueId value : module.value_ids()) {
     names.Reserve(module.name_id(value));
+  }
   for (auto& rename : renames) {
     rename.to = names.Allocate(rename.from);
     module.SetName(rename.holder.value(), rename.to);

@@ -139,8 +139,9 @@ class LeakFinder {
         AddOnce(leak, text);
       }
     });
-    for (const auto& [kind, leak] : leaks)
+    for (const auto& [kind, leak] : leaks) {
       Tell(leak, leak.advice == kChosen ? 1 : most_quoted_);
+    }
   }
 
   // Only the vendors' own operators, and the attributes that their schemas
@@ -153,8 +154,9 @@ class LeakFinder {
     for (const GraphId root : module_.root_graphs()) {
       if (module_.role(root) != GraphRole::kFunction) continue;
       functions.insert(module_.function_label(root).first);
-      if (!LooksOpaque(module_.function_label(root).first))
+      if (!LooksOpaque(module_.function_label(root).first)) {
         AddOnce(words, module_.label(root));
+      }
     }
     for (const NodeId node : module_.node_ids()) {
       if (module_.is_erased(node)) continue;
@@ -164,8 +166,9 @@ class LeakFinder {
         AddOnce(words, module_.kind(node));
         listed_.insert(absl::StripPrefix(module_.op(node), "CUSTOM:"));
       }
-      if (module_.attributes(node).empty() && module_.regions(node).empty())
+      if (module_.attributes(node).empty() && module_.regions(node).empty()) {
         continue;
+      }
       const bool has_own_words = is_call || !dialects::HasSchema(module_, node);
       for (const AttributeId id : module_.attributes(node)) {
         const std::string_view name = module_.attribute_name(id);
@@ -176,8 +179,9 @@ class LeakFinder {
         }
       }
       for (const GraphId region : module_.regions(node)) {
-        if (has_own_words && !module_.label(region).empty())
+        if (has_own_words && !module_.label(region).empty()) {
           AddOnce(words, module_.label(region));
+        }
       }
     }
     for (const TypeId id : module_.type_ids()) {

@@ -167,10 +167,12 @@ absl::StatusOr<Journal> Journal::Begin(const std::filesystem::path& folder) {
 
 Journal::~Journal() {
   // What cannot be taken back is left for the next run to report.
-  if (!file_.is_open() || (!is_kept_ && !TakeBack(folder_, moves_).ok()))
+  if (!file_.is_open() || (!is_kept_ && !TakeBack(folder_, moves_).ok())) {
     return;
-  for (size_t i = 0; i < moves_.size(); ++i)
+  }
+  for (size_t i = 0; i < moves_.size(); ++i) {
     unlink(BackupOf(folder_, i).c_str());
+  }
   unlink((folder_ / kJournalName).c_str());
 }
 

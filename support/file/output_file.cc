@@ -242,12 +242,14 @@ absl::Status OutputFile::MoveIntoPlace(
     journals.emplace(each.first, std::move(journal));
   }
   NK_RETURN_IF_ERROR(check());
-  if (!is_group)
+  if (!is_group) {
     return files.empty() ? absl::OkStatus() : files.front()->Move();
+  }
 
   for (const OutputFile* file : files) {
-    if (StampAt(file->target_.path) == StampOf(file->target_.existing))
+    if (StampAt(file->target_.path) == StampOf(file->target_.existing)) {
       continue;
+    }
     return AtPath(
         file->target_.shown_path,
         absl::AbortedError(

@@ -23,8 +23,9 @@ void ForEachTextRun(std::string_view bytes,
     return absl::ascii_isprint(c);
   };
   const auto offer = [&](std::string_view run) {
-    if (run.size() >= least && std::any_of(run.begin(), run.end(), is_letter))
+    if (run.size() >= least && std::any_of(run.begin(), run.end(), is_letter)) {
       visit(run);
+    }
   };
   if (std::none_of(bytes.begin(), bytes.end(), is_control) && IsUtf8(bytes)) {
     return offer(bytes);

@@ -7,8 +7,8 @@ Holds what namekeep writes against the safetensors library, and the names that `
 import json
 import logging
 import pathlib
-import subprocess
 import re
+import subprocess
 import sys
 import tempfile
 

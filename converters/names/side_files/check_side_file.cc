@@ -115,8 +115,9 @@ std::vector<ValueId> UnnamedEnds(const name_files::Mentions& mentions,
     }
   };
   for (const name_files::Mention& mention : mentions.all) add(mention);
-  for (const name_files::Mentions::Default& assumed : mentions.defaults)
+  for (const name_files::Mentions::Default& assumed : mentions.defaults) {
     add(assumed.mention);
+  }
   const GraphId main = module.main_graph();
   const absl::Span<const ValueId> inputs = module.inputs(main);
   const std::vector<ValueId> outputs = module.outputs(main);
@@ -147,8 +148,9 @@ void CheckDefaultOutputs(const name_files::Mentions& mentions,
   // An entry may have had another default in another release.
   absl::flat_hash_set<std::string> settled;
   for (const name_files::Mentions::Default& assumed : mentions.defaults) {
-    if ((uses.Of(assumed.mention) & NameUses::kOutput) != 0)
+    if ((uses.Of(assumed.mention) & NameUses::kOutput) != 0) {
       settled.insert(assumed.Path());
+    }
   }
   for (const name_files::Mentions::Default& assumed : mentions.defaults) {
     if (std::none_of(assumed.asked_with.begin(), assumed.asked_with.end(),

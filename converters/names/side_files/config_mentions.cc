@@ -84,8 +84,9 @@ class MentionCollector {
 
   // The names that follow are that model's.
   void BeginModel(std::string key, std::string file) {
-    if (offered_.empty() || offered_.back() != Quote(key))
+    if (offered_.empty() || offered_.back() != Quote(key)) {
       offered_.push_back(Quote(key));
+    }
     is_wanted_ = IsWanted(key);
     if (is_wanted_) found_.models.push_back({std::move(key), std::move(file)});
   }
@@ -110,11 +111,13 @@ class MentionCollector {
   void AddDefaultsOf(const ConfigNode& part) {
     const absl::Span<const GenAiDefault> rows = GenAiDefaultsOf(part.key.name);
     bool has_file = part.key.name == "decoder";
-    for (const std::string_view key : {"filename", "pipeline"})
+    for (const std::string_view key : {"filename", "pipeline"}) {
       ForEachAt(part, key, [&](const ConfigNode&) { has_file = true; });
+    }
     for (const GenAiDefault& row : rows) {
-      if (!(row.group.empty() ? IsWanted("decoder") : is_wanted_ && has_file))
+      if (!(row.group.empty() ? IsWanted("decoder") : is_wanted_ && has_file)) {
         continue;
+      }
       const ConfigNode* holder = &part;
       ForEachAt(part, row.group, [&](const ConfigNode& group) {
         if (group.kind == ConfigNode::kObject) holder = &group;
@@ -170,8 +173,9 @@ class MentionCollector {
     std::vector<Mention> inputs;
     for (const GenAiDefault& row : rows) {
       if (row.group != "inputs" ||
-          std::count(keys.begin(), keys.end(), row.key) == 0)
+          std::count(keys.begin(), keys.end(), row.key) == 0) {
         continue;
+      }
       Mention input;
       input.name = StringAt(part, absl::StrCat("inputs.", row.key));
       if (input.name.empty()) input.name = row.name;

@@ -64,10 +64,12 @@ class Carrier {
         options_(options) {}
 
   absl::StatusOr<Carried> Run() && {
-    for (const Mentions::Other& other : mentions_.others)
+    for (const Mentions::Other& other : mentions_.others) {
       NK_RETURN_IF_ERROR(Consider(other));
-    for (const Mentions::Default& assumed : mentions_.defaults)
+    }
+    for (const Mentions::Default& assumed : mentions_.defaults) {
       NK_RETURN_IF_ERROR(Consider(assumed));
+    }
     if (undecided_count_ > 0) return Undecided();
     for (const auto& [brace, object] : additions_) {
       carried_.edits.push_back({object.opening, object.Text()});
@@ -100,8 +102,9 @@ class Carrier {
       absl::StrAppend(&undecided_, "\n  line ", line, ", at ", Escape(path),
                       ": ", what);
     }
-    if (carry == leave && undecided_count_ == kMostListed + 1)
+    if (carry == leave && undecided_count_ == kMostListed + 1) {
       undecided_ += "\n  and more";
+    }
     return carry > leave;
   }
 
@@ -149,8 +152,9 @@ class Carrier {
     const std::string_view text = other.text.name;
     if (words.empty()) return absl::OkStatus();
     std::vector<std::string> quoted;
-    for (const Word& word : absl::MakeConstSpan(words).subspan(0, 5))
+    for (const Word& word : absl::MakeConstSpan(words).subspan(0, 5)) {
       quoted.push_back(Quote(word.text));
+    }
     if (!Carries(PathOf(mentions_, other), other.text.line,
                  absl::StrJoin(quoted, ", "))) {
       return absl::OkStatus();

@@ -213,12 +213,14 @@ absl::Status CheckIsNoConfiguration(absl::Span<const Line> lines,
   const auto is_item = [](const Line& line) {
     return absl::StartsWith(file::TrimBlanks(line.text), "- ");
   };
-  if (std::none_of(lines.begin(), lines.end(), is_item))
+  if (std::none_of(lines.begin(), lines.end(), is_item)) {
     return absl::OkStatus();
+  }
   for (const Line& line : lines) {
     const std::string_view text = file::TrimBlanks(line.text);
-    if (is_item(line) || is_name(text) || !RE2::FullMatch(text, *kEntry))
+    if (is_item(line) || is_name(text) || !RE2::FullMatch(text, *kEntry)) {
       continue;
+    }
     return file::ErrorAt(
         line.number, absl::StrCat(Quote(text),
                                   " makes this a configuration, and no plain "

@@ -21,8 +21,9 @@ bool IsPlainWord(std::string_view key) {
 // An entry of a map in protobuf's text goes by its key. Null for anything else.
 const Mention* KeyOfEntry(const ConfigNode& node) {
   for (const ConfigNode& child : node.children) {
-    if (child.key.name == "key" && child.text.syntax == Mention::kProtoText)
+    if (child.key.name == "key" && child.text.syntax == Mention::kProtoText) {
       return &child.text;
+    }
   }
   return nullptr;
 }
@@ -67,8 +68,9 @@ void AddOtherStrings(const ConfigNode& root,
                      absl::flat_hash_set<const char*> of_other_models,
                      bool keys_too, Mentions& mentions) {
   StringFinder finder = {std::move(of_other_models), keys_too, mentions};
-  for (const Mention& mention : mentions.all)
+  for (const Mention& mention : mentions.all) {
     finder.known.insert(mention.source.data());
+  }
   finder.Search(root, finder.StepTo("", 0));
 }
 

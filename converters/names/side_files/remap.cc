@@ -45,8 +45,9 @@ class Remapper {
         Leave(mention, outcome);
       }
     }
-    if (options.keys.empty())
+    if (options.keys.empty()) {
       NK_RETURN_IF_ERROR(CheckThatModelIsEvident(edits));
+    }
     NK_ASSIGN_OR_RETURN(
         const name_files::Carried carried,
         CarryFurtherMentions(file_.mentions(), map_, outcomes_, options));

@@ -163,8 +163,9 @@ absl::StatusOr<std::string> SideFile::With(std::vector<Edit> edits) const {
   if (edits.empty()) return std::string(bytes_);
   if (!flat_entries_.empty()) {
     std::vector<FlatEntry> entries = flat_entries_;
-    for (const Edit& edit : edits)
+    for (const Edit& edit : edits) {
       entries[edit.mention->line - 1].key = edit.text;
+    }
     return WriteFlatTable(entries);
   }
   std::sort(edits.begin(), edits.end(), [](const Edit& a, const Edit& b) {

@@ -28,8 +28,9 @@ absl::flat_hash_map<std::string, ValueId> ValuesByQualifiedName(
       continue;
     }
     ForEachDefinition(module, root, [&](ValueId value) {
-      if (module.name_id(value).valid())
+      if (module.name_id(value).valid()) {
         values[QualifiedName(module, value)] = value;
+      }
     });
   }
   return values;

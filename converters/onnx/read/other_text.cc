@@ -137,8 +137,9 @@ class OtherTextFinder {
   void VisitAllBut(std::string_view bytes, std::initializer_list<uint32_t> tags,
                    std::string_view what) {
     for (const wire::Field& field : wire::Fields(bytes)) {
-      if (IsString(field) && !IsAmong(field.tag, tags))
+      if (IsString(field) && !IsAmong(field.tag, tags)) {
         visit_(what, field.payload);
+      }
     }
   }
 
@@ -181,10 +182,12 @@ class OtherTextFinder {
     const auto type = static_cast<AttributeType>(
         wire::LastField({attribute}, AttributeProto::kType).varint);
     if (type == AttributeType::kUndefined) return;
-    if (type != AttributeType::kString)
+    if (type != AttributeType::kString) {
       VisitAll(attribute, {AttributeProto::kString}, kUnknownField);
-    if (type != AttributeType::kStrings)
+    }
+    if (type != AttributeType::kStrings) {
       VisitAll(attribute, {AttributeProto::kStrings}, kUnknownField);
+    }
   }
 
   void VisitOverload(std::string_view node) {

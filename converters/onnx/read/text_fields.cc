@@ -160,8 +160,9 @@ class FieldRespeller {
                field.tag == ModelProto::kConfiguration) {
       for (const wire::Field& name : wire::Fields(field.payload)) {
         if (name.tag == DevicesProto::kName ||
-            name.tag == DevicesProto::kDevice)
+            name.tag == DevicesProto::kDevice) {
           Respell(Symbol::kDevice, name);
+        }
       }
     } else if (message == Message::kTensor &&
                field.tag == TensorProto::kExternalData && key() == "location") {
@@ -208,8 +209,9 @@ std::optional<LooseText> LooseTextIn(Message message,
       return each.kind;
     }
   }
-  if (IsExtraEntry(message, field) && !field.payload.empty())
+  if (IsExtraEntry(message, field) && !field.payload.empty()) {
     return LooseText::kExtraEntry;
+  }
   return std::nullopt;
 }
 

@@ -174,8 +174,9 @@ std::vector<ModelWriter::ValueInfo> ModelWriter::ValueInfos(
   };
   add_those_of(graph, /*are_qualified=*/false);
   if (graph == module_.main_graph() && !source_.qualified_texts.empty()) {
-    for (const GraphId root : module_.root_graphs())
+    for (const GraphId root : module_.root_graphs()) {
       add_those_of(root, /*are_qualified=*/true);
+    }
     // Into the file's order, with the new ones last.
     std::stable_sort(infos.begin(), infos.end(),
                      [](const ValueInfo& a, const ValueInfo& b) {

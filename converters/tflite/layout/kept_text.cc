@@ -53,8 +53,9 @@ void ForEachOddData(
   }
   for (uint32_t i = 0; i < model.List<Table>(ModelTable::kBuffers).size();
        ++i) {
-    if (!used.contains(i))
+    if (!used.contains(i)) {
       visit("a buffer that no tensor uses", layout.BufferBytes(i));
+    }
   }
 }
 

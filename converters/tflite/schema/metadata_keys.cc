@@ -38,8 +38,9 @@ constexpr KnownMetadata kKnownMetadata[] = {
 
 MetadataFacts FactsOfMetadata(std::string_view key) {
   for (const KnownMetadata& known : kKnownMetadata) {
-    if (absl::StartsWith(key, known.key_start))
+    if (absl::StartsWith(key, known.key_start)) {
       return {known.use, known.is_needed};
+    }
   }
   return {};
 }

@@ -22,8 +22,9 @@ using Edge = std::pair<size_t, size_t>;
 
 std::optional<uint64_t> TakeNumber(std::string_view& data) {
   uint64_t number = 0;
-  if (wire::TakeVarint(data, number) != wire::ParseError::kNone)
+  if (wire::TakeVarint(data, number) != wire::ParseError::kNone) {
     return std::nullopt;
+  }
   return number;
 }
 

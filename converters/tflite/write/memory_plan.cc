@@ -25,6 +25,7 @@ std::vector<bool> OutgrownTensors(const Module& module, const Module& before,
                                   const Survivors& survivors, GraphId graph) {
   const Survivors::Subgraph& parts = survivors.subgraphs[graph.index()];
   std::vector<bool> outgrown;
+  outgrown.reserve(parts.tensors.size());
   for (const ValueId value : parts.tensors) {
     outgrown.push_back(module.type(value) !=
                        before.type(ValueAsRead(module, before, value)));

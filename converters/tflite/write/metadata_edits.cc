@@ -101,8 +101,9 @@ absl::StatusOr<NewMetadata> ReviseMetadata(
           "lists tensors or operators by number, and would not stay true; edit "
           "the model that this one was made from");
     }
-    if (use != MetadataUse::kMemoryPlan && use != MetadataUse::kControlEdges)
+    if (use != MetadataUse::kMemoryPlan && use != MetadataUse::kControlEdges) {
       continue;
+    }
     if (!mended.insert(use).second) return Unfollowed(key, "is there twice");
     absl::StatusOr<std::string> bytes =
         use == MetadataUse::kMemoryPlan
