@@ -116,6 +116,6 @@ cc_library(
     linkstatic = True,
     tags = ["manual"],
     visibility = ["//:__subpackages__"],
-    deps = ["@abseil-cpp//absl/container:raw_hash_set"],
+    deps = ["@abseil-cpp//absl/container:flat_hash_set"],
     alwayslink = True,
 )
