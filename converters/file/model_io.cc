@@ -16,8 +16,9 @@ namespace namekeep::file {
 
 ModelOrigin::ModelOrigin(const ModelFile& model) : file(model.storage) {
   if (model.path.empty()) return;
-  path = file != nullptr && !file->path().empty() ? file->path() : model.path;
-  folder = ModelFolder::Of(path);
+  // The file's own path holds, whatever the working folder is by now.
+  folder = ModelFolder::Of(
+      file != nullptr && !file->path().empty() ? file->path() : model.path);
 }
 
 absl::StatusOr<ModelFile> OpenModel(const std::string& path,

@@ -31,7 +31,6 @@ struct ModelOrigin {
   explicit ModelOrigin(const ModelFile& model);
 
   std::shared_ptr<const InputFile> file;  // Null if the bytes are the caller's.
-  std::string path;  // Whatever the working folder is by now. May be empty.
   ModelFolder folder;
   std::vector<std::string_view> external_files;  // The reader fills this in.
   // Those among them that hold no tensors, such as a compiled graph.

@@ -14,13 +14,13 @@
 #include "absl/strings/str_join.h"
 #include "absl/types/span.h"
 #include "namekeep/converters/names/side_files/other_strings.h"
+#include "namekeep/converters/names/side_files/spelling.h"
 #include "namekeep/converters/names/side_files/whole_words.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/remedy.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/json_writer.h"
 #include "namekeep/support/text/text_file.h"
-#include "namekeep/support/text/utf8.h"
 
 namespace namekeep::name_files {
 namespace {
@@ -226,17 +226,15 @@ class Carrier {
       return absl::OkStatus();
     }
     NK_RETURN_IF_ERROR(Note(mention.line, word));
-    if (!internal::IsUtf8(word.outcome.new_name)) {
-      return file::ErrorAt(mention.line, "this file cannot hold the new name " +
-                                             Quote(word.outcome.new_name) +
-                                             ", which is not UTF-8");
-    }
+    Mention entry = mention;
+    entry.syntax = Mention::kJson;
+    NK_ASSIGN_OR_RETURN(const std::string spelled,
+                        Spell(entry, word.outcome.new_name));
     Additions& object = additions_[mention.source.data()];
     object.opening = &mention;
     object.is_empty = assumed.is_first_entry;
     object.members[assumed.has_group ? "" : assumed.group].push_back(
-        absl::StrCat(file::JsonQuote(assumed.key), ": ",
-                     file::JsonQuote(word.outcome.new_name)));
+        absl::StrCat(file::JsonQuote(assumed.key), ": ", spelled));
     return absl::OkStatus();
   }
 

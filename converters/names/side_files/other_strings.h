@@ -11,7 +11,8 @@ namespace namekeep::name_files {
 
 // Adds to `mentions.others` every string of the configuration that is neither
 // among `mentions.all` nor `of_other_models`, which go by their sources. With
-// `keys_too`, it adds each key that is not a plain word.
+// `keys_too`, it adds the keys as well, but for plain words at the top and
+// those that lead to a mention.
 void AddOtherStrings(const ConfigNode& root,
                      absl::flat_hash_set<const char*> of_other_models,
                      bool keys_too, Mentions& mentions);
