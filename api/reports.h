@@ -95,7 +95,8 @@ struct ListedName {
   bool lacks_name = false;  // Though the format has a place for one.
   bool pinned = false;
   bool has_default = false;
-  // For blocks, it has the axis and the size but not the scales.
+  // For blocks, it has the axis and the size but not the scales. It has none
+  // either where the model computes them.
   std::optional<Quantization> quantization;
   std::string quantization_text;
   // What the signatures call it. Absent if the model has none.
@@ -106,6 +107,9 @@ struct ListedName {
   std::string producer;
   std::vector<std::string> readers;
   std::optional<uint64_t> data_bytes;  // Of a weight, by its type.
+
+  // With ListOptions::infers: the type or the shape is not what the file states.
+  bool is_inferred = false;
 };
 
 enum class MapOutcome : uint8_t { kNone, kSaved, kKeptEarlier };

@@ -91,6 +91,8 @@ struct ListOptions {
   std::vector<std::string> kinds = {};  // As in ListedName. Empty means all.
   std::function<bool(std::string_view name)> accepts = nullptr;
   // NOLINTEND(readability-redundant-member-init)
+  // Gives values their inferred types, and the scales that nodes give them.
+  bool infers = false;
 };
 
 struct DiffOptions {

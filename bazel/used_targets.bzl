@@ -7,8 +7,9 @@ visibility("//...")
 
 USED_TARGETS = {
     "abseil-cpp": {
+        "absl/algorithm": ["container"],
         "absl/base": ["base", "no_destructor", "prefetch"],
-        "absl/container": ["flat_hash_map", "flat_hash_set", "inlined_vector"],
+        "absl/container": ["flat_hash_map", "flat_hash_set", "inlined_vector", "node_hash_map", "node_hash_set"],
         "absl/functional": ["function_ref"],
         "absl/hash": ["hash"],
         "absl/numeric": ["bits"],

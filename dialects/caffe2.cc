@@ -3,31 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "namekeep/dialects/table.h"
-
 namespace namekeep::dialects {
 namespace {
-
-constexpr Row kCaffe2Rows[] = {
-    {"Copy", {Role::kCopy, kTakesAnyBlobs}},
-    {"Dropout", {Role::kMayVanish, kTakesAnyBlobs}},
-    {"Conv FC", {Role::kLayer, kTakesAnyBlobs, "- weight bias"}},
-    {"SpatialBN", {Role::kAffine, 0, "- weight bias running_mean running_var"}},
-    {"Add AffineChannel Mul", {Role::kAffine, kTakesAnyBlobs}},
-    {"If While", {Role::kOther, kRunsNetsInPlace}},
-    {"Abs And ArgMax ArgMin AveragePool BatchGather BatchMatMul Cast Ceil "
-     "ChannelShuffle Clip Concat ConstantFill Cos Div EQ Elu Erf Exp "
-     "ExpandDims Flatten Floor GE GT Gather GaussianFill Gelu GivenTensorFill "
-     "GivenTensorInt64Fill GivenTensorIntFill GroupNorm HardSigmoid "
-     "InstanceNorm LE LRN LT LayerNorm LeakyRelu Log MatMul Max MaxPool Mean "
-     "Min NCHW2NHWC NE NHWC2NCHW Negative Normalize Not Or PRelu PadImage Pow "
-     "Reciprocal ReduceMax ReduceMean ReduceMin ReduceSum Relu Reshape "
-     "ResizeNearest Rsqrt Scale Selu Shape Sigmoid Sign Sin Slice Softmax "
-     "Softplus Softsign Split Sqr Sqrt Squeeze Sub Sum Swish Tanh Tile "
-     "Transpose UniformFill XavierFill",
-     {Role::kOther, kTakesAnyBlobs}},
-    {"ConvTranspose", {Role::kOther, kTakesAnyBlobs, "- weight bias"}},
-};
 
 constexpr std::array<std::string_view, 9> kRecurrentLists = {
     "recurrent_states",       "alias_src",     "alias_dst",
@@ -43,8 +20,6 @@ std::string FieldsOf(std::string_view fields, bool debug_info) {
 }
 
 }  // namespace
-
-const Dialect kCaffe2 = {"caffe2", kCaffe2Rows, "*"};
 
 std::string DebugInfoIn(std::string_view fields) {
   return FieldsOf(fields, true);

@@ -2,88 +2,154 @@
 
 #include <algorithm>
 #include <array>
-#include <cassert>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
 
 #include "absl/base/no_destructor.h"
-#include "absl/container/flat_hash_map.h"
 #include "absl/strings/match.h"
-#include "absl/strings/str_split.h"
-#include "namekeep/dialects/onnx_types.h"
-#include "namekeep/dialects/table.h"
+#include "namekeep/dialects/core/node_facts.h"
+#include "namekeep/dialects/nn/operations.h"
+#include "namekeep/dialects/onnx/rows.h"
+#include "namekeep/dialects/sets/rows.h"
+#include "namekeep/dialects/tfl/rows.h"
 
 namespace namekeep::dialects {
 namespace {
 
-constexpr std::array kDialects = {&kOnnx, &kTfl, &kCaffe2, &kAten,
-                                  &kPrim, &kNn,  &kCanon};
+constexpr std::string_view kAten = "aten";
+constexpr std::string_view kCaffe2 = "caffe2";
+constexpr std::string_view kOnnx = "onnx";
+constexpr std::string_view kPrim = "prim";
+constexpr std::string_view kTfl = "tfl";
 
-// By the place of the dialect, and then by operator.
-using Index = std::array<absl::flat_hash_map<std::string_view, Operator>,
-                         kDialects.size()>;
-
-Index IndexOperators() {
-  Index index;
-  for (size_t i = 0; i < kDialects.size(); ++i) {
-    for (const Row& row : kDialects[i]->rows) {
-      for (const std::string_view op : absl::StrSplit(row.operators, ' ')) {
-        [[maybe_unused]] const bool is_new =
-            index[i].try_emplace(op, row.facts).second;
-        assert(is_new);
-      }
-    }
-  }
-  return index;
+// It is filled when it is first asked for.
+template <void (*... kParts)(Table&)>
+const Table& TableFrom() {
+  static const absl::NoDestructor<Table> kTable([] {
+    Table table;
+    (kParts(table), ...);
+    return table;
+  }());
+  return *kTable;
 }
 
-const Operator* FindRow(std::string_view dialect, std::string_view op) {
-  static const absl::NoDestructor<Index> kIndex(IndexOperators());
-  for (size_t i = 0; i < kDialects.size(); ++i) {
-    if (kDialects[i]->name != dialect) continue;
-    const auto found = (*kIndex)[i].find(op);
-    return found != (*kIndex)[i].end() ? &found->second : nullptr;
+struct Dialect {
+  // Which of its operators may have effects, beside those whose rows say so.
+  enum Effects : uint8_t { kNone, kUnknownOnes, kAll };
+
+  std::string_view name;
+  const Table& (*table)();
+  Effects effects = kAll;
+};
+
+constexpr auto kOnnxTable =
+    TableFrom<AddOnnxArithmetic, AddOnnxMoves, AddOnnxLayers, AddOnnxAttention,
+              AddOnnxQuantization, AddOnnxSignals, AddOnnxControl,
+              AddOnnxExtras>;
+
+constexpr Dialect kDialects[] = {
+    {kOnnx, kOnnxTable, Dialect::kNone},
+    {kTfl, TableFrom<AddTflArithmetic, AddTflMoves, AddTflLayers, AddTflControl>,
+     Dialect::kUnknownOnes},
+    {"nn", NnTable, Dialect::kNone},
+    {"canon", TableFrom<AddCanon>, Dialect::kNone},
+    {kCaffe2, TableFrom<AddCaffe2>},
+    {kAten, TableFrom<AddAten>},
+    {kPrim, TableFrom<AddPrim>},
+    {"ai.onnx", kOnnxTable},
+    {"ai.onnx.ml", TableFrom<AddOnnxMl>},
+    {"ai.onnx.preview", TableFrom<AddOnnxPreview>},
+    {"ai.onnx.preview.training", TableFrom<AddOnnxTraining>},
+    {"ai.onnx.training", TableFrom<AddOnnxTraining>},
+    {"com.microsoft", TableFrom<AddMicrosoftLayers, AddMicrosoftAttention,
+                                AddMicrosoftQuantization, AddMicrosoftOthers>},
+    {"com.microsoft.nchwc", TableFrom<AddMicrosoftNchwc>},
+};
+
+const Dialect* FindDialect(std::string_view name) {
+  for (const Dialect& dialect : kDialects) {
+    if (dialect.name == name) return &dialect;
   }
   return nullptr;
 }
 
 }  // namespace
 
-std::string_view Operator::OperandRole(size_t index) const {
-  if (operand_roles.empty()) return "";
-  for (const std::string_view word : absl::StrSplit(operand_roles, ' ')) {
-    if (index-- == 0) return word == "-" ? "" : word;
-  }
-  return "";
+const Table* TableOf(std::string_view dialect) {
+  const Dialect* found = FindDialect(dialect);
+  return found != nullptr ? &found->table() : nullptr;
 }
 
-std::optional<float> Operator::NeutralOperand(size_t index) const {
-  if (Has(kAdds) || (Has(kSubtracts) && index == 1)) return 0;
-  if (Has(kMultiplies) || (Has(kDivides) && index == 1)) return 1;
-  return std::nullopt;
+const Operator* FindOperator(std::string_view dialect, std::string_view op) {
+  const Table* table = TableOf(dialect);
+  return table != nullptr ? table->Find(op) : nullptr;
 }
 
-Operator OperatorNamed(std::string_view dialect, std::string_view op) {
-  const Operator* facts = FindRow(dialect, op);
-  return facts != nullptr ? *facts : Operator();
+const Operator& OperatorNamed(std::string_view dialect, std::string_view op) {
+  static const absl::NoDestructor<Operator> kUnknown;
+  const Operator* row = FindOperator(dialect, op);
+  return row != nullptr ? *row : *kUnknown;
+}
+
+ElementType FirstResultElement(const Module& module, NodeId node,
+                               ElementType operand) {
+  const Operator& row = OperatorOf(module, node);
+  if (row.KeepsElementType()) return operand;
+  if (row.elements == nullptr) return ElementType::kUnknown;
+  InferredType first;
+  first.element = operand;
+  NodeFacts op(NodeReader(module, node, &row), nullptr, {&first});
+  return row.elements(op, 0);
+}
+
+bool IsDefault(const Module& module, NodeId node, AttributeId attribute) {
+  const AttributeDefault* usual = OperatorOf(module, node).DefaultOf(
+      module.attribute_name(attribute),
+      [&] { return NodeReader(module, node).opset(); });
+  if (usual == nullptr) return false;
+  const auto is_usual = [&](int64_t number) {
+    return usual->value == AttributeValue(number) ||
+           usual->value == AttributeValue(static_cast<double>(number));
+  };
+  const AttributeValue& value = module.attribute_value(attribute);
+  if (value == usual->value) return true;
+  if (const auto* whole = std::get_if<int64_t>(&value)) return is_usual(*whole);
+  const auto* list = std::get_if<std::vector<int64_t>>(&value);
+  return list != nullptr && std::holds_alternative<int64_t>(usual->value) &&
+         std::all_of(list->begin(), list->end(), is_usual);
+}
+
+bool IsConstantNode(const Module& module, NodeId node) {
+  return module.operands(node).empty() && module.regions(node).empty() &&
+         OperatorOf(module, node).role == Role::kConstant;
+}
+
+TensorId ConstantData(const Module& module, ValueId value) {
+  if (!value.valid()) return {};
+  const NodeId node = module.producer(value);
+  if (!node.valid() || !IsConstantNode(module, node)) return module.data(value);
+  const auto* data = std::get_if<TensorId>(module.FindAttribute(node, "value"));
+  return data != nullptr ? *data : TensorId();
 }
 
 bool MayHaveEffects(const Module& module, NodeId node) {
   if (!module.rules().runs_every_node) return false;
   // Every blob stays in the workspace.
   if (module.rules().namesakes_are_versions) return true;
-  for (const Dialect* dialect : kDialects) {
-    if (dialect->name != module.dialect(node)) continue;
-    for (const std::string_view start :
-         absl::StrSplit(dialect->with_effects, ' ', absl::SkipEmpty())) {
-      if (start == "*" || absl::StartsWith(module.op(node), start)) return true;
-    }
-    return false;
-  }
-  return true;
+  const Dialect* dialect = FindDialect(module.dialect(node));
+  if (dialect == nullptr || dialect->effects == Dialect::kAll) return true;
+  const Operator* row = dialect->table().Find(module.op(node));
+  return row != nullptr ? row->Has(kHasEffects)
+                        : dialect->effects == Dialect::kUnknownOnes;
 }
 
 std::vector<GraphId> NumberedCallees(const Module& module, NodeId node) {
   std::vector<GraphId> callees;
-  if (module.dialect(node) != kTfl.name) return callees;
+  if (module.dialect(node) != kTfl) return callees;
   const auto add = [&](int64_t number) {
     if (static_cast<size_t>(number) < module.root_graphs().size()) {
       callees.push_back(module.root_graphs()[static_cast<size_t>(number)]);
@@ -103,53 +169,49 @@ std::vector<GraphId> NumberedCallees(const Module& module, NodeId node) {
   return callees;
 }
 
-std::optional<size_t> ChannelAxis(const Module& module, NodeId node,
-                                  size_t rank) {
-  const Operator facts = OperatorOf(module, node);
-  const auto operands = module.operands(node);
-  if (facts.OperandRole(1) != "weight" ||
-      (facts.role != Role::kLayer && facts.role != Role::kMatrix) ||
-      operands.size() < 2 || !operands[1].valid() ||
-      !module.data(operands[1]).valid() || rank == 0) {
-    return std::nullopt;
+
+std::string_view CopyKindFor(const Module& module, GraphId graph,
+                             ValueId value) {
+  constexpr std::array<std::pair<TypeKind, int64_t>, 3> kSince = {
+      {{TypeKind::kTensor, 1},
+       {TypeKind::kSequence, 14},
+       {TypeKind::kOptional, 16}}};
+  const TypeId type = module.type(value);
+  const TypeKind wanted =
+      type.valid() ? module.type_info(type).kind : TypeKind::kTensor;
+  // A function that has no other use for the dialect takes the model's.
+  const int64_t opset =
+      module.dialect_version(graph, kOnnx)
+          .value_or(module.dialect_version(module.main_graph(), kOnnx)
+                        .value_or(0));
+  for (const auto& [kind, since] : kSince) {
+    if (kind == wanted && opset >= since) return "onnx::Identity";
   }
-  const bool has_channels_first =
-      facts.role == Role::kLayer && module.dialect(node) == kOnnx.name;
-  return has_channels_first ? 1 : rank - 1;
+  return "";
 }
 
+
 bool IsVendorsDialect(std::string_view dialect) {
-  constexpr std::array<std::string_view, 9> kFurther = {
-      "ai.onnx",
-      "ai.onnx.ml",
-      "ai.onnx.preview",
-      "ai.onnx.preview.training",
-      "ai.onnx.training",
-      "com.microsoft",
-      "com.microsoft.experimental",
-      "com.microsoft.mlfeaturizers",
-      "com.microsoft.nchwc"};
-  return dialect == kOnnx.name || dialect == kAten.name ||
-         dialect == kPrim.name ||
-         std::count(kFurther.begin(), kFurther.end(), dialect) > 0;
+  if (dialect == kOnnx || dialect == kAten || dialect == kPrim) return true;
+  return dialect == "com.microsoft.experimental" ||
+         dialect == "com.microsoft.mlfeaturizers" ||
+         (absl::StrContains(dialect, '.') && FindDialect(dialect) != nullptr);
 }
 
 bool HasSchema(const Module& module, NodeId node) {
   const std::string_view dialect = module.dialect(node);
-  return dialect == kTfl.name ||
-         (IsVendorsDialect(dialect) && dialect != kAten.name &&
-          dialect != kPrim.name &&
-          (FindRow(kOnnx.name, module.op(node)) != nullptr ||
-           HasTypeRule(module, node)));
+  if (!IsVendorsDialect(dialect) || dialect == kAten || dialect == kPrim) {
+    return dialect == kTfl;
+  }
+  const Operator* row = FindOperator(dialect, module.op(node));
+  return row != nullptr && !row->Has(kIsForeign);
 }
 
 bool MayBeAuthors(const Module& module, NodeId node) {
   const std::string_view dialect = module.dialect(node);
-  if (dialect == kCaffe2.name) {
-    return FindRow(dialect, module.op(node)) == nullptr;
-  }
+  if (dialect == kCaffe2) return FindOperator(dialect, module.op(node)) == nullptr;
   // PyTorch lets no one add to its own.
-  if (dialect == kAten.name || dialect == kPrim.name) return false;
+  if (dialect == kAten || dialect == kPrim) return false;
   return IsVendorsDialect(dialect) ? !HasSchema(module, node)
                                    : IsCustom(module, node);
 }
@@ -157,8 +219,10 @@ bool MayBeAuthors(const Module& module, NodeId node) {
 bool IsCustom(const Module& module, NodeId node) {
   const std::string_view dialect = module.dialect(node);
   return absl::StartsWith(module.op(node), "CUSTOM:") ||
-         !(IsVendorsDialect(dialect) || dialect == kTfl.name ||
-           dialect == kCaffe2.name || absl::StartsWith(dialect, "^"));
+         !(IsVendorsDialect(dialect) || dialect == kTfl || dialect == kCaffe2 ||
+           absl::StartsWith(dialect, "^"));
 }
+
+bool HasPlaceholderShapes(std::string_view dialect) { return dialect == kTfl; }
 
 }  // namespace namekeep::dialects

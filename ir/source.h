@@ -10,6 +10,7 @@
 #include "absl/types/span.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/name_map.h"
+#include "namekeep/ir/attribute.h"
 
 namespace namekeep {
 
@@ -73,6 +74,16 @@ class Source {
 
   // What an output or a declaration says its value's type is.
   virtual TypeId DeclaredType(UseId /*use*/) const { return {}; }
+
+  // The attribute of a call that one inside a function refers to; may be empty.
+  virtual std::string_view ReferenceIn(OpaqueAttribute /*attribute*/) const {
+    return "";
+  }
+  // What a function takes where a call lacks the attribute; may be null.
+  virtual const AttributeValue* DefaultOf(GraphId /*function*/,
+                                          std::string_view /*name*/) const {
+    return nullptr;
+  }
 
   // Data that stands in fields which otherwise hold names.
   virtual absl::Span<const std::string_view> literals() const { return {}; }

@@ -18,6 +18,7 @@ std::string ShapeText(const Module& module, TypeId type);
 // Such as "scale=0.5 zero-point=-128", "64 scales on axis 0" or "blocks of 32
 // on axis 1". Empty where the type is not quantised.
 std::string QuantizationText(const Module& module, TypeId type);
+std::string QuantizationText(const Quantization& given);
 
 }  // namespace namekeep
 

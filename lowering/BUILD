@@ -113,6 +113,9 @@ namekeep_library(
         "nodes/*.h",
     ]),
     deps = [
+        "//dialects",
+        "//dialects:engine",
+        "//dialects:rules",
         "//ir:escape",
         "//ir:internal",
         "//support:status_macros",

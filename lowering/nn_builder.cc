@@ -2,9 +2,9 @@
 
 #include <cstddef>
 
-#include "namekeep/lowering/nodes/inference.h"
+#include "namekeep/lowering/nodes/node_checks.h"
 #include "namekeep/lowering/nodes/node_maker.h"
-#include "namekeep/lowering/nodes/shape_rules.h"
+#include "namekeep/dialects/nn/attributes.h"
 #include "namekeep/lowering/nodes/shapes.h"
 
 namespace namekeep {
@@ -30,7 +30,7 @@ Attributes With(const NnWindow& window, Attributes attributes) {
 
 Attributes Resizing(std::array<int64_t, 2> size, NnAlignment alignment) {
   return {{"size", ListOf(size)},
-          {"alignment", lowering::kAlignments[static_cast<size_t>(alignment)]}};
+          {"alignment", dialects::kAlignments[static_cast<size_t>(alignment)]}};
 }
 
 }  // namespace
@@ -43,7 +43,8 @@ std::vector<ValueId> NnBuilder::Operation(std::string_view op,
   const NodeId node =
       lowering::NodeMaker(module_, graph_, anchor_, "nn::")
           .AddNode(op, operands, std::move(attributes), result_count);
-  status_ = lowering::TypeNewNnNode(module_, node);
+  dialects::StepwiseInference inference(module_);
+  status_ = lowering::TypeNewNnNode(module_, node, inference);
   if (!status_.ok()) return std::vector<ValueId>(result_count);
   return {module_.results(node).begin(), module_.results(node).end()};
 }

@@ -53,6 +53,8 @@ namekeep_library(
     ]),
     deps = [
         "//dialects",
+        "//dialects:quantization",
+        "//dialects:rules",
         "//ir:escape",
         "//ir:internal",
         "//passes:shared",

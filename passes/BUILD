@@ -115,6 +115,7 @@ namekeep_library(
         ":pass",
         ":shared",
         "//dialects",
+        "//dialects:engine",
         "//ir:escape",
         "//ir:internal",
         "//support:arrays",
@@ -296,6 +297,8 @@ namekeep_library(
     ],
     visibility = ["//visibility:public"],
     deps = [
+        "//dialects:engine",
+        "//dialects:rules",
         ":faults",
         ":pass",
         ":shared",

@@ -25,8 +25,9 @@ struct CutOptions : BoundaryOptions {
 // called go, and so do training graphs. The graph's signatures follow its new
 // interface, and those of other graphs stay whole.
 //
-// Where the file states no type for a new input or output, it is inferred. If
-// the pass refuses, nothing has changed.
+// A value may lie in a branch of a conditional: that branch then takes the
+// conditional's place. New inputs and outputs get their inferred types. If the
+// pass refuses, nothing has changed.
 class CutPass : public Pass {
  public:
   explicit CutPass(CutOptions options) : options_(std::move(options)) {}

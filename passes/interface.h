@@ -24,6 +24,12 @@ struct AxisRule {
   std::string symbol;
 };
 
+// Fixes a symbol wherever it stands, also within a size such as "old + seq".
+struct SizeRule {
+  std::string symbol;
+  int64_t size = 0;
+};
+
 // For a value whose type the file does not state.
 struct TypeRule {
   std::string name;
@@ -53,8 +59,8 @@ struct InterfaceOptions : BoundaryOptions {
   std::vector<Predicate> exposed_if;
 
   std::vector<AxisRule> axes;
-  // Changes the stated shapes that follow from those axes, and does not just
-  // warn of them.
+  // States anew the shapes that change with those axes, as `sizes` always do.
+  // Else they lose the sizes that no longer hold.
   bool propagates_axes = false;
 
   // These come first, and the others after them in their old order.
@@ -63,6 +69,12 @@ struct InterfaceOptions : BoundaryOptions {
 
   // The key of a signature to add, which has the values' own names.
   std::optional<std::string> new_signature;
+
+  // These two go with `axes`.
+  std::vector<SizeRule> sizes;
+  // Makes the edit even where it cannot be shown that the model is right at an
+  // axis's new size.
+  bool skips_axis_check = false;
 };
 
 // Edits which inputs and outputs a model has, and in what order and shape. No

@@ -190,6 +190,7 @@ void JsonReport::Add(const ListedName& name) {
   }
   json.Bool("pinned", name.pinned);
   json.Bool("has_default", name.has_default);
+  if (name.is_inferred) json.Bool("inferred", true);
   if (!name.producer.empty()) json.Text("producer", name.producer);
   if (!name.readers.empty()) {
     json.BeginArray("readers");

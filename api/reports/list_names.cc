@@ -14,7 +14,8 @@
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/names/name_listing.h"
 #include "namekeep/ir/type_text.h"
-#include "namekeep/passes/analysis/constants.h"
+#include "namekeep/dialects/operators.h"
+#include "namekeep/api/reports/inferred_columns.h"
 
 namespace namekeep::internal {
 namespace {
@@ -23,6 +24,7 @@ class NameDescriber {
  public:
   NameDescriber(const Module& module, const ListOptions& options)
       : module_(module), options_(options), locator_(module) {
+    if (options.infers) inferred_.emplace(module);
     for (const SignatureId id : module.signatures()) {
       if (!module.value(id).valid()) continue;
       ends_[module.value(id)].push_back(
@@ -53,6 +55,11 @@ class NameDescriber {
         std::exchange(last.type, type) != type) {
       listed.type = is_typed ? TypeText(module_, row.type) : Escape(row.op);
       DescribeType(row.type, listed);
+    }
+    listed.is_inferred = false;
+    if (inferred_.has_value() && row.value.valid()) {
+      inferred_->Complete(row.value, listed);
+      last.type.reset();
     }
     const NamingRules& rules = module_.rules();
     listed.lacks_name = row.name.empty() &&
@@ -136,7 +143,7 @@ class NameDescriber {
     std::sort(readers.begin(), readers.end());
     readers.erase(std::unique(readers.begin(), readers.end()), readers.end());
     for (const NodeId reader : readers) listed.readers.push_back(Title(reader));
-    if (const TensorId data = ConstantData(module_, value); data.valid()) {
+    if (const TensorId data = dialects::ConstantData(module_, value); data.valid()) {
       listed.data_bytes = BytesOf(data);
     }
   }
@@ -145,6 +152,7 @@ class NameDescriber {
   const ListOptions& options_;
   Locator locator_;
   absl::flat_hash_map<ValueId, std::vector<ListedName::SignatureEnd>> ends_;
+  std::optional<InferredColumns> inferred_;
   Last last_node_;
   Last last_other_;
 };

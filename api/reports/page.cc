@@ -4,8 +4,8 @@
 #include <string>
 
 #include "absl/strings/str_replace.h"
-#include "namekeep/passes/analysis/constants.h"
 #include "namekeep/support/text/json_writer.h"
+#include "namekeep/dialects/operators.h"
 
 namespace namekeep::internal {
 
@@ -33,7 +33,7 @@ void PutGraph(file::JsonWriter& json, ShownModel model) {
                                       std::pair("out", module.results(node))}) {
       json.BeginArray(key);
       for (const ValueId value : values) {
-        if (value.valid() && !ConstantData(module, value).valid()) {
+        if (value.valid() && !dialects::ConstantData(module, value).valid()) {
           json.Number("", value.index());
         }
       }
@@ -41,7 +41,7 @@ void PutGraph(file::JsonWriter& json, ShownModel model) {
     }
     json.BeginArray("weights");
     for (const ValueId value : module.operands(node)) {
-      if (value.valid() && ConstantData(module, value).valid()) {
+      if (value.valid() && dialects::ConstantData(module, value).valid()) {
         json.Number("", value.index());
       }
     }

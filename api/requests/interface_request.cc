@@ -72,6 +72,17 @@ absl::StatusOr<AxisRule> ParseAxisRule(Words words) {
   return rule;
 }
 
+absl::StatusOr<SizeRule> ParseSizeRule(std::string_view word) {
+  const size_t sign = word.rfind('=');
+  SizeRule rule = {std::string(absl::StripAsciiWhitespace(word.substr(0, sign)))};
+  if (sign == std::string_view::npos || rule.symbol.empty() ||
+      !absl::SimpleAtoi(word.substr(sign + 1), &rule.size) || rule.size < 0) {
+    return absl::InvalidArgumentError(
+        CiteOption("size") + " takes SYMBOL=N, as in batch=1, not " + Quote(word));
+  }
+  return rule;
+}
+
 struct GivenInterface : InterfaceOptions {
   std::string reference;
 };
@@ -87,18 +98,18 @@ absl::Status CheckInterfaceRequest(const GivenInterface& given) {
                                                           : "order-inputs"
                              : "signature"));
   }
-  if (given.propagates_axes && given.axes.empty()) {
-    return absl::InvalidArgumentError(CiteOption("propagate") + " goes with " +
-                                      CiteOption("axis"));
+  const bool has_axes = given.axes.size() + given.sizes.size() > 0;
+  if ((given.propagates_axes || given.skips_axis_check) && !has_axes) {
+    return absl::InvalidArgumentError(
+        CiteOption(given.propagates_axes ? "propagate" : "unchecked") + " goes with " + CiteOption("axis"));
   }
   if (has_order || !given.reference.empty() ||
       given.new_signature.has_value() ||
-      given.axes.size() + given.exposed.size() + given.exposed_if.size() > 0) {
+      has_axes || given.exposed.size() + given.exposed_if.size() > 0) {
     return absl::OkStatus();
   }
   std::string text = "say what to change: ";
-  for (const char* key : {"order-inputs", "order-outputs", "order-from", "axis",
-                          "expose", "expose-matching"}) {
+  for (const char* key : {"order-inputs", "order-outputs", "order-from", "axis", "size", "expose", "expose-matching"}) {
     text += CiteOption(key) + ", ";
   }
   return absl::InvalidArgumentError(text + "or " + CiteOption("add-signature"));
@@ -128,6 +139,10 @@ PassRequest RequestInterface() {
     NK_ASSIGN_OR_RETURN(axes.emplace_back(), ParseAxisRule(words));
     return absl::OkStatus();
   };
+  const auto add_size = [&sizes = given->sizes](Words words) -> absl::Status {
+    NK_ASSIGN_OR_RETURN(sizes.emplace_back(), ParseSizeRule(words.front()));
+    return absl::OkStatus();
+  };
   const auto add_pattern =
       [&patterns = given->exposed_if](Words words) -> absl::Status {
     NK_ASSIGN_OR_RETURN(const RewriteRule rule, RegexRule(words.front(), ""));
@@ -151,7 +166,9 @@ PassRequest RequestInterface() {
            /*repeats=*/true},
           {"at", "dim"}),
       FlagOption("propagate", given->propagates_axes,
-                 "Also change the stated shapes that follow from those axes"),
+                 "State anew the shapes that change with those axes"),
+      FlagOption("unchecked", given->skips_axis_check, "Write an axis that cannot be shown to be right"),
+      {"size", "Make this symbol a number, wherever it stands", {"SYMBOL=N"}, add_size, /*repeats=*/true},
       TextOption("add-signature", "KEY", given->new_signature,
                  "Give a TFLite model a signature, with its tensors' names"),
       TextsOption("expose", {"NAME"}, given->exposed,

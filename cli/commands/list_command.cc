@@ -59,6 +59,7 @@ void ForEachCell(const ListedName& name, bool is_long, const Visit& visit) {
   note(name.lacks_name, "unnamed");
   note(name.pinned, "pinned");
   note(name.has_default, "has-default");
+  note(name.is_inferred, "inferred");
   note(name.quantization.has_value(), name.quantization_text);
   internal::CountUnescapedBytes(name.name) == name.name.size()
       ? visit(name.name)

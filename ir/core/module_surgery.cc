@@ -106,6 +106,36 @@ void ModuleSurgery::EraseGraphs(Module& module,
   ++module.revision_;
 }
 
+void ModuleSurgery::HoistRegion(Module& module, GraphId region) {
+  const NodeId owner = module.parent_node(region);
+  const GraphId outer = module.graph(owner);
+  while (!module.nodes(region).empty()) {
+    const NodeId node = *module.nodes(region).begin();
+    module.UnlinkNode(node);
+    module.nodes_[node].graph = outer;
+    module.LinkNode(node, owner);
+    for (const ValueId result : module.results(node)) {
+      if (result.valid()) module.values_[result].graph = outer;
+    }
+    for (const GraphId inner : module.regions(node)) {
+      module.graphs_[inner].enclosing = outer;
+    }
+  }
+  GraphRecord& from = module.graphs_[region];
+  GraphRecord& to = module.graphs_[outer];
+  for (const ValueId value : from.initializers) {
+    module.values_[value].graph = outer;
+    to.initializers.push_back(value);
+  }
+  for (const UseId use : from.references) {
+    module.uses_[use].owner = outer.index();
+    to.references.push_back(use);
+  }
+  from.initializers.clear();
+  from.references.clear();
+  ++module.revision_;
+}
+
 void ModuleSurgery::MakeRoom(Module& module, size_t times) {
   module.nodes_.reserve(times * module.nodes_.size());
   module.results_.reserve(times * module.results_.size());

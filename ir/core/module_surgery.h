@@ -66,6 +66,10 @@ class ModuleSurgery {
   // Erases functions and training graphs.
   static void EraseGraphs(Module& module, absl::Span<const GraphId> graphs);
 
+  // Moves the nodes, constants and declarations of a region that takes no
+  // inputs out, to before its owner. The region keeps only its outputs.
+  static void HoistRegion(Module& module, GraphId region);
+
   // For a pass that has undone all its edits since the module had `revision`
   // and `structure_revision`.
   static void Rewind(Module& module, uint64_t revision,

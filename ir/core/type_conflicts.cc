@@ -1,8 +1,10 @@
 #include "namekeep/ir/core/type_conflicts.h"
 
 #include <cstddef>
+#include <vector>
 
 namespace namekeep::internal {
+namespace {
 
 bool ShapesContradict(const std::vector<Dim>& a, const std::vector<Dim>& b) {
   if (a.size() != b.size()) return true;
@@ -14,6 +16,8 @@ bool ShapesContradict(const std::vector<Dim>& a, const std::vector<Dim>& b) {
   }
   return false;
 }
+
+}  // namespace
 
 bool Contradict(const Module& module, TypeId first, TypeId second) {
   while (first.valid() && second.valid()) {

@@ -1,13 +1,10 @@
 #ifndef NAMEKEEP_IR_CORE_TYPE_CONFLICTS_H_
 #define NAMEKEEP_IR_CORE_TYPE_CONFLICTS_H_
 
-#include <vector>
 
 #include "namekeep/ir/module.h"
 
 namespace namekeep::internal {
-
-bool ShapesContradict(const std::vector<Dim>& a, const std::vector<Dim>& b);
 
 // Whether no value can have both types.
 bool Contradict(const Module& module, TypeId first, TypeId second);

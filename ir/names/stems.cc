@@ -1,8 +1,6 @@
 #include "namekeep/ir/names/stems.h"
 
-#include <algorithm>
 #include <cstddef>
-#include <iterator>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,21 +9,16 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "absl/algorithm/container.h"
 
 namespace namekeep::internal {
-namespace {
-
-// The one suffix that onnxruntime adds with no separator.
-constexpr std::string_view kGluedSuffix = "quant_scaled_output";
-
-}  // namespace
 
 std::string_view StemOf(std::string_view name,
                         absl::FunctionRef<bool(std::string_view)> is_known) {
   constexpr int kMaxParts = 32;
   for (int tried = 0; tried < kMaxParts; ++tried) {
-    const size_t end = absl::EndsWith(name, kGluedSuffix)
-                           ? name.size() - kGluedSuffix.size()
+    const size_t end = absl::EndsWith(name, suffixes::kScaledSums)
+                           ? name.size() - suffixes::kScaledSums.size()
                            : name.find_last_of("_/:");
     if (end == 0 || end == std::string_view::npos) break;
     name = name.substr(0, end);
@@ -45,40 +38,31 @@ std::optional<std::string> WithNewStem(
   if (stem.empty()) return std::nullopt;
   std::string_view rest = name.substr(stem.size());
   // The product of two scales is named after both.
-  constexpr std::string_view kBetween = "_scale_";
+  const std::string between = absl::StrCat(suffixes::kScale, "_");
   const std::string_view second =
-      absl::StartsWith(rest, kBetween)
-          ? StemOf(rest.substr(kBetween.size()), is_known)
+      absl::StartsWith(rest, between)
+          ? StemOf(rest.substr(between.size()), is_known)
           : "";
   if (second.empty()) return absl::StrCat(*new_name_of(stem), rest);
-  return absl::StrCat(*new_name_of(stem), kBetween, *new_name_of(second),
-                      rest.substr(kBetween.size() + second.size()));
+  return absl::StrCat(*new_name_of(stem), between, *new_name_of(second),
+                      rest.substr(between.size() + second.size()));
 }
 
 bool IsQuantizersSuffix(std::string_view suffix) {
-  constexpr std::string_view kWords[] = {"_DequantizeLinear",
-                                         "_Q2",
-                                         "_Q4",
-                                         "_Q8",
-                                         "_QuantizeLinear",
-                                         "_Transposed",
-                                         "_output_quantized",
-                                         "_quant",
-                                         "_quantized",
-                                         "_scale",
-                                         "_scales",
-                                         "_zero_point",
-                                         "_zero_points",
-                                         kGluedSuffix};
-  return std::any_of(
-      std::begin(kWords), std::end(kWords), [&](std::string_view word) {
+  return absl::c_any_of(suffixes::kStarts, [&](std::string_view word) {
         return absl::StartsWith(suffix, word) &&
                (suffix.size() == word.size() || suffix[word.size()] == '_');
       });
 }
 
+bool IsStandInSuffix(std::string_view suffix) {
+  return suffix == suffixes::kIntegers || suffix == suffixes::kIntegerNode ||
+         suffix == suffixes::kPackedIn2 || suffix == suffixes::kPackedIn4 ||
+         suffix == suffixes::kPackedIn8;
+}
+
 std::string_view BeforeQuantizersSuffix(std::string_view name) {
-  if (name != kGluedSuffix) absl::ConsumeSuffix(&name, kGluedSuffix);
+  if (name != suffixes::kScaledSums) absl::ConsumeSuffix(&name, suffixes::kScaledSums);
   size_t end = name.find('_', 1);
   while (end != std::string_view::npos &&
          !IsQuantizersSuffix(name.substr(end))) {

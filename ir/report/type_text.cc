@@ -25,17 +25,19 @@ std::string ShapeText(const Module& module, TypeId type) {
 std::string QuantizationText(const Module& module, TypeId type) {
   if (!type.valid()) return "";
   const auto& given = module.type_info(type).quantization;
-  if (!given.has_value()) return "";
-  if (!given->is_known()) return "custom quantisation";
-  if (given->has_blocks()) {
-    return absl::StrCat("blocks of ", given->block_size, " on axis ",
-                        given->axis);
+  return given.has_value() ? QuantizationText(*given) : "";
+}
+
+std::string QuantizationText(const Quantization& given) {
+  if (given.has_blocks() || given.block_size > 0) {
+    return absl::StrCat("blocks of ", given.block_size, " on axis ", given.axis);
   }
-  if (given->scales.size() > 1) {
-    return absl::StrCat(given->scales.size(), " scales on axis ", given->axis);
+  if (!given.is_known()) return "custom quantisation";
+  if (given.scales.size() > 1) {
+    return absl::StrCat(given.scales.size(), " scales on axis ", given.axis);
   }
-  return absl::StrCat("scale=", given->scales[0],
-                      " zero-point=", absl::StrJoin(given->zero_points, ","));
+  return absl::StrCat("scale=", given.scales[0],
+                      " zero-point=", absl::StrJoin(given.zero_points, ","));
 }
 
 std::string TypeText(const Module& module, TypeId type) {

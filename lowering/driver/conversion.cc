@@ -14,7 +14,7 @@
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/verify/cycles.h"
 #include "namekeep/ir/walk.h"
-#include "namekeep/lowering/nodes/inference.h"
+#include "namekeep/lowering/nodes/node_checks.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
 

@@ -9,7 +9,7 @@
 #include "absl/types/span.h"
 #include "namekeep/lowering/from_tflite/tfl_rules.h"
 #include "namekeep/lowering/nodes/elements.h"
-#include "namekeep/lowering/nodes/shape_rules.h"
+#include "namekeep/dialects/nn/attributes.h"
 
 namespace namekeep::lowering {
 namespace {
@@ -272,12 +272,12 @@ Results Resize(TflOperator& op) {
   if (!size.is_fixed()) {
     return x
         .With("ResizeBilinear", op.Vector(size),
-              {{"alignment", kAlignments[alignment]}})
+              {{"alignment", dialects::kAlignments[alignment]}})
         .Having({Dim(), size[0].dim(), size[1].dim()});
   }
   return x.Apply(
       is_nearest ? "ResizeNearest" : "ResizeBilinear",
-      {{"size", SizesOf(size.dims())}, {"alignment", kAlignments[alignment]}});
+      {{"size", SizesOf(size.dims())}, {"alignment", dialects::kAlignments[alignment]}});
 }
 
 constexpr TflRule kLayerRules[] = {

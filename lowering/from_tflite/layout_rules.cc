@@ -10,7 +10,7 @@
 #include "absl/types/span.h"
 #include "namekeep/lowering/from_tflite/tfl_rules.h"
 #include "namekeep/lowering/nodes/elements.h"
-#include "namekeep/lowering/nodes/shape_rules.h"
+#include "namekeep/dialects/nn/attributes.h"
 
 namespace namekeep::lowering {
 namespace {
@@ -38,7 +38,7 @@ Results Squeeze(TflOperator& op) {
   const Term x = op.In(0);
   const size_t rank = x.rank() - (GivesComplex(op) && x.rank() > 0 ? 1 : 0);
   Integers axes = op.HasAttribute("squeeze_dims")
-                      ? AxesOf(op, rank, "squeeze_dims")
+                      ? dialects::AxesOf(op, rank, "squeeze_dims")
                       : Integers();
   if (!axes.empty()) return x.Squeeze(axes);
   for (const int64_t axis : AxesFrom(0, rank)) {

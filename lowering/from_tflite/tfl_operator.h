@@ -27,7 +27,7 @@ enum class Scaling : uint8_t {
 // In and Finish put the dequantising and quantising around it.
 class TflOperator : public Rewriter {
  public:
-  TflOperator(Module& module, NodeId node, KnownIntegers& known,
+  TflOperator(Module& module, NodeId node, StepwiseInference& inference,
               Scaling scaling);
 
   std::string_view name() const { return module().op(node()); }

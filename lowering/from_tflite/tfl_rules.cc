@@ -3,8 +3,7 @@
 #include <string_view>
 #include <utility>
 
-#include "absl/strings/str_split.h"
-#include "namekeep/lowering/nodes/operations.h"
+#include "namekeep/lowering/nodes/node_checks.h"
 #include "namekeep/lowering/nodes/rule_table.h"
 
 namespace namekeep::lowering {
@@ -12,14 +11,13 @@ namespace {
 
 // Its options are the operation's attributes.
 Results PassThrough(TflOperator& op) {
-  const Operation& operation = *FindOperationOfTfl(op.name());
+  const NnOperation& operation = *dialects::FindOperationOfTfl(op.name());
   Attributes attributes;
-  for (const std::string_view name :
-       absl::StrSplit(operation.attributes, ' ', absl::SkipEmpty())) {
+  for (const auto& [name, sort] : operation.attributes) {
     const AttributeValue* given = op.module().FindAttribute(op.node(), name);
     attributes.emplace_back(name, given != nullptr ? *given : 0);
   }
-  return op.Make(operation.names.nn, op.AllIn(), std::move(attributes));
+  return op.Make(operation.name, op.AllIn(), std::move(attributes));
 }
 
 }  // namespace
@@ -30,7 +28,7 @@ const TflRule* FindTflRule(const Module& module, NodeId node) {
        LayoutRules(), IndexingRules(), SignalRules()});
   static constexpr TflRule kPassThrough = {"", PassThrough};
   if (module.dialect(node) != "tfl") return nullptr;
-  return FindOperationOfTfl(module.op(node)) != nullptr
+  return dialects::FindOperationOfTfl(module.op(node)) != nullptr
              ? &kPassThrough
              : kRules->Find(module.op(node));
 }

@@ -17,7 +17,7 @@
 #include "namekeep/lowering/from_tflite/tfl_rules.h"
 #include "namekeep/lowering/from_tflite/unsupported.h"
 #include "namekeep/lowering/from_tflite/variables.h"
-#include "namekeep/lowering/nodes/inference.h"
+#include "namekeep/lowering/nodes/node_checks.h"
 #include "namekeep/support/status_macros.h"
 
 namespace namekeep {
@@ -62,7 +62,7 @@ void CheckConstants(NodeView& old) {
   for (const ValueId operand : old.module().operands(old.node())) {
     if (!operand.valid() || !old.module().data(operand).valid()) continue;
     if (const absl::Status status =
-            lowering::CheckData(old.module(), old.module().data(operand));
+            dialects::CheckData(old.module(), old.module().data(operand));
         !status.ok()) {
       old.Fail("its input ", Quote(old.module().name(operand)),
                " cannot be read: ", status.message());
@@ -106,7 +106,7 @@ void OpenGrowingAxes(const Module& module, ValueId carried, Shape& shape) {
 // What a loop carries has the sizes that it starts with and that the body
 // states too. What it only hands on stays known.
 void TypeLoopInputs(Module& module, NodeView& loop,
-                    lowering::KnownIntegers& known) {
+                    lowering::StepwiseInference& inference) {
   const std::vector<ValueId> outputs =
       module.outputs(module.regions(loop.node())[0]);
   const Values inputs =
@@ -129,7 +129,7 @@ void TypeLoopInputs(Module& module, NodeView& loop,
     OpenGrowingAxes(module, inputs[i], shape);
     if (i <= outputs.size() && outputs[i - 1] == inputs[i]) {
       shape = loop.ShapeOf(start);
-      known.Alias(inputs[i], start);
+      inference.Alias(inputs[i], start);
     }
     if (type.element == ElementType::kUnknown) {
       type.element = loop.ElementOf(start);
@@ -142,11 +142,11 @@ void TypeLoopInputs(Module& module, NodeView& loop,
 // Where the body's result does not show that it has the size which the file
 // states, the model is to fail as it runs and not to go on with another.
 void PinCarriedSizes(Module& module, NodeView& loop,
-                     lowering::KnownIntegers& known) {
+                     lowering::StepwiseInference& inference) {
   const GraphId body = module.regions(loop.node())[0];
   for (size_t i = 2; i < module.inputs(body).size() && loop.ok(); ++i) {
     const UseId output = module.output_uses(body)[i - 1];
-    lowering::Rewriter end(module, loop.node(), known, body);
+    lowering::Rewriter end(module, loop.node(), inference, body);
     const lowering::Term next(end, module.value(output));
     const Shape stated = loop.ShapeOf(module.inputs(body)[i]);
     lowering::Sizes sizes;
@@ -162,22 +162,22 @@ void PinCarriedSizes(Module& module, NodeView& loop,
 
 class OperatorLowering {
  public:
-  explicit OperatorLowering(Module& module) : module_(module), known_(module) {}
+  explicit OperatorLowering(Module& module) : module_(module), inference_(module) {}
 
-  void Enter(NodeView& old) { TypeLoopInputs(module_, old, known_); }
+  void Enter(NodeView& old) { TypeLoopInputs(module_, old, inference_); }
 
   Values Lower(NodeView& old) {
     CheckConstants(old);
     if (module_.dialect(old.node()) != "nn") return Rewrite(old);
     const std::vector<Type> types =
-        InferTypes(old, *lowering::FindNnOperation(module_.op(old.node())));
+        CheckNode(old, *dialects::FindNnOperation(module_.op(old.node())), inference_);
     if (old.ok() && module_.op(old.node()) == "Loop") {
-      PinCarriedSizes(module_, old, known_);
+      PinCarriedSizes(module_, old, inference_);
     }
     for (size_t i = 0; i < types.size(); ++i) {
       Distrust(module_, module_.results(old.node())[i], *types[i].shape);
     }
-    if (TypeNnNode(module_, old) != nullptr) known_.Evaluate(old.node());
+    TypeNnNode(module_, old, inference_);
     return {};
   }
 
@@ -190,7 +190,7 @@ class OperatorLowering {
   Values Rewrite(NodeView& old) {
     const lowering::TflRule& rule = *lowering::FindTflRule(module_, old.node());
     const size_t first = module_.value_ids().size();
-    lowering::TflOperator op(module_, old.node(), known_, rule.scaling);
+    lowering::TflOperator op(module_, old.node(), inference_, rule.scaling);
     if (!module_.regions(old.node()).empty()) op.Fail("it may have no blocks");
     const lowering::Terms terms =
         old.ok() ? rule.lower(op).terms : lowering::Terms();
@@ -226,7 +226,7 @@ class OperatorLowering {
   }
 
   Module& module_;
-  lowering::KnownIntegers known_;
+  lowering::StepwiseInference inference_;
   IdVector<ValueId, bool> is_wrapped_;
 };
 

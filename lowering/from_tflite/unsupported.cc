@@ -22,7 +22,7 @@
 #include "namekeep/lowering/from_tflite/variables.h"
 #include "namekeep/lowering/nodes/elements.h"
 #include "namekeep/lowering/nodes/node_view.h"
-#include "namekeep/lowering/nodes/operations.h"
+#include "namekeep/lowering/nodes/node_checks.h"
 #include "namekeep/support/text/plural.h"
 
 namespace namekeep::lowering {
@@ -68,7 +68,7 @@ bool WidensProducts(NodeView& view) {
 // What follows the operator's name in the message. Absent if it is supported.
 std::optional<std::string_view> WhyNot(const Module& module, NodeId node) {
   const std::string_view op = module.op(node);
-  if (module.dialect(node) == "nn" ? FindNnOperation(op) != nullptr
+  if (module.dialect(node) == "nn" ? dialects::FindNnOperation(op) != nullptr
                                    : IsVariableOperator(module, node)) {
     return std::nullopt;
   }

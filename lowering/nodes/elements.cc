@@ -28,20 +28,6 @@ bool IsReal(ElementType element) {
          element == ElementType::kFloat64;
 }
 
-bool IsWhole(ElementType element) {
-  return element >= ElementType::kInt2 && element <= ElementType::kUint64;
-}
-
-std::pair<double, double> RangeOf(ElementType element) {
-  if (element == ElementType::kBool) return {0, 1};
-  const double count = IsWhole(element)
-                           ? std::ldexp(1.0, ElementBits(element))
-                           : std::numeric_limits<double>::infinity();
-  const bool is_unsigned = IsWhole(element) && element >= ElementType::kUint2;
-  return is_unsigned ? std::pair(0.0, count - 1)
-                     : std::pair(-count / 2, count / 2 - 1);
-}
-
 Type TensorType(ElementType element, Shape shape) {
   Type type;
   type.element = element;

@@ -3,21 +3,21 @@
 #ifndef NAMEKEEP_LOWERING_NODES_ELEMENTS_H_
 #define NAMEKEEP_LOWERING_NODES_ELEMENTS_H_
 
-#include <utility>
 
 #include "absl/types/span.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/types.h"
 #include "namekeep/lowering/nodes/shapes.h"
+#include "namekeep/dialects/core/numbers.h"
 
 namespace namekeep::lowering {
 
-bool IsReal(ElementType element);
-bool IsWhole(ElementType element);
+using dialects::IsWhole;
+using dialects::RangeOf;
 
-// The least and the greatest integer of the type, or for reals the infinities.
-std::pair<double, double> RangeOf(ElementType element);
+// Those in which the lowering computes.
+bool IsReal(ElementType element);
 
 Type TensorType(ElementType element, Shape shape);
 

@@ -56,45 +56,6 @@ std::optional<Shape> Broadcast(const Shape& a, const Shape& b) {
   return result;
 }
 
-std::optional<Shape> Reshaped(const Shape& from, Shape wanted) {
-  Shape open;  // The dynamic sizes of `from` that `wanted` does not repeat.
-  for (const Dim& dim : from) {
-    if (!dim.size.has_value()) open.push_back(dim);
-  }
-  Dim* rest = nullptr;
-  bool is_sure = true;
-  for (Dim& dim : wanted) {
-    if (dim.size == -1 && rest == nullptr) {
-      rest = &(dim = Dim());
-    } else if (!dim.size.has_value()) {
-      const auto same = dim.symbol.valid()
-                            ? std::find(open.begin(), open.end(), dim)
-                            : open.end();
-      is_sure &= same != open.end();
-      if (same != open.end()) open.erase(same);
-    }
-  }
-  const std::optional<int64_t> have = ProductOfFixed(from);
-  const std::optional<int64_t> need = ProductOfFixed(wanted);
-  if (!have.has_value() || !need.has_value() ||
-      (rest != nullptr && need == 0)) {
-    return std::nullopt;
-  }
-  if (!is_sure) return wanted;
-  if (rest == nullptr) {
-    const bool fits =
-        open.empty() || have == 0 ? have == need : *need % *have == 0;
-    return fits ? std::optional(std::move(wanted)) : std::nullopt;
-  }
-  if (open.empty() || have == 0) {
-    if (*have % *need != 0) return std::nullopt;
-    *rest = Dim::Fixed(*have / *need);
-  } else if (open.size() == 1 && have == need) {
-    *rest = open.front();
-  }
-  return wanted;
-}
-
 Shape Permuted(const Shape& shape, const Integers& order) {
   Shape result;
   result.reserve(order.size());
@@ -102,25 +63,6 @@ Shape Permuted(const Shape& shape, const Integers& order) {
     result.push_back(shape[static_cast<size_t>(axis)]);
   }
   return result;
-}
-
-bool IsPermutation(const Integers& order) {
-  Integers sorted = order;
-  std::sort(sorted.begin(), sorted.end());
-  for (size_t i = 0; i < sorted.size(); ++i) {
-    if (sorted[i] != static_cast<int64_t>(i)) return false;
-  }
-  return true;
-}
-
-std::optional<Integers> OrderBetween(std::string_view from,
-                                     std::string_view to) {
-  Integers order;
-  for (const char axis : to) {
-    order.push_back(static_cast<int64_t>(from.find(axis)));
-  }
-  if (from.size() != to.size() || !IsPermutation(order)) return std::nullopt;
-  return order;
 }
 
 Range Range::Within(int64_t size) const {

@@ -6,19 +6,18 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <string_view>
 #include <vector>
 
 #include "namekeep/ir/types.h"
+#include "namekeep/dialects/core/node_reader.h"
 
 namespace namekeep::lowering {
 
 using Shape = std::vector<Dim>;
 using Integers = std::vector<int64_t>;
 
-// So that the product of two sizes or attributes cannot overflow.
-inline constexpr int64_t kMaxSize = INT32_MAX;
-inline constexpr size_t kMaxRank = 64;
+using dialects::kMaxRank;
+using dialects::kMaxSize;
 
 // With -1 for each size that is not fixed.
 Integers SizesOf(const Shape& shape);
@@ -34,18 +33,8 @@ bool Agree(const Shape& a, const Shape& b);
 // As NumPy's. Absent if the two do not fit.
 std::optional<Shape> Broadcast(const Shape& a, const Shape& b);
 
-// `wanted`, in which one size may be -1, for a tensor with as many elements as
-// `from`. Absent if there is none.
-std::optional<Shape> Reshaped(const Shape& from, Shape wanted);
-
 // Axis i of the result is axis `order[i]`.
 Shape Permuted(const Shape& shape, const Integers& order);
-bool IsPermutation(const Integers& order);
-
-// The order that leads from one layout to another, as from "NHWC" to "NCHW".
-// Absent unless both have the same letters.
-std::optional<Integers> OrderBetween(std::string_view from,
-                                     std::string_view to);
 
 // Part of an axis, as Python's begin:end:step.
 struct Range {

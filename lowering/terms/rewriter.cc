@@ -11,7 +11,7 @@
 #include "absl/types/span.h"
 #include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/lowering/nodes/elements.h"
-#include "namekeep/lowering/nodes/inference.h"
+#include "namekeep/lowering/nodes/node_checks.h"
 
 namespace namekeep::lowering {
 
@@ -26,12 +26,11 @@ NodeId Rewriter::AddNode(std::string_view op, const Terms& operands,
 
 Terms Rewriter::Finish(NodeId node, size_t count) {
   Terms results(count, Term(*this, ValueId()));
-  if (const absl::Status typed = ok() ? TypeNewNnNode(module_, node) : status();
+  if (const absl::Status typed = ok() ? TypeNewNnNode(module_, node, inference_) : status();
       !typed.ok()) {
     Fail(typed.message());
     return results;
   }
-  known_.Evaluate(node);
   for (size_t i = 0; i < count; ++i) {
     results[i] = Term(*this, module_.results(node)[i]);
   }
@@ -76,11 +75,11 @@ Term Rewriter::Concat(const Terms& parts, size_t axis) {
 }
 
 Sizes Rewriter::ElementsOf(const Term& integers) {
-  const std::optional<Shape> known = known_.Of(integers.id());
+  const std::optional<Shape> known = inference_.ElementsOf(integers.id());
   if (!known.has_value()) {
     Fail(Describe(integers.id()),
          " must be int32 or int64, of a fixed shape with at most ",
-         kMaxKnownIntegers, " elements");
+         dialects::kMaxReadElements, " elements");
     return {};
   }
   const Term flat = IsFixed(*known)
@@ -95,6 +94,10 @@ Sizes Rewriter::ElementsOf(const Term& integers) {
             : Size(*this, dim, flat.Slice({{0, index, index + 1}}).id()));
   }
   return elements;
+}
+
+Shape Rewriter::Resolved(const Shape& from, const Shape& wanted) {
+  return inference_.Reshaped(from, wanted, graph_).value_or(wanted);
 }
 
 TypeId Rewriter::TypeWith(ElementType element,

@@ -12,7 +12,7 @@
 #include "namekeep/ir/types.h"
 #include "namekeep/lowering/nodes/node_maker.h"
 #include "namekeep/lowering/nodes/node_view.h"
-#include "namekeep/lowering/terms/known_integers.h"
+#include "namekeep/lowering/nodes/node_checks.h"
 #include "namekeep/lowering/terms/sizes.h"
 #include "namekeep/lowering/terms/term.h"
 
@@ -21,17 +21,17 @@ namespace namekeep::lowering {
 // A node that is being replaced, and the means to build nn:: before it.
 class Rewriter : public NodeView {
  public:
-  Rewriter(Module& module, NodeId node, KnownIntegers& known)
+  Rewriter(Module& module, NodeId node, StepwiseInference& inference)
       : NodeView(module, node),
         module_(module),
-        known_(known),
+        inference_(inference),
         graph_(module.graph(node)),
         anchor_(node) {}
   // Builds at the end of one of the node's regions.
-  Rewriter(Module& module, NodeId node, KnownIntegers& known, GraphId region)
+  Rewriter(Module& module, NodeId node, StepwiseInference& inference, GraphId region)
       : NodeView(module, node),
         module_(module),
-        known_(known),
+        inference_(inference),
         graph_(region) {}
 
   Terms MakeSeveral(std::string_view op, const Terms& operands, size_t count,
@@ -62,6 +62,9 @@ class Rewriter : public NodeView {
   Terms Loop(const Size& count, const Terms& state,
              absl::FunctionRef<Terms(const Term&, const Terms&)> body);
 
+  // `wanted`, with what is known of its -1, for a reshape of `from`.
+  Shape Resolved(const Shape& from, const Shape& wanted);
+
   // For Term::Having.
   void State(ValueId value, const Shape& shape);
 
@@ -72,7 +75,7 @@ class Rewriter : public NodeView {
   TypeId TypeWith(ElementType element, const Quantization& quantization);
 
   Module& module_;
-  KnownIntegers& known_;
+  StepwiseInference& inference_;
   GraphId graph_;
   NodeId anchor_;
 };

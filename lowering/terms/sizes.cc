@@ -5,16 +5,38 @@
 #include <cstdint>
 #include <initializer_list>
 #include <string_view>
+#include <optional>
 
-#include "namekeep/lowering/terms/known_integers.h"
+#include "namekeep/lowering/nodes/node_checks.h"
 #include "namekeep/lowering/terms/rewriter.h"
+#include "namekeep/dialects/rules/elementwise.h"
 
 namespace namekeep::lowering {
 
+namespace {
+
+std::optional<int64_t> Fold(std::string_view op, int64_t a, int64_t b) {
+  namespace fold = dialects::fold;
+  const dialects::BinaryFold apply = op == "Add"   ? fold::Sum
+                                     : op == "Sub" ? fold::Difference
+                                     : op == "Mul" ? fold::Product
+                                     : op == "Div" ? fold::Quotient
+                                     : op == "Mod" ? fold::FlooredRemainder
+                                     : op == "Min" ? fold::Least
+                                                   : fold::Greatest;
+  return apply({a, {}}, {b, {}}).whole.number();
+}
+
+}  // namespace
+
 Size Size::With(std::string_view op, const Size& other) const {
-  const Dim folded = Fold(op, dim_, other.dim_);
-  if (folded.size.has_value()) return *folded.size;
-  if (IsNeutral(op, other.dim_)) return *this;
+  if (is_fixed() && other.is_fixed()) {
+    if (const auto folded = Fold(op, number(), other.number())) return *folded;
+  }
+  if (op == "Add" || op == "Sub" ? other.Is(0)
+                                 : (op == "Mul" || op == "Div") && other.Is(1)) {
+    return *this;
+  }
   Rewriter* rewriter = rewriter_ != nullptr ? rewriter_ : other.rewriter_;
   if (rewriter == nullptr) return INT64_MAX;  // Which no operation takes.
   Attributes attributes;
@@ -27,7 +49,7 @@ Size Size::With(std::string_view op, const Size& other) const {
 
 Sizes Sizes::Repeated(size_t count, const Size& size) {
   Sizes all;
-  all.sizes_.assign(std::min(count, kMaxKnownIntegers), size);
+  all.sizes_.assign(std::min(count, dialects::kMaxReadElements), size);
   return all;
 }
 

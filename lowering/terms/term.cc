@@ -71,7 +71,7 @@ Term Term::Reduce(std::string_view op, Integers axes, bool keeps_dims) const {
 Term Term::Reshape(const Sizes& sizes) const {
   Shape wanted = sizes.dims();
   // As in [batch, -1], where the -1 is in truth the fixed one.
-  if (!IsFixed(wanted)) wanted = Reshaped(shape(), wanted).value_or(wanted);
+  if (!IsFixed(wanted)) wanted = rewriter_->Resolved(shape(), wanted);
   Integers numbers = SizesOf(wanted);
   if (sizes.is_fixed() ||
       (std::count(numbers.begin(), numbers.end(), -1) <= 1 &&

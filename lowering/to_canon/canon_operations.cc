@@ -14,9 +14,9 @@
 #include "absl/types/span.h"
 #include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/lowering/nodes/elements.h"
-#include "namekeep/lowering/nodes/inference.h"
+#include "namekeep/lowering/nodes/node_checks.h"
 #include "namekeep/lowering/nodes/rule_table.h"
-#include "namekeep/lowering/nodes/shape_rules.h"
+#include "namekeep/dialects/nn/attributes.h"
 
 namespace namekeep::lowering {
 namespace {
@@ -28,7 +28,7 @@ constexpr std::string_view kFeature = "NCHW";
 struct NnNode {
   Module& module;
   NodeView& view;
-  const Operation& operation;
+  const NnOperation& operation;
   const Type type;
 
   ValueId In(size_t index) const { return view.Operand(index); }
@@ -63,7 +63,7 @@ struct NnNode {
     if (IsUnnamedResultOf(module, x, "canon::Dequantize") &&
         !std::is_sorted(order.begin(), order.end())) {
       NodeView dequantize(module, module.producer(x));
-      Type stored = QuantizedType(dequantize);
+      Type stored = dialects::QuantizedType(dequantize);
       if (dequantize.ok() && !stored.quantization->has_blocks()) {
         Quantization& given = *stored.quantization;
         if (given.scales.size() > 1) {
@@ -82,7 +82,7 @@ struct NnNode {
 
   ValueId Encode(std::string_view op, ValueId x, std::string_view from,
                  std::string_view to) const {
-    return Permute(op, x, *OrderBetween(from, to), {{"layout", from}});
+    return Permute(op, x, *dialects::OrderBetween(from, to), {{"layout", from}});
   }
 
   // The counterpart, between the first input's encode and the result's decode.
@@ -95,8 +95,8 @@ struct NnNode {
       operands[1] = filter;
     }
     const ValueId feature =
-        Add(operation.canon(), operands,
-            Permuted(*type.shape, *OrderBetween(layout, kFeature)),
+        Add(operation.canon, operands,
+            Permuted(*type.shape, *dialects::OrderBetween(layout, kFeature)),
             std::move(attributes));
     return Add("FeatureDecode", {feature}, *type.shape, {{"layout", layout}});
   }
@@ -130,7 +130,7 @@ ValueId Transpose(Op op) {
       !op.module.data(dequantize.Operand(0)).valid()) {
     return {};
   }
-  return op.Permute(op.operation.canon(), op.In(0), op.view.Ints("order"),
+  return op.Permute(op.operation.canon, op.In(0), op.view.Ints("order"),
                     op.Copy({"order"}));
 }
 
@@ -158,10 +158,10 @@ ValueId Broadcasted(Op op, ValueId x, ValueId other, const Shape& wanted) {
 
 ValueId Elementwise(Op op) {
   if (op.view.HasAlikeOperands()) return {};
-  const Shape shape = BroadcastShape(op.view);
+  const Shape shape = Broadcast(op.view.ShapeOf(op.In(0)), op.view.ShapeOf(op.In(1))).value_or(Shape());
   const ValueId left = Broadcasted(op, op.In(0), op.In(1), shape);
   const ValueId right = Broadcasted(op, op.In(1), op.In(0), shape);
-  return op.Add(op.operation.canon(), {left, right}, shape);
+  return op.Add(op.operation.canon, {left, right}, shape);
 }
 
 ValueId Concat(Op op) {
@@ -173,16 +173,16 @@ ValueId Concat(Op op) {
     Shape shape = *op.type.shape;
     shape[axis] =
         IsFixed(sizes) ? Dim::Fixed(*sizes[0].size + *sizes[1].size) : Dim();
-    joined = op.Add(op.operation.canon(), {joined, op.In(i)}, shape,
+    joined = op.Add(op.operation.canon, {joined, op.In(i)}, shape,
                     {{"axis", static_cast<int64_t>(axis)}});
   }
   return joined;
 }
 
 ValueId Reduce(Op op) {
-  return op.Add(op.operation.canon(), {op.In(0)}, *op.type.shape,
-                {{"func", absl::StripPrefix(op.operation.names.nn, "Reduce")},
-                 {"axes", AxesOf(op.view, SameShape(op.view).size())},
+  return op.Add(op.operation.canon, {op.In(0)}, *op.type.shape,
+                {{"func", absl::StripPrefix(op.operation.name, "Reduce")},
+                 {"axes", dialects::AxesOf(op.view, op.view.ShapeOf(op.view.Operand(0)).size())},
                  {"keep_dims", op.view.Int("keep_dims") != 0 ? 1 : 0}});
 }
 
@@ -204,7 +204,7 @@ ValueId DepthwiseConv(Op op) {
 
 ValueId Pool(Op op) {
   Attributes attributes = op.Copy({"window", "strides", "pads"});
-  if (op.operation.canon() == "AvgPool2D") {
+  if (op.operation.canon == "AvgPool2D") {
     attributes.emplace_back(
         "convention",
         std::string_view(op.view.Int("counts_padding", 0) != 0 ? "Full"
@@ -224,7 +224,7 @@ ValueId FullyConnected(Op op) {
       op.Add("MatrixEncode", {op.In(0)}, op.view.ShapeOf(op.In(0)), by_rows);
   operands[1] = op.Encode("MatrixEncode", op.In(1), "WH", "HW");
   return op.Add("MatrixDecode",
-                {op.Add(op.operation.canon(), operands, *op.type.shape)},
+                {op.Add(op.operation.canon, operands, *op.type.shape)},
                 *op.type.shape, by_rows);
 }
 
@@ -263,9 +263,9 @@ constexpr NnRule kNnRules[] = {
 }  // namespace
 
 Values LowerNnOperation(Module& module, NodeView& old,
-                        const Operation& operation) {
+                        const NnOperation& operation) {
   static const auto* const kRules = new RuleTable<NnRule>({kNnRules});
-  if (const NnRule* rule = kRules->Find(operation.names.nn)) {
+  if (const NnRule* rule = kRules->Find(operation.name)) {
     const ValueId fresh = rule->lower(
         {module, old, operation, module.type_info(module.type(old.Result()))});
     if (fresh.valid()) return {fresh};
@@ -274,7 +274,7 @@ Values LowerNnOperation(Module& module, NodeView& old,
     if (name == "axis") module.SetAttribute(old.node(), name, std::move(value));
   }
   internal::ModuleSurgery::ChangeKind(
-      module, old.node(), absl::StrCat("canon::", operation.canon()));
+      module, old.node(), absl::StrCat("canon::", operation.canon));
   return {};
 }
 

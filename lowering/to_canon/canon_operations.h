@@ -4,13 +4,13 @@
 #include "namekeep/ir/module.h"
 #include "namekeep/lowering/nodes/node_maker.h"
 #include "namekeep/lowering/nodes/node_view.h"
-#include "namekeep/lowering/nodes/operations.h"
+#include "namekeep/lowering/nodes/node_checks.h"
 
 namespace namekeep::lowering {
 
 // For the driver. `old` is a sound node of that operation, with typed results.
 Values LowerNnOperation(Module& module, NodeView& old,
-                        const Operation& operation);
+                        const NnOperation& operation);
 
 }  // namespace namekeep::lowering
 

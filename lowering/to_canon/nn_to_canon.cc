@@ -8,7 +8,7 @@
 #include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/walk.h"
 #include "namekeep/lowering/driver/conversion.h"
-#include "namekeep/lowering/nodes/inference.h"
+#include "namekeep/lowering/nodes/node_checks.h"
 #include "namekeep/lowering/nodes/node_maker.h"
 #include "namekeep/lowering/to_canon/canon_operations.h"
 #include "namekeep/support/status_macros.h"
@@ -49,9 +49,10 @@ void AddPullsAndPushes(Module& module, GraphId graph) {
 }
 
 absl::Status LowerGraph(Module& module, GraphId root) {
+  lowering::StepwiseInference inference(module);
   const auto lower = [&](lowering::NodeView& old) {
-    const lowering::Operation* operation = module.dialect(old.node()) != "canon"
-                                               ? TypeNnNode(module, old)
+    const lowering::NnOperation* operation = module.dialect(old.node()) != "canon"
+                                               ? TypeNnNode(module, old, inference)
                                                : nullptr;
     return operation != nullptr ? LowerNnOperation(module, old, *operation)
                                 : lowering::Values();

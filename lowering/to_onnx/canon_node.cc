@@ -12,22 +12,22 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/types/span.h"
-#include "namekeep/dialects/onnx.h"
 #include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/remedy.h"
 #include "namekeep/lowering/nodes/elements.h"
-#include "namekeep/lowering/nodes/inference.h"
+#include "namekeep/lowering/nodes/node_checks.h"
 #include "namekeep/lowering/nodes/rule_table.h"
+#include "namekeep/dialects/onnx_elements.h"
 
 namespace namekeep::lowering {
 namespace {
 
 // onnxruntime computes on few types of integers, and on no booleans.
 std::optional<ElementType> WiderElement(NodeView& old,
-                                        const Operation& operation) {
-  if (operation.elements == Elements::kAny) return std::nullopt;
+                                        const NnOperation& operation) {
+  if (operation.domain == dialects::Domain::kAny) return std::nullopt;
   const ElementType element =
-      old.ElementOf(old.Operand(operation.OperandSort(0) == 'T' ? 0 : 1));
+      old.ElementOf(old.Operand(operation.signature.OperandSlot(0) == dialects::Slot::kCommon ? 0 : 1));
   if (element == ElementType::kUint32 || element == ElementType::kUint64) {
     return ElementType::kInt64;
   }
@@ -39,32 +39,32 @@ std::optional<ElementType> WiderElement(NodeView& old,
 }
 
 Values PassThrough(const CanonNode& op) {
-  const size_t count = InferTypes(op.view, *op.operation).size();
+  const size_t count = CheckNode(op.view, *op.operation, op.inference).size();
   if (!op.view.ok()) return {};
   if (!op.module.regions(op.view.node()).empty()) {
     internal::ModuleSurgery::ChangeKind(
         op.module, op.view.node(),
-        absl::StrCat("onnx::", op.operation->onnx()));
+        absl::StrCat("onnx::", op.operation->onnx));
     return {};
   }
   Values operands = op.AllIn();
   Attributes attributes = PassedAttributes(op.view, *op.operation);
-  if (op.operation->attributes == "axes") {
+  if (!attributes.empty() && attributes[0].first == "axes") {
     operands.push_back(op.Constant(op.view.Ints("axes")));
     attributes.clear();
   }
   if (count == 1 && attributes.empty()) {
-    return {op.Become(op.operation->onnx(), operands)};
+    return {op.Become(op.operation->onnx, operands)};
   }
   return Copied(op.module.results(op.maker().AddNode(
-      op.operation->onnx(), operands, std::move(attributes), count)));
+      op.operation->onnx, operands, std::move(attributes), count)));
 }
 
 }  // namespace
 
 ValueId CanonNode::In(size_t index) const {
   const ValueId operand = view.Operand(index);
-  return wide.has_value() && operation->OperandSort(index) == 'T'
+  return wide.has_value() && operation->signature.OperandSlot(index) == dialects::Slot::kCommon
              ? Cast(operand, *wide)
              : operand;
 }
@@ -147,16 +147,16 @@ int64_t FirstOpsetFor(const Module& module, NodeId node) {
   if (reduction != nullptr && (*reduction == "max" || *reduction == "min")) {
     return 18;
   }
-  const Operation* operation = FindCanonOperation(module.op(node));
+  const NnOperation* operation = dialects::FindCanonOperation(module.op(node));
   return operation != nullptr ? operation->first_opset : 0;
 }
 
-Values LowerCanonNode(Module& module, NodeView& old, OnnxTarget& target) {
+Values LowerCanonNode(Module& module, NodeView& old, OnnxTarget& target, StepwiseInference& inference) {
   static const auto* const kRules = new RuleTable<CanonRule>(
       {OnnxLayerRules(), OnnxQuantizationRules(), OnnxTensorRules()});
   const CanonRule* rule = kRules->Find(module.op(old.node()));
-  CanonNode op = {module, old, target,
-                  FindCanonOperation(module.op(old.node())),
+  CanonNode op = {module, old, target, inference,
+                  dialects::FindCanonOperation(module.op(old.node())),
                   rule != nullptr ? rule->layout : ""};
   if (rule == nullptr && op.operation == nullptr) {
     old.Fail("the canon:: dialect has no such node");
@@ -173,7 +173,7 @@ Values LowerCanonNode(Module& module, NodeView& old, OnnxTarget& target) {
   if (op.operation != nullptr) op.wide = WiderElement(old, *op.operation);
   Values fresh = rule != nullptr ? Values{rule->lower(op)} : PassThrough(op);
   if (!old.ok() || fresh.empty() || !fresh[0].valid()) return {};
-  if (op.wide.has_value() && op.operation->ResultSort(0) == 'T') {
+  if (op.wide.has_value() && op.operation->signature.ResultSlot(0) == dialects::Slot::kCommon) {
     fresh[0] = op.Cast(fresh[0], old.ElementOf(module.results(old.node())[0]));
   }
   return fresh;

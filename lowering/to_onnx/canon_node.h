@@ -15,7 +15,7 @@
 #include "namekeep/ir/types.h"
 #include "namekeep/lowering/nodes/node_maker.h"
 #include "namekeep/lowering/nodes/node_view.h"
-#include "namekeep/lowering/nodes/operations.h"
+#include "namekeep/lowering/nodes/node_checks.h"
 
 namespace namekeep::lowering {
 
@@ -36,7 +36,8 @@ struct CanonNode {
   Module& module;
   NodeView& view;
   OnnxTarget& target;
-  const Operation* operation;  // Null for what only canon:: has.
+  StepwiseInference& inference;
+  const NnOperation* operation;  // Null for what only canon:: has.
   std::string_view layout;     // That of an encode's result.
   // The element type in which it computes, where onnxruntime lacks its own.
   std::optional<ElementType> wide = std::nullopt;
@@ -106,7 +107,7 @@ bool IsMove(std::string_view op);
 int64_t FirstOpsetFor(const Module& module, NodeId node);
 
 // For the driver.
-Values LowerCanonNode(Module& module, NodeView& old, OnnxTarget& target);
+Values LowerCanonNode(Module& module, NodeView& old, OnnxTarget& target, StepwiseInference& inference);
 
 }  // namespace namekeep::lowering
 

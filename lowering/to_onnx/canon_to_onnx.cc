@@ -21,7 +21,7 @@
 #include "namekeep/ir/walk.h"
 #include "namekeep/lowering/driver/conversion.h"
 #include "namekeep/lowering/driver/derived_names.h"
-#include "namekeep/lowering/nodes/shape_rules.h"
+#include "namekeep/dialects/nn/attributes.h"
 #include "namekeep/lowering/to_onnx/canon_node.h"
 #include "namekeep/lowering/to_onnx/int8_moves.h"
 #include "namekeep/support/status_macros.h"
@@ -54,7 +54,7 @@ bool HasWideQuantization(const Module& module, NodeId node) {
     return false;
   }
   lowering::NodeView view(module, node);
-  const Type type = lowering::QuantizedType(view);
+  const Type type = dialects::QuantizedType(view);
   return view.ok() &&
          (ElementBits(type.element) == 16 || type.quantization->has_blocks());
 }
@@ -202,6 +202,7 @@ absl::StatusOr<PassResult> CanonToOnnxPass::Run(Module& module) {
   const GraphId main = module.main_graph();
   NK_RETURN_IF_ERROR(CheckIsOneCanonGraph(module));
   lowering::OnnxTarget target = TargetFor(module, opset_);
+  lowering::StepwiseInference inference(module);
   for (const NodeId node : module.nodes(main)) {
     if (module.op(node) == "Push") module.EraseNode(node).IgnoreError();
   }
@@ -209,7 +210,7 @@ absl::StatusOr<PassResult> CanonToOnnxPass::Run(Module& module) {
       lowering::Convert(module, main,
                         {"onnx::Identity", [](lowering::NodeView& /*old*/) {},
                          [&](lowering::NodeView& old) {
-                           return LowerCanonNode(module, old, target);
+                           return LowerCanonNode(module, old, target, inference);
                          }}));
   std::vector<GraphId> graphs;
   for (const WalkStep& step : Walk(module)) {

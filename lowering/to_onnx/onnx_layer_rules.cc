@@ -9,25 +9,25 @@
 #include <utility>
 
 #include "absl/types/span.h"
-#include "namekeep/lowering/nodes/shape_rules.h"
+#include "namekeep/dialects/nn/attributes.h"
 #include "namekeep/lowering/to_onnx/canon_node.h"
 
 namespace namekeep::lowering {
 namespace {
 
 ValueId Encode(const CanonNode& op) {
-  return op.Transposed(op.In(0), op.view.OrderTo(op.layout));
+  return op.Transposed(op.In(0), dialects::OrderTo(op.view, op.layout));
 }
 
 ValueId Decode(const CanonNode& op) {
-  return op.Transposed(op.In(0), op.view.OrderFrom(op.layout));
+  return op.Transposed(op.In(0), dialects::OrderFrom(op.view, op.layout));
 }
 
 Attributes WindowOf(const CanonNode& op, Integers kernel) {
   Attributes attributes = {{"kernel_shape", std::move(kernel)},
                            {"strides", op.view.Ints("strides", 2, 1)},
                            {"pads", op.view.Ints("pads", 4, 0)}};
-  if (Integers dilations = DilationsOf(op.view); dilations != Integers{1, 1}) {
+  if (Integers dilations = dialects::DilationsOf(op.view); dilations != Integers{1, 1}) {
     attributes.emplace_back("dilations", std::move(dilations));
   }
   return attributes;
@@ -98,7 +98,7 @@ ValueId TransposedConv(const CanonNode& op) {
 
 ValueId Pool(const CanonNode& op) {
   Attributes attributes = WindowOf(op, op.view.Ints("window", 2, 1));
-  if (op.operation->onnx() == "AveragePool") {
+  if (op.operation->onnx == "AveragePool") {
     const std::string_view convention = op.view.Text("convention");
     if (convention != "Full" && convention != "Valid") {
       op.view.Fail("its convention must be Full or Valid");
@@ -107,7 +107,7 @@ ValueId Pool(const CanonNode& op) {
                             int64_t{convention == "Full" ? 1 : 0});
   }
   // onnxruntime would make a Pad the pool's own padding, which does not count.
-  return op.Add(op.operation->onnx(),
+  return op.Add(op.operation->onnx,
                 {op.ComesFrom(0, "Pad") ? op.Shielded(0) : op.In(0)},
                 std::move(attributes));
 }
@@ -132,7 +132,7 @@ ValueId ResizeBilinear(const CanonNode& op) {
                             : op.In(0);
   return op.Add("Resize", {input, ValueId(), ValueId(), sizes},
                 {{"mode", std::string_view("linear")},
-                 {"coordinate_transformation_mode", AlignmentOf(op.view)}});
+                 {"coordinate_transformation_mode", dialects::AlignmentOf(op.view)}});
 }
 
 // In single precision and in this order, since rounding decides between two
@@ -157,7 +157,7 @@ Integers NearestCells(int64_t from, int64_t to, std::string_view alignment) {
 // Resize rounds otherwise than TFLite, so it serves only where each cell is
 // repeated a whole number of times.
 ValueId ResizeNearest(const CanonNode& op) {
-  const Integers size = op.view.Ints("size", 2, 1, kMaxNearestSize);
+  const Integers size = op.view.Ints("size", 2, 1, dialects::kMaxNearestSize);
   std::array<Integers, 2> cells;
   std::array<double, 4> scales = {1, 1, 1, 1};
   bool only_repeats = true;
@@ -165,7 +165,7 @@ ValueId ResizeNearest(const CanonNode& op) {
     const int64_t from =
         std::max<int64_t>(op.view.FixedSize(op.view.Operand(0), 2 + i), 1);
     const int64_t times = size[i] / from;
-    cells[i] = NearestCells(from, size[i], AlignmentOf(op.view));
+    cells[i] = NearestCells(from, size[i], dialects::AlignmentOf(op.view));
     scales[2 + i] = static_cast<double>(times);
     only_repeats &= size[i] % from == 0;
     for (int64_t cell = 0; only_repeats && cell < size[i]; ++cell) {

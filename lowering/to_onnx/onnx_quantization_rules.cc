@@ -11,8 +11,8 @@
 
 #include "absl/types/span.h"
 #include "namekeep/lowering/nodes/elements.h"
-#include "namekeep/lowering/nodes/inference.h"
-#include "namekeep/lowering/nodes/shape_rules.h"
+#include "namekeep/lowering/nodes/node_checks.h"
+#include "namekeep/dialects/nn/attributes.h"
 #include "namekeep/lowering/to_onnx/canon_node.h"
 
 namespace namekeep::lowering {
@@ -120,8 +120,8 @@ ValueId RealsOf(const CanonNode& op, const Type& type) {
 }
 
 ValueId Dequantize(const CanonNode& op) {
-  InferTypes(op.view, *op.operation);
-  const Type type = QuantizedType(op.view);
+  CheckNode(op.view, *op.operation, op.inference);
+  const Type type = dialects::QuantizedType(op.view);
   if (!op.view.ok()) return {};
   const ValueId reals = RealsOf(op, type);
   if (reals.valid() && ElementBits(type.element) > 8) {
@@ -131,8 +131,8 @@ ValueId Dequantize(const CanonNode& op) {
 }
 
 ValueId Quantize(const CanonNode& op) {
-  InferTypes(op.view, *op.operation);
-  const Type type = QuantizedType(op.view);
+  CheckNode(op.view, *op.operation, op.inference);
+  const Type type = dialects::QuantizedType(op.view);
   if (!op.view.ok()) return {};
   if (IsLinear(op, type, /*quantizes=*/true)) {
     return Linear(op, /*quantizes=*/true, type);

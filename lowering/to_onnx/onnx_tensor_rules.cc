@@ -10,7 +10,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/types/span.h"
-#include "namekeep/lowering/nodes/shape_rules.h"
+#include "namekeep/dialects/nn/attributes.h"
 #include "namekeep/lowering/to_onnx/canon_node.h"
 
 namespace namekeep::lowering {
@@ -28,7 +28,7 @@ ValueId ConstGen(const CanonNode& op) {
 }
 
 ValueId Cast(const CanonNode& op) {
-  return op.Cast(op.In(0), CastTarget(op.view));
+  return op.Cast(op.In(0), dialects::CastTarget(op.view));
 }
 
 ValueId Clamp(const CanonNode& op) {
@@ -72,14 +72,14 @@ ValueId Unbroadcast(const CanonNode& op, ValueId x, ValueId partner) {
 ValueId Elementwise(const CanonNode& op) {
   Values operands = {op.view.Operand(0), op.view.Operand(1)};
   // ONNX's PRelu broadcasts only its slope.
-  for (size_t slot = op.operation->onnx() == "PRelu" ? 1 : 0; slot < 2;
+  for (size_t slot = op.operation->onnx == "PRelu" ? 1 : 0; slot < 2;
        ++slot) {
     operands[slot] = Unbroadcast(op, operands[slot], operands[1 - slot]);
   }
   for (ValueId& operand : operands) {
     operand = op.wide.has_value() ? op.Cast(operand, *op.wide) : operand;
   }
-  return op.Become(op.operation->onnx(), operands);
+  return op.Become(op.operation->onnx, operands);
 }
 
 // Whether `part` only serves the next link of a chain of concatenations.
@@ -117,10 +117,10 @@ ValueId Concat(const CanonNode& op) {
 ValueId Reduce(const CanonNode& op) {
   const std::string_view func = op.view.Text("func");
   if (func != "Mean" &&
-      FindNnOperation(absl::StrCat("Reduce", func)) == nullptr) {
+      dialects::FindNnOperation(absl::StrCat("Reduce", func)) == nullptr) {
     op.view.Fail("its func must be L2, Max, Mean, Min, Prod or Sum");
   }
-  const Integers axes = AxesOf(op.view, op.ShapeOf(0).size());
+  const Integers axes = dialects::AxesOf(op.view, op.ShapeOf(0).size());
   // To ONNX, no axes would mean all.
   if (axes.empty()) return op.In(0);
   Values operands = {op.In(0)};

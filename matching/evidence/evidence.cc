@@ -187,7 +187,7 @@ class Prover {
             value = SourceOf(side, value);  // Such as a transposition.
           }
           if (side.role(side.producer(value)) != Role::kAffine) return true;
-          const dialects::Operator facts =
+          const dialects::Operator& facts =
               dialects::OperatorOf(side.module(), side.producer(value));
           return !facts.Has(dialects::kMultiplies) &&
                  !facts.Has(dialects::kDivides);

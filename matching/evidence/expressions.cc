@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <numeric>
 
-#include "namekeep/dialects/onnx.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/matching/matcher/dependents.h"
 #include "namekeep/matching/matcher/fingerprint.h"
+#include "namekeep/dialects/operators.h"
 
 namespace namekeep::matching {
 namespace {
@@ -76,7 +76,7 @@ ValueId Expressions::Copied(ValueId value) const {
 
 void Expressions::AddNode(NodeId node) {
   NodeFacts& facts = nodes_[node];
-  const dialects::Operator known = dialects::OperatorOf(module_, node);
+  const dialects::Operator& known = dialects::OperatorOf(module_, node);
   facts.role = known.role;
   const Values reads = Reads(node);
   const absl::Span<const ValueId> results = module_.results(node);
@@ -85,7 +85,7 @@ void Expressions::AddNode(NodeId node) {
                                 ? values_[reads[0]].element
                                 : ElementType::kUnknown;
   const ElementType element =
-      dialects::ResultType(module_, node, {given, TypeId()}).element;
+      dialects::FirstResultElement(module_, node, given);
   const bool is_idle_cast = known.Has(dialects::kCasts) && element == given &&
                             element != ElementType::kUnknown;
 

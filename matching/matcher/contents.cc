@@ -12,7 +12,6 @@
 #include "absl/strings/strip.h"
 #include "absl/types/span.h"
 #include "namekeep/dialects/caffe2.h"
-#include "namekeep/dialects/onnx.h"
 #include "namekeep/dialects/operators.h"
 #include "namekeep/ir/attribute.h"
 #include "namekeep/ir/names/holders.h"

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 #include <vector>
+#include <optional>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
@@ -14,6 +15,7 @@
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/name_map.h"
 #include "namekeep/passes/text/symbols.h"
+#include "namekeep/dialects/quantization.h"
 
 namespace namekeep::matching {
 
@@ -26,6 +28,11 @@ class Contents {
       : module_(module), symbols_(std::move(symbols)) {}
 
   const Module& module() const { return module_; }
+
+  const QuantizationAnalysis& quantization() {
+    if (!quantization_.has_value()) quantization_.emplace(module_);
+    return *quantization_;
+  }
 
   const Respelling& symbols() const { return symbols_; }
   // It lasts until the next call.
@@ -76,6 +83,7 @@ class Contents {
   const Module& module_;
   Respelling symbols_;
   std::string kind_;
+  std::optional<QuantizationAnalysis> quantization_;
   IdVector<TypeId, uint64_t> types_;
   IdVector<TypeId, uint64_t> quantizations_;
   IdVector<TensorId, uint64_t> bytes_;

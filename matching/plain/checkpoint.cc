@@ -11,13 +11,16 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/types/span.h"
-#include "namekeep/matching/plain/plain_model.h"
 #include "namekeep/matching/plain/weight_index.h"
 #include "namekeep/matching/plain/weights.h"
 #include "namekeep/passes/analysis/constants.h"
+#include "namekeep/ir/names/stems.h"
+#include "namekeep/dialects/compounds.h"
 
 namespace namekeep::matching {
 namespace {
+
+namespace suffixes = internal::suffixes;
 
 struct Claim {
   enum Strength : uint8_t { kExact, kRounded, kTransposed };
@@ -111,19 +114,17 @@ Match MatchCheckpoint(Contents& model, Contents& checkpoint) {
     }
     if (claim.is_integer && !claim.is_namesake) {
       match.derived.push_back(
-          {Holder(claim.ours), Holder(claim.theirs), "_quantized"});
+          {Holder(claim.ours), Holder(claim.theirs), suffixes::kIntegers});
       bases.Grow(claim.ours) = claim.theirs;
     } else {
       match.all.values.Add(claim.ours, claim.theirs);
     }
   }
   if (match.derived.empty()) return match;
-  const PlainModel plain =
-      MakePlain(model, {checkpoint, index}, /*skips_clamps=*/false);
-  for (const auto& [integers, scale, zero_point] : plain.scalings) {
-    const ValueId base = bases.GetOrDefault(integers);
+  for (const dialects::Scaling& each : dialects::ScalingsByValues(module)) {
+    const ValueId base = bases.GetOrDefault(each.integers);
     for (const auto& [value, suffix] :
-         {std::pair(scale, "_scale"), std::pair(zero_point, "_zero_point")}) {
+         {std::pair(each.scale, suffixes::kScale), std::pair(each.zero_point, suffixes::kZeroPoint)}) {
       if (base.valid() && value.valid()) {
         match.derived.push_back({Holder(value), Holder(base), suffix});
       }

@@ -17,17 +17,17 @@
 #include "absl/strings/str_cat.h"
 #include "absl/types/span.h"
 #include "namekeep/dialects/compounds.h"
-#include "namekeep/dialects/onnx.h"
 #include "namekeep/dialects/operators.h"
 #include "namekeep/ir/source.h"
 #include "namekeep/matching/matcher/node_order.h"
 #include "namekeep/matching/plain/spellings.h"
-#include "namekeep/passes/analysis/constants.h"
+#include "namekeep/dialects/core/node_reader.h"
 
 namespace namekeep::matching {
 namespace {
 
-using dialects::FormulaWord;
+using dialects::FormulaStep;
+using dialects::Scaling;
 using Member = PlainModel::Member;
 
 constexpr int kMaxSteps = 64;
@@ -191,12 +191,12 @@ class Simplifier {
   }
 
   void AddNode(NodeId node) {
-    if (internal::IsConstantNode(model_, node) &&
+    if (dialects::IsConstantNode(model_, node) &&
         At(model_.results(node), 0).valid()) {
       return AddConstant(model_.results(node)[0]);
     }
     if (PassOver(node)) return;
-    const std::vector<FormulaWord> formula = dialects::FormulaOf(model_, node);
+    const dialects::Formula formula = dialects::FormulaOf(model_, node);
     formula.empty() ? Copy(node) : Spell(node, formula);
   }
 
@@ -215,9 +215,7 @@ class Simplifier {
         if (++steps > kMaxSteps) return false;
         if (!IsRead(model_.kind(use))) continue;
         const NodeId node = model_.user(use);
-        const dialects::Operator facts =
-            node.valid() ? dialects::OperatorOf(model_, node)
-                         : dialects::Operator();
+        const dialects::Operator& facts = node.valid() ? dialects::OperatorOf(model_, node) : dialects::OperatorNamed("", "");
         if (!facts.Rounds() && !facts.Has(dialects::kCasts) &&
             facts.role != dialects::Role::kCopy) {
           ++readers;
@@ -236,12 +234,12 @@ class Simplifier {
     const ValueId result = At(results, 0);
     if (!result.valid() || !At(operands, 0).valid()) return false;
     const Member source = members()[operands[0]];
-    const dialects::Operator facts = dialects::OperatorOf(model_, node);
+    const dialects::Operator& facts = dialects::OperatorOf(model_, node);
     if (source.is_scale) return members()[result].is_scale = true;
     const bool quantizes = facts.Has(dialects::kQuantizes);
     const bool is_cast =
         facts.Has(dialects::kCasts) &&
-        PrecisionOf(dialects::ResultType(model_, node, {}).element) > 0;
+        PrecisionOf(dialects::FirstResultElement(model_, node, ElementType::kUnknown)) > 0;
     const bool rescales = facts.Has(dialects::kMultiplies) &&
                           source.is_integer &&
                           MemberOf(At(operands, 1)).is_scale;
@@ -260,13 +258,7 @@ class Simplifier {
         (quantizes || (source.is_integer && (is_cast || !rounds)));
     members()[result] = {source.plain, operands[0],
                          rounds ? source.anchor : result, is_integer};
-    if (quantizes && results.size() > 1) {
-      result_.scalings.push_back({result, results[1], At(results, 2)});
-      if (results[1].valid()) members()[results[1]].is_scale = true;
-    } else if (facts.Rounds()) {
-      result_.scalings.push_back(
-          {quantizes ? result : operands[0], At(operands, 1), At(operands, 2)});
-    }
+    if (quantizes && At(results, 1).valid()) members()[results[1]].is_scale = true;
     return true;
   }
 
@@ -318,80 +310,60 @@ class Simplifier {
     const bool moves_integers =
         MemberOf(At(model_.operands(node), 0)).is_integer &&
         model_.rules().links_by_name &&
-        dialects::OperatorOf(model_, node).Has(dialects::kKeepsElements);
+        dialects::OperatorOf(model_, node).KeepsElementType();
     for (size_t i = 0; i < results.size(); ++i) {
       Define(results[i], plain_.results(copy)[i], moves_integers);
     }
   }
 
-  void Spell(NodeId node, const std::vector<FormulaWord>& formula) {
-    const auto operands = model_.operands(node);
-    const auto results = model_.results(node);
-    Values stack;
-    bool is_integer = false;
-    bool has_head = false;
-    const auto note_scaling = [&](ValueId integers, size_t slot) {
-      result_.scalings.push_back(
-          {integers, At(operands, slot), At(operands, slot + 1)});
-    };
-    for (const FormulaWord& word : formula) {
-      if (word.sort < FormulaWord::kOperator) {
-        stack.push_back(PlainOf(At(operands, word.number)));
-        if (word.sort == FormulaWord::kScaledOperand ||
-            word.sort == FormulaWord::kPackedWeights) {
-          note_scaling(At(operands, word.number), word.number + 1);
-        }
-        if (word.sort == FormulaWord::kFactor) {
-          result_.scalings.push_back(
-              {At(operands, word.number),
-               word.number == 1 ? dialects::ScaleOfSecondFactor(model_, node)
-                                : ValueId(),
-               At(operands, word.number + 2)});
-        }
-        if (word.sort == FormulaWord::kPackedWeights && stack.back().valid()) {
-          const auto* bits =
-              std::get_if<int64_t>(model_.FindAttribute(node, "bits"));
-          members()[operands[word.number]].packed_bits =
-              bits != nullptr ? *bits : 4;
-        }
-      } else if (word.sort == FormulaWord::kAlpha) {
-        const auto* alpha =
-            std::get_if<double>(model_.FindAttribute(node, "alpha"));
-        stack.push_back(alpha != nullptr && *alpha != 1
-                            ? AddScalar(plain_, *alpha)
-                            : ValueId());
-      } else if (word.sort == FormulaWord::kOperator) {
-        Values taken(stack.end() - static_cast<ptrdiff_t>(word.number),
-                     stack.end());
-        stack.resize(stack.size() - word.number);
-        while (!taken.empty() && !taken.back().valid()) taken.pop_back();
-        const dialects::Operator facts =
-            dialects::OperatorNamed("onnx", word.op);
-        const bool is_idle = taken.size() == 1 &&
-                             (facts.role == dialects::Role::kAffine ||
-                              (skips_clamps_ && facts.Has(dialects::kClamps)));
-        const NodeId made =
-            is_idle ? NodeId()
-                    : Make(absl::StrCat("onnx::", word.op), taken, 1,
-                           word.takes_attributes ? node : NodeId());
-        stack.push_back(is_idle ? taken[0] : plain_.results(made)[0]);
-        if (!is_idle && !std::exchange(has_head, true)) {
-          result_.origins.Grow(made) = node;
-        }
-      } else if (word.sort == FormulaWord::kFurtherResult) {
-        if (At(results, word.number).valid() &&
-            !plain_.name_id(stack.back()).valid()) {
-          Define(results[word.number], stack.back());
-        }
-      } else {
-        is_integer = word.sort == FormulaWord::kUnscaledResult ||
-                     At(operands, word.number).valid();
-        if (word.sort == FormulaWord::kScaledResult) {
-          note_scaling(At(results, 0), word.number);
-        }
+  // Returns whether the first result is integers that stand for reals.
+  bool NoteScalings(NodeId node) {
+    bool gives_integers = false;
+    for (const Scaling& scaling : dialects::ScalingsOf(model_, node)) {
+      if (!scaling.integers.valid()) continue;
+      gives_integers |= model_.producer(scaling.integers) == node;
+      if (scaling.form == Scaling::kPacked) {
+        members()[scaling.integers].packed_bits = scaling.bits;
       }
     }
-    Define(At(results, 0), stack.back(), is_integer);
+    return gives_integers;
+  }
+
+  // Takes its operands off the stack. Invalid if it would do nothing.
+  NodeId ApplyStep(NodeId node, const FormulaStep& step, Values& stack) {
+    Values taken(stack.end() - static_cast<ptrdiff_t>(step.number), stack.end());
+    stack.resize(stack.size() - step.number);
+    while (!taken.empty() && !taken.back().valid()) taken.pop_back();
+    const dialects::Operator& facts = dialects::OperatorNamed("onnx", step.op);
+    if (taken.size() == 1 && (facts.role == dialects::Role::kAffine ||
+                              (skips_clamps_ && facts.Has(dialects::kClamps)))) {
+      stack.push_back(taken[0]);
+      return {};
+    }
+    const NodeId made = Make(absl::StrCat("onnx::", step.op), taken, 1,
+                             step.takes_attributes ? node : NodeId());
+    stack.push_back(plain_.results(made)[0]);
+    return made;
+  }
+
+  void Spell(NodeId node, const dialects::Formula& formula) {
+    const auto results = model_.results(node);
+    Values stack;
+    bool has_head = false;
+    for (const FormulaStep& step : formula) {
+      if (step.sort == FormulaStep::kOperand) {
+        stack.push_back(PlainOf(At(model_.operands(node), step.number)));
+      } else if (step.sort == FormulaStep::kAlpha) {
+        const double alpha = dialects::NodeReader(model_, node, &dialects::OperatorOf(model_, node)).Real("alpha", 1);
+        stack.push_back(alpha != 1 ? AddScalar(plain_, alpha) : ValueId());
+      } else if (step.sort == FormulaStep::kOperator) {
+        const NodeId made = ApplyStep(node, step, stack);
+        if (made.valid() && !std::exchange(has_head, true)) result_.origins.Grow(made) = node;
+      } else if (At(results, step.number).valid() && !plain_.name_id(stack.back()).valid()) {
+        Define(results[step.number], stack.back());
+      }
+    }
+    Define(At(results, 0), stack.back(), NoteScalings(node));
   }
 
   Contents& contents_;

@@ -1,7 +1,6 @@
 #ifndef NAMEKEEP_MATCHING_PLAIN_PLAIN_MODEL_H_
 #define NAMEKEEP_MATCHING_PLAIN_PLAIN_MODEL_H_
 
-#include <vector>
 
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
@@ -25,16 +24,10 @@ struct PlainModel {
     bool is_doubtful = false;  // Rounded weights that the other model lacks.
     int64_t packed_bits = 0;   // Of a matrix that is stored in blocks.
   };
-  struct Scaling {
-    ValueId integers;
-    ValueId scale;
-    ValueId zero_point;
-  };
 
   Module module;
   IdVector<ValueId, Member> members;
   IdVector<NodeId, NodeId> origins;  // From a node in here.
-  std::vector<Scaling> scalings;
 };
 
 // Whether the model has been quantised or made of half precision.

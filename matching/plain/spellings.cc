@@ -76,7 +76,7 @@ bool HasOtherSpelling(const Module& module) {
   absl::flat_hash_set<const char*> seen;
   for (const NodeId node : module.nodes(module.main_graph())) {
     if (!seen.insert(module.kind(node).data()).second) continue;
-    const dialects::Operator facts = dialects::OperatorOf(module, node);
+    const dialects::Operator& facts = dialects::OperatorOf(module, node);
     if (facts.Rounds() || facts.Has(dialects::kCasts) ||
         facts.Has(dialects::kDivides) || facts.OperandRole(1) == "axes" ||
         facts.OperandRole(1) == "shape" ||
@@ -98,7 +98,7 @@ NodeId AddInOneSpelling(Module& plain, std::string_view kind,
   const ValueId left = operands[0];
   const ValueId right = operands[1];
   const size_t split = kind.find("::");
-  const dialects::Operator facts = dialects::OperatorNamed(
+  const dialects::Operator& facts = dialects::OperatorNamed(
       kind.substr(0, split), kind.substr(std::min(split + 2, kind.size())));
   if (facts.Has(dialects::kDivides)) {
     if (NumberIn(plain, left) == 1) return add(dialects::kReciprocal, {right});

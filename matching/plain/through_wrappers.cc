@@ -17,9 +17,13 @@
 #include "namekeep/matching/plain/plain_model.h"
 #include "namekeep/matching/plain/weight_index.h"
 #include "namekeep/passes/analysis/constants.h"
+#include "namekeep/ir/names/stems.h"
+#include "namekeep/dialects/compounds.h"
 
 namespace namekeep::matching {
 namespace {
+
+namespace suffixes = internal::suffixes;
 
 // Only a quantiser that has measured ranges removes clamps.
 bool HasStaticRanges(const Module& module) {
@@ -59,15 +63,14 @@ class Side {
       ValueId& holder = holders_[member.anchor];
       if (RankOf(value) > RankOf(holder)) holder = value;
     }
-    for (const auto& [integers, scale, zero_point] : plain.scalings) {
-      if (!integers.valid()) continue;
+    for (const dialects::Scaling& scaling : dialects::ScalingsByValues(model)) {
       Fingerprint print;
-      for (const ValueId each : {scale, zero_point}) {
+      for (const ValueId each : {scaling.scale, scaling.zero_point}) {
         if (each.valid() && internal::IsConstant(model, each)) {
           print.Add(contents.DataOf(each));
         }
       }
-      grids.Grow(integers) = print.value();
+      grids.Grow(scaling.integers) = print.value();
     }
   }
 
@@ -242,7 +245,7 @@ class WrapperMatcher {
       proved_.nodes.Add(ours, theirs);
     } else {
       match_.derived.push_back(
-          {Holder(ours), Holder(theirs), packing.empty() ? "_quant" : packing});
+          {Holder(ours), Holder(theirs), packing.empty() ? suffixes::kIntegerNode : packing});
     }
   }
 
@@ -258,29 +261,28 @@ class WrapperMatcher {
 
   std::string_view PackingOf(ValueId value) const {
     const int64_t bits = a_.plain.members.GetOrDefault(value).packed_bits;
-    if (bits == 0) return "";
-    return bits == 2 ? "_Q2" : bits == 8 ? "_Q8" : "_Q4";
+    return bits != 0 ? suffixes::PackedIn(bits) : "";
   }
 
   // As onnxruntime's quantiser, whose debugging tools look for these.
   std::string_view SuffixOf(ValueId value, bool has_reals) const {
     const PlainModel::Member& member = a_.plain.members[value];
     if (!member.is_integer) {
-      return member.anchor == value ? "_QuantizeLinear_Input"
-                                    : "_DequantizeLinear_Output";
+      return member.anchor == value ? suffixes::kBeforeQuantizer
+                                    : suffixes::kAfterDequantizer;
     }
     if (!PackingOf(value).empty()) return PackingOf(value);
-    if (a_.Has(value, dialects::kCasts)) return "_output_quantized_cast_output";
+    if (a_.Has(value, dialects::kCasts)) return suffixes::kCastSums;
     bool is_only_dequantized = true;
     for (const UseId use : a_.model.uses(value)) {
       if (a_.model.kind(use) != UseKind::kOperand) continue;
-      const dialects::Operator reader =
+      const dialects::Operator& reader =
           dialects::OperatorOf(a_.model, a_.model.user(use));
-      if (reader.Has(dialects::kCasts)) return "_output_quantized";
+      if (reader.Has(dialects::kCasts)) return suffixes::kSums;
       is_only_dequantized &= reader.Has(dialects::kDequantizes);
     }
-    return has_reals && is_only_dequantized ? "_QuantizeLinear_Output"
-                                            : "_quantized";
+    return has_reals && is_only_dequantized ? suffixes::kAfterQuantizer
+                                            : suffixes::kIntegers;
   }
 
   // The second model's value whose name this one's is made from.
@@ -306,29 +308,28 @@ class WrapperMatcher {
                SuffixOf(value, !a_.plain.members[member.anchor].is_integer));
       }
       if (a_.Has(value, dialects::kQuantizes)) {
-        derive(a_.model.producer(value), value, "_QuantizeLinear");
+        derive(a_.model.producer(value), value, suffixes::kQuantizer);
       }
       if (a_.Has(value, dialects::kDequantizes)) {
-        derive(a_.model.producer(value), value, "_DequantizeLinear");
+        derive(a_.model.producer(value), value, suffixes::kDequantizer);
       }
     }
     // A scale that weights share with activations is named after the weights.
+    const dialects::Scalings scalings = dialects::ScalingsByValues(a_.model);
     for (const bool of_weights : {true, false}) {
-      for (const auto& [integers, scale, zero_point] : a_.plain.scalings) {
-        if (!integers.valid() ||
-            a_.model.data(integers).valid() != of_weights) {
-          continue;
-        }
+      for (const dialects::Scaling& scaling : scalings) {
+        const ValueId integers = scaling.integers;
+        if (a_.model.data(integers).valid() != of_weights) continue;
         const bool is_packed = !PackingOf(integers).empty();
         const bool is_bias = a_.IsBias(integers);
-        derive(scale, integers,
-               is_packed ? "_scales"
-               : is_bias ? "_quantized_scale"
-                         : "_scale");
-        derive(zero_point, integers,
-               is_packed ? "_zero_points"
-               : is_bias ? "_quantized_zero_point"
-                         : "_zero_point");
+        derive(scaling.scale, integers,
+               is_packed ? suffixes::kPackedScales
+               : is_bias ? suffixes::kBiasScale
+                         : suffixes::kScale);
+        derive(scaling.zero_point, integers,
+               is_packed ? suffixes::kPackedZeroPoints
+               : is_bias ? suffixes::kBiasZeroPoint
+                         : suffixes::kZeroPoint);
       }
     }
   }

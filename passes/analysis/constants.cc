@@ -50,21 +50,9 @@ bool SameValue(const AttributeValue& a, const AttributeValue& b) {
 
 }  // namespace
 
-bool IsConstantNode(const Module& module, NodeId node) {
-  return module.operands(node).empty() && module.regions(node).empty() &&
-         dialects::OperatorOf(module, node).role == dialects::Role::kConstant;
-}
-
-TensorId ConstantData(const Module& module, ValueId value) {
-  const NodeId node = module.producer(value);
-  if (!node.valid() || !IsConstantNode(module, node)) return module.data(value);
-  const auto* data = std::get_if<TensorId>(module.FindAttribute(node, "value"));
-  return data != nullptr ? *data : TensorId();
-}
-
 bool IsConstant(const Module& module, ValueId value) {
   const NodeId producer = module.producer(value);
-  return producer.valid() ? IsConstantNode(module, producer)
+  return producer.valid() ? dialects::IsConstantNode(module, producer)
                           : module.kind(value) == ValueKind::kInitializer;
 }
 

@@ -12,14 +12,8 @@
 
 namespace namekeep::internal {
 
-bool IsConstantNode(const Module& module, NodeId node);
-
 // An initializer that is not an input, or the result of a constant node.
 bool IsConstant(const Module& module, ValueId value);
-
-// The tensor of an initializer, of an input's default or of a constant node;
-// else the invalid id.
-TensorId ConstantData(const Module& module, ValueId value);
 
 class DataComparer {
  public:

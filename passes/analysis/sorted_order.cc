@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "namekeep/passes/analysis/constants.h"
 #include "namekeep/passes/analysis/readers.h"
+#include "namekeep/dialects/operators.h"
 
 namespace namekeep::internal {
 namespace {
@@ -26,7 +26,7 @@ std::vector<Vertex> Dependencies(const Module& module, GraphId graph,
     vertices.emplace_back().node = node;
   }
   for (Vertex& vertex : vertices) {
-    if (IsConstantNode(module, vertex.node)) continue;
+    if (dialects::IsConstantNode(module, vertex.node)) continue;
     ForEachReader(module, vertex.node, [&](NodeId reader) {
       vertex.is_read = true;
       vertices[positions[reader]].producers.push_back(positions[vertex.node]);
@@ -54,7 +54,7 @@ void SortedOrder::Sort(GraphId graph) {
     rank = UINT32_MAX;  // Stays so for a node in a cycle that nothing reads.
     if (vertex.producers.empty()) {
       vertex.state = Vertex::kRanked;
-      rank = IsConstantNode(module_, vertex.node) ? 0 : next_rank++;
+      rank = dialects::IsConstantNode(module_, vertex.node) ? 0 : next_rank++;
     }
     if (!vertex.is_read) stack.push_back(i);
   }

@@ -12,6 +12,8 @@
 #include "namekeep/passes/analysis/constants.h"
 #include "namekeep/passes/autoname/serial_names.h"
 #include "namekeep/support/text/utf8.h"
+#include "namekeep/dialects/compounds.h"
+#include "absl/algorithm/container.h"
 
 namespace namekeep::internal {
 namespace {
@@ -76,7 +78,7 @@ DerivedNames::DerivedNames(const Module& module)
     }
     const NodeId node = module.user(use);
     if (is_quantized_ && use == module.operand_use(node, 0) &&
-        FactsOf(node).known.Rounds()) {
+        FactsOf(node).known->Rounds()) {
       continue;
     }
     const ValueId value = Unrounded(module.value(use));
@@ -100,7 +102,7 @@ std::string_view DerivedNames::StemOf(std::string_view name) const {
   const std::string_view stem = BeforeQuantizersSuffix(name);
   // A path such as "/layer_scale/Mul" is the author's own.
   return name.find_first_of("./", stem.size()) == std::string_view::npos ||
-                 absl::EndsWith(name, "_scale_mul")
+                 absl::EndsWith(name, suffixes::kScaling)
              ? stem
              : name;
 }
@@ -114,7 +116,7 @@ bool DerivedNames::IsPoor(HolderKind kind, std::string_view stem) const {
 // Each node is asked about several times, and mostly after one of its kind.
 const DerivedNames::Facts& DerivedNames::FactsOf(NodeId node) const {
   if (module_.kind(node) != last_facts_.kind) {
-    last_facts_ = {module_.kind(node), dialects::OperatorOf(module_, node),
+    last_facts_ = {module_.kind(node), &dialects::OperatorOf(module_, node),
                    dialects::FormulaOf(module_, node)};
   }
   return last_facts_;
@@ -124,7 +126,7 @@ std::string_view DerivedNames::RoleOf(UseId operand) const {
   const NodeId node = module_.user(operand);
   const size_t index = operand.index() - module_.operand_use(node, 0).index();
   const Facts& facts = FactsOf(node);
-  return facts.formula.empty() ? facts.known.OperandRole(index)
+  return facts.formula.empty() ? facts.known->OperandRole(index)
                                : dialects::OperandRole(facts.formula, index);
 }
 
@@ -133,7 +135,7 @@ ValueId DerivedNames::Unrounded(ValueId value) const {
   for (int i = 0; is_quantized_ && i < kMaxWrappers; ++i) {
     const NodeId node = module_.producer(value);
     if (!node.valid() || module_.result_index(value) > 0 ||
-        !FactsOf(node).known.Rounds() || module_.operands(node).empty() ||
+        !FactsOf(node).known->Rounds() || module_.operands(node).empty() ||
         !module_.operands(node)[0].valid()) {
       break;
     }
@@ -142,7 +144,7 @@ ValueId DerivedNames::Unrounded(ValueId value) const {
   return value;
 }
 
-// Empty if it is not known.
+// Empty if it is not known->
 std::string_view DerivedNames::CheckpointName(ValueId constant) const {
   for (const std::string_view name :
        {StemOf(module_.name(constant)),
@@ -184,15 +186,15 @@ std::string_view DerivedNames::StartOfAddedBias(NodeId node) const {
   const Facts& facts = FactsOf(node);
   const auto operands = module_.operands(node);
   std::vector<ValueId> addends;
-  if (facts.formula.empty() && facts.known.Has(dialects::kAdds)) {
+  if (facts.formula.empty() && facts.known->Has(dialects::kAdds)) {
     addends.assign(operands.begin(), operands.end());
   } else if (dialects::OperatorNamed("onnx",
                                      dialects::FirstOperator(facts.formula))
                  .Has(dialects::kAdds)) {
-    for (const dialects::FormulaWord& word : facts.formula) {
-      if (word.sort == dialects::FormulaWord::kOperator) break;
-      if (word.number < operands.size()) {
-        addends.push_back(operands[word.number]);
+    for (const dialects::FormulaStep& step : facts.formula) {
+      if (step.sort == dialects::FormulaStep::kOperator) break;
+      if (step.number < operands.size()) {
+        addends.push_back(operands[step.number]);
       }
     }
   }
@@ -207,10 +209,11 @@ std::string_view DerivedNames::StartOfAddedBias(NodeId node) const {
 // A layer that takes no bias has it on the addition that follows.
 std::string_view DerivedNames::ParameterStart(NodeId node) const {
   if (!parameter_starts_[node].empty()) return parameter_starts_[node];
-  const std::vector<dialects::FormulaWord>& formula = FactsOf(node).formula;
+  const dialects::Formula& formula = FactsOf(node).formula;
   const bool is_rescaled =
-      !formula.empty() &&
-      formula.back().sort == dialects::FormulaWord::kUnscaledResult;
+      absl::c_any_of(dialects::ScalingsOf(module_, node), [](const dialects::Scaling& each) {
+        return each.form == dialects::Scaling::kSums;
+      });
   const bool has_weight =
       formula.empty()
           ? module_.operands(node).size() == 2 &&

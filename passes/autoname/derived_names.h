@@ -43,8 +43,8 @@ class DerivedNames {
   };
   struct Facts {
     std::string_view kind;
-    dialects::Operator known;
-    std::vector<dialects::FormulaWord> formula;
+    const dialects::Operator* known = nullptr;
+    dialects::Formula formula;
   };
 
   const Facts& FactsOf(NodeId node) const;

@@ -10,6 +10,7 @@
 #include "namekeep/passes/analysis/region_reads.h"
 #include "namekeep/passes/analysis/sorted_order.h"
 #include "namekeep/passes/check/signature_names.h"
+#include "namekeep/dialects/operators.h"
 
 namespace namekeep::internal {
 namespace {
@@ -87,8 +88,8 @@ class DefinitionFaultFinder {
       holder = node;
       return;
     }
-    const bool holder_is_constant = IsConstantNode(module_, holder);
-    const bool is_constant = IsConstantNode(module_, node);
+    const bool holder_is_constant = dialects::IsConstantNode(module_, holder);
+    const bool is_constant = dialects::IsConstantNode(module_, node);
     Report(holder_is_constant || is_constant ? FaultKind::kDuplicateConstantNode
                                              : FaultKind::kDuplicateNode,
            name, node, holder,

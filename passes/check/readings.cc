@@ -13,6 +13,7 @@
 #include "namekeep/ir/remedy.h"
 #include "namekeep/passes/analysis/constants.h"
 #include "namekeep/passes/check/definition_faults.h"
+#include "namekeep/dialects/operators.h"
 
 namespace namekeep::internal {
 namespace {
@@ -132,7 +133,7 @@ class ReadingJudge {
     IdVector<NameId, bool> seen(module_.names().size());
     for (const NodeId node : module_.nodes(module_.main_graph())) {
       const NameId name = module_.name_id(node);
-      if (!name.valid() || IsConstantNode(module_, node)) continue;
+      if (!name.valid() || dialects::IsConstantNode(module_, node)) continue;
       runtime_rejects_ = runtime_rejects_ || seen[name];
       seen[name] = true;
     }

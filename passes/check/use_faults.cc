@@ -3,7 +3,6 @@
 #include <cstddef>
 
 #include "absl/container/flat_hash_map.h"
-#include "namekeep/dialects/onnx.h"
 #include "namekeep/dialects/operators.h"
 #include "namekeep/ir/verify/cycles.h"
 #include "namekeep/ir/walk.h"

@@ -4,22 +4,21 @@
 #include <cstddef>
 #include <cstdint>
 #include <vector>
+#include <optional>
 
 #include "absl/strings/str_cat.h"
-#include "namekeep/dialects/onnx.h"
 #include "namekeep/ir/core/module_surgery.h"
-#include "namekeep/ir/core/type_conflicts.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/walk.h"
+#include "namekeep/dialects/inference/engine.h"
+#include "absl/algorithm/container.h"
 
 namespace namekeep::internal {
 namespace {
 
 // More are not compared each with each.
 constexpr size_t kMaxCandidates = 32;
-
-using dialects::KnownType;
 
 enum class Fit : uint8_t { kNo, kMaybe, kYes };
 
@@ -71,56 +70,39 @@ class AnnotationPlacer {
     return uses.empty() ? TypeId() : source_.DeclaredType(uses.front());
   }
 
-  KnownType Whole(TypeId type) const {
-    if (!type.valid() || module_.type_info(type).kind != TypeKind::kTensor) {
-      return {};
-    }
-    return {module_.type_info(type).element, type};
-  }
-
   // Without the declarations that are in question.
   void InferTypes() {
-    known_ = IdVector<ValueId, KnownType>(module_.value_ids().size());
-    for (const ValueId value : module_.value_ids()) {
-      known_[value] = Whole(module_.type(value));
-    }
+    engine_.emplace(module_, pool_);
     for (const ContestedName& contested : all_) {
       for (const ValueId value : contested.definitions) {
         if (module_.producer(value).valid()) {
-          known_[value] = Whole(FirstDeclared(value, UseKind::kOutput));
+          engine_->Restate(value, FirstDeclared(value, UseKind::kOutput));
         }
       }
     }
-
-    for (const NodeId node : module_.node_ids()) {
-      if (module_.is_erased(node) || module_.results(node).empty()) continue;
-      const ValueId result = module_.results(node).front();
-      if (!result.valid() || known_[result].shaped_like.valid()) continue;
-      const auto operands = module_.operands(node);
-      known_[result] = dialects::ResultType(
-          module_, node,
-          known_.GetOrDefault(operands.empty() ? ValueId() : operands.front()));
-    }
+    engine_->InferAll();
   }
 
-  Fit FitOf(UseId use, ValueId value) const {
+  Fit FitOf(UseId use, ValueId value) {
     // It may go on sharing its name, and then no annotation can single it out.
     if (module_.is_pinned(value) && value != module_.value(use)) {
       return Fit::kNo;
     }
-    const KnownType stated = Whole(source_.DeclaredType(use));
-    const KnownType known = known_[value];
-    if (!stated.shaped_like.valid() || known.element == ElementType::kUnknown) {
+    const InferredType& stated = engine_->stated().Of(source_.DeclaredType(use));
+    const InferredType& known = engine_->Of(value);
+    if (!stated.is_tensor() || !known.is_tensor() ||
+        stated.element == ElementType::kUnknown || known.element == ElementType::kUnknown) {
       return Fit::kMaybe;
     }
     if (stated.element != known.element) return Fit::kNo;
-    const auto& shape = module_.type_info(stated.shaped_like).shape;
-    if (!shape.has_value()) return Fit::kYes;
-    if (!known.shaped_like.valid()) return Fit::kMaybe;
-    const auto& known_shape = module_.type_info(known.shaped_like).shape;
-    if (!known_shape.has_value()) return Fit::kMaybe;
-    if (ShapesContradict(*shape, *known_shape)) return Fit::kNo;
-    return *shape == *known_shape ? Fit::kYes : Fit::kMaybe;
+    if (!stated.shape.has_value()) return Fit::kYes;
+    if (!known.shape.has_value()) return Fit::kMaybe;
+    const auto may_be = [](SymbolicSize a, SymbolicSize b) {
+      return !a.is_number() || !b.is_number() || a == b;
+    };
+    const auto reads_as = [](SymbolicSize a, SymbolicSize b) { return a.Text() == b.Text(); };
+    if (!absl::c_equal(*stated.shape, *known.shape, may_be)) return Fit::kNo;
+    return absl::c_equal(*stated.shape, *known.shape, reads_as) ? Fit::kYes : Fit::kMaybe;
   }
 
   bool PairInOrder(absl::Span<const UseId> uses,
@@ -137,7 +119,7 @@ class AnnotationPlacer {
   }
 
   // Invalid if none is sure to fit and several may.
-  ValueId Described(UseId use, const ContestedName& contested) const {
+  ValueId Described(UseId use, const ContestedName& contested) {
     const auto& values = contested.definitions;
     if (FitOf(use, values.back()) == Fit::kYes) return values.back();
     if (values.size() > kMaxCandidates) return {};
@@ -157,7 +139,7 @@ class AnnotationPlacer {
   // Returns whether any has moved or gone.
   bool Place(const ContestedName& contested, const std::vector<UseId>& uses) {
     if (uses.empty()) return false;
-    if (known_.size() == 0) InferTypes();
+    if (!engine_.has_value()) InferTypes();
     std::vector<ValueId> inner;  // The interface is declared in its own way.
     for (const ValueId value : contested.definitions) {
       if (module_.producer(value).valid() &&
@@ -194,7 +176,8 @@ class AnnotationPlacer {
   DiagnosticList& diagnostics_;
   const Source& source_ = *module_.source();
   Locator locator_{module_};
-  IdVector<ValueId, KnownType> known_;
+  dialects::SizePool pool_;
+  std::optional<dialects::Engine> engine_;
 };
 
 }  // namespace

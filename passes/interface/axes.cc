@@ -1,242 +1,263 @@
 #include "namekeep/passes/interface/axes.h"
 
-#include <algorithm>
+#include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
-#include <variant>
 #include <vector>
 
+#include "absl/algorithm/container.h"
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "absl/status/status.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/dialects/operators.h"
+#include "namekeep/dialects/sizes/size_text.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/remedy.h"
-#include "namekeep/ir/type_text.h"
-#include "namekeep/passes/analysis/constants.h"
-#include "namekeep/support/wire/field.h"
+#include "namekeep/ir/report/remarks.h"
+#include "namekeep/passes/interface/stated_shapes.h"
+#include "namekeep/support/status_macros.h"
+#include "namekeep/support/text/nearest_names.h"
+#include "namekeep/support/text/plural.h"
 
 namespace namekeep::internal {
-namespace {
 
-using dialects::Role;
+using dialects::AtomOf;
+using dialects::ForEachSymbol;
+using dialects::Size;
+using dialects::Sizes;
 
-// An axis of a value, which has its size from an edited one.
-struct Follower {
-  ValueId value;
-  size_t axis = 0;
-  size_t rank = 0;
-  Dim old_dim;
-  Dim new_dim;
-  bool is_upstream = false;
-};
+Size AxisEditor::OldSizeOf(const AxisEdit& edit) {
+  return before_.stated().Of(module_.type(edit.value)).shape.value_or(Sizes())[edit.axis];
+}
 
-class AxisTracer {
- public:
-  AxisTracer(const Module& module, DiagnosticList& diagnostics)
-      : module_(module), diagnostics_(diagnostics) {}
+Size AxisEditor::WantedFor(const AxisEdit& edit) {
+  if (edit.size.has_value()) return *edit.size;
+  return module_.rules().dims_have_names ? ParseSize(edit.symbol, pool_) : Size();
+}
 
-  // The edited axes come first.
-  std::vector<Follower> Run(absl::Span<const AxisEdit> edits) && {
-    for (const AxisEdit& edit : edits) {
-      const std::vector<Dim>& shape = *ShapeOf(edit.value);
-      found_.push_back({edit.value, edit.axis, shape.size(), shape[edit.axis],
-                        edit.dim, module_.producer(edit.value).valid()});
-      seen_.emplace(edit.value, edit.axis);
-    }
-    for (size_t next = 0; next < found_.size();) {
-      const Follower from = found_[next++];
-      if (from.old_dim == from.new_dim && from.old_dim.size.has_value()) {
-        continue;
-      }
-      from.is_upstream ? GoBack(from) : GoOn(from);
-    }
-    return std::move(found_);
+std::string AxisEditor::Describe(const AxisEdit& edit) const {
+  return absl::StrCat("axis ", edit.axis, " of ", Quote(module_.name(edit.value)),
+                      " cannot be ",
+                      edit.size.has_value() ? absl::StrCat(*edit.size)
+                      : edit.symbol.empty() ? "free"
+                                            : Quote(edit.symbol));
+}
+
+absl::Status AxisEditor::AddSizeRule(const SizeRule& rule) {
+  const auto refuse = [&](const auto&... why) {
+    return absl::InvalidArgumentError(absl::StrCat("the symbol ", Quote(rule.symbol), why...));
+  };
+  if (rule.size < 0) return refuse(" cannot have a negative size");
+  const Size symbol = ParseSize(rule.symbol, pool_);
+  const dialects::Atom* atom = AtomOf(symbol);
+  NearestNames nearest(rule.symbol);
+  bool is_used = false;
+  for (const DimId dim : module_.dim_ids()) {
+    if (module_.graph(dim) != graph_) continue;
+    nearest.Offer(module_.name(dim));
+    const Size size = before_.stated().Of(Dim::Symbolic(dim));
+    is_used |= size == symbol;
+    ForEachSymbol(size, [&](const dialects::Atom& each) { is_used |= &each == atom; });
   }
-
- private:
-  const std::vector<Dim>* ShapeOf(ValueId value) const {
-    const TypeId type = module_.type(value);
-    return type.valid() && module_.type_info(type).shape.has_value()
-               ? &*module_.type_info(type).shape
-               : nullptr;
+  if (!is_used) {
+    return refuse(" is not in the model",
+                  module_.rules().dims_have_names
+                      ? nearest.Suggestion("; " + Cite(Action::kList, "interface") + " shows the shapes")
+                      : ", whose format has none; use " + CiteOption("axis"));
   }
-
-  void Add(const Follower& follower) {
-    if (seen_.emplace(follower.value, follower.axis).second) {
-      found_.push_back(follower);
-    }
+  if (!bindings_.emplace(symbol.polynomial(), rule.size).second) {
+    return refuse(" is given twice");
   }
+  return absl::OkStatus();
+}
 
-  void GoBack(Follower from) {
-    const NodeId node = module_.producer(from.value);
-    if (!node.valid() || module_.operands(node).empty()) return;
-    const ValueId operand = module_.operands(node).front();
-    if (!operand.valid() || IsConstant(module_, operand) ||
-        dialects::ChannelAxis(module_, node, from.rank) == from.axis) {
-      return;
-    }
-    const std::vector<Dim>* shape = ShapeOf(operand);
-    const bool is_kept =
-        dialects::OperatorOf(module_, node).Has(dialects::kKeepsType);
-    if (shape == nullptr
-            ? !is_kept
-            : shape->size() != from.rank ||
-                  !(is_kept || (*shape)[from.axis] == from.old_dim)) {
-      return;
-    }
-    from.value = operand;
-    Add(from);
-  }
-
-  void GoOn(const Follower& from) {
-    for (const UseId use : module_.uses(from.value)) {
-      const NodeId node = module_.user(use);
-      if (module_.kind(use) != UseKind::kOperand ||
-          dialects::OperatorOf(module_, node).role == Role::kShapeQuery) {
-        continue;
-      }
-      if (use == module_.operand_use(node, 0) &&
-          dialects::ChannelAxis(module_, node, from.rank) == from.axis) {
-        WarnOfConstant(from, node, "its weights are made for that size");
-        continue;
-      }
-      if (HasOldSizeInShape(from, node)) {
-        WarnOfConstant(from, node, "its constant shape has that size too");
-      }
-      for (const ValueId result : module_.results(node)) {
-        if (result.valid()) Carry(from, node, result);
-      }
-    }
-  }
-
-  void Carry(Follower to, NodeId node, ValueId result) {
-    const dialects::Operator facts = dialects::OperatorOf(module_, node);
-    to.value = result;
-    if (const auto* order = std::get_if<std::vector<int64_t>>(
-            module_.FindAttribute(node, "perm"))) {
-      to.axis = static_cast<size_t>(
-          std::find(order->begin(), order->end(), to.axis) - order->begin());
-    }
-    const std::vector<Dim>* shape = ShapeOf(result);
-    if (shape == nullptr) {
-      // With no shape to check it by, only the first axis is likely to stay.
-      if (facts.Has(dialects::kKeepsType) || to.axis == 0 ||
-          facts.role == Role::kAffine) {
-        Add(to);
-      }
-      return;
-    }
-    const bool keeps_rank = std::exchange(to.rank, shape->size()) == to.rank;
-    if (to.axis < to.rank &&
-        ((*shape)[to.axis] == to.old_dim
-             ? keeps_rank || to.axis == 0
-             : keeps_rank && facts.Has(dialects::kKeepsType))) {
-      return Add(to);
-    }
-    const auto same = std::find(shape->begin(), shape->end(), to.old_dim);
-    if (keeps_rank && to.axis > 0 && to.axis < to.rank &&
-        (facts.role == Role::kLayer || facts.role == Role::kPad ||
-         same == shape->end())) {
-      // A window, a padding or the like makes another size of it.
-      to.old_dim = (*shape)[to.axis];
-      to.new_dim = Dim();
-      if (to.old_dim.size.value_or(1) != 1) Add(to);
-    } else if (same != shape->end() && to.old_dim.size != 1 &&
-               std::count(same, shape->end(), to.old_dim) == 1) {
-      to.axis = static_cast<size_t>(same - shape->begin());
-      Add(to);
-    }
-  }
-
-  bool HasOldSizeInShape(const Follower& from, NodeId node) const {
-    const auto operands = module_.operands(node);
-    if (dialects::OperatorOf(module_, node).OperandRole(1) != "shape" ||
-        operands.size() < 2 || !operands[1].valid() ||
-        !IsConstant(module_, operands[1])) {
-      return false;
-    }
-    const TensorId data = ConstantData(module_, operands[1]);
-    if (!data.valid() || !module_.tensor(data).type.valid()) return false;
-    const auto width = static_cast<size_t>(
-        ElementBits(module_.type_info(module_.tensor(data).type).element) / 8);
-    std::string storage;
-    const std::string_view sizes =
-        module_.TensorBytes(data, storage).value_or("");
-    for (size_t at = 0; width > 0 && width <= 8 && at < sizes.size();
-         at += width) {
-      // A size of 1 may stand anywhere for other reasons.
-      if (from.old_dim.size == wire::LittleEndian(sizes.substr(at, width)) &&
-          (from.old_dim.size != 1 || at == from.axis * width)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  void WarnOfConstant(const Follower& from, NodeId node, std::string_view why) {
-    if (!from.old_dim.size.has_value()) return;
-    diagnostics_.Add(Severity::kWarning, "fixed-size", [&] {
-      Diagnostic warning;
-      warning.name = module_.name(from.value);
-      warning.message = absl::StrCat(
-          "a node may take only the old size, ", *from.old_dim.size,
-          ", on axis ", from.axis, " of ", Quote(warning.name), ": ", why);
-      warning.places.emplace_back(locator_.Locate(node)).label = "at";
-      return warning;
+// An output's axis is a number only if the input's that it follows is.
+void AxisEditor::FixSymbolsOfOutputs() {
+  for (const AxisEdit& edit : edits_) {
+    if (IsInput(edit.value) || !edit.size.has_value() || OldSizeOf(edit).is_number()) continue;
+    const Size size = before_.Of(edit.value).shape.value_or(Sizes())[edit.axis];
+    const bool is_edited = absl::c_any_of(edits_, [&](const AxisEdit& other) {
+      return IsInput(other.value) && OldSizeOf(other) == size;
     });
-  }
-
-  const Module& module_;
-  DiagnosticList& diagnostics_;
-  Locator locator_{module_};
-  std::vector<Follower> found_;
-  absl::flat_hash_set<std::pair<ValueId, size_t>> seen_;
-};
-
-void SetDim(Module& module, const Follower& at) {
-  Type type = module.type_info(module.type(at.value));
-  (*type.shape)[at.axis] = at.new_dim;
-  const TypeId edited = module.InternType(type);
-  module.SetType(at.value, edited);
-  for (const ValueId tied : module.tied_values(at.value)) {
-    module.SetType(tied, edited);
+    if (AtomOf(size) != nullptr && AtomOf(size)->kind == dialects::Atom::kSymbol && !is_edited) {
+      bindings_.emplace(size.polynomial(), *edit.size);
+    }
   }
 }
 
-}  // namespace
+void AxisEditor::EditInputs() {
+  absl::flat_hash_set<std::pair<ValueId, size_t>> is_given;
+  for (const AxisEdit& edit : edits_) is_given.emplace(edit.value, edit.axis);
+  for (const auto& [value, type] : inputs_) {
+    for (size_t i = 0; type.is_tensor() && i < type.shape.value_or(Sizes()).size(); ++i) {
+      const Size old = (*type.shape)[i];
+      const Size size = Replaced(old, bindings_);
+      if (size == old || size.is_unknown() || is_given.contains({value, i})) continue;
+      edits_.push_back({value, i, size.number(), size.is_number() ? "" : size.Text()});
+    }
+  }
+  for (const AxisEdit& edit : edits_) {
+    if (!IsInput(edit.value)) continue;
+    InferredType& type = inputs_[places_[edit.value]].second;
+    const Size wanted = WantedFor(edit);
+    if (!type.shape.has_value() || (wanted.is_unknown() && OldSizeOf(edit).is_unknown())) continue;
+    type.shape->Set(edit.axis, wanted.is_unknown() ? pool_.Fresh() : wanted);
+    if (OldSizeOf(edit).is_number() && wanted != OldSizeOf(edit)) {
+      type.is_affected = true;
+      type.data = TensorId();
+    }
+  }
+}
 
-void EditAxes(Module& module, absl::Span<const AxisEdit> edits, bool propagates,
-              DiagnosticList& diagnostics) {
-  const std::vector<Follower> all = AxisTracer(module, diagnostics).Run(edits);
-  for (size_t i = 0; i < edits.size(); ++i) SetDim(module, all[i]);
-  Locator locator(module);
-  for (const Follower& each : absl::MakeSpan(all).subspan(edits.size())) {
-    const TypeId type = module.type(each.value);
-    if (!type.valid() || !module.type_info(type).shape.has_value()) continue;
-    const Dim stated = (*module.type_info(type).shape)[each.axis];
-    // An unknown size contradicts none.
-    if (stated == each.new_dim || stated == Dim()) continue;
-    if (propagates) {
-      SetDim(module, each);
+// A symbol that all its inputs give up for one size is that size elsewhere too.
+void AxisEditor::BindRetiredSymbols() {
+  absl::flat_hash_map<const dialects::Polynomial*, Size> heirs;
+  for (const auto& [value, type] : inputs_) {
+    const Sizes old = before_.Of(value).shape.value_or(Sizes());
+    for (size_t i = 0; i < old.size(); ++i) {
+      if (AtomOf(old[i]) == nullptr || old[i].Text().empty()) continue;
+      const auto [entry, is_new] = heirs.emplace(old[i].polynomial(), (*type.shape)[i]);
+      if (!is_new && entry->second != (*type.shape)[i]) entry->second = Size();
+    }
+  }
+  for (const AxisEdit& edit : edits_) {
+    const Size old = OldSizeOf(edit);
+    if (!IsInput(edit.value) || old.polynomial() == nullptr) continue;
+    if (const Size heir = heirs[old.polynomial()]; !heir.is_unknown()) {
+      bindings_.emplace(old.polynomial(), heir);
+    } else if (!edit.size.has_value() && WantedFor(edit) != Replaced(old, bindings_)) {
+      inputs_[places_[edit.value]].second.is_affected = true;
+    }
+  }
+}
+
+absl::Status AxisEditor::Object(std::string_view subject, std::string_view why) {
+  if (!options_.skips_axis_check) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        subject, ", since ", why, "; export the model again with that size, or add ",
+        CiteOption("unchecked"), " to write it all the same"));
+  }
+  diagnostics_.Add(Severity::kWarning, "unchecked-axis", [&] {
+    Diagnostic warning;
+    warning.message = absl::StrCat("the model may be wrong at the new sizes, since ", why);
+    return warning;
+  });
+  return absl::OkStatus();
+}
+
+absl::Status AxisEditor::CheckInputs(const FailureLog& before) {
+  std::vector<FreedAxis> axes;
+  const AxisEdit* first = nullptr;
+  bool was_fixed = false;
+  for (const AxisEdit& edit : edits_) {
+    const Size old = OldSizeOf(edit);
+    if (!IsInput(edit.value) || WantedFor(edit) == old ||
+        !inputs_[places_[edit.value]].second.shape.has_value()) {
       continue;
     }
-    const bool is_fixed = stated.size.has_value();
-    diagnostics.Add(
-        is_fixed ? Severity::kWarning : Severity::kNote,
-        is_fixed ? "contradicted-shape" : "old-dimension", [&] {
-          Diagnostic remark;
-          remark.name = module.name(each.value);
-          remark.message = absl::StrCat(
-              "value ", Quote(remark.name), " is still stated to be ",
-              ShapeText(module, type), ", though its axis ", each.axis,
-              " goes with the one that changed");
-          remark.places.emplace_back(locator.Locate(each.value)).label = "at";
-          remark.advice = CiteOption("propagate") + " changes it too";
-          return remark;
-        });
+    const bool is_called_batch =
+        absl::StrContains(absl::AsciiStrToLower(edit.symbol), "batch");
+    if (!old.is_number() && !is_called_batch) continue;
+    axes.push_back({places_[edit.value], edit.axis, old.number(),
+                    is_called_batch || (edit.axis == 0 && old == 1)});
+    was_fixed |= old.is_number();
+    if (first == nullptr) first = &edit;
   }
+  if (axes.empty()) return absl::OkStatus();
+  const std::optional<Objection> objection =
+      CheckAxes(module_, graph_, pool_, inputs_, axes, before);
+  // An axis that was free has been claimed to work already.
+  if (!objection.has_value() || (!was_fixed && !objection->is_certain)) {
+    return absl::OkStatus();
+  }
+  return Object(axes.size() == 1 ? Describe(*first) : "the axes cannot have those sizes",
+                absl::StrCat(objection->node.valid()
+                                 ? Locator(module_).Describe(objection->node)
+                                 : "the model",
+                             " ", objection->why));
+}
+
+absl::Status AxisEditor::CheckOutput(const AxisEdit& edit) {
+  const Size wanted = WantedFor(edit);
+  const Size size = after_.Of(edit.value).shape.value_or(Sizes())[edit.axis];
+  if (wanted == size || wanted.is_unknown()) return absl::OkStatus();
+  const bool is_of_inputs =
+      wanted.is_number() || absl::c_any_of(inputs_, [&](const auto& input) {
+        return absl::c_linear_search(input.second.shape.value_or(Sizes()), wanted);
+      });
+  if (!is_of_inputs) return absl::OkStatus();
+  const std::string text = size.Text();
+  if (size.is_number() || (!text.empty() && OldSizeOf(edit).is_number())) {
+    return absl::FailedPreconditionError(
+        absl::StrCat(Describe(edit), ", since the model makes it ", Escape(text)));
+  }
+  if (!OldSizeOf(edit).is_number()) return absl::OkStatus();
+  return Object(Describe(edit), "its size does not follow from the inputs");
+}
+
+absl::Status AxisEditor::Plan(std::vector<AxisEdit> edits) {
+  edits_ = std::move(edits);
+  FailureLog failed_before;
+  before_.InferAll(&failed_before);
+  for (const ValueId input : module_.inputs(graph_)) {
+    if (places_.emplace(input, inputs_.size()).second) {
+      inputs_.emplace_back(input, before_.Of(input));
+    }
+  }
+  for (const SizeRule& rule : options_.sizes) NK_RETURN_IF_ERROR(AddSizeRule(rule));
+  FixSymbolsOfOutputs();
+  EditInputs();
+  BindRetiredSymbols();
+  NK_RETURN_IF_ERROR(CheckInputs(failed_before));
+
+  after_.stated().Bind(bindings_);
+  for (const auto& [value, type] : inputs_) after_.Give(value, type);
+  FailureLog failed_after;
+  failed_after.nodes = failed_before.nodes;
+  after_.InferAll(&failed_after);
+  if (!after_.is_complete()) {
+    return absl::ResourceExhaustedError(
+        "the model's calls and loops are too many, or nested too deeply, to follow its shapes");
+  }
+  for (const AxisEdit& edit : edits_) {
+    if (!IsInput(edit.value)) NK_RETURN_IF_ERROR(CheckOutput(edit));
+  }
+  if (!failed_after.first.has_value() || options_.skips_axis_check) return absl::OkStatus();
+  diagnostics_.Add(Severity::kWarning, "unfit-size", [&] {
+    Diagnostic warning;
+    warning.message = "the model does not run at those sizes: " + failed_after.first->why;
+    warning.places.emplace_back(Locator(module_).Locate(failed_after.first->node)).label = "at";
+    return warning;
+  });
+  return absl::OkStatus();
+}
+
+void AxisEditor::Apply() {
+  const std::vector<ValueId> inputs(module_.inputs(graph_).begin(), module_.inputs(graph_).end());
+  ShapeRestater restater(module_, pool_, before_, after_, inputs);
+  std::vector<ValueId> poorer =
+      restater.Run(options_.propagates_axes || !options_.sizes.empty());
+  for (const AxisEdit& edit : edits_) {
+    Type type = module_.type_info(module_.type(edit.value));
+    if (!type.shape.has_value() || edit.axis >= type.shape->size()) continue;
+    (*type.shape)[edit.axis] = edit.size.has_value() ? Dim::Fixed(*edit.size)
+                                                     : restater.DimNamed(edit.symbol, graph_);
+    SetTypeOfAll(module_, edit.value, module_.InternType(type));
+    poorer.erase(std::remove(poorer.begin(), poorer.end(), edit.value), poorer.end());
+  }
+  if (poorer.empty()) return;
+  diagnostics_.Add(Severity::kNote, "sizes-dropped", [&] {
+    Diagnostic note = Note("sizes-dropped",
+                           absl::StrCat("left out the sizes that no longer hold, in ",
+                                        Plural(poorer.size(), "stated shape")));
+    note.advice = CiteOption("propagate") + " states the new ones";
+    return note;
+  });
 }
 
 }  // namespace namekeep::internal

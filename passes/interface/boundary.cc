@@ -5,13 +5,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
-#include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
-#include "namekeep/dialects/onnx.h"
 #include "namekeep/dialects/operators.h"
 #include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/escape.h"
@@ -25,6 +19,7 @@
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/nearest_names.h"
 #include "namekeep/support/text/plural.h"
+#include "namekeep/passes/interface/branches.h"
 
 namespace namekeep::internal {
 namespace {
@@ -44,10 +39,11 @@ absl::StatusOr<GraphId> GraphOfSignature(const Module& module,
 
 }  // namespace
 
-Boundary::Boundary(Module& module, GraphId graph)
+Boundary::Boundary(Module& module, GraphId graph, bool reaches_branches)
     : module_(module),
       graph_(graph),
-      types_(module),
+      reaches_branches_(reaches_branches),
+      types_(std::make_unique<EndTypes>(module)),
       by_name_(module.names().size()),
       is_ambiguous_(module.names().size()) {
   ForEachDefinition(module, graph, [&](ValueId value) {
@@ -61,76 +57,40 @@ Boundary::Boundary(Module& module, GraphId graph)
 }
 
 absl::StatusOr<Boundary> Boundary::Open(Module& module,
-                                        const BoundaryOptions& options) {
+                                        const BoundaryOptions& options, bool reaches_branches) {
   NK_RETURN_IF_ERROR(RequireEvidentEdges(module));
   NK_ASSIGN_OR_RETURN(const GraphId graph,
                       options.signature.has_value()
                           ? GraphOfSignature(module, *options.signature)
                           : module.main_graph());
-  Boundary boundary(module, graph);
+  Boundary boundary(module, graph, reaches_branches);
   for (const TypeRule& rule : options.types) {
     NK_ASSIGN_OR_RETURN(const ValueId value, boundary.Find(rule.name));
-    NK_ASSIGN_OR_RETURN(const TypeId type, boundary.ParseType(rule));
-    const TypeId stated = module.type(value);
-    if (IsWholeType(module, stated) &&
-        (module.type_info(stated).shape.has_value() ||
-         module.type_info(stated).element != module.type_info(type).element)) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          "the file states the type of ", Quote(rule.name), " already; ",
-          CiteOption("type"), " is for a value that has none"));
-    }
-    if (const TypeId inferred = InferredTypes(module).Of(value);
-        IsWholeType(module, inferred) &&
-        module.type_info(inferred).element != module.type_info(type).element) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("the model computes ", Quote(rule.name), " as ",
-                       ElementTypeName(module.type_info(inferred).element),
-                       "; ", CiteOption("type"), " does not convert it"));
-    }
-    boundary.types_.Give(value, type);
+    NK_RETURN_IF_ERROR(boundary.types().Give(value, rule.type));
   }
   return boundary;
 }
 
-absl::StatusOr<TypeId> Boundary::ParseType(const TypeRule& rule) {
-  std::string_view text = absl::StripAsciiWhitespace(rule.type);
-  const std::string_view element = text.substr(0, text.find('['));
-  text.remove_prefix(element.size());
-  Type type;
-  for (uint64_t code = 1;
-       dialects::OnnxElementType(code) != ElementType::kUnknown; ++code) {
-    if (ElementTypeName(dialects::OnnxElementType(code)) == element) {
-      type.element = dialects::OnnxElementType(code);
+absl::StatusOr<ValueId> Boundary::FindInBranches(std::string_view name) const {
+  const NameId id = module_.names().Find(name);
+  ValueId found;
+  for (const ValueId value : module_.value_ids()) {
+    if (!id.valid() || module_.name_id(value) != id || module_.is_erased(value) ||
+        module_.kind(value) == ValueKind::kUndefined ||
+        !LiesInBranchOf(module_, module_.graph(value), graph_)) {
+      continue;
     }
-  }
-  const bool has_shape = absl::ConsumePrefix(&text, "[");
-  if (type.element == ElementType::kUnknown ||
-      (has_shape && !absl::ConsumeSuffix(&text, "]"))) {
-    return absl::InvalidArgumentError(
-        Quote(rule.type) +
-        " is no type; write it as in float32, or int64[batch,?,3]");
-  }
-  if (has_shape) type.shape.emplace();
-  for (std::string_view word :
-       absl::StrSplit(text, ',', absl::SkipWhitespace())) {
-    word = absl::StripAsciiWhitespace(word);
-    int64_t size = -1;
-    const bool is_number = absl::SimpleAtoi(word, &size);
-    type.shape->push_back(is_number && size >= 0     ? Dim::Fixed(size)
-                          : is_number || word == "?" ? Dim()
-                                                     : DimNamed(word));
-  }
-  return module_.InternType(type);
-}
-
-Dim Boundary::DimNamed(std::string_view symbol) {
-  if (!module_.rules().dims_have_names) return {};
-  for (const DimId dim : module_.dim_ids()) {
-    if (module_.graph(dim) == graph_ && module_.name(dim) == symbol) {
-      return Dim::Symbolic(dim);
+    if (found.valid()) {
+      Locator locator(module_);
+      return absl::FailedPreconditionError(absl::StrCat(
+          "both ", locator.ScopePath(module_.graph(found)), " and ",
+          locator.ScopePath(module_.graph(value)), " have a value ", Quote(name), "; ",
+          Cite(Action::kFix, "unique", "model"), " tells them apart"));
     }
+    found = value;
   }
-  return Dim::Symbolic(module_.AddDim(graph_, symbol));
+  if (found.valid()) return found;
+  return Missing(name);
 }
 
 absl::StatusOr<ValueId> Boundary::Find(std::string_view name) const {
@@ -156,6 +116,7 @@ absl::StatusOr<ValueId> Boundary::Find(std::string_view name) const {
     found = value;
   }
   if (found.valid()) return found;
+  if (reaches_branches_) return FindInBranches(name);
   return Missing(name);
 }
 
@@ -242,7 +203,7 @@ absl::StatusOr<std::vector<ValueId>> Boundary::FindAll(
 
 absl::Status Boundary::RequireTypes(absl::Span<const ValueId> values) {
   for (const ValueId value : values) {
-    if (TypeOf(value).valid() || module_.type(value).valid()) continue;
+    if (types_->IsKnown(value) || module_.type(value).valid()) continue;
     return absl::FailedPreconditionError(
         absl::StrCat("the file states no type for ", Quote(module_.name(value)),
                      " (", Locator(module_).Describe(value),
@@ -270,12 +231,6 @@ Diagnostic Boundary::Describe() const {
   list("input", module_.inputs(graph_));
   list("output", module_.outputs(graph_));
   return note;
-}
-
-void Boundary::StateTypes(absl::Span<const ValueId> values) {
-  for (const ValueId value : values) {
-    if (TypeOf(value).valid()) module_.SetType(value, TypeOf(value));
-  }
 }
 
 absl::Status Boundary::RequireUncalled() const {

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <memory>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
@@ -13,15 +14,15 @@
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/passes/interface.h"
-#include "namekeep/passes/interface/inferred_types.h"
+#include "namekeep/passes/interface/end_types.h"
 
 namespace namekeep::internal {
 
-// The graph whose interface is to change. Only the last two calls edit it.
+// The graph whose interface is to change. Only the last call edits it.
 class Boundary {
  public:
-  static absl::StatusOr<Boundary> Open(Module& module,
-                                       const BoundaryOptions& options);
+  // With `reaches_branches`, a name may lie in a branch of a conditional too.
+  static absl::StatusOr<Boundary> Open(Module& module, const BoundaryOptions& options, bool reaches_branches = false);
 
   GraphId graph() const { return graph_; }
 
@@ -35,33 +36,29 @@ class Boundary {
   absl::StatusOr<std::vector<ValueId>> FindAll(
       absl::Span<const std::string> names) const;
 
-  // Invalid if it cannot be told.
-  TypeId TypeOf(ValueId value) { return types_.Of(value); }
+  EndTypes& types() { return *types_; }
   absl::Status RequireTypes(absl::Span<const ValueId> values);
 
   // Refuses a graph whose callers rely on its interface as it is.
   absl::Status RequireUncalled() const;
 
-  // A dimension of that name, which is added if there is none.
-  Dim DimNamed(std::string_view symbol);
-
   // A note of the inputs and outputs that the graph has now.
   Diagnostic Describe() const;
 
-  void StateTypes(absl::Span<const ValueId> values);
   // Adds those of the graph's `ends` that a signature lacks, under their own
   // names. With `drops_others` it has no others afterwards.
   void UpdateSignatures(SignatureRole role, absl::Span<const ValueId> ends,
                         bool drops_others);
 
  private:
-  Boundary(Module& module, GraphId graph);
-  absl::StatusOr<TypeId> ParseType(const TypeRule& rule);
+  Boundary(Module& module, GraphId graph, bool reaches_branches);
+  absl::StatusOr<ValueId> FindInBranches(std::string_view name) const;
   absl::Status Missing(std::string_view name) const;
 
   Module& module_;
   GraphId graph_;
-  InferredTypes types_;
+  bool reaches_branches_;
+  std::unique_ptr<EndTypes> types_;
   IdVector<NameId, ValueId> by_name_;
   IdVector<NameId, bool> is_ambiguous_;
 };

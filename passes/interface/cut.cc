@@ -18,6 +18,7 @@
 #include "namekeep/passes/report/diagnostic_list.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
+#include "namekeep/passes/interface/branches.h"
 
 namespace namekeep {
 namespace {
@@ -132,7 +133,7 @@ void WarnOfIdleInputs(const Module& module, absl::Span<const ValueId> inputs,
 
 absl::StatusOr<PassResult> CutPass::Run(Module& module) {
   NK_ASSIGN_OR_RETURN(internal::Boundary boundary,
-                      internal::Boundary::Open(module, options_));
+                      internal::Boundary::Open(module, options_, /*reaches_branches=*/true));
   const GraphId graph = boundary.graph();
   NK_ASSIGN_OR_RETURN(const std::vector<ValueId> inputs,
                       boundary.FindAll(options_.inputs));
@@ -140,14 +141,16 @@ absl::StatusOr<PassResult> CutPass::Run(Module& module) {
                       boundary.FindAll(options_.outputs));
   NK_RETURN_IF_ERROR(CheckFeedable(module, inputs));
   NK_RETURN_IF_ERROR(boundary.RequireUncalled());
-  NK_RETURN_IF_ERROR(boundary.RequireTypes(inputs));
-  NK_RETURN_IF_ERROR(boundary.RequireTypes(outputs));
+  std::vector<ValueId> ends = inputs;
+  ends.insert(ends.end(), outputs.begin(), outputs.end());
+  NK_RETURN_IF_ERROR(boundary.RequireTypes(ends));
+  NK_ASSIGN_OR_RETURN(internal::KeptBranches branches, internal::KeptBranches::For(module, ends));
 
   const uint64_t revision = module.revision();
   internal::DiagnosticList diagnostics(options_.max_diagnostics_per_code);
   const internal::NewShadows shadows(module);
-  boundary.StateTypes(inputs);
-  boundary.StateTypes(outputs);
+  boundary.types().State(ends);
+  NK_RETURN_IF_ERROR(branches.Hoist(module));
   EraseTraining(module, diagnostics);
   if (!outputs.empty() && outputs != module.outputs(graph)) {
     ModuleSurgery::ClearOutputs(module, graph);
@@ -170,7 +173,9 @@ absl::StatusOr<PassResult> CutPass::Run(Module& module) {
                       EraseUnneeded(module, needed));
   WarnOfIdleInputs(module, inputs, diagnostics);
 
-  PassResult result = {module.revision() != revision, shadows.Rename(module),
+  NameMap renames = branches.RenameNamesakes(module, graph);
+  for (const auto& rename : shadows.Rename(module)) renames.push_back(rename);
+  PassResult result = {module.revision() != revision, std::move(renames),
                        std::move(diagnostics).Finish()};
   if (!result.changed) return result;
   module.EditText().sheds_external_data = true;

@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 #include <vector>
+#include <optional>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/status/status.h"
@@ -51,13 +52,25 @@ class InterfaceEditor {
       NK_RETURN_IF_ERROR(boundary_.RequireUncalled());
     }
     NK_RETURN_IF_ERROR(CheckNewSignature());
+    std::optional<internal::AxisEditor> axis_editor;
+    if (!axes.empty() || !options_.sizes.empty()) {
+      axis_editor.emplace(module_, graph_, options_, diagnostics_);
+      NK_RETURN_IF_ERROR(axis_editor->Plan(std::move(axes)));
+    }
 
     const uint64_t revision = module_.revision();
-    boundary_.StateTypes(exposed);
+    if (axis_editor.has_value()) {
+      axis_editor->Apply();
+      boundary_.types().Forget();
+    }
+    std::vector<ValueId> unedited = exposed;
+    unedited.erase(std::remove_if(unedited.begin(), unedited.end(), [&](ValueId value) {
+      return axis_editor.has_value() && axis_editor->Edits(value);
+    }), unedited.end());
+    boundary_.types().State(unedited);
     for (const ValueId value : exposed) module_.AddOutput(graph_, value);
     boundary_.UpdateSignatures(SignatureRole::kOutput, exposed,
                                /*drops_others=*/false);
-    EditAxes(module_, axes, options_.propagates_axes, diagnostics_);
     internal::ModuleSurgery::OrderInputs(module_, graph_, first_inputs);
     internal::ModuleSurgery::OrderOutputs(module_, graph_, first_outputs);
     if (options_.new_signature.has_value()) AddSignature();
@@ -97,8 +110,7 @@ class InterfaceEditor {
   }
 
   bool CanBeFetched(ValueId value) {
-    const TypeId type = boundary_.TypeOf(value);
-    if (type.valid()) return module_.type_info(type).kind != TypeKind::kOpaque;
+    if (boundary_.types().IsKnown(value)) return !boundary_.types().IsOpaque(value);
     diagnostics_.Add(Severity::kWarning, "not-exposed", [&] {
       Diagnostic warning;
       warning.name = module_.name(value);
@@ -139,9 +151,7 @@ class InterfaceEditor {
     }
     const internal::AxisEdit edit = {
         value, static_cast<size_t>((rule.axis + rank) % rank),
-        rule.size.has_value() ? Dim::Fixed(*rule.size)
-        : rule.symbol.empty() ? Dim()
-                              : boundary_.DimNamed(rule.symbol)};
+        rule.size, rule.symbol};
     if (module_.data(value).valid() &&
         (rule.size.has_value() || !module_.rules().links_by_name)) {
       return refuse(" has the size of the data that the file holds for it");

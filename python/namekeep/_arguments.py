@@ -108,3 +108,9 @@ def axis_rules(axes: Mapping[str, Mapping[int, int | str | None]] | None) -> lis
         for name, dims in (axes or {}).items()
         for axis, dim in dims.items()
     ]
+
+
+def size_rules(sizes: Mapping[str, int] | None) -> list[str]:
+    if not isinstance(sizes, Mapping | None):
+        raise TypeError('sizes takes a dict such as {"batch": 1}')
+    return [f"{symbol}={operator.index(size)}" for symbol, size in (sizes or {}).items()]

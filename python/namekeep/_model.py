@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Protocol
 
 from . import _native
-from ._arguments import Path, axis_rules, in_order, name_bytes, path_bytes, settings
+from ._arguments import Path, axis_rules, in_order, name_bytes, path_bytes, settings, size_rules
 from ._handle import Handle
 from ._name_map import NameMap
 from ._passes import Passes
@@ -130,6 +130,7 @@ class Model(Passes[Report]):
         interface: bool = False,
         match: str | None = None,
         kind: str | Iterable[str] | None = None,
+        infer: bool = False,
     ) -> list[Name]:
         """All that has a name, graph by graph.
 
@@ -137,8 +138,9 @@ class Model(Passes[Report]):
             interface: Only the inputs and outputs.
             match: Only the names that have a match of this RE2 expression.
             kind: Only these kinds; see `Name`.
+            infer: Give values the types, shapes and scales that follow from the graph.
         """
-        options = settings(interface=bool(interface), match=match, kind=kind)
+        options = settings(interface=bool(interface), match=match, kind=kind, infer=infer)
         with self._handle.using() as model:
             return model.names(options)
 
@@ -159,7 +161,9 @@ class Model(Passes[Report]):
         order_outputs: str | Iterable[str] | None = None,
         order_from: Path | None = None,
         axes: Mapping[str, Mapping[int, int | str | None]] | None = None,
+        sizes: Mapping[str, int] | None = None,
         propagate: bool = False,
+        unchecked: bool = False,
         add_signature: str | None = None,
         expose: str | Iterable[str] | None = None,
         expose_matching: str | Iterable[str] | None = None,
@@ -173,7 +177,9 @@ class Model(Passes[Report]):
             order_outputs: The same for the outputs.
             order_from: The path of a model, of any format, whose order to take.
             axes: As in `{"image": {0: "batch", 2: 224}}`. None makes a size unknown.
-            propagate: Also change the stated shapes that follow from those axes.
+            sizes: As in `{"batch": 1}`. Makes each symbol a number, wherever it stands.
+            propagate: State anew the shapes that change with those axes.
+            unchecked: Set an axis even if the model cannot be shown to be right at its new size.
             add_signature: The key of a signature to give a TFLite model.
             expose: Tensors to make further outputs.
             expose_matching: RE2 expressions; each result whose name has a match is exposed.
@@ -185,7 +191,9 @@ class Model(Passes[Report]):
             order_outputs=in_order(order_outputs),
             order_from=order_from,
             axis=axis_rules(axes),
+            size=size_rules(sizes),
             propagate=propagate,
+            unchecked=unchecked,
             add_signature=add_signature,
             expose=in_order(expose),
             expose_matching=expose_matching,

@@ -94,7 +94,8 @@ class SignatureName:
 class Quantization:
     """A real is `scale * (integer - zero_point)`, with one pair or one for each index of `axis`.
 
-    With a `block_size`, the scales are a tensor of their own, and both tuples are empty.
+    With a `block_size`, the scales are a tensor of their own, and both tuples are empty. So they
+    are where the model computes its scales.
     """
 
     scales: tuple[float, ...]
@@ -111,7 +112,7 @@ class Name:
     "tensor", "undefined", "dim" or "signature". A node's `type` is its operator. `shape` is None
     for an unknown rank. A `pinned` name is one that something outside the model depends on.
     `producer` and `readers` are nodes: by name, or as in "Conv@3" if they have none. `bytes` is
-    the size of a weight.
+    the size of a weight. `inferred` marks a type or shape that is not what the file states.
     """
 
     name: str
@@ -126,6 +127,7 @@ class Name:
     producer: str | None = None
     readers: tuple[str, ...] = ()
     bytes: int | None = None
+    inferred: bool = False
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ _ARGUMENTS = {
     "input": "inputs=[NAME]",
     "output": "outputs=[NAME]",
     "axis": "axes",
+    "size": "sizes={SYMBOL: N}",
     "type": "types={NAME: TYPE}",
 }
 

@@ -76,7 +76,7 @@ nb::object Results::Of(const ListedName& name) const {
                                   : nb::tuple(),
       name.quantization.has_value() ? Of(*name.quantization) : nb::none(),
       OnlyIf(!name.producer.empty(), name.producer),
-      nb::tuple(nb::cast(name.readers)), name.data_bytes);
+      nb::tuple(nb::cast(name.readers)), name.data_bytes, name.is_inferred);
 }
 
 nb::object Results::Of(const Quantization& given) const {

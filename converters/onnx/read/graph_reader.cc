@@ -105,11 +105,12 @@ void GraphReader::ReadFunction(GraphId function, std::string_view message) {
         Declare(module_.AddReference(function, UseKind::kDeclaration),
                 field.payload);
         break;
-      case FunctionProto::kAttributeDefault:
-        ReadRegions(NodeId(), function,
-                    ReadAttributeFields(field.payload, data_, source_).name,
-                    field.payload);
+      case FunctionProto::kAttributeDefault: {
+        AttributeFields fields = ReadAttributeFields(field.payload, data_, source_);
+        ReadRegions(NodeId(), function, fields.name, field.payload);
+        source_.function_defaults[{function, fields.name}] = std::move(fields.value);
         break;
+      }
       default:
         break;
     }

@@ -127,4 +127,8 @@ void OnnxSource::ForEachStripped(
       });
 }
 
+std::string_view OnnxSource::ReferenceIn(OpaqueAttribute attribute) const {
+  return wire::LastField({attribute.bytes}, AttributeProto::kReference).payload;
+}
+
 }  // namespace namekeep::onnx_format

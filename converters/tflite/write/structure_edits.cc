@@ -23,10 +23,7 @@ bool DiffersOnlyInSizes(const Module& module, TypeId now, const Module& before,
   if (now == then) return true;
   Type type = module.type_info(now);
   const Type& old = before.type_info(then);
-  if (!type.shape.has_value() || !old.shape.has_value() ||
-      type.shape->size() != old.shape->size()) {
-    return false;
-  }
+  if (!type.shape.has_value() || !old.shape.has_value()) return false;
   for (const Dim& dim : *type.shape) {
     if (dim.size.value_or(0) > std::numeric_limits<int32_t>::max()) {
       return false;

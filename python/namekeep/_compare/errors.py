@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .graph import DEQUANTIZERS, QUANTIZERS, Array, Graph, Node, Values
+from .graph import QUANTIZERS, Array, Graph, Node, Values
 
 # Rounding to a grid adds noise of this many steps.
 _STEP_NOISE = 1 / math.sqrt(12)
@@ -134,7 +134,7 @@ class Layer:
                     data.size,
                     min(Distance.between(before, self._graph.reals(name, data)).relative(), 1),
                 )
-            elif self._is_scaled(name) and (spread := float(data.std())):
+            elif name in self._graph.scaled and (spread := float(data.std())):
                 yield data.size, math.hypot(_STEP_NOISE, self._clipped_steps(name, data)) / spread
 
     def _clipped_steps(self, name: str, data: Array) -> float:
@@ -144,15 +144,6 @@ class Layer:
             return 0
         ends = [end for end in (limits.min, limits.max) if end not in grid.zero]
         return math.sqrt(np.isin(data, ends).mean()) * (limits.max - limits.min) / 8
-
-    def _is_scaled(self, name: str) -> bool:
-        """As the first operand of its own dequantisation, or as an operand of one for integers."""
-        return name in self._graph.grids or any(
-            node.inputs[0] == name
-            if node.op in DEQUANTIZERS
-            else node.op.startswith(("Q", "Dynamic")) or "Integer" in node.op or node.op == "Gather"
-            for node in self._graph.readers[name]
-        )
 
     def _of_operators(self) -> Iterator[tuple[int, float]]:
         for node in self._nodes:

@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._results import Name
+
 Array = NDArray[Any]
 Values = dict[str, Array]
 
@@ -74,7 +76,20 @@ class Graph(ABC):
     default_count = 0
     has_variables = False
     outputs: list[str]
+    element_types: dict[str, str]
     grids: dict[str, Grid]
+    scaled: set[str]  # Those that have a grid, and those whose scales are in blocks or computed.
+
+    def take_scales(self, names: list[Name]) -> None:
+        """From the library's listing of the model, with what it infers."""
+        found = {each.name: each.quantization for each in names if each.quantization}
+        self.scaled = set(found)
+        self.grids = {
+            name: Grid(np.array(given.scales), np.array(given.zero_points), given.axis)
+            for name, given in found.items()
+            if any(given.scales)
+        }
+        self.element_types = {each.name: each.type for each in names}
 
     @abstractmethod
     def constant(self, name: str) -> Array | None:

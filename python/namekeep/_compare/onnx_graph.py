@@ -10,20 +10,11 @@ import onnx
 import onnxruntime
 from onnx import helper, numpy_helper
 
-from .graph import Array, Graph, Grid, Input, Node, RunError, Values
+from .graph import Array, Graph, Input, Node, RunError, Values
 from .unsigned_weights import make_weights_unsigned
 
 _ARRAY_TYPES = {f"tensor({each})" for each in ("bool", "double", "float", "float16")} | {
     f"tensor({sign}int{bits})" for sign in ("", "u") for bits in (8, 16, 32, 64)
-}
-
-
-# These only move or pick integers, which so keep their scale.
-_MOVES = {
-    *("Clip", "Concat", "DepthToSpace", "Expand", "Flatten", "Gather", "GatherElements"),
-    *("GatherND", "GlobalMaxPool", "Identity", "Max", "MaxPool", "Min", "Pad", "ReduceMax"),
-    *("ReduceMin", "Relu", "Reshape", "Resize", "Slice", "SpaceToDepth", "Split", "Squeeze"),
-    *("Tile", "Transpose", "Unsqueeze"),
 }
 
 
@@ -83,41 +74,6 @@ class OnnxGraph(Graph):
         self.inputs = [_input_of(each) for each in graph.input if each.name not in self._weights]
         self.default_count = len(graph.input) - len(self.inputs)
         self.outputs = [each.name for each in graph.output]
-        self.grids = {}
-        for node in graph.node:
-            self._add_grids(node)
-        for moved in (*reversed(self.nodes), *self.nodes):
-            if moved.op in _MOVES:
-                self._share_grid(moved)
-
-    def _share_grid(self, node: Node) -> None:
-        names = node.inputs[: None if node.op == "Concat" else 1]
-        names += node.outputs[: None if node.op == "Split" else 1]
-        grid = next((self.grids[name] for name in names if name in self.grids), None)
-        for name in names if grid and grid.scale.size == 1 else []:
-            if grid and name not in self._weights:
-                self.grids.setdefault(name, grid)
-
-    def _add_grids(self, node: onnx.NodeProto) -> None:
-        """Wherever integers stand for reals, their scale and zero point are the next operands."""
-        names = [*node.input, "", ""]
-        if node.op_type == "QuantizeLinear":
-            names[0] = node.output[0]
-        elif node.op_type != "DequantizeLinear" and not node.op_type.startswith(
-            ("QLinear", "QGemm")
-        ):
-            return
-        axis = next((each.i for each in node.attribute if each.name == "axis"), 1)
-        for place in range(len(node.input) if node.op_type[1] in "LG" else 1):
-            if names[place] in self._weights or (scale := self.constant(names[place + 1])) is None:
-                continue
-            zero = self.constant(names[place + 2])
-            if (
-                scale.dtype.kind == "f"
-                and scale.ndim <= 1
-                and (zero is not None or not names[place + 2])
-            ):
-                self.grids[names[place]] = Grid(scale, np.zeros(1) if zero is None else zero, axis)
 
     def constant(self, name: str) -> Array | None:
         if name not in self._weights:

@@ -28,6 +28,8 @@ class Subject:
             self.graph = self._read(file)
         except RunError as error:
             raise Error(f"{self.title}: {error}") from error
+        names = self.model.names(kind=["input", "output", "initializer", "value"], infer=True)
+        self.graph.take_scales([each for each in names if each.scope == "main"])
 
     def _read(self, file: ModelFile) -> Graph:
         if self.model.format == "tflite":

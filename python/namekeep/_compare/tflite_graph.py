@@ -10,7 +10,7 @@ import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 from ai_edge_litert.interpreter import Interpreter, OpResolverType
 
-from .graph import Array, Graph, Grid, Input, Node, RunError, Values
+from .graph import Array, Graph, Input, Node, RunError, Values
 
 _OPERATORS = {code: name for name, code in vars(schema.BuiltinOperator).items() if name.isupper()}
 _DTYPES = {
@@ -51,13 +51,6 @@ class TfliteGraph(Graph):
         self.inputs = [self._input(names[number]) for number in _listed(graph.inputs)]
         self.outputs = [names[number] for number in _listed(graph.outputs)]
         self.has_variables = "VAR_HANDLE" in codes or any(each.isVariable for each in self._tensors)
-        self.grids = {
-            name: Grid(
-                given.scale, np.array(_listed(given.zeroPoint) or [0]), given.quantizedDimension
-            )
-            for name, number in self._numbers.items()
-            if (given := self._tensors[number].quantization) and np.any(given.scale)
-        }
 
     def _input(self, name: str) -> Input:
         tensor = self._tensors[self._numbers[name]]

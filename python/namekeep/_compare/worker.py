@@ -28,8 +28,8 @@ def _quantized_range(graph: Graph, given: Input) -> tuple[float, float] | None:
         return graph.grids[given.name].range_in(given.dtype)
     for node in graph.readers[given.name]:
         if node.op in QUANTIZERS and (grid := graph.grids.get(node.outputs[0])):
-            # TFLite's zero points do not tell their type, and its inputs are rarely wide.
-            return grid.range_in(grid.zero.dtype if grid.zero.itemsize < 4 else np.dtype(np.int8))
+            stored = graph.element_types[node.outputs[0]]
+            return grid.range_in(np.dtype(stored)) if stored in np.sctypeDict else None
     return None
 
 
