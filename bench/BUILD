@@ -120,6 +120,17 @@ cc_binary(
     ],
 )
 
+cc_binary(
+    name = "time_inference",
+    srcs = ["time_inference.cc"],
+    deps = [
+        "//converters/onnx",
+        "//dialects:inference",
+        "//ir:internal",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
 # Manual, since only an installed prefix and the registry have protoc.
 genrule(
     name = "floor_classes",

@@ -63,7 +63,9 @@ REWRITE = Tool("libprotobuf", ("{bin}/bench/floor", "{model}", "{output}"))
 HASH = Tool("Hashing alone", ("{bin}/bench/floor", "{model}"))
 LOAD = Tool("Loading its libraries", ("{loader}", "--preload", "{libraries}", "/bin/true"), runs=51)
 PASS = Tool("`NameFixPass` alone", ("{bin}/bench/time_fix", "{model}"), prints_its_seconds=True)
+INFER = Tool("`InferredTypes`", ("{bin}/bench/time_inference", "{model}"), prints_its_seconds=True)
 
+ONNX_INFER = Tool("onnx's inference", (*python("onnx_infer.py"), "{model}"), prints_its_seconds=True)
 ONNX_IR = Tool("onnx-ir", (*python("onnx_ir_fix.py"), "{model}", "{output}"), runs=1)
 ONNX_IR_PASS = ONNX_IR._replace(title="onnx-ir's pass", prints_its_seconds=True)
 COMPOSE = Tool("onnx.compose", (*python("onnx_add_prefix.py"), "{model}", "{output}"), runs=1)
@@ -91,6 +93,9 @@ CASES = [
     Case("prefix", "clean_1000000.onnx", PREFIX, COMPOSE),
     # The peer renames nodes too.
     Case("prefix", "clean_1000000.onnx", PREFIX_BOTH, COMPOSE),
+    Case("infer", "layers_100000.onnx", INFER, ONNX_INFER),
+    Case("infer", "clean_100000.onnx", INFER, ONNX_INFER),
+    Case("infer", MINILM, INFER, ONNX_INFER),
     Case("weights", "weights_1024.onnx", FIX, COPY),
     Case("growth", "collide_1000000.onnx", FIX, FIX, "same_1000000.onnx"),
     Case("growth", "scopes_1000000.onnx", FIX, FIX, "same_1000000.onnx"),

@@ -201,6 +201,7 @@ absl::Status EditInterface(const Format& format, Subject& subject) {
   options.axes.emplace_back().name =
       module.name(module.inputs(module.main_graph())[0]);
   options.propagates_axes = true;
+  options.skips_axis_check = true;
   NK_RETURN_IF_ERROR(InterfacePass(options).Run(subject.module).status());
   return Write(format, subject);
 }

@@ -76,6 +76,23 @@ namekeep_fuzzer(
 )
 
 namekeep_fuzzer(
+    name = "inference_fuzzer",
+    srcs = ["inference_fuzzer.cc"],
+    deps = [
+        ":fuzz_target",
+        ":inputs",
+        "//converters/onnx",
+        "//converters/tflite",
+        "//dialects",
+        "//dialects:engine",
+        "//dialects:inference",
+        "//dialects:quantization",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:strings",
+    ],
+)
+
+namekeep_fuzzer(
     name = "interface_fuzzer",
     srcs = ["interface_fuzzer.cc"],
     deps = [

@@ -89,7 +89,12 @@ absl::StatusOr<PassResult> Edit(Module& module, Choices& choices) {
     rule.name = name;
     rule.axis = choices.Between(-1, 1);
     if (choices.OneIn(2)) rule.size = 7;
+    if (choices.OneIn(2)) rule.symbol = "batch";
   }
+  if (module.dim_ids().size() > 0 && choices.OneIn(4)) {
+    options.sizes.push_back({std::string(module.name(DimId(0))), 3});
+  }
+  options.skips_axis_check = choices.OneIn(2);
   options.propagates_axes = choices.OneIn(2);
   if (choices.OneIn(8)) options.new_signature = "added";
   return InterfacePass(options).Run(module);

@@ -26,7 +26,14 @@ void InferredColumns::CompleteType(const InferredType& type, ListedName& listed)
     const std::string text = dialects::InferredTypeText(module_, type);
     listed.is_inferred = std::exchange(listed.type, text) != text;
   }
-  if (!type.is_tensor() || !type.shape.has_value()) return;
+  if (!type.is_tensor()) return;
+  if (!type.shape.has_value()) {
+    // The file's is then known to be a placeholder, or to hold for one call.
+    listed.is_inferred |= std::exchange(listed.has_rank, false);
+    listed.shape.clear();
+    listed.shape_text.clear();
+    return;
+  }
   std::vector<ListedName::Dimension> shape;
   std::vector<std::string> texts;
   for (const SymbolicSize size : *type.shape) {

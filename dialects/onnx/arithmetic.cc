@@ -24,6 +24,11 @@ ElementType DrawnAs(NodeFacts& op, size_t /*result*/) {
   return ElementIn(op, "dtype", op.In(0).element);
 }
 
+ElementType OfDropout(NodeFacts& op, size_t result) {
+  constexpr int64_t kFirstOpsetWithBooleanMask = 10;
+  return result == 1 && op.opset() >= kFirstOpsetWithBooleanMask ? ElementType::kBool : op.In(0).element;
+}
+
 // The one attribute that a Constant has.
 const AttributeValue* ConstantValue(NodeFacts& op) {
   const auto attributes = op.module().attributes(op.node());
@@ -217,7 +222,7 @@ void AddOnnxArithmetic(Table& table) {
   table.Add("IsNaN", SameShape).Gives(kBooleans);
   table.Add("RegexFullMatch", SameShape).Gives(kBooleans);
   table.Add("Identity", Copies).Is(Role::kCopy).Is(kMoves);
-  table.Add("Dropout", SameShape).Gives(LikeFirstThen<ElementType::kBool>).Is(Role::kMayVanish).Reads({"", "ratio", "training_mode"}).Default("is_test", 0).Default("ratio", 0.5F);
+  table.Add("Dropout", SameShape).Gives(OfDropout).Is(Role::kMayVanish).Reads({"", "ratio", "training_mode"}).Default("is_test", 0).Default("ratio", 0.5F);
   table.Add("Cast", Converts).Gives(CastTo).Is(Role::kMayVanish).Is(kCasts).Default("round_mode", "up").Default("saturate", 1);
   table.Add("CastLike", Converts).Gives(Like<1>).Is(kImitatesType).Default("round_mode", "up").Default("saturate", 1);
   table.Add("BitCast", SameShape).Gives(CastTo);

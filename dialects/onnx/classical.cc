@@ -80,6 +80,7 @@ void MarksCategory(NodeFacts& op) {
 }
 
 void ZipsScores(NodeFacts& op) {
+  RowsOf(op);
   op.Out(0).in_sequence = true;
   op.Out(0).map_key = OfLabels(op);
 }

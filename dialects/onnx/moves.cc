@@ -89,8 +89,10 @@ void Compresses(NodeFacts& op) {
 }
 
 void FindsUnique(NodeFacts& op) {
-  Unforeseen<1>(op);
   if (op.Has("axis")) Compresses(op);
+  const Sizes distinct = op.Out(0).shape.value_or(Sizes{Size()});
+  Unforeseen<1>(op);
+  op.Give(distinct);
   if (!op.HasRank(0)) return;
   const Sizes& from = op.ShapeOf(0);
   op.Give({op.Has("axis") ? from[op.Axis(op.Int("axis"), from.size())]

@@ -133,6 +133,8 @@ SampleTracer::State SampleTracer::AfterUses(const NodeFacts& op,
 SampleTracer::State SampleTracer::OfResult(const InferredType& result,
                                            State state) const {
   if (state.objection.has_value()) return state;
+  // A sequence of maps has one for each row.
+  state.has_data &= result.map_key == ElementType::kUnknown;
   const std::optional<size_t> axis = AxisOfSamples(result.shape);
   const Size each = axis.has_value()
                         ? dialects::ExactQuotient((*result.shape)[*axis], batch_)

@@ -40,9 +40,12 @@ bool ShapeRestater::IsInInputSymbols(Size size) const {
 Dim ShapeRestater::Restated(const Dim& dim, Size was, Size now, ValueId value) {
   const bool is_affected = after_.Of(value).is_affected;
   const Size stated = stated_.Of(dim);
-  // A number that was wrong already is mended where the edit reaches.
-  if (stated == now || (was == now && !(is_affected && stated.is_number()))) return dim;
   const Size bound = after_.stated().Bound(stated);
+  // What was false before the edit is mended too, where that is beyond doubt.
+  const bool was_false = now.is_number()
+                             ? !stated.is_unknown() && IsInInputSymbols(bound)
+                             : is_affected && stated.is_number();
+  if (stated == now || (was == now && !was_false)) return dim;
   const bool is_told = !now.Text().empty();
   if (!is_affected && !is_told && (bound == stated || stated.is_unknown())) return dim;
   if (!is_affected && stated.is_number() && !now.is_number()) return dim;

@@ -19,6 +19,8 @@ PUBLIC_TARGETS = {
     "//converters/onnx:onnx": ["onnx.h"],
     "//converters/text:text": ["text.h"],
     "//converters/tflite:tflite": ["tflite.h"],
+    "//dialects:inference": ["inference.h", "inferred_type.h", "symbolic_size.h"],
+    "//dialects:quantization": ["quantization.h"],
     "//ir:ir": [
         "attribute.h",
         "diagnostic.h",

@@ -4,7 +4,6 @@ Makes the first axis of each model's inputs a batch. Unless that is refused, thr
 what three runs give, in the shapes that the result states.
 """
 
-import os
 import sys
 
 import numpy as np
@@ -47,6 +46,40 @@ def is_like_single_runs(got, singles):
     return any(agree(got, np.concatenate(singles, axis)) for axis in range(singles[0].ndim))
 
 
+def batch_axes(rows, feeds):
+    """The first axis of each input that is as long as the first input's, and its like elsewhere."""
+    shapes = {name: rows[name]["shape"] for name in feeds if name in rows and rows[name]["shape"]}
+    if not shapes:
+        return {}
+    lead = next(iter(shapes))
+    stated, size, axes = shapes[lead][0], len(feeds[lead]), {}
+    for name, shape in shapes.items():
+        alike = [axis for axis, own in enumerate(shape) if own in (stated, None)]
+        alike = alike if not isinstance(stated, int) and alike else [0]
+        if feeds[name].shape[alike[0]] == size > 0:
+            axes[name] = alike[0]
+    return axes
+
+
+def faults_at_batch(namekeep, runs, rows, first, axes, edited):
+    random = np.random.default_rng(0)
+    feeds = [first | {n: other_sample(first[n], random) for n in axes} for _ in range(SAMPLES)]
+    singles = [runs.run(each) for each in feeds]
+    whole = first | {n: np.concatenate([f[n] for f in feeds], axis) for n, axis in axes.items()}
+    got, error = verdicts.attempt(lambda: runs_of(edited, True).run(whole))
+    if error is not None:
+        yield f"it does not run: {error}"
+        return
+    for name in runs.outputs:
+        if not is_like_single_runs(got[name], [each[name] for each in singles]):
+            yield f"{name} is not what {SAMPLES} runs give"
+    values = verdicts.attempt(lambda: runs_of(edited).run(whole))[0] or got
+    # Random inputs need not be what the file's own symbols say, such as a mask's length.
+    unfit = {name for name, _ in claims.contradictions(rows, singles[0])}
+    stated = claims.listing(namekeep, edited)
+    yield from (why for name, why in claims.contradictions(stated, values) if name not in unfit)
+
+
 def judge(namekeep, source, folder):
     path, out = folder / f"fixed{source.suffix}", folder / f"out{source.suffix}"
     trials.call(namekeep, "fix", source, "-o", path)
@@ -57,33 +90,24 @@ def judge(namekeep, source, folder):
     yield children.RAN
     first = min(found, key=lambda pair: sum(np.size(each) for each in pair[0].values()))[0]
     rows = claims.listing(namekeep, path)
-    batched = [name for name in first if name in rows and rows[name]["shape"] and rows[name]["type"] != "string"]
-    batched = [name for name in batched if len(first[name]) == len(first[batched[0]]) > 0]
-    if not batched:
+    if not (axes := batch_axes(rows, first)):
         yield "have no input with an axis"
         return
-    options = [word for name in batched for word in ("--axis", name, "0", "batch")]
-    edit = trials.call(namekeep, "interface", path, *options, "--propagate", "-o", out)
-    was = "free" if not isinstance(rows[batched[0]]["shape"][0], int) else "fixed"
-    if edit.returncode:
-        if os.environ.get("CONFORMANCE_REFUSALS"):
-            print(source.name, edit.stderr, end="", flush=True)
-        yield f"with a {was} first axis are refused" if "cannot" in edit.stderr else f"FAIL {edit.stderr}"
-        return
-    random = np.random.default_rng(0)
-    feeds = [first | {n: other_sample(first[n], random) for n in batched} for _ in range(SAMPLES)]
-    singles = [runs.run(each) for each in feeds]
-    whole = first | {name: np.concatenate([each[name] for each in feeds]) for name in batched}
-    got, error = verdicts.attempt(lambda: runs_of(out, True).run(whole))
-    if error is not None:
-        yield f"FAIL it does not run: {error}"
-        return
-    for name in runs.outputs:
-        if not is_like_single_runs(got[name], [each[name] for each in singles]):
-            yield f"FAIL {name} is not what {SAMPLES} runs give"
-    values = verdicts.attempt(lambda: runs_of(out).run(whole))[0] or got
-    yield from [f"FAIL {why}" for why in claims.contradictions(claims.listing(namekeep, out), values)][:5]
-    yield f"with a {was} first axis give at batch {SAMPLES} what {SAMPLES} runs give"
+    was = "fixed" if isinstance(rows[next(iter(axes))]["shape"][0], int) else "free"
+    options = [word for name, axis in axes.items() for word in ("--axis", name, str(axis), "batch")]
+    command = [namekeep, "interface", path, *options, "--propagate", "-o", out]
+    edit = trials.call(*command)
+    if edit.returncode == 0:
+        yield from [f"FAIL {why}" for why in faults_at_batch(namekeep, runs, rows, first, axes, out)][:5]
+        yield f"with a {was} axis give at batch {SAMPLES} what {SAMPLES} runs give"
+    elif "--unchecked" not in edit.stderr or trials.call(*command, "--unchecked").returncode:
+        yield f"FAIL {edit.stderr}"
+    else:
+        yield f"with a {was} axis are refused"
+        yield children.UNCHECKED
+        if not any(faults_at_batch(namekeep, runs, rows, first, axes, out)):
+            print(f"     {source.name} would have been right: {edit.stderr}", end="", flush=True)
+            yield "are refused, though one trial of them is right"
 
 
 def main(namekeep, corpus):

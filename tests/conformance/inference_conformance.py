@@ -16,7 +16,7 @@ import numpy as np
 import onnx
 import trials
 import verdicts
-from lowering.variants import cases
+from lowering_conformance import cases
 from shapes import children, claims
 from shapes.runs import OnnxRuns, good_runs, runs_of
 
@@ -49,13 +49,11 @@ def coverage(model, rows):
             shape = rows[each.name]["shape"]
             is_known = shape is not None and None not in shape
             counts.update(["theirs", "both"] if is_known else ["theirs"])
-            if not is_known and os.environ.get("CONFORMANCE_UNKNOWN"):
-                print(f"unknown: {model.graph.name} {each.name} {rows[each.name].get('producer')}", flush=True)
     return counts
 
 
 def failures(rows, values, title=""):
-    return [f"FAIL {title}{why}" for why in claims.contradictions(rows, values)][:MOST_FAILURES]
+    return [f"FAIL {title}{why}" for _, why in claims.contradictions(rows, values)][:MOST_FAILURES]
 
 
 def judge_model(namekeep, source, folder):

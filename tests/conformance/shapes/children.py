@@ -1,6 +1,7 @@
 """Judges each model in a process of its own, since a runtime may crash or never end."""
 
 import collections
+import concurrent.futures
 import multiprocessing
 import os
 import pathlib
@@ -12,8 +13,10 @@ import trials
 
 ORIGINAL_SECONDS = 30
 RAN = "run"
-_SERVER = multiprocessing.get_context("forkserver")
-_SERVER.set_forkserver_preload(["__main__"])
+# From here on it runs a model that namekeep does not vouch for.
+UNCHECKED = "are tried unchecked"
+# Forked, a child has the runtimes loaded already.
+_FORK = multiprocessing.get_context("fork")
 
 
 def _judge_into(judge, namekeep, path, pipe):
@@ -38,8 +41,8 @@ class Trial:
     def __init__(self, judge, namekeep, path):
         self.path, self.failures, self.facts = path, [], set()
         self.counts = collections.Counter()
-        ours, theirs = _SERVER.Pipe(duplex=False)
-        child = _SERVER.Process(target=_judge_into, args=(judge, namekeep, path, theirs))
+        ours, theirs = _FORK.Pipe(duplex=False)
+        child = _FORK.Process(target=_judge_into, args=(judge, namekeep, path, theirs))
         child.start()
         theirs.close()
         while True:
@@ -54,18 +57,13 @@ class Trial:
             else:
                 self.facts.add(finding)
         child.join()
-        if child.exitcode and RAN in self.facts:
+        if child.exitcode and RAN in self.facts and UNCHECKED not in self.facts:
             self.failures.append(f"the judge ended with {child.exitcode}")
 
 
 def run_all(title, paths, judge, namekeep):
     """Returns the sum of the Counters."""
-    counts = []
-
-    def trial_of(path):
-        trial = Trial(judge, namekeep, path)
-        counts.append(trial.counts)
-        return trial
-
-    trials.run_all(title, paths, trial_of, lists_all=False)
-    return sum(counts, collections.Counter())
+    with concurrent.futures.ProcessPoolExecutor(mp_context=_FORK) as pool:
+        done = {path: pool.submit(Trial, judge, namekeep, path) for path in paths}
+        trials.run_all(title, paths, lambda path: done[path].result(), lists_all=False)
+    return sum((each.result().counts for each in done.values()), collections.Counter())

@@ -7,6 +7,12 @@ import numpy as np
 from trials import call
 
 _WORD = re.compile(r"[A-Za-z_]\w*")
+_ONNX_NAMES = {
+    "float4e2m1fn": "float4e2m1",
+    "float6e2m3fn": "float6e2m3",
+    "float6e3m2fn": "float6e3m2",
+    "float8e8m0fnu": "float8e8m0",
+}
 
 
 def listing(namekeep, path, *options):
@@ -26,7 +32,8 @@ def listing(namekeep, path, *options):
 def element_of(data):
     if data.dtype.kind in "OUS":
         return "string"
-    return data.dtype.name.replace("_", "")
+    name = data.dtype.name.replace("_", "")
+    return _ONNX_NAMES.get(name, name)
 
 
 def symbols_in(rows, values):
@@ -61,12 +68,13 @@ def _claim_of(row):
 
 
 def contradictions(rows, values):
+    """Pairs of a name and a sentence."""
     symbols = symbols_in(rows, values)
     for name, row in rows.items():
         given = values.get(name)
         if isinstance(given, list) != ("sequence<" in row["type"]) and given is not None:
             if row["type"] != "?":
-                yield f"{name} is listed as {row['type']}, but is a {type(given).__name__}"
+                yield name, f"{name} is listed as {row['type']}, but is a {type(given).__name__}"
             continue
         element, shape = _claim_of(row)
         for data in given if isinstance(given, list) else [given]:
@@ -80,4 +88,4 @@ def contradictions(rows, values):
             # The runtime hands out what NumPy lacks as bytes.
             is_raw = data.dtype == np.uint8 and element.startswith("float8")
             if not fits or not (element in ("?", element_of(data)) or is_raw):
-                yield f"{name} is listed as {element}{shape}, but is {data.dtype}{list(data.shape)}"
+                yield name, f"{name} is listed as {element}{shape}, but is {data.dtype}{list(data.shape)}"
