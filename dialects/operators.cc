@@ -98,7 +98,7 @@ const Operator& OperatorNamed(std::string_view dialect, std::string_view op) {
 ElementType FirstResultElement(const Module& module, NodeId node,
                                ElementType operand) {
   const Operator& row = OperatorOf(module, node);
-  if (row.KeepsElementType()) return operand;
+  if (row.elements == LikeFirst) return operand;
   if (row.elements == nullptr) return ElementType::kUnknown;
   InferredType first;
   first.element = operand;

@@ -93,7 +93,6 @@ ElementType LikeFirst(NodeFacts& op, size_t result);
 struct Operator {
   bool Has(Trait trait) const { return (traits & trait) != 0; }
   bool Rounds() const { return Has(kQuantizes) || Has(kDequantizes); }
-  bool KeepsElementType() const { return elements == LikeFirst; }
   // What that operand is called, for readable names; may be empty. A layer's
   // parameters are "weight" and "bias".
   std::string_view OperandRole(size_t index) const {

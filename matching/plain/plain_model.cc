@@ -310,7 +310,7 @@ class Simplifier {
     const bool moves_integers =
         MemberOf(At(model_.operands(node), 0)).is_integer &&
         model_.rules().links_by_name &&
-        dialects::OperatorOf(model_, node).KeepsElementType();
+        dialects::FirstResultElement(model_, node, ElementType::kInt8) == ElementType::kInt8;
     for (size_t i = 0; i < results.size(); ++i) {
       Define(results[i], plain_.results(copy)[i], moves_integers);
     }

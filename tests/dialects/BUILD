@@ -10,3 +10,22 @@ cc_binary(
         "//support:text",
     ],
 )
+
+namekeep_test(
+    name = "dialects_test",
+    srcs = [
+        "inference_test.cc",
+        "quantization_test.cc",
+        "sizes_test.cc",
+    ],
+    deps = [
+        "//converters/onnx",
+        "//converters/text",
+        "//dialects:inference",
+        "//dialects:quantization",
+        "//dialects:rules",
+        "//ir:internal",
+        "//tests/support:samples",
+        "//tests/support:status_checks",
+    ],
+)

@@ -24,6 +24,23 @@ def test_exposes_orders_and_resizes():
         longer.interface(axes={"input.1": {1: 5}})
 
 
+def test_fixes_symbols_and_refuses_a_built_in_size():
+    model = namekeep.load(
+        onnx.parser.parse_model("""<ir_version: 10, opset_import: ["" : 18]>
+            g (float[n,4] x) => (float[m] y) <int64[1] s = {-1}> {
+                t = Concat<axis=0>(x, x) y = Reshape(t, s) }""")
+    )
+    [joined] = model.names(match="^t$", infer=True)
+    assert (joined.type, joined.shape, joined.inferred) == ("float32", ("2*n", 4), True)
+    model.interface(sizes={"n": 1})
+    assert [each.shape for each in model.names(interface=True)] == [(1, 4), (8,)]
+    with pytest.raises(namekeep.Error, match=r"Concat.*combines the samples.*unchecked=True"):
+        model.interface(axes={"x": {0: "batch"}})
+    with pytest.warns(UserWarning, match="may be wrong"):
+        model.interface(axes={"x": {0: "batch"}}, unchecked=True, propagate=True)
+    assert model.names(match="^y$")[0].shape == ("8*batch",)
+
+
 def test_cuts():
     model = namekeep.load("model.onnx")
     model.cut(inputs="/fc/out")

@@ -154,6 +154,11 @@ class Notation {
     Expect("=");
     if (Sees("(")) return Subgraph(name, ReadGraph());
     if (Sees("\"")) return Attribute(name, 3, Bytes(4, ReadWord()));
+    if (Take("[")) {
+      std::string list;
+      while (!Take("]")) list += Int(8, std::stoll(ReadWord()));
+      return Attribute(name, 7, list);
+    }
     if (Sees("-") || absl::ascii_isdigit(Next().at(0))) {
       return Attribute(name, 2, Int(3, std::stoll(ReadWord())));
     }
