@@ -180,6 +180,7 @@ Element NodeFacts::At(size_t operand, const Index& index) {
 }
 
 Sizes NodeFacts::List(size_t operand) {
+  if (operand < listed_.size()) listed_.set(operand);
   const Size count = ShapeOf(operand).Product();
   const std::optional<size_t> length =
       SmallCount(In(operand), kMaxReadElements);
@@ -213,6 +214,10 @@ int64_t NodeFacts::Number(Size size) {
 
 std::vector<size_t> NodeFacts::Axes(const Sizes& axes, size_t rank) {
   std::vector<size_t> found;
+  if (axes.size() > kMaxRank) {
+    GiveUp();
+    return found;
+  }
   for (const Size each : axes) {
     const size_t axis = Axis(Number(each), rank);
     if (std::count(found.begin(), found.end(), axis) == 0) {
@@ -266,6 +271,11 @@ Sizes NodeFacts::Broadcast(const Sizes& a, const Sizes& b, size_t other) {
 
 void NodeFacts::Mixes(const Sizes& sizes) {
   for (const Size size : sizes) Mixes(size);
+}
+
+void NodeFacts::ReadsUpTo(size_t lengths, Size size) {
+  if (!IsFrom(size, kFromEdited)) return;
+  for (const Element& each : ElementsOf(lengths)) Note({AxisUse::kCuts, size, each.whole});
 }
 
 void NodeFacts::Compute(absl::FunctionRef<Element(const Index&)> element,

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <utility>
 #include <vector>
+#include <bitset>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
@@ -36,8 +37,8 @@ struct AxisUse {
   enum Kind : uint8_t {
     kMixes,    // It combines, reorders or drops the elements.
     kTotals,   // It combines all elements of the operand, whatever its axes.
-    kNumbers,  // Its result counts them.
-    kPicks,    // It picks some, by the operand `indices`.
+    kNumbers,  // Its result counts them from 0, in steps of `other`.
+    kPicks,    // It picks some, by the coordinate `other` of the operand `indices`.
     kCuts,     // It starts or stops at the place `other`.
     kCovers,   // Its window has the size `other`.
     kResizes,  // It is told to make it the size `other`.
@@ -85,6 +86,8 @@ class NodeFacts : public NodeReader {
   bool is_unsound() const { return !ok() && !has_given_up_; }
   // Whether it needs a number where the size behind an edit was lost.
   bool is_doubtful() const { return is_doubtful_; }
+  // Whether the rule has read that operand as a list of sizes or axes.
+  bool has_listed(size_t operand) const { return operand < listed_.size() && listed_[operand]; }
   Types& results() { return results_; }
   absl::Span<const AxisUse> axis_uses() const { return axis_uses_; }
   RuleHost& host() { return *host_; }
@@ -130,6 +133,8 @@ class NodeFacts : public NodeReader {
   }
   void Mixes(Size size) { Note({AxisUse::kMixes, size}); }
   void Mixes(const Sizes& sizes);
+  // The operand has lengths, up to which the node reads an axis of that size.
+  void ReadsUpTo(size_t lengths, Size size);
   // The node reads its first operand's elements, in order, in that shape.
   void Regroups(const Sizes& shape) { regrouped_ = shape; }
   const std::optional<Sizes>& regrouped() const { return regrouped_; }
@@ -159,6 +164,7 @@ class NodeFacts : public NodeReader {
   absl::flat_hash_map<size_t, std::unique_ptr<Elements>> decoded_;
   std::vector<AxisUse> axis_uses_;
   std::optional<Sizes> regrouped_;
+  std::bitset<16> listed_;
   bool has_given_up_ = false;
   bool is_followed_ = false;
   bool is_doubtful_ = false;

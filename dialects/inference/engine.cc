@@ -171,7 +171,7 @@ void Engine::Infer(NodeId node) {
   const bool has_rule = kind.row != nullptr && kind.row->shapes != nullptr;
   for (size_t i = 0; i < results.size(); ++i) {
     InferredType& result = op.Out(i);
-    result.is_affected |= is_affected;
+    result.is_affected |= is_affected || affected_.contains(results[i]);
     if (!results[i].valid()) continue;
     // A scalar's shape stands for any there.
     const bool is_placeholder =
@@ -181,8 +181,8 @@ void Engine::Infer(NodeId node) {
     Complete(results[i], result,
              !result.is_affected && !is_placeholder && call_ == nullptr);
   }
-  if (observer_ != nullptr && is_reached_) {
-    observer_->Visit(op, run_count_ != earlier_runs);
+  if (observer_ != nullptr) {
+    is_reached_ ? observer_->Visit(op, run_count_ != earlier_runs) : observer_->VisitUnreached(op);
   }
   for (size_t i = 0; i < results.size(); ++i) {
     if (results[i].valid()) Define(results[i], std::move(op.Out(i)));

@@ -14,10 +14,11 @@
 #include "namekeep/dialects/inference/stated_types.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
+#include "absl/container/flat_hash_set.h"
 
 namespace namekeep::dialects {
 
-// Hears of each node that can be reached, once its rules have run.
+// Hears of each node, once its rules have run.
 class Observer {
  public:
   virtual ~Observer() = default;
@@ -25,6 +26,8 @@ class Observer {
   // It may set the marks of the results. Where the node `ran_graphs`, they have
   // those of the graphs' outputs.
   virtual void Visit(NodeFacts& op, bool ran_graphs) = 0;
+  // For a node in a branch that is not taken, or a graph that nothing runs.
+  virtual void VisitUnreached(NodeFacts& /*op*/) {}
   // For a value that may have either of two different marks.
   virtual uint32_t Either(uint32_t a, uint32_t /*b*/) { return a; }
 };
@@ -42,6 +45,8 @@ class Engine : private RuleHost {
   void Give(ValueId value, InferredType type) { given_[value] = std::move(type); }
   // `type`, which may be invalid, counts as what the module states.
   void Restate(ValueId value, TypeId type) { restated_[value] = type; }
+  // The value has been edited, and so affects all that is computed from it.
+  void Affect(ValueId value) { affected_.insert(value); }
   StatedTypes& stated() { return stated_; }
 
   void InferAll(Observer* observer = nullptr);
@@ -77,6 +82,7 @@ class Engine : private RuleHost {
   StatedTypes stated_;
   absl::flat_hash_map<ValueId, InferredType> given_;
   absl::flat_hash_map<ValueId, TypeId> restated_;
+  absl::flat_hash_set<ValueId> affected_;
   absl::flat_hash_map<std::string_view, GraphId> functions_;
   absl::node_hash_map<const char*, Kind> kinds_;
   Observer* observer_ = nullptr;

@@ -69,6 +69,7 @@ void AttendsWithHeads(NodeFacts& op) {
   const Sizes keys = WithPast(op, HeadsOf(op, 1, "num_heads"), 6);
   GiveAttended(op, query, keys, WithPast(op, HeadsOf(op, 2, "num_heads"), 7));
   CheckMask(op, kMask + 1, query.With(3, keys[2]));
+  if (op.HasRank(kMask) && op.RankOf(kMask) == 1) op.ReadsUpTo(kMask, keys[2]);
   if (op.HasRank(kMask) && op.RankOf(kMask) > 1) {
     op.Same(query[0], op.ShapeOf(kMask)[0], kMask, "batches");
     op.Same(keys[2], op.ShapeOf(kMask).FromEnd(1), kMask, "lengths");
@@ -164,6 +165,7 @@ void AttendsWithWeights(NodeFacts& op, size_t past) {
   const size_t mask = past == 4 ? 3 : 5;
   op.Mixes(input.Part(1));
   op.Same(input[2], weights[0], 1, "features");
+  if (op.HasRank(mask) && op.RankOf(mask) == 1) op.ReadsUpTo(mask, input[1]);
   if (op.HasRank(mask) && op.RankOf(mask) > 1) {
     op.Broadcast({input[0]}, {op.ShapeOf(mask)[0]}, mask);
   }

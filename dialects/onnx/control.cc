@@ -8,6 +8,7 @@
 #include <utility>
 #include <variant>
 #include <vector>
+#include <numeric>
 
 #include "absl/types/span.h"
 #include "namekeep/dialects/onnx/rows.h"
@@ -258,7 +259,11 @@ void SplitsIntoSequence(NodeFacts& op) {
   Sizes lengths;
   if (op.HasOperand(1) && op.RankOf(1) > 0) {
     lengths = op.List(1);
+    const Size total = std::accumulate(lengths.begin(), lengths.end(), Size(0));
+    if (!op.MayEqual(total, from[axis])) op.FailOnBoth(1, "differ in their lengths");
   } else {
+    // Runtimes differ on whether the axis then stays.
+    if (op.HasOperand(1) && op.Int("keepdims") == 0) op.GiveUp();
     const Size each = op.HasOperand(1) ? op.Scalar(1) : 1;
     const int64_t count = CeilDiv(from[axis], each).number().value_or(kMaxSize);
     if (count > static_cast<int64_t>(kMaxComputedElements)) {

@@ -34,6 +34,8 @@ std::vector<Window> WindowsOf(NodeFacts& op, const Sizes& kernel) {
   const std::string_view padding = op.Text("auto_pad", "NOTSET");
   const Integers pads =
       padding == "VALID" ? Integers(2 * count) : list("pads", 2 * count, 0);
+  // A convolution has a group, or a default for it.
+  const bool are_pools = !op.Has("group");
   std::vector<Window> windows(count);
   for (size_t i = 0; i < count; ++i) {
     windows[i] = {kernel[i],
@@ -43,7 +45,7 @@ std::vector<Window> WindowsOf(NodeFacts& op, const Sizes& kernel) {
                   pads[count + i],
                   absl::StartsWith(padding, "SAME"),
                   op.Flag("ceil_mode"),
-                  op.Has("count_include_pad")};
+                  are_pools};
   }
   return windows;
 }
@@ -395,6 +397,7 @@ void Recurs(NodeFacts& op) {
   const Size hidden =
       op.Has("hidden_size") ? op.Int("hidden_size") : op.ShapeOf(2, 3)[2];
   op.Mixes({steps, input[2]});
+  op.ReadsUpTo(kLengths, steps);
   // Quantised weights are stored transposed.
   op.Same(input[2], op.ShapeOf(1, 3)[IsWhole(op.In(1).element) ? 1 : 2], 1,
           "features");

@@ -61,8 +61,7 @@ void GathersElements(NodeFacts& op) {
   const Sizes from = op.ShapeOf(0, shape.size());
   for (size_t i = 0; i < shape.size(); ++i) {
     // Fewer indices leave out the rest of an axis.
-    op.Note(i == axis ? AxisUse{AxisUse::kPicks, from[i], Size(), 1}
-                      : AxisUse{AxisUse::kResizes, from[i], shape[i]});
+    i == axis ? Picks(op, 0, 1, from[i]) : op.Note({AxisUse::kResizes, from[i], shape[i]});
   }
 }
 
@@ -325,7 +324,9 @@ void TakesTop(NodeFacts& op) {
 void ReversesSequences(NodeFacts& op) {
   SameShape(op);
   const Sizes& shape = op.ShapeOf(0);
-  op.Mixes(shape[op.Axis(op.Int("time_axis"), shape.size())]);
+  const Size steps = shape[op.Axis(op.Int("time_axis"), shape.size())];
+  op.Mixes(steps);
+  op.ReadsUpTo(1, steps);
   op.Same(shape[op.Axis(op.Int("batch_axis"), shape.size())],
           op.ShapeOf(1, 1)[0], 1, "batches");
 }

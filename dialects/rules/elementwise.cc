@@ -75,11 +75,8 @@ void Broadcasts(NodeFacts& op) {
   // Until ONNX's opset 7 the second operand was fitted to the first.
   if (op.Flag("broadcast")) return SameShape(op);
   Sizes shape = op.ShapeOf(0);
-  for (size_t i = 0; i < op.operand_count(); ++i) {
-    if (i > 0) shape = op.Broadcast(shape, op.ShapeOf(i), i);
-    if (op.In(i).elements == nullptr) continue;
-    // A sample's result must not depend on how many others there are.
-    for (const Element& each : *op.In(i).elements) op.Mixes(each.whole);
+  for (size_t i = 1; i < op.operand_count(); ++i) {
+    shape = op.Broadcast(shape, op.ShapeOf(i), i);
   }
   op.Give(std::move(shape));
 }

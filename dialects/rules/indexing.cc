@@ -12,23 +12,22 @@
 #include "namekeep/dialects/core/numbers.h"
 
 namespace namekeep::dialects {
-namespace {
 
-// Tells how an axis is picked from, and fails for an index outside it.
-void NotePicks(NodeFacts& op, size_t data, size_t indices, Size size) {
-  op.Note({AxisUse::kPicks, size, Size(), indices});
-  std::optional<int64_t> last;
-  for (const Element& each : op.ElementsOf(indices)) {
-    last = std::max(last, each.whole.number());
+void Picks(NodeFacts& op, size_t data, size_t indices, Size size, size_t coordinate, size_t depth) {
+  op.Note({AxisUse::kPicks, size, static_cast<int64_t>(coordinate), indices});
+  const Elements& all = op.ElementsOf(indices);
+  int64_t least = 0;
+  int64_t most = -1;
+  for (size_t i = coordinate; i < all.size(); i += depth) {
+    least = std::min(least, all[i].whole.number().value_or(least));
+    most = std::max(most, all[i].whole.number().value_or(most));
   }
-  if (last.value_or(-1) < 0) return;
-  op.Note({AxisUse::kCuts, size, Size(*last) + 1});
-  if (size.is_number() && *last >= *size.number()) {
-    op.Fail(op.DescribeOperand(data), " has no index ", *last);
+  op.Note({AxisUse::kCuts, size, least});
+  op.Note({AxisUse::kCuts, size, Size(most) + 1});
+  if (size.is_number() && most >= *size.number()) {
+    op.Fail(op.DescribeOperand(data), " has no index ", most);
   }
 }
-
-}  // namespace
 
 void Gather(NodeFacts& op, size_t data, size_t indices, int64_t given_axis,
             int64_t batch_rank) {
@@ -40,7 +39,7 @@ void Gather(NodeFacts& op, size_t data, size_t indices, int64_t given_axis,
   for (size_t i = 0; i < std::min(batch, axis); ++i) {
     from.Set(i, op.Same(from[i], places[i], indices, "batches"));
   }
-  NotePicks(op, data, indices, from[axis]);
+  Picks(op, data, indices, from[axis]);
   op.Give(from.Spliced(axis, 1, places.Part(batch)));
   if (batch > 0 || (op.In(data).elements == nullptr && !op.In(data).data.valid())) {
     return;
@@ -67,7 +66,7 @@ void GathersByCoordinates(NodeFacts& op) {
   }
   for (size_t i = 0; i < batch + depth; ++i) {
     i < batch ? places.Set(i, op.Same(places[i], from[i], 1, "batches"))
-              : op.Note({AxisUse::kPicks, from[i], Size(), 1});
+              : Picks(op, 0, 1, from[i], i - batch, depth);
   }
   op.Give(places.WithoutLast(1).Then(from.Part(batch + depth)));
 }
@@ -77,9 +76,7 @@ void ScattersByCoordinates(NodeFacts& op) {
   const Sizes& shape = op.ShapeOf(0);
   const Size depth = op.HasRank(1) ? op.ShapeOf(1).FromEnd(1) : Size();
   const auto count = static_cast<size_t>(depth.number().value_or(kMaxRank));
-  for (const Size size : shape.Part(0, count)) {
-    op.Note({AxisUse::kPicks, size, Size(), 1});
-  }
+  for (size_t i = 0; i < std::min(count, shape.size()); ++i) Picks(op, 0, 1, shape[i], i, count);
   if (!depth.is_number() || !op.HasRank(2)) return;
   const Sizes due = op.ShapeOf(1).WithoutLast(1).Then(shape.Part(count));
   for (size_t i = 0; i < due.size(); ++i) {
@@ -175,7 +172,7 @@ void Counts(NodeFacts& op) {
   const int64_t sign = step.number().value_or(1) > 0 ? 1 : -1;
   const Size span = (op.Scalar(1) - start) * sign;
   const Size count = step.is_number() ? CeilDiv(Max(span, 0), step * sign) : Size();
-  op.Note({AxisUse::kNumbers, count});
+  op.Note({AxisUse::kNumbers, count, start == 0 ? step : Size()});
   op.Give({count});
   op.Compute([&](const Index& index) {
     return Element{start + step * index[0], {}};

@@ -14,7 +14,7 @@ Size Slide(NodeFacts& op, Size size, const Window& window) {
   }
   if (window.keeps_size) return CeilDiv(size, window.stride);
   const Size reach = (window.size - 1) * window.dilation + 1;
-  if (window.averages) op.Note({AxisUse::kCovers, size, reach});
+  if (window.is_pool) op.Note({AxisUse::kCovers, size, reach});
   const Size room = size + window.before + window.after - reach;
   const Size count = (window.rounds_up ? CeilDiv(room, window.stride)
                                        : FloorDiv(room, window.stride)) +

@@ -20,7 +20,7 @@ struct Window {
   Size after = 0;
   bool keeps_size = false;
   bool rounds_up = false;
-  bool averages = false;
+  bool is_pool = false;
 };
 
 // How many places the window takes on an axis of the first operand.

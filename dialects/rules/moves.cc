@@ -114,6 +114,7 @@ void Squeeze(NodeFacts& op, const std::optional<Sizes>& axes) {
 void Unsqueeze(NodeFacts& op, const Sizes& axes) {
   const Sizes& from = op.ShapeOf(0);
   const size_t rank = from.size() + axes.size();
+  if (rank > kMaxRank) return op.Fail("its result would have over ", kMaxRank, " axes");
   if (!axes.Numbers().has_value()) return op.Give(Sizes::Repeated(rank));
   const std::vector<size_t> listed = op.Axes(axes, rank);
   if (listed.size() != axes.size()) op.Fail("its axes must differ");

@@ -28,7 +28,7 @@ Sizes Slid(NodeFacts& op, Sizes image, const Sizes& kernel) {
     Window window = {kernel[axis - 1], op.Int(absl::StrCat("stride_", name)),
                      op.Int(absl::StrCat("dilation_", name, "_factor"), 1)};
     window.keeps_size = op.Int("padding", kSamePadding) == kSamePadding;
-    window.averages = op.module().op(op.node()) == "AVERAGE_POOL_2D";
+    window.is_pool = op.Has("filter_width");
     image.Set(axis, Slide(op, image[axis], window));
     ++axis;
   }

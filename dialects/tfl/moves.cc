@@ -210,7 +210,9 @@ void Reverses(NodeFacts& op) {
 void ReversesRows(NodeFacts& op) {
   SameShape(op);
   const Sizes& shape = op.ShapeOf(0);
-  op.Mixes(shape[op.Axis(op.Int("seq_dim", 0), shape.size())]);
+  const Size steps = shape[op.Axis(op.Int("seq_dim", 0), shape.size())];
+  op.Mixes(steps);
+  op.ReadsUpTo(1, steps);
   op.Same(shape[op.Axis(op.Int("batch_dim", 0), shape.size())],
           op.ShapeOf(1, 1)[0], 1, "batches");
 }

@@ -19,7 +19,6 @@
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/remedy.h"
 #include "namekeep/ir/report/remarks.h"
-#include "namekeep/passes/interface/stated_shapes.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/nearest_names.h"
 #include "namekeep/support/text/plural.h"
@@ -73,19 +72,34 @@ absl::Status AxisEditor::AddSizeRule(const SizeRule& rule) {
   if (!bindings_.emplace(symbol.polynomial(), rule.size).second) {
     return refuse(" is given twice");
   }
+  if (InputSymbols(module_, graph_, before_).Spell(symbol)) return absl::OkStatus();
+  for (const ValueId output : module_.outputs(graph_)) {
+    if (!output.valid()) continue;
+    const InferredType& stated = before_.stated().Of(module_.type(output));
+    for (size_t i = 0; stated.is_tensor() && i < stated.shape.value_or(Sizes()).size(); ++i) {
+      if ((*stated.shape)[i] == symbol) edits_.push_back({output, i, rule.size, ""});
+    }
+  }
   return absl::OkStatus();
 }
 
 // An output's axis is a number only if the input's that it follows is.
 void AxisEditor::FixSymbolsOfOutputs() {
+  const InputSymbols symbols(module_, graph_, before_);
   for (const AxisEdit& edit : edits_) {
     if (IsInput(edit.value) || !edit.size.has_value() || OldSizeOf(edit).is_number()) continue;
     const Size size = before_.Of(edit.value).shape.value_or(Sizes())[edit.axis];
     const bool is_edited = absl::c_any_of(edits_, [&](const AxisEdit& other) {
       return IsInput(other.value) && OldSizeOf(other) == size;
     });
-    if (AtomOf(size) != nullptr && AtomOf(size)->kind == dialects::Atom::kSymbol && !is_edited) {
-      bindings_.emplace(size.polynomial(), *edit.size);
+    // Several symbols may broadcast to it.
+    dialects::Replacements all;
+    ForEachSymbol(size, [&](const dialects::Atom& symbol) {
+      all[pool_.Sum({{1, {&symbol}}}).polynomial()] = *edit.size;
+    });
+    if (!is_edited && symbols.Spell(size) && Replaced(size, all) == *edit.size &&
+        !Replaced(size, bindings_).is_number()) {
+      bindings_.insert(all.begin(), all.end());
     }
   }
 }
@@ -125,9 +139,15 @@ void AxisEditor::BindRetiredSymbols() {
       if (!is_new && entry->second != (*type.shape)[i]) entry->second = Size();
     }
   }
+  const InputSymbols symbols(module_, graph_, before_);
   for (const AxisEdit& edit : edits_) {
+    if (!IsInput(edit.value)) continue;
+    // Where the file has the new symbol already, it may mean another size.
+    if (AtomOf(WantedFor(edit)) != nullptr && !symbols.Spell(WantedFor(edit))) {
+      bindings_.emplace(WantedFor(edit).polynomial(), pool_.Fresh());
+    }
     const Size old = OldSizeOf(edit);
-    if (!IsInput(edit.value) || old.polynomial() == nullptr) continue;
+    if (old.polynomial() == nullptr) continue;
     if (const Size heir = heirs[old.polynomial()]; !heir.is_unknown()) {
       bindings_.emplace(old.polynomial(), heir);
     } else if (!edit.size.has_value() && WantedFor(edit) != Replaced(old, bindings_)) {
@@ -182,22 +202,44 @@ absl::Status AxisEditor::CheckInputs(const FailureLog& before) {
                              " ", objection->why));
 }
 
-absl::Status AxisEditor::CheckOutput(const AxisEdit& edit) {
+absl::Status AxisEditor::CheckOutput(const AxisEdit& edit, const InputSymbols& symbols) {
   const Size wanted = WantedFor(edit);
   const Size size = after_.Of(edit.value).shape.value_or(Sizes())[edit.axis];
   if (wanted == size || wanted.is_unknown()) return absl::OkStatus();
-  const bool is_of_inputs =
-      wanted.is_number() || absl::c_any_of(inputs_, [&](const auto& input) {
-        return absl::c_linear_search(input.second.shape.value_or(Sizes()), wanted);
-      });
-  if (!is_of_inputs) return absl::OkStatus();
-  const std::string text = size.Text();
-  if (size.is_number() || (!text.empty() && OldSizeOf(edit).is_number())) {
-    return absl::FailedPreconditionError(
-        absl::StrCat(Describe(edit), ", since the model makes it ", Escape(text)));
+  const auto refuse = [&](const auto&... why) {
+    return absl::FailedPreconditionError(absl::StrCat(Describe(edit), ", since ", why...));
+  };
+  const bool is_told = !size.Text().empty() && symbols.Spell(size);
+  if (symbols.Spell(wanted)) {
+    if (is_told) return refuse("the model makes it ", Escape(size.Text()));
+    const bool is_users_word = wanted.is_number() && !OldSizeOf(edit).is_number() &&
+                               (size.is_unknown() || !symbols.Spell(size));
+    return is_users_word ? absl::OkStatus()
+                         : Object(Describe(edit), "that size does not follow from the inputs");
   }
-  if (!OldSizeOf(edit).is_number()) return absl::OkStatus();
-  return Object(Describe(edit), "its size does not follow from the inputs");
+  for (const ValueId other : module_.outputs(graph_)) {
+    if (!is_told || !other.valid()) continue;
+    const Sizes sizes = after_.Of(other).shape.value_or(Sizes());
+    for (size_t i = 0; i < sizes.size(); ++i) {
+      if (OldSizeOf({other, i, std::nullopt, ""}) == wanted && sizes[i] != size &&
+          !sizes[i].Text().empty() && symbols.Spell(sizes[i])) {
+        return refuse("that is the symbol of another size in ", Quote(module_.name(other)));
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status AxisEditor::CheckDefaults() {
+  for (const AxisEdit& edit : edits_) {
+    const TensorId data = module_.data(edit.value);
+    if (!data.valid() || !edit.size.has_value()) continue;
+    const InferredType& own = before_.stated().Of(module_.tensor(data).type);
+    if (own.shape.value_or(Sizes())[edit.axis] == *edit.size) continue;
+    return absl::FailedPreconditionError(
+        Describe(edit) + ", since the data that the file holds for it has another size");
+  }
+  return absl::OkStatus();
 }
 
 absl::Status AxisEditor::Plan(std::vector<AxisEdit> edits) {
@@ -212,6 +254,7 @@ absl::Status AxisEditor::Plan(std::vector<AxisEdit> edits) {
   for (const SizeRule& rule : options_.sizes) NK_RETURN_IF_ERROR(AddSizeRule(rule));
   FixSymbolsOfOutputs();
   EditInputs();
+  NK_RETURN_IF_ERROR(CheckDefaults());
   BindRetiredSymbols();
   NK_RETURN_IF_ERROR(CheckInputs(failed_before));
 
@@ -224,13 +267,14 @@ absl::Status AxisEditor::Plan(std::vector<AxisEdit> edits) {
     return absl::ResourceExhaustedError(
         "the model's calls and loops are too many, or nested too deeply, to follow its shapes");
   }
+  const InputSymbols symbols(module_, graph_, after_);
   for (const AxisEdit& edit : edits_) {
-    if (!IsInput(edit.value)) NK_RETURN_IF_ERROR(CheckOutput(edit));
+    if (!IsInput(edit.value)) NK_RETURN_IF_ERROR(CheckOutput(edit, symbols));
   }
   if (!failed_after.first.has_value() || options_.skips_axis_check) return absl::OkStatus();
   diagnostics_.Add(Severity::kWarning, "unfit-size", [&] {
     Diagnostic warning;
-    warning.message = "the model does not run at those sizes: " + failed_after.first->why;
+    warning.message = "a node cannot take those sizes, so the model will not load or run: " + failed_after.first->why;
     warning.places.emplace_back(Locator(module_).Locate(failed_after.first->node)).label = "at";
     return warning;
   });
@@ -238,8 +282,7 @@ absl::Status AxisEditor::Plan(std::vector<AxisEdit> edits) {
 }
 
 void AxisEditor::Apply() {
-  const std::vector<ValueId> inputs(module_.inputs(graph_).begin(), module_.inputs(graph_).end());
-  ShapeRestater restater(module_, pool_, before_, after_, inputs);
+  ShapeRestater restater(module_, pool_, &before_, after_, graph_);
   std::vector<ValueId> poorer =
       restater.Run(options_.propagates_axes || !options_.sizes.empty());
   for (const AxisEdit& edit : edits_) {

@@ -17,6 +17,7 @@
 #include "namekeep/passes/interface/axis_check.h"
 #include "namekeep/passes/report/diagnostic_list.h"
 #include "absl/algorithm/container.h"
+#include "namekeep/passes/interface/stated_shapes.h"
 
 namespace namekeep::internal {
 
@@ -50,7 +51,8 @@ class AxisEditor {
   void EditInputs();
   void BindRetiredSymbols();
   absl::Status CheckInputs(const FailureLog& before);
-  absl::Status CheckOutput(const AxisEdit& edit);
+  absl::Status CheckOutput(const AxisEdit& edit, const InputSymbols& symbols);
+  absl::Status CheckDefaults();
   absl::Status Object(std::string_view subject, std::string_view why);
 
   bool IsInput(ValueId value) const { return places_.contains(value); }

@@ -13,6 +13,8 @@
 #include <string_view>
 #include <utility>
 #include <vector>
+#include <map>
+#include <set>
 
 #include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_map.h"
@@ -107,11 +109,13 @@ std::string OldSizeIn(const AxisUse& use) {
   if (use.kind == AxisUse::kResizes) {
     return absl::StrCat("it works with the size ", fixed, ", whatever it is given");
   }
-  if (use.kind == AxisUse::kCovers && fixed == old && old > 1) {
+  if (use.kind == AxisUse::kCovers && fixed == old && old > 2) {
     return absl::StrCat("its window of ", fixed, " is the whole axis");
   }
-  // A place near the end was most likely counted from there.
-  if (use.kind == AxisUse::kCuts && fixed > 0 && fixed <= old && fixed >= old - fixed) {
+  // A place near the other end was most likely counted from there.
+  const bool is_far = fixed > 0 ? fixed <= old && fixed >= old - fixed
+                                : fixed < -1 && fixed >= -old && old + fixed < -fixed;
+  if (use.kind == AxisUse::kCuts && old > 0 && is_far) {
     return absl::StrCat("it cuts an axis of size ", old, " at the fixed place ", fixed);
   }
   return "";
@@ -122,6 +126,7 @@ class Prober : public dialects::Observer {
   void Visit(NodeFacts& op, bool ran_graphs) override {
     ++place_;
     if (samples.has_value()) samples->Visit(op, ran_graphs, place_);
+    NoteSteps(op, ran_graphs);
     if (objection.has_value()) return;
     std::string why;
     if (op.regrouped().has_value() && op.HasRank(0) &&
@@ -138,10 +143,38 @@ class Prober : public dialects::Observer {
 
   uint32_t Either(uint32_t a, uint32_t b) override { return samples->Either(a, b); }
 
+  // Of a loop that steps along an axis, up to a limit that is its old size.
+  std::optional<Objection> ObjectionToSteps() const {
+    std::optional<Objection> first;
+    for (const int64_t size : stepped_) {
+      if (limits_.count(size) > 0) KeepEarlier(first, limits_.at(size));
+    }
+    return first;
+  }
+
   std::optional<SampleTracer> samples;
   std::optional<Objection> objection;
 
  private:
+  void NoteSteps(NodeFacts& op, bool ran_graphs) {
+    const bool is_inner = !op.module().is_entry(op.module().graph(op.node()));
+    for (const AxisUse& use : op.axis_uses()) {
+      const bool is_step = use.kind == AxisUse::kPicks ? op.ElementsOf(use.indices).empty()
+                                                       : use.kind == AxisUse::kCuts && use.other.is_unknown();
+      if (is_inner && is_step) stepped_.insert(AtOldSizes(use.size).number().value_or(0));
+    }
+    const bool may_limit = ran_graphs ? !op.module().regions(op.node()).empty()
+                                      : is_inner && op.Out(0).element == ElementType::kBool;
+    for (size_t i = 0; may_limit && i < std::min<size_t>(op.operand_count(), 2); ++i) {
+      const int64_t limit = op.HasOperand(i) ? op.Scalar(i).number().value_or(0) : 0;
+      if (limit < 2) continue;
+      limits_.emplace(limit, Objection{op.node(), place_,
+                                       absl::StrCat(kBuiltIn, "it ends a loop after ", limit, " steps")});
+    }
+  }
+
+  std::set<int64_t> stepped_;
+  std::map<int64_t, Objection> limits_;
   size_t place_ = 0;
 };
 
@@ -205,6 +238,7 @@ class AxisChecker {
       engine.Give(value, std::move(type));
     }
     engine.InferAll(&prober);
+    KeepEarlier(prober.objection, prober.ObjectionToSteps());
     if (!prober.samples.has_value()) return prober.objection;
     for (const ValueId output : module_.outputs(graph_)) {
       std::optional<Objection> own = prober.samples->ObjectionTo(engine.Of(output));

@@ -62,7 +62,8 @@ absl::StatusOr<KeptBranches> KeptBranches::For(const Module& module,
   return kept;
 }
 
-absl::Status KeptBranches::Hoist(Module& module) {
+absl::StatusOr<std::vector<ValueId>> KeptBranches::Hoist(Module& module) {
+  std::vector<ValueId> results;
   for (const GraphId branch : branches_) {
     ForEachDefinition(module, branch, [&](ValueId value) { names_.insert(module.name_id(value)); });
     for (const NodeId node : module.nodes(branch)) names_.insert(module.name_id(node));
@@ -77,11 +78,12 @@ absl::Status KeptBranches::Hoist(Module& module) {
       const NodeId copy =
           module.InsertNodeBefore(owner, kind.empty() ? "onnx::Identity" : kind, {outputs[i]});
       ModuleSurgery::SwapResults(module, result, module.results(copy)[0]);
+      results.push_back(result);
     }
     NK_RETURN_IF_ERROR(module.EraseNode(owner));
   }
   names_.erase(NameId());
-  return absl::OkStatus();
+  return results;
 }
 
 NameMap KeptBranches::RenameNamesakes(Module& module, GraphId graph) const {

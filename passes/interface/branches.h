@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
-#include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "namekeep/ir/ids.h"
@@ -23,7 +22,8 @@ class KeptBranches {
   static absl::StatusOr<KeptBranches> For(const Module& module,
                                           absl::Span<const ValueId> values);
 
-  absl::Status Hoist(Module& module);
+  // Returns the results of those conditionals.
+  absl::StatusOr<std::vector<ValueId>> Hoist(Module& module);
 
   // Once all that is not needed has gone: where a branch's value or node has the
   // name of another in `graph`, one that is no input or output gets a number.

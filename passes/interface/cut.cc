@@ -19,6 +19,7 @@
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
 #include "namekeep/passes/interface/branches.h"
+#include "namekeep/passes/interface/stated_shapes.h"
 
 namespace namekeep {
 namespace {
@@ -150,7 +151,7 @@ absl::StatusOr<PassResult> CutPass::Run(Module& module) {
   internal::DiagnosticList diagnostics(options_.max_diagnostics_per_code);
   const internal::NewShadows shadows(module);
   boundary.types().State(ends);
-  NK_RETURN_IF_ERROR(branches.Hoist(module));
+  NK_ASSIGN_OR_RETURN(const std::vector<ValueId> chosen, branches.Hoist(module));
   EraseTraining(module, diagnostics);
   if (!outputs.empty() && outputs != module.outputs(graph)) {
     ModuleSurgery::ClearOutputs(module, graph);
@@ -171,6 +172,7 @@ absl::StatusOr<PassResult> CutPass::Run(Module& module) {
   }
   NK_ASSIGN_OR_RETURN(const internal::Erased erased,
                       EraseUnneeded(module, needed));
+  internal::RestateBehind(module, graph, chosen);
   WarnOfIdleInputs(module, inputs, diagnostics);
 
   NameMap renames = branches.RenameNamesakes(module, graph);

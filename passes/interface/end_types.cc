@@ -77,7 +77,10 @@ absl::Status EndTypes::Give(ValueId value, std::string_view text) {
         " is for a value that has none"));
   }
   const InferredType inferred = Of(value);
-  const auto may_be = [](SymbolicSize a, SymbolicSize b) { return !dialects::Differ(a, b); };
+  // To free a fixed size takes the checks of an edited axis.
+  const auto may_be = [](SymbolicSize own, SymbolicSize given) {
+    return !own.is_number() || given.is_unknown() || own == given;
+  };
   const bool has_other_shape = inferred.shape.has_value() && type.shape.has_value() &&
                                !absl::c_equal(*inferred.shape, *type.shape, may_be);
   if (IsKnown(value) && (inferred.element != type.element || !inferred.is_tensor() || has_other_shape)) {
@@ -87,6 +90,9 @@ absl::Status EndTypes::Give(ValueId value, std::string_view text) {
         " does not convert it"));
   }
   if (!type.shape.has_value()) type.shape = inferred.shape;
+  for (size_t i = 0; inferred.shape.has_value() && i < inferred.shape->size(); ++i) {
+    if ((*type.shape)[i].is_unknown()) type.shape->Set(i, (*inferred.shape)[i]);
+  }
   given_.emplace_back(value, std::move(type));
   Forget();
   return absl::OkStatus();

@@ -4,7 +4,6 @@
 #include <utility>
 #include <vector>
 
-#include "absl/types/span.h"
 #include "namekeep/ir/core/module_surgery.h"
 
 namespace namekeep::internal {
@@ -13,29 +12,24 @@ using dialects::ForEachSymbol;
 using dialects::Size;
 using dialects::Sizes;
 
-ShapeRestater::ShapeRestater(Module& module, dialects::SizePool& pool,
-                             const dialects::Engine& before,
-                             dialects::Engine& after,
-                             absl::Span<const ValueId> inputs)
-    : module_(module),
-      before_(before),
-      after_(after),
-      stated_(module, pool),
-      maker_(module, pool) {
-  for (const ValueId input : inputs) {
-    for (const Size size : after.Of(input).shape.value_or(Sizes())) {
-      ForEachSymbol(size, [&](const dialects::Atom& symbol) { input_symbols_.insert(&symbol); });
+InputSymbols::InputSymbols(const Module& module, GraphId graph, const dialects::Engine& types) {
+  for (const ValueId input : module.inputs(graph)) {
+    for (const Size size : types.Of(input).shape.value_or(Sizes())) {
+      ForEachSymbol(size, [&](const dialects::Atom& symbol) { symbols_.insert(&symbol); });
     }
   }
 }
 
-bool ShapeRestater::IsInInputSymbols(Size size) const {
-  bool are_all = true;
-  ForEachSymbol(size, [&](const dialects::Atom& symbol) {
-    are_all &= input_symbols_.contains(&symbol);
-  });
-  return are_all;
+bool InputSymbols::Spell(Size size) const {
+  bool has_all = true;
+  ForEachSymbol(size, [&](const dialects::Atom& symbol) { has_all &= symbols_.contains(&symbol); });
+  return has_all;
 }
+
+ShapeRestater::ShapeRestater(Module& module, dialects::SizePool& pool, const dialects::Engine* before,
+                             dialects::Engine& after, GraphId graph)
+    : module_(module), before_(before), after_(after), stated_(module, pool), maker_(module, pool),
+      input_symbols_(module, graph, after) {}
 
 Dim ShapeRestater::Restated(const Dim& dim, Size was, Size now, ValueId value) {
   const bool is_affected = after_.Of(value).is_affected;
@@ -43,14 +37,15 @@ Dim ShapeRestater::Restated(const Dim& dim, Size was, Size now, ValueId value) {
   const Size bound = after_.stated().Bound(stated);
   // What was false before the edit is mended too, where that is beyond doubt.
   const bool was_false = now.is_number()
-                             ? !stated.is_unknown() && IsInInputSymbols(bound)
+                             ? !stated.is_unknown() && input_symbols_.Spell(bound)
                              : is_affected && stated.is_number();
-  if (stated == now || (was == now && !was_false)) return dim;
+  const bool fixes_end = rewrites_ && now.is_number() && module_.is_interface(value);
+  if (stated == now || (was == now && !was_false && !fixes_end)) return dim;
   const bool is_told = !now.Text().empty();
   if (!is_affected && !is_told && (bound == stated || stated.is_unknown())) return dim;
   if (!is_affected && stated.is_number() && !now.is_number()) return dim;
   // A symbol that no input has is only a name for whatever the size is.
-  const bool is_false = !stated.is_unknown() && IsInInputSymbols(stated);
+  const bool is_false = !stated.is_unknown() && input_symbols_.Spell(stated);
   if (!rewrites_) {
     has_lost_ |= is_false && is_told;
     return is_false ? Dim() : dim;
@@ -74,9 +69,10 @@ TypeId ShapeRestater::Restated(TypeId id, ValueId value, int depth) {
   std::vector<Dim>& dims = *type.shape;
   const InferredType& now = after_.Of(value);
   const Sizes sizes = now.shape.value_or(Sizes::Repeated(dims.size()));
-  Sizes old = before_.Of(value).shape.value_or(Sizes());
+  if (before_ == nullptr && !now.is_affected) return id;
+  Sizes old = before_ != nullptr ? before_->Of(value).shape.value_or(Sizes()) : Sizes();
   if (sizes.size() != dims.size()) {
-    if (!now.is_affected) return id;
+    if (!now.is_affected && old.size() == sizes.size()) return id;
     dims.assign(sizes.size(), Dim());
     old = Sizes();
   }
@@ -106,6 +102,15 @@ std::vector<ValueId> ShapeRestater::Run(bool rewrites) {
   }
   for (const UseId use : outdated) ModuleSurgery::DropUse(module_, use);
   return poorer;
+}
+
+void RestateBehind(Module& module, GraphId graph, const std::vector<ValueId>& changed) {
+  if (changed.empty()) return;
+  dialects::SizePool pool;
+  dialects::Engine after(module, pool);
+  for (const ValueId value : changed) after.Affect(value);
+  after.InferAll();
+  ShapeRestater(module, pool, nullptr, after, graph).Run(/*rewrites=*/true);
 }
 
 void SetTypeOfAll(Module& module, ValueId value, TypeId type) {
