@@ -108,7 +108,8 @@ struct ListedName {
   std::vector<std::string> readers;
   std::optional<uint64_t> data_bytes;  // Of a weight, by its type.
 
-  // With ListOptions::infers: the type or the shape is not what the file states.
+  // With ListOptions::infers: the type or the shape is not what the file
+  // states.
   bool is_inferred = false;
 };
 

@@ -65,7 +65,9 @@ LOAD = Tool("Loading its libraries", ("{loader}", "--preload", "{libraries}", "/
 PASS = Tool("`NameFixPass` alone", ("{bin}/bench/time_fix", "{model}"), prints_its_seconds=True)
 INFER = Tool("`InferredTypes`", ("{bin}/bench/time_inference", "{model}"), prints_its_seconds=True)
 
-ONNX_INFER = Tool("onnx's inference", (*python("onnx_infer.py"), "{model}"), prints_its_seconds=True)
+ONNX_INFER = Tool(
+    "onnx's inference", (*python("onnx_infer.py"), "{model}"), prints_its_seconds=True
+)
 ONNX_IR = Tool("onnx-ir", (*python("onnx_ir_fix.py"), "{model}", "{output}"), runs=1)
 ONNX_IR_PASS = ONNX_IR._replace(title="onnx-ir's pass", prints_its_seconds=True)
 COMPOSE = Tool("onnx.compose", (*python("onnx_add_prefix.py"), "{model}", "{output}"), runs=1)

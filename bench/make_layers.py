@@ -26,7 +26,11 @@ def add_layer(nodes: list[onnx.NodeProto], x: str) -> str:
     split = node("Concat", node("Slice", shape, "zero", "two"), "heads", axis=0)
     normal = node("LayerNormalization", x, "b", "b")
     query, keys, values = (
-        node("Transpose", node("Reshape", node("Add", node("MatMul", normal, "w"), "b"), split), perm=order)
+        node(
+            "Transpose",
+            node("Reshape", node("Add", node("MatMul", normal, "w"), "b"), split),
+            perm=order,
+        )
         for order in ([0, 2, 1, 3], [0, 2, 3, 1], [0, 2, 1, 3])
     )
     mixed = node("MatMul", node("Softmax", node("MatMul", query, keys)), values)

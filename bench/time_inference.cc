@@ -6,8 +6,8 @@
 
 #include "absl/status/statusor.h"
 #include "namekeep/converters/onnx/onnx.h"
-#include "namekeep/ir/module.h"
 #include "namekeep/dialects/inference.h"
+#include "namekeep/ir/module.h"
 
 int main(int argc, char** argv) {
   if (argc != 2) {
@@ -15,13 +15,15 @@ int main(int argc, char** argv) {
     return 2;
   }
   const auto start = std::chrono::steady_clock::now();
-  const absl::StatusOr<namekeep::Module> module = namekeep::ReadOnnxFile(argv[1]);
+  const absl::StatusOr<namekeep::Module> module =
+      namekeep::ReadOnnxFile(argv[1]);
   if (!module.ok()) {
     std::cerr << module.status().message() << "\n";
     return 2;
   }
   const namekeep::InferredTypes types(*module);
-  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+  const std::chrono::duration<double> taken =
+      std::chrono::steady_clock::now() - start;
   for (const namekeep::ValueId output : module->outputs(module->main_graph())) {
     if (types.Of(output).shape.has_value()) continue;
     std::cerr << "the shape of an output is not known\n";

@@ -27,7 +27,8 @@ Scalings ScalingsByValues(const Module& module) {
   Scalings all;
   for (const NodeId node : module.nodes(module.main_graph())) {
     for (const Scaling& each : ScalingsOf(module, node)) {
-      if (each.integers.valid() && each.form != Scaling::kBias && each.form != Scaling::kSums) {
+      if (each.integers.valid() && each.form != Scaling::kBias &&
+          each.form != Scaling::kSums) {
         all.push_back(each);
       }
     }

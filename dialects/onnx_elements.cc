@@ -3,8 +3,6 @@
 #include <array>
 #include <cstdint>
 
-
-
 namespace namekeep::dialects {
 namespace {
 

@@ -53,7 +53,8 @@ constexpr auto kOnnxTable =
 
 constexpr Dialect kDialects[] = {
     {kOnnx, kOnnxTable, Dialect::kNone},
-    {kTfl, TableFrom<AddTflArithmetic, AddTflMoves, AddTflLayers, AddTflControl>,
+    {kTfl,
+     TableFrom<AddTflArithmetic, AddTflMoves, AddTflLayers, AddTflControl>,
      Dialect::kUnknownOnes},
     {"nn", NnTable, Dialect::kNone},
     {"canon", TableFrom<AddCanon>, Dialect::kNone},
@@ -107,9 +108,10 @@ ElementType FirstResultElement(const Module& module, NodeId node,
 }
 
 bool IsDefault(const Module& module, NodeId node, AttributeId attribute) {
-  const AttributeDefault* usual = OperatorOf(module, node).DefaultOf(
-      module.attribute_name(attribute),
-      [&] { return NodeReader(module, node).opset(); });
+  const AttributeDefault* usual =
+      OperatorOf(module, node).DefaultOf(module.attribute_name(attribute), [&] {
+        return NodeReader(module, node).opset();
+      });
   if (usual == nullptr) return false;
   const auto is_usual = [&](int64_t number) {
     return usual->value == AttributeValue(number) ||
@@ -169,7 +171,6 @@ std::vector<GraphId> NumberedCallees(const Module& module, NodeId node) {
   return callees;
 }
 
-
 std::string_view CopyKindFor(const Module& module, GraphId graph,
                              ValueId value) {
   constexpr std::array<std::pair<TypeKind, int64_t>, 3> kSince = {
@@ -182,14 +183,13 @@ std::string_view CopyKindFor(const Module& module, GraphId graph,
   // A function that has no other use for the dialect takes the model's.
   const int64_t opset =
       module.dialect_version(graph, kOnnx)
-          .value_or(module.dialect_version(module.main_graph(), kOnnx)
-                        .value_or(0));
+          .value_or(
+              module.dialect_version(module.main_graph(), kOnnx).value_or(0));
   for (const auto& [kind, since] : kSince) {
     if (kind == wanted && opset >= since) return "onnx::Identity";
   }
   return "";
 }
-
 
 bool IsVendorsDialect(std::string_view dialect) {
   if (dialect == kOnnx || dialect == kAten || dialect == kPrim) return true;
@@ -209,7 +209,8 @@ bool HasSchema(const Module& module, NodeId node) {
 
 bool MayBeAuthors(const Module& module, NodeId node) {
   const std::string_view dialect = module.dialect(node);
-  if (dialect == kCaffe2) return FindOperator(dialect, module.op(node)) == nullptr;
+  if (dialect == kCaffe2)
+    return FindOperator(dialect, module.op(node)) == nullptr;
   // PyTorch lets no one add to its own.
   if (dialect == kAten || dialect == kPrim) return false;
   return IsVendorsDialect(dialect) ? !HasSchema(module, node)

@@ -45,9 +45,9 @@ class SymbolicSize {
   // Whether the two are certain to be equal. An unknown size equals none, but
   // one that has no text may: two results of one NonZero have one length.
   friend bool operator==(SymbolicSize a, SymbolicSize b) {
-    return a.is_number_ ? b.is_number_ && a.number_ == b.number_
-                        : a.polynomial_ != nullptr &&
-                              a.polynomial_ == b.polynomial_;
+    return a.is_number_
+               ? b.is_number_ && a.number_ == b.number_
+               : a.polynomial_ != nullptr && a.polynomial_ == b.polynomial_;
   }
   friend bool operator!=(SymbolicSize a, SymbolicSize b) { return !(a == b); }
 

@@ -8,9 +8,9 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
+#include "namekeep/ir/attribute.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/name_map.h"
-#include "namekeep/ir/attribute.h"
 
 namespace namekeep {
 

@@ -2,9 +2,9 @@
 
 #include <cstddef>
 
+#include "namekeep/dialects/nn/attributes.h"
 #include "namekeep/lowering/nodes/node_checks.h"
 #include "namekeep/lowering/nodes/node_maker.h"
-#include "namekeep/dialects/nn/attributes.h"
 #include "namekeep/lowering/nodes/shapes.h"
 
 namespace namekeep {

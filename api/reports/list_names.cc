@@ -10,12 +10,12 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/api/reports/describe.h"
+#include "namekeep/api/reports/inferred_columns.h"
+#include "namekeep/dialects/operators.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/names/name_listing.h"
 #include "namekeep/ir/type_text.h"
-#include "namekeep/dialects/operators.h"
-#include "namekeep/api/reports/inferred_columns.h"
 
 namespace namekeep::internal {
 namespace {
@@ -58,7 +58,7 @@ class NameDescriber {
     }
     listed.is_inferred = false;
     if (inferred_.has_value() && row.value.valid()) {
-      inferred_->Complete(row.value, listed);
+      inferred_->Complete(row.value, row.type, listed);
       last.type.reset();
     }
     const NamingRules& rules = module_.rules();
@@ -143,7 +143,8 @@ class NameDescriber {
     std::sort(readers.begin(), readers.end());
     readers.erase(std::unique(readers.begin(), readers.end()), readers.end());
     for (const NodeId reader : readers) listed.readers.push_back(Title(reader));
-    if (const TensorId data = dialects::ConstantData(module_, value); data.valid()) {
+    if (const TensorId data = dialects::ConstantData(module_, value);
+        data.valid()) {
       listed.data_bytes = BytesOf(data);
     }
   }

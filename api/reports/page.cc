@@ -4,8 +4,8 @@
 #include <string>
 
 #include "absl/strings/str_replace.h"
-#include "namekeep/support/text/json_writer.h"
 #include "namekeep/dialects/operators.h"
+#include "namekeep/support/text/json_writer.h"
 
 namespace namekeep::internal {
 

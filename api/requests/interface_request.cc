@@ -74,11 +74,13 @@ absl::StatusOr<AxisRule> ParseAxisRule(Words words) {
 
 absl::StatusOr<SizeRule> ParseSizeRule(std::string_view word) {
   const size_t sign = word.rfind('=');
-  SizeRule rule = {std::string(absl::StripAsciiWhitespace(word.substr(0, sign)))};
+  SizeRule rule = {
+      std::string(absl::StripAsciiWhitespace(word.substr(0, sign)))};
   if (sign == std::string_view::npos || rule.symbol.empty() ||
       !absl::SimpleAtoi(word.substr(sign + 1), &rule.size) || rule.size < 0) {
-    return absl::InvalidArgumentError(
-        CiteOption("size") + " takes SYMBOL=N, as in batch=1, not " + Quote(word));
+    return absl::InvalidArgumentError(CiteOption("size") +
+                                      " takes SYMBOL=N, as in batch=1, not " +
+                                      Quote(word));
   }
   return rule;
 }
@@ -101,15 +103,17 @@ absl::Status CheckInterfaceRequest(const GivenInterface& given) {
   const bool has_axes = given.axes.size() + given.sizes.size() > 0;
   if ((given.propagates_axes || given.skips_axis_check) && !has_axes) {
     return absl::InvalidArgumentError(
-        CiteOption(given.propagates_axes ? "propagate" : "unchecked") + " goes with " + CiteOption("axis"));
+        CiteOption(given.propagates_axes ? "propagate" : "unchecked") +
+        " goes with " + CiteOption("axis"));
   }
   if (has_order || !given.reference.empty() ||
-      given.new_signature.has_value() ||
-      has_axes || given.exposed.size() + given.exposed_if.size() > 0) {
+      given.new_signature.has_value() || has_axes ||
+      given.exposed.size() + given.exposed_if.size() > 0) {
     return absl::OkStatus();
   }
   std::string text = "say what to change: ";
-  for (const char* key : {"order-inputs", "order-outputs", "order-from", "axis", "size", "expose", "expose-matching"}) {
+  for (const char* key : {"order-inputs", "order-outputs", "order-from", "axis",
+                          "size", "expose", "expose-matching"}) {
     text += CiteOption(key) + ", ";
   }
   return absl::InvalidArgumentError(text + "or " + CiteOption("add-signature"));
@@ -167,8 +171,13 @@ PassRequest RequestInterface() {
           {"at", "dim"}),
       FlagOption("propagate", given->propagates_axes,
                  "State anew the shapes that change with those axes"),
-      FlagOption("unchecked", given->skips_axis_check, "Write an axis that cannot be shown to be right"),
-      {"size", "Make this symbol a number, wherever it stands", {"SYMBOL=N"}, add_size, /*repeats=*/true},
+      FlagOption("unchecked", given->skips_axis_check,
+                 "Write an axis that cannot be shown to be right"),
+      {"size",
+       "Make this symbol a number, wherever it stands",
+       {"SYMBOL=N"},
+       add_size,
+       /*repeats=*/true},
       TextOption("add-signature", "KEY", given->new_signature,
                  "Give a TFLite model a signature, with its tensors' names"),
       TextsOption("expose", {"NAME"}, given->exposed,

@@ -142,7 +142,9 @@ Options OptionsOf(ListOptions& target) {
   };
   return {FlagOption("interface", target.only_interface,
                      "List only the model's inputs and outputs"),
-          FlagOption("infer", target.infers, "Show the types, shapes and scales that follow from the graph"),
+          FlagOption(
+              "infer", target.infers,
+              "Show the types, shapes and scales that follow from the graph"),
           {"match",
            "List only the names that have a match of this RE2 expression",
            {"RE"},

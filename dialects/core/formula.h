@@ -8,8 +8,6 @@
 #include <string_view>
 #include <vector>
 
-
-
 namespace namekeep::dialects {
 
 struct FormulaStep {

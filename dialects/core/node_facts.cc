@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/algorithm/container.h"
 #include "absl/base/no_destructor.h"
 #include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
@@ -57,8 +58,11 @@ Element Stored(const Element& given, ElementType type) {
 
 // Absent unless it is from 1 up to `most`.
 std::optional<size_t> SmallCount(const InferredType& type, size_t most) {
+  const auto is_number = [](Size size) { return size.is_number(); };
+  const bool is_fixed =
+      type.shape.has_value() && absl::c_all_of(*type.shape, is_number);
   const int64_t count =
-      type.shape.has_value() ? type.shape->Product().number().value_or(0) : 0;
+      is_fixed ? type.shape->Product().number().value_or(0) : 0;
   return count > 0 && count <= static_cast<int64_t>(most)
              ? std::optional<size_t>(count)
              : std::nullopt;
@@ -232,7 +236,8 @@ std::string NodeFacts::DescribeOperand(size_t operand) const {
   const InferredType& type = In(operand);
   std::string text = InferredTypeText(module(), type);
   if (type.is_tensor() && HasRank(operand)) text += Escape(type.shape->Text());
-  const std::string_view name = module().name(module().operands(node())[operand]);
+  const std::string_view name =
+      module().name(module().operands(node())[operand]);
   return name.empty() ? "a tensor of " + text
                       : absl::StrCat(Quote(name), " (", text, ")");
 }
@@ -247,7 +252,8 @@ bool NodeFacts::MayEqual(Size a, Size b) {
 }
 
 Size NodeFacts::Same(Size a, Size b, size_t other, std::string_view what) {
-  if (!MayEqual(a, b)) FailOnBoth(other, absl::StrCat("differ in their ", what));
+  if (!MayEqual(a, b))
+    FailOnBoth(other, absl::StrCat("differ in their ", what));
   const bool is_second_better =
       b.is_number() || a.is_unknown() ||
       (IsFrom(a, kFromUnnamed) && !IsFrom(a, kFromEdited) && !b.is_unknown() &&
@@ -275,7 +281,8 @@ void NodeFacts::Mixes(const Sizes& sizes) {
 
 void NodeFacts::ReadsUpTo(size_t lengths, Size size) {
   if (!IsFrom(size, kFromEdited)) return;
-  for (const Element& each : ElementsOf(lengths)) Note({AxisUse::kCuts, size, each.whole});
+  for (const Element& each : ElementsOf(lengths))
+    Note({AxisUse::kCuts, size, each.whole});
 }
 
 void NodeFacts::Compute(absl::FunctionRef<Element(const Index&)> element,

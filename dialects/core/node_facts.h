@@ -1,6 +1,7 @@
 #ifndef NAMEKEEP_DIALECTS_CORE_NODE_FACTS_H_
 #define NAMEKEEP_DIALECTS_CORE_NODE_FACTS_H_
 
+#include <bitset>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -9,7 +10,6 @@
 #include <string_view>
 #include <utility>
 #include <vector>
-#include <bitset>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
@@ -38,7 +38,8 @@ struct AxisUse {
     kMixes,    // It combines, reorders or drops the elements.
     kTotals,   // It combines all elements of the operand, whatever its axes.
     kNumbers,  // Its result counts them from 0, in steps of `other`.
-    kPicks,    // It picks some, by the coordinate `other` of the operand `indices`.
+    kPicks,    // It picks some, by the coordinate `other` of the operand
+               // `indices`.
     kCuts,     // It starts or stops at the place `other`.
     kCovers,   // Its window has the size `other`.
     kResizes,  // It is told to make it the size `other`.
@@ -87,7 +88,9 @@ class NodeFacts : public NodeReader {
   // Whether it needs a number where the size behind an edit was lost.
   bool is_doubtful() const { return is_doubtful_; }
   // Whether the rule has read that operand as a list of sizes or axes.
-  bool has_listed(size_t operand) const { return operand < listed_.size() && listed_[operand]; }
+  bool has_listed(size_t operand) const {
+    return operand < listed_.size() && listed_[operand];
+  }
   Types& results() { return results_; }
   absl::Span<const AxisUse> axis_uses() const { return axis_uses_; }
   RuleHost& host() { return *host_; }

@@ -61,7 +61,8 @@ double Decode(const FloatLayout& layout, int bits) {
   const int magnitude = bits % sign;
   const int exponent = magnitude / one;
   const int fraction = magnitude % one;
-  if ((layout.specials == FloatLayout::kNanIsAllOnes && magnitude == sign - 1) ||
+  if ((layout.specials == FloatLayout::kNanIsAllOnes &&
+       magnitude == sign - 1) ||
       (layout.specials == FloatLayout::kNanIsMinusZero && bits == sign)) {
     return kNoNumber;
   }
@@ -156,7 +157,8 @@ double Numbers::operator[](size_t index) const {
     case ElementType::kFloat8E8M0:
       return Bits(index) == UINT8_MAX
                  ? kNoNumber
-                 : std::ldexp(1.0, static_cast<int>(Bits(index)) - kBiasOfPowers);
+                 : std::ldexp(1.0,
+                              static_cast<int>(Bits(index)) - kBiasOfPowers);
     case ElementType::kUint64:
       return static_cast<double>(Bits(index));
     default:

@@ -52,15 +52,20 @@ void Engine::InferAll(Observer* observer) {
   }
 }
 
-const InferredType& Engine::Of(ValueId value) const {
+const InferredType& Engine::LastOf(ValueId value) const {
   static const absl::NoDestructor<InferredType> kNothing;
+  const InferredType* type = types_.GetOrDefault(value);
+  return type != nullptr ? *type : *kNothing;
+}
+
+const InferredType& Engine::Of(ValueId value) const {
   // A call that was not followed may give anything.
-  if (!types_.contains(value) ||
-      (!is_complete_ && module_.graph(value) != module_.main_graph())) {
-    return *kNothing;
+  if (!is_complete_ && types_.contains(value) &&
+      module_.graph(value) != module_.main_graph()) {
+    return LastOf(ValueId());
   }
   const auto found = merged_.find(value);
-  return found != merged_.end() ? found->second : types_[value];
+  return found != merged_.end() ? found->second : LastOf(value);
 }
 
 InferredType Engine::Either(const InferredType& a, const InferredType& b) {
@@ -79,7 +84,8 @@ Types Engine::Run(GraphId graph, const Types& inputs, bool is_reached) {
     is_complete_ = false;
     return {};
   }
-  const bool was_reached = std::exchange(is_reached_, is_reached_ && is_reached);
+  const bool was_reached =
+      std::exchange(is_reached_, is_reached_ && is_reached);
   const bool was_repeat = std::exchange(is_repeat_, was_run_[graph]);
   if (!is_repeat_) orders_[graph] = InOrderOfReads(module_, graph, is_ordered_);
   was_run_[graph] = is_running_[graph] = true;
@@ -93,8 +99,7 @@ Types Engine::Run(GraphId graph, const Types& inputs, bool is_reached) {
 
   Types outputs;
   for (const UseId use : module_.output_uses(graph)) {
-    const ValueId value = module_.value(use);
-    outputs.push_back(value.valid() ? types_[value] : InferredType());
+    outputs.push_back(LastOf(module_.value(use)));
   }
   steps_left_ -= std::min(steps_left_, 1 + outputs.size());
   return outputs;
@@ -102,11 +107,13 @@ Types Engine::Run(GraphId graph, const Types& inputs, bool is_reached) {
 
 const InferredType& Engine::StatedFor(ValueId value) {
   const auto found = restated_.find(value);
-  return stated_.Of(found != restated_.end() ? found->second : module_.type(value));
+  return stated_.Of(found != restated_.end() ? found->second
+                                             : module_.type(value));
 }
 
 void Engine::DefineSources(GraphId graph, const Types& inputs) {
-  for (const ValueId value : module_.storage(graph)) Define(value, StatedFor(value));
+  for (const ValueId value : module_.storage(graph))
+    Define(value, InferredType(StatedFor(value)));
   for (const ValueId value : module_.initializers(graph)) {
     if (module_.kind(value) == ValueKind::kInput) continue;
     InferredType type = stated_.Of(module_.tensor(module_.data(value)).type);
@@ -152,8 +159,8 @@ void Engine::Infer(NodeId node) {
   NodeFacts::Operands operands;
   bool is_affected = false;
   for (const ValueId operand : module_.operands(node)) {
-    operands.push_back(operand.valid() ? &types_[operand] : nullptr);
-    is_affected |= operand.valid() && types_[operand].is_affected;
+    operands.push_back(operand.valid() ? &LastOf(operand) : nullptr);
+    is_affected |= LastOf(operand).is_affected;
   }
   steps_left_ -= std::min(steps_left_, 1 + operands.size());
   NodeFacts op(NodeReader(module_, node, kind.row, call_), this,
@@ -182,7 +189,8 @@ void Engine::Infer(NodeId node) {
              !result.is_affected && !is_placeholder && call_ == nullptr);
   }
   if (observer_ != nullptr) {
-    is_reached_ ? observer_->Visit(op, run_count_ != earlier_runs) : observer_->VisitUnreached(op);
+    is_reached_ ? observer_->Visit(op, run_count_ != earlier_runs)
+                : observer_->VisitUnreached(op);
   }
   for (size_t i = 0; i < results.size(); ++i) {
     if (results[i].valid()) Define(results[i], std::move(op.Out(i)));
@@ -202,8 +210,10 @@ void Engine::RunUnknownRegions(NodeFacts& op, bool is_affected) {
   for (const GraphId region : module_.regions(op.node())) {
     InferredType affected;
     affected.is_affected = true;
-    const Types inputs(is_affected ? module_.inputs(region).size() : 0, affected);
-    for (const InferredType& output : Run(region, inputs, /*is_reached=*/false)) {
+    const Types inputs(is_affected ? module_.inputs(region).size() : 0,
+                       affected);
+    for (const InferredType& output :
+         Run(region, inputs, /*is_reached=*/false)) {
       for (InferredType& result : op.results()) {
         result.is_affected |= output.is_affected;
       }
@@ -216,7 +226,8 @@ void Engine::Complete(ValueId value, InferredType& type, bool trusts_shape) {
       type.element != ElementType::kUnknown || type.as_stated.valid();
   if (has_element && (!trusts_shape || !module_.type(value).valid())) return;
   const InferredType& stated = StatedFor(value);
-  if (!has_element && (stated.element != ElementType::kUnknown || !stated.is_tensor())) {
+  if (!has_element &&
+      (stated.element != ElementType::kUnknown || !stated.is_tensor())) {
     type.element = stated.element;
     type.in_optional = stated.in_optional;
     type.in_sequence = stated.in_sequence;
@@ -229,17 +240,22 @@ void Engine::Complete(ValueId value, InferredType& type, bool trusts_shape) {
   for (size_t i = 0; i < stated.shape->size(); ++i) {
     const Size size = (*type.shape)[i];
     const Atom* atom = AtomOf(size);
-    const bool is_open = size.is_unknown() || (atom != nullptr && atom->kind == Atom::kSymbol && atom->name.empty());
-    if (is_open && !(*stated.shape)[i].is_unknown()) type.shape->Set(i, (*stated.shape)[i]);
+    const bool is_open =
+        size.is_unknown() ||
+        (atom != nullptr && atom->kind == Atom::kSymbol && atom->name.empty());
+    if (is_open && !(*stated.shape)[i].is_unknown())
+      type.shape->Set(i, (*stated.shape)[i]);
   }
 }
 
-void Engine::Define(ValueId value, InferredType type) {
+void Engine::Define(ValueId value, InferredType&& type) {
   if (const auto found = given_.find(value); found != given_.end()) {
     type = found->second;
   }
   // The tensors of a sequence may each have their own.
-  for (size_t i = 0; type.is_tensor() && type.shape.has_value() && i < type.shape->size(); ++i) {
+  for (size_t i = 0;
+       type.is_tensor() && type.shape.has_value() && i < type.shape->size();
+       ++i) {
     const Size size = (*type.shape)[i];
     if (size.is_unknown()) {
       type.shape->Set(i, pool_.Fresh(type.is_affected ? kFromLost : 0));
@@ -248,13 +264,14 @@ void Engine::Define(ValueId value, InferredType type) {
     }
   }
   if (is_repeat_) {
-    InferredType& merged = merged_.try_emplace(value, types_[value]).first->second;
+    InferredType& merged =
+        merged_.try_emplace(value, LastOf(value)).first->second;
     const bool is_alike = merged.element == type.element;
     merged = EitherType(merged, type);
     if (!is_alike) merged.element = ElementType::kUnknown;
   }
   steps_left_ -= std::min<size_t>(steps_left_, 1);
-  types_[value] = std::move(type);
+  types_[value] = store_.Keep(std::move(type));
 }
 
 }  // namespace namekeep::dialects

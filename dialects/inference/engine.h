@@ -9,12 +9,13 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "absl/container/node_hash_map.h"
 #include "namekeep/dialects/core/node_facts.h"
 #include "namekeep/dialects/inference/stated_types.h"
+#include "namekeep/dialects/inference/type_store.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
-#include "absl/container/flat_hash_set.h"
 
 namespace namekeep::dialects {
 
@@ -42,7 +43,9 @@ class Engine : private RuleHost {
 
   // These come before InferAll.
   // The value has that type, whatever the module states or a rule finds.
-  void Give(ValueId value, InferredType type) { given_[value] = std::move(type); }
+  void Give(ValueId value, InferredType type) {
+    given_[value] = std::move(type);
+  }
   // `type`, which may be invalid, counts as what the module states.
   void Restate(ValueId value, TypeId type) { restated_[value] = type; }
   // The value has been edited, and so affects all that is computed from it.
@@ -69,13 +72,14 @@ class Engine : private RuleHost {
   InferredType FromType(TypeId type) override { return stated_.Of(type); }
 
   const Kind& KindOf(NodeId node);
+  const InferredType& LastOf(ValueId value) const;
   const InferredType& StatedFor(ValueId value);
   void DefineSources(GraphId graph, const Types& inputs);
   void Infer(NodeId node);
   void FollowCall(NodeFacts& op, GraphId function);
   void RunUnknownRegions(NodeFacts& op, bool is_affected);
   void Complete(ValueId value, InferredType& type, bool trusts_shape);
-  void Define(ValueId value, InferredType type);
+  void Define(ValueId value, InferredType&& type);
 
   const Module& module_;
   SizePool& pool_;
@@ -87,7 +91,9 @@ class Engine : private RuleHost {
   absl::node_hash_map<const char*, Kind> kinds_;
   Observer* observer_ = nullptr;
 
-  IdVector<ValueId, InferredType> types_;  // As they were last computed.
+  TypeStore store_;
+  // As they were last computed; null before that.
+  IdVector<ValueId, const InferredType*> types_;
   absl::flat_hash_map<ValueId, InferredType> merged_;
   IdVector<GraphId, std::vector<NodeId>> orders_;
   IdVector<GraphId, bool> was_run_;

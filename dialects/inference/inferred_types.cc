@@ -32,8 +32,9 @@ SymbolicShape InferredTypes::ElementsOf(ValueId value) const {
   const InferredType& type = Of(value);
   SymbolicShape list;
   for (const dialects::Element& each :
-       type.elements != nullptr ? *type.elements
-                                : dialects::ElementsIn(state_->module, type.data)) {
+       type.elements != nullptr
+           ? *type.elements
+           : dialects::ElementsIn(state_->module, type.data)) {
     list.Add(each.whole);
   }
   return list;

@@ -41,7 +41,8 @@ std::vector<NodeId> InOrderOfReads(const Module& module, GraphId graph,
       stack.emplace_back(node, true);
       AddSources(module, node, [&](ValueId value) {
         const NodeId source = value.valid() ? module.producer(value) : NodeId();
-        if (source.valid() && !is_seen[source] && module.graph(source) == graph) {
+        if (source.valid() && !is_seen[source] &&
+            module.graph(source) == graph) {
           stack.emplace_back(source, false);
         }
       });

@@ -9,8 +9,8 @@
 namespace namekeep::dialects {
 
 // The graph's nodes, each after those whose results it or its regions read, as
-// far as cycles allow. `is_seen` has room for all nodes, and none of the graph's
-// is set in it.
+// far as cycles allow. `is_seen` has room for all nodes, and none of the
+// graph's is set in it.
 std::vector<NodeId> InOrderOfReads(const Module& module, GraphId graph,
                                    IdVector<NodeId, bool>& is_seen);
 

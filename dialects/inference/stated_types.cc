@@ -25,7 +25,8 @@ Size StatedTypes::Of(const Dim& dim) {
   const auto [entry, is_new] = sizes_.try_emplace(dim.symbol);
   if (is_new) {
     const Size size = ParseSize(module_.name(dim.symbol), pool_);
-    dims_.try_emplace({module_.graph(dim.symbol), size.polynomial()}, dim.symbol);
+    dims_.try_emplace({module_.graph(dim.symbol), size.polynomial()},
+                      dim.symbol);
     entry->second = Bound(size);
   }
   return entry->second;
@@ -50,7 +51,8 @@ InferredType StatedTypes::Convert(TypeId id) {
   };
   result.in_optional = unwrap(TypeKind::kOptional);
   result.in_sequence = unwrap(TypeKind::kSequence);
-  if (is_kind(TypeKind::kMap)) result.map_key = module_.type_info(inner).element;
+  if (is_kind(TypeKind::kMap))
+    result.map_key = module_.type_info(inner).element;
   unwrap(TypeKind::kMap);
   if (!inner.valid()) return result;
   if (!is_kind(TypeKind::kTensor)) {
@@ -91,7 +93,8 @@ Dim TypeMaker::DimNamed(std::string_view name, GraphId root) {
 Dim TypeMaker::DimFor(Size size, GraphId graph) {
   const GraphId root = module_.root_graph(graph);
   if (size.is_number()) return Dim::Fixed(*size.number());
-  if (!module_.rules().dims_have_names || root != module_.main_graph()) return {};
+  if (!module_.rules().dims_have_names || root != module_.main_graph())
+    return {};
   if (const Dim known = stated_.KnownDim(size, root); known.symbol.valid()) {
     return known;
   }
@@ -109,7 +112,8 @@ TypeId TypeMaker::TypeFor(const InferredType& type, GraphId graph) {
   tensor.element = type.element;
   if (type.shape.has_value()) {
     tensor.shape.emplace().reserve(type.shape->size());
-    for (const Size size : *type.shape) tensor.shape->push_back(DimFor(size, graph));
+    for (const Size size : *type.shape)
+      tensor.shape->push_back(DimFor(size, graph));
   }
   TypeId id = module_.InternType(tensor);
   const auto wrap = [&](TypeKind kind, ElementType key) {
@@ -128,10 +132,10 @@ InferredType EitherType(const InferredType& a, const InferredType& b) {
   // The two have one element type, or the model is not valid.
   const bool is_first_known =
       a.element != ElementType::kUnknown || a.as_stated.valid();
-  InferredType either = WithShape(is_first_known ? a : b,
-                                  is_empty(a)   ? b.shape
-                                  : is_empty(b) ? a.shape
-                                                : EitherShape(a.shape, b.shape));
+  InferredType either = WithShape(
+      is_first_known ? a : b, is_empty(a)   ? b.shape
+                              : is_empty(b) ? a.shape
+                                            : EitherShape(a.shape, b.shape));
   if (is_first_known && b.element != ElementType::kUnknown &&
       (a.element != b.element || a.in_sequence != b.in_sequence)) {
     either = InferredType();

@@ -1,8 +1,8 @@
 #ifndef NAMEKEEP_DIALECTS_INFERENCE_STATED_TYPES_H_
 #define NAMEKEEP_DIALECTS_INFERENCE_STATED_TYPES_H_
 
-#include <utility>
 #include <string_view>
+#include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/node_hash_map.h"

@@ -15,7 +15,8 @@ namespace namekeep::dialects {
 InferredType StepwiseInference::TypeOf(ValueId value) {
   if (!value.valid()) return {};
   InferredType type = stated_.Of(module_.type(value));
-  if (type.element != ElementType::kInt32 && type.element != ElementType::kInt64) {
+  if (type.element != ElementType::kInt32 &&
+      type.element != ElementType::kInt64) {
     return type;
   }
   const InferredType* known = nullptr;
@@ -47,14 +48,16 @@ std::vector<Dim> StepwiseInference::DimsOf(const Sizes& sizes,
 Types StepwiseInference::Run(GraphId graph, const Types& /*inputs*/,
                              bool /*is_reached*/) {
   Types outputs;
-  for (const ValueId value : module_.outputs(graph)) outputs.push_back(TypeOf(value));
+  for (const ValueId value : module_.outputs(graph))
+    outputs.push_back(TypeOf(value));
   return outputs;
 }
 
-absl::StatusOr<std::vector<Type>> StepwiseInference::Infer(NodeId node,
-                                                           const Operator& row) {
+absl::StatusOr<std::vector<Type>> StepwiseInference::Infer(
+    NodeId node, const Operator& row) {
   Types given;
-  for (const ValueId value : module_.operands(node)) given.push_back(TypeOf(value));
+  for (const ValueId value : module_.operands(node))
+    given.push_back(TypeOf(value));
   NodeFacts::Operands operands;
   for (const InferredType& type : given) operands.push_back(&type);
   NodeFacts op(NodeReader(module_, node, &row), this, std::move(operands));
@@ -79,15 +82,18 @@ absl::StatusOr<std::vector<Type>> StepwiseInference::Infer(NodeId node,
 
 std::optional<std::vector<Dim>> StepwiseInference::ElementsOf(ValueId value) {
   const InferredType type = TypeOf(value);
-  const bool are_integers =
-      type.element == ElementType::kInt32 || type.element == ElementType::kInt64;
-  if (!are_integers || !type.shape.has_value() || !type.shape->Numbers().has_value()) {
+  const bool are_integers = type.element == ElementType::kInt32 ||
+                            type.element == ElementType::kInt64;
+  if (!are_integers || !type.shape.has_value() ||
+      !type.shape->Numbers().has_value()) {
     return std::nullopt;
   }
-  const auto count = static_cast<size_t>(type.shape->Product().number().value_or(-1));
+  const auto count =
+      static_cast<size_t>(type.shape->Product().number().value_or(-1));
   if (count > kMaxReadElements) return std::nullopt;
-  const Elements elements =
-      type.elements != nullptr ? *type.elements : ElementsIn(module_, type.data);
+  const Elements elements = type.elements != nullptr
+                                ? *type.elements
+                                : ElementsIn(module_, type.data);
   Sizes sizes = Sizes::Repeated(count);
   for (size_t i = 0; elements.size() == count && i < count; ++i) {
     sizes.Set(i, elements[i].whole);
@@ -96,15 +102,18 @@ std::optional<std::vector<Dim>> StepwiseInference::ElementsOf(ValueId value) {
 }
 
 std::optional<std::vector<Dim>> StepwiseInference::Reshaped(
-    const std::vector<Dim>& from, const std::vector<Dim>& wanted, GraphId graph) {
+    const std::vector<Dim>& from, const std::vector<Dim>& wanted,
+    GraphId graph) {
   const auto sizes_of = [&](const std::vector<Dim>& dims) {
     Sizes sizes;
-    for (const Dim& dim : dims) sizes.Add(dim.size == -1 ? -1 : stated_.Of(dim));
+    for (const Dim& dim : dims)
+      sizes.Add(dim.size == -1 ? -1 : stated_.Of(dim));
     return sizes;
   };
   const std::optional<Sizes> shape =
       dialects::Reshaped(sizes_of(from), sizes_of(wanted));
-  return shape.has_value() ? std::optional(DimsOf(*shape, graph)) : std::nullopt;
+  return shape.has_value() ? std::optional(DimsOf(*shape, graph))
+                           : std::nullopt;
 }
 
 }  // namespace namekeep::dialects

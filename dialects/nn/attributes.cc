@@ -51,8 +51,9 @@ Type QuantizedType(NodeReader& op) {
   const Module& module = op.module();
   const bool quantizes = module.op(op.node()) == "Quantize";
   const auto* stated = std::get_if<TypeId>(op.Find(quantizes ? "to" : "as"));
-  const TypeId own =
-      op.Operand(0).valid() && !quantizes ? module.type(op.Operand(0)) : TypeId();
+  const TypeId own = op.Operand(0).valid() && !quantizes
+                         ? module.type(op.Operand(0))
+                         : TypeId();
   const TypeId id = stated != nullptr ? *stated : own;
   Type type = id.valid() ? module.type_info(id) : Type();
   if (own.valid()) type.element = module.type_info(own).element;
@@ -71,7 +72,8 @@ Type QuantizedType(NodeReader& op) {
 
 Integers OrderTo(NodeReader& op, std::string_view layout) {
   const std::optional<Integers> order = OrderBetween(op.Text("layout"), layout);
-  if (!order.has_value()) op.Fail("its layout must have the letters of ", layout);
+  if (!order.has_value())
+    op.Fail("its layout must have the letters of ", layout);
   return order.has_value() ? *order : *OrderBetween(layout, layout);
 }
 

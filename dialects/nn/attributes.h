@@ -26,7 +26,8 @@ ElementType CastTarget(NodeReader& op);
 std::string_view AlignmentOf(NodeReader& op);
 Integers DilationsOf(NodeReader& op);
 // From 0, ascending and each once.
-Integers AxesOf(NodeReader& op, size_t rank, std::string_view attribute = "axes");
+Integers AxesOf(NodeReader& op, size_t rank,
+                std::string_view attribute = "axes");
 // A Quantize's attribute "to". For a Dequantize, its attribute "as" if it has
 // one, else its operand's type. It fails unless that has a known quantisation.
 Type QuantizedType(NodeReader& op);

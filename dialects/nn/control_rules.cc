@@ -1,4 +1,5 @@
-// The rules of rules.h for regions, whose inputs have the types that they state.
+// The rules of rules.h for regions, whose inputs have the types that they
+// state.
 
 #include <algorithm>
 #include <cstddef>
@@ -21,7 +22,8 @@ bool MayBeAlike(NodeFacts& op, const InferredType& a, const InferredType& b) {
 void CheckSingle(NodeFacts& op, ValueId value, const InferredType& type,
                  ElementType element) {
   if (type.element != element || !type.shape.has_value() ||
-      !absl::c_all_of(*type.shape, [&](Size size) { return op.MayEqual(size, 1); })) {
+      !absl::c_all_of(*type.shape,
+                      [&](Size size) { return op.MayEqual(size, 1); })) {
     op.Fail(op.Describe(value), " must be a single ", ElementTypeName(element));
   }
 }
@@ -47,11 +49,13 @@ void ChoosesBranch(NodeFacts& op) {
   const Types seconds = op.host().Run(regions[1], {}, /*is_reached=*/true);
   for (size_t i = 0; i < std::min(firsts.size(), seconds.size()); ++i) {
     op.Out(i) = op.host().Either(firsts[i], seconds[i]);
-    if (firsts[i].element == seconds[i].element && op.Out(i).shape.has_value()) {
+    if (firsts[i].element == seconds[i].element &&
+        op.Out(i).shape.has_value()) {
       continue;
     }
     op.Fail("its branches give ",
-            op.Describe(module.value(module.output_uses(regions[0])[i])), " and ",
+            op.Describe(module.value(module.output_uses(regions[0])[i])),
+            " and ",
             op.Describe(module.value(module.output_uses(regions[1])[i])),
             ", which differ in their element type or rank");
   }
@@ -75,14 +79,16 @@ void CarriesState(NodeFacts& op) {
   const std::vector<ValueId> outputs = module.outputs(regions[0]);
   const Types last = op.host().Run(regions[0], {}, /*is_reached=*/true);
   if (last.size() != outputs.size()) return op.GiveUp();
-  if (op.HasOperand(0)) CheckSingle(op, op.Operand(0), op.In(0), ElementType::kInt64);
-  if (op.HasOperand(1)) CheckSingle(op, op.Operand(1), op.In(1), ElementType::kBool);
+  if (op.HasOperand(0))
+    CheckSingle(op, op.Operand(0), op.In(0), ElementType::kInt64);
+  if (op.HasOperand(1))
+    CheckSingle(op, op.Operand(1), op.In(1), ElementType::kBool);
   CheckSingle(op, outputs[0], last[0], ElementType::kBool);
   for (size_t i = 1; i <= count; ++i) {
     if (i + 1 >= inputs.size()) {
       if (!last[i].shape.has_value()) op.GiveUp();
-      op.Out(i - 1) =
-          WithShape(last[i], Sizes{Size()}.Then(last[i].shape.value_or(Sizes())));
+      op.Out(i - 1) = WithShape(
+          last[i], Sizes{Size()}.Then(last[i].shape.value_or(Sizes())));
       continue;
     }
     const ValueId carried = inputs[i + 1];

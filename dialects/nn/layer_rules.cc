@@ -14,7 +14,8 @@ constexpr std::string_view kImage = "NCHW";
 
 Sizes InOrder(const Sizes& shape, const Integers& order) {
   Sizes ordered;
-  for (const int64_t axis : order) ordered.Add(shape[static_cast<size_t>(axis)]);
+  for (const int64_t axis : order)
+    ordered.Add(shape[static_cast<size_t>(axis)]);
   return ordered;
 }
 
@@ -27,7 +28,8 @@ Integers FilterOf(NodeFacts& op) {
   const Integers sizes = op.ShapeOf(1, 4).Numbers().value_or(Integers(4));
   const auto [least, most] = std::minmax_element(sizes.begin(), sizes.end());
   if (*least >= 1 && *most <= kMaxSize) return sizes;
-  op.Fail("the filter ", op.DescribeOperand(1), " must have fixed sizes from 1");
+  op.Fail("the filter ", op.DescribeOperand(1),
+          " must have fixed sizes from 1");
   return {1, 1, 1, 1};
 }
 
@@ -38,7 +40,8 @@ void SlideWindow(NodeFacts& op, Size channels, const Integers& window) {
   const Integers dilations = DilationsOf(op);
   for (size_t i = 0; i < 2; ++i) {
     image.Set(2 + i, Slide(op, image[2 + i],
-                           {window[i], strides[i], dilations[i], pads[i], pads[2 + i]}));
+                           {window[i], strides[i], dilations[i], pads[i],
+                            pads[2 + i]}));
   }
   op.Give(InOrder(image, OrderFrom(op, kImage)));
 }
@@ -124,11 +127,13 @@ void MultipliesMatrices(NodeFacts& op) {
 void ResizesSmoothly(NodeFacts& op) {
   AlignmentOf(op);
   const Sizes image = op.ShapeOf(0, 4);
-  if (image[1] == 0 || image[2] == 0) op.Fail(op.DescribeOperand(0), " is empty");
+  if (image[1] == 0 || image[2] == 0)
+    op.Fail(op.DescribeOperand(0), " is empty");
   if (op.HasOperand(1) && (op.RankOf(1) != 1 || op.ShapeOf(1)[0] != 2)) {
     op.Fail("its size must have 2 elements");
   }
-  const Sizes size = op.HasOperand(1) ? op.List(1) : Sizes(op.Ints("size", 2, 1));
+  const Sizes size =
+      op.HasOperand(1) ? op.List(1) : Sizes(op.Ints("size", 2, 1));
   op.Give({image[0], size[0], size[1], image[3]});
 }
 
@@ -136,7 +141,8 @@ void ResizesByCells(NodeFacts& op) {
   op.Ints("size", 2, 1, kMaxNearestSize);
   for (const size_t axis : {1, 2}) {
     if (op.ShapeOf(0)[axis].is_number()) continue;
-    op.Fail("axis ", axis, " of ", op.DescribeOperand(0), " must have a fixed size");
+    op.Fail("axis ", axis, " of ", op.DescribeOperand(0),
+            " must have a fixed size");
   }
   ResizesSmoothly(op);
 }

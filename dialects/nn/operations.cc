@@ -79,7 +79,8 @@ class NnOperations {
   const Signature binary_ = {{kT, kT}, {kT}};
   const Signature comparison_ = {{kT, kT}, {kBool}};
   const Signature logical_ = {{kBool, kBool}, {kBool}};
-  const Signature with_bias_ = {{kT, kT, kT}, {kT}, Signature::kOptionalOperand};
+  const Signature with_bias_ = {
+      {kT, kT, kT}, {kT}, Signature::kOptionalOperand};
   const Signature with_integers_ = {{kT, kInt}, {kT}};
   const Signature to_integers_ = {{kT}, {kInt}};
   std::deque<NnOperation> all_;
@@ -99,7 +100,10 @@ void NnOperations::AddElementwise() {
   Add("Floor", SameShape, unary_, kReals).FromTfl("FLOOR");
   Add("HardSwish", SameShape, unary_, kReals).FromTfl("HARD_SWISH");
   Add("Identity", Copies, unary_, kAny).ToCanon("Forward").row->Is(Role::kCopy);
-  Add("LeakyRelu", SameShape, unary_, kReals).FromTfl("LEAKY_RELU").ToCanon("LeakyReLU").Passes({kAlpha});
+  Add("LeakyRelu", SameShape, unary_, kReals)
+      .FromTfl("LEAKY_RELU")
+      .ToCanon("LeakyReLU")
+      .Passes({kAlpha});
   Add("Log", SameShape, unary_, kReals).FromTfl("LOG");
   Add("Neg", SameShape, unary_, kNumbers);
   Add("Not", SameShape, {{kBool}, {kBool}}, kAny).FromTfl("LOGICAL_NOT");
@@ -113,59 +117,92 @@ void NnOperations::AddElementwise() {
   Add("Sqrt", SameShape, unary_, kReals).FromTfl("SQRT");
   Add("Tanh", SameShape, unary_, kReals).FromTfl("TANH");
 
-  Add("Add", Combines<fold::Sum>, binary_, kNumbers).FromTfl("ADD").ToCanon("EltwiseAdd");
+  Add("Add", Combines<fold::Sum>, binary_, kNumbers)
+      .FromTfl("ADD")
+      .ToCanon("EltwiseAdd");
   Add("And", Broadcasts, logical_, kAny).FromTfl("LOGICAL_AND");
-  Add("BitwiseXor", Broadcasts, binary_, kNumbers).FromTfl("BITWISE_XOR").Since(18);
-  Add("Div", Combines<fold::Quotient>, binary_, kNumbers).FromTfl("DIV").ToCanon("EltwiseDiv");
+  Add("BitwiseXor", Broadcasts, binary_, kNumbers)
+      .FromTfl("BITWISE_XOR")
+      .Since(18);
+  Add("Div", Combines<fold::Quotient>, binary_, kNumbers)
+      .FromTfl("DIV")
+      .ToCanon("EltwiseDiv");
   Add("Equal", Broadcasts, comparison_, kValues).FromTfl("EQUAL");
   Add("Greater", Broadcasts, comparison_, kNumbers).FromTfl("GREATER");
-  Add("GreaterOrEqual", Broadcasts, comparison_, kNumbers).FromTfl("GREATER_EQUAL");
+  Add("GreaterOrEqual", Broadcasts, comparison_, kNumbers)
+      .FromTfl("GREATER_EQUAL");
   Add("Less", Broadcasts, comparison_, kNumbers).FromTfl("LESS");
   Add("LessOrEqual", Broadcasts, comparison_, kNumbers).FromTfl("LESS_EQUAL");
   Add("Max", Combines<fold::Greatest>, binary_, kNumbers).ToCanon("EltwiseMax");
   Add("Min", Combines<fold::Least>, binary_, kNumbers);
   Add("Mod", Remains, binary_, kNumbers).Passes({{"fmod"}});
-  Add("Mul", Combines<fold::Product>, binary_, kNumbers).FromTfl("MUL").ToCanon("EltwiseMul");
+  Add("Mul", Combines<fold::Product>, binary_, kNumbers)
+      .FromTfl("MUL")
+      .ToCanon("EltwiseMul");
   Add("Or", Broadcasts, logical_, kAny).FromTfl("LOGICAL_OR");
-  Add("PRelu", Broadcasts, binary_, kReals).FromTfl("PRELU").ToCanon("EltwisePReLU");
+  Add("PRelu", Broadcasts, binary_, kReals)
+      .FromTfl("PRELU")
+      .ToCanon("EltwisePReLU");
   Add("Pow", Broadcasts, binary_, kNumbers).FromTfl("POW");
-  Add("Sub", Combines<fold::Difference>, binary_, kNumbers).FromTfl("SUB").ToCanon("EltwiseSub");
+  Add("Sub", Combines<fold::Difference>, binary_, kNumbers)
+      .FromTfl("SUB")
+      .ToCanon("EltwiseSub");
   Add("Where", Broadcasts, {{kBool, kT, kT}, {kT}}, kValues);
 }
 
 void NnOperations::AddLayers() {
-  Add("AveragePool2D", PoolsImage, unary_, kReals).ToCanon("AvgPool2D").ToOnnx("AveragePool");
+  Add("AveragePool2D", PoolsImage, unary_, kReals)
+      .ToCanon("AvgPool2D")
+      .ToOnnx("AveragePool");
   Add("Conv2D", ConvolvesImage, with_bias_, kReals);
-  Add("ConvND", SameRank, with_bias_, kReals).ToOnnx("Conv").Passes({{"strides", PassedAttribute::kList}, {"dilations", PassedAttribute::kList}});
+  Add("ConvND", SameRank, with_bias_, kReals)
+      .ToOnnx("Conv")
+      .Passes({{"strides", PassedAttribute::kList},
+               {"dilations", PassedAttribute::kList}});
   Add("DepthwiseConv2D", ConvolvesChannels, binary_, kReals);
   Add("DFT", SameRank, unary_, kReals).Passes({{"onesided"}}).Since(17);
   Add("FullyConnected", ConnectsRows, with_bias_, kReals).ToCanon("MatMul");
-  Add("LRN", SameShape, unary_, kReals).Passes({{"size"}, kAlpha, {"beta", PassedAttribute::kReal}, {"bias", PassedAttribute::kReal}});
+  Add("LRN", SameShape, unary_, kReals)
+      .Passes({{"size"},
+               kAlpha,
+               {"beta", PassedAttribute::kReal},
+               {"bias", PassedAttribute::kReal}});
   Add("MatMul", MultipliesMatrices, binary_, kReals);
   Add("MaxPool2D", PoolsImage, unary_, kReals).ToOnnx("MaxPool");
-  Add("NonMaxSuppression", Unforeseen<2>, {{kFloat, kFloat, kInt, kFloat, kFloat}, {kInt}}, kAny);
-  Add("ResizeBilinear", ResizesSmoothly, {{kT, kInt}, {kT}, Signature::kOptionalOperand}, kReals);
+  Add("NonMaxSuppression", Unforeseen<2>,
+      {{kFloat, kFloat, kInt, kFloat, kFloat}, {kInt}}, kAny);
+  Add("ResizeBilinear", ResizesSmoothly,
+      {{kT, kInt}, {kT}, Signature::kOptionalOperand}, kReals);
   Add("ResizeNearest", ResizesByCells, unary_, kValues);
   Add("TransposedConv2D", ConvolvesImageBack, binary_, kReals);
 
-  Add("ArgMax", FindsExtreme, to_integers_, kValues).Passes({kAxis, {"keepdims"}});
-  Add("ArgMin", FindsExtreme, to_integers_, kValues).Passes({kAxis, {"keepdims"}});
-  Add("CumSum", SameShape, with_integers_, kNumbers).Passes({{"exclusive"}, {"reverse"}});
+  Add("ArgMax", FindsExtreme, to_integers_, kValues)
+      .Passes({kAxis, {"keepdims"}});
+  Add("ArgMin", FindsExtreme, to_integers_, kValues)
+      .Passes({kAxis, {"keepdims"}});
+  Add("CumSum", SameShape, with_integers_, kNumbers)
+      .Passes({{"exclusive"}, {"reverse"}});
   Add("LogSoftmax", AlongAxis, unary_, kReals).Passes({kAxis});
   Add("Mean", ReducesAxes, unary_, kNumbers).ToCanon("TensorReduce");
   Add("ReduceL2", ReducesAxes, unary_, kReals).ToCanon("TensorReduce");
   Add("ReduceMax", ReducesAxes, unary_, kValues).ToCanon("TensorReduce");
   Add("ReduceMin", ReducesAxes, unary_, kValues).ToCanon("TensorReduce");
-  Add("ReduceProd", ReducesAxes<fold::Product>, unary_, kNumbers).ToCanon("TensorReduce");
+  Add("ReduceProd", ReducesAxes<fold::Product>, unary_, kNumbers)
+      .ToCanon("TensorReduce");
   Add("ReduceSum", ReducesAxes, unary_, kNumbers).ToCanon("TensorReduce");
-  Add("Softmax", AlongAxis, unary_, kReals).ToCanon("TensorSoftmax").Passes({kAxis});
+  Add("Softmax", AlongAxis, unary_, kReals)
+      .ToCanon("TensorSoftmax")
+      .Passes({kAxis});
   Add("TopK", TakesTop, {{kT, kInt}, {kT, kInt}}, kNumbers).Passes({kAxis});
-  Add("Unique", Unforeseen<1>, {{kT}, {kT, kInt, kInt}}, kNumbers).Passes({{"sorted"}});
+  Add("Unique", Unforeseen<1>, {{kT}, {kT, kInt, kInt}}, kNumbers)
+      .Passes({{"sorted"}});
 }
 
 void NnOperations::AddMoves() {
   // By attributes.
-  Add("Concat", JoinsSeveral, {{kT}, {kT}, Signature::kMoreOperands}, kAny).ToCanon("TensorConcat").Passes({kAxis});
+  Add("Concat", JoinsSeveral, {{kT}, {kT}, Signature::kMoreOperands}, kAny)
+      .ToCanon("TensorConcat")
+      .Passes({kAxis});
   Add("Pad", PadsEnds, unary_, kValues).ToCanon("TensorConstantPad");
   Add("Reshape", TakesShape, unary_, kAny).ToCanon("FixedReshape");
   Add("Slice", TakesRanges, unary_, kAny).ToCanon("TensorSlice");
@@ -176,16 +213,29 @@ void NnOperations::AddMoves() {
   // By operands.
   Add("Expand", Expands, with_integers_, kAny);
   Add("Gather", GathersAlongAxis, with_integers_, kAny).Passes({kAxis});
-  Add("GatherND", GathersByCoordinates, with_integers_, kAny).Passes({{"batch_dims"}});
-  Add("PadBy", PadsByList, {{kT, kInt, kT}, {kT}, Signature::kOptionalOperand}, kValues).ToOnnx("Pad").Passes({{"mode", PassedAttribute::kText}});
-  Add("ReshapeTo", ReshapesByList, with_integers_, kAny).ToOnnx("Reshape").Passes({{"allowzero"}});
-  Add("ReverseSequence", ReversesSequences, with_integers_, kAny).Passes({{"batch_axis"}, {"time_axis"}});
-  Add("ScatterND", ScattersByCoordinates, {{kT, kInt, kT}, {kT}}, kValues).Passes({{"reduction", PassedAttribute::kText}}).Since(16);
-  Add("SliceBy", SlicesByLists, {{kT, kInt, kInt, kInt, kInt}, {kT}}, kAny).ToOnnx("Slice");
-  Add("Split", SplitsByList, {{kT, kInt}, {kT}, Signature::kMoreResults}, kAny).Passes({kAxis});
+  Add("GatherND", GathersByCoordinates, with_integers_, kAny)
+      .Passes({{"batch_dims"}});
+  Add("PadBy", PadsByList, {{kT, kInt, kT}, {kT}, Signature::kOptionalOperand},
+      kValues)
+      .ToOnnx("Pad")
+      .Passes({{"mode", PassedAttribute::kText}});
+  Add("ReshapeTo", ReshapesByList, with_integers_, kAny)
+      .ToOnnx("Reshape")
+      .Passes({{"allowzero"}});
+  Add("ReverseSequence", ReversesSequences, with_integers_, kAny)
+      .Passes({{"batch_axis"}, {"time_axis"}});
+  Add("ScatterND", ScattersByCoordinates, {{kT, kInt, kT}, {kT}}, kValues)
+      .Passes({{"reduction", PassedAttribute::kText}})
+      .Since(16);
+  Add("SliceBy", SlicesByLists, {{kT, kInt, kInt, kInt, kInt}, {kT}}, kAny)
+      .ToOnnx("Slice");
+  Add("Split", SplitsByList, {{kT, kInt}, {kT}, Signature::kMoreResults}, kAny)
+      .Passes({kAxis});
   Add("Tile", Tiles, with_integers_, kAny);
 
-  Add("Constant", HoldsData, {{}, {Slot::kByAttribute}}, kAny).ToCanon("ConstGen").row->Is(Role::kConstant);
+  Add("Constant", HoldsData, {{}, {Slot::kByAttribute}}, kAny)
+      .ToCanon("ConstGen")
+      .row->Is(Role::kConstant);
   Add("NonZero", FindsNonZero, to_integers_, kValues);
   Add("Range", Counts, {{kT, kT, kT}, {kT}}, kNumbers);
   Add("Shape", ListsSizes, to_integers_, kAny).ToCanon("TensorShape");
@@ -199,7 +249,8 @@ const NnOperations& Operations() {
   return *kAll;
 }
 
-const NnOperation* FindIn(const NnOperations::Index& index, std::string_view op) {
+const NnOperation* FindIn(const NnOperations::Index& index,
+                          std::string_view op) {
   const auto found = index.find(op);
   return found != index.end() ? found->second : nullptr;
 }
@@ -235,7 +286,8 @@ NnOperation& NnOperation::Since(int64_t opset) {
   return *this;
 }
 
-NnOperation& NnOperation::Passes(std::initializer_list<PassedAttribute> passed) {
+NnOperation& NnOperation::Passes(
+    std::initializer_list<PassedAttribute> passed) {
   attributes = passed;
   return *this;
 }

@@ -3,8 +3,6 @@
 #ifndef NAMEKEEP_DIALECTS_NN_RULES_H_
 #define NAMEKEEP_DIALECTS_NN_RULES_H_
 
-
-
 #include "namekeep/dialects/core/node_facts.h"
 #include "namekeep/dialects/nn/attributes.h"
 #include "namekeep/dialects/rules/indexing.h"

@@ -48,8 +48,8 @@ void CheckBlocks(NodeFacts& op, const Quantization& given, const Sizes& shape) {
   for (const TensorId data : {given.block_scales, given.block_zero_points}) {
     if (!fits || !data.valid()) continue;
     fits = CheckData(module, data).ok() &&
-           count == static_cast<int64_t>(
-                        *ElementCount(module.type_info(module.tensor(data).type)));
+           count == static_cast<int64_t>(*ElementCount(
+                        module.type_info(module.tensor(data).type)));
   }
   if (!fits) {
     op.Fail("each block of ", op.DescribeOperand(0),
@@ -75,7 +75,8 @@ void ChangesScale(NodeFacts& op) {
   const Type type = QuantizedType(op);
   SameShape(op);
   if (!op.ok()) return;
-  if (op.Out(0).element == ElementType::kUnknown) op.Out(0).element = type.element;
+  if (op.Out(0).element == ElementType::kUnknown)
+    op.Out(0).element = type.element;
   type.quantization->has_blocks()
       ? CheckBlocks(op, *type.quantization, op.ShapeOf(0))
       : CheckScales(op, type, op.ShapeOf(0));
@@ -118,8 +119,10 @@ void TakesRanges(NodeFacts& op) {
 
 void TakesOrder(NodeFacts& op) {
   const Integers order = op.Ints("order", op.RankOf(0), 0);
-  if (absl::c_any_of(order, [&](size_t axis) { return axis >= order.size(); })) {
-    op.Fail("its order must have each axis of ", op.DescribeOperand(0), " once");
+  if (absl::c_any_of(order,
+                     [&](size_t axis) { return axis >= order.size(); })) {
+    op.Fail("its order must have each axis of ", op.DescribeOperand(0),
+            " once");
   }
   Transpose(op, Sizes(order));
 }

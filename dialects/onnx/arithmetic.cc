@@ -26,7 +26,9 @@ ElementType DrawnAs(NodeFacts& op, size_t /*result*/) {
 
 ElementType OfDropout(NodeFacts& op, size_t result) {
   constexpr int64_t kFirstOpsetWithBooleanMask = 10;
-  return result == 1 && op.opset() >= kFirstOpsetWithBooleanMask ? ElementType::kBool : op.In(0).element;
+  return result == 1 && op.opset() >= kFirstOpsetWithBooleanMask
+             ? ElementType::kBool
+             : op.In(0).element;
 }
 
 // The one attribute that a Constant has.
@@ -195,13 +197,24 @@ ElementType ElementIn(NodeFacts& op, std::string_view attribute,
 }
 
 void AddOnnxArithmetic(Table& table) {
-  table.AddEach({"Acos", "Acosh", "Asin", "Asinh", "Atan", "Atanh", "BitwiseNot", "Cos", "Cosh", "Expm1", "HardSwish", "Log1p", "Mish", "Reciprocal", "Round", "Sign", "Sin", "Sinh", "Softplus", "Softsign", "Tan"}, SameShape);
+  table.AddEach(
+      {"Acos",       "Acosh",      "Asin",  "Asinh", "Atan",      "Atanh",
+       "BitwiseNot", "Cos",        "Cosh",  "Expm1", "HardSwish", "Log1p",
+       "Mish",       "Reciprocal", "Round", "Sign",  "Sin",       "Sinh",
+       "Softplus",   "Softsign",   "Tan"},
+      SameShape);
   table.Add("Celu", SameShape).Default("alpha", 1.0F);
   table.Add("Elu", SameShape).Default("alpha", 1.0F);
   table.Add("Gelu", SameShape).Default("approximate", "none");
-  table.Add("HardSigmoid", SameShape).Default("alpha", 0.2F).Default("beta", 0.5F);
+  table.Add("HardSigmoid", SameShape)
+      .Default("alpha", 0.2F)
+      .Default("beta", 0.5F);
   table.Add("LeakyRelu", SameShape).Default("alpha", 0.01F);
-  table.Add("Selu", SameShape).Default("alpha", 1.6732F).Default("alpha", 1.6732632F, 6).Default("gamma", 1.0507F).Default("gamma", 1.050701F, 6);
+  table.Add("Selu", SameShape)
+      .Default("alpha", 1.6732F)
+      .Default("alpha", 1.6732632F, 6)
+      .Default("gamma", 1.0507F)
+      .Default("gamma", 1.050701F, 6);
   table.Add("Shrink", SameShape).Default("bias", 0.0F).Default("lambd", 0.5F);
   table.Add("Swish", SameShape).Default("alpha", 1.0F);
   table.Add("ThresholdedRelu", SameShape).Default("alpha", 1.0F);
@@ -217,77 +230,198 @@ void AddOnnxArithmetic(Table& table) {
   table.Add("Floor", Maps<fold::Floor>);
   table.Add("Not", Maps<fold::Opposite>).Gives(kBooleans);
   table.Add("Relu", SameShape).Is(kClamps | kMoves);
-  table.Add("Clip", Clips).Is(kClamps | kMoves).Reads({"", "min", "max"}).Default("max", 3.4028235e+38F, 6).Default("min", -3.4028235e+38F, 6);
-  table.Add("IsInf", SameShape).Gives(kBooleans).Default("detect_negative", 1).Default("detect_positive", 1);
+  table.Add("Clip", Clips)
+      .Is(kClamps | kMoves)
+      .Reads({"", "min", "max"})
+      .Default("max", 3.4028235e+38F, 6)
+      .Default("min", -3.4028235e+38F, 6);
+  table.Add("IsInf", SameShape)
+      .Gives(kBooleans)
+      .Default("detect_negative", 1)
+      .Default("detect_positive", 1);
   table.Add("IsNaN", SameShape).Gives(kBooleans);
   table.Add("RegexFullMatch", SameShape).Gives(kBooleans);
   table.Add("Identity", Copies).Is(Role::kCopy).Is(kMoves);
-  table.Add("Dropout", SameShape).Gives(OfDropout).Is(Role::kMayVanish).Reads({"", "ratio", "training_mode"}).Default("is_test", 0).Default("ratio", 0.5F);
-  table.Add("Cast", Converts).Gives(CastTo).Is(Role::kMayVanish).Is(kCasts).Default("round_mode", "up").Default("saturate", 1);
-  table.Add("CastLike", Converts).Gives(Like<1>).Is(kImitatesType).Default("round_mode", "up").Default("saturate", 1);
+  table.Add("Dropout", SameShape)
+      .Gives(OfDropout)
+      .Is(Role::kMayVanish)
+      .Reads({"", "ratio", "training_mode"})
+      .Default("is_test", 0)
+      .Default("ratio", 0.5F);
+  table.Add("Cast", Converts)
+      .Gives(CastTo)
+      .Is(Role::kMayVanish)
+      .Is(kCasts)
+      .Default("round_mode", "up")
+      .Default("saturate", 1);
+  table.Add("CastLike", Converts)
+      .Gives(Like<1>)
+      .Is(kImitatesType)
+      .Default("round_mode", "up")
+      .Default("saturate", 1);
   table.Add("BitCast", SameShape).Gives(CastTo);
 
-  table.Add("Add", Combines<fold::Sum>).Is(Role::kAffine).Is(kAdds).Default("broadcast", 0);
-  table.Add("Sub", Combines<fold::Difference>).Is(Role::kAffine).Is(kSubtracts).Default("broadcast", 0);
-  table.Add("Mul", Combines<fold::Product>).Is(Role::kAffine).Is(kMultiplies).Default("broadcast", 0);
-  table.Add("Div", Combines<fold::Quotient>).Is(Role::kAffine).Is(kDivides).Reads({"", "divisor"}).Default("broadcast", 0);
+  table.Add("Add", Combines<fold::Sum>)
+      .Is(Role::kAffine)
+      .Is(kAdds)
+      .Default("broadcast", 0);
+  table.Add("Sub", Combines<fold::Difference>)
+      .Is(Role::kAffine)
+      .Is(kSubtracts)
+      .Default("broadcast", 0);
+  table.Add("Mul", Combines<fold::Product>)
+      .Is(Role::kAffine)
+      .Is(kMultiplies)
+      .Default("broadcast", 0);
+  table.Add("Div", Combines<fold::Quotient>)
+      .Is(Role::kAffine)
+      .Is(kDivides)
+      .Reads({"", "divisor"})
+      .Default("broadcast", 0);
   table.Add("Mod", Remains).Default("fmod", 0);
-  table.Add("Pow", Combines<fold::Power>).Reads({"", "exponent"}).Default("broadcast", 0);
+  table.Add("Pow", Combines<fold::Power>)
+      .Reads({"", "exponent"})
+      .Default("broadcast", 0);
   table.Add("Sum", Combines<fold::Sum>);
   table.Add("Max", Combines<fold::Greatest>).Is(kMoves);
   table.Add("Min", Combines<fold::Least>).Is(kMoves);
-  table.AddEach({"BitShift", "BitwiseAnd", "BitwiseOr", "BitwiseXor", "Mean", "StringConcat"}, Broadcasts);
+  table.AddEach({"BitShift", "BitwiseAnd", "BitwiseOr", "BitwiseXor", "Mean",
+                 "StringConcat"},
+                Broadcasts);
   table.Add("GeGLU", Broadcasts).Default("approximate", "none");
   table.Add("SwiGLU", Broadcasts).Default("alpha", 1.0F);
   table.Add("PRelu", Broadcasts).Reads({"", "weight"});
-  table.Add("And", Combines<fold::Least>).Gives(kBooleans).Default("broadcast", 0);
-  table.Add("Or", Combines<fold::Greatest>).Gives(kBooleans).Default("broadcast", 0);
-  table.Add("Xor", Combines<fold::IsUnequal>).Gives(kBooleans).Default("broadcast", 0);
-  table.Add("Equal", Combines<fold::IsEqual>).Gives(kBooleans).Default("broadcast", 0);
-  table.Add("Greater", Combines<fold::IsGreater>).Gives(kBooleans).Default("broadcast", 0);
-  table.Add("GreaterOrEqual", Combines<fold::IsGreaterOrEqual>).Gives(kBooleans);
-  table.Add("Less", Combines<fold::IsLess>).Gives(kBooleans).Default("broadcast", 0);
+  table.Add("And", Combines<fold::Least>)
+      .Gives(kBooleans)
+      .Default("broadcast", 0);
+  table.Add("Or", Combines<fold::Greatest>)
+      .Gives(kBooleans)
+      .Default("broadcast", 0);
+  table.Add("Xor", Combines<fold::IsUnequal>)
+      .Gives(kBooleans)
+      .Default("broadcast", 0);
+  table.Add("Equal", Combines<fold::IsEqual>)
+      .Gives(kBooleans)
+      .Default("broadcast", 0);
+  table.Add("Greater", Combines<fold::IsGreater>)
+      .Gives(kBooleans)
+      .Default("broadcast", 0);
+  table.Add("GreaterOrEqual", Combines<fold::IsGreaterOrEqual>)
+      .Gives(kBooleans);
+  table.Add("Less", Combines<fold::IsLess>)
+      .Gives(kBooleans)
+      .Default("broadcast", 0);
   table.Add("LessOrEqual", Combines<fold::IsLessOrEqual>).Gives(kBooleans);
   table.Add("Where", Selects).Gives(Like<1>).Reads({"condition"});
 
   table.Add("Hardmax", Normalizes).Default("axis", 1).Default("axis", -1, 13);
-  table.Add("LogSoftmax", Normalizes).Default("axis", 1).Default("axis", -1, 13);
+  table.Add("LogSoftmax", Normalizes)
+      .Default("axis", 1)
+      .Default("axis", -1, 13);
   table.Add("Softmax", Normalizes).Default("axis", 1).Default("axis", -1, 13);
   table.Add("LogCumSumExp", AlongAxis).Default("axis", 0);
   table.Add("LpNormalization", AlongAxis).Default("axis", -1).Default("p", 2);
-  table.Add("CumProd", AlongGivenAxis).Default("exclusive", 0).Default("reverse", 0);
-  table.Add("CumSum", AlongGivenAxis).Default("exclusive", 0).Default("reverse", 0);
-  table.Add("MeanVarianceNormalization", NormalizesAlongAxes).DefaultList("axes", Integers{0, 2, 3}).Default("epsilon", 1e-09F);
-  table.Add("ArgMax", FindsExtreme).Gives(kIndices).Default("axis", 0).Default("keepdims", 1).Default("select_last_index", 0);
-  table.Add("ArgMin", FindsExtreme).Gives(kIndices).Default("axis", 0).Default("keepdims", 1).Default("select_last_index", 0);
-  table.Add("ReduceL1", Reduces).Reads({"", "axes"}).Default("keepdims", 1).Default("noop_with_empty_axes", 0);
-  table.Add("ReduceL2", Reduces).Reads({"", "axes"}).Default("keepdims", 1).Default("noop_with_empty_axes", 0);
-  table.Add("ReduceMean", Reduces).Reads({"", "axes"}).Default("keepdims", 1).Default("noop_with_empty_axes", 0);
-  table.Add("ReduceLogSum", Reduces).Default("keepdims", 1).Default("noop_with_empty_axes", 0);
-  table.Add("ReduceLogSumExp", Reduces).Default("keepdims", 1).Default("noop_with_empty_axes", 0);
-  table.Add("ReduceSumSquare", Reduces).Default("keepdims", 1).Default("noop_with_empty_axes", 0);
-  table.Add("ReduceMax", Reduces<fold::Greatest>).Is(kMoves).Reads({"", "axes"}).Default("keepdims", 1).Default("noop_with_empty_axes", 0);
-  table.Add("ReduceMin", Reduces<fold::Least>).Is(kMoves).Reads({"", "axes"}).Default("keepdims", 1).Default("noop_with_empty_axes", 0);
-  table.Add("ReduceProd", Reduces<fold::Product>).Reads({"", "axes"}).Default("keepdims", 1).Default("noop_with_empty_axes", 0);
-  table.Add("ReduceSum", Reduces<fold::Sum>).Reads({"", "axes"}).Default("keepdims", 1).Default("noop_with_empty_axes", 0);
+  table.Add("CumProd", AlongGivenAxis)
+      .Default("exclusive", 0)
+      .Default("reverse", 0);
+  table.Add("CumSum", AlongGivenAxis)
+      .Default("exclusive", 0)
+      .Default("reverse", 0);
+  table.Add("MeanVarianceNormalization", NormalizesAlongAxes)
+      .DefaultList("axes", Integers{0, 2, 3})
+      .Default("epsilon", 1e-09F);
+  table.Add("ArgMax", FindsExtreme)
+      .Gives(kIndices)
+      .Default("axis", 0)
+      .Default("keepdims", 1)
+      .Default("select_last_index", 0);
+  table.Add("ArgMin", FindsExtreme)
+      .Gives(kIndices)
+      .Default("axis", 0)
+      .Default("keepdims", 1)
+      .Default("select_last_index", 0);
+  table.Add("ReduceL1", Reduces)
+      .Reads({"", "axes"})
+      .Default("keepdims", 1)
+      .Default("noop_with_empty_axes", 0);
+  table.Add("ReduceL2", Reduces)
+      .Reads({"", "axes"})
+      .Default("keepdims", 1)
+      .Default("noop_with_empty_axes", 0);
+  table.Add("ReduceMean", Reduces)
+      .Reads({"", "axes"})
+      .Default("keepdims", 1)
+      .Default("noop_with_empty_axes", 0);
+  table.Add("ReduceLogSum", Reduces)
+      .Default("keepdims", 1)
+      .Default("noop_with_empty_axes", 0);
+  table.Add("ReduceLogSumExp", Reduces)
+      .Default("keepdims", 1)
+      .Default("noop_with_empty_axes", 0);
+  table.Add("ReduceSumSquare", Reduces)
+      .Default("keepdims", 1)
+      .Default("noop_with_empty_axes", 0);
+  table.Add("ReduceMax", Reduces<fold::Greatest>)
+      .Is(kMoves)
+      .Reads({"", "axes"})
+      .Default("keepdims", 1)
+      .Default("noop_with_empty_axes", 0);
+  table.Add("ReduceMin", Reduces<fold::Least>)
+      .Is(kMoves)
+      .Reads({"", "axes"})
+      .Default("keepdims", 1)
+      .Default("noop_with_empty_axes", 0);
+  table.Add("ReduceProd", Reduces<fold::Product>)
+      .Reads({"", "axes"})
+      .Default("keepdims", 1)
+      .Default("noop_with_empty_axes", 0);
+  table.Add("ReduceSum", Reduces<fold::Sum>)
+      .Reads({"", "axes"})
+      .Default("keepdims", 1)
+      .Default("noop_with_empty_axes", 0);
   table.Add("NegativeLogLikelihoodLoss", IsLoss).Default("reduction", "mean");
   table.Add("SoftmaxCrossEntropyLoss", IsLoss).Default("reduction", "mean");
 
   table.Add("Constant", HoldsConstant).Gives(OfConstant).Is(Role::kConstant);
   table.Add("ConstantOfShape", FillsShape).Gives(OfFilling).Reads({"shape"});
-  table.Add("Range", Counts).Reads({"start", "limit", "delta"}).Default("stash_type", 1);
-  table.Add("Shape", ListsSizes).Gives(kIndices).Is(Role::kShapeQuery).Default("start", 0);
+  table.Add("Range", Counts)
+      .Reads({"start", "limit", "delta"})
+      .Default("stash_type", 1);
+  table.Add("Shape", ListsSizes)
+      .Gives(kIndices)
+      .Is(Role::kShapeQuery)
+      .Default("start", 0);
   table.Add("Size", CountsElements).Gives(kIndices).Is(Role::kShapeQuery);
   table.Add("Bernoulli", SameShape).Gives(DrawnAs);
-  table.Add("RandomNormalLike", SameShape).Gives(DrawnAs).Default("mean", 0.0F).Default("scale", 1.0F);
-  table.Add("RandomUniformLike", SameShape).Gives(DrawnAs).Default("high", 1.0F).Default("low", 0.0F);
+  table.Add("RandomNormalLike", SameShape)
+      .Gives(DrawnAs)
+      .Default("mean", 0.0F)
+      .Default("scale", 1.0F);
+  table.Add("RandomUniformLike", SameShape)
+      .Gives(DrawnAs)
+      .Default("high", 1.0F)
+      .Default("low", 0.0F);
   table.Add("EyeLike", AlongAllAxes).Gives(DrawnAs).Default("k", 0);
-  table.Add("RandomNormal", HasGivenShape).Gives(DrawnAs).Default("dtype", 1).Default("mean", 0.0F).Default("scale", 1.0F);
-  table.Add("RandomUniform", HasGivenShape).Gives(DrawnAs).Default("dtype", 1).Default("high", 1.0F).Default("low", 0.0F);
-  table.Add("Multinomial", DrawsClasses).Gives(DrawnAs).Default("dtype", 6).Default("sample_size", 1);
+  table.Add("RandomNormal", HasGivenShape)
+      .Gives(DrawnAs)
+      .Default("dtype", 1)
+      .Default("mean", 0.0F)
+      .Default("scale", 1.0F);
+  table.Add("RandomUniform", HasGivenShape)
+      .Gives(DrawnAs)
+      .Default("dtype", 1)
+      .Default("high", 1.0F)
+      .Default("low", 0.0F);
+  table.Add("Multinomial", DrawsClasses)
+      .Gives(DrawnAs)
+      .Default("dtype", 6)
+      .Default("sample_size", 1);
 
-  table.Add("StringNormalizer", ChangesLastAxis).Default("case_change_action", "NONE").Default("is_case_sensitive", 0);
-  table.Add("StringSplit", SplitsStrings).Gives(LikeFirstThen<ElementType::kInt64>);
+  table.Add("StringNormalizer", ChangesLastAxis)
+      .Default("case_change_action", "NONE")
+      .Default("is_case_sensitive", 0);
+  table.Add("StringSplit", SplitsStrings)
+      .Gives(LikeFirstThen<ElementType::kInt64>);
   table.Add("TfIdfVectorizer", CountsTerms).Gives(kFloats);
 }
 

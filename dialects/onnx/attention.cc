@@ -48,7 +48,8 @@ void GiveAttended(NodeFacts& op, const Sizes& query, const Sizes& keys,
 void Attends(NodeFacts& op) {
   const Sizes query = HeadsOf(op, 0, "q_num_heads");
   const Sizes keys = WithPast(op, HeadsOf(op, 1, "kv_num_heads"), 4);
-  GiveAttended(op, query, keys, WithPast(op, HeadsOf(op, 2, "kv_num_heads"), 5));
+  GiveAttended(op, query, keys,
+               WithPast(op, HeadsOf(op, 2, "kv_num_heads"), 5));
   CheckMask(op, 3, query.With(3, keys[2]));
 }
 
@@ -91,8 +92,9 @@ void AttendsInGroups(NodeFacts& op) {
   }
   op.Give(query.With(2, heads * head));
   for (size_t i = 0; i < 2; ++i) {
-    const Sizes past = op.HasOperand(kPast + i) ? op.ShapeOf(kPast + i, 4)
-                                                : Sizes{query[0], groups, 0, head};
+    const Sizes past = op.HasOperand(kPast + i)
+                           ? op.ShapeOf(kPast + i, 4)
+                           : Sizes{query[0], groups, 0, head};
     const Size length = op.Flag("sliding_window_cache")
                             ? Size()
                             : Max(past[2], op.Scalar(kLengths + 1));
@@ -193,10 +195,25 @@ void EmbedsTokens(NodeFacts& op) {
 }
 
 void AddOnnxAttention(Table& table) {
-  table.Add("Attention", Attends).Gives(OfAttention).Default("is_causal", 0).Default("left_window_size", -1).Default("qk_matmul_output_mode", 0).Default("right_window_size", -1).Default("softcap", 0.0F);
-  table.Add("RotaryEmbedding", RotatesByCache).Default("interleaved", 0).Default("rotary_embedding_dim", 0);
-  table.Add("LinearAttention", AttendsLinearly).Gives(OfLinearAttention).Default("chunk_size", 64).Default("scale", 0.0F).Default("update_rule", "gated_delta").Default("v_num_heads", 0);
-  table.Add("CausalConvWithState", ConvolvesCausally).Default("activation", "none").Default("dilation", 1);
+  table.Add("Attention", Attends)
+      .Gives(OfAttention)
+      .Default("is_causal", 0)
+      .Default("left_window_size", -1)
+      .Default("qk_matmul_output_mode", 0)
+      .Default("right_window_size", -1)
+      .Default("softcap", 0.0F);
+  table.Add("RotaryEmbedding", RotatesByCache)
+      .Default("interleaved", 0)
+      .Default("rotary_embedding_dim", 0);
+  table.Add("LinearAttention", AttendsLinearly)
+      .Gives(OfLinearAttention)
+      .Default("chunk_size", 64)
+      .Default("scale", 0.0F)
+      .Default("update_rule", "gated_delta")
+      .Default("v_num_heads", 0);
+  table.Add("CausalConvWithState", ConvolvesCausally)
+      .Default("activation", "none")
+      .Default("dilation", 1);
 }
 
 void AddOnnxPreview(Table& table) {
@@ -205,10 +222,22 @@ void AddOnnxPreview(Table& table) {
 
 void AddMicrosoftAttention(Table& table) {
   table.Add("Attention", AttendsWithOwnWeights).Default("unidirectional", 0);
-  table.Add("MultiHeadAttention", AttendsWithHeads).Default("unidirectional", 0);
-  table.Add("GroupQueryAttention", AttendsInGroups).Gives(OfGroupedAttention).Default("causal", 1).Default("k_quant_type", "NONE").Default("local_window_size", -1).Default("qk_norm_epsilon", 1e-06F).Default("qk_output", 0).Default("sliding_window_cache", 0).Default("smooth_softmax", -1).Default("v_quant_type", "NONE");
+  table.Add("MultiHeadAttention", AttendsWithHeads)
+      .Default("unidirectional", 0);
+  table.Add("GroupQueryAttention", AttendsInGroups)
+      .Gives(OfGroupedAttention)
+      .Default("causal", 1)
+      .Default("k_quant_type", "NONE")
+      .Default("local_window_size", -1)
+      .Default("qk_norm_epsilon", 1e-06F)
+      .Default("qk_output", 0)
+      .Default("sliding_window_cache", 0)
+      .Default("smooth_softmax", -1)
+      .Default("v_quant_type", "NONE");
   table.Add("RotaryEmbedding", RotatesByPlaces);
-  table.Add("EmbedLayerNormalization", EmbedsTokens).Gives(OfEmbedding).Default("epsilon", 1e-12F);
+  table.Add("EmbedLayerNormalization", EmbedsTokens)
+      .Gives(OfEmbedding)
+      .Default("epsilon", 1e-12F);
 }
 
 }  // namespace namekeep::dialects

@@ -13,8 +13,8 @@ namespace namekeep::dialects {
 namespace {
 
 ElementType OfLabels(NodeFacts& op) {
-  const auto* names =
-      std::get_if<std::vector<std::string_view>>(op.Find("classlabels_strings"));
+  const auto* names = std::get_if<std::vector<std::string_view>>(
+      op.Find("classlabels_strings"));
   return names != nullptr && !names->empty() ? ElementType::kString
                                              : ElementType::kInt64;
 }
@@ -26,7 +26,8 @@ ElementType OfClassifier(NodeFacts& op, size_t result) {
 ElementType OfEncoder(NodeFacts& op, size_t /*result*/) {
   if (const auto* data = std::get_if<TensorId>(op.Find("values_tensor"))) {
     const TypeId type = op.module().tensor(*data).type;
-    return type.valid() ? op.module().type_info(type).element : ElementType::kUnknown;
+    return type.valid() ? op.module().type_info(type).element
+                        : ElementType::kUnknown;
   }
   if (op.Has("values_floats")) return ElementType::kFloat32;
   if (op.Has("values_int64s")) return ElementType::kInt64;
@@ -103,29 +104,73 @@ void Optimizes(NodeFacts& op) {
 
 void AddOnnxMl(Table& table) {
   table.Add("Binarizer", SameShape).Default("threshold", 0.0F);
-  table.Add("Imputer", SameShape).Default("replaced_value_float", 0.0F).Default("replaced_value_int64", 0);
+  table.Add("Imputer", SameShape)
+      .Default("replaced_value_float", 0.0F)
+      .Default("replaced_value_int64", 0);
   table.Add("Scaler", SameShape).Gives(kFloats);
   table.Add("Normalizer", AlongLastAxis).Gives(kFloats).Default("norm", "MAX");
-  table.Add("CategoryMapper", SameShape).Gives(OfEncoder).Default("default_int64", -1).Default("default_string", "_Unused");
-  table.Add("LabelEncoder", SameShape).Gives(OfEncoder).Default("default_float", -0.0F).Default("default_int64", -1).Default("default_string", "_Unused");
+  table.Add("CategoryMapper", SameShape)
+      .Gives(OfEncoder)
+      .Default("default_int64", -1)
+      .Default("default_string", "_Unused");
+  table.Add("LabelEncoder", SameShape)
+      .Gives(OfEncoder)
+      .Default("default_float", -0.0F)
+      .Default("default_int64", -1)
+      .Default("default_string", "_Unused");
   table.Add("OneHotEncoder", MarksCategory).Gives(kFloats).Default("zeros", 1);
   table.Add("ArrayFeatureExtractor", PicksFeatures);
   table.Add("FeatureVectorizer", ListsFeatures).Gives(kFloats);
-  table.Add("CastMap", UnpacksMap).Gives(OfCastMap).Default("cast_to", "TO_FLOAT").Default("map_form", "DENSE").Default("max_map", 1);
+  table.Add("CastMap", UnpacksMap)
+      .Gives(OfCastMap)
+      .Default("cast_to", "TO_FLOAT")
+      .Default("map_form", "DENSE")
+      .Default("max_map", 1);
   table.Add("DictVectorizer", UnpacksMap);
-  table.Add("LinearClassifier", Classifies).Gives(OfClassifier).Default("multi_class", 0).Default("post_transform", "NONE");
-  table.Add("SVMClassifier", Classifies).Gives(OfClassifier).Default("kernel_type", "LINEAR").Default("post_transform", "NONE");
-  table.Add("TreeEnsembleClassifier", Classifies).Gives(OfClassifier).Default("post_transform", "NONE");
-  table.Add("LinearRegressor", Regresses).Gives(kFloats).Default("post_transform", "NONE").Default("targets", 1);
-  table.Add("SVMRegressor", Regresses).Gives(kFloats).Default("kernel_type", "LINEAR").Default("n_supports", 0).Default("one_class", 0).Default("post_transform", "NONE");
-  table.Add("TreeEnsembleRegressor", Regresses).Gives(kFloats).Default("aggregate_function", "SUM").Default("post_transform", "NONE");
-  table.Add("TreeEnsemble", Regresses).Default("aggregate_function", 1).Default("post_transform", 0);
+  table.Add("LinearClassifier", Classifies)
+      .Gives(OfClassifier)
+      .Default("multi_class", 0)
+      .Default("post_transform", "NONE");
+  table.Add("SVMClassifier", Classifies)
+      .Gives(OfClassifier)
+      .Default("kernel_type", "LINEAR")
+      .Default("post_transform", "NONE");
+  table.Add("TreeEnsembleClassifier", Classifies)
+      .Gives(OfClassifier)
+      .Default("post_transform", "NONE");
+  table.Add("LinearRegressor", Regresses)
+      .Gives(kFloats)
+      .Default("post_transform", "NONE")
+      .Default("targets", 1);
+  table.Add("SVMRegressor", Regresses)
+      .Gives(kFloats)
+      .Default("kernel_type", "LINEAR")
+      .Default("n_supports", 0)
+      .Default("one_class", 0)
+      .Default("post_transform", "NONE");
+  table.Add("TreeEnsembleRegressor", Regresses)
+      .Gives(kFloats)
+      .Default("aggregate_function", "SUM")
+      .Default("post_transform", "NONE");
+  table.Add("TreeEnsemble", Regresses)
+      .Default("aggregate_function", 1)
+      .Default("post_transform", 0);
   table.Add("ZipMap", ZipsScores).Gives(kFloats);
 }
 
 void AddOnnxTraining(Table& table) {
-  table.Add("Adagrad", Optimizes).Gives(nullptr).Default("decay_factor", 0.0F).Default("epsilon", 1e-06F).Default("norm_coefficient", 0.0F);
-  table.Add("Adam", Optimizes).Gives(nullptr).Default("alpha", 0.9F).Default("beta", 0.999F).Default("epsilon", 1e-06F).Default("norm_coefficient", 0.0F).Default("norm_coefficient_post", 0.0F);
+  table.Add("Adagrad", Optimizes)
+      .Gives(nullptr)
+      .Default("decay_factor", 0.0F)
+      .Default("epsilon", 1e-06F)
+      .Default("norm_coefficient", 0.0F);
+  table.Add("Adam", Optimizes)
+      .Gives(nullptr)
+      .Default("alpha", 0.9F)
+      .Default("beta", 0.999F)
+      .Default("epsilon", 1e-06F)
+      .Default("norm_coefficient", 0.0F)
+      .Default("norm_coefficient_post", 0.0F);
   table.Add("Momentum", Optimizes).Gives(nullptr);
   table.Add("Gradient");
 }

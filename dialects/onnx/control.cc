@@ -1,18 +1,19 @@
 // Operators with regions, and those on sequences and optional values.
 
+#include "namekeep/dialects/rules/control.h"
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <numeric>
 #include <optional>
 #include <string_view>
 #include <utility>
 #include <variant>
 #include <vector>
-#include <numeric>
 
 #include "absl/types/span.h"
 #include "namekeep/dialects/onnx/rows.h"
-#include "namekeep/dialects/rules/control.h"
 #include "namekeep/dialects/rules/elementwise.h"
 #include "namekeep/dialects/rules/moves.h"
 
@@ -32,8 +33,9 @@ InferredType ScalarOf(ElementType element) {
 InferredType Stacked(NodeFacts& op, const InferredType& each, int64_t axis,
                      Size count) {
   if (!each.shape.has_value()) return WithShape(each, std::nullopt);
-  return WithShape(each, each.shape->Spliced(op.Axis(axis, each.shape->size() + 1),
-                                             0, {count}));
+  return WithShape(
+      each,
+      each.shape->Spliced(op.Axis(axis, each.shape->size() + 1), 0, {count}));
 }
 
 bool IsTrue(const Module& module, const InferredType& condition) {
@@ -105,9 +107,9 @@ void Scans(NodeFacts& op) {
   for (size_t i = 0; i < given.size(); ++i) {
     if (has_batch) batch = take_axis(given[i], 0);
     if (i < carried) continue;
-    count = op.Same(count,
-                    take_axis(given[i], axis_of("scan_input_axes", i - carried)),
-                    i, "lengths");
+    count = op.Same(
+        count, take_axis(given[i], axis_of("scan_input_axes", i - carried)), i,
+        "lengths");
   }
   const GraphId body = RegionOf(op, "body");
   Types last;
@@ -166,7 +168,8 @@ void MapsSequence(NodeFacts& op) {
     for (const Size size : result.shape.value_or(Sizes())) {
       shape.Add(IsFrom(size, kFromUnnamed) ? Size() : size);
     }
-    result = WithShape(result, result.shape ? std::optional(shape) : std::nullopt);
+    result =
+        WithShape(result, result.shape ? std::optional(shape) : std::nullopt);
     result.in_sequence = true;
   }
   GiveAll(op, results);
@@ -195,7 +198,8 @@ void InsertsMember(NodeFacts& op) {
                                 : EitherShape(op.In(0).shape, op.In(1).shape));
   }
   Members members = *old;
-  members.insert(members.begin() + static_cast<ptrdiff_t>(*place), op.ShapeOf(1));
+  members.insert(members.begin() + static_cast<ptrdiff_t>(*place),
+                 op.ShapeOf(1));
   GiveMembers(op, std::move(members));
 }
 
@@ -228,7 +232,8 @@ Size MemberCount(NodeFacts& op) {
 
 void CountsMembers(NodeFacts& op) {
   op.Give({});
-  op.Generate([&](const Index& /*index*/) { return Element{MemberCount(op), {}}; });
+  op.Generate(
+      [&](const Index& /*index*/) { return Element{MemberCount(op), {}}; });
 }
 
 void JoinsMembers(NodeFacts& op) {
@@ -260,7 +265,8 @@ void SplitsIntoSequence(NodeFacts& op) {
   if (op.HasOperand(1) && op.RankOf(1) > 0) {
     lengths = op.List(1);
     const Size total = std::accumulate(lengths.begin(), lengths.end(), Size(0));
-    if (!op.MayEqual(total, from[axis])) op.FailOnBoth(1, "differ in their lengths");
+    if (!op.MayEqual(total, from[axis]))
+      op.FailOnBoth(1, "differ in their lengths");
   } else {
     // Runtimes differ on whether the axis then stays.
     if (op.HasOperand(1) && op.Int("keepdims") == 0) op.GiveUp();
@@ -268,9 +274,11 @@ void SplitsIntoSequence(NodeFacts& op) {
     const int64_t count = CeilDiv(from[axis], each).number().value_or(kMaxSize);
     if (count > static_cast<int64_t>(kMaxComputedElements)) {
       return GiveSequence(
-          op, member(ExactQuotient(from[axis], each).is_unknown() ? Size() : each));
+          op,
+          member(ExactQuotient(from[axis], each).is_unknown() ? Size() : each));
     }
-    for (int64_t i = 0; i < count; ++i) lengths.Add(Min(each, from[axis] - each * i));
+    for (int64_t i = 0; i < count; ++i)
+      lengths.Add(Min(each, from[axis] - each * i));
   }
   Members members;
   members.reserve(lengths.size());
@@ -311,9 +319,13 @@ void AddOnnxControl(Table& table) {
   table.Add("SequenceInsert", InsertsMember);
   table.Add("SequenceErase", ErasesMember);
   table.Add("SequenceAt", TakesMember);
-  table.Add("SequenceLength", CountsMembers).Gives(kIndices).Is(Role::kShapeQuery);
+  table.Add("SequenceLength", CountsMembers)
+      .Gives(kIndices)
+      .Is(Role::kShapeQuery);
   table.Add("ConcatFromSequence", JoinsMembers).Default("new_axis", 0);
-  table.Add("SplitToSequence", SplitsIntoSequence).Default("axis", 0).Default("keepdims", 1);
+  table.Add("SplitToSequence", SplitsIntoSequence)
+      .Default("axis", 0)
+      .Default("keepdims", 1);
   table.Add("Optional", WrapsOptional);
   table.Add("OptionalGetElement", UnwrapsOptional);
   table.Add("OptionalHasElement", GivesScalar).Gives(kBooleans);

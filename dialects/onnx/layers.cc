@@ -1,5 +1,7 @@
 // Convolutions, pools, products, normalisations and recurrent layers.
 
+#include "namekeep/dialects/rules/layers.h"
+
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -13,11 +15,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "namekeep/dialects/core/numbers.h"
 #include "namekeep/dialects/onnx/rows.h"
 #include "namekeep/dialects/rules/elementwise.h"
-#include "namekeep/dialects/rules/layers.h"
 #include "namekeep/dialects/rules/moves.h"
-#include "namekeep/dialects/core/numbers.h"
 
 namespace namekeep::dialects {
 namespace {
@@ -59,7 +60,8 @@ Sizes ImageOf(NodeFacts& op, size_t rank) {
 }
 
 void GiveImage(NodeFacts& op, Sizes shape) {
-  if (op.Flag("channels_last")) shape = shape.Spliced(1, 1, {}).Then({shape[1]});
+  if (op.Flag("channels_last"))
+    shape = shape.Spliced(1, 1, {}).Then({shape[1]});
   for (InferredType& result : op.results()) result.shape = shape;
 }
 
@@ -103,7 +105,8 @@ Sizes SpreadOver(NodeFacts& op, Sizes image, const Sizes& kernel) {
 }
 
 // With `sizes` for its last axes.
-Sizes Resized(NodeFacts& op, const Sizes& from, Sizes image, const Sizes& sizes) {
+Sizes Resized(NodeFacts& op, const Sizes& from, Sizes image,
+              const Sizes& sizes) {
   for (size_t place = 1; place <= sizes.size() && place + 2 <= image.size();
        ++place) {
     op.Note({AxisUse::kResizes, from.FromEnd(place), sizes.FromEnd(place)});
@@ -116,8 +119,8 @@ void ConvolvesBack(NodeFacts& op) {
   const Sizes weights = WeightsOf(op, 1);
   const Sizes image = ImageOf(op, weights.size());
   op.Same(image[1], weights[0], 1, "channels");
-  const Sizes shape =
-      SpreadOver(op, image, weights.Part(2)).With(1, weights[1] * op.Int("group"));
+  const Sizes shape = SpreadOver(op, image, weights.Part(2))
+                          .With(1, weights[1] * op.Int("group"));
   op.Give(op.Has("output_shape")
               ? Resized(op, image, shape, Sizes(op.Ints("output_shape")))
               : shape);
@@ -141,9 +144,10 @@ void PoolsWithPlaces(NodeFacts& op) {
 void AlignsRegions(NodeFacts& op) {
   const Sizes image = op.ShapeOf(0, 4);
   op.Mixes(image);
-  const Sizes size = op.Has("pooled_shape")
-                         ? Sizes(op.Ints("pooled_shape", 2, 1))
-                         : Sizes{op.Int("output_height"), op.Int("output_width")};
+  const Sizes size =
+      op.Has("pooled_shape")
+          ? Sizes(op.Ints("pooled_shape", 2, 1))
+          : Sizes{op.Int("output_height"), op.Int("output_width")};
   op.Give(Sizes{op.ShapeOf(1, 2)[0], image[1]}.Then(size));
 }
 
@@ -156,8 +160,9 @@ void MakesGrid(NodeFacts& op) {
 
 void FoldsColumns(NodeFacts& op) {
   const Sizes from = op.ShapeOf(0, 3);
-  const Sizes image = Sizes{from[0], Divided(op, from[1], op.List(2).Product())}
-                          .Then(Lengths(op.List(1)));
+  const Sizes image =
+      Sizes{from[0], Divided(op, from[1], op.List(2).Product())}.Then(
+          Lengths(op.List(1)));
   op.Mixes(from.Part(1));
   op.Same(from[2], SlideOver(op, image, op.List(2)).Part(2).Product(), 1,
           "blocks");
@@ -193,7 +198,8 @@ class Summation {
         dots != std::string_view::npos ? term.substr(dots + kDots.size()) : "");
     if (dots == std::string_view::npos ? letters.size() != shape.size()
                                        : letters.size() > shape.size()) {
-      return op_.Fail("its equation does not fit ", op_.DescribeOperand(operand));
+      return op_.Fail("its equation does not fit ",
+                      op_.DescribeOperand(operand));
     }
     const size_t others = shape.size() - letters.size();
     batch_ = op_.Broadcast(batch_, shape.Part(dots, others), operand);
@@ -271,7 +277,8 @@ void NormalizesBatch(NodeFacts& op) {
     op.Same(shape[1], op.ShapeOf(1)[0], 1, "channels");
   }
   if (op.result_count() > 1 || op.Flag("training_mode")) op.Mixes(shape);
-  for (size_t i = 1; i < op.result_count(); ++i) op.Out(i).shape = op.In(3).shape;
+  for (size_t i = 1; i < op.result_count(); ++i)
+    op.Out(i).shape = op.In(3).shape;
 }
 
 ElementType OfBatchNorm(NodeFacts& op, size_t result) {
@@ -359,7 +366,8 @@ void Convolve(NodeFacts& op, size_t weights) {
 void Pools(NodeFacts& op) {
   const Sizes kernel(op.Ints("kernel_shape"));
   // Runtimes differ on whether the dilations count in that padding.
-  if (absl::StartsWith(op.Text("auto_pad", ""), "SAME") && op.Has("dilations") &&
+  if (absl::StartsWith(op.Text("auto_pad", ""), "SAME") &&
+      op.Has("dilations") &&
       Sizes(op.Ints("dilations", kernel.size(), 1)).Product() != 1) {
     op.GiveUp();
   }
@@ -369,15 +377,16 @@ void Pools(NodeFacts& op) {
 void PoolsGlobally(NodeFacts& op) {
   const Sizes image = ImageOf(op, op.RankOf(0));
   op.Mixes(image.Part(2));
-  GiveImage(op, image.Part(0, 2).Then(Sizes::Repeated(image.Part(2).size(), 1)));
+  GiveImage(op,
+            image.Part(0, 2).Then(Sizes::Repeated(image.Part(2).size(), 1)));
 }
 
 void MultiplyGenerally(NodeFacts& op, size_t weights, size_t bias) {
   constexpr int64_t kFirstOpsetWithAnyRank = 29;
   const bool has_any_rank = op.module().dialect(op.node()) == "onnx" &&
                             op.opset() >= kFirstOpsetWithAnyRank;
-  const Sizes left = op.HasRank(0) || has_any_rank ? op.ShapeOf(0)
-                                                   : op.ShapeOf(0, 2);
+  const Sizes left =
+      op.HasRank(0) || has_any_rank ? op.ShapeOf(0) : op.ShapeOf(0, 2);
   const Sizes right = op.ShapeOf(weights, 2);
   if (left.size() != 2 && !has_any_rank) op.GiveUp();
   const Sizes shape = MatrixProduct(
@@ -403,8 +412,9 @@ void Recurs(NodeFacts& op) {
           "features");
   for (size_t i = kLengths; i < kLengths + 3; ++i) {
     if (!op.HasRank(i)) continue;
-    batch = op.Same(batch, op.ShapeOf(i)[i == kLengths || is_batch_first ? 0 : 1],
-                    i, "batches");
+    batch =
+        op.Same(batch, op.ShapeOf(i)[i == kLengths || is_batch_first ? 0 : 1],
+                i, "batches");
   }
   for (InferredType& result : op.results()) {
     result.shape = is_batch_first ? Sizes{batch, directions, hidden}
@@ -428,62 +438,210 @@ void NormalizesLayer(NodeFacts& op) {
   const size_t axis = op.Axis(op.Int("axis"), shape.size());
   op.Mixes(shape.Part(axis));
   for (size_t i = 1; i < op.result_count(); ++i) {
-    op.Give(shape.Part(0, axis).Then(Sizes::Repeated(shape.size() - axis, 1)), i);
+    op.Give(shape.Part(0, axis).Then(Sizes::Repeated(shape.size() - axis, 1)),
+            i);
   }
 }
 
 void AddOnnxLayers(Table& table) {
-  table.Add("Conv", Convolves).Is(Role::kLayer).Is(kHasFilters).Reads({"", "weight", "bias"}).Default("auto_pad", "NOTSET").Default("dilations", 1).Default("group", 1).Default("pads", 0).Default("strides", 1);
-  table.Add("ConvTranspose", ConvolvesBack).Is(Role::kLayer).Reads({"", "weight", "bias"}).Default("auto_pad", "NOTSET").Default("dilations", 1).Default("group", 1).Default("output_padding", 0).Default("pads", 0).Default("strides", 1);
-  table.Add("DeformConv", Convolves).Default("dilations", 1).Default("group", 1).Default("offset_group", 1).Default("pads", 0).Default("strides", 1);
-  table.Add("AveragePool", Pools).Is(Role::kLayer).Default("auto_pad", "NOTSET").Default("ceil_mode", 0).Default("count_include_pad", 0).Default("dilations", 1).Default("pads", 0).Default("strides", 1);
-  table.Add("MaxPool", PoolsWithPlaces).Gives(LikeFirstThen<ElementType::kInt64>).Is(Role::kLayer).Is(kMoves).Default("auto_pad", "NOTSET").Default("ceil_mode", 0).Default("dilations", 1).Default("pads", 0).Default("storage_order", 0).Default("strides", 1);
-  table.Add("LpPool", Pools).Default("auto_pad", "NOTSET").Default("ceil_mode", 0).Default("dilations", 1).Default("p", 2.0F).Default("pads", 0).Default("strides", 1);
+  table.Add("Conv", Convolves)
+      .Is(Role::kLayer)
+      .Is(kHasFilters)
+      .Reads({"", "weight", "bias"})
+      .Default("auto_pad", "NOTSET")
+      .Default("dilations", 1)
+      .Default("group", 1)
+      .Default("pads", 0)
+      .Default("strides", 1);
+  table.Add("ConvTranspose", ConvolvesBack)
+      .Is(Role::kLayer)
+      .Reads({"", "weight", "bias"})
+      .Default("auto_pad", "NOTSET")
+      .Default("dilations", 1)
+      .Default("group", 1)
+      .Default("output_padding", 0)
+      .Default("pads", 0)
+      .Default("strides", 1);
+  table.Add("DeformConv", Convolves)
+      .Default("dilations", 1)
+      .Default("group", 1)
+      .Default("offset_group", 1)
+      .Default("pads", 0)
+      .Default("strides", 1);
+  table.Add("AveragePool", Pools)
+      .Is(Role::kLayer)
+      .Default("auto_pad", "NOTSET")
+      .Default("ceil_mode", 0)
+      .Default("count_include_pad", 0)
+      .Default("dilations", 1)
+      .Default("pads", 0)
+      .Default("strides", 1);
+  table.Add("MaxPool", PoolsWithPlaces)
+      .Gives(LikeFirstThen<ElementType::kInt64>)
+      .Is(Role::kLayer)
+      .Is(kMoves)
+      .Default("auto_pad", "NOTSET")
+      .Default("ceil_mode", 0)
+      .Default("dilations", 1)
+      .Default("pads", 0)
+      .Default("storage_order", 0)
+      .Default("strides", 1);
+  table.Add("LpPool", Pools)
+      .Default("auto_pad", "NOTSET")
+      .Default("ceil_mode", 0)
+      .Default("dilations", 1)
+      .Default("p", 2.0F)
+      .Default("pads", 0)
+      .Default("strides", 1);
   table.Add("MaxUnpool", Unpools).Default("pads", 0).Default("strides", 1);
   table.Add("GlobalAveragePool", PoolsGlobally);
   table.Add("GlobalLpPool", PoolsGlobally).Default("p", 2.0F);
   table.Add("GlobalMaxPool", PoolsGlobally).Is(kMoves);
   table.Add("MaxRoiPool", AlignsRegions).Default("spatial_scale", 1.0F);
-  table.Add("RoiAlign", AlignsRegions).Default("coordinate_transformation_mode", "half_pixel").Default("mode", "avg").Default("output_height", 1).Default("output_width", 1).Default("sampling_ratio", 0).Default("spatial_scale", 1.0F);
+  table.Add("RoiAlign", AlignsRegions)
+      .Default("coordinate_transformation_mode", "half_pixel")
+      .Default("mode", "avg")
+      .Default("output_height", 1)
+      .Default("output_width", 1)
+      .Default("sampling_ratio", 0)
+      .Default("spatial_scale", 1.0F);
   table.Add("AffineGrid", MakesGrid).Default("align_corners", 0);
-  table.Add("GridSample", SamplesGrid).Default("align_corners", 0).Default("mode", "bilinear").Default("mode", "linear", 20).Default("padding_mode", "zeros");
-  table.Add("Col2Im", FoldsColumns).Default("dilations", 1).Default("pads", 0).Default("strides", 1);
+  table.Add("GridSample", SamplesGrid)
+      .Default("align_corners", 0)
+      .Default("mode", "bilinear")
+      .Default("mode", "linear", 20)
+      .Default("padding_mode", "zeros");
+  table.Add("Col2Im", FoldsColumns)
+      .Default("dilations", 1)
+      .Default("pads", 0)
+      .Default("strides", 1);
 
   table.Add("MatMul", Multiplies<1>).Is(Role::kMatrix).Reads({"", "weight"});
-  table.Add("Gemm", MultipliesGenerally).Is(Role::kMatrix).Is(kTakesFlatInput).Reads({"", "weight", "bias"}).Default("alpha", 1.0F).Default("beta", 1.0F).Default("broadcast", 0).Default("transA", 0).Default("transB", 0);
+  table.Add("Gemm", MultipliesGenerally)
+      .Is(Role::kMatrix)
+      .Is(kTakesFlatInput)
+      .Reads({"", "weight", "bias"})
+      .Default("alpha", 1.0F)
+      .Default("beta", 1.0F)
+      .Default("broadcast", 0)
+      .Default("transA", 0)
+      .Default("transB", 0);
   table.Add("GroupedMatMul", MultipliesByGroups).Default("transB", 0);
   table.Add("Einsum", SumsByEquation);
   table.Add("Det", HasDeterminant);
 
-  table.Add("BatchNormalization", NormalizesBatch).Gives(OfBatchNorm).Is(Role::kAffine).Reads({"", "weight", "bias", "running_mean", "running_var"}).Default("epsilon", 1e-05F).Default("is_test", 0).Default("momentum", 0.9F).Default("spatial", 1).Default("training_mode", 0);
-  table.Add("InstanceNormalization", NormalizesChannels).Reads({"", "weight", "bias"}).Default("epsilon", 1e-05F);
-  table.Add("GroupNormalization", WithinSamples).Reads({"", "weight", "bias"}).Default("epsilon", 1e-05F).Default("stash_type", 1);
-  table.Add("LayerNormalization", NormalizesLayer).Gives(OfLayerNorm).Reads({"", "weight", "bias"}).Default("axis", -1).Default("epsilon", 1e-05F).Default("stash_type", 1);
-  table.Add("RMSNormalization", NormalizesLayer).Gives(Like<1>).Reads({"", "weight"}).Default("axis", -1).Default("epsilon", 1e-05F).Default("stash_type", 1);
-  table.Add("LRN", WithinSamples).Default("alpha", 1e-04F).Default("beta", 0.75F).Default("bias", 1.0F);
-  table.Add("GRU", Recurs).Reads({"", "weight", "recurrent_weight", "bias", "lengths", "initial_h"}).Default("direction", "foward").Default("direction", "forward", 3).Default("layout", 0).Default("linear_before_reset", 0).Default("output_sequence", 0);
-  table.Add("LSTM", Recurs).Reads({"", "weight", "recurrent_weight", "bias", "lengths", "initial_h"}).Default("direction", "forward").Default("input_forget", 0).Default("layout", 0).Default("output_sequence", 0);
-  table.Add("RNN", Recurs).Reads({"", "weight", "recurrent_weight", "bias", "lengths", "initial_h"}).DefaultList("activations", std::vector<std::string_view>{"Tanh", "Tanh"}).Default("direction", "forward").Default("layout", 0).Default("output_sequence", 0);
+  table.Add("BatchNormalization", NormalizesBatch)
+      .Gives(OfBatchNorm)
+      .Is(Role::kAffine)
+      .Reads({"", "weight", "bias", "running_mean", "running_var"})
+      .Default("epsilon", 1e-05F)
+      .Default("is_test", 0)
+      .Default("momentum", 0.9F)
+      .Default("spatial", 1)
+      .Default("training_mode", 0);
+  table.Add("InstanceNormalization", NormalizesChannels)
+      .Reads({"", "weight", "bias"})
+      .Default("epsilon", 1e-05F);
+  table.Add("GroupNormalization", WithinSamples)
+      .Reads({"", "weight", "bias"})
+      .Default("epsilon", 1e-05F)
+      .Default("stash_type", 1);
+  table.Add("LayerNormalization", NormalizesLayer)
+      .Gives(OfLayerNorm)
+      .Reads({"", "weight", "bias"})
+      .Default("axis", -1)
+      .Default("epsilon", 1e-05F)
+      .Default("stash_type", 1);
+  table.Add("RMSNormalization", NormalizesLayer)
+      .Gives(Like<1>)
+      .Reads({"", "weight"})
+      .Default("axis", -1)
+      .Default("epsilon", 1e-05F)
+      .Default("stash_type", 1);
+  table.Add("LRN", WithinSamples)
+      .Default("alpha", 1e-04F)
+      .Default("beta", 0.75F)
+      .Default("bias", 1.0F);
+  table.Add("GRU", Recurs)
+      .Reads({"", "weight", "recurrent_weight", "bias", "lengths", "initial_h"})
+      .Default("direction", "foward")
+      .Default("direction", "forward", 3)
+      .Default("layout", 0)
+      .Default("linear_before_reset", 0)
+      .Default("output_sequence", 0);
+  table.Add("LSTM", Recurs)
+      .Reads({"", "weight", "recurrent_weight", "bias", "lengths", "initial_h"})
+      .Default("direction", "forward")
+      .Default("input_forget", 0)
+      .Default("layout", 0)
+      .Default("output_sequence", 0);
+  table.Add("RNN", Recurs)
+      .Reads({"", "weight", "recurrent_weight", "bias", "lengths", "initial_h"})
+      .DefaultList("activations", std::vector<std::string_view>{"Tanh", "Tanh"})
+      .Default("direction", "forward")
+      .Default("layout", 0)
+      .Default("output_sequence", 0);
 }
 
 void AddMicrosoftLayers(Table& table) {
-  table.Add("FusedConv", Convolves).Means(FusedConv).Default("auto_pad", "NOTSET").Default("dilations", 1).Default("group", 1).Default("pads", 0).Default("strides", 1);
-  table.Add("FusedGemm", MultipliesGenerally).Means(FusedGemm).Default("alpha", 1.0F).Default("beta", 1.0F).Default("transA", 0).Default("transB", 0);
-  table.Add("FusedMatMul", MultipliesFused).Means(FusedMatMul).Default("alpha", 1.0F).Default("transA", 0).Default("transB", 0).Default("transBatchA", 0).Default("transBatchB", 0);
-  table.Add("FusedMatMulActivation", MultipliesFused).Default("alpha", 1.0F).Default("transA", 0).Default("transB", 0).Default("transBatchA", 0).Default("transBatchB", 0);
-  table.Add("TransposeMatMul", MultipliesFused).Default("alpha", 1.0F).Default("transA", 0).Default("transB", 0);
+  table.Add("FusedConv", Convolves)
+      .Means(FusedConv)
+      .Default("auto_pad", "NOTSET")
+      .Default("dilations", 1)
+      .Default("group", 1)
+      .Default("pads", 0)
+      .Default("strides", 1);
+  table.Add("FusedGemm", MultipliesGenerally)
+      .Means(FusedGemm)
+      .Default("alpha", 1.0F)
+      .Default("beta", 1.0F)
+      .Default("transA", 0)
+      .Default("transB", 0);
+  table.Add("FusedMatMul", MultipliesFused)
+      .Means(FusedMatMul)
+      .Default("alpha", 1.0F)
+      .Default("transA", 0)
+      .Default("transB", 0)
+      .Default("transBatchA", 0)
+      .Default("transBatchB", 0);
+  table.Add("FusedMatMulActivation", MultipliesFused)
+      .Default("alpha", 1.0F)
+      .Default("transA", 0)
+      .Default("transB", 0)
+      .Default("transBatchA", 0)
+      .Default("transBatchB", 0);
+  table.Add("TransposeMatMul", MultipliesFused)
+      .Default("alpha", 1.0F)
+      .Default("transA", 0)
+      .Default("transB", 0);
   table.Add("GemmFastGelu", Multiplies<1>);
-  table.Add("MaxpoolWithMask", Pools).Default("auto_pad", "NOTSET").Default("pads", 0).Default("storage_order", 0).Default("strides", 1);
-  table.Add("GridSample", SamplesGrid).Default("align_corners", 0).Default("mode", "bilinear").Default("padding_mode", "zeros");
+  table.Add("MaxpoolWithMask", Pools)
+      .Default("auto_pad", "NOTSET")
+      .Default("pads", 0)
+      .Default("storage_order", 0)
+      .Default("strides", 1);
+  table.Add("GridSample", SamplesGrid)
+      .Default("align_corners", 0)
+      .Default("mode", "bilinear")
+      .Default("padding_mode", "zeros");
   table.Add("BiasGelu", WithParameters).Means(BiasGelu);
   table.Add("Gelu", SameShape).Means(PlainGelu);
   table.Add("QuickGelu", SameShape).Means(QuickGelu).Default("alpha", 1.702F);
   table.AddEach({"BiasAdd", "FastGelu"}, WithParameters);
   table.Add("BiasSoftmax", WithinSamples).Default("axis", 1);
-  table.Add("GroupNorm", WithinSamples).Default("channels_last", 1).Default("epsilon", 1e-05F);
-  table.Add("SkipGroupNorm", WithinSamples).Default("channels_last", 1).Default("epsilon", 1e-05F);
-  table.Add("SkipLayerNormalization", SkipsAndNormalizes).Gives(OfSkipNorm).Means(SkipLayerNorm).Default("epsilon", 1e-12F);
-  table.Add("SkipSimplifiedLayerNormalization", SkipsAndNormalizes).Gives(OfSkipNorm).Default("epsilon", 1e-12F);
+  table.Add("GroupNorm", WithinSamples)
+      .Default("channels_last", 1)
+      .Default("epsilon", 1e-05F);
+  table.Add("SkipGroupNorm", WithinSamples)
+      .Default("channels_last", 1)
+      .Default("epsilon", 1e-05F);
+  table.Add("SkipLayerNormalization", SkipsAndNormalizes)
+      .Gives(OfSkipNorm)
+      .Means(SkipLayerNorm)
+      .Default("epsilon", 1e-12F);
+  table.Add("SkipSimplifiedLayerNormalization", SkipsAndNormalizes)
+      .Gives(OfSkipNorm)
+      .Default("epsilon", 1e-12F);
 }
 
 }  // namespace namekeep::dialects

@@ -1,5 +1,7 @@
 // Operators that rearrange or pick elements.
 
+#include "namekeep/dialects/rules/moves.h"
+
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -13,7 +15,6 @@
 #include "namekeep/dialects/rules/elementwise.h"
 #include "namekeep/dialects/rules/indexing.h"
 #include "namekeep/dialects/rules/layers.h"
-#include "namekeep/dialects/rules/moves.h"
 
 namespace namekeep::dialects {
 namespace {
@@ -61,7 +62,8 @@ void GathersElements(NodeFacts& op) {
   const Sizes from = op.ShapeOf(0, shape.size());
   for (size_t i = 0; i < shape.size(); ++i) {
     // Fewer indices leave out the rest of an axis.
-    i == axis ? Picks(op, 0, 1, from[i]) : op.Note({AxisUse::kResizes, from[i], shape[i]});
+    i == axis ? Picks(op, 0, 1, from[i])
+              : op.Note({AxisUse::kResizes, from[i], shape[i]});
   }
 }
 
@@ -158,8 +160,8 @@ Size ScaledSize(Size size, const Element& scale) {
 Sizes Proportional(const Sizes& from, const Sizes& bounds, bool is_within) {
   const std::optional<Integers> old = from.Numbers();
   const std::optional<Integers> wanted = bounds.Numbers();
-  if (!old.has_value() || !wanted.has_value() || old->size() != wanted->size() ||
-      !IsAtLeast(from.Product(), 1) ||
+  if (!old.has_value() || !wanted.has_value() ||
+      old->size() != wanted->size() || !IsAtLeast(from.Product(), 1) ||
       !IsAtLeast(kMaxSize, from.Product() * bounds.Product())) {
     return Sizes::Repeated(from.size());
   }
@@ -180,9 +182,9 @@ Elements ScalesOfResize(NodeFacts& op) {
   constexpr int64_t kFirstOpsetWithRegion = 11;
   const auto* listed = std::get_if<std::vector<double>>(op.Find("scales"));
   if (listed == nullptr) {
-    const bool has_region = op.operand_count() > 2 ||
-                            (op.module().op(op.node()) == "Resize" &&
-                             op.opset() >= kFirstOpsetWithRegion);
+    const bool has_region =
+        op.operand_count() > 2 || (op.module().op(op.node()) == "Resize" &&
+                                   op.opset() >= kFirstOpsetWithRegion);
     return op.ElementsOf(has_region ? 2 : 1);
   }
   Elements scales;
@@ -203,7 +205,8 @@ void Resizes(NodeFacts& op) {
   Sizes wanted =
       op.HasOperand(3) ? Lengths(ListOfLength(op, 3, axes.size())) : Sizes();
   const bool has_sizes = !wanted.empty();
-  const std::string_view policy = op.Text("keep_aspect_ratio_policy", "stretch");
+  const std::string_view policy =
+      op.Text("keep_aspect_ratio_policy", "stretch");
   if (has_sizes && policy != "stretch") {
     wanted = Proportional(old, wanted, policy == "not_larger");
   }
@@ -229,7 +232,8 @@ void ReshapesByList(NodeFacts& op) {
   Sizes wanted = op.List(1, "shape").value_or(Sizes());
   const bool copies_at_zero = !op.Flag("allowzero");
   for (size_t i = 0; copies_at_zero && i < wanted.size(); ++i) {
-    if (wanted[i] == 0) wanted.Set(i, op.HasRank(0) ? op.ShapeOf(0)[i] : Size());
+    if (wanted[i] == 0)
+      wanted.Set(i, op.HasRank(0) ? op.ShapeOf(0)[i] : Size());
   }
   Reshape(op, std::move(wanted));
 }
@@ -258,10 +262,11 @@ void SplitsByList(NodeFacts& op) {
   if (lengths.empty() && count > 0) {
     const Size size = op.ShapeOf(0)[op.Axis(axis, op.RankOf(0))];
     const auto parts = static_cast<int64_t>(count);
-    const Size each = op.Has("num_outputs") ? CeilDiv(size, parts)
-                                            : Divided(op, size, parts);
+    const Size each =
+        op.Has("num_outputs") ? CeilDiv(size, parts) : Divided(op, size, parts);
     lengths = Sizes::Repeated(count, each);
-    if (op.Has("num_outputs")) lengths.Set(count - 1, size - each * (parts - 1));
+    if (op.Has("num_outputs"))
+      lengths.Set(count - 1, size - each * (parts - 1));
   }
   Split(op, 0, axis, std::move(lengths));
 }
@@ -286,10 +291,9 @@ void SlicesByLists(NodeFacts& op) {
     for (size_t i = 0; i < axes.size() && rank > 0; ++i) {
       const size_t axis = op.Axis(op.Number(axes[i]), rank);
       // Going backwards, runtimes differ on ends that lie outside the axis.
-      const bool is_doubtful =
-          IsAtLeast(-1, steps[i]) &&
-          (IsAtLeast(ends[i], kMaxSize) ||
-           IsAtLeast(-1, starts[i] + op.ShapeOf(0)[axis]));
+      const bool is_doubtful = IsAtLeast(-1, steps[i]) &&
+                               (IsAtLeast(ends[i], kMaxSize) ||
+                                IsAtLeast(-1, starts[i] + op.ShapeOf(0)[axis]));
       stretches[axis] = {starts[i], ends[i], is_doubtful ? Size() : steps[i]};
     }
   }
@@ -298,8 +302,8 @@ void SlicesByLists(NodeFacts& op) {
 
 void PadsByList(NodeFacts& op) {
   const size_t rank = op.RankOf(0);
-  const Sizes given = op.HasOperand(3) ? ListOfLength(op, 3, 1)
-                                       : AxesOrFirst(op, 3, rank);
+  const Sizes given =
+      op.HasOperand(3) ? ListOfLength(op, 3, 1) : AxesOrFirst(op, 3, rank);
   if (!given.Numbers().has_value()) {
     return Pad(op, Sizes::Repeated(rank), Sizes::Repeated(rank));
   }
@@ -307,7 +311,8 @@ void PadsByList(NodeFacts& op) {
   const Sizes pads = op.HasOperand(1)
                          ? ListOfLength(op, 1, 2 * axes.size())
                          : Sizes(op.Ints(op.Has("pads") ? "pads" : "paddings"));
-  if (pads.size() != 2 * axes.size()) op.Fail("it needs two pads for each axis");
+  if (pads.size() != 2 * axes.size())
+    op.Fail("it needs two pads for each axis");
   Sizes before = Sizes::Repeated(rank, 0);
   Sizes after = before;
   for (size_t i = 0; i < axes.size(); ++i) {
@@ -337,38 +342,109 @@ void KeepsTriangle(NodeFacts& op) {
 }
 
 void AddOnnxMoves(Table& table) {
-  table.Add("Reshape", ReshapesByList).Is(Role::kReshape).Is(kMoves).Reads({"", "shape"}).Default("allowzero", 0);
-  table.Add("Flatten", Flattens).Is(Role::kReshape).Is(kMoves).Default("axis", 1);
-  table.Add("Squeeze", Squeezes).Is(Role::kReshape).Is(kMoves).Reads({"", "axes"});
-  table.Add("Unsqueeze", Unsqueezes).Is(Role::kReshape).Is(kMoves).Reads({"", "axes"});
+  table.Add("Reshape", ReshapesByList)
+      .Is(Role::kReshape)
+      .Is(kMoves)
+      .Reads({"", "shape"})
+      .Default("allowzero", 0);
+  table.Add("Flatten", Flattens)
+      .Is(Role::kReshape)
+      .Is(kMoves)
+      .Default("axis", 1);
+  table.Add("Squeeze", Squeezes)
+      .Is(Role::kReshape)
+      .Is(kMoves)
+      .Reads({"", "axes"});
+  table.Add("Unsqueeze", Unsqueezes)
+      .Is(Role::kReshape)
+      .Is(kMoves)
+      .Reads({"", "axes"});
   table.Add("Transpose", Transposes).Is(Role::kInjective).Is(kMoves);
   table.Add("Concat", Concatenates).Is(Role::kInjective).Is(kMoves | kJoins);
-  table.Add("Split", SplitsByList).Is(kMoves | kSplits).Reads({"", "sizes"}).Default("axis", 0, 2);
-  table.Add("Slice", SlicesByLists).Is(Role::kMayVanish).Is(kMoves).Reads({"", "starts", "ends", "axes", "steps"});
-  table.Add("Pad", PadsByList).Is(Role::kPad).Is(kMoves).Reads({"", "pads", "value", "axes"}).Default("mode", "constant").Default("value", 0.0F);
-  table.Add("Tile", Tiles).Is(Role::kMayVanish).Is(kMoves).Reads({"", "repeats"});
-  table.Add("Expand", Expands).Is(Role::kMayVanish).Is(kMoves).Reads({"", "shape"});
+  table.Add("Split", SplitsByList)
+      .Is(kMoves | kSplits)
+      .Reads({"", "sizes"})
+      .Default("axis", 0, 2);
+  table.Add("Slice", SlicesByLists)
+      .Is(Role::kMayVanish)
+      .Is(kMoves)
+      .Reads({"", "starts", "ends", "axes", "steps"});
+  table.Add("Pad", PadsByList)
+      .Is(Role::kPad)
+      .Is(kMoves)
+      .Reads({"", "pads", "value", "axes"})
+      .Default("mode", "constant")
+      .Default("value", 0.0F);
+  table.Add("Tile", Tiles)
+      .Is(Role::kMayVanish)
+      .Is(kMoves)
+      .Reads({"", "repeats"});
+  table.Add("Expand", Expands)
+      .Is(Role::kMayVanish)
+      .Is(kMoves)
+      .Reads({"", "shape"});
   table.Add("CenterCropPad", CropsOrPads);
-  table.Add("DepthToSpace", MovesDepthToSpace).Is(kMoves).Default("mode", "DCR");
-  table.Add("SpaceToDepth", MovesSpaceToDepth).Is(kMoves).Default("mode", "DCR");
-  table.Add("Resize", Resizes).Is(kMoves).Reads({"", "roi", "scales", "sizes"}).Default("antialias", 0).Default("coordinate_transformation_mode", "half_pixel").Default("cubic_coeff_a", -0.75F).Default("exclude_outside", 0).Default("extrapolation_value", 0.0F).Default("keep_aspect_ratio_policy", "stretch").Default("mode", "nearest").Default("nearest_mode", "round_prefer_floor");
+  table.Add("DepthToSpace", MovesDepthToSpace)
+      .Is(kMoves)
+      .Default("mode", "DCR");
+  table.Add("SpaceToDepth", MovesSpaceToDepth)
+      .Is(kMoves)
+      .Default("mode", "DCR");
+  table.Add("Resize", Resizes)
+      .Is(kMoves)
+      .Reads({"", "roi", "scales", "sizes"})
+      .Default("antialias", 0)
+      .Default("coordinate_transformation_mode", "half_pixel")
+      .Default("cubic_coeff_a", -0.75F)
+      .Default("exclude_outside", 0)
+      .Default("extrapolation_value", 0.0F)
+      .Default("keep_aspect_ratio_policy", "stretch")
+      .Default("mode", "nearest")
+      .Default("nearest_mode", "round_prefer_floor");
   table.Add("Upsample", Resizes).Default("mode", "nearest");
-  table.Add("ReverseSequence", ReversesSequences).Default("batch_axis", 1).Default("time_axis", 0);
+  table.Add("ReverseSequence", ReversesSequences)
+      .Default("batch_axis", 1)
+      .Default("time_axis", 0);
   table.Add("Trilu", KeepsTriangle).Default("upper", 1);
 
-  table.Add("Gather", GathersAlongAxis).Is(kMoves).Reads({"data", "indices"}).Default("axis", 0);
-  table.Add("GatherElements", GathersElements).Is(kMoves).Reads({"data", "indices"}).Default("axis", 0);
-  table.Add("GatherND", GathersByCoordinates).Is(kMoves).Reads({"data", "indices"}).Default("batch_dims", 0);
+  table.Add("Gather", GathersAlongAxis)
+      .Is(kMoves)
+      .Reads({"data", "indices"})
+      .Default("axis", 0);
+  table.Add("GatherElements", GathersElements)
+      .Is(kMoves)
+      .Reads({"data", "indices"})
+      .Default("axis", 0);
+  table.Add("GatherND", GathersByCoordinates)
+      .Is(kMoves)
+      .Reads({"data", "indices"})
+      .Default("batch_dims", 0);
   table.Add("Scatter", ScattersElements).Default("axis", 0);
-  table.Add("ScatterElements", ScattersElements).Reads({"data", "indices", "updates"}).Default("axis", 0).Default("reduction", "none");
-  table.Add("ScatterND", ScattersByCoordinates).Reads({"data", "indices", "updates"}).Default("reduction", "none");
-  table.Add("TensorScatter", UpdatesCache).Default("axis", -2).Default("mode", "linear");
+  table.Add("ScatterElements", ScattersElements)
+      .Reads({"data", "indices", "updates"})
+      .Default("axis", 0)
+      .Default("reduction", "none");
+  table.Add("ScatterND", ScattersByCoordinates)
+      .Reads({"data", "indices", "updates"})
+      .Default("reduction", "none");
+  table.Add("TensorScatter", UpdatesCache)
+      .Default("axis", -2)
+      .Default("mode", "linear");
   table.Add("OneHot", MarksOne).Gives(Like<2>).Default("axis", -1);
-  table.Add("TopK", TakesTop).Gives(LikeFirstThen<ElementType::kInt64>).Reads({"", "k"}).Default("axis", -1).Default("largest", 1).Default("sorted", 1);
+  table.Add("TopK", TakesTop)
+      .Gives(LikeFirstThen<ElementType::kInt64>)
+      .Reads({"", "k"})
+      .Default("axis", -1)
+      .Default("largest", 1)
+      .Default("sorted", 1);
   table.Add("Compress", Compresses);
-  table.Add("Unique", FindsUnique).Gives(LikeFirstThen<ElementType::kInt64>).Default("sorted", 1);
+  table.Add("Unique", FindsUnique)
+      .Gives(LikeFirstThen<ElementType::kInt64>)
+      .Default("sorted", 1);
   table.Add("NonZero", FindsNonZero).Gives(kIndices);
-  table.Add("NonMaxSuppression", SuppressesBoxes).Gives(kIndices).Default("center_point_box", 0);
+  table.Add("NonMaxSuppression", SuppressesBoxes)
+      .Gives(kIndices)
+      .Default("center_point_box", 0);
 }
 
 }  // namespace namekeep::dialects

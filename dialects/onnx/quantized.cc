@@ -7,15 +7,15 @@
 #include <utility>
 #include <vector>
 
+#include "absl/numeric/bits.h"
 #include "absl/strings/strip.h"
+#include "namekeep/dialects/core/numbers.h"
 #include "namekeep/dialects/onnx/rows.h"
+#include "namekeep/dialects/operators.h"
 #include "namekeep/dialects/rules/elementwise.h"
 #include "namekeep/dialects/rules/indexing.h"
 #include "namekeep/dialects/rules/layers.h"
 #include "namekeep/dialects/rules/moves.h"
-#include "namekeep/dialects/operators.h"
-#include "namekeep/dialects/core/numbers.h"
-#include "absl/numeric/bits.h"
 
 namespace namekeep::dialects {
 namespace {
@@ -55,7 +55,9 @@ Scaling InBlocks(NodeReader& op, Scaling scaling) {
   return scaling;
 }
 
-Scalings OfQuantize(NodeReader& op) { return {InBlocks(op, ScaledResult(op, 1))}; }
+Scalings OfQuantize(NodeReader& op) {
+  return {InBlocks(op, ScaledResult(op, 1))};
+}
 
 Scalings OfDequantize(NodeReader& op) {
   return {InBlocks(op, ScaledOperand(op, 0))};
@@ -133,19 +135,21 @@ std::pair<ValueId, ValueId> ScalesOfFactors(const NodeReader& op) {
 template <int64_t kAxis>
 Scalings OfFactors(NodeReader& op) {
   const auto [of_input, of_weights] = ScalesOfFactors(op);
-  return {{OperandAt(op, 0), of_input, OperandAt(op, 2), 0, 0, Scaling::kFactor},
-          {OperandAt(op, 1), of_weights, OperandAt(op, 3), kAxis, 0,
-           Scaling::kFactor},
-          {ResultAt(op.module(), op.node(), 0), of_weights, ValueId(),
-           kAxis == 0 ? 1 : kAxis, 0, Scaling::kSums, of_input}};
+  return {
+      {OperandAt(op, 0), of_input, OperandAt(op, 2), 0, 0, Scaling::kFactor},
+      {OperandAt(op, 1), of_weights, OperandAt(op, 3), kAxis, 0,
+       Scaling::kFactor},
+      {ResultAt(op.module(), op.node(), 0), of_weights, ValueId(),
+       kAxis == 0 ? 1 : kAxis, 0, Scaling::kSums, of_input}};
 }
 
 // Two operands, whose scales and zero points come later in pairs.
 template <size_t kScales, size_t kZeroPoints>
 Scalings OfPair(NodeReader& op) {
-  return {{OperandAt(op, 0), OperandAt(op, kScales), OperandAt(op, kZeroPoints)},
-          {OperandAt(op, 1), OperandAt(op, kScales + 1),
-           OperandAt(op, kZeroPoints + 1), -1}};
+  return {
+      {OperandAt(op, 0), OperandAt(op, kScales), OperandAt(op, kZeroPoints)},
+      {OperandAt(op, 1), OperandAt(op, kScales + 1),
+       OperandAt(op, kZeroPoints + 1), -1}};
 }
 
 Scalings OfWeights(NodeReader& op) { return {ScaledOperand(op, 1)}; }
@@ -202,7 +206,9 @@ Formula Unprefixed(NodeReader& op) {
                  {In(kOperands)...});
 }
 
-Formula IntegerConv(NodeReader& op) { return Plainly(op, "Conv", {In(0), In(1)}); }
+Formula IntegerConv(NodeReader& op) {
+  return Plainly(op, "Conv", {In(0), In(1)});
+}
 
 Formula IntegerMatMul(NodeReader& /*op*/) {
   return Apply("MatMul", {In(0), In(1)});
@@ -287,7 +293,9 @@ void BroadcastsWith(NodeFacts& op) {
   op.Give(std::move(shape));
 }
 
-void ConcatenatesScaled(NodeFacts& op) { Concatenate(op, op.Int("axis"), 2, 3); }
+void ConcatenatesScaled(NodeFacts& op) {
+  Concatenate(op, op.Int("axis"), 2, 3);
+}
 
 void SoftensFromAxis(NodeFacts& op) {
   SameShape(op);
@@ -327,7 +335,8 @@ void Packs(NodeFacts& op) {
 
 void Unpacks(NodeFacts& op) {
   AlongAxis(op);
-  op.Give(op.ShapeOf(0).With(op.Axis(op.Int("axis"), op.RankOf(0)), op.Scalar(1)));
+  op.Give(
+      op.ShapeOf(0).With(op.Axis(op.Int("axis"), op.RankOf(0)), op.Scalar(1)));
 }
 
 constexpr ElementRule kSums = Always<ElementType::kInt32>;
@@ -335,42 +344,172 @@ constexpr ElementRule kSums = Always<ElementType::kInt32>;
 }  // namespace
 
 void AddOnnxQuantization(Table& table) {
-  table.Add("QuantizeLinear", Rescales).Gives(QuantizedAs).Is(kQuantizes).Reads({"", "scale", "zero_point"}).Scales(OfQuantize).Default("axis", 1).Default("block_size", 0).Default("output_dtype", 0).Default("precision", 0).Default("saturate", 1);
-  table.Add("DequantizeLinear", Rescales).Gives(DequantizedAs).Is(kDequantizes).Reads({"", "scale", "zero_point"}).Scales(OfDequantize).Default("axis", 1).Default("block_size", 0).Default("output_dtype", 0);
-  table.Add("DynamicQuantizeLinear", FindsScale).Gives(DynamicallyAs).Is(kQuantizes | kFindsOwnScale).Reads({"", "scale", "zero_point"}).Scales(OfDynamicQuantize);
-  table.Add("ConvInteger", ConvolvesWith<1>).Gives(kSums).Scales(OfFactors<0>).Means(IntegerConv).Default("auto_pad", "NOTSET").Default("dilations", 1).Default("group", 1).Default("pads", 0).Default("strides", 1);
-  table.Add("MatMulInteger", Multiplies<1>).Gives(kSums).Scales(OfFactors<-1>).Means(IntegerMatMul);
-  table.Add("QLinearConv", ConvolvesWith<3>).Gives(Like<7>).Scales(OfLinearConv).Means(Unprefixed<0, 3, 8>).Default("auto_pad", "NOTSET").Default("dilations", 1).Default("group", 1).Default("pads", 0).Default("strides", 1);
-  table.Add("QLinearMatMul", Multiplies<3>).Gives(Like<7>).Scales(OfLinearMatMul).Means(Unprefixed<0, 3>);
-  table.Add("DequantizePacked", HasStatedShape).Gives(DequantizedAs).Default("output_dtype", 1);
-  table.Add("Pack", Packs).Gives(PackedAs).Default("axis", -1).Default("output_type", 2);
-  table.Add("Unpack", Unpacks).Gives(Always<ElementType::kUint8>).Default("axis", -1);
+  table.Add("QuantizeLinear", Rescales)
+      .Gives(QuantizedAs)
+      .Is(kQuantizes)
+      .Reads({"", "scale", "zero_point"})
+      .Scales(OfQuantize)
+      .Default("axis", 1)
+      .Default("block_size", 0)
+      .Default("output_dtype", 0)
+      .Default("precision", 0)
+      .Default("saturate", 1);
+  table.Add("DequantizeLinear", Rescales)
+      .Gives(DequantizedAs)
+      .Is(kDequantizes)
+      .Reads({"", "scale", "zero_point"})
+      .Scales(OfDequantize)
+      .Default("axis", 1)
+      .Default("block_size", 0)
+      .Default("output_dtype", 0);
+  table.Add("DynamicQuantizeLinear", FindsScale)
+      .Gives(DynamicallyAs)
+      .Is(kQuantizes | kFindsOwnScale)
+      .Reads({"", "scale", "zero_point"})
+      .Scales(OfDynamicQuantize);
+  table.Add("ConvInteger", ConvolvesWith<1>)
+      .Gives(kSums)
+      .Scales(OfFactors<0>)
+      .Means(IntegerConv)
+      .Default("auto_pad", "NOTSET")
+      .Default("dilations", 1)
+      .Default("group", 1)
+      .Default("pads", 0)
+      .Default("strides", 1);
+  table.Add("MatMulInteger", Multiplies<1>)
+      .Gives(kSums)
+      .Scales(OfFactors<-1>)
+      .Means(IntegerMatMul);
+  table.Add("QLinearConv", ConvolvesWith<3>)
+      .Gives(Like<7>)
+      .Scales(OfLinearConv)
+      .Means(Unprefixed<0, 3, 8>)
+      .Default("auto_pad", "NOTSET")
+      .Default("dilations", 1)
+      .Default("group", 1)
+      .Default("pads", 0)
+      .Default("strides", 1);
+  table.Add("QLinearMatMul", Multiplies<3>)
+      .Gives(Like<7>)
+      .Scales(OfLinearMatMul)
+      .Means(Unprefixed<0, 3>);
+  table.Add("DequantizePacked", HasStatedShape)
+      .Gives(DequantizedAs)
+      .Default("output_dtype", 1);
+  table.Add("Pack", Packs)
+      .Gives(PackedAs)
+      .Default("axis", -1)
+      .Default("output_type", 2);
+  table.Add("Unpack", Unpacks)
+      .Gives(Always<ElementType::kUint8>)
+      .Default("axis", -1);
 }
 
 void AddMicrosoftQuantization(Table& table) {
-  table.Add("QuantizeLinear", Rescales).Gives(QuantizedAs).Is(kQuantizes).Reads({"", "scale", "zero_point"}).Scales(OfQuantize);
-  table.Add("DequantizeLinear", Rescales).Gives(DequantizedAs).Is(kDequantizes).Reads({"", "scale", "zero_point"}).Scales(OfDequantize);
-  table.Add("QLinearAdd", BroadcastsWith<3>).Scales(OfOperands<2>).Means(Unprefixed<0, 3>);
-  table.Add("QLinearMul", BroadcastsWith<3>).Scales(OfOperands<2>).Means(Unprefixed<0, 3>);
-  table.Add("QLinearLeakyRelu", SameShape).Scales(OfOperands<1>).Means(Unprefixed<0>).Default("alpha", 0.01F);
-  table.Add("QLinearSigmoid", SameShape).Scales(OfOperands<1>).Means(Unprefixed<0>);
-  table.Add("QLinearSoftmax", SoftensFromAxis).Scales(OfOperands<1>).Means(Unprefixed<0>).Default("axis", -1);
-  table.Add("QLinearAveragePool", Pools).Scales(OfOperands<1>).Means(Unprefixed<0>).Default("auto_pad", "NOTSET").Default("ceil_mode", 0).Default("channels_last", 0).Default("count_include_pad", 0).Default("pads", 0).Default("strides", 1);
-  table.Add("QLinearGlobalAveragePool", PoolsGlobally).Scales(OfOperands<1>).Means(Unprefixed<0>).Default("channels_last", 0);
+  table.Add("QuantizeLinear", Rescales)
+      .Gives(QuantizedAs)
+      .Is(kQuantizes)
+      .Reads({"", "scale", "zero_point"})
+      .Scales(OfQuantize);
+  table.Add("DequantizeLinear", Rescales)
+      .Gives(DequantizedAs)
+      .Is(kDequantizes)
+      .Reads({"", "scale", "zero_point"})
+      .Scales(OfDequantize);
+  table.Add("QLinearAdd", BroadcastsWith<3>)
+      .Scales(OfOperands<2>)
+      .Means(Unprefixed<0, 3>);
+  table.Add("QLinearMul", BroadcastsWith<3>)
+      .Scales(OfOperands<2>)
+      .Means(Unprefixed<0, 3>);
+  table.Add("QLinearLeakyRelu", SameShape)
+      .Scales(OfOperands<1>)
+      .Means(Unprefixed<0>)
+      .Default("alpha", 0.01F);
+  table.Add("QLinearSigmoid", SameShape)
+      .Scales(OfOperands<1>)
+      .Means(Unprefixed<0>);
+  table.Add("QLinearSoftmax", SoftensFromAxis)
+      .Scales(OfOperands<1>)
+      .Means(Unprefixed<0>)
+      .Default("axis", -1);
+  table.Add("QLinearAveragePool", Pools)
+      .Scales(OfOperands<1>)
+      .Means(Unprefixed<0>)
+      .Default("auto_pad", "NOTSET")
+      .Default("ceil_mode", 0)
+      .Default("channels_last", 0)
+      .Default("count_include_pad", 0)
+      .Default("pads", 0)
+      .Default("strides", 1);
+  table.Add("QLinearGlobalAveragePool", PoolsGlobally)
+      .Scales(OfOperands<1>)
+      .Means(Unprefixed<0>)
+      .Default("channels_last", 0);
   table.Add("QLinearReduceMean").Gives(LikeFirst).Scales(OfOperands<1>);
-  table.Add("QLinearWhere", BroadcastsWith<1, 4>).Gives(Like<1>).Scales(OfOperands<2, 1>).Means(Unprefixed<0, 1, 4>);
-  table.Add("QLinearConcat", ConcatenatesScaled).Gives(Like<1>).Scales(OfLinearConcat).Means(LinearConcat);
-  table.Add("QLinearConv", ConvolvesWith<3>).Gives(Like<7>).Scales(OfLinearConv).Means(Unprefixed<0, 3, 8>).Default("auto_pad", "NOTSET").Default("channels_last", 0).Default("dilations", 1).Default("group", 1).Default("pads", 0).Default("strides", 1);
-  table.Add("QGemm", MultipliesQuantized).Gives(OfQuantizedGemm).Scales(OfLinearGemm).Means(LinearGemm).Default("alpha", 1.0F).Default("transA", 0).Default("transB", 0);
-  table.Add("DynamicQuantizeMatMul", Multiplies<1>).Is(kFindsOwnScale).Scales(OfWeights).Means(MatMulWithBias<4>);
-  table.Add("MatMulIntegerToFloat", Multiplies<1>).Gives(Like<2>).Scales(OfPair<2, 4>).Means(MatMulWithBias<6>);
+  table.Add("QLinearWhere", BroadcastsWith<1, 4>)
+      .Gives(Like<1>)
+      .Scales(OfOperands<2, 1>)
+      .Means(Unprefixed<0, 1, 4>);
+  table.Add("QLinearConcat", ConcatenatesScaled)
+      .Gives(Like<1>)
+      .Scales(OfLinearConcat)
+      .Means(LinearConcat);
+  table.Add("QLinearConv", ConvolvesWith<3>)
+      .Gives(Like<7>)
+      .Scales(OfLinearConv)
+      .Means(Unprefixed<0, 3, 8>)
+      .Default("auto_pad", "NOTSET")
+      .Default("channels_last", 0)
+      .Default("dilations", 1)
+      .Default("group", 1)
+      .Default("pads", 0)
+      .Default("strides", 1);
+  table.Add("QGemm", MultipliesQuantized)
+      .Gives(OfQuantizedGemm)
+      .Scales(OfLinearGemm)
+      .Means(LinearGemm)
+      .Default("alpha", 1.0F)
+      .Default("transA", 0)
+      .Default("transB", 0);
+  table.Add("DynamicQuantizeMatMul", Multiplies<1>)
+      .Is(kFindsOwnScale)
+      .Scales(OfWeights)
+      .Means(MatMulWithBias<4>);
+  table.Add("MatMulIntegerToFloat", Multiplies<1>)
+      .Gives(Like<2>)
+      .Scales(OfPair<2, 4>)
+      .Means(MatMulWithBias<6>);
   table.Add("MatMulInteger16", Multiplies<1>).Gives(nullptr);
-  table.Add("MatMulNBits", MultipliesPacked).Scales(OfPackedWeights).Means(MatMulWithBias<5>).Default("accuracy_level", 0).Default("bits", 4).Default("weight_prepacked", 0);
-  table.Add("MatMulBnb4", MultipliesPacked).Default("training_mode", 0).Default("transB", 1);
-  table.Add("GatherBlockQuantized", GathersPacked).Gives(Like<2>).Scales(OfPackedTable).Default("bits", 4).Default("block_size", 128).Default("gather_axis", 0).Default("quantize_axis", 1);
-  table.Add("DynamicQuantizeLSTM", Recurs).Is(kFindsOwnScale).Scales(OfRecurrentWeights).Default("direction", "forward").Default("input_forget", 0);
-  table.Add("QAttention", AttendsQuantized).Gives(Like<3>).Scales(OfPair<3, 6>).Default("unidirectional", 0);
-  table.Add("QEmbedLayerNormalization", EmbedsTokens).Gives(OfQuantizedEmbedding).Scales(OfEmbeddings).Default("epsilon", 1e-12F);
+  table.Add("MatMulNBits", MultipliesPacked)
+      .Scales(OfPackedWeights)
+      .Means(MatMulWithBias<5>)
+      .Default("accuracy_level", 0)
+      .Default("bits", 4)
+      .Default("weight_prepacked", 0);
+  table.Add("MatMulBnb4", MultipliesPacked)
+      .Default("training_mode", 0)
+      .Default("transB", 1);
+  table.Add("GatherBlockQuantized", GathersPacked)
+      .Gives(Like<2>)
+      .Scales(OfPackedTable)
+      .Default("bits", 4)
+      .Default("block_size", 128)
+      .Default("gather_axis", 0)
+      .Default("quantize_axis", 1);
+  table.Add("DynamicQuantizeLSTM", Recurs)
+      .Is(kFindsOwnScale)
+      .Scales(OfRecurrentWeights)
+      .Default("direction", "forward")
+      .Default("input_forget", 0);
+  table.Add("QAttention", AttendsQuantized)
+      .Gives(Like<3>)
+      .Scales(OfPair<3, 6>)
+      .Default("unidirectional", 0);
+  table.Add("QEmbedLayerNormalization", EmbedsTokens)
+      .Gives(OfQuantizedEmbedding)
+      .Scales(OfEmbeddings)
+      .Default("epsilon", 1e-12F);
 }
 
 }  // namespace namekeep::dialects

@@ -19,7 +19,9 @@ Size Bins(Size length) { return FloorDiv(length, 2) + 1; }
 
 void MakesWindow(NodeFacts& op) { op.Give({op.Scalar(0)}); }
 
-void MakesFilters(NodeFacts& op) { op.Give({Bins(op.Scalar(1)), op.Scalar(0)}); }
+void MakesFilters(NodeFacts& op) {
+  op.Give({Bins(op.Scalar(1)), op.Scalar(0)});
+}
 
 void Transforms(NodeFacts& op) {
   constexpr int64_t kFirstOpsetWithAxisOperand = 20;
@@ -27,8 +29,9 @@ void Transforms(NodeFacts& op) {
   const bool is_to_reals = op.Flag("onesided") && op.Flag("inverse");
   const Size parts = is_to_reals ? 1 : 2;
   const Size given = op.HasOperand(2) ? op.Scalar(2)
-                     : op.opset() >= kFirstOpsetWithAxisOperand ? -2
-                                                                : op.Int("axis");
+                     : op.opset() >= kFirstOpsetWithAxisOperand
+                         ? -2
+                         : op.Int("axis");
   if (!given.is_number()) {
     op.Mixes(from);
     const bool keeps_sizes = !op.HasOperand(1) && !op.Flag("onesided");
@@ -51,7 +54,8 @@ void TransformsFrames(NodeFacts& op) {
                                          : from[1];
   const std::optional<int64_t> step = op.Scalar(1).number();
   op.Mixes(from.Part(1));
-  op.Give({from[0], step.has_value() ? Slide(op, from[1], {length, *step}) : Size(),
+  op.Give({from[0],
+           step.has_value() ? Slide(op, from[1], {length, *step}) : Size(),
            op.Flag("onesided") ? Bins(length) : length, 2});
 }
 
@@ -62,11 +66,27 @@ void DecodesImage(NodeFacts& op) {
 }  // namespace
 
 void AddOnnxSignals(Table& table) {
-  table.Add("BlackmanWindow", MakesWindow).Gives(OfWindow).Default("output_datatype", 1).Default("periodic", 1);
-  table.Add("HammingWindow", MakesWindow).Gives(OfWindow).Default("alpha", 0.54F).Default("beta", 0.46F).Default("output_datatype", 1).Default("periodic", 1);
-  table.Add("HannWindow", MakesWindow).Gives(OfWindow).Default("output_datatype", 1).Default("periodic", 1);
-  table.Add("MelWeightMatrix", MakesFilters).Gives(OfWindow).Default("output_datatype", 1);
-  table.Add("DFT", Transforms).Default("axis", 1).Default("inverse", 0).Default("onesided", 0);
+  table.Add("BlackmanWindow", MakesWindow)
+      .Gives(OfWindow)
+      .Default("output_datatype", 1)
+      .Default("periodic", 1);
+  table.Add("HammingWindow", MakesWindow)
+      .Gives(OfWindow)
+      .Default("alpha", 0.54F)
+      .Default("beta", 0.46F)
+      .Default("output_datatype", 1)
+      .Default("periodic", 1);
+  table.Add("HannWindow", MakesWindow)
+      .Gives(OfWindow)
+      .Default("output_datatype", 1)
+      .Default("periodic", 1);
+  table.Add("MelWeightMatrix", MakesFilters)
+      .Gives(OfWindow)
+      .Default("output_datatype", 1);
+  table.Add("DFT", Transforms)
+      .Default("axis", 1)
+      .Default("inverse", 0)
+      .Default("onesided", 0);
   table.Add("STFT", TransformsFrames).Default("onesided", 1);
   table.Add("ImageDecoder", DecodesImage).Default("pixel_format", "RGB");
 }

@@ -1,3 +1,5 @@
+#include "namekeep/dialects/quantization.h"
+
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -10,7 +12,6 @@
 #include "namekeep/dialects/core/node_reader.h"
 #include "namekeep/dialects/core/numbers.h"
 #include "namekeep/dialects/operators.h"
-#include "namekeep/dialects/quantization.h"
 #include "namekeep/dialects/quantization/scaled_values.h"
 
 namespace namekeep {
@@ -30,8 +31,8 @@ std::vector<double> AllOf(const Numbers& numbers) {
 // bits.
 struct PackedRows {
   bool Holds(size_t rows, size_t length) const {
-    return bytes.element() == ElementType::kUint8 && bits > 0 && 8 % bits == 0 &&
-           rows > 0 && bytes.size() % rows == 0 &&
+    return bytes.element() == ElementType::kUint8 && bits > 0 &&
+           8 % bits == 0 && rows > 0 && bytes.size() % rows == 0 &&
            bytes.size() / rows * (8 / bits) >= length;
   }
   double At(size_t rows, size_t row, size_t column) const {
@@ -67,7 +68,8 @@ bool IsPacked(const Scaling& scaling, const Numbers& stored) {
 }
 
 // The shape that packed bytes stand for; empty if it cannot be told.
-std::vector<int64_t> UnpackedShape(const Module& module, const ScaledValue& packed,
+std::vector<int64_t> UnpackedShape(const Module& module,
+                                   const ScaledValue& packed,
                                    const Numbers& stored) {
   if (packed.scaling.bits < 1 || packed.scaling.bits > 8) return {};
   std::vector<int64_t> shape = stored.shape();
@@ -77,15 +79,17 @@ std::vector<int64_t> UnpackedShape(const Module& module, const ScaledValue& pack
   } else if (!shape.empty()) {
     shape.back() *= 8 / packed.scaling.bits;
   }
-  const bool is_sound = absl::c_all_of(
-      shape, [](int64_t size) { return size >= 1 && size <= dialects::kMaxSize; });
+  const bool is_sound = absl::c_all_of(shape, [](int64_t size) {
+    return size >= 1 && size <= dialects::kMaxSize;
+  });
   return is_sound ? shape : std::vector<int64_t>();
 }
 
 Layout LayoutOf(const std::vector<int64_t>& shape, const Scaling& scaling) {
   Layout layout = {1, static_cast<size_t>(shape.back()),
                    scaling.form == Scaling::kPacked};
-  for (size_t i = 0; i + 1 < shape.size(); ++i) layout.rows *= static_cast<size_t>(shape[i]);
+  for (size_t i = 0; i + 1 < shape.size(); ++i)
+    layout.rows *= static_cast<size_t>(shape[i]);
   return layout;
 }
 
@@ -94,7 +98,8 @@ Layout LayoutOf(const std::vector<int64_t>& shape, const Scaling& scaling) {
 bool Unpack(const Scaling& scaling, std::vector<int64_t> shape,
             const Numbers& zeros, TensorScales& found) {
   const auto rank = static_cast<int64_t>(shape.size());
-  if (found.block_size < 1 || found.axis < -rank || found.axis >= rank) return false;
+  if (found.block_size < 1 || found.axis < -rank || found.axis >= rank)
+    return false;
   int64_t& blocks = shape[static_cast<size_t>((found.axis + rank) % rank)];
   blocks = (blocks - 1) / found.block_size + 1;
   const Layout layout = LayoutOf(shape, scaling);
@@ -110,8 +115,9 @@ bool Unpack(const Scaling& scaling, std::vector<int64_t> shape,
     const auto [run, place] = layout.Find(i);
     found.scales[i] = stored[run * layout.run_length() + place];
     if (zeros.size() == 0) continue;
-    found.zero_points[i] = are_packed ? packed.At(layout.runs(), run, place)
-                                      : zeros[run * layout.run_length() + place];
+    found.zero_points[i] = are_packed
+                               ? packed.At(layout.runs(), run, place)
+                               : zeros[run * layout.run_length() + place];
   }
   return true;
 }
@@ -139,9 +145,12 @@ TensorScales ScalesOnNode(const Module& module, ValueId value,
     return Numbers(module, dialects::ConstantData(module, constant));
   };
   const Numbers zeros = numbers_in(scaling.zero_point);
-  TensorScales found = {AllOf(numbers_in(scaling.scale)), AllOf(zeros),
-                        scaling.axis, scaling.block_size,
-                        scaling.scale, scaling.zero_point};
+  TensorScales found = {AllOf(numbers_in(scaling.scale)),
+                        AllOf(zeros),
+                        scaling.axis,
+                        scaling.block_size,
+                        scaling.scale,
+                        scaling.zero_point};
   bool is_known = !scaling.zero_point.valid() || zeros.size() > 0;
   if (scaling.form == Scaling::kBias || scaling.form == Scaling::kSums) {
     const Numbers of_input = numbers_in(scaling.input_scale);
@@ -149,8 +158,9 @@ TensorScales ScalesOnNode(const Module& module, ValueId value,
     for (double& scale : found.scales) scale *= is_known ? of_input[0] : 0;
     found.scale = ValueId();
   } else if (scaling.bits != 0 && IsPacked(scaling, numbers_in(value))) {
-    is_known &= Unpack(scaling, UnpackedShape(module, scaled, numbers_in(value)),
-                       zeros, found);
+    is_known &=
+        Unpack(scaling, UnpackedShape(module, scaled, numbers_in(value)), zeros,
+               found);
   }
   if (!is_known) found.scales.clear();
   return found;
@@ -158,13 +168,16 @@ TensorScales ScalesOnNode(const Module& module, ValueId value,
 
 // Which scale each element has. Null unless they fit the shape.
 std::function<size_t(size_t)> IndexOfScale(const std::vector<int64_t>& shape,
-                                           size_t size, const TensorScales& found) {
+                                           size_t size,
+                                           const TensorScales& found) {
   if (found.scales.size() == 1) return [](size_t /*index*/) { return 0; };
   const auto axis = static_cast<size_t>(
-      found.axis < 0 ? found.axis + static_cast<int64_t>(shape.size()) : found.axis);
+      found.axis < 0 ? found.axis + static_cast<int64_t>(shape.size())
+                     : found.axis);
   if (axis >= shape.size() || found.block_size < 0) return nullptr;
   size_t inner = 1;
-  for (size_t i = axis + 1; i < shape.size(); ++i) inner *= static_cast<size_t>(shape[i]);
+  for (size_t i = axis + 1; i < shape.size(); ++i)
+    inner *= static_cast<size_t>(shape[i]);
   const auto length = static_cast<size_t>(shape[axis]);
   const auto block = static_cast<size_t>(found.block_size);
   const auto index_of = [=](size_t i) {
@@ -188,11 +201,14 @@ struct QuantizationAnalysis::State {
 QuantizationAnalysis::QuantizationAnalysis(const Module& module)
     : state_(new State{module, dialects::FindScaledValues(module)}) {}
 
-QuantizationAnalysis::QuantizationAnalysis(QuantizationAnalysis&&) noexcept = default;
-QuantizationAnalysis& QuantizationAnalysis::operator=(QuantizationAnalysis&&) noexcept = default;
+QuantizationAnalysis::QuantizationAnalysis(QuantizationAnalysis&&) noexcept =
+    default;
+QuantizationAnalysis& QuantizationAnalysis::operator=(
+    QuantizationAnalysis&&) noexcept = default;
 QuantizationAnalysis::~QuantizationAnalysis() = default;
 
-std::optional<TensorScales> QuantizationAnalysis::ScalesOf(ValueId value) const {
+std::optional<TensorScales> QuantizationAnalysis::ScalesOf(
+    ValueId value) const {
   const Module& module = state_->module;
   const TensorId data = dialects::ConstantData(module, value);
   const TypeId type = module.type(value).valid() || !data.valid()
@@ -208,8 +224,9 @@ std::optional<TensorScales> QuantizationAnalysis::ScalesOf(ValueId value) const 
     return std::nullopt;
   }
   if (found.zero_points.size() <= 1) {
-    found.zero_points.resize(found.scales.size(),
-                             found.zero_points.empty() ? 0 : found.zero_points[0]);
+    found.zero_points.resize(found.scales.size(), found.zero_points.empty()
+                                                      ? 0
+                                                      : found.zero_points[0]);
   }
   if (found.zero_points.size() != found.scales.size()) {
     found.scales.clear();
@@ -222,8 +239,9 @@ std::optional<RealValues> QuantizationAnalysis::RealsOf(ValueId value) const {
   const Module& module = state_->module;
   const Numbers stored(module, dialects::ConstantData(module, value));
   if (stored.size() == 0) return std::nullopt;
-  RealValues reals = {stored.shape(), stored.size(),
-                      [stored](size_t i) { return RealValues::Real{stored[i]}; }};
+  RealValues reals = {stored.shape(), stored.size(), [stored](size_t i) {
+                        return RealValues::Real{stored[i]};
+                      }};
   std::optional<TensorScales> found = ScalesOf(value);
   const bool are_reals = dialects::IsFloat(stored.element());
   // TFLite leaves scales on some tensors of reals.
@@ -235,7 +253,8 @@ std::optional<RealValues> QuantizationAnalysis::RealsOf(ValueId value) const {
     return RealValues::Real{stored[i], stored.StepAt(i)};
   };
   if (const auto scaled = state_->scaled.find(value);
-      scaled != state_->scaled.end() && IsPacked(scaled->second.scaling, stored)) {
+      scaled != state_->scaled.end() &&
+      IsPacked(scaled->second.scaling, stored)) {
     const Scaling& scaling = scaled->second.scaling;
     reals.shape = UnpackedShape(module, scaled->second, stored);
     if (reals.shape.empty()) return std::nullopt;

@@ -26,8 +26,10 @@ bool IsUniform(const Module& module, const Scaling& scaling) {
 std::vector<ValueId> MovedBy(const Module& module, NodeId node) {
   const Operator& row = OperatorOf(module, node);
   if (!row.Has(kMoves)) return {};
-  const auto operands = module.operands(node).subspan(0, row.Has(kJoins) ? SIZE_MAX : 1);
-  const auto results = module.results(node).subspan(0, row.Has(kSplits) ? SIZE_MAX : 1);
+  const auto operands =
+      module.operands(node).subspan(0, row.Has(kJoins) ? SIZE_MAX : 1);
+  const auto results =
+      module.results(node).subspan(0, row.Has(kSplits) ? SIZE_MAX : 1);
   std::vector<ValueId> values(operands.begin(), operands.end());
   values.insert(values.end(), results.begin(), results.end());
   return values;
@@ -35,7 +37,8 @@ std::vector<ValueId> MovedBy(const Module& module, NodeId node) {
 
 }  // namespace
 
-absl::flat_hash_map<ValueId, ScaledValue> FindScaledValues(const Module& module) {
+absl::flat_hash_map<ValueId, ScaledValue> FindScaledValues(
+    const Module& module) {
   absl::flat_hash_map<ValueId, ScaledValue> found;
   std::deque<ValueId> queue;
   for (const NodeId node : module.node_ids()) {
@@ -57,10 +60,12 @@ absl::flat_hash_map<ValueId, ScaledValue> FindScaledValues(const Module& module)
     const auto cross = [&](NodeId node) {
       if (!node.valid() || crossed.contains(node)) return;
       const std::vector<ValueId> moved = MovedBy(module, node);
-      if (moved.empty() || absl::c_linear_search(moved, value)) crossed.insert(node);
+      if (moved.empty() || absl::c_linear_search(moved, value))
+        crossed.insert(node);
       if (!crossed.contains(node)) return;
       for (const ValueId other : moved) {
-        if (other.valid() && found.emplace(other, known).second) queue.push_back(other);
+        if (other.valid() && found.emplace(other, known).second)
+          queue.push_back(other);
       }
     };
     cross(module.producer(value));

@@ -3,17 +3,18 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <optional>
 #include <utility>
 #include <vector>
-#include <numeric>
 
-#include "namekeep/dialects/rules/moves.h"
 #include "namekeep/dialects/core/numbers.h"
+#include "namekeep/dialects/rules/moves.h"
 
 namespace namekeep::dialects {
 
-void Picks(NodeFacts& op, size_t data, size_t indices, Size size, size_t coordinate, size_t depth) {
+void Picks(NodeFacts& op, size_t data, size_t indices, Size size,
+           size_t coordinate, size_t depth) {
   op.Note({AxisUse::kPicks, size, static_cast<int64_t>(coordinate), indices});
   const Elements& all = op.ElementsOf(indices);
   int64_t least = 0;
@@ -41,7 +42,8 @@ void Gather(NodeFacts& op, size_t data, size_t indices, int64_t given_axis,
   }
   Picks(op, data, indices, from[axis]);
   op.Give(from.Spliced(axis, 1, places.Part(batch)));
-  if (batch > 0 || (op.In(data).elements == nullptr && !op.In(data).data.valid())) {
+  if (batch > 0 ||
+      (op.In(data).elements == nullptr && !op.In(data).data.valid())) {
     return;
   }
   op.Compute([&](Index index) {
@@ -76,7 +78,8 @@ void ScattersByCoordinates(NodeFacts& op) {
   const Sizes& shape = op.ShapeOf(0);
   const Size depth = op.HasRank(1) ? op.ShapeOf(1).FromEnd(1) : Size();
   const auto count = static_cast<size_t>(depth.number().value_or(kMaxRank));
-  for (size_t i = 0; i < std::min(count, shape.size()); ++i) Picks(op, 0, 1, shape[i], i, count);
+  for (size_t i = 0; i < std::min(count, shape.size()); ++i)
+    Picks(op, 0, 1, shape[i], i, count);
   if (!depth.is_number() || !op.HasRank(2)) return;
   const Sizes due = op.ShapeOf(1).WithoutLast(1).Then(shape.Part(count));
   for (size_t i = 0; i < due.size(); ++i) {
@@ -97,7 +100,8 @@ void TakeTop(NodeFacts& op, int64_t given_axis, Size count) {
     op.Fail(op.DescribeOperand(0), " has fewer than ", *count.number(),
             " elements along axis ", axis);
   }
-  for (InferredType& result : op.results()) result.shape = from.With(axis, count);
+  for (InferredType& result : op.results())
+    result.shape = from.With(axis, count);
 }
 
 void Reduce(NodeFacts& op, const std::optional<Sizes>& axes, bool keeps_axes,
@@ -110,7 +114,8 @@ void Reduce(NodeFacts& op, const std::optional<Sizes>& axes, bool keeps_axes,
     if (!keeps_axes && axes->size() > 1) op.GiveUp();
     return op.Give(Sizes::Repeated(from.Part(keeps_axes ? 0 : 1).size()));
   }
-  const std::vector<size_t> listed = axes.has_value() ? op.Axes(*axes, from.size()) : std::vector<size_t>();
+  const std::vector<size_t> listed =
+      axes.has_value() ? op.Axes(*axes, from.size()) : std::vector<size_t>();
   Sizes shape;
   for (size_t i = 0; i < from.size(); ++i) {
     const bool is_reduced =
@@ -125,8 +130,9 @@ void Reduce(NodeFacts& op, const std::optional<Sizes>& axes, bool keeps_axes,
   if (fold == nullptr || !is_whole || IsFloat(op.In(0).element)) return;
   op.Compute([&](const Index& /*index*/) {
     const Elements& all = op.ElementsOf(0);
-    return all.empty() ? Element()
-                       : std::accumulate(all.begin() + 1, all.end(), all[0], fold);
+    return all.empty()
+               ? Element()
+               : std::accumulate(all.begin() + 1, all.end(), all[0], fold);
   });
 }
 
@@ -171,12 +177,12 @@ void Counts(NodeFacts& op) {
   const Size step = op.Scalar(2);
   const int64_t sign = step.number().value_or(1) > 0 ? 1 : -1;
   const Size span = (op.Scalar(1) - start) * sign;
-  const Size count = step.is_number() ? CeilDiv(Max(span, 0), step * sign) : Size();
+  const Size count =
+      step.is_number() ? CeilDiv(Max(span, 0), step * sign) : Size();
   op.Note({AxisUse::kNumbers, count, start == 0 ? step : Size()});
   op.Give({count});
-  op.Compute([&](const Index& index) {
-    return Element{start + step * index[0], {}};
-  });
+  op.Compute(
+      [&](const Index& index) { return Element{start + step * index[0], {}}; });
 }
 
 }  // namespace namekeep::dialects

@@ -15,7 +15,8 @@ namespace namekeep::dialects {
 
 // Tells that an axis of `data` is picked from, and fails for an index outside
 // it. Of each `depth` indices, one is for that axis.
-void Picks(NodeFacts& op, size_t data, size_t indices, Size size, size_t coordinate = 0, size_t depth = 1);
+void Picks(NodeFacts& op, size_t data, size_t indices, Size size,
+           size_t coordinate = 0, size_t depth = 1);
 
 // The first `batch_rank` axes of the data and of the indices go together.
 void Gather(NodeFacts& op, size_t data, size_t indices, int64_t axis,

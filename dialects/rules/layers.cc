@@ -2,8 +2,6 @@
 
 #include <cstddef>
 
-
-
 namespace namekeep::dialects {
 
 Size Slide(NodeFacts& op, Size size, const Window& window) {

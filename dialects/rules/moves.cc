@@ -29,7 +29,8 @@ Size PlaceOf(Size index, Size size, Size low, Size high) {
 }
 
 // Gives the first place and the count.
-std::pair<Size, Size> Measure(NodeFacts& op, const Stretch& stretch, Size size) {
+std::pair<Size, Size> Measure(NodeFacts& op, const Stretch& stretch,
+                              Size size) {
   if (stretch.step == 0) op.Fail("its step is 0");
   const int64_t step =
       std::clamp(stretch.step.number().value_or(0), -kMaxSize, kMaxSize);
@@ -80,7 +81,8 @@ void Reshape(NodeFacts& op, Sizes wanted) {
   const bool has_rest = std::count(wanted.begin(), wanted.end(), -1) > 0;
   const Sizes from = op.HasRank(0) ? op.ShapeOf(0) : Sizes{Size()};
   std::optional<Sizes> shape = Reshaped(from, Lengths(wanted));
-  if (!has_rest) op.MayEqual(from.Product(), wanted.Product());
+  if (!has_rest && wanted.Numbers().has_value())
+    op.MayEqual(from.Product(), wanted.Product());
   if (!shape.has_value() || std::count(wanted.begin(), wanted.end(), -1) > 1) {
     return op.Fail(op.DescribeOperand(0), " cannot take the shape ",
                    Escape(wanted.Text()));
@@ -92,7 +94,8 @@ void Reshape(NodeFacts& op, Sizes wanted) {
 
 void Squeeze(NodeFacts& op, const std::optional<Sizes>& axes) {
   const Sizes& from = op.ShapeOf(0);
-  const std::vector<size_t> listed = axes.has_value() ? op.Axes(*axes, from.size()) : std::vector<size_t>();
+  const std::vector<size_t> listed =
+      axes.has_value() ? op.Axes(*axes, from.size()) : std::vector<size_t>();
   Sizes shape;
   for (size_t i = 0; i < from.size(); ++i) {
     if (IsAmong(listed, i)) {
@@ -114,7 +117,8 @@ void Squeeze(NodeFacts& op, const std::optional<Sizes>& axes) {
 void Unsqueeze(NodeFacts& op, const Sizes& axes) {
   const Sizes& from = op.ShapeOf(0);
   const size_t rank = from.size() + axes.size();
-  if (rank > kMaxRank) return op.Fail("its result would have over ", kMaxRank, " axes");
+  if (rank > kMaxRank)
+    return op.Fail("its result would have over ", kMaxRank, " axes");
   if (!axes.Numbers().has_value()) return op.Give(Sizes::Repeated(rank));
   const std::vector<size_t> listed = op.Axes(axes, rank);
   if (listed.size() != axes.size()) op.Fail("its axes must differ");
@@ -128,7 +132,8 @@ void Unsqueeze(NodeFacts& op, const Sizes& axes) {
 
 void Transpose(NodeFacts& op, const Sizes& order) {
   const Sizes from = op.ShapeOf(0, op.HasRank(0) ? op.RankOf(0) : order.size());
-  if (!order.Numbers().has_value()) return op.Give(Sizes::Repeated(from.size()));
+  if (!order.Numbers().has_value())
+    return op.Give(Sizes::Repeated(from.size()));
   const std::vector<size_t> axes = op.Axes(order, from.size());
   if (axes.size() != from.size() || order.size() != from.size()) {
     return op.Fail("its order must have each axis of ", op.DescribeOperand(0),
@@ -154,7 +159,8 @@ void Concatenate(NodeFacts& op, int64_t given_axis, size_t first,
   const size_t axis = op.Axis(given_axis, rank);
   Sizes shape = op.ShapeOf(first, rank);
   Sizes lengths = {shape[axis]};
-  for (size_t part = first + stride; part < op.operand_count(); part += stride) {
+  for (size_t part = first + stride; part < op.operand_count();
+       part += stride) {
     const Sizes other = op.ShapeOf(part, rank);
     lengths.Add(other[axis]);
     for (size_t i = 0; i < rank; ++i) {

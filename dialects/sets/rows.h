@@ -3,8 +3,6 @@
 #ifndef NAMEKEEP_DIALECTS_SETS_ROWS_H_
 #define NAMEKEEP_DIALECTS_SETS_ROWS_H_
 
-
-
 #include "namekeep/dialects/core/operator.h"
 
 namespace namekeep::dialects {

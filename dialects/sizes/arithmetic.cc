@@ -57,7 +57,8 @@ Size FloorDivByNumber(Size a, int64_t divisor) {
       inner != nullptr && inner->kind == Atom::kQuotient &&
       inner->right.is_number()) {
     return pool.Sum(std::move(whole)) +
-           FloorDiv(inner->left + inner->right * offset, inner->right * divisor);
+           FloorDiv(inner->left + inner->right * offset,
+                    inner->right * divisor);
   }
   std::optional<int64_t> least = LeastOf(remainder);
   if (least.has_value()) least = Floored(*least, divisor);
@@ -100,6 +101,8 @@ Size Substitute(Size size,
 
 std::optional<int64_t> LeastOf(Size size) {
   if (size.polynomial() == nullptr) return size.number();
+  if (const Atom* atom = AtomOf(size); atom != nullptr && atom->least >= 0)
+    return atom->least;
   Size sum = 0;
   for (const Monomial& term : size.polynomial()->terms) {
     Size product = term.coefficient;
@@ -116,7 +119,8 @@ std::optional<int64_t> LeastOf(Size size) {
 }
 
 bool IsAtLeast(Size a, Size b) {
-  if (b.is_number()) return LeastOf(a).has_value() && *LeastOf(a) >= *b.number();
+  if (b.is_number())
+    return LeastOf(a).has_value() && *LeastOf(a) >= *b.number();
   return LeastOf(a - b).value_or(-1) >= 0 ||
          IsOfKindWith(a, Atom::kMaximum, b) ||
          IsOfKindWith(b, Atom::kMinimum, a);

@@ -7,9 +7,9 @@
 #include <cstdint>
 #include <optional>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/functional/function_ref.h"
 #include "namekeep/dialects/sizes/polynomial.h"
-#include "absl/container/flat_hash_map.h"
 
 namespace namekeep::dialects {
 

@@ -133,8 +133,8 @@ std::string SymbolicSize::Text() const {
       if ((term.coefficient > 0) != is_added) continue;
       const std::string product = dialects::ProductText(term);
       if (product.empty()) return "";
-      const char* sign = text.empty() ? (is_added ? "" : "-")
-                                      : (is_added ? " + " : " - ");
+      const char* sign =
+          text.empty() ? (is_added ? "" : "-") : (is_added ? " + " : " - ");
       absl::StrAppend(&text, sign, product);
     }
   }

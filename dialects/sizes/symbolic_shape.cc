@@ -12,8 +12,10 @@ namespace namekeep {
 
 // Inline, these make GCC warn that the unused room is copied.
 SymbolicShape::SymbolicShape() = default;
-SymbolicShape::SymbolicShape(std::initializer_list<SymbolicSize> sizes) : sizes_(sizes) {}
-SymbolicShape::SymbolicShape(const std::vector<int64_t>& numbers) : sizes_(numbers.begin(), numbers.end()) {}
+SymbolicShape::SymbolicShape(std::initializer_list<SymbolicSize> sizes)
+    : sizes_(sizes) {}
+SymbolicShape::SymbolicShape(const std::vector<int64_t>& numbers)
+    : sizes_(numbers.begin(), numbers.end()) {}
 
 SymbolicShape SymbolicShape::Repeated(size_t count, SymbolicSize size) {
   SymbolicShape shape;

@@ -50,14 +50,17 @@ void BroadcastsLists(NodeFacts& op) {
   GiveList(op, op.Broadcast(Lengths(op.List(0)), Lengths(op.List(1)), 1));
 }
 
-void DrawsSamples(NodeFacts& op) { op.Give({op.ShapeOf(0, 2)[0], op.Scalar(1)}); }
+void DrawsSamples(NodeFacts& op) {
+  op.Give({op.ShapeOf(0, 2)[0], op.Scalar(1)});
+}
 
 void Reinterprets(NodeFacts& op) {
   const int from = ElementBits(op.In(0).element);
   const int to = ElementBits(op.Out(0).element);
   if (from == 0 || to == 0) return op.GiveUp();
   const Sizes& shape = op.ShapeOf(0);
-  op.Give(from > to ? shape.Then({from / to}) : shape.WithoutLast(from < to ? 1 : 0));
+  op.Give(from > to ? shape.Then({from / to})
+                    : shape.WithoutLast(from < to ? 1 : 0));
 }
 
 void TransformsLastTwo(NodeFacts& op) {
@@ -70,13 +73,20 @@ void TransformsLastTwo(NodeFacts& op) {
 void SumsSegments(NodeFacts& op) {
   const Sizes& from = op.ShapeOf(0);
   op.Mixes(from.Part(0, op.RankOf(1)));
-  op.Give(from.Spliced(0, op.RankOf(1), {op.HasOperand(2) ? op.Scalar(2) : Size()}));
+  op.Give(from.Spliced(0, op.RankOf(1),
+                       {op.HasOperand(2) ? op.Scalar(2) : Size()}));
 }
 
 }  // namespace
 
 void AddTflArithmetic(Table& table) {
-  table.AddEach({"BUCKETIZE", "COMPLEX_ABS", "COS", "DENSIFY", "ELU", "EXP", "FAKE_QUANT", "GELU", "HARD_SWISH", "IMAG", "LEAKY_RELU", "LOG", "LOGISTIC", "REAL", "RELU_0_TO_1", "RELU_N1_TO_1", "ROUND", "RSQRT", "SIGN", "SIN", "SQRT", "SQUARE", "TANH"}, SameShape);
+  table.AddEach(
+      {"BUCKETIZE",    "COMPLEX_ABS", "COS",      "DENSIFY",    "ELU",
+       "EXP",          "FAKE_QUANT",  "GELU",     "HARD_SWISH", "IMAG",
+       "LEAKY_RELU",   "LOG",         "LOGISTIC", "REAL",       "RELU_0_TO_1",
+       "RELU_N1_TO_1", "ROUND",       "RSQRT",    "SIGN",       "SIN",
+       "SQRT",         "SQUARE",      "TANH"},
+      SameShape);
   table.AddEach({"RELU", "RELU6"}, SameShape, kClamps);
   table.Add("ABS", Maps<fold::Magnitude>);
   table.Add("CEIL", Maps<fold::Ceiling>);
@@ -104,13 +114,26 @@ void AddTflArithmetic(Table& table) {
   table.Add("GREATER_EQUAL", Combines<fold::IsGreaterOrEqual>);
   table.Add("LESS", Combines<fold::IsLess>);
   table.Add("LESS_EQUAL", Combines<fold::IsLessOrEqual>);
-  table.AddEach({"ATAN2", "BITWISE_XOR", "RIGHT_SHIFT", "SQUARED_DIFFERENCE"}, Broadcasts);
+  table.AddEach({"ATAN2", "BITWISE_XOR", "RIGHT_SHIFT", "SQUARED_DIFFERENCE"},
+                Broadcasts);
   table.Add("PRELU", Broadcasts).Reads({"", "weight"});
   table.Add("SELECT", SelectsRows);
   table.Add("SELECT_V2", Selects);
-  table.AddEach({"STABLEHLO_ABS", "STABLEHLO_ADD", "STABLEHLO_AND", "STABLEHLO_CBRT", "STABLEHLO_CLAMP", "STABLEHLO_COMPARE", "STABLEHLO_CONVERT", "STABLEHLO_COSINE", "STABLEHLO_DIVIDE", "STABLEHLO_EXPONENTIAL", "STABLEHLO_FLOOR", "STABLEHLO_LOG", "STABLEHLO_LOGISTIC", "STABLEHLO_MAXIMUM", "STABLEHLO_MINIMUM", "STABLEHLO_MULTIPLY", "STABLEHLO_NEGATE", "STABLEHLO_OR", "STABLEHLO_POWER", "STABLEHLO_REMAINDER", "STABLEHLO_RSQRT", "STABLEHLO_SELECT", "STABLEHLO_SHIFT_LEFT", "STABLEHLO_SUBTRACT", "STABLEHLO_TANH"}, Broadcasts);
+  table.AddEach(
+      {"STABLEHLO_ABS",         "STABLEHLO_ADD",        "STABLEHLO_AND",
+       "STABLEHLO_CBRT",        "STABLEHLO_CLAMP",      "STABLEHLO_COMPARE",
+       "STABLEHLO_CONVERT",     "STABLEHLO_COSINE",     "STABLEHLO_DIVIDE",
+       "STABLEHLO_EXPONENTIAL", "STABLEHLO_FLOOR",      "STABLEHLO_LOG",
+       "STABLEHLO_LOGISTIC",    "STABLEHLO_MAXIMUM",    "STABLEHLO_MINIMUM",
+       "STABLEHLO_MULTIPLY",    "STABLEHLO_NEGATE",     "STABLEHLO_OR",
+       "STABLEHLO_POWER",       "STABLEHLO_REMAINDER",  "STABLEHLO_RSQRT",
+       "STABLEHLO_SELECT",      "STABLEHLO_SHIFT_LEFT", "STABLEHLO_SUBTRACT",
+       "STABLEHLO_TANH"},
+      Broadcasts);
 
-  table.AddEach({"L2_NORMALIZATION", "LOCAL_RESPONSE_NORMALIZATION", "LOG_SOFTMAX", "RMS_NORM", "SOFTMAX"}, AlongLastAxis);
+  table.AddEach({"L2_NORMALIZATION", "LOCAL_RESPONSE_NORMALIZATION",
+                 "LOG_SOFTMAX", "RMS_NORM", "SOFTMAX"},
+                AlongLastAxis);
   table.Add("INSTANCE_NORM", WithinSamples);
   table.Add("CUMSUM", AlongGivenAxis);
   table.Add("MEAN", ReducesListed).Reads({"", "axes"});
@@ -119,7 +142,9 @@ void AddTflArithmetic(Table& table) {
   table.AddEach({"REDUCE_ANY", "REDUCE_MAX"}, ReducesListed<fold::Greatest>);
   table.AddEach({"REDUCE_ALL", "REDUCE_MIN"}, ReducesListed<fold::Least>);
   table.AddEach({"ARG_MAX", "ARG_MIN"}, FindsExtremeAlongOperand);
-  table.AddEach({"SEGMENT_SUM", "UNSORTED_SEGMENT_MAX", "UNSORTED_SEGMENT_MIN", "UNSORTED_SEGMENT_PROD", "UNSORTED_SEGMENT_SUM"}, SumsSegments);
+  table.AddEach({"SEGMENT_SUM", "UNSORTED_SEGMENT_MAX", "UNSORTED_SEGMENT_MIN",
+                 "UNSORTED_SEGMENT_PROD", "UNSORTED_SEGMENT_SUM"},
+                SumsSegments);
   table.Add("RFFT2D", TransformsLastTwo);
 
   table.Add("SHAPE", ListsSizes).Is(Role::kShapeQuery);

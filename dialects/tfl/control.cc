@@ -1,9 +1,10 @@
 // Operators that call subgraphs, or work on state.
 
+#include "namekeep/dialects/rules/control.h"
+
 #include <cstddef>
 #include <string_view>
 
-#include "namekeep/dialects/rules/control.h"
 #include "namekeep/dialects/tfl/rows.h"
 
 namespace namekeep::dialects {
@@ -17,7 +18,8 @@ GraphId SubgraphIn(NodeFacts& op, std::string_view attribute) {
 
 void BranchesToSubgraph(NodeFacts& op) {
   const GraphId if_true = SubgraphIn(op, "then_subgraph_index");
-  Branch(op, if_true, SubgraphIn(op, "else_subgraph_index"), OperandsFrom(op, 1));
+  Branch(op, if_true, SubgraphIn(op, "else_subgraph_index"),
+         OperandsFrom(op, 1));
 }
 
 void RepeatsSubgraph(NodeFacts& op) {

@@ -1,12 +1,13 @@
 // Convolutions, pools, products and recurrent layers.
 
+#include "namekeep/dialects/rules/layers.h"
+
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
-#include "namekeep/dialects/rules/layers.h"
 #include "namekeep/dialects/rules/moves.h"
 #include "namekeep/dialects/tfl/rows.h"
 #include "namekeep/ir/escape.h"
@@ -41,7 +42,8 @@ void Convolves2D(NodeFacts& op) {
   const Sizes filters = op.ShapeOf(1, 4);
   const Size groups = Divided(op, image[3], filters[3]);
   // The kernel would take more channels for more groups.
-  if (IsFrom(groups, kFromEdited)) op.Note({AxisUse::kResizes, image[3], AtOldSizes(image[3])});
+  if (IsFrom(groups, kFromEdited))
+    op.Note({AxisUse::kResizes, image[3], AtOldSizes(image[3])});
   op.Give(Slid(op, image, filters.Part(1, 2)).With(3, filters[0]));
 }
 
@@ -68,7 +70,8 @@ void ConvolvesBackTo(NodeFacts& op) {
   op.Mixes(image.Part(1));
   op.Same(image.FromEnd(1), filters.FromEnd(1), 2, "channels");
   if (!op.MayEqual(image[0], wanted[0])) {
-    op.Fail(op.DescribeOperand(2), " cannot give the shape ", Escape(wanted.Text()));
+    op.Fail(op.DescribeOperand(2), " cannot give the shape ",
+            Escape(wanted.Text()));
   }
   for (size_t axis = 1; axis + 1 < kRank; ++axis) {
     op.Note({AxisUse::kResizes, image[axis], wanted[axis]});
@@ -77,7 +80,8 @@ void ConvolvesBackTo(NodeFacts& op) {
 }
 
 void Pools2D(NodeFacts& op) {
-  op.Give(Slid(op, op.ShapeOf(0, 4), {op.Int("filter_height"), op.Int("filter_width")}));
+  op.Give(Slid(op, op.ShapeOf(0, 4),
+               {op.Int("filter_height"), op.Int("filter_width")}));
 }
 
 void ConnectsFully(NodeFacts& op) {
@@ -87,7 +91,8 @@ void ConnectsFully(NodeFacts& op) {
     return op.Give(MatrixProduct(op, from, WithLastTwoSwapped(weights), 1));
   }
   const std::optional<Sizes> rows = Reshaped(from, {-1, weights[1]});
-  if (!rows.has_value()) return op.FailOnBoth(1, "have rows of different lengths");
+  if (!rows.has_value())
+    return op.FailOnBoth(1, "have rows of different lengths");
   op.Regroups(*rows);
   op.Give(rows->With(1, weights[0]));
 }
@@ -121,9 +126,8 @@ Sizes Recur(NodeFacts& op, const Direction& direction) {
 }
 
 void GiveBoth(NodeFacts& op, const Sizes& forward, const Sizes& backward) {
-  op.Give(op.Flag("merge_outputs")
-              ? forward.With(2, forward[2] + backward[2])
-              : forward);
+  op.Give(op.Flag("merge_outputs") ? forward.With(2, forward[2] + backward[2])
+                                   : forward);
   op.Give(backward, 1);
 }
 
@@ -154,13 +158,21 @@ void FiltersOverTime(NodeFacts& op) {
 }  // namespace
 
 void AddTflLayers(Table& table) {
-  table.Add("CONV_2D", Convolves2D).Is(Role::kLayer).Reads({"", "weight", "bias"});
-  table.Add("DEPTHWISE_CONV_2D", ConvolvesEachChannel).Is(Role::kLayer).Reads({"", "weight", "bias"});
+  table.Add("CONV_2D", Convolves2D)
+      .Is(Role::kLayer)
+      .Reads({"", "weight", "bias"});
+  table.Add("DEPTHWISE_CONV_2D", ConvolvesEachChannel)
+      .Is(Role::kLayer)
+      .Reads({"", "weight", "bias"});
   table.Add("CONV_3D", Convolves3D).Reads({"", "weight", "bias"});
-  table.Add("TRANSPOSE_CONV", ConvolvesBackTo<4>).Is(Role::kLayer).Reads({"shape", "weight", "", "bias"});
+  table.Add("TRANSPOSE_CONV", ConvolvesBackTo<4>)
+      .Is(Role::kLayer)
+      .Reads({"shape", "weight", "", "bias"});
   table.Add("CONV_3D_TRANSPOSE", ConvolvesBackTo<5>);
   table.AddEach({"AVERAGE_POOL_2D", "L2_POOL_2D", "MAX_POOL_2D"}, Pools2D);
-  table.Add("FULLY_CONNECTED", ConnectsFully).Is(Role::kLayer).Reads({"", "weight", "bias"});
+  table.Add("FULLY_CONNECTED", ConnectsFully)
+      .Is(Role::kLayer)
+      .Reads({"", "weight", "bias"});
   table.Add("BATCH_MATMUL", MultipliesBatches).Reads({"", "weight"});
   table.AddEach({"RNN", "UNIDIRECTIONAL_SEQUENCE_RNN"}, RecursSimply);
   table.AddEach({"LSTM", "UNIDIRECTIONAL_SEQUENCE_LSTM"}, RecursWithCells);

@@ -1,5 +1,7 @@
 // Operators that rearrange or pick elements.
 
+#include "namekeep/dialects/rules/moves.h"
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
@@ -11,7 +13,6 @@
 #include "namekeep/dialects/rules/elementwise.h"
 #include "namekeep/dialects/rules/indexing.h"
 #include "namekeep/dialects/rules/layers.h"
-#include "namekeep/dialects/rules/moves.h"
 #include "namekeep/dialects/tfl/rows.h"
 
 namespace namekeep::dialects {
@@ -22,7 +23,8 @@ void ReshapesByEither(NodeFacts& op) {
       op.In(1).element == ElementType::kInt32) {
     return Reshape(op, op.List(1));
   }
-  const Integers sizes = op.Has("new_shape") ? op.Ints("new_shape") : Integers();
+  const Integers sizes =
+      op.Has("new_shape") ? op.Ints("new_shape") : Integers();
   // Old files write a scalar's shape so.
   Reshape(op, sizes == Integers{0} ? Sizes() : Sizes(sizes));
 }
@@ -120,7 +122,8 @@ void SlicesByMasks(NodeFacts& op) {
   // For each axis of the result, the operand's; absent for a new one.
   std::vector<std::optional<size_t>> sources;
   const auto keep_whole = [&](size_t count) {
-    for (size_t i = 0; i < count; ++i) sources.emplace_back(stretches.size() + i);
+    for (size_t i = 0; i < count; ++i)
+      sources.emplace_back(stretches.size() + i);
     stretches.resize(stretches.size() + count);
   };
   for (size_t i = 0; i < begins.size(); ++i) {
@@ -172,8 +175,9 @@ void MovesBlocks(NodeFacts& op) {
   for (size_t axis = 1; axis <= blocks.size(); ++axis) {
     const Size edges = before[axis] + after[axis];
     op.Mixes(shape[axis]);
-    shape.Set(axis, kIsToBatch ? Divided(op, shape[axis] + edges, blocks[axis - 1])
-                               : shape[axis] * blocks[axis - 1] - edges);
+    shape.Set(axis, kIsToBatch
+                        ? Divided(op, shape[axis] + edges, blocks[axis - 1])
+                        : shape[axis] * blocks[axis - 1] - edges);
   }
   op.Give(shape.With(0, kIsToBatch ? shape[0] * blocks.Product()
                                    : Divided(op, shape[0], blocks.Product())));
@@ -184,10 +188,11 @@ void MovesPixels(NodeFacts& op) {
   const Sizes from = op.ShapeOf(0, 4);
   const Size block = op.Int("block_size");
   op.Mixes(from.Part(1));
-  op.Give(kIsToDepth ? Sizes{from[0], Divided(op, from[1], block),
-                             Divided(op, from[2], block), from[3] * block * block}
-                     : Sizes{from[0], from[1] * block, from[2] * block,
-                             Divided(op, from[3], block * block)});
+  op.Give(kIsToDepth
+              ? Sizes{from[0], Divided(op, from[1], block),
+                      Divided(op, from[2], block), from[3] * block * block}
+              : Sizes{from[0], from[1] * block, from[2] * block,
+                      Divided(op, from[3], block * block)});
 }
 
 void ResizesImage(NodeFacts& op) {
@@ -204,7 +209,8 @@ void Reverses(NodeFacts& op) {
   const Sizes axes = op.List(1);
   if (!axes.Numbers().has_value()) return AlongAllAxes(op);
   SameShape(op);
-  for (const size_t axis : op.Axes(axes, op.RankOf(0))) op.Mixes(op.ShapeOf(0)[axis]);
+  for (const size_t axis : op.Axes(axes, op.RankOf(0)))
+    op.Mixes(op.ShapeOf(0)[axis]);
 }
 
 void ReversesRows(NodeFacts& op) {
@@ -224,7 +230,8 @@ void UpdatesSlice(NodeFacts& op) {
   for (size_t i = 0; i < shape.size(); ++i) {
     if (shape[i] != update[i]) op.Mixes({shape[i], update[i]});
     if (shape[i].is_number() && update[i].number() > shape[i].number()) {
-      op.Fail(op.DescribeOperand(1), " does not fit into ", op.DescribeOperand(0));
+      op.Fail(op.DescribeOperand(1), " does not fit into ",
+              op.DescribeOperand(0));
     }
   }
 }
@@ -267,7 +274,9 @@ void KeepsBoxes(NodeFacts& op) {
 }  // namespace
 
 void AddTflMoves(Table& table) {
-  table.Add("RESHAPE", ReshapesByEither).Is(Role::kReshape).Reads({"", "shape"});
+  table.Add("RESHAPE", ReshapesByEither)
+      .Is(Role::kReshape)
+      .Reads({"", "shape"});
   table.Add("SQUEEZE", SqueezesListed).Is(Role::kReshape);
   table.Add("EXPAND_DIMS", InsertsAxis).Is(Role::kReshape);
   table.Add("TRANSPOSE", TransposesByList).Reads({"", "perm"});
@@ -277,7 +286,8 @@ void AddTflMoves(Table& table) {
   table.Add("SPLIT", SplitsEvenly);
   table.Add("SPLIT_V", SplitsByLengths);
   table.Add("SLICE", SlicesBySizes).Reads({"", "starts", "sizes"});
-  table.Add("STRIDED_SLICE", SlicesByMasks).Reads({"", "starts", "ends", "steps"});
+  table.Add("STRIDED_SLICE", SlicesByMasks)
+      .Reads({"", "starts", "ends", "steps"});
   table.Add("PAD", PadsByPairs).Is(Role::kPad).Reads({"", "pads"});
   table.AddEach({"MIRROR_PAD", "PADV2"}, PadsByPairs);
   table.Add("TILE", Tiles);
@@ -302,7 +312,8 @@ void AddTflMoves(Table& table) {
   table.Add("MATRIX_SET_DIAG", WithinSamples);
   table.Add("WHERE", ListsPlaces);
   table.Add("UNIQUE", ListsDistinct);
-  table.AddEach({"NON_MAX_SUPPRESSION_V4", "NON_MAX_SUPPRESSION_V5"}, KeepsBoxes);
+  table.AddEach({"NON_MAX_SUPPRESSION_V4", "NON_MAX_SUPPRESSION_V5"},
+                KeepsBoxes);
 }
 
 }  // namespace namekeep::dialects

@@ -4,8 +4,6 @@
 #ifndef NAMEKEEP_DIALECTS_TFL_ROWS_H_
 #define NAMEKEEP_DIALECTS_TFL_ROWS_H_
 
-
-
 #include "namekeep/dialects/core/operator.h"
 
 namespace namekeep::dialects {

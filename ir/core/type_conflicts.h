@@ -1,7 +1,6 @@
 #ifndef NAMEKEEP_IR_CORE_TYPE_CONFLICTS_H_
 #define NAMEKEEP_IR_CORE_TYPE_CONFLICTS_H_
 
-
 #include "namekeep/ir/module.h"
 
 namespace namekeep::internal {

@@ -5,11 +5,11 @@
 #include <string>
 #include <string_view>
 
+#include "absl/algorithm/container.h"
 #include "absl/functional/function_ref.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "absl/algorithm/container.h"
 
 namespace namekeep::internal {
 
@@ -50,9 +50,9 @@ std::optional<std::string> WithNewStem(
 
 bool IsQuantizersSuffix(std::string_view suffix) {
   return absl::c_any_of(suffixes::kStarts, [&](std::string_view word) {
-        return absl::StartsWith(suffix, word) &&
-               (suffix.size() == word.size() || suffix[word.size()] == '_');
-      });
+    return absl::StartsWith(suffix, word) &&
+           (suffix.size() == word.size() || suffix[word.size()] == '_');
+  });
 }
 
 bool IsStandInSuffix(std::string_view suffix) {
@@ -62,7 +62,8 @@ bool IsStandInSuffix(std::string_view suffix) {
 }
 
 std::string_view BeforeQuantizersSuffix(std::string_view name) {
-  if (name != suffixes::kScaledSums) absl::ConsumeSuffix(&name, suffixes::kScaledSums);
+  if (name != suffixes::kScaledSums)
+    absl::ConsumeSuffix(&name, suffixes::kScaledSums);
   size_t end = name.find('_', 1);
   while (end != std::string_view::npos &&
          !IsQuantizersSuffix(name.substr(end))) {

@@ -1,10 +1,10 @@
 #ifndef NAMEKEEP_IR_NAMES_STEMS_H_
 #define NAMEKEEP_IR_NAMES_STEMS_H_
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <cstdint>
 
 #include "absl/functional/function_ref.h"
 
@@ -45,7 +45,8 @@ inline constexpr std::string_view kQuantizer = "_QuantizeLinear";
 inline constexpr std::string_view kBeforeQuantizer = "_QuantizeLinear_Input";
 inline constexpr std::string_view kAfterQuantizer = "_QuantizeLinear_Output";
 inline constexpr std::string_view kDequantizer = "_DequantizeLinear";
-inline constexpr std::string_view kAfterDequantizer = "_DequantizeLinear_Output";
+inline constexpr std::string_view kAfterDequantizer =
+    "_DequantizeLinear_Output";
 
 // Around a product of integers, which is cast and then scaled.
 inline constexpr std::string_view kSums = "_output_quantized";
@@ -56,8 +57,9 @@ inline constexpr std::string_view kScaledSums = "quant_scaled_output";
 
 // Any other starts with one of these, and a "_".
 inline constexpr std::string_view kStarts[] = {
-    kIntegers, kIntegerNode, kPackedIn2, kPackedIn4, kPackedIn8, kScale, kZeroPoint, kPackedScales, kPackedZeroPoints,
-    kTransposed, kQuantizer, kDequantizer, kSums, kScaledSums};
+    kIntegers,  kIntegerNode, kPackedIn2,    kPackedIn4,        kPackedIn8,
+    kScale,     kZeroPoint,   kPackedScales, kPackedZeroPoints, kTransposed,
+    kQuantizer, kDequantizer, kSums,         kScaledSums};
 
 inline std::string_view PackedIn(int64_t bits) {
   return bits == 2 ? kPackedIn2 : bits == 8 ? kPackedIn8 : kPackedIn4;

@@ -30,7 +30,8 @@ std::string QuantizationText(const Module& module, TypeId type) {
 
 std::string QuantizationText(const Quantization& given) {
   if (given.has_blocks() || given.block_size > 0) {
-    return absl::StrCat("blocks of ", given.block_size, " on axis ", given.axis);
+    return absl::StrCat("blocks of ", given.block_size, " on axis ",
+                        given.axis);
   }
   if (!given.is_known()) return "custom quantisation";
   if (given.scales.size() > 1) {

@@ -7,9 +7,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/types/span.h"
+#include "namekeep/dialects/nn/attributes.h"
 #include "namekeep/lowering/from_tflite/tfl_rules.h"
 #include "namekeep/lowering/nodes/elements.h"
-#include "namekeep/dialects/nn/attributes.h"
 
 namespace namekeep::lowering {
 namespace {
@@ -275,9 +275,9 @@ Results Resize(TflOperator& op) {
               {{"alignment", dialects::kAlignments[alignment]}})
         .Having({Dim(), size[0].dim(), size[1].dim()});
   }
-  return x.Apply(
-      is_nearest ? "ResizeNearest" : "ResizeBilinear",
-      {{"size", SizesOf(size.dims())}, {"alignment", dialects::kAlignments[alignment]}});
+  return x.Apply(is_nearest ? "ResizeNearest" : "ResizeBilinear",
+                 {{"size", SizesOf(size.dims())},
+                  {"alignment", dialects::kAlignments[alignment]}});
 }
 
 constexpr TflRule kLayerRules[] = {

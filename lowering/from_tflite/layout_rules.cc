@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "absl/types/span.h"
+#include "namekeep/dialects/nn/attributes.h"
 #include "namekeep/lowering/from_tflite/tfl_rules.h"
 #include "namekeep/lowering/nodes/elements.h"
-#include "namekeep/dialects/nn/attributes.h"
 
 namespace namekeep::lowering {
 namespace {

@@ -46,8 +46,8 @@ bool RangeImplies(int64_t activation, ElementType element,
 
 // A move needs no wrapper, but onnxruntime fuses a layer only where each
 // quantising is followed by a dequantising, and it removes those around moves.
-TflOperator::TflOperator(Module& module, NodeId node, StepwiseInference& inference,
-                         Scaling scaling)
+TflOperator::TflOperator(Module& module, NodeId node,
+                         StepwiseInference& inference, Scaling scaling)
     : Rewriter(module, node, inference), scaling_(scaling) {
   if (scaling != Scaling::kStored && scaling != Scaling::kMoved) return;
   const std::optional<Quantization> given = QuantizationOf(ResultAt(0));

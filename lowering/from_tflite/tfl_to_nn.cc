@@ -162,15 +162,16 @@ void PinCarriedSizes(Module& module, NodeView& loop,
 
 class OperatorLowering {
  public:
-  explicit OperatorLowering(Module& module) : module_(module), inference_(module) {}
+  explicit OperatorLowering(Module& module)
+      : module_(module), inference_(module) {}
 
   void Enter(NodeView& old) { TypeLoopInputs(module_, old, inference_); }
 
   Values Lower(NodeView& old) {
     CheckConstants(old);
     if (module_.dialect(old.node()) != "nn") return Rewrite(old);
-    const std::vector<Type> types =
-        CheckNode(old, *dialects::FindNnOperation(module_.op(old.node())), inference_);
+    const std::vector<Type> types = CheckNode(
+        old, *dialects::FindNnOperation(module_.op(old.node())), inference_);
     if (old.ok() && module_.op(old.node()) == "Loop") {
       PinCarriedSizes(module_, old, inference_);
     }

@@ -21,8 +21,8 @@
 #include "namekeep/lowering/from_tflite/tfl_rules.h"
 #include "namekeep/lowering/from_tflite/variables.h"
 #include "namekeep/lowering/nodes/elements.h"
-#include "namekeep/lowering/nodes/node_view.h"
 #include "namekeep/lowering/nodes/node_checks.h"
+#include "namekeep/lowering/nodes/node_view.h"
 #include "namekeep/support/text/plural.h"
 
 namespace namekeep::lowering {

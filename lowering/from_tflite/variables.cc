@@ -244,8 +244,9 @@ class StateThreader {
     TensorId initial = variable.initial;
     const bool needs_zeros = !initial.valid() && type.shape.has_value();
     if (needs_zeros) initial = Cleared(type);
-    const absl::Status status =
-        initial.valid() ? dialects::CheckData(module_, initial) : absl::OkStatus();
+    const absl::Status status = initial.valid()
+                                    ? dialects::CheckData(module_, initial)
+                                    : absl::OkStatus();
     if (!status.ok() || (needs_zeros && !initial.valid())) {
       return absl::InvalidArgumentError(absl::StrCat(
           "the variable ", Quote(module_.name(variable.origin)), ": ",

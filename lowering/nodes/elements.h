@@ -3,13 +3,12 @@
 #ifndef NAMEKEEP_LOWERING_NODES_ELEMENTS_H_
 #define NAMEKEEP_LOWERING_NODES_ELEMENTS_H_
 
-
 #include "absl/types/span.h"
+#include "namekeep/dialects/core/numbers.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/types.h"
 #include "namekeep/lowering/nodes/shapes.h"
-#include "namekeep/dialects/core/numbers.h"
 
 namespace namekeep::lowering {
 

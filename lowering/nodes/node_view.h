@@ -6,11 +6,11 @@
 #include <string_view>
 #include <vector>
 
+#include "namekeep/dialects/core/node_reader.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/types.h"
 #include "namekeep/lowering/nodes/shapes.h"
-#include "namekeep/dialects/core/node_reader.h"
 
 namespace namekeep::lowering {
 

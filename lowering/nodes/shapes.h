@@ -8,8 +8,8 @@
 #include <optional>
 #include <vector>
 
-#include "namekeep/ir/types.h"
 #include "namekeep/dialects/core/node_reader.h"
+#include "namekeep/ir/types.h"
 
 namespace namekeep::lowering {
 

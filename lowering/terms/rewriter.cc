@@ -26,7 +26,8 @@ NodeId Rewriter::AddNode(std::string_view op, const Terms& operands,
 
 Terms Rewriter::Finish(NodeId node, size_t count) {
   Terms results(count, Term(*this, ValueId()));
-  if (const absl::Status typed = ok() ? TypeNewNnNode(module_, node, inference_) : status();
+  if (const absl::Status typed =
+          ok() ? TypeNewNnNode(module_, node, inference_) : status();
       !typed.ok()) {
     Fail(typed.message());
     return results;

@@ -10,9 +10,9 @@
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/types.h"
+#include "namekeep/lowering/nodes/node_checks.h"
 #include "namekeep/lowering/nodes/node_maker.h"
 #include "namekeep/lowering/nodes/node_view.h"
-#include "namekeep/lowering/nodes/node_checks.h"
 #include "namekeep/lowering/terms/sizes.h"
 #include "namekeep/lowering/terms/term.h"
 
@@ -28,7 +28,8 @@ class Rewriter : public NodeView {
         graph_(module.graph(node)),
         anchor_(node) {}
   // Builds at the end of one of the node's regions.
-  Rewriter(Module& module, NodeId node, StepwiseInference& inference, GraphId region)
+  Rewriter(Module& module, NodeId node, StepwiseInference& inference,
+           GraphId region)
       : NodeView(module, node),
         module_(module),
         inference_(inference),

@@ -4,12 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
-#include <string_view>
 #include <optional>
+#include <string_view>
 
+#include "namekeep/dialects/rules/elementwise.h"
 #include "namekeep/lowering/nodes/node_checks.h"
 #include "namekeep/lowering/terms/rewriter.h"
-#include "namekeep/dialects/rules/elementwise.h"
 
 namespace namekeep::lowering {
 
@@ -33,8 +33,9 @@ Size Size::With(std::string_view op, const Size& other) const {
   if (is_fixed() && other.is_fixed()) {
     if (const auto folded = Fold(op, number(), other.number())) return *folded;
   }
-  if (op == "Add" || op == "Sub" ? other.Is(0)
-                                 : (op == "Mul" || op == "Div") && other.Is(1)) {
+  if (op == "Add" || op == "Sub"
+          ? other.Is(0)
+          : (op == "Mul" || op == "Div") && other.Is(1)) {
     return *this;
   }
   Rewriter* rewriter = rewriter_ != nullptr ? rewriter_ : other.rewriter_;

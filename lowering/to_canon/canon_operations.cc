@@ -12,11 +12,11 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "absl/types/span.h"
+#include "namekeep/dialects/nn/attributes.h"
 #include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/lowering/nodes/elements.h"
 #include "namekeep/lowering/nodes/node_checks.h"
 #include "namekeep/lowering/nodes/rule_table.h"
-#include "namekeep/dialects/nn/attributes.h"
 
 namespace namekeep::lowering {
 namespace {
@@ -82,7 +82,8 @@ struct NnNode {
 
   ValueId Encode(std::string_view op, ValueId x, std::string_view from,
                  std::string_view to) const {
-    return Permute(op, x, *dialects::OrderBetween(from, to), {{"layout", from}});
+    return Permute(op, x, *dialects::OrderBetween(from, to),
+                   {{"layout", from}});
   }
 
   // The counterpart, between the first input's encode and the result's decode.
@@ -158,7 +159,9 @@ ValueId Broadcasted(Op op, ValueId x, ValueId other, const Shape& wanted) {
 
 ValueId Elementwise(Op op) {
   if (op.view.HasAlikeOperands()) return {};
-  const Shape shape = Broadcast(op.view.ShapeOf(op.In(0)), op.view.ShapeOf(op.In(1))).value_or(Shape());
+  const Shape shape =
+      Broadcast(op.view.ShapeOf(op.In(0)), op.view.ShapeOf(op.In(1)))
+          .value_or(Shape());
   const ValueId left = Broadcasted(op, op.In(0), op.In(1), shape);
   const ValueId right = Broadcasted(op, op.In(1), op.In(0), shape);
   return op.Add(op.operation.canon, {left, right}, shape);
@@ -180,10 +183,12 @@ ValueId Concat(Op op) {
 }
 
 ValueId Reduce(Op op) {
-  return op.Add(op.operation.canon, {op.In(0)}, *op.type.shape,
-                {{"func", absl::StripPrefix(op.operation.name, "Reduce")},
-                 {"axes", dialects::AxesOf(op.view, op.view.ShapeOf(op.view.Operand(0)).size())},
-                 {"keep_dims", op.view.Int("keep_dims") != 0 ? 1 : 0}});
+  return op.Add(
+      op.operation.canon, {op.In(0)}, *op.type.shape,
+      {{"func", absl::StripPrefix(op.operation.name, "Reduce")},
+       {"axes",
+        dialects::AxesOf(op.view, op.view.ShapeOf(op.view.Operand(0)).size())},
+       {"keep_dims", op.view.Int("keep_dims") != 0 ? 1 : 0}});
 }
 
 ValueId Conv(Op op) {
@@ -273,8 +278,8 @@ Values LowerNnOperation(Module& module, NodeView& old,
   for (auto& [name, value] : PassedAttributes(old, operation)) {
     if (name == "axis") module.SetAttribute(old.node(), name, std::move(value));
   }
-  internal::ModuleSurgery::ChangeKind(
-      module, old.node(), absl::StrCat("canon::", operation.canon));
+  internal::ModuleSurgery::ChangeKind(module, old.node(),
+                                      absl::StrCat("canon::", operation.canon));
   return {};
 }
 

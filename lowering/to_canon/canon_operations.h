@@ -2,9 +2,9 @@
 #define NAMEKEEP_LOWERING_TO_CANON_CANON_OPERATIONS_H_
 
 #include "namekeep/ir/module.h"
+#include "namekeep/lowering/nodes/node_checks.h"
 #include "namekeep/lowering/nodes/node_maker.h"
 #include "namekeep/lowering/nodes/node_view.h"
-#include "namekeep/lowering/nodes/node_checks.h"
 
 namespace namekeep::lowering {
 

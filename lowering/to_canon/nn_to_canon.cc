@@ -51,9 +51,10 @@ void AddPullsAndPushes(Module& module, GraphId graph) {
 absl::Status LowerGraph(Module& module, GraphId root) {
   lowering::StepwiseInference inference(module);
   const auto lower = [&](lowering::NodeView& old) {
-    const lowering::NnOperation* operation = module.dialect(old.node()) != "canon"
-                                               ? TypeNnNode(module, old, inference)
-                                               : nullptr;
+    const lowering::NnOperation* operation =
+        module.dialect(old.node()) != "canon"
+            ? TypeNnNode(module, old, inference)
+            : nullptr;
     return operation != nullptr ? LowerNnOperation(module, old, *operation)
                                 : lowering::Values();
   };

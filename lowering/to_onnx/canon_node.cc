@@ -12,12 +12,12 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/types/span.h"
+#include "namekeep/dialects/onnx_elements.h"
 #include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/remedy.h"
 #include "namekeep/lowering/nodes/elements.h"
 #include "namekeep/lowering/nodes/node_checks.h"
 #include "namekeep/lowering/nodes/rule_table.h"
-#include "namekeep/dialects/onnx_elements.h"
 
 namespace namekeep::lowering {
 namespace {
@@ -26,8 +26,8 @@ namespace {
 std::optional<ElementType> WiderElement(NodeView& old,
                                         const NnOperation& operation) {
   if (operation.domain == dialects::Domain::kAny) return std::nullopt;
-  const ElementType element =
-      old.ElementOf(old.Operand(operation.signature.OperandSlot(0) == dialects::Slot::kCommon ? 0 : 1));
+  const ElementType element = old.ElementOf(old.Operand(
+      operation.signature.OperandSlot(0) == dialects::Slot::kCommon ? 0 : 1));
   if (element == ElementType::kUint32 || element == ElementType::kUint64) {
     return ElementType::kInt64;
   }
@@ -43,8 +43,7 @@ Values PassThrough(const CanonNode& op) {
   if (!op.view.ok()) return {};
   if (!op.module.regions(op.view.node()).empty()) {
     internal::ModuleSurgery::ChangeKind(
-        op.module, op.view.node(),
-        absl::StrCat("onnx::", op.operation->onnx));
+        op.module, op.view.node(), absl::StrCat("onnx::", op.operation->onnx));
     return {};
   }
   Values operands = op.AllIn();
@@ -64,7 +63,8 @@ Values PassThrough(const CanonNode& op) {
 
 ValueId CanonNode::In(size_t index) const {
   const ValueId operand = view.Operand(index);
-  return wide.has_value() && operation->signature.OperandSlot(index) == dialects::Slot::kCommon
+  return wide.has_value() && operation->signature.OperandSlot(index) ==
+                                 dialects::Slot::kCommon
              ? Cast(operand, *wide)
              : operand;
 }
@@ -151,11 +151,15 @@ int64_t FirstOpsetFor(const Module& module, NodeId node) {
   return operation != nullptr ? operation->first_opset : 0;
 }
 
-Values LowerCanonNode(Module& module, NodeView& old, OnnxTarget& target, StepwiseInference& inference) {
+Values LowerCanonNode(Module& module, NodeView& old, OnnxTarget& target,
+                      StepwiseInference& inference) {
   static const auto* const kRules = new RuleTable<CanonRule>(
       {OnnxLayerRules(), OnnxQuantizationRules(), OnnxTensorRules()});
   const CanonRule* rule = kRules->Find(module.op(old.node()));
-  CanonNode op = {module, old, target, inference,
+  CanonNode op = {module,
+                  old,
+                  target,
+                  inference,
                   dialects::FindCanonOperation(module.op(old.node())),
                   rule != nullptr ? rule->layout : ""};
   if (rule == nullptr && op.operation == nullptr) {
@@ -173,7 +177,8 @@ Values LowerCanonNode(Module& module, NodeView& old, OnnxTarget& target, Stepwis
   if (op.operation != nullptr) op.wide = WiderElement(old, *op.operation);
   Values fresh = rule != nullptr ? Values{rule->lower(op)} : PassThrough(op);
   if (!old.ok() || fresh.empty() || !fresh[0].valid()) return {};
-  if (op.wide.has_value() && op.operation->signature.ResultSlot(0) == dialects::Slot::kCommon) {
+  if (op.wide.has_value() &&
+      op.operation->signature.ResultSlot(0) == dialects::Slot::kCommon) {
     fresh[0] = op.Cast(fresh[0], old.ElementOf(module.results(old.node())[0]));
   }
   return fresh;

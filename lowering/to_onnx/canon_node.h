@@ -13,9 +13,9 @@
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/types.h"
+#include "namekeep/lowering/nodes/node_checks.h"
 #include "namekeep/lowering/nodes/node_maker.h"
 #include "namekeep/lowering/nodes/node_view.h"
-#include "namekeep/lowering/nodes/node_checks.h"
 
 namespace namekeep::lowering {
 
@@ -38,7 +38,7 @@ struct CanonNode {
   OnnxTarget& target;
   StepwiseInference& inference;
   const NnOperation* operation;  // Null for what only canon:: has.
-  std::string_view layout;     // That of an encode's result.
+  std::string_view layout;       // That of an encode's result.
   // The element type in which it computes, where onnxruntime lacks its own.
   std::optional<ElementType> wide = std::nullopt;
 
@@ -107,7 +107,8 @@ bool IsMove(std::string_view op);
 int64_t FirstOpsetFor(const Module& module, NodeId node);
 
 // For the driver.
-Values LowerCanonNode(Module& module, NodeView& old, OnnxTarget& target, StepwiseInference& inference);
+Values LowerCanonNode(Module& module, NodeView& old, OnnxTarget& target,
+                      StepwiseInference& inference);
 
 }  // namespace namekeep::lowering
 

@@ -13,6 +13,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/onnx/rules.h"
+#include "namekeep/dialects/nn/attributes.h"
 #include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
@@ -21,7 +22,6 @@
 #include "namekeep/ir/walk.h"
 #include "namekeep/lowering/driver/conversion.h"
 #include "namekeep/lowering/driver/derived_names.h"
-#include "namekeep/dialects/nn/attributes.h"
 #include "namekeep/lowering/to_onnx/canon_node.h"
 #include "namekeep/lowering/to_onnx/int8_moves.h"
 #include "namekeep/support/status_macros.h"
@@ -206,12 +206,12 @@ absl::StatusOr<PassResult> CanonToOnnxPass::Run(Module& module) {
   for (const NodeId node : module.nodes(main)) {
     if (module.op(node) == "Push") module.EraseNode(node).IgnoreError();
   }
-  NK_RETURN_IF_ERROR(
-      lowering::Convert(module, main,
-                        {"onnx::Identity", [](lowering::NodeView& /*old*/) {},
-                         [&](lowering::NodeView& old) {
-                           return LowerCanonNode(module, old, target, inference);
-                         }}));
+  NK_RETURN_IF_ERROR(lowering::Convert(
+      module, main,
+      {"onnx::Identity", [](lowering::NodeView& /*old*/) {},
+       [&](lowering::NodeView& old) {
+         return LowerCanonNode(module, old, target, inference);
+       }}));
   std::vector<GraphId> graphs;
   for (const WalkStep& step : Walk(module)) {
     if (step.event == WalkStep::kEnterGraph) graphs.push_back(step.graph);

@@ -27,7 +27,8 @@ Attributes WindowOf(const CanonNode& op, Integers kernel) {
   Attributes attributes = {{"kernel_shape", std::move(kernel)},
                            {"strides", op.view.Ints("strides", 2, 1)},
                            {"pads", op.view.Ints("pads", 4, 0)}};
-  if (Integers dilations = dialects::DilationsOf(op.view); dilations != Integers{1, 1}) {
+  if (Integers dilations = dialects::DilationsOf(op.view);
+      dilations != Integers{1, 1}) {
     attributes.emplace_back("dilations", std::move(dilations));
   }
   return attributes;
@@ -130,9 +131,10 @@ ValueId ResizeBilinear(const CanonNode& op) {
                             ? op.Add("Reshape", {op.Add("Flatten", {op.In(0)}),
                                                  op.Add("Shape", {op.In(0)})})
                             : op.In(0);
-  return op.Add("Resize", {input, ValueId(), ValueId(), sizes},
-                {{"mode", std::string_view("linear")},
-                 {"coordinate_transformation_mode", dialects::AlignmentOf(op.view)}});
+  return op.Add(
+      "Resize", {input, ValueId(), ValueId(), sizes},
+      {{"mode", std::string_view("linear")},
+       {"coordinate_transformation_mode", dialects::AlignmentOf(op.view)}});
 }
 
 // In single precision and in this order, since rounding decides between two

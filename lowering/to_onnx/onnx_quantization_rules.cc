@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "absl/types/span.h"
+#include "namekeep/dialects/nn/attributes.h"
 #include "namekeep/lowering/nodes/elements.h"
 #include "namekeep/lowering/nodes/node_checks.h"
-#include "namekeep/dialects/nn/attributes.h"
 #include "namekeep/lowering/to_onnx/canon_node.h"
 
 namespace namekeep::lowering {

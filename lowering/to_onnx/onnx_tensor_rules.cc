@@ -72,8 +72,7 @@ ValueId Unbroadcast(const CanonNode& op, ValueId x, ValueId partner) {
 ValueId Elementwise(const CanonNode& op) {
   Values operands = {op.view.Operand(0), op.view.Operand(1)};
   // ONNX's PRelu broadcasts only its slope.
-  for (size_t slot = op.operation->onnx == "PRelu" ? 1 : 0; slot < 2;
-       ++slot) {
+  for (size_t slot = op.operation->onnx == "PRelu" ? 1 : 0; slot < 2; ++slot) {
     operands[slot] = Unbroadcast(op, operands[slot], operands[1 - slot]);
   }
   for (ValueId& operand : operands) {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <numeric>
 
+#include "namekeep/dialects/operators.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/matching/matcher/dependents.h"
 #include "namekeep/matching/matcher/fingerprint.h"
-#include "namekeep/dialects/operators.h"
 
 namespace namekeep::matching {
 namespace {

@@ -11,11 +11,11 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/types/span.h"
+#include "namekeep/dialects/compounds.h"
+#include "namekeep/ir/names/stems.h"
 #include "namekeep/matching/plain/weight_index.h"
 #include "namekeep/matching/plain/weights.h"
 #include "namekeep/passes/analysis/constants.h"
-#include "namekeep/ir/names/stems.h"
-#include "namekeep/dialects/compounds.h"
 
 namespace namekeep::matching {
 namespace {
@@ -124,7 +124,8 @@ Match MatchCheckpoint(Contents& model, Contents& checkpoint) {
   for (const dialects::Scaling& each : dialects::ScalingsByValues(module)) {
     const ValueId base = bases.GetOrDefault(each.integers);
     for (const auto& [value, suffix] :
-         {std::pair(each.scale, suffixes::kScale), std::pair(each.zero_point, suffixes::kZeroPoint)}) {
+         {std::pair(each.scale, suffixes::kScale),
+          std::pair(each.zero_point, suffixes::kZeroPoint)}) {
       if (base.valid() && value.valid()) {
         match.derived.push_back({Holder(value), Holder(base), suffix});
       }

@@ -17,11 +17,11 @@
 #include "absl/strings/str_cat.h"
 #include "absl/types/span.h"
 #include "namekeep/dialects/compounds.h"
+#include "namekeep/dialects/core/node_reader.h"
 #include "namekeep/dialects/operators.h"
 #include "namekeep/ir/source.h"
 #include "namekeep/matching/matcher/node_order.h"
 #include "namekeep/matching/plain/spellings.h"
-#include "namekeep/dialects/core/node_reader.h"
 
 namespace namekeep::matching {
 namespace {
@@ -215,7 +215,9 @@ class Simplifier {
         if (++steps > kMaxSteps) return false;
         if (!IsRead(model_.kind(use))) continue;
         const NodeId node = model_.user(use);
-        const dialects::Operator& facts = node.valid() ? dialects::OperatorOf(model_, node) : dialects::OperatorNamed("", "");
+        const dialects::Operator& facts =
+            node.valid() ? dialects::OperatorOf(model_, node)
+                         : dialects::OperatorNamed("", "");
         if (!facts.Rounds() && !facts.Has(dialects::kCasts) &&
             facts.role != dialects::Role::kCopy) {
           ++readers;
@@ -237,9 +239,9 @@ class Simplifier {
     const dialects::Operator& facts = dialects::OperatorOf(model_, node);
     if (source.is_scale) return members()[result].is_scale = true;
     const bool quantizes = facts.Has(dialects::kQuantizes);
-    const bool is_cast =
-        facts.Has(dialects::kCasts) &&
-        PrecisionOf(dialects::FirstResultElement(model_, node, ElementType::kUnknown)) > 0;
+    const bool is_cast = facts.Has(dialects::kCasts) &&
+                         PrecisionOf(dialects::FirstResultElement(
+                             model_, node, ElementType::kUnknown)) > 0;
     const bool rescales = facts.Has(dialects::kMultiplies) &&
                           source.is_integer &&
                           MemberOf(At(operands, 1)).is_scale;
@@ -258,7 +260,8 @@ class Simplifier {
         (quantizes || (source.is_integer && (is_cast || !rounds)));
     members()[result] = {source.plain, operands[0],
                          rounds ? source.anchor : result, is_integer};
-    if (quantizes && At(results, 1).valid()) members()[results[1]].is_scale = true;
+    if (quantizes && At(results, 1).valid())
+      members()[results[1]].is_scale = true;
     return true;
   }
 
@@ -310,7 +313,8 @@ class Simplifier {
     const bool moves_integers =
         MemberOf(At(model_.operands(node), 0)).is_integer &&
         model_.rules().links_by_name &&
-        dialects::FirstResultElement(model_, node, ElementType::kInt8) == ElementType::kInt8;
+        dialects::FirstResultElement(model_, node, ElementType::kInt8) ==
+            ElementType::kInt8;
     for (size_t i = 0; i < results.size(); ++i) {
       Define(results[i], plain_.results(copy)[i], moves_integers);
     }
@@ -331,12 +335,14 @@ class Simplifier {
 
   // Takes its operands off the stack. Invalid if it would do nothing.
   NodeId ApplyStep(NodeId node, const FormulaStep& step, Values& stack) {
-    Values taken(stack.end() - static_cast<ptrdiff_t>(step.number), stack.end());
+    Values taken(stack.end() - static_cast<ptrdiff_t>(step.number),
+                 stack.end());
     stack.resize(stack.size() - step.number);
     while (!taken.empty() && !taken.back().valid()) taken.pop_back();
     const dialects::Operator& facts = dialects::OperatorNamed("onnx", step.op);
-    if (taken.size() == 1 && (facts.role == dialects::Role::kAffine ||
-                              (skips_clamps_ && facts.Has(dialects::kClamps)))) {
+    if (taken.size() == 1 &&
+        (facts.role == dialects::Role::kAffine ||
+         (skips_clamps_ && facts.Has(dialects::kClamps)))) {
       stack.push_back(taken[0]);
       return {};
     }
@@ -354,12 +360,17 @@ class Simplifier {
       if (step.sort == FormulaStep::kOperand) {
         stack.push_back(PlainOf(At(model_.operands(node), step.number)));
       } else if (step.sort == FormulaStep::kAlpha) {
-        const double alpha = dialects::NodeReader(model_, node, &dialects::OperatorOf(model_, node)).Real("alpha", 1);
+        const double alpha =
+            dialects::NodeReader(model_, node,
+                                 &dialects::OperatorOf(model_, node))
+                .Real("alpha", 1);
         stack.push_back(alpha != 1 ? AddScalar(plain_, alpha) : ValueId());
       } else if (step.sort == FormulaStep::kOperator) {
         const NodeId made = ApplyStep(node, step, stack);
-        if (made.valid() && !std::exchange(has_head, true)) result_.origins.Grow(made) = node;
-      } else if (At(results, step.number).valid() && !plain_.name_id(stack.back()).valid()) {
+        if (made.valid() && !std::exchange(has_head, true))
+          result_.origins.Grow(made) = node;
+      } else if (At(results, step.number).valid() &&
+                 !plain_.name_id(stack.back()).valid()) {
         Define(results[step.number], stack.back());
       }
     }

@@ -1,7 +1,6 @@
 #ifndef NAMEKEEP_MATCHING_PLAIN_PLAIN_MODEL_H_
 #define NAMEKEEP_MATCHING_PLAIN_PLAIN_MODEL_H_
 
-
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/matching/matcher/contents.h"

@@ -9,7 +9,9 @@
 #include <utility>
 #include <vector>
 
+#include "namekeep/dialects/compounds.h"
 #include "namekeep/dialects/operators.h"
+#include "namekeep/ir/names/stems.h"
 #include "namekeep/matching/evidence/evidence.h"
 #include "namekeep/matching/evidence/expressions.h"
 #include "namekeep/matching/evidence/members.h"
@@ -17,8 +19,6 @@
 #include "namekeep/matching/plain/plain_model.h"
 #include "namekeep/matching/plain/weight_index.h"
 #include "namekeep/passes/analysis/constants.h"
-#include "namekeep/ir/names/stems.h"
-#include "namekeep/dialects/compounds.h"
 
 namespace namekeep::matching {
 namespace {
@@ -245,7 +245,8 @@ class WrapperMatcher {
       proved_.nodes.Add(ours, theirs);
     } else {
       match_.derived.push_back(
-          {Holder(ours), Holder(theirs), packing.empty() ? suffixes::kIntegerNode : packing});
+          {Holder(ours), Holder(theirs),
+           packing.empty() ? suffixes::kIntegerNode : packing});
     }
   }
 

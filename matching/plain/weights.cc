@@ -3,8 +3,6 @@
 #include <optional>
 #include <utility>
 
-
-
 namespace namekeep::matching {
 
 double PrecisionOf(ElementType element) {

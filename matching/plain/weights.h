@@ -5,11 +5,11 @@
 
 #include <optional>
 
+#include "namekeep/dialects/core/numbers.h"
+#include "namekeep/dialects/quantization.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/types.h"
 #include "namekeep/matching/matcher/contents.h"
-#include "namekeep/dialects/core/numbers.h"
-#include "namekeep/dialects/quantization.h"
 
 namespace namekeep::matching {
 

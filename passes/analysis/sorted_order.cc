@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "namekeep/passes/analysis/readers.h"
 #include "namekeep/dialects/operators.h"
+#include "namekeep/passes/analysis/readers.h"
 
 namespace namekeep::internal {
 namespace {

@@ -3,17 +3,17 @@
 #include <cstddef>
 #include <vector>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "namekeep/dialects/compounds.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/names/stems.h"
 #include "namekeep/passes/analysis/constants.h"
 #include "namekeep/passes/autoname/serial_names.h"
 #include "namekeep/support/text/utf8.h"
-#include "namekeep/dialects/compounds.h"
-#include "absl/algorithm/container.h"
 
 namespace namekeep::internal {
 namespace {
@@ -210,8 +210,8 @@ std::string_view DerivedNames::StartOfAddedBias(NodeId node) const {
 std::string_view DerivedNames::ParameterStart(NodeId node) const {
   if (!parameter_starts_[node].empty()) return parameter_starts_[node];
   const dialects::Formula& formula = FactsOf(node).formula;
-  const bool is_rescaled =
-      absl::c_any_of(dialects::ScalingsOf(module_, node), [](const dialects::Scaling& each) {
+  const bool is_rescaled = absl::c_any_of(
+      dialects::ScalingsOf(module_, node), [](const dialects::Scaling& each) {
         return each.form == dialects::Scaling::kSums;
       });
   const bool has_weight =

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "absl/container/flat_hash_map.h"
+#include "namekeep/dialects/operators.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/names/scoped_names.h"
 #include "namekeep/ir/walk.h"
@@ -10,7 +11,6 @@
 #include "namekeep/passes/analysis/region_reads.h"
 #include "namekeep/passes/analysis/sorted_order.h"
 #include "namekeep/passes/check/signature_names.h"
-#include "namekeep/dialects/operators.h"
 
 namespace namekeep::internal {
 namespace {

@@ -8,12 +8,12 @@
 #include <variant>
 
 #include "absl/strings/str_cat.h"
+#include "namekeep/dialects/operators.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/remedy.h"
 #include "namekeep/passes/analysis/constants.h"
 #include "namekeep/passes/check/definition_faults.h"
-#include "namekeep/dialects/operators.h"
 
 namespace namekeep::internal {
 namespace {

@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 #include <optional>
+#include <vector>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
+#include "namekeep/dialects/inference/engine.h"
 #include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/walk.h"
-#include "namekeep/dialects/inference/engine.h"
-#include "absl/algorithm/container.h"
 
 namespace namekeep::internal {
 namespace {
@@ -88,10 +88,12 @@ class AnnotationPlacer {
     if (module_.is_pinned(value) && value != module_.value(use)) {
       return Fit::kNo;
     }
-    const InferredType& stated = engine_->stated().Of(source_.DeclaredType(use));
+    const InferredType& stated =
+        engine_->stated().Of(source_.DeclaredType(use));
     const InferredType& known = engine_->Of(value);
     if (!stated.is_tensor() || !known.is_tensor() ||
-        stated.element == ElementType::kUnknown || known.element == ElementType::kUnknown) {
+        stated.element == ElementType::kUnknown ||
+        known.element == ElementType::kUnknown) {
       return Fit::kMaybe;
     }
     if (stated.element != known.element) return Fit::kNo;
@@ -100,9 +102,12 @@ class AnnotationPlacer {
     const auto may_be = [](SymbolicSize a, SymbolicSize b) {
       return !a.is_number() || !b.is_number() || a == b;
     };
-    const auto reads_as = [](SymbolicSize a, SymbolicSize b) { return a.Text() == b.Text(); };
+    const auto reads_as = [](SymbolicSize a, SymbolicSize b) {
+      return a.Text() == b.Text();
+    };
     if (!absl::c_equal(*stated.shape, *known.shape, may_be)) return Fit::kNo;
-    return absl::c_equal(*stated.shape, *known.shape, reads_as) ? Fit::kYes : Fit::kMaybe;
+    return absl::c_equal(*stated.shape, *known.shape, reads_as) ? Fit::kYes
+                                                                : Fit::kMaybe;
   }
 
   bool PairInOrder(absl::Span<const UseId> uses,

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "namekeep/dialects/operators.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/passes/check/definition_faults.h"
 #include "namekeep/passes/check/fault.h"
@@ -18,7 +19,6 @@
 #include "namekeep/passes/report/diagnostic_list.h"
 #include "namekeep/passes/report/interface.h"
 #include "namekeep/support/status_macros.h"
-#include "namekeep/dialects/operators.h"
 
 namespace namekeep {
 namespace {

@@ -31,17 +31,20 @@ using dialects::Size;
 using dialects::Sizes;
 
 Size AxisEditor::OldSizeOf(const AxisEdit& edit) {
-  return before_.stated().Of(module_.type(edit.value)).shape.value_or(Sizes())[edit.axis];
+  return before_.stated()
+      .Of(module_.type(edit.value))
+      .shape.value_or(Sizes())[edit.axis];
 }
 
 Size AxisEditor::WantedFor(const AxisEdit& edit) {
   if (edit.size.has_value()) return *edit.size;
-  return module_.rules().dims_have_names ? ParseSize(edit.symbol, pool_) : Size();
+  return module_.rules().dims_have_names ? ParseSize(edit.symbol, pool_)
+                                         : Size();
 }
 
 std::string AxisEditor::Describe(const AxisEdit& edit) const {
-  return absl::StrCat("axis ", edit.axis, " of ", Quote(module_.name(edit.value)),
-                      " cannot be ",
+  return absl::StrCat("axis ", edit.axis, " of ",
+                      Quote(module_.name(edit.value)), " cannot be ",
                       edit.size.has_value() ? absl::StrCat(*edit.size)
                       : edit.symbol.empty() ? "free"
                                             : Quote(edit.symbol));
@@ -49,7 +52,8 @@ std::string AxisEditor::Describe(const AxisEdit& edit) const {
 
 absl::Status AxisEditor::AddSizeRule(const SizeRule& rule) {
   const auto refuse = [&](const auto&... why) {
-    return absl::InvalidArgumentError(absl::StrCat("the symbol ", Quote(rule.symbol), why...));
+    return absl::InvalidArgumentError(
+        absl::StrCat("the symbol ", Quote(rule.symbol), why...));
   };
   if (rule.size < 0) return refuse(" cannot have a negative size");
   const Size symbol = ParseSize(rule.symbol, pool_);
@@ -61,23 +65,29 @@ absl::Status AxisEditor::AddSizeRule(const SizeRule& rule) {
     nearest.Offer(module_.name(dim));
     const Size size = before_.stated().Of(Dim::Symbolic(dim));
     is_used |= size == symbol;
-    ForEachSymbol(size, [&](const dialects::Atom& each) { is_used |= &each == atom; });
+    ForEachSymbol(
+        size, [&](const dialects::Atom& each) { is_used |= &each == atom; });
   }
   if (!is_used) {
-    return refuse(" is not in the model",
-                  module_.rules().dims_have_names
-                      ? nearest.Suggestion("; " + Cite(Action::kList, "interface") + " shows the shapes")
-                      : ", whose format has none; use " + CiteOption("axis"));
+    return refuse(
+        " is not in the model",
+        module_.rules().dims_have_names
+            ? nearest.Suggestion("; " + Cite(Action::kList, "interface") +
+                                 " shows the shapes")
+            : ", whose format has none; use " + CiteOption("axis"));
   }
   if (!bindings_.emplace(symbol.polynomial(), rule.size).second) {
     return refuse(" is given twice");
   }
-  if (InputSymbols(module_, graph_, before_).Spell(symbol)) return absl::OkStatus();
+  if (InputSymbols(module_, graph_, before_).Spell(symbol))
+    return absl::OkStatus();
   for (const ValueId output : module_.outputs(graph_)) {
     if (!output.valid()) continue;
     const InferredType& stated = before_.stated().Of(module_.type(output));
-    for (size_t i = 0; stated.is_tensor() && i < stated.shape.value_or(Sizes()).size(); ++i) {
-      if ((*stated.shape)[i] == symbol) edits_.push_back({output, i, rule.size, ""});
+    for (size_t i = 0;
+         stated.is_tensor() && i < stated.shape.value_or(Sizes()).size(); ++i) {
+      if ((*stated.shape)[i] == symbol)
+        edits_.push_back({output, i, rule.size, ""});
     }
   }
   return absl::OkStatus();
@@ -87,7 +97,9 @@ absl::Status AxisEditor::AddSizeRule(const SizeRule& rule) {
 void AxisEditor::FixSymbolsOfOutputs() {
   const InputSymbols symbols(module_, graph_, before_);
   for (const AxisEdit& edit : edits_) {
-    if (IsInput(edit.value) || !edit.size.has_value() || OldSizeOf(edit).is_number()) continue;
+    if (IsInput(edit.value) || !edit.size.has_value() ||
+        OldSizeOf(edit).is_number())
+      continue;
     const Size size = before_.Of(edit.value).shape.value_or(Sizes())[edit.axis];
     const bool is_edited = absl::c_any_of(edits_, [&](const AxisEdit& other) {
       return IsInput(other.value) && OldSizeOf(other) == size;
@@ -97,7 +109,8 @@ void AxisEditor::FixSymbolsOfOutputs() {
     ForEachSymbol(size, [&](const dialects::Atom& symbol) {
       all[pool_.Sum({{1, {&symbol}}}).polynomial()] = *edit.size;
     });
-    if (!is_edited && symbols.Spell(size) && Replaced(size, all) == *edit.size &&
+    if (!is_edited && symbols.Spell(size) &&
+        Replaced(size, all) == *edit.size &&
         !Replaced(size, bindings_).is_number()) {
       bindings_.insert(all.begin(), all.end());
     }
@@ -108,18 +121,23 @@ void AxisEditor::EditInputs() {
   absl::flat_hash_set<std::pair<ValueId, size_t>> is_given;
   for (const AxisEdit& edit : edits_) is_given.emplace(edit.value, edit.axis);
   for (const auto& [value, type] : inputs_) {
-    for (size_t i = 0; type.is_tensor() && i < type.shape.value_or(Sizes()).size(); ++i) {
+    for (size_t i = 0;
+         type.is_tensor() && i < type.shape.value_or(Sizes()).size(); ++i) {
       const Size old = (*type.shape)[i];
       const Size size = Replaced(old, bindings_);
-      if (size == old || size.is_unknown() || is_given.contains({value, i})) continue;
-      edits_.push_back({value, i, size.number(), size.is_number() ? "" : size.Text()});
+      if (size == old || size.is_unknown() || is_given.contains({value, i}))
+        continue;
+      edits_.push_back(
+          {value, i, size.number(), size.is_number() ? "" : size.Text()});
     }
   }
   for (const AxisEdit& edit : edits_) {
     if (!IsInput(edit.value)) continue;
     InferredType& type = inputs_[places_[edit.value]].second;
     const Size wanted = WantedFor(edit);
-    if (!type.shape.has_value() || (wanted.is_unknown() && OldSizeOf(edit).is_unknown())) continue;
+    if (!type.shape.has_value() ||
+        (wanted.is_unknown() && OldSizeOf(edit).is_unknown()))
+      continue;
     type.shape->Set(edit.axis, wanted.is_unknown() ? pool_.Fresh() : wanted);
     if (OldSizeOf(edit).is_number() && wanted != OldSizeOf(edit)) {
       type.is_affected = true;
@@ -135,7 +153,8 @@ void AxisEditor::BindRetiredSymbols() {
     const Sizes old = before_.Of(value).shape.value_or(Sizes());
     for (size_t i = 0; i < old.size(); ++i) {
       if (AtomOf(old[i]) == nullptr || old[i].Text().empty()) continue;
-      const auto [entry, is_new] = heirs.emplace(old[i].polynomial(), (*type.shape)[i]);
+      const auto [entry, is_new] =
+          heirs.emplace(old[i].polynomial(), (*type.shape)[i]);
       if (!is_new && entry->second != (*type.shape)[i]) entry->second = Size();
     }
   }
@@ -150,21 +169,25 @@ void AxisEditor::BindRetiredSymbols() {
     if (old.polynomial() == nullptr) continue;
     if (const Size heir = heirs[old.polynomial()]; !heir.is_unknown()) {
       bindings_.emplace(old.polynomial(), heir);
-    } else if (!edit.size.has_value() && WantedFor(edit) != Replaced(old, bindings_)) {
+    } else if (!edit.size.has_value() &&
+               WantedFor(edit) != Replaced(old, bindings_)) {
       inputs_[places_[edit.value]].second.is_affected = true;
     }
   }
 }
 
-absl::Status AxisEditor::Object(std::string_view subject, std::string_view why) {
+absl::Status AxisEditor::Object(std::string_view subject,
+                                std::string_view why) {
   if (!options_.skips_axis_check) {
-    return absl::FailedPreconditionError(absl::StrCat(
-        subject, ", since ", why, "; export the model again with that size, or add ",
-        CiteOption("unchecked"), " to write it all the same"));
+    return absl::FailedPreconditionError(
+        absl::StrCat(subject, ", since ", why,
+                     "; export the model again with that size, or add ",
+                     CiteOption("unchecked"), " to write it all the same"));
   }
   diagnostics_.Add(Severity::kWarning, "unchecked-axis", [&] {
     Diagnostic warning;
-    warning.message = absl::StrCat("the model may be wrong at the new sizes, since ", why);
+    warning.message =
+        absl::StrCat("the model may be wrong at the new sizes, since ", why);
     return warning;
   });
   return absl::OkStatus();
@@ -195,35 +218,42 @@ absl::Status AxisEditor::CheckInputs(const FailureLog& before) {
   if (!objection.has_value() || (!was_fixed && !objection->is_certain)) {
     return absl::OkStatus();
   }
-  return Object(axes.size() == 1 ? Describe(*first) : "the axes cannot have those sizes",
-                absl::StrCat(objection->node.valid()
-                                 ? Locator(module_).Describe(objection->node)
-                                 : "the model",
-                             " ", objection->why));
+  return Object(
+      axes.size() == 1 ? Describe(*first) : "the axes cannot have those sizes",
+      absl::StrCat(objection->node.valid()
+                       ? Locator(module_).Describe(objection->node)
+                       : "the model",
+                   " ", objection->why));
 }
 
-absl::Status AxisEditor::CheckOutput(const AxisEdit& edit, const InputSymbols& symbols) {
+absl::Status AxisEditor::CheckOutput(const AxisEdit& edit,
+                                     const InputSymbols& symbols) {
   const Size wanted = WantedFor(edit);
   const Size size = after_.Of(edit.value).shape.value_or(Sizes())[edit.axis];
   if (wanted == size || wanted.is_unknown()) return absl::OkStatus();
   const auto refuse = [&](const auto&... why) {
-    return absl::FailedPreconditionError(absl::StrCat(Describe(edit), ", since ", why...));
+    return absl::FailedPreconditionError(
+        absl::StrCat(Describe(edit), ", since ", why...));
   };
   const bool is_told = !size.Text().empty() && symbols.Spell(size);
   if (symbols.Spell(wanted)) {
     if (is_told) return refuse("the model makes it ", Escape(size.Text()));
-    const bool is_users_word = wanted.is_number() && !OldSizeOf(edit).is_number() &&
+    const bool is_users_word = wanted.is_number() &&
+                               !OldSizeOf(edit).is_number() &&
                                (size.is_unknown() || !symbols.Spell(size));
     return is_users_word ? absl::OkStatus()
-                         : Object(Describe(edit), "that size does not follow from the inputs");
+                         : Object(Describe(edit),
+                                  "that size does not follow from the inputs");
   }
   for (const ValueId other : module_.outputs(graph_)) {
     if (!is_told || !other.valid()) continue;
     const Sizes sizes = after_.Of(other).shape.value_or(Sizes());
     for (size_t i = 0; i < sizes.size(); ++i) {
-      if (OldSizeOf({other, i, std::nullopt, ""}) == wanted && sizes[i] != size &&
-          !sizes[i].Text().empty() && symbols.Spell(sizes[i])) {
-        return refuse("that is the symbol of another size in ", Quote(module_.name(other)));
+      if (OldSizeOf({other, i, std::nullopt, ""}) == wanted &&
+          sizes[i] != size && !sizes[i].Text().empty() &&
+          symbols.Spell(sizes[i])) {
+        return refuse("that is the symbol of another size in ",
+                      Quote(module_.name(other)));
       }
     }
   }
@@ -237,7 +267,8 @@ absl::Status AxisEditor::CheckDefaults() {
     const InferredType& own = before_.stated().Of(module_.tensor(data).type);
     if (own.shape.value_or(Sizes())[edit.axis] == *edit.size) continue;
     return absl::FailedPreconditionError(
-        Describe(edit) + ", since the data that the file holds for it has another size");
+        Describe(edit) +
+        ", since the data that the file holds for it has another size");
   }
   return absl::OkStatus();
 }
@@ -251,7 +282,8 @@ absl::Status AxisEditor::Plan(std::vector<AxisEdit> edits) {
       inputs_.emplace_back(input, before_.Of(input));
     }
   }
-  for (const SizeRule& rule : options_.sizes) NK_RETURN_IF_ERROR(AddSizeRule(rule));
+  for (const SizeRule& rule : options_.sizes)
+    NK_RETURN_IF_ERROR(AddSizeRule(rule));
   FixSymbolsOfOutputs();
   EditInputs();
   NK_RETURN_IF_ERROR(CheckDefaults());
@@ -265,17 +297,23 @@ absl::Status AxisEditor::Plan(std::vector<AxisEdit> edits) {
   after_.InferAll(&failed_after);
   if (!after_.is_complete()) {
     return absl::ResourceExhaustedError(
-        "the model's calls and loops are too many, or nested too deeply, to follow its shapes");
+        "the model's calls and loops are too many, or nested too deeply, to "
+        "follow its shapes");
   }
   const InputSymbols symbols(module_, graph_, after_);
   for (const AxisEdit& edit : edits_) {
     if (!IsInput(edit.value)) NK_RETURN_IF_ERROR(CheckOutput(edit, symbols));
   }
-  if (!failed_after.first.has_value() || options_.skips_axis_check) return absl::OkStatus();
+  if (!failed_after.first.has_value() || options_.skips_axis_check)
+    return absl::OkStatus();
   diagnostics_.Add(Severity::kWarning, "unfit-size", [&] {
     Diagnostic warning;
-    warning.message = "a node cannot take those sizes, so the model will not load or run: " + failed_after.first->why;
-    warning.places.emplace_back(Locator(module_).Locate(failed_after.first->node)).label = "at";
+    warning.message =
+        "a node cannot take those sizes, so the model will not load or run: " +
+        failed_after.first->why;
+    warning.places
+        .emplace_back(Locator(module_).Locate(failed_after.first->node))
+        .label = "at";
     return warning;
   });
   return absl::OkStatus();
@@ -288,16 +326,19 @@ void AxisEditor::Apply() {
   for (const AxisEdit& edit : edits_) {
     Type type = module_.type_info(module_.type(edit.value));
     if (!type.shape.has_value() || edit.axis >= type.shape->size()) continue;
-    (*type.shape)[edit.axis] = edit.size.has_value() ? Dim::Fixed(*edit.size)
-                                                     : restater.DimNamed(edit.symbol, graph_);
+    (*type.shape)[edit.axis] = edit.size.has_value()
+                                   ? Dim::Fixed(*edit.size)
+                                   : restater.DimNamed(edit.symbol, graph_);
     SetTypeOfAll(module_, edit.value, module_.InternType(type));
-    poorer.erase(std::remove(poorer.begin(), poorer.end(), edit.value), poorer.end());
+    poorer.erase(std::remove(poorer.begin(), poorer.end(), edit.value),
+                 poorer.end());
   }
   if (poorer.empty()) return;
   diagnostics_.Add(Severity::kNote, "sizes-dropped", [&] {
-    Diagnostic note = Note("sizes-dropped",
-                           absl::StrCat("left out the sizes that no longer hold, in ",
-                                        Plural(poorer.size(), "stated shape")));
+    Diagnostic note =
+        Note("sizes-dropped",
+             absl::StrCat("left out the sizes that no longer hold, in ",
+                          Plural(poorer.size(), "stated shape")));
     note.advice = CiteOption("propagate") + " states the new ones";
     return note;
   });

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
 #include "namekeep/dialects/inference/engine.h"
@@ -15,9 +16,8 @@
 #include "namekeep/ir/module.h"
 #include "namekeep/passes/interface.h"
 #include "namekeep/passes/interface/axis_check.h"
-#include "namekeep/passes/report/diagnostic_list.h"
-#include "absl/algorithm/container.h"
 #include "namekeep/passes/interface/stated_shapes.h"
+#include "namekeep/passes/report/diagnostic_list.h"
 
 namespace namekeep::internal {
 
@@ -35,14 +35,18 @@ class AxisEditor {
  public:
   AxisEditor(Module& module, GraphId graph, const InterfaceOptions& options,
              DiagnosticList& diagnostics)
-      : module_(module), graph_(graph), options_(options), diagnostics_(diagnostics) {}
+      : module_(module),
+        graph_(graph),
+        options_(options),
+        diagnostics_(diagnostics) {}
 
   // Checks `edits` and the options' sizes, and changes nothing.
   absl::Status Plan(std::vector<AxisEdit> edits);
   // After a plan that has succeeded.
   void Apply();
   bool Edits(ValueId value) const {
-    return absl::c_any_of(edits_, [&](const AxisEdit& edit) { return edit.value == value; });
+    return absl::c_any_of(
+        edits_, [&](const AxisEdit& edit) { return edit.value == value; });
   }
 
  private:

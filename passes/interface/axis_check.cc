@@ -8,13 +8,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
-#include <map>
-#include <set>
 
 #include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_map.h"
@@ -27,15 +27,15 @@
 namespace namekeep::internal {
 namespace {
 
-using dialects::AxisUse;
-using dialects::NodeFacts;
-using dialects::Polynomial;
-using dialects::Size;
-using dialects::Sizes;
 using dialects::AtOldSizes;
 using dialects::AtomOf;
+using dialects::AxisUse;
 using dialects::IsFrom;
+using dialects::NodeFacts;
+using dialects::Polynomial;
 using dialects::Replacements;
+using dialects::Size;
+using dialects::Sizes;
 
 constexpr std::string_view kBuiltIn = "has the old size built in: ";
 
@@ -53,7 +53,8 @@ class Trial : public dialects::Observer {
 
   void Visit(NodeFacts& op, bool /*ran_graphs*/) override {
     ++place_;
-    if (objection.has_value() || !(ReadsAffected(op) || op.Out(0).is_affected)) {
+    if (objection.has_value() ||
+        !(ReadsAffected(op) || op.Out(0).is_affected)) {
       return;
     }
     const bool has_rule = op.row() != nullptr && op.row()->shapes != nullptr;
@@ -62,8 +63,10 @@ class Trial : public dialects::Observer {
                    absl::StrCat(kBuiltIn, title_, op.status().message())};
     } else if (!op.is_followed() || op.is_doubtful()) {
       objection = {op.node(), place_,
-                   has_rule ? "cannot be followed: its shapes depend on what is known only as the model runs"
-                            : "cannot be followed: nothing is known of its shapes",
+                   has_rule
+                       ? "cannot be followed: its shapes depend on what is "
+                         "known only as the model runs"
+                       : "cannot be followed: nothing is known of its shapes",
                    /*is_certain=*/false};
     }
   }
@@ -85,7 +88,8 @@ bool PartsAsAtOldSizes(const Sizes& from, const Sizes& to) {
     for (size_t other = 1; other <= to.size(); ++other) {
       const Size theirs = to.Part(0, other).Product();
       if (AtOldSizes(theirs) != AtOldSizes(own)) continue;
-      if (AtOldSizes(theirs, /*times=*/2) == AtOldSizes(own, /*times=*/2)) return false;
+      if (AtOldSizes(theirs, /*times=*/2) == AtOldSizes(own, /*times=*/2))
+        return false;
       was_met = true;
     }
     return was_met;
@@ -107,16 +111,19 @@ std::string OldSizeIn(const AxisUse& use) {
   if (!use.other.is_number()) return "";
   const int64_t fixed = *use.other.number();
   if (use.kind == AxisUse::kResizes) {
-    return absl::StrCat("it works with the size ", fixed, ", whatever it is given");
+    return absl::StrCat("it works with the size ", fixed,
+                        ", whatever it is given");
   }
   if (use.kind == AxisUse::kCovers && fixed == old && old > 2) {
     return absl::StrCat("its window of ", fixed, " is the whole axis");
   }
   // A place near the other end was most likely counted from there.
-  const bool is_far = fixed > 0 ? fixed <= old && fixed >= old - fixed
-                                : fixed < -1 && fixed >= -old && old + fixed < -fixed;
+  const bool is_far = fixed > 0
+                          ? fixed <= old && fixed >= old - fixed
+                          : fixed < -1 && fixed >= -old && old + fixed < -fixed;
   if (use.kind == AxisUse::kCuts && old > 0 && is_far) {
-    return absl::StrCat("it cuts an axis of size ", old, " at the fixed place ", fixed);
+    return absl::StrCat("it cuts an axis of size ", old, " at the fixed place ",
+                        fixed);
   }
   return "";
 }
@@ -133,15 +140,19 @@ class Prober : public dialects::Observer {
         PartsAsAtOldSizes(op.ShapeOf(0), *op.regrouped())) {
       Sizes old;
       for (const Size size : *op.regrouped()) old.Add(AtOldSizes(size));
-      why = absl::StrCat("its shape ", Escape(old.Text()), " does not follow the axis");
+      why = absl::StrCat("its shape ", Escape(old.Text()),
+                         " does not follow the axis");
     }
     for (const AxisUse& use : op.axis_uses()) {
       if (why.empty()) why = OldSizeIn(use);
     }
-    if (!why.empty()) objection = {op.node(), place_, absl::StrCat(kBuiltIn, why)};
+    if (!why.empty())
+      objection = {op.node(), place_, absl::StrCat(kBuiltIn, why)};
   }
 
-  uint32_t Either(uint32_t a, uint32_t b) override { return samples->Either(a, b); }
+  uint32_t Either(uint32_t a, uint32_t b) override {
+    return samples->Either(a, b);
+  }
 
   // Of a loop that steps along an axis, up to a limit that is its old size.
   std::optional<Objection> ObjectionToSteps() const {
@@ -159,17 +170,25 @@ class Prober : public dialects::Observer {
   void NoteSteps(NodeFacts& op, bool ran_graphs) {
     const bool is_inner = !op.module().is_entry(op.module().graph(op.node()));
     for (const AxisUse& use : op.axis_uses()) {
-      const bool is_step = use.kind == AxisUse::kPicks ? op.ElementsOf(use.indices).empty()
-                                                       : use.kind == AxisUse::kCuts && use.other.is_unknown();
-      if (is_inner && is_step) stepped_.insert(AtOldSizes(use.size).number().value_or(0));
+      const bool is_step =
+          use.kind == AxisUse::kPicks
+              ? op.ElementsOf(use.indices).empty()
+              : use.kind == AxisUse::kCuts && use.other.is_unknown();
+      if (is_inner && is_step)
+        stepped_.insert(AtOldSizes(use.size).number().value_or(0));
     }
-    const bool may_limit = ran_graphs ? !op.module().regions(op.node()).empty()
-                                      : is_inner && op.Out(0).element == ElementType::kBool;
-    for (size_t i = 0; may_limit && i < std::min<size_t>(op.operand_count(), 2); ++i) {
-      const int64_t limit = op.HasOperand(i) ? op.Scalar(i).number().value_or(0) : 0;
+    const bool may_limit =
+        ran_graphs ? !op.module().regions(op.node()).empty()
+                   : is_inner && op.Out(0).element == ElementType::kBool;
+    for (size_t i = 0; may_limit && i < std::min<size_t>(op.operand_count(), 2);
+         ++i) {
+      const int64_t limit =
+          op.HasOperand(i) ? op.Scalar(i).number().value_or(0) : 0;
       if (limit < 2) continue;
-      limits_.emplace(limit, Objection{op.node(), place_,
-                                       absl::StrCat(kBuiltIn, "it ends a loop after ", limit, " steps")});
+      limits_.emplace(limit,
+                      Objection{op.node(), place_,
+                                absl::StrCat(kBuiltIn, "it ends a loop after ",
+                                             limit, " steps")});
     }
   }
 
@@ -182,7 +201,11 @@ class AxisChecker {
  public:
   AxisChecker(const Module& module, GraphId graph, dialects::SizePool& pool,
               const InputTypes& inputs, absl::Span<const FreedAxis> axes)
-      : module_(module), graph_(graph), pool_(pool), inputs_(inputs), axes_(axes) {}
+      : module_(module),
+        graph_(graph),
+        pool_(pool),
+        inputs_(inputs),
+        axes_(axes) {}
 
   // An axis may have limits or need multiples, so one size that works will do.
   // Each is far from the old one, since a stride hides a small change.
@@ -201,13 +224,15 @@ class AxisChecker {
         [](int64_t old) { return 2 * old - 1; },
         [&](int64_t old) { return old - least / 2; }};
     std::optional<Objection> first;
-    for (const auto& change : absl::MakeSpan(changes).subspan(0, most > 0 ? SIZE_MAX : 1)) {
+    for (const auto& change :
+         absl::MakeSpan(changes).subspan(0, most > 0 ? SIZE_MAX : 1)) {
       std::optional<std::vector<Size>> sizes = NumbersBy(change);
       if (!sizes.has_value()) continue;
       const bool has_one = sizes->size() == 1 && (*sizes)[0].is_number();
       Trial trial(before, has_one ? "at " + (*sizes)[0].Text() + ", " : "");
       dialects::Engine engine(module_, pool_);
-      for (auto& [value, type] : With(*sizes)) engine.Give(value, std::move(type));
+      for (auto& [value, type] : With(*sizes))
+        engine.Give(value, std::move(type));
       engine.InferAll(&trial);
       if (!trial.objection.has_value()) return std::nullopt;
       if (!first.has_value()) first = trial.objection;
@@ -223,9 +248,12 @@ class AxisChecker {
     for (const FreedAxis& each : axes_) {
       Size own;
       const Polynomial* symbol = WantedFor(each).polynomial();
-      Size& probe = each.is_batch ? batch : symbol != nullptr ? by_symbol[symbol] : own;
+      Size& probe = each.is_batch       ? batch
+                    : symbol != nullptr ? by_symbol[symbol]
+                                        : own;
       if (probe.is_unknown()) {
-        probe = pool_.Probe(each.is_batch ? dialects::kFromBatch : 0, each.old_size);
+        probe = pool_.Probe(each.is_batch ? dialects::kFromBatch : 0,
+                            each.old_size);
       }
       probes.push_back(probe);
     }
@@ -241,8 +269,10 @@ class AxisChecker {
     KeepEarlier(prober.objection, prober.ObjectionToSteps());
     if (!prober.samples.has_value()) return prober.objection;
     for (const ValueId output : module_.outputs(graph_)) {
-      std::optional<Objection> own = prober.samples->ObjectionTo(engine.Of(output));
-      if (own.has_value() && !own->node.valid()) own->node = module_.producer(output);
+      std::optional<Objection> own =
+          prober.samples->ObjectionTo(engine.Of(output));
+      if (own.has_value() && !own->node.valid())
+        own->node = module_.producer(output);
       KeepEarlier(prober.objection, std::move(own));
     }
     return prober.objection;
@@ -254,7 +284,8 @@ class AxisChecker {
   }
 
   static int64_t OldSizeOf(const FreedAxis& each) {
-    return std::clamp<int64_t>(each.old_size.value_or(1), 1, dialects::kMaxSize);
+    return std::clamp<int64_t>(each.old_size.value_or(1), 1,
+                               dialects::kMaxSize);
   }
 
   // One for each axis; absent if that leaves any as it was, or would broadcast.
@@ -288,13 +319,15 @@ class AxisChecker {
       }
     }
     for (auto& [value, type] : inputs) {
-      for (size_t i = 0; type.shape.has_value() && i < type.shape->size(); ++i) {
+      for (size_t i = 0; type.shape.has_value() && i < type.shape->size();
+           ++i) {
         const Size size = Replaced((*type.shape)[i], replacements);
         type.is_affected |= size != (*type.shape)[i];
         type.shape->Set(i, size);
       }
     }
-    for (const FreedAxis& each : axes_) inputs[each.input].second.is_affected = true;
+    for (const FreedAxis& each : axes_)
+      inputs[each.input].second.is_affected = true;
     return inputs;
   }
 
@@ -308,7 +341,8 @@ class AxisChecker {
 }  // namespace
 
 void FailureLog::Visit(NodeFacts& op, bool /*ran_graphs*/) {
-  if (!op.is_unsound() || !nodes.insert(op.node()).second || first.has_value()) return;
+  if (!op.is_unsound() || !nodes.insert(op.node()).second || first.has_value())
+    return;
   first = {op.node(), 0, std::string(op.status().message())};
 }
 

@@ -31,7 +31,9 @@ class FailureLog : public dialects::Observer {
  public:
   void Visit(dialects::NodeFacts& op, bool ran_graphs) override;
   // A runtime checks those too, as it loads the model.
-  void VisitUnreached(dialects::NodeFacts& op) override { Visit(op, /*ran_graphs=*/false); }
+  void VisitUnreached(dialects::NodeFacts& op) override {
+    Visit(op, /*ran_graphs=*/false);
+  }
 
   absl::flat_hash_set<NodeId> nodes;
   std::optional<Objection> first;

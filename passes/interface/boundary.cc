@@ -16,10 +16,10 @@
 #include "namekeep/ir/type_text.h"
 #include "namekeep/ir/walk.h"
 #include "namekeep/passes/check/readings.h"
+#include "namekeep/passes/interface/branches.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/nearest_names.h"
 #include "namekeep/support/text/plural.h"
-#include "namekeep/passes/interface/branches.h"
 
 namespace namekeep::internal {
 namespace {
@@ -57,7 +57,8 @@ Boundary::Boundary(Module& module, GraphId graph, bool reaches_branches)
 }
 
 absl::StatusOr<Boundary> Boundary::Open(Module& module,
-                                        const BoundaryOptions& options, bool reaches_branches) {
+                                        const BoundaryOptions& options,
+                                        bool reaches_branches) {
   NK_RETURN_IF_ERROR(RequireEvidentEdges(module));
   NK_ASSIGN_OR_RETURN(const GraphId graph,
                       options.signature.has_value()
@@ -75,7 +76,8 @@ absl::StatusOr<ValueId> Boundary::FindInBranches(std::string_view name) const {
   const NameId id = module_.names().Find(name);
   ValueId found;
   for (const ValueId value : module_.value_ids()) {
-    if (!id.valid() || module_.name_id(value) != id || module_.is_erased(value) ||
+    if (!id.valid() || module_.name_id(value) != id ||
+        module_.is_erased(value) ||
         module_.kind(value) == ValueKind::kUndefined ||
         !LiesInBranchOf(module_, module_.graph(value), graph_)) {
       continue;
@@ -84,8 +86,9 @@ absl::StatusOr<ValueId> Boundary::FindInBranches(std::string_view name) const {
       Locator locator(module_);
       return absl::FailedPreconditionError(absl::StrCat(
           "both ", locator.ScopePath(module_.graph(found)), " and ",
-          locator.ScopePath(module_.graph(value)), " have a value ", Quote(name), "; ",
-          Cite(Action::kFix, "unique", "model"), " tells them apart"));
+          locator.ScopePath(module_.graph(value)), " have a value ",
+          Quote(name), "; ", Cite(Action::kFix, "unique", "model"),
+          " tells them apart"));
     }
     found = value;
   }

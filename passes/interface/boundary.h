@@ -1,10 +1,10 @@
 #ifndef NAMEKEEP_PASSES_INTERFACE_BOUNDARY_H_
 #define NAMEKEEP_PASSES_INTERFACE_BOUNDARY_H_
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
-#include <memory>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
@@ -22,7 +22,9 @@ namespace namekeep::internal {
 class Boundary {
  public:
   // With `reaches_branches`, a name may lie in a branch of a conditional too.
-  static absl::StatusOr<Boundary> Open(Module& module, const BoundaryOptions& options, bool reaches_branches = false);
+  static absl::StatusOr<Boundary> Open(Module& module,
+                                       const BoundaryOptions& options,
+                                       bool reaches_branches = false);
 
   GraphId graph() const { return graph_; }
 

@@ -34,30 +34,33 @@ bool LiesInBranchOf(const Module& module, GraphId inner, GraphId graph) {
   return true;
 }
 
-absl::StatusOr<KeptBranches> KeptBranches::For(const Module& module,
-                                               absl::Span<const ValueId> values) {
+absl::StatusOr<KeptBranches> KeptBranches::For(
+    const Module& module, absl::Span<const ValueId> values) {
   KeptBranches kept;
   absl::flat_hash_map<NodeId, std::pair<GraphId, ValueId>> chosen;
   for (const ValueId value : values) {
     const size_t first = kept.branches_.size();
-    for (GraphId branch = module.graph(value); module.parent_node(branch).valid();
+    for (GraphId branch = module.graph(value);
+         module.parent_node(branch).valid();
          branch = module.enclosing_graph(branch)) {
       const NodeId owner = module.parent_node(branch);
       const auto [entry, is_new] = chosen.try_emplace(owner, branch, value);
       if (entry->second.first != branch) {
         return absl::InvalidArgumentError(absl::StrCat(
-            Quote(module.name(entry->second.second)), " and ", Quote(module.name(value)),
-            " lie in different branches of ", Locator(module).Describe(owner),
-            ", of which only one runs"));
+            Quote(module.name(entry->second.second)), " and ",
+            Quote(module.name(value)), " lie in different branches of ",
+            Locator(module).Describe(owner), ", of which only one runs"));
       }
       if (!is_new) break;
       if (module.output_uses(branch).size() != module.results(owner).size()) {
         return absl::FailedPreconditionError(
-            Locator(module).Describe(owner) + " does not have as many outputs as its branch");
+            Locator(module).Describe(owner) +
+            " does not have as many outputs as its branch");
       }
       kept.branches_.push_back(branch);
     }
-    std::reverse(kept.branches_.begin() + static_cast<ptrdiff_t>(first), kept.branches_.end());
+    std::reverse(kept.branches_.begin() + static_cast<ptrdiff_t>(first),
+                 kept.branches_.end());
   }
   return kept;
 }
@@ -65,8 +68,11 @@ absl::StatusOr<KeptBranches> KeptBranches::For(const Module& module,
 absl::StatusOr<std::vector<ValueId>> KeptBranches::Hoist(Module& module) {
   std::vector<ValueId> results;
   for (const GraphId branch : branches_) {
-    ForEachDefinition(module, branch, [&](ValueId value) { names_.insert(module.name_id(value)); });
-    for (const NodeId node : module.nodes(branch)) names_.insert(module.name_id(node));
+    ForEachDefinition(module, branch, [&](ValueId value) {
+      names_.insert(module.name_id(value));
+    });
+    for (const NodeId node : module.nodes(branch))
+      names_.insert(module.name_id(node));
     const NodeId owner = module.parent_node(branch);
     ModuleSurgery::HoistRegion(module, branch);
     // What reads the conditional's results goes on doing so.
@@ -74,9 +80,10 @@ absl::StatusOr<std::vector<ValueId>> KeptBranches::Hoist(Module& module) {
     for (size_t i = 0; i < outputs.size(); ++i) {
       const ValueId result = module.results(owner)[i];
       if (!result.valid() || !outputs[i].valid()) continue;
-      const std::string_view kind = dialects::CopyKindFor(module, module.graph(owner), result);
-      const NodeId copy =
-          module.InsertNodeBefore(owner, kind.empty() ? "onnx::Identity" : kind, {outputs[i]});
+      const std::string_view kind =
+          dialects::CopyKindFor(module, module.graph(owner), result);
+      const NodeId copy = module.InsertNodeBefore(
+          owner, kind.empty() ? "onnx::Identity" : kind, {outputs[i]});
       ModuleSurgery::SwapResults(module, result, module.results(copy)[0]);
       results.push_back(result);
     }
@@ -90,8 +97,10 @@ NameMap KeptBranches::RenameNamesakes(Module& module, GraphId graph) const {
   NameMap renames;
   if (names_.empty()) return renames;
   NameAllocator allocator(module.names(), module.rules().suffix_separator);
-  for (const ValueId value : module.value_ids()) allocator.Reserve(module.name_id(value));
-  for (const NodeId node : module.node_ids()) allocator.Reserve(module.name_id(node));
+  for (const ValueId value : module.value_ids())
+    allocator.Reserve(module.name_id(value));
+  for (const NodeId node : module.node_ids())
+    allocator.Reserve(module.name_id(node));
   absl::flat_hash_set<NameId> taken;
   const auto claim = [&](auto id) {
     const NameId name = module.name_id(id);

@@ -25,8 +25,9 @@ class KeptBranches {
   // Returns the results of those conditionals.
   absl::StatusOr<std::vector<ValueId>> Hoist(Module& module);
 
-  // Once all that is not needed has gone: where a branch's value or node has the
-  // name of another in `graph`, one that is no input or output gets a number.
+  // Once all that is not needed has gone: where a branch's value or node has
+  // the name of another in `graph`, one that is no input or output gets a
+  // number.
   NameMap RenameNamesakes(Module& module, GraphId graph) const;
 
  private:

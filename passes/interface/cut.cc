@@ -13,13 +13,13 @@
 #include "namekeep/ir/remedy.h"
 #include "namekeep/ir/report/remarks.h"
 #include "namekeep/passes/interface/boundary.h"
+#include "namekeep/passes/interface/branches.h"
 #include "namekeep/passes/interface/needed_parts.h"
 #include "namekeep/passes/interface/new_shadows.h"
+#include "namekeep/passes/interface/stated_shapes.h"
 #include "namekeep/passes/report/diagnostic_list.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
-#include "namekeep/passes/interface/branches.h"
-#include "namekeep/passes/interface/stated_shapes.h"
 
 namespace namekeep {
 namespace {
@@ -133,8 +133,9 @@ void WarnOfIdleInputs(const Module& module, absl::Span<const ValueId> inputs,
 }  // namespace
 
 absl::StatusOr<PassResult> CutPass::Run(Module& module) {
-  NK_ASSIGN_OR_RETURN(internal::Boundary boundary,
-                      internal::Boundary::Open(module, options_, /*reaches_branches=*/true));
+  NK_ASSIGN_OR_RETURN(
+      internal::Boundary boundary,
+      internal::Boundary::Open(module, options_, /*reaches_branches=*/true));
   const GraphId graph = boundary.graph();
   NK_ASSIGN_OR_RETURN(const std::vector<ValueId> inputs,
                       boundary.FindAll(options_.inputs));
@@ -145,13 +146,15 @@ absl::StatusOr<PassResult> CutPass::Run(Module& module) {
   std::vector<ValueId> ends = inputs;
   ends.insert(ends.end(), outputs.begin(), outputs.end());
   NK_RETURN_IF_ERROR(boundary.RequireTypes(ends));
-  NK_ASSIGN_OR_RETURN(internal::KeptBranches branches, internal::KeptBranches::For(module, ends));
+  NK_ASSIGN_OR_RETURN(internal::KeptBranches branches,
+                      internal::KeptBranches::For(module, ends));
 
   const uint64_t revision = module.revision();
   internal::DiagnosticList diagnostics(options_.max_diagnostics_per_code);
   const internal::NewShadows shadows(module);
   boundary.types().State(ends);
-  NK_ASSIGN_OR_RETURN(const std::vector<ValueId> chosen, branches.Hoist(module));
+  NK_ASSIGN_OR_RETURN(const std::vector<ValueId> chosen,
+                      branches.Hoist(module));
   EraseTraining(module, diagnostics);
   if (!outputs.empty() && outputs != module.outputs(graph)) {
     ModuleSurgery::ClearOutputs(module, graph);

@@ -36,6 +36,7 @@ class EndTypes {
 
  private:
   const InferredType& Of(ValueId value);
+  InferredType WithRankOfCopies(ValueId value);
   TypeId TypeFor(ValueId value, dialects::TypeMaker& maker);
 
   Module& module_;

@@ -1,10 +1,10 @@
 #include "namekeep/passes/interface.h"
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
-#include <optional>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/status/status.h"
@@ -64,9 +64,12 @@ class InterfaceEditor {
       boundary_.types().Forget();
     }
     std::vector<ValueId> unedited = exposed;
-    unedited.erase(std::remove_if(unedited.begin(), unedited.end(), [&](ValueId value) {
-      return axis_editor.has_value() && axis_editor->Edits(value);
-    }), unedited.end());
+    unedited.erase(std::remove_if(unedited.begin(), unedited.end(),
+                                  [&](ValueId value) {
+                                    return axis_editor.has_value() &&
+                                           axis_editor->Edits(value);
+                                  }),
+                   unedited.end());
     boundary_.types().State(unedited);
     for (const ValueId value : exposed) module_.AddOutput(graph_, value);
     boundary_.UpdateSignatures(SignatureRole::kOutput, exposed,
@@ -110,7 +113,8 @@ class InterfaceEditor {
   }
 
   bool CanBeFetched(ValueId value) {
-    if (boundary_.types().IsKnown(value)) return !boundary_.types().IsOpaque(value);
+    if (boundary_.types().IsKnown(value))
+      return !boundary_.types().IsOpaque(value);
     diagnostics_.Add(Severity::kWarning, "not-exposed", [&] {
       Diagnostic warning;
       warning.name = module_.name(value);
@@ -150,8 +154,8 @@ class InterfaceEditor {
       return refuse(" cannot have a name of over ", kMaxNameBytes, " bytes");
     }
     const internal::AxisEdit edit = {
-        value, static_cast<size_t>((rule.axis + rank) % rank),
-        rule.size, rule.symbol};
+        value, static_cast<size_t>((rule.axis + rank) % rank), rule.size,
+        rule.symbol};
     if (module_.data(value).valid() &&
         (rule.size.has_value() || !module_.rules().links_by_name)) {
       return refuse(" has the size of the data that the file holds for it");

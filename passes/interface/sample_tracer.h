@@ -46,8 +46,9 @@ class SampleTracer {
     };
 
     Kind kind = kNone;
-    dialects::Size run = {};                            // NOLINT(*-redundant-member-init)
-    std::optional<Objection> objection = std::nullopt;  // For kTotal and kMixed.
+    dialects::Size run = {};  // NOLINT(*-redundant-member-init)
+    std::optional<Objection> objection =
+        std::nullopt;  // For kTotal and kMixed.
   };
 
   uint32_t MarkOf(const State& state);
@@ -64,7 +65,9 @@ class SampleTracer {
   dialects::Size batch_;
   std::vector<State> states_;
   // So that a loop's marks settle.
-  absl::flat_hash_map<std::tuple<State::Kind, const void*, int64_t, NodeId>, uint32_t> marks_;
+  absl::flat_hash_map<std::tuple<State::Kind, const void*, int64_t, NodeId>,
+                      uint32_t>
+      marks_;
   NodeId node_;
   size_t place_ = 0;
 };

@@ -12,23 +12,33 @@ using dialects::ForEachSymbol;
 using dialects::Size;
 using dialects::Sizes;
 
-InputSymbols::InputSymbols(const Module& module, GraphId graph, const dialects::Engine& types) {
+InputSymbols::InputSymbols(const Module& module, GraphId graph,
+                           const dialects::Engine& types) {
   for (const ValueId input : module.inputs(graph)) {
     for (const Size size : types.Of(input).shape.value_or(Sizes())) {
-      ForEachSymbol(size, [&](const dialects::Atom& symbol) { symbols_.insert(&symbol); });
+      ForEachSymbol(size, [&](const dialects::Atom& symbol) {
+        symbols_.insert(&symbol);
+      });
     }
   }
 }
 
 bool InputSymbols::Spell(Size size) const {
   bool has_all = true;
-  ForEachSymbol(size, [&](const dialects::Atom& symbol) { has_all &= symbols_.contains(&symbol); });
+  ForEachSymbol(size, [&](const dialects::Atom& symbol) {
+    has_all &= symbols_.contains(&symbol);
+  });
   return has_all;
 }
 
-ShapeRestater::ShapeRestater(Module& module, dialects::SizePool& pool, const dialects::Engine* before,
+ShapeRestater::ShapeRestater(Module& module, dialects::SizePool& pool,
+                             const dialects::Engine* before,
                              dialects::Engine& after, GraphId graph)
-    : module_(module), before_(before), after_(after), stated_(module, pool), maker_(module, pool),
+    : module_(module),
+      before_(before),
+      after_(after),
+      stated_(module, pool),
+      maker_(module, pool),
       input_symbols_(module, graph, after) {}
 
 Dim ShapeRestater::Restated(const Dim& dim, Size was, Size now, ValueId value) {
@@ -36,13 +46,15 @@ Dim ShapeRestater::Restated(const Dim& dim, Size was, Size now, ValueId value) {
   const Size stated = stated_.Of(dim);
   const Size bound = after_.stated().Bound(stated);
   // What was false before the edit is mended too, where that is beyond doubt.
-  const bool was_false = now.is_number()
-                             ? !stated.is_unknown() && input_symbols_.Spell(bound)
-                             : is_affected && stated.is_number();
-  const bool fixes_end = rewrites_ && now.is_number() && module_.is_interface(value);
+  const bool was_false =
+      now.is_number() ? !stated.is_unknown() && input_symbols_.Spell(bound)
+                      : is_affected && stated.is_number();
+  const bool fixes_end =
+      rewrites_ && now.is_number() && module_.is_interface(value);
   if (stated == now || (was == now && !was_false && !fixes_end)) return dim;
   const bool is_told = !now.Text().empty();
-  if (!is_affected && !is_told && (bound == stated || stated.is_unknown())) return dim;
+  if (!is_affected && !is_told && (bound == stated || stated.is_unknown()))
+    return dim;
   if (!is_affected && stated.is_number() && !now.is_number()) return dim;
   // A symbol that no input has is only a name for whatever the size is.
   const bool is_false = !stated.is_unknown() && input_symbols_.Spell(stated);
@@ -63,20 +75,23 @@ TypeId ShapeRestater::Restated(TypeId id, ValueId value, int depth) {
   Type type = module_.type_info(id);
   if (type.inner.valid() && depth < kMaxContainers) {
     const TypeId inner = Restated(type.inner, value, depth + 1);
-    return std::exchange(type.inner, inner) == inner ? id : module_.InternType(type);
+    return std::exchange(type.inner, inner) == inner ? id
+                                                     : module_.InternType(type);
   }
   if (type.kind != TypeKind::kTensor || !type.shape.has_value()) return id;
   std::vector<Dim>& dims = *type.shape;
   const InferredType& now = after_.Of(value);
   const Sizes sizes = now.shape.value_or(Sizes::Repeated(dims.size()));
   if (before_ == nullptr && !now.is_affected) return id;
-  Sizes old = before_ != nullptr ? before_->Of(value).shape.value_or(Sizes()) : Sizes();
+  Sizes old =
+      before_ != nullptr ? before_->Of(value).shape.value_or(Sizes()) : Sizes();
   if (sizes.size() != dims.size()) {
     if (!now.is_affected && old.size() == sizes.size()) return id;
     dims.assign(sizes.size(), Dim());
     old = Sizes();
   }
-  for (size_t i = 0; i < dims.size(); ++i) dims[i] = Restated(dims[i], old[i], sizes[i], value);
+  for (size_t i = 0; i < dims.size(); ++i)
+    dims[i] = Restated(dims[i], old[i], sizes[i], value);
   return dims == *module_.type_info(id).shape ? id : module_.InternType(type);
 }
 
@@ -85,7 +100,9 @@ std::vector<ValueId> ShapeRestater::Run(bool rewrites) {
   std::vector<ValueId> poorer;
   std::vector<UseId> outdated;
   for (const ValueId value : module_.value_ids()) {
-    if (module_.is_erased(value) || module_.kind(value) == ValueKind::kInitializer) continue;
+    if (module_.is_erased(value) ||
+        module_.kind(value) == ValueKind::kInitializer)
+      continue;
     const TypeId stated = module_.type(value);
     has_lost_ = false;
     module_.SetType(value, Restated(stated, value));
@@ -104,7 +121,8 @@ std::vector<ValueId> ShapeRestater::Run(bool rewrites) {
   return poorer;
 }
 
-void RestateBehind(Module& module, GraphId graph, const std::vector<ValueId>& changed) {
+void RestateBehind(Module& module, GraphId graph,
+                   const std::vector<ValueId>& changed) {
   if (changed.empty()) return;
   dialects::SizePool pool;
   dialects::Engine after(module, pool);
@@ -115,7 +133,8 @@ void RestateBehind(Module& module, GraphId graph, const std::vector<ValueId>& ch
 
 void SetTypeOfAll(Module& module, ValueId value, TypeId type) {
   module.SetType(value, type);
-  for (const ValueId tied : module.tied_values(value)) module.SetType(tied, type);
+  for (const ValueId tied : module.tied_values(value))
+    module.SetType(tied, type);
 }
 
 }  // namespace namekeep::internal

@@ -1,8 +1,8 @@
 #ifndef NAMEKEEP_PASSES_INTERFACE_STATED_SHAPES_H_
 #define NAMEKEEP_PASSES_INTERFACE_STATED_SHAPES_H_
 
-#include <vector>
 #include <string_view>
+#include <vector>
 
 #include "absl/container/flat_hash_set.h"
 #include "namekeep/dialects/inference/engine.h"
@@ -14,7 +14,8 @@ namespace namekeep::internal {
 // The symbols in the sizes of a graph's inputs.
 class InputSymbols {
  public:
-  InputSymbols(const Module& module, GraphId graph, const dialects::Engine& types);
+  InputSymbols(const Module& module, GraphId graph,
+               const dialects::Engine& types);
 
   // Whether the size has no others.
   bool Spell(dialects::Size size) const;
@@ -37,11 +38,14 @@ class ShapeRestater {
   // `rewrites` would have stated.
   std::vector<ValueId> Run(bool rewrites);
 
-  Dim DimNamed(std::string_view name, GraphId root) { return maker_.DimNamed(name, root); }
+  Dim DimNamed(std::string_view name, GraphId root) {
+    return maker_.DimNamed(name, root);
+  }
 
  private:
   TypeId Restated(TypeId id, ValueId value, int depth = 0);
-  Dim Restated(const Dim& dim, dialects::Size was, dialects::Size now, ValueId value);
+  Dim Restated(const Dim& dim, dialects::Size was, dialects::Size now,
+               ValueId value);
 
   Module& module_;
   const dialects::Engine* before_;
@@ -55,7 +59,8 @@ class ShapeRestater {
 
 // States anew the shapes of the `changed` results, and of all that is computed
 // from them.
-void RestateBehind(Module& module, GraphId graph, const std::vector<ValueId>& changed);
+void RestateBehind(Module& module, GraphId graph,
+                   const std::vector<ValueId>& changed);
 
 // Sets it on the values that are tied to this one too.
 void SetTypeOfAll(Module& module, ValueId value, TypeId type);

@@ -6,11 +6,11 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
+#include "namekeep/dialects/operators.h"
 #include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/remedy.h"
-#include "namekeep/dialects/operators.h"
 
 namespace namekeep::internal {
 

@@ -98,7 +98,9 @@ def judge(namekeep, source, folder):
     command = [namekeep, "interface", path, *options, "--propagate", "-o", out]
     edit = trials.call(*command)
     if edit.returncode == 0:
-        yield from [f"FAIL {why}" for why in faults_at_batch(namekeep, runs, rows, first, axes, out)][:5]
+        yield from [
+            f"FAIL {why}" for why in faults_at_batch(namekeep, runs, rows, first, axes, out)
+        ][:5]
         yield f"with a {was} axis give at batch {SAMPLES} what {SAMPLES} runs give"
     elif "--unchecked" not in edit.stderr or trials.call(*command, "--unchecked").returncode:
         yield f"FAIL {edit.stderr}"

@@ -43,8 +43,12 @@ def coverage(model, rows):
     counts = collections.Counter()
     for each in [*theirs.graph.value_info, *theirs.graph.output] if theirs else []:
         tensor = each.type.tensor_type
-        if each.name in rows and tensor.HasField("shape") and all(
-            d.HasField("dim_value") or d.dim_param in symbols - {""} for d in tensor.shape.dim
+        if (
+            each.name in rows
+            and tensor.HasField("shape")
+            and all(
+                d.HasField("dim_value") or d.dim_param in symbols - {""} for d in tensor.shape.dim
+            )
         ):
             shape = rows[each.name]["shape"]
             is_known = shape is not None and None not in shape
@@ -71,7 +75,11 @@ def judge_model(namekeep, source, folder):
         yield children.RAN
         for title, rows in listings.items():
             # What the file states, and nothing contradicts, is the file's affair.
-            own = {n: r for n, r in rows.items() if title or r.get("inferred") or r["kind"] == "input" or source.suffix != ".onnx"}
+            own = {
+                n: r
+                for n, r in rows.items()
+                if title or r.get("inferred") or r["kind"] == "input" or source.suffix != ".onnx"
+            }
             yield from failures(own, values, title)
 
 
@@ -154,7 +162,9 @@ def main(namekeep, corpus=None):
         if "cases" in parts:
             run_all("TFLite's operators", lowering_cases(folder), judge_model, namekeep)
     if corpus is not None and "corpus" in parts:
-        run_all("the corpus", trials.corpus_models(corpus, ".onnx", ".tflite"), judge_model, namekeep)
+        run_all(
+            "the corpus", trials.corpus_models(corpus, ".onnx", ".tflite"), judge_model, namekeep
+        )
 
 
 if __name__ == "__main__":

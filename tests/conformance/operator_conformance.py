@@ -30,7 +30,13 @@ def default_in(attribute):
 def comparable(value):
     if isinstance(value, list):
         return [comparable(each) for each in value]
-    return value.decode() if isinstance(value, bytes) else np.float32(value) if isinstance(value, float) else value
+    return (
+        value.decode()
+        if isinstance(value, bytes)
+        else np.float32(value)
+        if isinstance(value, float)
+        else value
+    )
 
 
 def schemas():

@@ -1,10 +1,11 @@
+#include "namekeep/dialects/inference.h"
+
 #include <string>
 #include <string_view>
 
 #include "gtest/gtest.h"
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/converters/text/text.h"
-#include "namekeep/dialects/inference.h"
 #include "namekeep/ir/type_text.h"
 #include "namekeep/tests/support/onnx_notation.h"
 #include "namekeep/tests/support/status_checks.h"
@@ -36,14 +37,16 @@ TEST(Inference, FollowsAShapeIntoAReshape) {
 }
 
 TEST(Inference, AddsAndMultipliesSymbols) {
-  constexpr std::string_view kModel = R"((a: float[n, old], b: float[n, seq]) => (y: ?) {
+  constexpr std::string_view kModel =
+      R"((a: float[n, old], b: float[n, seq]) => (y: ?) {
     both = Concat<axis = 1>(a, b)  y = Flatten<axis = 0>(both) })";
   EXPECT_EQ(TypeOf("both", kModel), "float32[n,old + seq]");
   EXPECT_EQ(TypeOf("y", kModel), "float32[1,n*old + n*seq]");
 }
 
 TEST(Inference, DoesNotGuess) {
-  constexpr std::string_view kModel = R"((a: float[n], b: float[m], k: int64[2]) => (y: ?) {
+  constexpr std::string_view kModel =
+      R"((a: float[n], b: float[m], k: int64[2]) => (y: ?) {
     either = Add(a, b)  places = NonZero(a)  fed = Reshape(a, k)
     squeezed = Squeeze(a)  y = acme::Magic(a) })";
   EXPECT_EQ(TypeOf("either", kModel), "float32[?]");
@@ -62,8 +65,10 @@ TEST(Inference, BelievesTheFileOnlyWhereNothingFollows) {
 }
 
 TEST(Inference, TakesNodesInAnyOrder) {
-  EXPECT_EQ(TypeOf("y", "(x: float[n, 3]) => (y: ?) { y = Transpose(t)  t = Relu(x) }"),
-            "float32[3,n]");
+  EXPECT_EQ(
+      TypeOf("y",
+             "(x: float[n, 3]) => (y: ?) { y = Transpose(t)  t = Relu(x) }"),
+      "float32[3,n]");
 }
 
 TEST(Inference, KeepsWhatBothBranchesHave) {
@@ -84,7 +89,8 @@ TEST(Inference, OpensWhatGrowsInALoop) {
 }
 
 TEST(Inference, GivesAFunctionTheAttributesOfEachCall) {
-  constexpr std::string_view kModel = R"((x: float[2, 3]) => (given: ?, usual: ?) {
+  constexpr std::string_view kModel =
+      R"((x: float[2, 3]) => (given: ?, usual: ?) {
     given = local::F<along = 0>(x)  usual = local::F(x) }
     function F (p) => (q) { @11 {@1 "along" @3 1 @20 2}
       q = Concat(p, p) @5 {@1 "axis" @21 "along" @20 2} })";
@@ -94,7 +100,9 @@ TEST(Inference, GivesAFunctionTheAttributesOfEachCall) {
 }
 
 TEST(Inference, EndsOnAFunctionThatCallsItself) {
-  EXPECT_EQ(TypeOf("y", "(x) => (y: ?) { y = local::F(x) } function F (p) => (q) { q = local::F(p) }"),
+  EXPECT_EQ(TypeOf("y",
+                   "(x) => (y: ?) { y = local::F(x) } function F (p) => (q) { "
+                   "q = local::F(p) }"),
             "?");
 }
 
@@ -111,7 +119,8 @@ TEST(Inference, DoesNotBelieveTfliteFilesPlaceholders) {
   EXPECT_EQ(TypeIn(ValueOrDie(ParseIr(R"(graph(%x : Float(*, 4)):
   %y : Char(1, 1) = tfl::CONCATENATION[axis=1](%x, %x)
   return (%y)
-)")), "y"),
+)")),
+                   "y"),
             "int8[?,8]");
 }
 

@@ -2,14 +2,13 @@
 // Prints the rows of those operator sets as JSON, for the conformance tests.
 
 #include <cstdint>
+#include <iostream>
 #include <string_view>
 #include <variant>
 #include <vector>
 
 #include "namekeep/dialects/operators.h"
 #include "namekeep/support/text/json_writer.h"
-
-#include <iostream>
 
 namespace {
 
@@ -28,7 +27,8 @@ void AddValue(const namekeep::AttributeValue& value, JsonWriter& json) {
     json.End();
   } else {
     json.BeginArray("value");
-    for (const auto each : std::get<std::vector<std::string_view>>(value)) json.String("", each);
+    for (const auto each : std::get<std::vector<std::string_view>>(value))
+      json.String("", each);
     json.End();
   }
 }
@@ -57,7 +57,8 @@ void AddRows(std::string_view dialect, JsonWriter& json) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  JsonWriter json([](std::string_view text) { std::cout << text; }, /*is_spaced=*/false);
+  JsonWriter json([](std::string_view text) { std::cout << text; },
+                  /*is_spaced=*/false);
   json.BeginArray("rows");
   for (int i = 1; i < argc; ++i) AddRows(argv[i], json);
 }

@@ -37,12 +37,14 @@ TEST_F(Sizes, TakeOtherNamesForOneSymbolOrForNone) {
 TEST_F(Sizes, DivideExactlyWhereTheyCan) {
   EXPECT_EQ(dialects::ExactQuotient((a_ + b_) * a_ * 6, (a_ + b_) * 2), a_ * 3);
   EXPECT_TRUE(dialects::ExactQuotient(a_ * 6 + 1, 2).is_unknown());
-  EXPECT_EQ(dialects::CeilDiv(dialects::CeilDiv(a_, 2), 2), dialects::CeilDiv(a_, 4));
+  EXPECT_EQ(dialects::CeilDiv(dialects::CeilDiv(a_, 2), 2),
+            dialects::CeilDiv(a_, 4));
 }
 
 TEST_F(Sizes, RoundAsNumbersDo) {
   for (int64_t number = 0; number < 40; ++number) {
-    const Size size = dialects::FloorDiv(dialects::FloorDiv(a_ * 3 - 7, 2) + 5, 4);
+    const Size size =
+        dialects::FloorDiv(dialects::FloorDiv(a_ * 3 - 7, 2) + 5, 4);
     EXPECT_EQ(dialects::Replaced(size, {{a_.polynomial(), number}}),
               dialects::FloorDiv(dialects::FloorDiv(number * 3 - 7, 2) + 5, 4));
   }

@@ -5,8 +5,8 @@
 
 #include "namekeep/converters/onnx/fields.h"
 #include "namekeep/converters/onnx/read/tensor_data.h"
-#include "namekeep/support/wire/field.h"
 #include "namekeep/dialects/onnx_elements.h"
+#include "namekeep/support/wire/field.h"
 
 namespace namekeep::onnx_format {
 namespace {

@@ -106,9 +106,11 @@ void GraphReader::ReadFunction(GraphId function, std::string_view message) {
                 field.payload);
         break;
       case FunctionProto::kAttributeDefault: {
-        AttributeFields fields = ReadAttributeFields(field.payload, data_, source_);
+        AttributeFields fields =
+            ReadAttributeFields(field.payload, data_, source_);
         ReadRegions(NodeId(), function, fields.name, field.payload);
-        source_.function_defaults[{function, fields.name}] = std::move(fields.value);
+        source_.function_defaults[{function, fields.name}] =
+            std::move(fields.value);
         break;
       }
       default:

@@ -13,8 +13,8 @@
 #include "namekeep/converters/onnx/read/schema.h"
 #include "namekeep/converters/onnx/read/tensor_data.h"
 #include "namekeep/converters/onnx/read/text_fields.h"
-#include "namekeep/support/wire/field.h"
 #include "namekeep/dialects/onnx_elements.h"
+#include "namekeep/support/wire/field.h"
 
 namespace namekeep::onnx_format {
 namespace {

@@ -105,7 +105,8 @@ struct OnnxSource final : file::SourceWithData {
     return value_names.GetOrDefault(value);
   }
   std::string_view ReferenceIn(OpaqueAttribute attribute) const override;
-  const AttributeValue* DefaultOf(GraphId function, std::string_view name) const override {
+  const AttributeValue* DefaultOf(GraphId function,
+                                  std::string_view name) const override {
     const auto found = function_defaults.find(std::pair(function, name));
     return found != function_defaults.end() ? &found->second : nullptr;
   }
@@ -160,7 +161,8 @@ struct OnnxSource final : file::SourceWithData {
   IdVector<GraphId, Extent> node_runs;
   IdVector<TensorId, wire::Parts> tensors;
   absl::flat_hash_map<ValueId, Declaration> input_declarations;
-  absl::flat_hash_map<std::pair<GraphId, std::string_view>, AttributeValue> function_defaults;
+  absl::flat_hash_map<std::pair<GraphId, std::string_view>, AttributeValue>
+      function_defaults;
   absl::flat_hash_map<GraphId, std::vector<DialectVersion>> dialects;
   IdVector<UseId, uint32_t> declaration_numbers;  // From 1; 0 for none.
   std::vector<Declaration> declarations;

@@ -9,11 +9,11 @@
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/file/external_data.h"
 #include "namekeep/converters/onnx/fields.h"
+#include "namekeep/dialects/onnx_elements.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/wire/encode.h"
 #include "namekeep/support/wire/field.h"
-#include "namekeep/dialects/onnx_elements.h"
 
 namespace namekeep::onnx_format {
 namespace {

@@ -7,9 +7,9 @@
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/onnx/fields.h"
 #include "namekeep/converters/onnx/write/model_writer.h"
+#include "namekeep/dialects/onnx_elements.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/size_limits.h"
-#include "namekeep/dialects/onnx_elements.h"
 
 namespace namekeep::onnx_format {
 namespace {

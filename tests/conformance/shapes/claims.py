@@ -83,9 +83,14 @@ def contradictions(rows, values):
             sizes = [value_of(size, symbols) for size in shape or ()]
             fits = shape is None or (
                 len(sizes) == data.ndim
-                and all(size in (None, -1, real) for size, real in zip(sizes, data.shape, strict=True))
+                and all(
+                    size in (None, -1, real) for size, real in zip(sizes, data.shape, strict=True)
+                )
             )
             # The runtime hands out what NumPy lacks as bytes.
             is_raw = data.dtype == np.uint8 and element.startswith("float8")
             if not fits or not (element in ("?", element_of(data)) or is_raw):
-                yield name, f"{name} is listed as {element}{shape}, but is {data.dtype}{list(data.shape)}"
+                yield (
+                    name,
+                    f"{name} is listed as {element}{shape}, but is {data.dtype}{list(data.shape)}",
+                )

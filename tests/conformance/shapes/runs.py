@@ -29,7 +29,9 @@ class OnnxRuns:
         """Several, with other sizes for the free axes. Not all need run."""
         for recipe in [{"first": 3, "others": 5, "integer": 1}, *verdicts.RECIPES]:
             random = np.random.default_rng(1)
-            yield {v.name: verdicts.make_input(v, recipe, random) for v in self.session.get_inputs()}
+            yield {
+                v.name: verdicts.make_input(v, recipe, random) for v in self.session.get_inputs()
+            }
 
     def run(self, feeds):
         return feeds | dict(zip(self.names, self.session.run(self.names, feeds), strict=True))
