@@ -209,8 +209,9 @@ bool HasSchema(const Module& module, NodeId node) {
 
 bool MayBeAuthors(const Module& module, NodeId node) {
   const std::string_view dialect = module.dialect(node);
-  if (dialect == kCaffe2)
+  if (dialect == kCaffe2) {
     return FindOperator(dialect, module.op(node)) == nullptr;
+  }
   // PyTorch lets no one add to its own.
   if (dialect == kAten || dialect == kPrim) return false;
   return IsVendorsDialect(dialect) ? !HasSchema(module, node)

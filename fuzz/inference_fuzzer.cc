@@ -78,8 +78,9 @@ std::vector<std::string> KindsWithRules() {
   for (const std::string_view dialect :
        {"onnx", "tfl", "com.microsoft", "ai.onnx.ml", "nn"}) {
     for (const auto& [op, row] : dialects::TableOf(dialect)->rows()) {
-      if (row.shapes != nullptr)
+      if (row.shapes != nullptr) {
         kinds.push_back(absl::StrCat(dialect, "::", op));
+      }
     }
   }
   std::sort(kinds.begin(), kinds.end());
@@ -127,11 +128,13 @@ class ChosenGraph {
     const NodeId node = module_.AddNode(
         graph_, kind, operands,
         static_cast<size_t>(choices_.OneOf(std::array{1, 1, 1, 2, 3, 0})));
-    for (auto left = choices_.Between(0, 4); left > 0; --left)
+    for (auto left = choices_.Between(0, 4); left > 0; --left) {
       AddAttribute(node);
+    }
     if (!Compare()) return module_.EraseNode(node).IgnoreError();
-    for (const ValueId result : module_.results(node))
+    for (const ValueId result : module_.results(node)) {
       values_.push_back(result);
+    }
   }
 
   Module& module() { return module_; }
@@ -192,8 +195,9 @@ class ChosenGraph {
     // What is taken to be a length must not outlast a node that fails.
     dialects::SizePool pool;
     dialects::Replacements numbers;
-    for (size_t i = 0; i < numbers_.size(); ++i)
+    for (size_t i = 0; i < numbers_.size(); ++i) {
       numbers[pool.Symbol(kSymbols[i]).polynomial()] = numbers_[i];
+    }
     const auto require_alike = [&](Size general, Size special, ValueId value) {
       const Size size = dialects::Replaced(general, numbers);
       Require(!size.is_number() || !special.is_number() || size == special,
@@ -208,16 +212,18 @@ class ChosenGraph {
     symbolic.InferAll();
     for (const ValueId value : module_.value_ids()) {
       if (!watch.is_sound || module_.is_erased(value) ||
-          !module_.producer(value).valid())
+          !module_.producer(value).valid()) {
         continue;
+      }
       const InferredType& a = symbolic.Of(value);
       const InferredType& b = numeric.Of(value);
       if (!a.shape.has_value() || !b.shape.has_value()) continue;
       Require(a.shape->size() == b.shape->size(),
               "symbols and numbers give one rank",
               module_.kind(module_.producer(value)));
-      for (size_t i = 0; i < a.shape->size(); ++i)
+      for (size_t i = 0; i < a.shape->size(); ++i) {
         require_alike((*a.shape)[i], (*b.shape)[i], value);
+      }
       if (a.elements == nullptr || b.elements == nullptr) continue;
       for (size_t i = 0; i < std::min(a.elements->size(), b.elements->size());
            ++i) {

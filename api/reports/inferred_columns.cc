@@ -28,8 +28,9 @@ void InferredColumns::Complete(ValueId value, TypeId stated,
   if (is_new) CompleteType(type, listed);
   is_new ? own = shown : shown = own;
   if (listed.quantization.has_value()) return;
-  if (const auto scales = scales_.ScalesOf(value))
+  if (const auto scales = scales_.ScalesOf(value)) {
     CompleteScales(*scales, listed);
+  }
 }
 
 void InferredColumns::CompleteType(const InferredType& type,

@@ -252,8 +252,9 @@ bool NodeFacts::MayEqual(Size a, Size b) {
 }
 
 Size NodeFacts::Same(Size a, Size b, size_t other, std::string_view what) {
-  if (!MayEqual(a, b))
+  if (!MayEqual(a, b)) {
     FailOnBoth(other, absl::StrCat("differ in their ", what));
+  }
   const bool is_second_better =
       b.is_number() || a.is_unknown() ||
       (IsFrom(a, kFromUnnamed) && !IsFrom(a, kFromEdited) && !b.is_unknown() &&
@@ -281,8 +282,9 @@ void NodeFacts::Mixes(const Sizes& sizes) {
 
 void NodeFacts::ReadsUpTo(size_t lengths, Size size) {
   if (!IsFrom(size, kFromEdited)) return;
-  for (const Element& each : ElementsOf(lengths))
+  for (const Element& each : ElementsOf(lengths)) {
     Note({AxisUse::kCuts, size, each.whole});
+  }
 }
 
 void NodeFacts::Compute(absl::FunctionRef<Element(const Index&)> element,

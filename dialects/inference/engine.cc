@@ -112,8 +112,9 @@ const InferredType& Engine::StatedFor(ValueId value) {
 }
 
 void Engine::DefineSources(GraphId graph, const Types& inputs) {
-  for (const ValueId value : module_.storage(graph))
+  for (const ValueId value : module_.storage(graph)) {
     Define(value, InferredType(StatedFor(value)));
+  }
   for (const ValueId value : module_.initializers(graph)) {
     if (module_.kind(value) == ValueKind::kInput) continue;
     InferredType type = stated_.Of(module_.tensor(module_.data(value)).type);
@@ -243,8 +244,9 @@ void Engine::Complete(ValueId value, InferredType& type, bool trusts_shape) {
     const bool is_open =
         size.is_unknown() ||
         (atom != nullptr && atom->kind == Atom::kSymbol && atom->name.empty());
-    if (is_open && !(*stated.shape)[i].is_unknown())
+    if (is_open && !(*stated.shape)[i].is_unknown()) {
       type.shape->Set(i, (*stated.shape)[i]);
+    }
   }
 }
 

@@ -51,8 +51,9 @@ InferredType StatedTypes::Convert(TypeId id) {
   };
   result.in_optional = unwrap(TypeKind::kOptional);
   result.in_sequence = unwrap(TypeKind::kSequence);
-  if (is_kind(TypeKind::kMap))
+  if (is_kind(TypeKind::kMap)) {
     result.map_key = module_.type_info(inner).element;
+  }
   unwrap(TypeKind::kMap);
   if (!inner.valid()) return result;
   if (!is_kind(TypeKind::kTensor)) {
@@ -93,8 +94,9 @@ Dim TypeMaker::DimNamed(std::string_view name, GraphId root) {
 Dim TypeMaker::DimFor(Size size, GraphId graph) {
   const GraphId root = module_.root_graph(graph);
   if (size.is_number()) return Dim::Fixed(*size.number());
-  if (!module_.rules().dims_have_names || root != module_.main_graph())
+  if (!module_.rules().dims_have_names || root != module_.main_graph()) {
     return {};
+  }
   if (const Dim known = stated_.KnownDim(size, root); known.symbol.valid()) {
     return known;
   }
@@ -112,8 +114,9 @@ TypeId TypeMaker::TypeFor(const InferredType& type, GraphId graph) {
   tensor.element = type.element;
   if (type.shape.has_value()) {
     tensor.shape.emplace().reserve(type.shape->size());
-    for (const Size size : *type.shape)
+    for (const Size size : *type.shape) {
       tensor.shape->push_back(DimFor(size, graph));
+    }
   }
   TypeId id = module_.InternType(tensor);
   const auto wrap = [&](TypeKind kind, ElementType key) {

@@ -48,16 +48,18 @@ std::vector<Dim> StepwiseInference::DimsOf(const Sizes& sizes,
 Types StepwiseInference::Run(GraphId graph, const Types& /*inputs*/,
                              bool /*is_reached*/) {
   Types outputs;
-  for (const ValueId value : module_.outputs(graph))
+  for (const ValueId value : module_.outputs(graph)) {
     outputs.push_back(TypeOf(value));
+  }
   return outputs;
 }
 
 absl::StatusOr<std::vector<Type>> StepwiseInference::Infer(
     NodeId node, const Operator& row) {
   Types given;
-  for (const ValueId value : module_.operands(node))
+  for (const ValueId value : module_.operands(node)) {
     given.push_back(TypeOf(value));
+  }
   NodeFacts::Operands operands;
   for (const InferredType& type : given) operands.push_back(&type);
   NodeFacts op(NodeReader(module_, node, &row), this, std::move(operands));
@@ -106,8 +108,9 @@ std::optional<std::vector<Dim>> StepwiseInference::Reshaped(
     GraphId graph) {
   const auto sizes_of = [&](const std::vector<Dim>& dims) {
     Sizes sizes;
-    for (const Dim& dim : dims)
+    for (const Dim& dim : dims) {
       sizes.Add(dim.size == -1 ? -1 : stated_.Of(dim));
+    }
     return sizes;
   };
   const std::optional<Sizes> shape =

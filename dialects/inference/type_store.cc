@@ -38,8 +38,9 @@ const InferredType* TypeStore::Keep(InferredType&& type) {
     }
   }
   const InferredType*& kept = recent_[hash % recent_.size()];
-  if (kept == nullptr || !AreAlike(*kept, type))
+  if (kept == nullptr || !AreAlike(*kept, type)) {
     kept = &all_.emplace_back(std::move(type));
+  }
   return kept;
 }
 

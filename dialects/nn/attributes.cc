@@ -72,8 +72,9 @@ Type QuantizedType(NodeReader& op) {
 
 Integers OrderTo(NodeReader& op, std::string_view layout) {
   const std::optional<Integers> order = OrderBetween(op.Text("layout"), layout);
-  if (!order.has_value())
+  if (!order.has_value()) {
     op.Fail("its layout must have the letters of ", layout);
+  }
   return order.has_value() ? *order : *OrderBetween(layout, layout);
 }
 

@@ -79,10 +79,12 @@ void CarriesState(NodeFacts& op) {
   const std::vector<ValueId> outputs = module.outputs(regions[0]);
   const Types last = op.host().Run(regions[0], {}, /*is_reached=*/true);
   if (last.size() != outputs.size()) return op.GiveUp();
-  if (op.HasOperand(0))
+  if (op.HasOperand(0)) {
     CheckSingle(op, op.Operand(0), op.In(0), ElementType::kInt64);
-  if (op.HasOperand(1))
+  }
+  if (op.HasOperand(1)) {
     CheckSingle(op, op.Operand(1), op.In(1), ElementType::kBool);
+  }
   CheckSingle(op, outputs[0], last[0], ElementType::kBool);
   for (size_t i = 1; i <= count; ++i) {
     if (i + 1 >= inputs.size()) {

@@ -14,8 +14,9 @@ constexpr std::string_view kImage = "NCHW";
 
 Sizes InOrder(const Sizes& shape, const Integers& order) {
   Sizes ordered;
-  for (const int64_t axis : order)
+  for (const int64_t axis : order) {
     ordered.Add(shape[static_cast<size_t>(axis)]);
+  }
   return ordered;
 }
 
@@ -127,8 +128,9 @@ void MultipliesMatrices(NodeFacts& op) {
 void ResizesSmoothly(NodeFacts& op) {
   AlignmentOf(op);
   const Sizes image = op.ShapeOf(0, 4);
-  if (image[1] == 0 || image[2] == 0)
+  if (image[1] == 0 || image[2] == 0) {
     op.Fail(op.DescribeOperand(0), " is empty");
+  }
   if (op.HasOperand(1) && (op.RankOf(1) != 1 || op.ShapeOf(1)[0] != 2)) {
     op.Fail("its size must have 2 elements");
   }

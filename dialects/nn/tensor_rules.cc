@@ -75,8 +75,9 @@ void ChangesScale(NodeFacts& op) {
   const Type type = QuantizedType(op);
   SameShape(op);
   if (!op.ok()) return;
-  if (op.Out(0).element == ElementType::kUnknown)
+  if (op.Out(0).element == ElementType::kUnknown) {
     op.Out(0).element = type.element;
+  }
   type.quantization->has_blocks()
       ? CheckBlocks(op, *type.quantization, op.ShapeOf(0))
       : CheckScales(op, type, op.ShapeOf(0));

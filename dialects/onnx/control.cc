@@ -265,8 +265,9 @@ void SplitsIntoSequence(NodeFacts& op) {
   if (op.HasOperand(1) && op.RankOf(1) > 0) {
     lengths = op.List(1);
     const Size total = std::accumulate(lengths.begin(), lengths.end(), Size(0));
-    if (!op.MayEqual(total, from[axis]))
+    if (!op.MayEqual(total, from[axis])) {
       op.FailOnBoth(1, "differ in their lengths");
+    }
   } else {
     // Runtimes differ on whether the axis then stays.
     if (op.HasOperand(1) && op.Int("keepdims") == 0) op.GiveUp();
@@ -277,8 +278,9 @@ void SplitsIntoSequence(NodeFacts& op) {
           op,
           member(ExactQuotient(from[axis], each).is_unknown() ? Size() : each));
     }
-    for (int64_t i = 0; i < count; ++i)
+    for (int64_t i = 0; i < count; ++i) {
       lengths.Add(Min(each, from[axis] - each * i));
+    }
   }
   Members members;
   members.reserve(lengths.size());

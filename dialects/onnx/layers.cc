@@ -60,8 +60,9 @@ Sizes ImageOf(NodeFacts& op, size_t rank) {
 }
 
 void GiveImage(NodeFacts& op, Sizes shape) {
-  if (op.Flag("channels_last"))
+  if (op.Flag("channels_last")) {
     shape = shape.Spliced(1, 1, {}).Then({shape[1]});
+  }
   for (InferredType& result : op.results()) result.shape = shape;
 }
 
@@ -277,8 +278,9 @@ void NormalizesBatch(NodeFacts& op) {
     op.Same(shape[1], op.ShapeOf(1)[0], 1, "channels");
   }
   if (op.result_count() > 1 || op.Flag("training_mode")) op.Mixes(shape);
-  for (size_t i = 1; i < op.result_count(); ++i)
+  for (size_t i = 1; i < op.result_count(); ++i) {
     op.Out(i).shape = op.In(3).shape;
+  }
 }
 
 ElementType OfBatchNorm(NodeFacts& op, size_t result) {

@@ -232,8 +232,9 @@ void ReshapesByList(NodeFacts& op) {
   Sizes wanted = op.List(1, "shape").value_or(Sizes());
   const bool copies_at_zero = !op.Flag("allowzero");
   for (size_t i = 0; copies_at_zero && i < wanted.size(); ++i) {
-    if (wanted[i] == 0)
+    if (wanted[i] == 0) {
       wanted.Set(i, op.HasRank(0) ? op.ShapeOf(0)[i] : Size());
+    }
   }
   Reshape(op, std::move(wanted));
 }
@@ -265,8 +266,9 @@ void SplitsByList(NodeFacts& op) {
     const Size each =
         op.Has("num_outputs") ? CeilDiv(size, parts) : Divided(op, size, parts);
     lengths = Sizes::Repeated(count, each);
-    if (op.Has("num_outputs"))
+    if (op.Has("num_outputs")) {
       lengths.Set(count - 1, size - each * (parts - 1));
+    }
   }
   Split(op, 0, axis, std::move(lengths));
 }
@@ -311,8 +313,9 @@ void PadsByList(NodeFacts& op) {
   const Sizes pads = op.HasOperand(1)
                          ? ListOfLength(op, 1, 2 * axes.size())
                          : Sizes(op.Ints(op.Has("pads") ? "pads" : "paddings"));
-  if (pads.size() != 2 * axes.size())
+  if (pads.size() != 2 * axes.size()) {
     op.Fail("it needs two pads for each axis");
+  }
   Sizes before = Sizes::Repeated(rank, 0);
   Sizes after = before;
   for (size_t i = 0; i < axes.size(); ++i) {

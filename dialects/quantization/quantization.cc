@@ -88,8 +88,9 @@ std::vector<int64_t> UnpackedShape(const Module& module,
 Layout LayoutOf(const std::vector<int64_t>& shape, const Scaling& scaling) {
   Layout layout = {1, static_cast<size_t>(shape.back()),
                    scaling.form == Scaling::kPacked};
-  for (size_t i = 0; i + 1 < shape.size(); ++i)
+  for (size_t i = 0; i + 1 < shape.size(); ++i) {
     layout.rows *= static_cast<size_t>(shape[i]);
+  }
   return layout;
 }
 
@@ -98,8 +99,9 @@ Layout LayoutOf(const std::vector<int64_t>& shape, const Scaling& scaling) {
 bool Unpack(const Scaling& scaling, std::vector<int64_t> shape,
             const Numbers& zeros, TensorScales& found) {
   const auto rank = static_cast<int64_t>(shape.size());
-  if (found.block_size < 1 || found.axis < -rank || found.axis >= rank)
+  if (found.block_size < 1 || found.axis < -rank || found.axis >= rank) {
     return false;
+  }
   int64_t& blocks = shape[static_cast<size_t>((found.axis + rank) % rank)];
   blocks = (blocks - 1) / found.block_size + 1;
   const Layout layout = LayoutOf(shape, scaling);
@@ -176,8 +178,9 @@ std::function<size_t(size_t)> IndexOfScale(const std::vector<int64_t>& shape,
                      : found.axis);
   if (axis >= shape.size() || found.block_size < 0) return nullptr;
   size_t inner = 1;
-  for (size_t i = axis + 1; i < shape.size(); ++i)
+  for (size_t i = axis + 1; i < shape.size(); ++i) {
     inner *= static_cast<size_t>(shape[i]);
+  }
   const auto length = static_cast<size_t>(shape[axis]);
   const auto block = static_cast<size_t>(found.block_size);
   const auto index_of = [=](size_t i) {

@@ -60,12 +60,14 @@ absl::flat_hash_map<ValueId, ScaledValue> FindScaledValues(
     const auto cross = [&](NodeId node) {
       if (!node.valid() || crossed.contains(node)) return;
       const std::vector<ValueId> moved = MovedBy(module, node);
-      if (moved.empty() || absl::c_linear_search(moved, value))
+      if (moved.empty() || absl::c_linear_search(moved, value)) {
         crossed.insert(node);
+      }
       if (!crossed.contains(node)) return;
       for (const ValueId other : moved) {
-        if (other.valid() && found.emplace(other, known).second)
+        if (other.valid() && found.emplace(other, known).second) {
           queue.push_back(other);
+        }
       }
     };
     cross(module.producer(value));

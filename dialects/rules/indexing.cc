@@ -78,8 +78,9 @@ void ScattersByCoordinates(NodeFacts& op) {
   const Sizes& shape = op.ShapeOf(0);
   const Size depth = op.HasRank(1) ? op.ShapeOf(1).FromEnd(1) : Size();
   const auto count = static_cast<size_t>(depth.number().value_or(kMaxRank));
-  for (size_t i = 0; i < std::min(count, shape.size()); ++i)
+  for (size_t i = 0; i < std::min(count, shape.size()); ++i) {
     Picks(op, 0, 1, shape[i], i, count);
+  }
   if (!depth.is_number() || !op.HasRank(2)) return;
   const Sizes due = op.ShapeOf(1).WithoutLast(1).Then(shape.Part(count));
   for (size_t i = 0; i < due.size(); ++i) {
@@ -100,8 +101,9 @@ void TakeTop(NodeFacts& op, int64_t given_axis, Size count) {
     op.Fail(op.DescribeOperand(0), " has fewer than ", *count.number(),
             " elements along axis ", axis);
   }
-  for (InferredType& result : op.results())
+  for (InferredType& result : op.results()) {
     result.shape = from.With(axis, count);
+  }
 }
 
 void Reduce(NodeFacts& op, const std::optional<Sizes>& axes, bool keeps_axes,

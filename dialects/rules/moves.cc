@@ -81,8 +81,9 @@ void Reshape(NodeFacts& op, Sizes wanted) {
   const bool has_rest = std::count(wanted.begin(), wanted.end(), -1) > 0;
   const Sizes from = op.HasRank(0) ? op.ShapeOf(0) : Sizes{Size()};
   std::optional<Sizes> shape = Reshaped(from, Lengths(wanted));
-  if (!has_rest && wanted.Numbers().has_value())
+  if (!has_rest && wanted.Numbers().has_value()) {
     op.MayEqual(from.Product(), wanted.Product());
+  }
   if (!shape.has_value() || std::count(wanted.begin(), wanted.end(), -1) > 1) {
     return op.Fail(op.DescribeOperand(0), " cannot take the shape ",
                    Escape(wanted.Text()));
@@ -117,8 +118,9 @@ void Squeeze(NodeFacts& op, const std::optional<Sizes>& axes) {
 void Unsqueeze(NodeFacts& op, const Sizes& axes) {
   const Sizes& from = op.ShapeOf(0);
   const size_t rank = from.size() + axes.size();
-  if (rank > kMaxRank)
+  if (rank > kMaxRank) {
     return op.Fail("its result would have over ", kMaxRank, " axes");
+  }
   if (!axes.Numbers().has_value()) return op.Give(Sizes::Repeated(rank));
   const std::vector<size_t> listed = op.Axes(axes, rank);
   if (listed.size() != axes.size()) op.Fail("its axes must differ");
@@ -132,8 +134,9 @@ void Unsqueeze(NodeFacts& op, const Sizes& axes) {
 
 void Transpose(NodeFacts& op, const Sizes& order) {
   const Sizes from = op.ShapeOf(0, op.HasRank(0) ? op.RankOf(0) : order.size());
-  if (!order.Numbers().has_value())
+  if (!order.Numbers().has_value()) {
     return op.Give(Sizes::Repeated(from.size()));
+  }
   const std::vector<size_t> axes = op.Axes(order, from.size());
   if (axes.size() != from.size() || order.size() != from.size()) {
     return op.Fail("its order must have each axis of ", op.DescribeOperand(0),

@@ -101,8 +101,9 @@ Size Substitute(Size size,
 
 std::optional<int64_t> LeastOf(Size size) {
   if (size.polynomial() == nullptr) return size.number();
-  if (const Atom* atom = AtomOf(size); atom != nullptr && atom->least >= 0)
+  if (const Atom* atom = AtomOf(size); atom != nullptr && atom->least >= 0) {
     return atom->least;
+  }
   Size sum = 0;
   for (const Monomial& term : size.polynomial()->terms) {
     Size product = term.coefficient;
@@ -119,8 +120,9 @@ std::optional<int64_t> LeastOf(Size size) {
 }
 
 bool IsAtLeast(Size a, Size b) {
-  if (b.is_number())
+  if (b.is_number()) {
     return LeastOf(a).has_value() && *LeastOf(a) >= *b.number();
+  }
   return LeastOf(a - b).value_or(-1) >= 0 ||
          IsOfKindWith(a, Atom::kMaximum, b) ||
          IsOfKindWith(b, Atom::kMinimum, a);

@@ -19,8 +19,9 @@ constexpr uint32_t kMaxWeight = 160;
 bool Leads(const Monomial& a, const Monomial& b) {
   if (a.atoms.size() != b.atoms.size()) return a.atoms.size() > b.atoms.size();
   for (size_t i = 0; i < a.atoms.size(); ++i) {
-    if (a.atoms[i] != b.atoms[i])
+    if (a.atoms[i] != b.atoms[i]) {
       return a.atoms[i]->number < b.atoms[i]->number;
+    }
   }
   return false;
 }

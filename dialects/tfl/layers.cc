@@ -42,8 +42,9 @@ void Convolves2D(NodeFacts& op) {
   const Sizes filters = op.ShapeOf(1, 4);
   const Size groups = Divided(op, image[3], filters[3]);
   // The kernel would take more channels for more groups.
-  if (IsFrom(groups, kFromEdited))
+  if (IsFrom(groups, kFromEdited)) {
     op.Note({AxisUse::kResizes, image[3], AtOldSizes(image[3])});
+  }
   op.Give(Slid(op, image, filters.Part(1, 2)).With(3, filters[0]));
 }
 
@@ -91,8 +92,9 @@ void ConnectsFully(NodeFacts& op) {
     return op.Give(MatrixProduct(op, from, WithLastTwoSwapped(weights), 1));
   }
   const std::optional<Sizes> rows = Reshaped(from, {-1, weights[1]});
-  if (!rows.has_value())
+  if (!rows.has_value()) {
     return op.FailOnBoth(1, "have rows of different lengths");
+  }
   op.Regroups(*rows);
   op.Give(rows->With(1, weights[0]));
 }

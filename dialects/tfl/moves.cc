@@ -122,8 +122,9 @@ void SlicesByMasks(NodeFacts& op) {
   // For each axis of the result, the operand's; absent for a new one.
   std::vector<std::optional<size_t>> sources;
   const auto keep_whole = [&](size_t count) {
-    for (size_t i = 0; i < count; ++i)
+    for (size_t i = 0; i < count; ++i) {
       sources.emplace_back(stretches.size() + i);
+    }
     stretches.resize(stretches.size() + count);
   };
   for (size_t i = 0; i < begins.size(); ++i) {
@@ -209,8 +210,9 @@ void Reverses(NodeFacts& op) {
   const Sizes axes = op.List(1);
   if (!axes.Numbers().has_value()) return AlongAllAxes(op);
   SameShape(op);
-  for (const size_t axis : op.Axes(axes, op.RankOf(0)))
+  for (const size_t axis : op.Axes(axes, op.RankOf(0))) {
     op.Mixes(op.ShapeOf(0)[axis]);
+  }
 }
 
 void ReversesRows(NodeFacts& op) {

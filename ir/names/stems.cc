@@ -62,8 +62,9 @@ bool IsStandInSuffix(std::string_view suffix) {
 }
 
 std::string_view BeforeQuantizersSuffix(std::string_view name) {
-  if (name != suffixes::kScaledSums)
+  if (name != suffixes::kScaledSums) {
     absl::ConsumeSuffix(&name, suffixes::kScaledSums);
+  }
   size_t end = name.find('_', 1);
   while (end != std::string_view::npos &&
          !IsQuantizersSuffix(name.substr(end))) {

@@ -260,8 +260,9 @@ class Simplifier {
         (quantizes || (source.is_integer && (is_cast || !rounds)));
     members()[result] = {source.plain, operands[0],
                          rounds ? source.anchor : result, is_integer};
-    if (quantizes && At(results, 1).valid())
+    if (quantizes && At(results, 1).valid()) {
       members()[results[1]].is_scale = true;
+    }
     return true;
   }
 
@@ -367,8 +368,9 @@ class Simplifier {
         stack.push_back(alpha != 1 ? AddScalar(plain_, alpha) : ValueId());
       } else if (step.sort == FormulaStep::kOperator) {
         const NodeId made = ApplyStep(node, step, stack);
-        if (made.valid() && !std::exchange(has_head, true))
+        if (made.valid() && !std::exchange(has_head, true)) {
           result_.origins.Grow(made) = node;
+        }
       } else if (At(results, step.number).valid() &&
                  !plain_.name_id(stack.back()).valid()) {
         Define(results[step.number], stack.back());

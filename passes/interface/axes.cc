@@ -79,15 +79,17 @@ absl::Status AxisEditor::AddSizeRule(const SizeRule& rule) {
   if (!bindings_.emplace(symbol.polynomial(), rule.size).second) {
     return refuse(" is given twice");
   }
-  if (InputSymbols(module_, graph_, before_).Spell(symbol))
+  if (InputSymbols(module_, graph_, before_).Spell(symbol)) {
     return absl::OkStatus();
+  }
   for (const ValueId output : module_.outputs(graph_)) {
     if (!output.valid()) continue;
     const InferredType& stated = before_.stated().Of(module_.type(output));
     for (size_t i = 0;
          stated.is_tensor() && i < stated.shape.value_or(Sizes()).size(); ++i) {
-      if ((*stated.shape)[i] == symbol)
+      if ((*stated.shape)[i] == symbol) {
         edits_.push_back({output, i, rule.size, ""});
+      }
     }
   }
   return absl::OkStatus();
@@ -98,8 +100,9 @@ void AxisEditor::FixSymbolsOfOutputs() {
   const InputSymbols symbols(module_, graph_, before_);
   for (const AxisEdit& edit : edits_) {
     if (IsInput(edit.value) || !edit.size.has_value() ||
-        OldSizeOf(edit).is_number())
+        OldSizeOf(edit).is_number()) {
       continue;
+    }
     const Size size = before_.Of(edit.value).shape.value_or(Sizes())[edit.axis];
     const bool is_edited = absl::c_any_of(edits_, [&](const AxisEdit& other) {
       return IsInput(other.value) && OldSizeOf(other) == size;
@@ -125,8 +128,9 @@ void AxisEditor::EditInputs() {
          type.is_tensor() && i < type.shape.value_or(Sizes()).size(); ++i) {
       const Size old = (*type.shape)[i];
       const Size size = Replaced(old, bindings_);
-      if (size == old || size.is_unknown() || is_given.contains({value, i}))
+      if (size == old || size.is_unknown() || is_given.contains({value, i})) {
         continue;
+      }
       edits_.push_back(
           {value, i, size.number(), size.is_number() ? "" : size.Text()});
     }
@@ -136,8 +140,9 @@ void AxisEditor::EditInputs() {
     InferredType& type = inputs_[places_[edit.value]].second;
     const Size wanted = WantedFor(edit);
     if (!type.shape.has_value() ||
-        (wanted.is_unknown() && OldSizeOf(edit).is_unknown()))
+        (wanted.is_unknown() && OldSizeOf(edit).is_unknown())) {
       continue;
+    }
     type.shape->Set(edit.axis, wanted.is_unknown() ? pool_.Fresh() : wanted);
     if (OldSizeOf(edit).is_number() && wanted != OldSizeOf(edit)) {
       type.is_affected = true;
@@ -282,8 +287,9 @@ absl::Status AxisEditor::Plan(std::vector<AxisEdit> edits) {
       inputs_.emplace_back(input, before_.Of(input));
     }
   }
-  for (const SizeRule& rule : options_.sizes)
+  for (const SizeRule& rule : options_.sizes) {
     NK_RETURN_IF_ERROR(AddSizeRule(rule));
+  }
   FixSymbolsOfOutputs();
   EditInputs();
   NK_RETURN_IF_ERROR(CheckDefaults());
@@ -304,8 +310,9 @@ absl::Status AxisEditor::Plan(std::vector<AxisEdit> edits) {
   for (const AxisEdit& edit : edits_) {
     if (!IsInput(edit.value)) NK_RETURN_IF_ERROR(CheckOutput(edit, symbols));
   }
-  if (!failed_after.first.has_value() || options_.skips_axis_check)
+  if (!failed_after.first.has_value() || options_.skips_axis_check) {
     return absl::OkStatus();
+  }
   diagnostics_.Add(Severity::kWarning, "unfit-size", [&] {
     Diagnostic warning;
     warning.message =

@@ -88,8 +88,9 @@ bool PartsAsAtOldSizes(const Sizes& from, const Sizes& to) {
     for (size_t other = 1; other <= to.size(); ++other) {
       const Size theirs = to.Part(0, other).Product();
       if (AtOldSizes(theirs) != AtOldSizes(own)) continue;
-      if (AtOldSizes(theirs, /*times=*/2) == AtOldSizes(own, /*times=*/2))
+      if (AtOldSizes(theirs, /*times=*/2) == AtOldSizes(own, /*times=*/2)) {
         return false;
+      }
       was_met = true;
     }
     return was_met;
@@ -146,8 +147,9 @@ class Prober : public dialects::Observer {
     for (const AxisUse& use : op.axis_uses()) {
       if (why.empty()) why = OldSizeIn(use);
     }
-    if (!why.empty())
+    if (!why.empty()) {
       objection = {op.node(), place_, absl::StrCat(kBuiltIn, why)};
+    }
   }
 
   uint32_t Either(uint32_t a, uint32_t b) override {
@@ -174,8 +176,9 @@ class Prober : public dialects::Observer {
           use.kind == AxisUse::kPicks
               ? op.ElementsOf(use.indices).empty()
               : use.kind == AxisUse::kCuts && use.other.is_unknown();
-      if (is_inner && is_step)
+      if (is_inner && is_step) {
         stepped_.insert(AtOldSizes(use.size).number().value_or(0));
+      }
     }
     const bool may_limit =
         ran_graphs ? !op.module().regions(op.node()).empty()
@@ -231,8 +234,9 @@ class AxisChecker {
       const bool has_one = sizes->size() == 1 && (*sizes)[0].is_number();
       Trial trial(before, has_one ? "at " + (*sizes)[0].Text() + ", " : "");
       dialects::Engine engine(module_, pool_);
-      for (auto& [value, type] : With(*sizes))
+      for (auto& [value, type] : With(*sizes)) {
         engine.Give(value, std::move(type));
+      }
       engine.InferAll(&trial);
       if (!trial.objection.has_value()) return std::nullopt;
       if (!first.has_value()) first = trial.objection;
@@ -271,8 +275,9 @@ class AxisChecker {
     for (const ValueId output : module_.outputs(graph_)) {
       std::optional<Objection> own =
           prober.samples->ObjectionTo(engine.Of(output));
-      if (own.has_value() && !own->node.valid())
+      if (own.has_value() && !own->node.valid()) {
         own->node = module_.producer(output);
+      }
       KeepEarlier(prober.objection, std::move(own));
     }
     return prober.objection;
@@ -326,8 +331,9 @@ class AxisChecker {
         type.shape->Set(i, size);
       }
     }
-    for (const FreedAxis& each : axes_)
+    for (const FreedAxis& each : axes_) {
       inputs[each.input].second.is_affected = true;
+    }
     return inputs;
   }
 
@@ -341,8 +347,10 @@ class AxisChecker {
 }  // namespace
 
 void FailureLog::Visit(NodeFacts& op, bool /*ran_graphs*/) {
-  if (!op.is_unsound() || !nodes.insert(op.node()).second || first.has_value())
+  if (!op.is_unsound() || !nodes.insert(op.node()).second ||
+      first.has_value()) {
     return;
+  }
   first = {op.node(), 0, std::string(op.status().message())};
 }
 

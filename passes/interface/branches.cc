@@ -71,8 +71,9 @@ absl::StatusOr<std::vector<ValueId>> KeptBranches::Hoist(Module& module) {
     ForEachDefinition(module, branch, [&](ValueId value) {
       names_.insert(module.name_id(value));
     });
-    for (const NodeId node : module.nodes(branch))
+    for (const NodeId node : module.nodes(branch)) {
       names_.insert(module.name_id(node));
+    }
     const NodeId owner = module.parent_node(branch);
     ModuleSurgery::HoistRegion(module, branch);
     // What reads the conditional's results goes on doing so.
@@ -97,10 +98,12 @@ NameMap KeptBranches::RenameNamesakes(Module& module, GraphId graph) const {
   NameMap renames;
   if (names_.empty()) return renames;
   NameAllocator allocator(module.names(), module.rules().suffix_separator);
-  for (const ValueId value : module.value_ids())
+  for (const ValueId value : module.value_ids()) {
     allocator.Reserve(module.name_id(value));
-  for (const NodeId node : module.node_ids())
+  }
+  for (const NodeId node : module.node_ids()) {
     allocator.Reserve(module.name_id(node));
+  }
   absl::flat_hash_set<NameId> taken;
   const auto claim = [&](auto id) {
     const NameId name = module.name_id(id);

@@ -156,12 +156,14 @@ TypeId EndTypes::TypeFor(ValueId value, dialects::TypeMaker& maker) {
   const TypeId inferred =
       maker.TypeFor(WithRankOfCopies(value), module_.graph(value));
   const TypeId stated = module_.type(value);
-  if (!inferred.valid() || !stated.valid())
+  if (!inferred.valid() || !stated.valid()) {
     return inferred.valid() ? inferred : stated;
+  }
   Type type = module_.type_info(inferred);
   const Type& old = module_.type_info(stated);
-  if (type.kind != TypeKind::kTensor || old.element != type.element)
+  if (type.kind != TypeKind::kTensor || old.element != type.element) {
     return inferred;
+  }
   if (!type.shape.has_value()) return stated;
   type.quantization = old.quantization;
   type.spelling = old.spelling;
@@ -170,8 +172,9 @@ TypeId EndTypes::TypeFor(ValueId value, dialects::TypeMaker& maker) {
        old.shape.has_value() && old.shape->size() == type.shape->size() &&
        i < type.shape->size();
        ++i) {
-    if ((*type.shape)[i] == Dim())
+    if ((*type.shape)[i] == Dim()) {
       (*type.shape)[i].symbol = (*old.shape)[i].symbol;
+    }
   }
   return module_.InternType(type);
 }

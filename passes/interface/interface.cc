@@ -113,8 +113,9 @@ class InterfaceEditor {
   }
 
   bool CanBeFetched(ValueId value) {
-    if (boundary_.types().IsKnown(value))
+    if (boundary_.types().IsKnown(value)) {
       return !boundary_.types().IsOpaque(value);
+    }
     diagnostics_.Add(Severity::kWarning, "not-exposed", [&] {
       Diagnostic warning;
       warning.name = module_.name(value);

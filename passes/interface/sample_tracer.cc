@@ -32,8 +32,9 @@ bool CountsSamples(Size size) {
 
 // Absent unless exactly one counts samples.
 std::optional<size_t> AxisOfSamples(const std::optional<Sizes>& shape) {
-  if (!shape.has_value() || absl::c_count_if(*shape, CountsSamples) != 1)
+  if (!shape.has_value() || absl::c_count_if(*shape, CountsSamples) != 1) {
     return {};
+  }
   return absl::c_find_if(*shape, CountsSamples) - shape->begin();
 }
 
@@ -65,8 +66,9 @@ const SampleTracer::State& SampleTracer::StateOf(const NodeFacts& op,
                                                  size_t operand) const {
   static const absl::NoDestructor<State> kNothing;
   const uint32_t mark = op.In(operand).mark;
-  if (mark == 0 || (operand == 1 && HasTrait(op, dialects::kImitatesType)))
+  if (mark == 0 || (operand == 1 && HasTrait(op, dialects::kImitatesType))) {
     return *kNothing;
+  }
   const State& state = states_[mark - 1];
   // As a size, the number of samples shows in the shapes.
   return state.kind == State::kCount && op.has_listed(operand) ? *kNothing
@@ -92,8 +94,9 @@ uint32_t SampleTracer::Either(uint32_t a, uint32_t b) {
 SampleTracer::State SampleTracer::After(NodeFacts& op) const {
   const bool is_query =
       op.row() != nullptr && op.row()->role == dialects::Role::kShapeQuery;
-  if (is_query)
+  if (is_query) {
     return {op.Out(0).elements != nullptr ? State::kCount : State::kNone};
+  }
   const State* greatest = &StateOf(op, 0);
   for (size_t i = 1; i < op.operand_count(); ++i) {
     if (StateOf(op, i).kind > greatest->kind) greatest = &StateOf(op, i);
@@ -101,16 +104,18 @@ SampleTracer::State SampleTracer::After(NodeFacts& op) const {
   if (greatest->kind == State::kMixed) return *greatest;
   if (greatest->kind <= State::kTotal) return WithoutSamples(op, *greatest);
   for (size_t i = 0; i < op.operand_count(); ++i) {
-    if (StateOf(op, i).kind == State::kCount)
+    if (StateOf(op, i).kind == State::kCount) {
       return Mixed(kCounts, /*is_certain=*/true);
+    }
     if (StateOf(op, i).kind == State::kTotal) {
       return {State::kMixed, Size(), StateOf(op, i).objection};
     }
   }
   if (!op.is_followed()) return Mixed(kLoses);
   const AxisUse* use = UseOfSamples(op);
-  if (use == nullptr)
+  if (use == nullptr) {
     return greatest->kind == State::kPlaces ? WithPlaces(op) : WithSamples(op);
+  }
   if (use->kind != AxisUse::kPicks) {
     State mixed = Mixed(kCombines, /*is_certain=*/true);
     if (use->kind == AxisUse::kTotals) mixed.kind = State::kTotal;
@@ -119,8 +124,9 @@ SampleTracer::State SampleTracer::After(NodeFacts& op) const {
   // Each sample may pick from its own places.
   const State& places = StateOf(op, use->indices);
   const State& data = StateOf(op, use->indices == 0 ? 1 : 0);
-  if (places.kind != State::kPlaces)
+  if (places.kind != State::kPlaces) {
     return Mixed("picks among the samples of a batch", true);
+  }
   const bool are_own = places.run * batch_ == use->size && use->other == 0 &&
                        (data.kind == State::kNone || data.run == places.run);
   return are_own ? State{State::kSamples} : Mixed(kLoses);
@@ -141,8 +147,9 @@ SampleTracer::State SampleTracer::WithPlaces(NodeFacts& op) const {
   const size_t own = StateOf(op, 0).kind == State::kPlaces ? 0 : 1;
   State state = StateOf(op, own);
   for (size_t i = 0; i < op.operand_count(); ++i) {
-    if ((StateOf(op, i).kind == State::kPlaces) != (i == own))
+    if ((StateOf(op, i).kind == State::kPlaces) != (i == own)) {
       return Mixed(kCounts);
+    }
   }
   if (!dialects::IsWhole(op.Out(0).element)) return Mixed(kCounts);
   if (HasTrait(op, dialects::kMultiplies) && op.HasOperand(1 - own)) {
@@ -208,8 +215,9 @@ SampleTracer::State SampleTracer::OfResult(const InferredType& result,
       axis.has_value() ? ExactQuotient((*result.shape)[*axis], batch_) : Size();
   // What has picked its own places has them in order.
   if (state.run.is_unknown()) state.run = each;
-  if (!ExactQuotient(each, state.run).is_unknown() && !CountsSamples(each))
+  if (!ExactQuotient(each, state.run).is_unknown() && !CountsSamples(each)) {
     return state;
+  }
   const bool are_dropped =
       result.shape.has_value() && result.shape->Numbers().has_value();
   return Mixed(are_dropped ? kCombines : kLoses, are_dropped);
@@ -225,8 +233,9 @@ void SampleTracer::Visit(NodeFacts& op, bool ran_graphs, size_t place) {
     state = state.kind == State::kCount ? Mixed(kCounts, /*is_certain=*/true)
                                         : Mixed(kLoses);
   }
-  for (InferredType& result : op.results())
+  for (InferredType& result : op.results()) {
     result.mark = MarkOf(OfResult(result, state));
+  }
 }
 
 std::optional<Objection> SampleTracer::ObjectionTo(

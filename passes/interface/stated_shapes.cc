@@ -53,8 +53,9 @@ Dim ShapeRestater::Restated(const Dim& dim, Size was, Size now, ValueId value) {
       rewrites_ && now.is_number() && module_.is_interface(value);
   if (stated == now || (was == now && !was_false && !fixes_end)) return dim;
   const bool is_told = !now.Text().empty();
-  if (!is_affected && !is_told && (bound == stated || stated.is_unknown()))
+  if (!is_affected && !is_told && (bound == stated || stated.is_unknown())) {
     return dim;
+  }
   if (!is_affected && stated.is_number() && !now.is_number()) return dim;
   // A symbol that no input has is only a name for whatever the size is.
   const bool is_false = !stated.is_unknown() && input_symbols_.Spell(stated);
@@ -90,8 +91,9 @@ TypeId ShapeRestater::Restated(TypeId id, ValueId value, int depth) {
     dims.assign(sizes.size(), Dim());
     old = Sizes();
   }
-  for (size_t i = 0; i < dims.size(); ++i)
+  for (size_t i = 0; i < dims.size(); ++i) {
     dims[i] = Restated(dims[i], old[i], sizes[i], value);
+  }
   return dims == *module_.type_info(id).shape ? id : module_.InternType(type);
 }
 
@@ -101,8 +103,9 @@ std::vector<ValueId> ShapeRestater::Run(bool rewrites) {
   std::vector<UseId> outdated;
   for (const ValueId value : module_.value_ids()) {
     if (module_.is_erased(value) ||
-        module_.kind(value) == ValueKind::kInitializer)
+        module_.kind(value) == ValueKind::kInitializer) {
       continue;
+    }
     const TypeId stated = module_.type(value);
     has_lost_ = false;
     module_.SetType(value, Restated(stated, value));
@@ -133,8 +136,9 @@ void RestateBehind(Module& module, GraphId graph,
 
 void SetTypeOfAll(Module& module, ValueId value, TypeId type) {
   module.SetType(value, type);
-  for (const ValueId tied : module.tied_values(value))
+  for (const ValueId tied : module.tied_values(value)) {
     module.SetType(tied, type);
+  }
 }
 
 }  // namespace namekeep::internal

@@ -27,8 +27,9 @@ void AddValue(const namekeep::AttributeValue& value, JsonWriter& json) {
     json.End();
   } else {
     json.BeginArray("value");
-    for (const auto each : std::get<std::vector<std::string_view>>(value))
+    for (const auto each : std::get<std::vector<std::string_view>>(value)) {
       json.String("", each);
+    }
     json.End();
   }
 }

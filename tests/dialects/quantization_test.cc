@@ -43,8 +43,9 @@ class Scales : public testing::Test {
   ValueId Add(std::string_view kind, const std::vector<ValueId>& operands,
               const Attributes& attributes = {}) {
     const NodeId node = module_.AddNode(graph_, kind, operands);
-    for (const auto& [name, value] : attributes)
+    for (const auto& [name, value] : attributes) {
       module_.SetAttribute(node, name, value);
+    }
     return module_.results(node)[0];
   }
 
@@ -162,8 +163,9 @@ TEST_F(Scales, AreNotGuessed) {
   EXPECT_THAT(QuantizationAnalysis(module_).ScalesOf(stored)->scales,
               IsEmpty());
   EXPECT_FALSE(QuantizationAnalysis(module_).ScalesOf(plain).has_value());
-  for (const ValueId value : {stored, plain, unfit})
+  for (const ValueId value : {stored, plain, unfit}) {
     EXPECT_THAT(RealsOf(value), IsEmpty());
+  }
 }
 
 }  // namespace
