@@ -50,11 +50,10 @@ namekeep_library(
     srcs = glob([
         "*.cc",
         "nn/*.cc",
-        "nn/rules.h",
         "onnx/*",
         "sets/*",
         "tfl/*",
-    ]),
+    ]) + ["nn/rules.h"],
     hdrs = [
         "caffe2.h",
         "compounds.h",

@@ -47,7 +47,9 @@ struct Dialect {
 };
 
 constexpr auto kOnnxTable =
-    TableFrom<AddOnnxArithmetic, AddOnnxMoves, AddOnnxLayers, AddOnnxAttention,
+    TableFrom<AddOnnxArithmetic, AddOnnxMoves, AddOnnxReductions,
+              AddOnnxSources, AddOnnxTexts, AddOnnxWindows, AddOnnxProducts,
+              AddOnnxNormalizations, AddOnnxRecurrences, AddOnnxAttention,
               AddOnnxQuantization, AddOnnxSignals, AddOnnxControl,
               AddOnnxExtras>;
 
@@ -66,8 +68,11 @@ constexpr Dialect kDialects[] = {
     {"ai.onnx.preview", TableFrom<AddOnnxPreview>},
     {"ai.onnx.preview.training", TableFrom<AddOnnxTraining>},
     {"ai.onnx.training", TableFrom<AddOnnxTraining>},
-    {"com.microsoft", TableFrom<AddMicrosoftLayers, AddMicrosoftAttention,
-                                AddMicrosoftQuantization, AddMicrosoftOthers>},
+    {"com.microsoft",
+     TableFrom<AddMicrosoftActivations, AddMicrosoftWindows,
+               AddMicrosoftProducts, AddMicrosoftNormalizations,
+               AddMicrosoftAttention, AddMicrosoftQuantization,
+               AddMicrosoftOthers, AddMicrosoftDefaults>},
     {"com.microsoft.nchwc", TableFrom<AddMicrosoftNchwc>},
 };
 

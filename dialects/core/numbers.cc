@@ -107,8 +107,9 @@ Numbers::Numbers(const Module& module, TensorId data) {
   if (!data.valid() || !module.tensor(data).type.valid()) return;
   const Type& type = module.type_info(module.tensor(data).type);
   const std::optional<uint64_t> count = ElementCount(type);
-  if (!count.has_value() || !(IsWhole(type.element) || IsFloat(type.element) ||
-                              type.element == ElementType::kBool)) {
+  const bool are_numbers = IsWhole(type.element) || IsFloat(type.element) ||
+                           type.element == ElementType::kBool;
+  if (!count.has_value() || !are_numbers) {
     return;
   }
   shape_.reserve(type.shape->size());

@@ -26,7 +26,7 @@ Sizes ChannelsFirst(NodeFacts& op) {
 }
 
 Integers FilterOf(NodeFacts& op) {
-  const Integers sizes = op.ShapeOf(1, 4).Numbers().value_or(Integers(4));
+  Integers sizes = op.ShapeOf(1, 4).Numbers().value_or(Integers(4));
   const auto [least, most] = std::minmax_element(sizes.begin(), sizes.end());
   if (*least >= 1 && *most <= kMaxSize) return sizes;
   op.Fail("the filter ", op.DescribeOperand(1),

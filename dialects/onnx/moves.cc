@@ -236,7 +236,7 @@ void ReshapesByList(NodeFacts& op) {
       wanted.Set(i, op.HasRank(0) ? op.ShapeOf(0)[i] : Size());
     }
   }
-  Reshape(op, std::move(wanted));
+  Reshape(op, wanted);
 }
 
 void Squeezes(NodeFacts& op) {

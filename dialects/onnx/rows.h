@@ -13,7 +13,13 @@ namespace namekeep::dialects {
 
 void AddOnnxArithmetic(Table& table);
 void AddOnnxMoves(Table& table);
-void AddOnnxLayers(Table& table);
+void AddOnnxReductions(Table& table);
+void AddOnnxSources(Table& table);
+void AddOnnxTexts(Table& table);
+void AddOnnxWindows(Table& table);
+void AddOnnxProducts(Table& table);
+void AddOnnxNormalizations(Table& table);
+void AddOnnxRecurrences(Table& table);
 void AddOnnxAttention(Table& table);
 void AddOnnxQuantization(Table& table);
 void AddOnnxSignals(Table& table);
@@ -25,16 +31,23 @@ void AddOnnxMl(Table& table);
 void AddOnnxPreview(Table& table);
 void AddOnnxTraining(Table& table);
 
-void AddMicrosoftLayers(Table& table);
+void AddMicrosoftActivations(Table& table);
+void AddMicrosoftWindows(Table& table);
+void AddMicrosoftProducts(Table& table);
+void AddMicrosoftNormalizations(Table& table);
 void AddMicrosoftAttention(Table& table);
 void AddMicrosoftQuantization(Table& table);
 void AddMicrosoftOthers(Table& table);
+void AddMicrosoftDefaults(Table& table);
 void AddMicrosoftNchwc(Table& table);
 
 // The element type whose code the attribute has; `otherwise` if it has 0, or is
 // absent.
 ElementType ElementIn(NodeFacts& op, std::string_view attribute,
                       ElementType otherwise = ElementType::kUnknown);
+
+// With the operator that the attribute "activation" names after it, if any.
+Formula Activated(NodeReader& op, Formula value);
 
 // Rules that several parts have. The weights are that operand.
 void Convolve(NodeFacts& op, size_t weights);

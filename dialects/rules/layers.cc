@@ -26,7 +26,8 @@ Size Slide(NodeFacts& op, Size size, const Window& window) {
              : count;
 }
 
-Sizes MatrixProduct(NodeFacts& op, Sizes left, Sizes right, size_t other) {
+Sizes MatrixProduct(NodeFacts& op, const Sizes& left, const Sizes& right,
+                    size_t other) {
   const Size inner = right.FromEnd(right.size() > 1 ? 2 : 1);
   if (left.empty() || right.empty() || !op.MayEqual(left.FromEnd(1), inner)) {
     op.FailOnBoth(other, "are no matrices that can be multiplied");

@@ -27,7 +27,8 @@ struct Window {
 Size Slide(NodeFacts& op, Size size, const Window& window);
 
 // As NumPy's matmul of the first operand and the `other`, as which they count.
-Sizes MatrixProduct(NodeFacts& op, Sizes left, Sizes right, size_t other);
+Sizes MatrixProduct(NodeFacts& op, const Sizes& left, const Sizes& right,
+                    size_t other);
 
 inline Sizes WithLastTwoSwapped(const Sizes& shape) {
   if (shape.size() < 2) return shape;

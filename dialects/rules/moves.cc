@@ -77,7 +77,7 @@ std::optional<Sizes> Reshaped(const Sizes& from, Sizes wanted) {
   return wanted;
 }
 
-void Reshape(NodeFacts& op, Sizes wanted) {
+void Reshape(NodeFacts& op, const Sizes& wanted) {
   const bool has_rest = std::count(wanted.begin(), wanted.end(), -1) > 0;
   const Sizes from = op.HasRank(0) ? op.ShapeOf(0) : Sizes{Size()};
   std::optional<Sizes> shape = Reshaped(from, Lengths(wanted));

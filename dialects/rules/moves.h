@@ -14,7 +14,7 @@
 namespace namekeep::dialects {
 
 // One size may be -1, for what remains.
-void Reshape(NodeFacts& op, Sizes wanted);
+void Reshape(NodeFacts& op, const Sizes& wanted);
 // The shape alone. Absent if `from` cannot take it.
 std::optional<Sizes> Reshaped(const Sizes& from, Sizes wanted);
 // Without `axes`, all of size 1 go.

@@ -31,7 +31,6 @@ class TflOperator : public Rewriter {
               Scaling scaling);
 
   std::string_view name() const { return module().op(node()); }
-  size_t result_count() const { return module().results(node()).size(); }
 
   Term In(size_t index);
   Terms AllIn();

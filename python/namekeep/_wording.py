@@ -38,7 +38,8 @@ def as_key(name: str) -> str:
 def flag_keys() -> set[str]:
     """The options that are true or false."""
     options = (each for info in _native.passes() for each in info.options)
-    return {as_key(each.name) for each in options if not each.takes} | {"interface", "strict"}
+    of_passes = {as_key(each.name) for each in options if not each.takes}
+    return of_passes | {"infer", "interface", "strict"}
 
 
 @functools.lru_cache(maxsize=256)

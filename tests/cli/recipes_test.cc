@@ -47,14 +47,20 @@ class Recipes : public testing::Test {
 
   ScratchFolder folder_;
   std::string recipes_ = ReadWholeFile("docs/recipes.md");
+  // A batch of one matrix, whose product with a vector is split in three.
   std::string model_ =
-      Model(Node("MatMul", "input.1 onnx::MatMul_636",
-                 "/model/fc/MatMul_output_0", "/model/fc/MatMul") +
-                Node("Split", "/model/fc/MatMul_output_0",
-                     "boxes scores rest:0", "split") +
-                Initializer("onnx::MatMul_636") +
-                ValueInfo("rest:0", TensorType("unk__6 unk__7")),
-            "input.1", "boxes scores");
+      ModelOf(Graph("g", "", "",
+                    Node("MatMul", "input.1 onnx::MatMul_636",
+                         "/model/fc/MatMul_output_0", "/model/fc/MatMul") +
+                        Node("Split", "/model/fc/MatMul_output_0",
+                             "boxes scores rest:0", "split",
+                             Attribute("axis", 2, Int(3, 1)) +
+                                 Attribute("num_outputs", 2, Int(3, 3))) +
+                        Initializer("onnx::MatMul_636") +
+                        ValueInfo("rest:0", TensorType("unk__6 unk__7")) +
+                        ValueInfo("input.1", TensorType("1 6 2"), 11) +
+                        ValueInfo("boxes", TensorType("1 2"), 12) +
+                        ValueInfo("scores", TensorType("1 2"), 12)));
 };
 
 TEST_F(Recipes, EachChangesTheModelAndLeavesItSound) {

@@ -28,7 +28,7 @@ def _judge_into(judge, namekeep, path, pipe):
                 if finding == RAN:
                     signal.alarm(trials.TIMEOUT_SECONDS)
                 pipe.send(finding)
-        except Exception:
+        except Exception:  # noqa: BLE001
             pipe.send(f"FAIL {traceback.format_exc()}")
 
 
