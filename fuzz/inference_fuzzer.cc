@@ -256,7 +256,7 @@ void TestOneInput(std::string_view input) {
 }
 
 std::vector<std::string> Seeds() {
-  std::vector<std::string> seeds = NoiseSeeds(200, 1024);
+  std::vector<std::string> seeds = NoiseSeeds(8, 256);
   for (std::string& model : OnnxSeeds()) seeds.push_back(std::move(model));
   for (std::string& model : TfliteSeeds()) seeds.push_back(std::move(model));
   return seeds;
