@@ -1,7 +1,7 @@
-// Infers the types and scales of the ONNX or TFLite model in any bytes. Else
-// the bytes choose a graph of operators from the tables, with odd operands and
-// attributes. It requires that what is inferred for symbols, with numbers put
-// in their place, is what is inferred for those numbers.
+// Infers the types and scales of what starts like an ONNX or TFLite model.
+// Other bytes choose a graph of operators from the tables, with odd operands
+// and attributes. It requires that what is inferred for symbols, with numbers
+// put in their place, is what is inferred for those numbers.
 
 #include <algorithm>
 #include <array>
@@ -245,10 +245,15 @@ class ChosenGraph {
 
 void TestOneInput(std::string_view input) {
   constexpr int kMaxTries = 48;
-  const std::string bytes(input);
-  absl::StatusOr<Module> module =
-      bytes.find("TFL3") == 4 ? ReadTflite(bytes) : ReadOnnx(bytes);
-  if (module.ok() && module->main_graph().valid()) return ReadAll(*module);
+  // An ONNX file starts with the field of its version.
+  const bool is_onnx = input.substr(0, 1) == "\x08";
+  if (is_onnx || input.find("TFL3") == 4) {
+    const std::string bytes(input);
+    absl::StatusOr<Module> module =
+        is_onnx ? ReadOnnx(bytes) : ReadTflite(bytes);
+    if (module.ok() && module->main_graph().valid()) ReadAll(*module);
+    return;
+  }
   Choices choices(input);
   ChosenGraph graph(choices);
   for (int i = 0; i < kMaxTries && !choices.empty(); ++i) graph.Grow();
