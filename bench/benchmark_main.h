@@ -12,7 +12,7 @@ namespace namekeep::bench {
 void RegisterAll();
 
 // Registers `run` at every tenfold size from 1,000 to `most`, with a
-// complexity fit. The program fails if a run is skipped.
+// complexity fit.
 void RegisterAtAllSizes(const std::string& name,
                         const std::function<void(benchmark::State&)>& run,
                         int most = 10000000);

@@ -2,6 +2,8 @@
 // Each value and each named node counts as a name.
 
 #include <cstddef>
+#include <cstdlib>
+#include <iostream>
 #include <optional>
 #include <string>
 
@@ -68,7 +70,10 @@ void RegisterAll() {
   for (const Workload& workload : Workload::All()) {
     const auto run = [=](benchmark::State& state) {
       const absl::Status status = Measure(workload, state);
-      if (!status.ok()) state.SkipWithError(status.ToString());
+      if (status.ok()) return;
+      // The library's complexity fit crashes on a skipped run.
+      std::cerr << workload.name() << ": " << status << "\n";
+      std::quick_exit(1);
     };
     // A larger checkpoint would pass the limit on its header.
     absl::StrContains(workload.name(), "/safetensors/")

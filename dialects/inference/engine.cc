@@ -9,11 +9,11 @@
 #include "namekeep/dialects/inference/node_order.h"
 #include "namekeep/dialects/operators.h"
 #include "namekeep/dialects/rules/control.h"
+#include "namekeep/ir/size_limits.h"
 
 namespace namekeep::dialects {
 namespace {
 
-constexpr int kMaxDepth = 128;
 // A function is gone through for each call, and a loop until it settles.
 constexpr size_t kStepsForEachValue = 64;
 constexpr size_t kStepsAlwaysAllowed = 1 << 18;
@@ -79,7 +79,7 @@ InferredType Engine::Either(const InferredType& a, const InferredType& b) {
 Types Engine::Run(GraphId graph, const Types& inputs, bool is_reached) {
   if (!graph.valid()) return {};
   ++run_count_;
-  if (is_running_[graph] || depth_ >= kMaxDepth ||
+  if (is_running_[graph] || depth_ > kMaxNesting ||
       (steps_left_ == 0 && graph != module_.main_graph())) {
     is_complete_ = false;
     return {};

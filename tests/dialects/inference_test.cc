@@ -3,9 +3,11 @@
 #include <string>
 #include <string_view>
 
+#include "absl/strings/str_cat.h"
 #include "gtest/gtest.h"
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/converters/text/text.h"
+#include "namekeep/ir/size_limits.h"
 #include "namekeep/ir/type_text.h"
 #include "namekeep/tests/support/onnx_notation.h"
 #include "namekeep/tests/support/status_checks.h"
@@ -76,6 +78,20 @@ TEST(Inference, KeepsWhatBothBranchesHave) {
     y = If<then_branch = () => (p: ?) { p = Neg(x) },
            else_branch = () => (q: ?) { q = Concat<axis = 1>(x, x) }>(c) })"),
             "float32[n,?]");
+}
+
+TEST(Inference, FollowsBranchesAsDeepAsTheyMayNest) {
+  std::string body = "y0 = Transpose(x)";
+  for (int level = 1; level <= kMaxNesting; ++level) {
+    body = absl::StrCat("y", level, " = If<then_branch = () => (y", level - 1,
+                        ": ?) { ", body,
+                        " }, else_branch = () => (e: ?) { e = Transpose(x) "
+                        "}>(c)");
+  }
+  const std::string last = absl::StrCat("y", kMaxNesting);
+  EXPECT_EQ(TypeOf(last, absl::StrCat("(x: float[n, 3], c: bool[]) => (", last,
+                                      ": ?) { ", body, " }")),
+            "float32[3,n]");
 }
 
 TEST(Inference, OpensWhatGrowsInALoop) {
