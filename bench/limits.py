@@ -15,6 +15,7 @@ MAX_SECONDS = 10
 COMMANDS = [
     "check {model}",
     "list {model}",
+    "list {model} --infer",
     "fix {model} -o {out} --map-out {out}.json",
     "rename {model} --prefix p_ -o {out}",
     "legalize {model} --profile c --max-length 12 -o {out}",
