@@ -82,6 +82,8 @@ cc_binary(
         "//ir:internal",
         "//matching:diff",
         "//matching:restore",
+        "//support:status_macros",
+        "@abseil-cpp//absl/status:status",
         "@abseil-cpp//absl/strings:strings",
         "@google_benchmark//:benchmark",
     ],

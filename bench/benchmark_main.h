@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 
+#include "absl/status/status.h"
 #include "benchmark/benchmark.h"
 
 namespace namekeep::bench {
@@ -12,10 +13,11 @@ namespace namekeep::bench {
 void RegisterAll();
 
 // Registers `run` at every tenfold size from 1,000 to `most`, with a
-// complexity fit.
-void RegisterAtAllSizes(const std::string& name,
-                        const std::function<void(benchmark::State&)>& run,
-                        int most = 10000000);
+// complexity fit. The program ends with the first error.
+void RegisterAtAllSizes(
+    const std::string& name,
+    const std::function<absl::Status(benchmark::State&)>& run,
+    int most = 10000000);
 
 }  // namespace namekeep::bench
 

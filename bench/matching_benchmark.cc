@@ -5,6 +5,7 @@
 #include <string_view>
 #include <utility>
 
+#include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "benchmark/benchmark.h"
 #include "namekeep/bench/benchmark_main.h"
@@ -12,6 +13,7 @@
 #include "namekeep/ir/module.h"
 #include "namekeep/matching/diff.h"
 #include "namekeep/matching/restore.h"
+#include "namekeep/support/status_macros.h"
 
 namespace namekeep::bench {
 namespace {
@@ -56,24 +58,27 @@ Module Layers(int64_t nodes, Version version) {
   return ParseIr(absl::StrCat(text, "return (", p, blocks, ")")).value();
 }
 
-void Compare(benchmark::State& state, Version version) {
+absl::Status Compare(benchmark::State& state, Version version) {
   const Module first = Layers(state.range(0), Version::kOriginal);
   const Module second = Layers(state.range(0), version);
   while (state.KeepRunning()) benchmark::DoNotOptimize(Diff(first, second));
   state.SetItemsProcessed(state.iterations() * state.range(0));
+  return absl::OkStatus();
 }
 
-void Restore(benchmark::State& state, Version version) {
+absl::Status Restore(benchmark::State& state, Version version) {
   const Module reference = Layers(state.range(0), Version::kOriginal);
   Module module;
   while (state.KeepRunning()) {
     state.PauseTiming();
     module = Layers(state.range(0), version);
     state.ResumeTiming();
-    state.counters["restored"] = static_cast<double>(
-        RestorePass(reference).Run(module).value().renames.size());
+    NK_ASSIGN_OR_RETURN(const PassResult result,
+                        RestorePass(reference).Run(module));
+    state.counters["restored"] = static_cast<double>(result.renames.size());
   }
   state.SetItemsProcessed(state.iterations() * state.range(0));
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -85,10 +90,10 @@ void RegisterAll() {
         Case("reordered", Version::kReordered), Case("fused", Version::kFused),
         Case("unrelated", Version::kUnrelated)}) {
     RegisterAtAllSizes("diff/" + each.first, [=](benchmark::State& state) {
-      Compare(state, each.second);
+      return Compare(state, each.second);
     });
     RegisterAtAllSizes("restore/" + each.first, [=](benchmark::State& state) {
-      Restore(state, each.second);
+      return Restore(state, each.second);
     });
   }
 }

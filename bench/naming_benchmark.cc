@@ -2,8 +2,6 @@
 // Each value and each named node counts as a name.
 
 #include <cstddef>
-#include <cstdlib>
-#include <iostream>
 #include <optional>
 #include <string>
 
@@ -69,11 +67,7 @@ absl::Status Measure(const Workload& workload, benchmark::State& state) {
 void RegisterAll() {
   for (const Workload& workload : Workload::All()) {
     const auto run = [=](benchmark::State& state) {
-      const absl::Status status = Measure(workload, state);
-      if (status.ok()) return;
-      // The library's complexity fit crashes on a skipped run.
-      std::cerr << workload.name() << ": " << status << "\n";
-      std::quick_exit(1);
+      return Measure(workload, state);
     };
     // A larger checkpoint would pass the limit on its header.
     absl::StrContains(workload.name(), "/safetensors/")
