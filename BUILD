@@ -18,6 +18,7 @@ package_group(
         "//bench/...",
         "//examples/...",
         "//fuzz/...",
+        "//testing/...",
         "//tests/...",
     ],
 )

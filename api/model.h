@@ -59,6 +59,7 @@ class Model {
                                  const ReportOptions& options = {});
   absl::StatusOr<PassReport> Run(const PassRequest& pass,
                                  const ReportOptions& options = {});
+  // With the checks of a Pipeline.
   absl::StatusOr<PassReport> Run(Pass& pass, const ReportOptions& options = {});
   absl::StatusOr<PassReport> RunPipeline(absl::Span<const PassRequest> passes,
                                          const PipelineOptions& pipeline = {},

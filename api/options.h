@@ -12,10 +12,18 @@
 
 #include "absl/status/status.h"
 #include "absl/types/span.h"
+#include <cstdint>
+#include <string_view>
 
 namespace namekeep {
 
 using Words = absl::Span<const std::string>;
+
+// What an option's words stand for.
+enum class OptionType : uint8_t { kText, kFlag, kInteger, kReal, kPath };
+
+// "text", "flag", "integer", "real" or "path".
+std::string_view OptionTypeName(OptionType type);
 
 // An option is bound to the variable that it sets, which must outlive it.
 struct Option {
@@ -31,6 +39,7 @@ struct Option {
   // For the words after the first, in a pipeline.
   std::vector<std::string> further_keys = {};
   // NOLINTEND(readability-redundant-member-init)
+  OptionType type = OptionType::kText;
 };
 using Options = std::vector<Option>;
 
@@ -49,6 +58,10 @@ Option FlagOption(std::string key, bool& target, std::string help,
 Option NumberOption(const std::string& key, size_t least,
                     std::optional<size_t>& target, std::string help);
 
+Option IntegerOption(const std::string& key, int64_t& target, std::string help);
+// It takes finite numbers.
+Option RealOption(const std::string& key, double& target, std::string help);
+
 // `target` is a string, or an optional one.
 template <typename Text>
 Option TextOption(std::string key, std::string placeholder, Text& target,
@@ -64,6 +77,12 @@ Option TextOption(std::string key, std::string placeholder, Text& target,
 Option TextsOption(std::string key, std::vector<std::string> placeholders,
                    std::vector<std::string>& target, std::string help);
 
+Option WithType(Option option, OptionType type);
+template <typename Text>
+Option PathOption(std::string key, Text& target, std::string help) {
+  return WithType(TextOption(std::move(key), "FILE", target, std::move(help)),
+                  OptionType::kPath);
+}
 Option WithFurtherKeys(Option option, std::vector<std::string> keys);
 
 // `option`, for one of those words alone. If it repeats, commas may join

@@ -12,6 +12,10 @@
 #include "absl/types/span.h"
 #include "namekeep/api/options.h"
 #include "namekeep/passes/pass.h"
+#include <memory>
+#include <string>
+#include <utility>
+#include "namekeep/ir/module.h"
 
 namespace namekeep {
 
@@ -41,9 +45,47 @@ struct PassRequest {
   // For what words cannot give, such as a function. Null for any other pass.
   NameFixOptions* fix = nullptr;
   RenameOptions* rename = nullptr;
+  bool is_built_in = false;
 };
 
 std::vector<PassRequest> AllPasses();
+
+// A pass's options, and what runs it as they are then set.
+struct ConfigurablePass {
+  Options options;
+  std::function<absl::StatusOr<PassResult>(Module&)> run;
+};
+
+// Makes a pass known by `name` to Model::Run, ParsePipeline and OptMain. `make`
+// is called for each request. Call it before other threads use the library.
+// Refuses a name that is taken, and a name or a key that a pipeline's text
+// could not spell: those are of letters, digits, "-", "_" and ".".
+absl::Status AddPass(std::string name, std::string summary,
+                     std::function<ConfigurablePass()> make);
+
+// For a pass with no options. Each run has a copy.
+template <typename PassType>
+absl::Status AddPass(PassType pass, std::string summary) {
+  std::string name(pass.name());
+  return AddPass(std::move(name), std::move(summary), [pass] {
+    return ConfigurablePass{
+        {}, [pass](Module& module) { return PassType(pass).Run(module); }};
+  });
+}
+
+// For a pass that `make` makes from a struct. `declare` binds options to the
+// fields of a default-made one.
+template <typename Given, typename PassType>
+absl::Status AddPass(std::string name, std::string summary,
+                     Options (*declare)(Given&),
+                     PassType (*make)(const Given&)) {
+  return AddPass(std::move(name), std::move(summary), [declare, make] {
+    const auto given = std::make_shared<Given>();
+    return ConfigurablePass{declare(*given), [given, make](Module& module) {
+                              return make(*given).Run(module);
+                            }};
+  });
+}
 
 // `text` is as in "name-fix{keep-unnamed unique=model},rename{prefix=p_}". A
 // value in double quotes may hold blanks, commas and braces.

@@ -22,10 +22,7 @@ namespace namekeep {
 struct LoadOptions {
   std::string format;    // Empty goes by the content, then by the extension.
   std::string init_net;  // The path of the net that fills a NetDef's weights.
-  std::optional<std::string> op_prefix;  // As in FormatOptions.
-  // Prepares for a map at the first edit. Otherwise a map costs a second
-  // reading.
-  bool expects_map = false;
+  std::optional<std::string> op_prefix;  // As in NetDefOptions.
   // Reads files into memory, and does not map them, so that they may change
   // afterwards. External data is still read from its files.
   bool copies_files = false;
@@ -121,7 +118,7 @@ struct SaveOptions : OutputOptions {
   // Lets any extension choose the format, unless Convert has, and prints IR
   // text anew.
   bool converts = false;
-  std::vector<std::string> trusted_metadata;  // As in FormatOptions.
+  std::vector<std::string> trusted_metadata;  // As in TfliteOptions.
 };
 
 struct RemapRequest : RemapOptions {

@@ -13,7 +13,8 @@ _MAY_DEPEND_ON = {
     "ir": ["//support"],
     "lowering": ["//support", "//ir", "//dialects", "//passes", "//converters/onnx"],
     "matching": ["//support", "//ir", "//dialects", "//passes"],
-    "passes": ["//support", "//ir", "//dialects"],
+    "names": ["//support", "//ir:escape", "//ir:name_table", "//passes:name_profile"],
+    "passes": ["//support", "//ir", "//dialects", "//names"],
     "support": ["//ir:escape"],
 }
 

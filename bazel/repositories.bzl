@@ -8,13 +8,13 @@ load(":used_targets.bzl", "USED_TARGETS")
 visibility("//...")
 
 _LIBRARIES = ["abseil-cpp", "cli11", "flatbuffers", "libyaml", "protobuf", "rapidjson", "re2"]
-_TEST_LIBRARIES = ["google_benchmark", "googletest"]
 
 # What WORKSPACE files commonly call them. A second copy would clash with theirs
 # at link time.
 _OTHER_NAMES = {
     "abseil-cpp": "com_google_absl",
     "flatbuffers": "com_github_google_flatbuffers",
+    "googletest": "com_google_googletest",
     "protobuf": "com_google_protobuf",
     "re2": "com_googlesource_code_re2",
 }
@@ -65,9 +65,12 @@ def declare_dependencies(prefix = "", for_tests = False):
     rules = ["bazel_skylib", "rules_cc", "rules_python"] if native.bazel_version.startswith("7.") else []
     libraries = [name for name in _LIBRARIES if not native.existing_rule(name)]
 
+    # No program links these. //testing needs googletest.
+    tools = [name for name in ["googletest"] + (["google_benchmark"] if for_tests else []) if name not in renamed]
+
     # Prebuilt, these would bring the prefix's abseil in beside the workspace's own.
     from_source = [] if "abseil-cpp" in libraries else ["protobuf", "re2"]
-    for name in rules + libraries + (_TEST_LIBRARIES if for_tests else []):
+    for name in rules + libraries + tools:
         if not native.existing_rule(name):
             _dependency(
                 name = name,

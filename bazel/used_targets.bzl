@@ -18,6 +18,7 @@ USED_TARGETS = {
         "absl/types": ["span"],
     },
     "flatbuffers": {"": ["flatbuffers"]},
+    "googletest": {"": ["gtest", "gtest_main"]},
     "protobuf": {"": ["protobuf"]},
     "re2": {"": ["re2"]},
 }

@@ -44,6 +44,7 @@ namekeep_library(
         "//passes:name_profile",
         "//passes:rename",
         "//passes:rename_rules",
+        "//passes:rewriter",
         "//passes:topological_sort",
         "//support:status_macros",
         "//support:wire",

@@ -33,7 +33,8 @@ class Bench:
             return Path(os.fsdecode(run.printed.strip())) if run else None
         makers = {".tflite": python("make_tflite.py"), ".safetensors": python("make_checkpoint.py")}
         maker = makers.get(path.suffix, (str(self.programs / "bench/make_model"),))
-        maker = python("make_layers.py") if model.startswith("layers_") else maker
+        shape = model.partition("_")[0]
+        maker = python(f"make_{shape}.py") if shape in ("dense", "layers") else maker
         unfinished = path.with_stem("unfinished")
         subprocess.run([*maker, *path.stem.split("_"), unfinished], check=True)
         return unfinished.rename(path)

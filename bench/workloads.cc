@@ -41,6 +41,7 @@
 #include "namekeep/passes/rename_rules.h"
 #include "namekeep/passes/topological_sort.h"
 #include "namekeep/support/status_macros.h"
+#include "namekeep/passes/rewriter.h"
 
 namespace namekeep::bench {
 
@@ -132,8 +133,8 @@ absl::Status Prefix(const Format& /*format*/, Subject& subject) {
 
 absl::Status PrefixAndMap(const Format& /*format*/, Subject& subject) {
   const MapRecorder recorder(subject.module);
-  NK_ASSIGN_OR_RETURN(const PassResult result, AddPrefix(subject.module));
-  return PrintNameMap(recorder.FinishPacked(result.renames),
+  NK_RETURN_IF_ERROR(AddPrefix(subject.module).status());
+  return PrintNameMap(recorder.FinishPacked(),
                       [&](std::string_view piece) { subject.bytes += piece; });
 }
 
@@ -171,6 +172,19 @@ absl::Status CleanUp(const Format& format, Subject& subject) {
   NK_RETURN_IF_ERROR(RunPass<TopologicalSortPass>(format, subject));
   NK_RETURN_IF_ERROR(RunPass<IdentityEliminationPass>(format, subject));
   return RunPass<DeadCodePass>(format, subject);
+}
+
+// Each Add is a match twice: it becomes two nodes, of which one then goes.
+absl::Status Rewrite(const Format& /*format*/, Subject& subject) {
+  const auto split = [](Rewriter& edit, NodeRef add) {
+    edit.Replace(edit.Add("onnx::Neg", {edit.Add("onnx::Sub", add.operands())}));
+  };
+  const auto fuse = [](Rewriter& edit, NodeRef neg) {
+    const NodeRef sub = neg.operand(0).sole_producer("onnx::Sub");
+    edit.Replace(edit.Add("onnx::Sub", {sub.operand(1), sub.operand(0)}));
+  };
+  return ApplyRules(subject.module, {{"onnx::Add", split}, {"onnx::Neg", fuse}})
+      .status();
 }
 
 absl::Status Write(const Format& format, Subject& subject) {
@@ -219,8 +233,8 @@ absl::Status SideFiles(const Format& /*format*/, Subject& subject) {
   }};
   Module& module = subject.module;
   const MapRecorder recorder(module);
-  NK_ASSIGN_OR_RETURN(const PassResult result, AddPrefix(module));
-  const StoredMap map = recorder.Finish(result.renames);
+  NK_RETURN_IF_ERROR(AddPrefix(module).status());
+  const StoredMap map = recorder.Finish();
   for (const auto& [key, head, before, after, tail] : kFiles) {
     std::string text(head);
     for (const StoredRename& entry : map.renames) {
@@ -259,6 +273,7 @@ constexpr std::array kStages = {
     Stage{"reverse", Stage::kFromModule, ThereAndBack, "onnx "},
     Stage{"list", Stage::kFromModule, List, "onnx "},
     Stage{"opt", Stage::kFromFixedModule, CleanUp, "onnx "},
+    Stage{"rewrite", Stage::kFromFixedModule, Rewrite, "onnx "},
     Stage{"remap", Stage::kFromFixedModule, SideFiles, "onnx ", "clean "},
     Stage{"diff", Stage::kFromBothModules, Compare, "onnx safetensors "},
     Stage{"restore", Stage::kFromBothModules, Restore, "onnx safetensors "},

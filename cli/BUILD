@@ -10,7 +10,7 @@ cc_binary(
     # Where an install has its libraries; see //bazel:pack.sh.
     linkopts = ["-Wl,-rpath,$$ORIGIN/../lib/namekeep"] + static_protobuf(),
     visibility = ["//visibility:public"],
-    deps = [":program"],
+    deps = [":main"],
 )
 
 program_tarball(
@@ -35,11 +35,11 @@ installer(
 
 # By itself, since CLI11 is slow to compile.
 namekeep_library(
-    name = "program",
+    name = "main",
     srcs = ["program.cc"],
-    hdrs = ["program.h"],
+    hdrs = ["main.h"],
     copts = ["-O1"],
-    visibility = ["//python:__pkg__"],
+    visibility = ["//visibility:public"],
     deps = [
         ":commands",
         "//ir",
@@ -58,7 +58,7 @@ namekeep_library(
     ),
     hdrs = glob(
         ["**/*.h"],
-        exclude = ["program.h"],
+        exclude = ["main.h"],
     ),
     deps = [
         "//api",

@@ -1,3 +1,3 @@
-#include "namekeep/cli/program.h"
+#include "namekeep/cli/main.h"
 
-int main(int argc, char** argv) { return namekeep::cli::Main(argc, argv); }
+int main(int argc, char** argv) { return namekeep::Main(argc, argv); }

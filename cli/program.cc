@@ -1,4 +1,4 @@
-#include "namekeep/cli/program.h"
+#include "namekeep/cli/main.h"
 
 #include <algorithm>
 #include <array>
@@ -195,9 +195,7 @@ std::vector<std::unique_ptr<Command>> MakeCommands() {
           std::make_move_iterator(commands.end())};
 }
 
-}  // namespace
-
-int Main(int argc, const char* const* argv) {
+int RunProgram(int argc, const char* const* argv) {
   FillClosedStreams();
   ReturnToUsersFolder();
   ExplainFatalConditions();
@@ -210,4 +208,21 @@ int Main(int argc, const char* const* argv) {
   return FailureStatus();
 }
 
+}  // namespace
 }  // namespace namekeep::cli
+
+namespace namekeep {
+
+int Main(int argc, const char* const* argv) { return cli::RunProgram(argc, argv); }
+
+int OptMain(int argc, const char* const* argv, const absl::Status& setup) {
+  if (!setup.ok()) {
+    cli::PrintError(setup.message());
+    return cli::kRefused;
+  }
+  std::vector<const char*> words = {"namekeep", "opt"};
+  words.insert(words.end(), argv + std::min(argc, 1), argv + argc);
+  return Main(static_cast<int>(words.size()), words.data());
+}
+
+}  // namespace namekeep

@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +16,7 @@
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/name_map.h"
+#include <any>
 
 namespace namekeep {
 
@@ -34,23 +34,28 @@ struct ModelFile {
 
 // Each format heeds those that concern it.
 struct FormatOptions {
-  // What a NetDef's operator types gain when it is read, and lose when it is
-  // written.
-  std::optional<std::string> op_prefix;
-  // The net that fills a NetDef's weights, to be read with it.
-  std::optional<ModelFile> init_net;
-  bool encodes_init_net = false;
+  // One format's own options, by their type, such as DotOptions. Until they are
+  // edited they are default-made.
+  template <typename Own>
+  Own Get() const {
+    for (const std::any& each : own) {
+      if (const Own* found = std::any_cast<Own>(&each)) return *found;
+    }
+    return Own();
+  }
+  template <typename Own>
+  Own& Edit() {
+    for (std::any& each : own) {
+      if (Own* found = std::any_cast<Own>(&each)) return *found;
+    }
+    return own.emplace_back().template emplace<Own>();
+  }
+
   // What the file that is written is called, without its folder; empty for a
   // stream. New files of external data are named after it.
   std::string file_name;
   bool always_print = false;  // Even IR text that was not edited.
-  // The keys of metadata that namekeep does not know, and that stays true when
-  // a TFLite model's structure is edited.
-  std::vector<std::string> trusted_metadata;
-  // As in DotOptions.
-  std::vector<Holder> highlighted;
-  std::string around;
-  size_t depth = 2;
+  std::vector<std::any> own;
 };
 
 using PieceSink = absl::FunctionRef<void(std::string_view)>;
@@ -92,7 +97,6 @@ struct Format {
                                          const FormatOptions&) = nullptr;
   // The other formats whose modules it can encode; "*" for all.
   std::vector<std::string> takes;
-  bool has_init_net = false;
   // Makes the changes to names that writing would make, so that a map can
   // record them. May be null.
   NameMap (*name_as_written)(Module&, const FormatOptions&) = nullptr;

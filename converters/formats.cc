@@ -56,7 +56,7 @@ absl::StatusOr<Module> ReadAs(const ModelFile& model, const Format& format,
     return absl::InvalidArgumentError(format.title +
                                       " is written, but not read");
   }
-  if (options.init_net.has_value() && !format.has_init_net) {
+  if (options.Get<NetDefOptions>().init_net.has_value() && !IsNetDef(&format)) {
     return absl::InvalidArgumentError(
         "only a NetDef has an init net, and this is " + format.title);
   }

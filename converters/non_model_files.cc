@@ -12,6 +12,7 @@
 #include "namekeep/support/text/unicode.h"
 #include "namekeep/support/wire/field.h"
 #include "re2/re2.h"
+#include "namekeep/converters/netdef/netdef_text.h"
 
 namespace namekeep {
 namespace {
@@ -49,14 +50,14 @@ bool IsOtherText(std::string_view bytes) {
 
 bool IsOtherProgramsFile(const std::string& path) {
   const Format* named = FormatOfExtension(path);
-  if (named == nullptr || (!named->has_init_net && named->name != "ir")) {
+  if (named == nullptr || (!IsNetDef(named) && named->name != "ir")) {
     return false;
   }
   const auto input = file::InputFile::Open(path);
   if (!input.ok()) return false;
   const std::string_view bytes = (*input)->bytes();
   const Format* content = FormatOfContent(bytes);
-  if (content != nullptr && !content->has_init_net) return false;
+  if (content != nullptr && !IsNetDef(content)) return false;
   const Format* net = FormatNamed("netdef");
   return named == net || content == net ? IsOtherMessage(bytes, content == net)
                                         : IsOtherText(bytes);

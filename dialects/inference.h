@@ -22,7 +22,7 @@ namespace namekeep {
 // have it. Time and memory are linear in the module.
 class InferredTypes {
  public:
-  // The module must outlive this. Later edits are not seen.
+  // The module must outlive this. Later edits are seen only through Update.
   explicit InferredTypes(const Module& module);
   InferredTypes(InferredTypes&&) noexcept;
   InferredTypes& operator=(InferredTypes&&) noexcept;
@@ -33,7 +33,12 @@ class InferredTypes {
   // which any may be unknown. Empty if none is known.
   SymbolicShape ElementsOf(ValueId value) const;
 
-  // The same as a type of `module`, which must be the one that was given, for
+  // Takes in a node that was added or changed, or a new initializer. Regions
+  // and calls are not followed.
+  void Update(NodeId node);
+  void Update(ValueId initializer);
+
+  // What Of gives, as a type of `module`, which must be the one that was given, for
   // Module::SetType. Invalid if not even the element type is known.
   TypeId Intern(Module& module, ValueId value);
 

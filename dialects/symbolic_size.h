@@ -101,6 +101,14 @@ class SymbolicShape {
     return Spliced(size(), 0, others);
   }
 
+  // Whether all sizes are certain to be equal.
+  friend bool operator==(const SymbolicShape& a, const SymbolicShape& b) {
+    return a.sizes_ == b.sizes_;
+  }
+  friend bool operator!=(const SymbolicShape& a, const SymbolicShape& b) {
+    return !(a == b);
+  }
+
   void Add(SymbolicSize size) { sizes_.push_back(size); }
   void Set(size_t axis, SymbolicSize size) {
     if (axis < sizes_.size()) sizes_[axis] = size;

@@ -1,10 +1,12 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//bazel:library.bzl", "namekeep_library")
+load("//testing:defs.bzl", "namekeep_pass_fuzzer")
 load(":fuzzer.bzl", "namekeep_fuzzer")
 
 namekeep_library(
     name = "fuzz_target",
     hdrs = ["fuzz_target.h"],
+    visibility = ["//testing:__pkg__"],
 )
 
 cc_library(
@@ -12,6 +14,7 @@ cc_library(
     srcs = ["libfuzzer_entry.cc"],
     deps = [":fuzz_target"],
     alwayslink = True,
+    visibility = ["//testing:__pkg__"],
 )
 
 cc_library(
@@ -19,6 +22,7 @@ cc_library(
     srcs = ["replay_main.cc"],
     deps = [":fuzz_target"],
     alwayslink = True,
+    visibility = ["//testing:__pkg__"],
 )
 
 namekeep_fuzzer(
@@ -301,7 +305,6 @@ namekeep_library(
     ],
     hdrs = [
         "added_errors.h",
-        "choices.h",
         "chosen_options.h",
         "chosen_tfl_text.h",
         "seed_models.h",
@@ -315,6 +318,49 @@ namekeep_library(
         "//passes:name_profile",
         "//passes:rename_regex",
         "//passes:rename_rules",
+        "//testing:fuzzing",
         "//tests/support:samples",
+    ],
+)
+
+namekeep_pass_fuzzer(
+    name = "edits_fuzzer",
+    srcs = ["edits_fuzzer.cc"],
+    engine = "$(fuzzing_engine)",
+    deps = [
+        "//ir",
+        "//passes:pass",
+    ],
+)
+
+namekeep_pass_fuzzer(
+    name = "pipeline_fuzzer",
+    srcs = ["pipeline_fuzzer.cc"],
+    engine = "$(fuzzing_engine)",
+    deps = [
+        "//examples/fusions",
+        "//passes:anonymize",
+        "//passes:autoname",
+        "//passes:dead_code",
+        "//passes:identity_elimination",
+        "//passes:legalize",
+        "//passes:name_fix",
+        "//passes:pipeline",
+        "//passes:rewriter",
+        "//passes:topological_sort",
+    ],
+)
+
+namekeep_fuzzer(
+    name = "model_fuzzer",
+    srcs = ["model_fuzzer.cc"],
+    deps = [
+        ":fuzz_target",
+        "//api",
+        "//converters/onnx",
+        "//examples/fusions",
+        "//ir",
+        "//passes:rename",
+        "//testing:fuzzing",
     ],
 )

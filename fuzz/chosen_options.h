@@ -3,7 +3,7 @@
 #ifndef NAMEKEEP_FUZZ_CHOSEN_OPTIONS_H_
 #define NAMEKEEP_FUZZ_CHOSEN_OPTIONS_H_
 
-#include "namekeep/fuzz/choices.h"
+#include "namekeep/testing/choices.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/passes/anonymize.h"
 #include "namekeep/passes/legalize.h"

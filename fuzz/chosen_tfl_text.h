@@ -4,7 +4,7 @@
 #include <string>
 
 #include "absl/functional/function_ref.h"
-#include "namekeep/fuzz/choices.h"
+#include "namekeep/testing/choices.h"
 
 namespace namekeep::fuzz {
 

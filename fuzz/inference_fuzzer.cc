@@ -20,7 +20,7 @@
 #include "namekeep/dialects/inference/engine.h"
 #include "namekeep/dialects/operators.h"
 #include "namekeep/dialects/quantization.h"
-#include "namekeep/fuzz/choices.h"
+#include "namekeep/testing/choices.h"
 #include "namekeep/fuzz/fuzz_target.h"
 #include "namekeep/fuzz/seed_models.h"
 

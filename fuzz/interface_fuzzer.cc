@@ -16,7 +16,7 @@
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/converters/tflite/tflite.h"
 #include "namekeep/fuzz/added_errors.h"
-#include "namekeep/fuzz/choices.h"
+#include "namekeep/testing/choices.h"
 #include "namekeep/fuzz/fuzz_target.h"
 #include "namekeep/fuzz/seed_models.h"
 #include "namekeep/ir/ids.h"

@@ -17,7 +17,7 @@
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/converters/text/text.h"
-#include "namekeep/fuzz/choices.h"
+#include "namekeep/testing/choices.h"
 #include "namekeep/fuzz/chosen_tfl_text.h"
 #include "namekeep/fuzz/fuzz_target.h"
 #include "namekeep/ir/ids.h"

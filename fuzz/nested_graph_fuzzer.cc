@@ -11,7 +11,7 @@
 #include "absl/strings/match.h"
 #include "gtest/gtest.h"
 #include "namekeep/converters/onnx/onnx.h"
-#include "namekeep/fuzz/choices.h"
+#include "namekeep/testing/choices.h"
 #include "namekeep/fuzz/fuzz_target.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/matching/diff.h"

@@ -22,7 +22,7 @@
 #include "namekeep/converters/text/text.h"
 #include "namekeep/converters/tflite/tflite.h"
 #include "namekeep/fuzz/added_errors.h"
-#include "namekeep/fuzz/choices.h"
+#include "namekeep/testing/choices.h"
 #include "namekeep/fuzz/chosen_options.h"
 #include "namekeep/fuzz/fuzz_target.h"
 #include "namekeep/fuzz/seed_models.h"

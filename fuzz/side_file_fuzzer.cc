@@ -37,8 +37,7 @@ Module TheModule() {
 StoredMap RecordedMap() {
   Module module = TheModule();
   const MapRecorder recorder(module);
-  const NameMap fixed =
-      Expect(NameFixPass().Run(module), "it is fixed").renames;
+  Expect(NameFixPass().Run(module), "it is fixed");
   RenameOptions options;
   options.names = {{"b", "two\nlines"},
                    {"c", "\"c\", d: '#"},
@@ -46,8 +45,8 @@ StoredMap RecordedMap() {
                    {"k0", "key.0"},
                    {"k1", "key.1"}};
   options.kinds = {HolderKind::kValue, HolderKind::kNode};
-  return recorder.Finish(Compose(
-      fixed, Expect(RenamePass(options).Run(module), "it is renamed").renames));
+  Expect(RenamePass(options).Run(module), "it is renamed");
+  return recorder.Finish();
 }
 
 void SwapTwice(std::string_view input, RemapOptions options) {

@@ -2,6 +2,14 @@ load("//bazel:library.bzl", "namekeep_library")
 
 package(default_visibility = ["//:project"])
 
+_NAME_TABLE = [
+    "ids.h",
+    "name_allocator.h",
+    "name_table.h",
+    "names/scoped_names.h",
+    "size_limits.h",
+]
+
 # It repeats the public headers of the targets below, so that a consumer may include
 # them under clang's layering check.
 namekeep_library(
@@ -24,8 +32,23 @@ namekeep_library(
     ),
     deps = [
         ":escape",
+        ":name_table",
         "//support:arrays",
         "//support:status_macros",
+        "//support:utf8",
+    ],
+)
+
+# Names without a module, for //names.
+namekeep_library(
+    name = "name_table",
+    srcs = [
+        "name_allocator.cc",
+        "name_table.cc",
+    ],
+    hdrs = _NAME_TABLE,
+    deps = [
+        "//support:arrays",
         "//support:utf8",
     ],
 )

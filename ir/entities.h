@@ -112,6 +112,7 @@ struct GraphRecord {
   NameId name;
   NameId label;                 // In the table of symbols.
   uint32_t overload_bytes = 0;  // At the end of a function's label.
+  NameId function_name;
   int32_t list_index = -1;
   GraphId enclosing;
   GraphId root;

@@ -33,12 +33,15 @@
 #include "namekeep/ir/text_edits.h"
 #include "namekeep/ir/types.h"
 #include "namekeep/support/arrays/string_arena.h"
+#include "namekeep/ir/name_map.h"
+#include "absl/functional/function_ref.h"
 
 namespace namekeep {
 
 namespace internal {
 
 class ModuleSurgery;
+struct Wiring;
 }  // namespace internal
 
 // What ReplaceAllUses does about names.
@@ -52,6 +55,14 @@ struct ReplaceOptions {
   // Nodes that go on reading the old value, such as the first of a chain that
   // computes the replacement from it. The replacement's producer always does.
   std::vector<NodeId> except;
+};
+
+// A note that one holder has taken the place of another.
+struct Succession {
+  Holder old;
+  Holder heir;
+  // Then the heir goes on as `old`, and any name of its own is the merged one.
+  bool takes_name = false;
 };
 
 class Module {
@@ -165,6 +176,10 @@ class Module {
       GraphId function) const;
   void SetFunctionLabel(GraphId function, std::string_view kind,
                         std::string_view overload);
+  // That kind without its dialect. Invalid for a graph that is no function.
+  NameId function_name(GraphId graph) const {
+    return graphs_[graph].function_name;
+  }
   // Its place among the regions of that label, where they form a list.
   std::optional<int> list_index(GraphId graph) const;
   // The graph whose values this one sees. Invalid for a root.
@@ -228,6 +243,19 @@ class Module {
   ValueId AddScratch(GraphId graph, std::string_view name, TypeId type);
   UseId AddOutput(GraphId graph, ValueId value);
   absl::Status RemoveOutput(UseId output);
+  void RemoveOutputs(GraphId graph);
+  // Each puts the items at the `first` positions first, in that order.
+  void OrderInputs(GraphId graph, absl::Span<const size_t> first);
+  void OrderOutputs(GraphId graph, absl::Span<const size_t> first);
+
+  // Moves the nodes, constants and declarations of a region that takes no
+  // inputs out, to before its owner. The region keeps only its outputs.
+  void HoistRegion(GraphId region);
+  // Erases roots other than the main one, and their companions. It does not
+  // look for calls of them.
+  void EraseGraphs(absl::Span<const GraphId> graphs);
+  // Makes `root` the main graph, and erases every other.
+  void KeepOnlyRoot(GraphId root);
 
   // Signatures.
 
@@ -248,6 +276,11 @@ class Module {
                                 ValueId value);
   SignatureId AddSignatureOutput(SignatureId key, std::string_view name,
                                  ValueId value);
+
+  // For a signature's input or output.
+  void EraseSignatureEnd(SignatureId end);
+  // Erases the others, with their inputs and outputs.
+  void KeepOnlySignatures(absl::FunctionRef<bool(SignatureId key)> keeps);
 
   // Nodes.
 
@@ -288,6 +321,15 @@ class Module {
   NodeId InsertNodeBefore(NodeId anchor, std::string_view kind,
                           absl::Span<const ValueId> operands,
                           size_t result_count = 1);
+  // These three leave the node all else that it has. An invalid operand is an
+  // omitted slot, and the new results are unnamed.
+  void SetKind(NodeId node, std::string_view kind);
+  void SetOperands(NodeId node, absl::Span<const ValueId> operands);
+  void AddResults(NodeId node, size_t count);
+  // For a node that is about to replace `old`. The two swap names, and `heir`
+  // gets the other's doc string, metadata and notes, and those annotations that
+  // are about its own operands and results.
+  void Inherit(NodeId heir, NodeId old);
   // Moves `node` within its graph; with an invalid `anchor`, to the end.
   absl::Status MoveNodeBefore(NodeId node, NodeId anchor);
   // Erases the node with its results and regions. Refuses, changing nothing,
@@ -373,6 +415,23 @@ class Module {
   absl::Status ReplaceAllUses(ValueId old_value, ValueId replacement,
                               const ReplaceOptions& options = {});
 
+  // These change what defines a value. It keeps its id, and with that its name,
+  // its type and its uses.
+
+  // Both must be results in one graph. Each takes the other's place.
+  void SwapResults(ValueId a, ValueId b);
+  // The result leaves an omitted slot behind.
+  void MakeInitializer(ValueId result, TensorId data);
+  // For those of the graph's scratch values for which `data_of` has data.
+  void MakeInitializers(GraphId graph,
+                        absl::FunctionRef<TensorId(ValueId)> data_of);
+  // Each initializer that is no input becomes the result of a node of `kind`,
+  // at the start of the graph, with the data in the attribute "value".
+  void MakeConstantNodes(GraphId graph, std::string_view kind);
+  // Appends the values, which are of that graph, to its inputs, without data.
+  // Each result leaves its slot to a new value of its type, with no name.
+  void MakeInputs(GraphId graph, absl::Span<const ValueId> values);
+
   // Erases values, and makes results omitted slots. Refuses, changing nothing,
   // while anything needs one of them. A call is linear in the graph's values
   // that are no results, so erase many at once.
@@ -393,6 +452,8 @@ class Module {
   GraphId graph(UseId use) const;
   // An invalid `value` omits the slot.
   void SetUse(UseId use, ValueId value);
+  // For a use that is neither an operand, an output nor a signature's.
+  void EraseReference(UseId use) { DropUse(use); }
   // Whether `graph` is the value's own graph or is enclosed by it.
   bool IsVisible(ValueId value, GraphId graph) const;
 
@@ -413,6 +474,25 @@ class Module {
   absl::StatusOr<std::string_view> TensorBytes(TensorId id,
                                                std::string& storage) const;
 
+  // What became of names. NameHistory reads these notes.
+
+  // ReplaceAllUses and Inherit make their own. Both holders are of one kind. A
+  // node is written with the doc strings and metadata of those it succeeds.
+  void NoteSuccession(Succession succession) {
+    successions_.push_back(succession);
+  }
+  absl::Span<const Succession> successions() const { return successions_; }
+  // What is erased from now on is put down to this pass. Returns the last one.
+  std::string_view SetRunningPass(std::string_view name) {
+    return symbols_.text(std::exchange(running_pass_, symbols_.Intern(name)));
+  }
+  std::string_view running_pass() const { return symbols_.text(running_pass_); }
+  // The pass that was running when the holder was erased; may be empty.
+  std::string_view eraser(Holder holder) const;
+
+  // Room that stays untouched costs nothing, and growing would cost a copy.
+  void Reserve(const Capacity& capacity);
+
   // For readers and writers of formats.
 
   // Null for a module that was built by hand.
@@ -430,6 +510,10 @@ class Module {
   }
   void SetNote(NodeId node, NodeNote kind, std::string_view text) {
     node_notes_[static_cast<size_t>(kind)].Grow(node) = arena_.Keep(text);
+  }
+  // Whether its kind or its slots are no longer those that it was made with.
+  bool is_rebuilt(NodeId node) const {
+    return rebuilt_nodes_.GetOrDefault(node);
   }
   // As NodeNote::kUnmodelled.
   std::string_view unmodelled(GraphId graph) const {
@@ -462,6 +546,7 @@ class Module {
 
  private:
   friend class internal::ModuleSurgery;
+  friend struct internal::Wiring;
 
   template <typename Self>
   static auto& NameField(Self& self, GraphId id) {
@@ -509,7 +594,18 @@ class Module {
     return extras_[id].*list;
   }
 
+  // Comes before each edit of the structure.
+  void Touch() {
+    if (awaited_wiring_ != nullptr) RecordWiring();
+    ++revision_;
+  }
+  void RecordWiring();
+  void NoteErased(Holder holder);
+
   internal::NodeExtras& MutableExtras(NodeId node);
+  void SetLabel(GraphId graph, std::string_view label, size_t overload_bytes);
+  void NoteRebuilt(NodeId node);
+  ValueId NewResult(NodeId node, size_t index);
   GraphId NewGraph(GraphRole role, std::string_view label, GraphId enclosing);
   ValueId NewValue(ValueKind kind, GraphId graph, NameId name);
   ValueId NewStorage(ValueKind kind, GraphId graph, std::string_view name,
@@ -568,6 +664,13 @@ class Module {
       node_notes_;
   IdVector<GraphId, std::string_view> graph_notes_;
   IdVector<NodeId, bool> pinned_nodes_;
+  IdVector<NodeId, bool> rebuilt_nodes_;
+
+  std::vector<Succession> successions_;
+  NameId running_pass_;  // In the table of symbols, as are the erasers.
+  std::array<IdVector<Id<Holder>, NameId>, kHolderKindCount> erasers_;
+  // Filled in just before the structure next changes.
+  mutable std::shared_ptr<internal::Wiring> awaited_wiring_;
 };
 
 inline NodeId Module::next(NodeId node) const {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "namekeep/ir/ids.h"
+#include <cstddef>
 
 namespace namekeep {
 
@@ -19,9 +20,10 @@ enum class HolderKind : uint8_t {
   kDim,
   kTensor,
   kSignature,
-  // Only for rules and reports. A function's name is a Symbol, and no Holder.
   kFunction,
 };
+
+inline constexpr size_t kHolderKindCount = 7;
 
 // "value", "node", "graph", "dim", "tensor", "signature" or "function".
 std::string_view HolderKindName(HolderKind kind);
@@ -38,12 +40,21 @@ class Holder {
   explicit Holder(SignatureId id)
       : kind_(HolderKind::kSignature), index_(id.index()) {}
 
+  Holder(HolderKind kind, size_t index)
+      : kind_(kind), index_(static_cast<uint32_t>(index)) {}
+  static Holder OfFunction(GraphId function) {
+    return {HolderKind::kFunction, function.index()};
+  }
+
   HolderKind kind() const { return kind_; }
+  // That of its id.
+  uint32_t index() const { return index_; }
 
   // Each is invalid if the holder is of another kind.
   ValueId value() const { return As<ValueId>(HolderKind::kValue); }
   NodeId node() const { return As<NodeId>(HolderKind::kNode); }
   GraphId graph() const { return As<GraphId>(HolderKind::kGraph); }
+  GraphId function() const { return As<GraphId>(HolderKind::kFunction); }
   DimId dim() const { return As<DimId>(HolderKind::kDim); }
   TensorId tensor() const { return As<TensorId>(HolderKind::kTensor); }
   SignatureId signature() const {
@@ -53,6 +64,7 @@ class Holder {
   friend bool operator==(Holder a, Holder b) {
     return a.kind_ == b.kind_ && a.index_ == b.index_;
   }
+  friend bool operator!=(Holder a, Holder b) { return !(a == b); }
   template <typename H>
   friend H AbslHashValue(H state, Holder holder) {
     return H::combine(std::move(state), holder.kind_, holder.index_);
@@ -75,11 +87,7 @@ struct Rename {
   NameId to;
 };
 
-// At most one entry a holder, in the order in which they were renamed.
 using NameMap = std::vector<Rename>;
-
-// The one map that does `first` and then `second`.
-NameMap Compose(NameMap first, const NameMap& second);
 
 }  // namespace namekeep
 

@@ -100,6 +100,8 @@ struct NamingRules {
 
   // Whether a region's outputs must be values of its own.
   bool regions_define_outputs = false;
+  // Whether each initializer must be an input too, and is a constant even so.
+  bool initializers_are_inputs = false;
   // Whether a node that no output needs may still be run, for its effects.
   bool runs_every_node = false;
 

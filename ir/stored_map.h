@@ -41,6 +41,18 @@ struct StoredRename {
   size_t line = 0;
 };
 
+// A name that nothing has any longer.
+struct StoredLoss {
+  HolderKind kind = HolderKind::kValue;
+  std::string old_name;
+  // The new name of what it was merged into. Empty if it is gone.
+  std::string merged_into;
+  std::string pass;  // The one that erased it; may be empty.
+  bool in_function = false;
+  // Whether something else has been given the name since.
+  bool reused = false;
+};
+
 // Text other than a name that was replaced, taken out or put back.
 struct StoredText {
   std::string sort;  // Such as "doc" or "function"; see docs/name_maps.md.
@@ -78,10 +90,11 @@ struct StoredMap {
   std::vector<StoredMap> members = {};
   // In place of `renames`, in a map that never leaves the library.
   std::shared_ptr<const internal::PackedRenames> packed = nullptr;
+  std::vector<StoredLoss> losses = {};  // NOLINT(*-redundant-member-init)
 };
 
-// The map that leads back. Merged dimensions have no way back, and are left
-// out.
+// The map that leads back. Losses and merged dimensions have no way back, and
+// are left out.
 StoredMap Reversed(StoredMap map);
 
 // One map for the recorded maps of several models.

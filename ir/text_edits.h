@@ -10,6 +10,7 @@
 
 #include "namekeep/ir/source.h"
 #include "namekeep/ir/stored_map.h"
+#include "namekeep/ir/ids.h"
 
 namespace namekeep {
 
@@ -53,6 +54,8 @@ struct TextEdits {
   bool has_former_namesakes = false;
   // External data that no tensor needs any longer is to be left behind.
   bool sheds_external_data = false;
+  // With that, the added tensors whose data is to go into an external file.
+  std::vector<TensorId> new_external_tensors;
 };
 
 }  // namespace namekeep

@@ -89,6 +89,7 @@ namekeep_library(
     deps = [
         ":nodes",
         "//ir:internal",
+        "//passes:rewriter",
     ],
 )
 
@@ -118,6 +119,7 @@ namekeep_library(
         "//dialects:rules",
         "//ir:escape",
         "//ir:internal",
+        "//passes:rewriter",
         "//support:status_macros",
         "//support:utf8",
     ],

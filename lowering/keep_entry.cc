@@ -7,7 +7,6 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/escape.h"
@@ -17,6 +16,7 @@
 #include "namekeep/lowering/entry/calls.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
+#include "namekeep/ir/name_history.h"
 
 namespace namekeep {
 namespace {
@@ -53,18 +53,18 @@ absl::StatusOr<PassResult> KeepEntryPass::Run(Module& module) {
           "the module has functions, which its graph may call");
     }
   }
+  const NameHistory history(module);
   PassResult result;
+  result.changes_interface = true;
   const uint64_t revision = module.revision();
   const std::string other_keys = ListOf(module, others);
   if (chosen.valid()) {
-    internal::ModuleSurgery::KeepOnlySignatures(
-        module, [&](SignatureId key) { return key == chosen; });
+    module.KeepOnlySignatures([&](SignatureId key) { return key == chosen; });
   }
   NK_ASSIGN_OR_RETURN(
       const size_t count,
       lowering::KeepWithCallees(
-          module, chosen.valid() ? module.graph(chosen) : module.main_graph(),
-          result.renames));
+          module, chosen.valid() ? module.graph(chosen) : module.main_graph()));
   if (count > 0 && !chosen.valid()) {
     Diagnostic& warning = result.diagnostics.emplace_back(internal::NotKept(
         absl::StrCat("only the first graph is kept, and not the ",
@@ -74,6 +74,7 @@ absl::StatusOr<PassResult> KeepEntryPass::Run(Module& module) {
           CiteOption("signature", "KEY") + " chooses another: " + other_keys;
     }
   }
+  result.renames = history.Renames();
   result.changed = module.revision() != revision;
   return result;
 }

@@ -4,13 +4,12 @@
 
 #include "namekeep/dialects/nn/attributes.h"
 #include "namekeep/lowering/nodes/node_checks.h"
-#include "namekeep/lowering/nodes/node_maker.h"
+#include "namekeep/lowering/nodes/values.h"
 #include "namekeep/lowering/nodes/shapes.h"
 
 namespace namekeep {
 namespace {
 
-using lowering::Attributes;
 using lowering::Integers;
 
 Integers ListOf(std::array<int64_t, 2> pair) { return {pair[0], pair[1]}; }
@@ -41,8 +40,7 @@ std::vector<ValueId> NnBuilder::Operation(std::string_view op,
                                           size_t result_count) {
   if (!status_.ok()) return std::vector<ValueId>(result_count);
   const NodeId node =
-      lowering::NodeMaker(module_, graph_, anchor_, "nn::")
-          .AddNode(op, operands, std::move(attributes), result_count);
+      nodes_.AddNode(op, operands, std::move(attributes), result_count);
   dialects::StepwiseInference inference(module_);
   status_ = lowering::TypeNewNnNode(module_, node, inference);
   if (!status_.ok()) return std::vector<ValueId>(result_count);

@@ -23,6 +23,7 @@
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/types.h"
+#include "namekeep/passes/node_builder.h"
 
 namespace namekeep {
 
@@ -46,10 +47,10 @@ class NnBuilder {
  public:
   // Appends to the main graph. `module` must outlive the builder.
   explicit NnBuilder(Module& module)
-      : module_(module), graph_(module.main_graph()) {}
+      : NnBuilder(module, module.main_graph(), NodeId()) {}
   // Inserts before `anchor`.
   NnBuilder(Module& module, NodeId anchor)
-      : module_(module), graph_(module.graph(anchor)), anchor_(anchor) {}
+      : NnBuilder(module, module.graph(anchor), anchor) {}
 
   const absl::Status& status() const { return status_; }
 
@@ -125,13 +126,16 @@ class NnBuilder {
 
   // Any operation that has no regions, as in
   // `Operation("Gather", {x, indices}, {{"axis", 1}})`.
-  using Attributes = std::vector<std::pair<std::string_view, AttributeValue>>;
+  using Attributes = namekeep::Attributes;
   std::vector<ValueId> Operation(std::string_view op,
                                  absl::Span<const ValueId> operands,
                                  Attributes attributes = {},
                                  size_t result_count = 1);
 
  private:
+  NnBuilder(Module& module, GraphId graph, NodeId anchor)
+      : module_(module), graph_(graph), nodes_(module, graph, anchor, "nn::") {}
+
   ValueId Make(std::string_view op, absl::Span<const ValueId> operands,
                Attributes attributes = {}) {
     return Operation(op, operands, std::move(attributes))[0];
@@ -139,7 +143,7 @@ class NnBuilder {
 
   Module& module_;
   GraphId graph_;
-  NodeId anchor_;
+  NodeBuilder nodes_;
   absl::Status status_;
 };
 

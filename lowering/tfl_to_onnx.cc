@@ -6,7 +6,6 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/remedy.h"
 #include "namekeep/ir/verifier.h"
@@ -41,9 +40,8 @@ class SignatureNamesPass : public Pass {
     }
     if (!result.ok()) return result;
     // Their work is done, so there is no loss to tell of.
-    internal::ModuleSurgery::KeepOnlySignatures(
-        module, [](SignatureId /*key*/) { return false; });
-    result->changed = true;
+    module.KeepOnlySignatures([](SignatureId /*key*/) { return false; });
+    result->changed = result->changes_interface = true;
     for (Diagnostic& diagnostic : result->diagnostics) {
       if (diagnostic.code == "ambiguous-signature") {
         diagnostic.advice =
@@ -65,7 +63,10 @@ absl::StatusOr<PassResult> TflToOnnxPass::Run(Module& module) {
 #endif
   NK_RETURN_IF_ERROR(Verify(module));
   // Each step makes its nodes anew.
-  internal::ModuleSurgery::MakeRoom(module, /*times=*/6);
+  constexpr size_t kGrowth = 6;
+  module.Reserve({0, kGrowth * module.node_ids().size(),
+                  kGrowth * module.value_ids().size(),
+                  kGrowth * module.use_ids().size(), 0});
   Pipeline pipeline(options);
   pipeline.Add(std::make_unique<KeepEntryPass>(options_.signature))
       .Add(std::make_unique<NameFixPass>());

@@ -132,16 +132,13 @@ std::vector<ValuePair> PairValues(const Module& first, const Module& second) {
 StoredMap ApplyDiff(const ModuleDiff& diff, Module& first,
                     const Module& second) {
   const MapRecorder recorder(first);
-  NameMap renames;
-  renames.reserve(diff.renamed.size());
   for (const HolderPair& pair : diff.renamed) {
     const NameId name = first.names().Intern(
         second.names().text(internal::NameOf(second, pair.second)));
-    renames.push_back({pair.first, internal::NameOf(first, pair.first), name});
     internal::VisitId(pair.first, [&](auto id) { first.SetName(id, name); });
   }
   internal::Respell(first, internal::CounterpartSymbols(first, second));
-  StoredMap map = recorder.Finish(renames);
+  StoredMap map = recorder.Finish();
   // Its nodes may stand in another order.
   map.origin->new_wiring = internal::WiringDigest(second);
   return map;

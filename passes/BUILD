@@ -23,6 +23,33 @@ namekeep_library(
         ":shared",
         "//ir:escape",
         "//ir:internal",
+        "//support:status_macros",
+    ],
+)
+
+namekeep_library(
+    name = "rewriter",
+    srcs = glob(["rewriting/*"]),
+    hdrs = [
+        "node_builder.h",
+        "node_ref.h",
+        "node_replacer.h",
+        "rewriter.h",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":faults",
+        ":pass",
+        ":shared",
+        "//dialects",
+        "//dialects:engine",
+        "//dialects:inference",
+        "//dialects:rules",
+        "//ir:escape",
+        "//ir:internal",
+        "//support:arrays",
+        "//support:status_macros",
+        "//support:utf8",
     ],
 )
 
@@ -68,6 +95,7 @@ namekeep_library(
         "//dialects",
         "//ir:escape",
         "//ir:internal",
+        "//names:core",
         "//support:arrays",
         "//support:utf8",
     ],
@@ -82,17 +110,18 @@ namekeep_library(
         ":faults",
         ":name_profile",
         "//ir:internal",
+        "//names:core",
     ],
 )
 
 namekeep_library(
     name = "name_profile",
-    srcs = ["check/name_profile.cc"],
+    srcs = ["name_profile.cc"],
     hdrs = ["name_profile.h"],
     visibility = ["//visibility:public"],
     deps = [
         "//ir:escape",
-        "//ir:internal",
+        "//ir:name_table",
     ],
 )
 
@@ -118,6 +147,7 @@ namekeep_library(
         "//dialects:engine",
         "//ir:escape",
         "//ir:internal",
+        "//names:core",
         "//support:arrays",
         "//support:status_macros",
         "//support:utf8",
@@ -214,11 +244,7 @@ namekeep_library(
 
 namekeep_library(
     name = "legalize",
-    srcs = [
-        "rename/legal_names.cc",
-        "rename/legal_names.h",
-        "rename/legalize.cc",
-    ],
+    srcs = ["rename/legalize.cc"],
     hdrs = ["legalize.h"],
     visibility = ["//visibility:public"],
     deps = [
@@ -228,6 +254,7 @@ namekeep_library(
         ":renaming",
         ":shared",
         "//ir:internal",
+        "//names:core",
         "//support:status_macros",
         "//support:utf8",
     ],
@@ -305,6 +332,7 @@ namekeep_library(
         "//dialects:rules",
         "//ir:escape",
         "//ir:internal",
+        "//support:arrays",
         "//support:status_macros",
         "//support:text",
         "//support:utf8",
@@ -318,9 +346,8 @@ namekeep_library(
     hdrs = ["identity_elimination.h"],
     visibility = ["//visibility:public"],
     deps = [
-        ":faults",
         ":pass",
-        "//dialects",
+        ":rewriter",
         "//ir:internal",
         "//support:status_macros",
         "//support:utf8",

@@ -12,11 +12,8 @@ namespace namekeep {
 // Erases onnx::Identity, nn::Identity and canon::Forward nodes in every graph.
 //
 // The operand keeps its name, unless the result's is the interface's or pinned:
-// then the operand takes that one, and the map says so. A node stays where two
-// such names meet, where an annotation would be lost or change its name, where
-// a graph would otherwise return a value twice or one that it does not compute,
-// and where the surviving name is also that of another value which could hide
-// it.
+// then the operand takes that one. Either way, the map leads from both. A node
+// stays where NodeReplacer would need a copy.
 class IdentityEliminationPass : public Pass {
  public:
   std::string_view name() const override { return "eliminate-identities"; }

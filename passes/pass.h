@@ -1,7 +1,6 @@
 #ifndef NAMEKEEP_PASSES_PASS_H_
 #define NAMEKEEP_PASSES_PASS_H_
 
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -12,21 +11,16 @@
 
 namespace namekeep {
 
-// Both names are without their domain.
-struct FunctionRename {
-  GraphId function;
-  std::string from;
-  std::string to;
-};
-
 struct PassResult {
   // False only if the pass made no edit at all.
   bool changed = false;
+  // A pipeline finds these by itself. It needs to be told only of the inputs
+  // and outputs that the pass renamed on purpose.
   NameMap renames;
   // Warnings and notes. A pass that cannot go on returns an error instead.
   std::vector<Diagnostic> diagnostics;
-  // NOLINTNEXTLINE(readability-redundant-member-init): so it may be left out.
-  std::vector<FunctionRename> function_renames = {};
+  // Whether the pass means to remove or rename inputs, outputs or signatures.
+  bool changes_interface = false;
 };
 
 // A transformation of a module, whatever format the module came from.

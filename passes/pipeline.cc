@@ -2,77 +2,134 @@
 
 #include <chrono>
 #include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "absl/types/span.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/name_map.h"
 #include "namekeep/ir/verifier.h"
 #include "namekeep/ir/verify/cycles.h"
-#include "namekeep/passes/report/accumulate.h"
+#include "namekeep/passes/report/interface_names.h"
+#include "namekeep/support/status_macros.h"
 
 namespace namekeep {
 namespace {
 
+template <typename... Text>
+absl::Status Blame(const Pass& pass, absl::StatusCode code,
+                   const Text&... what) {
+  return {code, absl::StrCat("pass ", Quote(pass.name()), " ", what...)};
+}
+
+// What a pass is held to, from the module as it was before.
+class Promises {
+ public:
+  explicit Promises(const Module& module)
+      : module_(module), interface_(module) {}
+
+  absl::Status Check(const Pass& pass, const PassResult& result) const {
+    constexpr auto kFault = absl::StatusCode::kInternal;
+    if (module_.revision() == revision_) return absl::OkStatus();
+    if (!result.changed) {
+      return Blame(pass, kFault, "changed the module but reported no change");
+    }
+    if (const absl::Status status = Verify(module_); !status.ok()) {
+      return Blame(pass, kFault, "broke the module: ", status.message());
+    }
+    if (const UseId use = had_cycle_ ? UseId() : internal::FindCycle(module_);
+        use.valid()) {
+      return Blame(pass, kFault, "made a cycle, through ",
+                   Locator(module_).Describe(use));
+    }
+    if (result.changes_interface) return absl::OkStatus();
+    const std::string lost = interface_.FirstLost(
+        internal::InterfaceNames(module_), result.renames, module_.names());
+    if (lost.empty()) return absl::OkStatus();
+    return Blame(pass, kFault, "lost the name of ", lost,
+                 "; a pass that means to must set "
+                 "PassResult::changes_interface");
+  }
+
+ private:
+  const Module& module_;
+  const internal::InterfaceNames interface_;
+  const uint64_t revision_ = module_.revision();
+  const bool had_cycle_ = internal::FindCycle(module_).valid();
+};
+
 absl::StatusOr<PassResult> RunOne(Pass& pass, Module& module,
-                                  const PipelineOptions& options,
-                                  double& seconds) {
-  const bool verify = options.verify;
-  const auto blame = [&](absl::StatusCode code, std::string_view what,
-                         std::string_view why) {
-    return absl::Status(code,
-                        absl::StrCat("pass ", Quote(pass.name()), what, why));
-  };
-  const uint64_t revision = module.revision();
-  const bool must_stay_acyclic = verify && !internal::FindCycle(module).valid();
+                                  const PipelineOptions& options) {
+  std::optional<Promises> promises;
+  std::optional<NameHistory> history;
+  if (options.verify) promises.emplace(module);
+  if (options.verify || options.on_names) history.emplace(module);
+
+  const std::string_view outer_pass = module.SetRunningPass(pass.name());
   const auto start = std::chrono::steady_clock::now();
   absl::StatusOr<PassResult> result = pass.Run(module);
-  seconds =
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - start)
-          .count();
+  const std::chrono::duration<double> time =
+      std::chrono::steady_clock::now() - start;
+  if (history.has_value()) {
+    for (const Succession& each : history->UnnotedSuccessions()) {
+      module.NoteSuccession(each);
+    }
+  }
+  module.SetRunningPass(outer_pass);
+
   if (!result.ok() && !options.names_failing_pass) return result;
   if (!result.ok()) {
-    return blame(result.status().code(),
-                 " failed: ", result.status().message());
+    return Blame(pass, result.status().code(),
+                 "failed: ", result.status().message());
   }
-  if (!verify || module.revision() == revision) return result;
-  if (!result->changed) {
-    return blame(absl::StatusCode::kInternal,
-                 " changed the module but reported no change", "");
-  }
-  if (const absl::Status status = Verify(module); !status.ok()) {
-    return blame(absl::StatusCode::kInternal,
-                 " broke the module: ", status.message());
-  }
-  if (const UseId use =
-          must_stay_acyclic ? internal::FindCycle(module) : UseId();
-      use.valid()) {
-    return blame(absl::StatusCode::kInternal, " made a cycle, through ",
-                 Locator(module).Describe(use));
-  }
+  if (promises.has_value()) NK_RETURN_IF_ERROR(promises->Check(pass, *result));
+  if (options.after_pass) options.after_pass(pass, module, time.count());
+  if (options.on_names) options.on_names(pass, history->Tally());
   return result;
 }
 
-}  // namespace
-
-absl::StatusOr<PassResult> Pipeline::Run(Module& module) {
-  if (options_.verify) {
+absl::StatusOr<PassResult> RunAll(absl::Span<Pass* const> passes,
+                                  Module& module,
+                                  const PipelineOptions& options) {
+  if (options.verify) {
     if (const absl::Status status = Verify(module); !status.ok()) {
       return absl::FailedPreconditionError(absl::StrCat(
           "the module is broken before any pass: ", status.message()));
     }
   }
+  const NameHistory history(module);
   PassResult total;
-  for (const std::unique_ptr<Pass>& pass : passes_) {
-    double seconds = 0;
-    absl::StatusOr<PassResult> result =
-        RunOne(*pass, module, options_, seconds);
-    if (!result.ok()) return result;
-    if (options_.after_pass) options_.after_pass(*pass, module, seconds);
-    internal::Accumulate(module, *std::move(result), total);
+  for (Pass* pass : passes) {
+    NK_ASSIGN_OR_RETURN(PassResult result, RunOne(*pass, module, options));
+    total.changed |= result.changed;
+    total.changes_interface |= result.changes_interface;
+    for (Diagnostic& diagnostic : result.diagnostics) {
+      total.diagnostics.push_back(std::move(diagnostic));
+    }
   }
+  total.renames = history.Renames();
   return total;
+}
+
+}  // namespace
+
+absl::StatusOr<PassResult> RunChecked(Pass& pass, Module& module,
+                                      const PipelineOptions& options) {
+  return RunAll({&pass}, module, options);
+}
+
+absl::StatusOr<PassResult> Pipeline::Run(Module& module) {
+  std::vector<Pass*> passes;
+  passes.reserve(passes_.size());
+  for (const auto& pass : passes_) passes.push_back(pass.get());
+  return RunAll(passes, module, options_);
 }
 
 }  // namespace namekeep

@@ -30,7 +30,7 @@ namekeep_library(
     tags = ["manual"],
     deps = [
         "//api",
-        "//cli:program",
+        "//cli:main",
         "//converters/names:map_file",
         "//converters/text",
         "//ir",

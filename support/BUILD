@@ -33,13 +33,9 @@ namekeep_library(
     srcs = ["text/utf8.cc"],
     hdrs = [
         "text/plural.h",
-        "text/rapid_json.h",
         "text/utf8.h",
     ],
-    deps = [
-        ":byte_scan",
-        "@rapidjson",
-    ],
+    deps = [":byte_scan"],
 )
 
 namekeep_library(
@@ -53,7 +49,6 @@ namekeep_library(
         exclude = [
             "text/byte_scan.h",
             "text/plural.h",
-            "text/rapid_json.h",
             "text/utf8.h",
         ],
     ),
@@ -61,6 +56,7 @@ namekeep_library(
         ":status_macros",
         ":utf8",
         "//ir:escape",
+        "@rapidjson",
     ],
 )
 

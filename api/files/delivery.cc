@@ -10,6 +10,7 @@
 #include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/unicode.h"
+#include "namekeep/converters/netdef/netdef_text.h"
 
 namespace namekeep::internal {
 
@@ -66,7 +67,7 @@ absl::Status Delivery::WillWriteNoModel(const std::string& path,
   const Format* named = FormatOfExtension(path);
   // Side files end in ".pb" and ".pbtxt" too.
   if (named != nullptr && named != FormatOfExtension(like) &&
-      (like.empty() || !named->has_init_net)) {
+      (like.empty() || !IsNetDef(named))) {
     return refuse("the extension says ", named->title,
                   ", but this would write ", what);
   }
@@ -118,15 +119,15 @@ absl::Status Delivery::AddAt(file::OutputTarget target,
 
 absl::StatusOr<MapOutcome> Delivery::AddMap(
     const std::string& path, const StoredMap& map,
-    absl::Span<const FormerModule* const> formers, bool has_changes,
+    absl::Span<const MapRecorder* const> recorders, bool has_changes,
     bool model_is_replaced) {
   NK_RETURN_IF_ERROR(WillWriteNoModel(path, "the map"));
   NK_ASSIGN_OR_RETURN(const file::OutputTarget target,
                       file::FindOutputTarget(OutputPath(path)));
   std::string_view why_stays;
-  for (size_t i = 0; i < formers.size() && why_stays.empty(); ++i) {
+  for (size_t i = 0; i < recorders.size() && why_stays.empty(); ++i) {
     if (!target.existing.has_value() || target.is_stream) break;
-    why_stays = formers[i]->WhyMapMustStay(path, map, model_is_replaced);
+    why_stays = WhyMapMustStay(path, map, *recorders[i], model_is_replaced);
   }
   if (!why_stays.empty()) {
     if (!has_changes) return MapOutcome::kKeptEarlier;

@@ -47,7 +47,7 @@ class Delivery {
   // It refuses to replace a map that may be the only way back to old names.
   absl::StatusOr<MapOutcome> AddMap(
       const std::string& path, const StoredMap& map,
-      absl::Span<const FormerModule* const> formers, bool has_changes,
+      absl::Span<const MapRecorder* const> recorders, bool has_changes,
       bool model_is_replaced);
 
   // A model goes into its place last, after all that it needs.

@@ -6,7 +6,6 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/names/map_file.h"
-#include "namekeep/ir/names/digests.h"
 #include "namekeep/support/file/input_file.h"
 
 namespace namekeep::internal {
@@ -24,14 +23,8 @@ absl::StatusOr<MapReadResult> ParseStart(std::string_view bytes) {
   return ParseNameMap(bytes);
 }
 
-}  // namespace
-
-FormerModule::FormerModule(const Module& module, const Module& before)
-    : FormerModule(module, before.names().size(),
-                   [digest = NamesDigest(before)] { return digest; }) {}
-
 // The model may have been renamed in part, or quantised, since.
-bool FormerModule::HadMostNewNames(const StoredMap& map) const {
+bool HadMostNewNames(const MapRecorder& recorder, const StoredMap& map) {
   absl::flat_hash_set<std::string_view> old_names;
   for (const StoredRename& entry : map.renames) {
     old_names.insert(entry.old_name);
@@ -39,28 +32,35 @@ bool FormerModule::HadMostNewNames(const StoredMap& map) const {
   int balance = 0;
   for (const StoredRename& entry : map.renames) {
     if (!old_names.contains(entry.new_name)) {
-      balance += Had(entry.new_name) ? 1 : -1;
+      balance += recorder.HadName(entry.new_name) ? 1 : -1;
     }
   }
   return balance > 0;
 }
 
-std::string_view FormerModule::WhyMapMustStay(const std::string& path,
-                                              const StoredMap& map,
-                                              bool model_is_replaced) const {
+}  // namespace
+
+std::string_view WhyMapMustStay(const std::string& path, const StoredMap& map,
+ const MapRecorder& recorder, bool model_is_replaced) {
   const auto file = file::InputFile::Open(path);
   if (!file.ok()) return "";
   const absl::StatusOr<MapReadResult> read = ParseStart((*file)->bytes());
   if (!read.ok() || !read->map.origin.has_value()) return "";
   const StoredMap& earlier = read->map;
-  if (earlier.renames.empty() && earlier.texts.empty()) return "";
-  if (earlier.origin->new_names == names_digest_() ||
-      HadMostNewNames(earlier)) {
+  const auto is_merged = [](const StoredLoss& loss) {
+    return !loss.merged_into.empty();
+  };
+  if (earlier.renames.empty() && earlier.texts.empty() &&
+      std::none_of(earlier.losses.begin(), earlier.losses.end(), is_merged)) {
+    return "";
+  }
+  if (earlier.origin->new_names == recorder.OldNamesDigest() ||
+      HadMostNewNames(recorder, earlier)) {
     return "leads to the model's present names";
   }
   // That of an earlier export of the same model can be made again.
   const auto had_old_name = [&](const StoredRename& entry) {
-    return entry.old_name.empty() || Had(entry.old_name);
+    return entry.old_name.empty() || recorder.HadName(entry.old_name);
   };
   const bool is_own =
       earlier.origin->old_wiring == map.origin->old_wiring &&

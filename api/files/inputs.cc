@@ -12,6 +12,7 @@
 #include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/lfs_pointer.h"
+#include "namekeep/converters/netdef/netdef_text.h"
 
 namespace namekeep::internal {
 
@@ -42,9 +43,10 @@ absl::StatusOr<OpenedModel> OpenGuardedModel(ModelFile file, FileGuard& guard,
   if (!options.format.empty()) {
     NK_ASSIGN_OR_RETURN(model.format, RequireFormat(options.format));
   }
-  model.options.op_prefix = options.op_prefix;
+  auto& net = model.options.Edit<NetDefOptions>();
+  net.op_prefix = options.op_prefix;
   if (!options.init_net.empty()) {
-    NK_ASSIGN_OR_RETURN(model.options.init_net,
+    NK_ASSIGN_OR_RETURN(net.init_net,
                         OpenGuardedFile(options.init_net, kTheInitNet, guard));
   }
   return model;

@@ -14,16 +14,15 @@
 #include "namekeep/api/model/state.h"
 #include "namekeep/api/reports/describe.h"
 #include "namekeep/converters/file/model_io.h"
-#include "namekeep/ir/names/digests.h"
 #include "namekeep/ir/names/holders.h"
 #include "namekeep/ir/names/packed_renames.h"
 #include "namekeep/ir/remedy.h"
 #include "namekeep/matching/interfaces.h"
 #include "namekeep/matching/restore.h"
-#include "namekeep/passes/report/accumulate.h"
 #include "namekeep/support/file/journal.h"
 #include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
+#include "namekeep/converters/dot/dot.h"
 
 namespace namekeep {
 namespace {
@@ -43,6 +42,13 @@ class RequestedPass : public Pass {
   const PassRequest& request_;
   PassContext& context_;
 };
+
+// Our own passes are spared the time that the checks take.
+absl::StatusOr<PassResult> RunOutsiders(Pass& pass, Module& module) {
+  PipelineOptions options;
+  options.names_failing_pass = false;
+  return RunChecked(pass, module, options);
+}
 
 absl::Status CheckConversion(const ConvertOptions& given, bool draws,
                              bool lowers) {
@@ -159,48 +165,40 @@ absl::Status Model::State::Health() const {
                    failure.empty() ? "" : ": ", failure));
 }
 
-absl::Status Model::State::Record() {
-  if (recorder.has_value()) return absl::OkStatus();
-  std::optional<Module> read_again;
-  if (is_edited) {
-    NK_ASSIGN_OR_RETURN(read_again, opened->Read());
-  }
-  recorder.emplace(module, is_edited ? *read_again : module);
-  if (!opened.has_value()) {
-    former.emplace(module, module);
-    return absl::OkStatus();
-  }
-  former.emplace(module, (is_edited ? *read_again : module).names().size(),
-                 [this] {
-                   const absl::StatusOr<Module> before = opened->Read();
-                   return before.ok() ? internal::NamesDigest(*before) : 0;
-                 });
-  return absl::OkStatus();
+const MapRecorder& Model::State::Recorder() {
+  return recorder.has_value() ? *recorder : recorder.emplace(module);
 }
 
 absl::StatusOr<PassReport> Model::State::Edit(
-    const ReportOptions& options,
+    std::string_view name, const ReportOptions& options,
     absl::FunctionRef<absl::StatusOr<PassResult>(PassContext&)> edit) {
   NK_RETURN_IF_ERROR(Health());
-  if (loading.expects_map || !opened.has_value()) NK_RETURN_IF_ERROR(Record());
+  Recorder();
   if (!opened.has_value() && !source_errors.has_value()) {
     source_errors = internal::KnownErrors::Of(module);
   }
-  internal::Accumulate(module, std::exchange(last, {}), history);
+  last_renames = {};
   PassContext context = {module, guard, options.per_code()};
+  module.SetRunningPass(name);
   absl::StatusOr<PassResult> result = edit(context);
+  module.SetRunningPass("");
   failure = result.status().message();
   NK_RETURN_IF_ERROR(result.status());
   is_edited |=
       std::exchange(sound_revision, module.revision()) != module.revision();
   PassReport report = internal::DescribePass(module, *result, options);
-  last.renames = std::move(result->renames);
-  last.function_renames = std::move(result->function_renames);
+  last_renames = std::move(result->renames);
   return report;
 }
 
+absl::StatusOr<PassReport> Model::State::RunOwn(Pass& pass,
+                                                const ReportOptions& options) {
+  return Edit(pass.name(), options,
+              [&](PassContext& context) { return pass.Run(context.module); });
+}
+
 ChangeList Model::LastRenames() const {
-  return internal::DescribePass(module(), state_->last, {/*all_renames=*/true})
+  return internal::DescribePass(module(), {true, state_->last_renames, {}}, {/*all_renames=*/true})
       .renames;
 }
 
@@ -214,21 +212,24 @@ absl::StatusOr<PassReport> Model::Run(std::string_view pass,
 
 absl::StatusOr<PassReport> Model::Run(const PassRequest& pass,
                                       const ReportOptions& options) {
-  return state_->Edit(options, [&](PassContext& context) {
-    return RequestedPass(pass, context).Run(context.module);
+  return state_->Edit(pass.name, options, [&](PassContext& context) {
+    RequestedPass requested(pass, context);
+    return pass.is_built_in ? requested.Run(context.module)
+                            : RunOutsiders(requested, context.module);
   });
 }
 
 absl::StatusOr<PassReport> Model::Run(Pass& pass,
                                       const ReportOptions& options) {
-  return state_->Edit(
-      options, [&](PassContext& context) { return pass.Run(context.module); });
+  return state_->Edit(pass.name(), options, [&](PassContext& context) {
+    return RunOutsiders(pass, context.module);
+  });
 }
 
 absl::StatusOr<PassReport> Model::RunPipeline(
     absl::Span<const PassRequest> passes, const PipelineOptions& pipeline,
     const ReportOptions& options) {
-  return state_->Edit(options, [&](PassContext& context) {
+  return state_->Edit("", options, [&](PassContext& context) {
     Pipeline all(pipeline);
     for (const PassRequest& pass : passes) {
       all.Add(std::make_unique<RequestedPass>(pass, context));
@@ -242,7 +243,7 @@ absl::StatusOr<PassReport> Model::Restore(const Model& reference,
   if (&reference == this) return PassReport();
   state_->guard.AddInputsOf(reference.state_->guard, internal::kTheReference);
   RestorePass pass(reference.module(), {options.per_code()});
-  return Run(pass, options);
+  return state_->RunOwn(pass, options);
 }
 
 absl::StatusOr<PassReport> Model::Convert(std::string_view format,
@@ -260,13 +261,14 @@ absl::StatusOr<PassReport> Model::Convert(std::string_view format,
   TflToOnnxPass lowering(conversion.lowering);
   NK_ASSIGN_OR_RETURN(PassReport report,
                       lowers
-                          ? file::AtPath(state_->path, Run(lowering, options))
+                          ? file::AtPath(state_->path, state_->RunOwn(lowering, options))
                           : PassReport());
   report.changed = true;
   state_->target_format = target;
   state_->writing.always_print = true;
-  state_->writing.around = conversion.around.value_or("");
-  state_->writing.depth = conversion.depth.value_or(FormatOptions().depth);
+  auto& drawing = state_->writing.Edit<DotOptions>();
+  drawing.around = conversion.around.value_or("");
+  drawing.depth = conversion.depth.value_or(DotOptions().depth);
   return report;
 }
 
@@ -274,15 +276,12 @@ absl::StatusOr<StoredMap> Model::State::MapFor(const Format& format,
                                                const FormatOptions& options,
                                                size_t& respelled) {
   NK_RETURN_IF_ERROR(Health());
-  NK_RETURN_IF_ERROR(Record());
+  Recorder();
   const NameMap written = format.name_as_written != nullptr
                               ? format.name_as_written(module, options)
                               : NameMap();
   respelled = written.size();
-  PassResult all = history;
-  internal::Accumulate(module, last, all);
-  if (!written.empty()) all.renames = Compose(std::move(all.renames), written);
-  StoredMap map = recorder->FinishPacked(all.renames);
+  StoredMap map = recorder->FinishPacked();
   // Those spellings are the file's, and not the model's.
   for (const Rename& rename : written) {
     internal::VisitId(rename.holder,

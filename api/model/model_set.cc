@@ -110,7 +110,7 @@ absl::StatusOr<std::vector<SaveReport>> ModelSet::Save(
   each.map.clear();
   each.only_if_changed |= folder.empty();
   std::vector<SaveReport> reports;
-  std::vector<const internal::FormerModule*> formers;
+  std::vector<const MapRecorder*> recorders;
   bool has_changes = false;
   for (size_t i = 0; i < models_.size(); ++i) {
     const std::filesystem::path root =
@@ -138,14 +138,12 @@ absl::StatusOr<std::vector<SaveReport>> ModelSet::Save(
     NK_ASSIGN_OR_RETURN(reports.emplace_back(),
                         state.Stage(place, each, delivery));
     has_changes |= reports.back().changed;
-    if (options.map.empty()) continue;
-    NK_RETURN_IF_ERROR(state.Record());
-    formers.push_back(&*state.former);
+    if (!options.map.empty()) recorders.push_back(&state.Recorder());
   }
   if (!options.map.empty()) {
     NK_ASSIGN_OR_RETURN(const StoredMap map, Map());
     NK_ASSIGN_OR_RETURN(const MapOutcome outcome,
-                        delivery.AddMap(options.map, map, formers, has_changes,
+                        delivery.AddMap(options.map, map, recorders, has_changes,
                                         folder.empty()));
     for (SaveReport& report : reports) report.map = outcome;
   }

@@ -24,6 +24,9 @@
 #include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
+#include "namekeep/converters/netdef/netdef_text.h"
+#include "namekeep/converters/dot/dot.h"
+#include "namekeep/converters/tflite/tflite.h"
 
 namespace namekeep {
 namespace {
@@ -103,18 +106,18 @@ absl::Status AddInitNet(const Module& module, const ModelFile& given,
                         const std::string& path, Delivery& delivery,
                         SaveReport& report) {
   const Format* format = FormatOfExtension(path);
-  if (format != nullptr && !format->has_init_net &&
+  if (format != nullptr && !IsNetDef(format) &&
       format != FormatOfExtension(given.path)) {
     return file::AtPath(path, absl::InvalidArgumentError(absl::StrCat(
                                   "the extension says ", format->title,
                                   ", but this would write the init net")));
   }
-  if (format == nullptr || !format->has_init_net) {
+  if (!IsNetDef(format)) {
     format = FormatOfContent(given.bytes);
-    if (format == nullptr || !format->has_init_net) format = &FormatOf(module);
+    if (!IsNetDef(format)) format = &FormatOf(module);
   }
   FormatOptions options;
-  options.encodes_init_net = true;
+  options.Edit<NetDefOptions>().encodes_init_net = true;
   NK_ASSIGN_OR_RETURN(const EncodedModel encoded,
                       file::AtPath(path, format->encode(module, options)));
   NK_RETURN_IF_ERROR(file::AtPath(
@@ -139,7 +142,7 @@ absl::StatusOr<const Format*> Model::State::FormatFor(const std::string& output,
     return own;
   }
   const auto is_flexible = [](const Format* format) {
-    return format->name == "ir" || format->has_init_net;
+    return format->name == "ir" || IsNetDef(format);
   };
   if (converts || (is_flexible(own) && is_flexible(named))) return named;
   return file::AtPath(
@@ -163,12 +166,12 @@ absl::Status Model::State::CheckNoErrorIsAdded() const {
 absl::StatusOr<EncodedModel> Model::State::Encode(const Format& format,
                                                   FormatOptions options) const {
   NK_RETURN_IF_ERROR(Health());
-  options.op_prefix = loading.op_prefix;
+  options.Edit<NetDefOptions>().op_prefix = loading.op_prefix;
   if (format.read == nullptr) {
     const NameCheck check(module);
     for (size_t fault = 0; fault < check.fault_count(); ++fault) {
       for (const Holder holder : check.holders(fault)) {
-        options.highlighted.push_back(holder);
+        options.Edit<DotOptions>().highlighted.push_back(holder);
       }
     }
   }
@@ -184,7 +187,7 @@ absl::StatusOr<EncodedModel> Model::State::Encode(const Format& format,
 
 absl::StatusOr<std::string> Model::ToBytes(
     std::vector<Diagnostic>* warnings) const {
-  if (!state_->loading.init_net.empty() && format().has_init_net) {
+  if (!state_->loading.init_net.empty() && IsNetDef(&format())) {
     return absl::FailedPreconditionError(
         "a net and its init net are two files; save them, with " +
         CiteOption("init-net-out", "FILE"));
@@ -214,14 +217,14 @@ absl::StatusOr<SaveReport> Model::State::Stage(const std::string& to,
                                  : CiteOption("init-net-out") + " needs " +
                                        CiteOption("init-net", "FILE"));
   }
-  if (!options.init_net.empty() && !format->has_init_net) {
+  if (!options.init_net.empty() && !IsNetDef(format)) {
     return file::AtPath(to,
                         absl::InvalidArgumentError(
                             "with an init net, the output must be a NetDef"));
   }
   FormatOptions encoding = writing;
   encoding.always_print |= options.converts;
-  encoding.trusted_metadata = options.trusted_metadata;
+  encoding.Edit<TfliteOptions>().trusted_metadata = options.trusted_metadata;
   SaveReport report;
   report.path = path;
   report.output = to;
@@ -258,13 +261,13 @@ absl::StatusOr<SaveReport> Model::State::Stage(const std::string& to,
     }
 
     NK_ASSIGN_OR_RETURN(report.map,
-                        delivery.AddMap(options.map, map, {&*former},
+                        delivery.AddMap(options.map, map, {&Recorder()},
                                         report.changed, replaces_input));
   }
   if (is_wanted &&
       (!to.empty() || !options.dry_run || target_format != nullptr)) {
     if (!options.init_net.empty()) {
-      NK_RETURN_IF_ERROR(AddInitNet(module, *opened->options.init_net,
+      NK_RETURN_IF_ERROR(AddInitNet(module, *opened->options.Get<NetDefOptions>().init_net,
                                     options.init_net, delivery, report));
     }
     NK_ASSIGN_OR_RETURN(const EncodedModel encoded,
@@ -313,7 +316,7 @@ absl::Status Model::DiffAndSave(const Model& other, const DiffOptions& diffing,
         diffing.page, delivery));
   }
   if (!saving.map.empty() && diff.verdict != DiffVerdict::kDifferent) {
-    const internal::FormerModule former(state->module, state->module);
+    const MapRecorder former(state->module);
     const StoredMap map = ApplyDiff(diff, state->module, other.module());
     NK_ASSIGN_OR_RETURN(
         report.map,

@@ -10,7 +10,6 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "namekeep/api/files/delivery.h"
-#include "namekeep/api/files/earlier_map.h"
 #include "namekeep/api/files/file_guard.h"
 #include "namekeep/api/files/inputs.h"
 #include "namekeep/api/model.h"
@@ -29,12 +28,13 @@ struct Model::State {
                                     const LoadOptions& options);
 
   absl::Status Health() const;
-  // Makes `recorder` and `former`, unless they are made.
-  absl::Status Record();
-  // Runs `edit` and keeps what it renamed.
+  // Made at the first call.
+  const MapRecorder& Recorder();
+  // Runs `edit` as the pass `name`, and keeps what it renamed.
   absl::StatusOr<PassReport> Edit(
-      const ReportOptions& options,
+      std::string_view name, const ReportOptions& options,
       absl::FunctionRef<absl::StatusOr<PassResult>(PassContext&)> edit);
+  absl::StatusOr<PassReport> RunOwn(Pass& pass, const ReportOptions& options);
   // To the names in a file of that format, which spells `respelled` of them
   // otherwise. The map is packed.
   absl::StatusOr<StoredMap> MapFor(const Format& format,
@@ -62,13 +62,11 @@ struct Model::State {
   FormatOptions writing;
 
   std::optional<MapRecorder> recorder;
-  std::optional<internal::FormerModule> former;
   bool is_edited = false;
   uint64_t source_structure = module.structure_revision();
   // Of a module that was built, from its first edit on. A file is read again.
   std::optional<internal::KnownErrors> source_errors;
-  PassResult last;                              // The last pass's renames.
-  PassResult history;                           // Those of all before it.
+  NameMap last_renames;
   uint64_t sound_revision = module.revision();  // After the last whole pass.
   std::string failure;                          // Empty if the pass threw.
 };

@@ -17,6 +17,7 @@
 #include "namekeep/passes/name_check.h"
 #include "namekeep/passes/report/diagnostic_list.h"
 #include "namekeep/support/file/path_error.h"
+#include <array>
 
 namespace namekeep {
 
@@ -37,10 +38,11 @@ PassReport DescribePass(const Module& module, const PassResult& result,
   PassReport report = {
       result.changed, {{}, result.renames.size()}, {}, {}, result.diagnostics};
   Locator locator(module);
+  // By whether it had a name. The report's own maps would be slow for millions.
+  ByKind<std::array<size_t, 2>> counts;
   for (const Rename& rename : result.renames) {
     const bool had_name = rename.from.valid();
-    const size_t count =
-        ++(had_name ? report.renamed : report.named)[rename.holder.kind()];
+    const size_t count = ++counts[rename.holder.kind()][had_name ? 1 : 0];
     if (options.all_renames ||
         count <= (had_name ? ReportOptions::kListedRenames : kListedNamings)) {
       report.renames.listed.push_back(
@@ -49,15 +51,10 @@ PassReport DescribePass(const Module& module, const PassResult& result,
            locator.Locate(rename.holder), ""});
     }
   }
-  for (const FunctionRename& rename : result.function_renames) {
-    ++report.renames.count;
-    if (++report.renamed[HolderKind::kFunction] <=
-            ReportOptions::kListedRenames ||
-        options.all_renames) {
-      report.renames.listed.push_back({HolderKind::kFunction, rename.from,
-                                       rename.to,
-                                       locator.Locate(rename.function), ""});
-    }
+  for (size_t i = 0; i < kHolderKindCount; ++i) {
+    const auto kind = static_cast<HolderKind>(i);
+    if (counts[kind][0] > 0) report.named[kind] = counts[kind][0];
+    if (counts[kind][1] > 0) report.renamed[kind] = counts[kind][1];
   }
   return report;
 }

@@ -160,7 +160,7 @@ PassRequest RequestInterface() {
                   "Put this input first; repeat it for the next"),
       TextsOption("order-outputs", {"NAME"}, given->first_outputs,
                   "Put this output first; repeat it for the next"),
-      TextOption("order-from", "FILE", given->reference,
+      PathOption("order-from", given->reference,
                  "Take the order of another model, of any format"),
       WithFurtherKeys(
           {"axis",

@@ -19,6 +19,9 @@
 #include "namekeep/ir/remedy.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/nearest_names.h"
+#include <array>
+#include <cmath>
+#include <cstdint>
 
 namespace namekeep {
 namespace {
@@ -26,6 +29,12 @@ namespace {
 absl::Status Wrong(const Option& option, std::string_view what) {
   return absl::InvalidArgumentError(
       absl::StrCat(CiteOption(option.key), " ", what));
+}
+
+absl::Status NotA(std::string_view key, std::string_view what,
+                  std::string_view word) {
+  return absl::InvalidArgumentError(
+      absl::StrCat(CiteOption(key), " takes a ", what, ", not ", Quote(word)));
 }
 
 absl::Status Apply(const Option& option, Words words) {
@@ -49,6 +58,11 @@ absl::Status Apply(const Option& option, Words words) {
 }
 
 }  // namespace
+
+std::string_view OptionTypeName(OptionType type) {
+  constexpr std::array<std::string_view, 5> kNames = {"text", "flag", "integer", "real", "path"};
+  return kNames[static_cast<size_t>(type)];
+}
 
 absl::Status Configure(const Options& options,
                        absl::Span<const Setting> settings) {
@@ -83,20 +97,41 @@ Option FlagOption(std::string key, bool& target, std::string help,
     target = is_set == sets_to;
     return absl::OkStatus();
   };
-  return {std::move(key), std::move(help), {}, set};
+  return WithType({std::move(key), std::move(help), {}, set}, OptionType::kFlag);
 }
 
 Option NumberOption(const std::string& key, size_t least,
                     std::optional<size_t>& target, std::string help) {
-  return {key, std::move(help), {"N"}, [key, least, &target](Words words) {
-            if (absl::SimpleAtoi(words.front(), &target.emplace()) &&
-                *target >= least) {
-              return absl::OkStatus();
-            }
-            return absl::InvalidArgumentError(
-                absl::StrCat(CiteOption(key), " takes a number from ", least,
-                             ", not ", Quote(words.front())));
-          }};
+  const auto set = [key, least, &target](Words words) {
+    if (absl::SimpleAtoi(words.front(), &target.emplace()) && *target >= least) {
+      return absl::OkStatus();
+    }
+    return NotA(key, absl::StrCat("number from ", least), words.front());
+  };
+  return WithType({key, std::move(help), {"N"}, set}, OptionType::kInteger);
+}
+
+Option IntegerOption(const std::string& key, int64_t& target, std::string help) {
+  const auto set = [key, &target](Words words) {
+    return absl::SimpleAtoi(words.front(), &target)
+               ? absl::OkStatus()
+               : NotA(key, "whole number", words.front());
+  };
+  return WithType({key, std::move(help), {"N"}, set}, OptionType::kInteger);
+}
+
+Option RealOption(const std::string& key, double& target, std::string help) {
+  const auto set = [key, &target](Words words) {
+    return absl::SimpleAtod(words.front(), &target) && std::isfinite(target)
+               ? absl::OkStatus()
+               : NotA(key, "number", words.front());
+  };
+  return WithType({key, std::move(help), {"X"}, set}, OptionType::kReal);
+}
+
+Option WithType(Option option, OptionType type) {
+  option.type = type;
+  return option;
 }
 
 Option TextsOption(std::string key, std::vector<std::string> placeholders,

@@ -7,6 +7,7 @@
 
 #include "namekeep/api/files/file_guard.h"
 #include "namekeep/api/passes.h"
+#include <functional>
 
 namespace namekeep {
 
@@ -27,6 +28,13 @@ Options MapOptions(std::string& path, bool& reverse);
 
 // The model at `path`, which a pass compares its own with.
 absl::StatusOr<Module> ReadReference(const std::string& path, FileGuard& guard);
+
+struct Registration {
+  std::string name;
+  std::string summary;
+  std::function<PassRequest()> request;
+};
+std::vector<Registration> BuiltInPasses();
 
 PassRequest RequestRename();
 PassRequest RequestInterface();

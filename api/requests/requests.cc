@@ -100,7 +100,7 @@ Options OptionsOf(LoadOptions& target) {
           TextOption("format", "", target.format,
                      "Read the model as this format, whatever it looks like"),
           FormatNames()),
-      TextOption("init-net", "FILE", target.init_net,
+      PathOption("init-net", target.init_net,
                  "For a NetDef: the net that fills its weights, to be renamed "
                  "with it"),
       TextOption("op-prefix", "P", target.op_prefix,
@@ -121,9 +121,9 @@ Options OptionsOf(CheckRequest& target) {
   options.push_back(
       TextsOption("ignore", {"CODE"}, target.ignored,
                   "Leave out the faults with this code; repeatable"));
-  options.push_back(TextsOption(
+  options.push_back(WithType(TextsOption(
       "side-file", {"FILE"}, target.side_files,
-      "Fail on each name in this file that the model lacks; repeatable"));
+      "Fail on each name in this file that the model lacks; repeatable"), OptionType::kPath));
   options.push_back(KeysOption(target.side_file_options.keys));
   options.push_back(
       WithChoices(TextOption("side-format", "", target.side_file_options.format,
@@ -163,7 +163,7 @@ Options OptionsOf(DiffOptions& target) {
   return {FlagOption("interface", target.only_interface,
                      "Compare only the names, order, types and shapes of "
                      "inputs and outputs"),
-          TextOption("html", "FILE", target.page,
+          PathOption("html", target.page,
                      "Also write the differences as one web page")};
 }
 
@@ -183,9 +183,9 @@ Options OptionsOf(ConvertOptions& target) {
 }
 
 Options OptionsOf(SaveOptions& target) {
-  return {TextOption("map-out", "FILE", target.map,
+  return {PathOption("map-out", target.map,
                      "Save the old and new names here, as a map"),
-          TextOption("init-net-out", "FILE", target.init_net,
+          PathOption("init-net-out", target.init_net,
                      "Write the init net here"),
           TextsOption("trust-metadata", {"KEY"}, target.trusted_metadata,
                       "Keep this TFLite metadata as it is, since it does not "

@@ -75,7 +75,6 @@ absl::StatusOr<ExitStatus> EditCommand::Run() {
     saving_.init_net = loading_.init_net;
   }
   NK_RETURN_IF_ERROR(PrepareOutput(saving_.map, saving_.dry_run));
-  loading_.expects_map = !saving_.map.empty();
   loading_.takes_turn = output_.in_place && !saving_.dry_run;
   ShowProgress(path, "reading");
   NK_ASSIGN_OR_RETURN(Model model, Model::Load(path, loading_));
@@ -125,7 +124,6 @@ absl::Status EditCommand::RunOnSeveral() {
   if (output_.in_place || output_.path.empty()) saving_.only_if_changed = true;
   NK_RETURN_IF_ERROR(PrepareOutput(saving_.map, saving_.dry_run));
   AllowManyOpenFiles();
-  loading_.expects_map = !saving_.map.empty();
   NK_ASSIGN_OR_RETURN(ModelSet set, ModelSet::Load(paths_, loading_));
   NK_ASSIGN_OR_RETURN(const std::vector<PassReport> reports,
                       set.Run(*PassForSeveral(), style_.report()));

@@ -18,6 +18,12 @@
 namespace namekeep::cli {
 namespace {
 
+void PrintNameCounts(const Pass& pass, const NameTally& names) {
+  PrintAside(absl::StrFormat("%s: %d kept, %d renamed, %d merged, %d gone\n",
+                             pass.name(), names.kept, names.renamed,
+                             names.merged, names.gone));
+}
+
 class OptCommand : public EditCommand {
  public:
   CommandHelp Help() const override {
@@ -36,7 +42,8 @@ class OptCommand : public EditCommand {
         FlagOption("print-after-each", print_after_each_,
                    "Print IR text to standard error after each pass"),
         FlagOption("time-passes", time_passes_,
-                   "Print how long each pass took")};
+                   "Print how long each pass took"),
+ FlagOption("count-names", count_names_, "Print how many names each pass kept, renamed, merged and erased")};
     Append(options, OptionsOf(saving_), {"trust-metadata"});
     return options;
   }
@@ -70,6 +77,7 @@ class OptCommand : public EditCommand {
             absl::StrFormat("%10.3f ms  %s\n", seconds * 1000, pass.name()));
       }
     };
+    if (count_names_) pipeline.on_names = PrintNameCounts;
     NK_ASSIGN_OR_RETURN(PassReport report,
                         model.RunPipeline(passes_, pipeline, options));
     if (prints_ir_) NK_RETURN_IF_ERROR(model.Convert("ir").status());
@@ -80,6 +88,7 @@ class OptCommand : public EditCommand {
   std::vector<PassRequest> passes_;
   bool print_after_each_ = false;
   bool time_passes_ = false;
+  bool count_names_ = false;
   bool prints_ir_ = false;
 };
 

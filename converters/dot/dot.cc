@@ -195,9 +195,8 @@ class Drawing {
   std::string out_;
 };
 
-template <typename Options>
 absl::StatusOr<EncodedModel> EncodeDot(const Module& module,
-                                       const Options& options) {
+                                       const DotOptions& options) {
   NK_ASSIGN_OR_RETURN(Excerpt excerpt,
                       Excerpt::Of(module, options.around, options.depth));
   return EncodedModel{[&module, excerpt = std::move(excerpt),
@@ -221,8 +220,11 @@ absl::StatusOr<WriteResult> WriteDotFile(const Module& module,
 }
 
 Format DotFormat() {
+  const auto encode = [](const Module& module, const FormatOptions& options) {
+    return EncodeDot(module, options.Get<DotOptions>());
+  };
   return {"dot",   "DOT",   {".dot", ".gv"},
-          nullptr, nullptr, EncodeDot<FormatOptions>,
+          nullptr, nullptr, encode,
           {"*"}};
 }
 

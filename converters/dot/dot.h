@@ -33,6 +33,7 @@ absl::StatusOr<WriteResult> WriteDotFile(const Module& module,
                                          const std::string& path,
                                          const DotOptions& options = {});
 
+// It looks for DotOptions in FormatOptions.
 Format DotFormat();
 
 }  // namespace namekeep

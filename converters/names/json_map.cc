@@ -52,6 +52,16 @@ bool ReadBool(file::JsonCursor& json) {
   return word == "true";
 }
 
+HolderKind ReadKind(file::JsonCursor& json, bool may_be_function) {
+  const std::string_view text = json.ReadText();
+  if (may_be_function && text == HolderKindName(HolderKind::kFunction)) {
+    return HolderKind::kFunction;
+  }
+  const std::optional<HolderKind> kind = internal::HolderKindNamed(text);
+  if (!kind.has_value()) json.Fail("unknown kind " + Quote(text));
+  return kind.value_or(HolderKind::kValue);
+}
+
 // `entry` keeps its room for the next.
 void ReadEntry(file::JsonCursor& json, StoredRename& entry) {
   entry.kind.reset();
@@ -62,9 +72,7 @@ void ReadEntry(file::JsonCursor& json, StoredRename& entry) {
   int new_names = 0;
   json.ForEachKey([&](std::string_view key) {
     if (key == "kind") {
-      const std::string_view kind = json.ReadText();
-      entry.kind = internal::HolderKindNamed(kind);
-      if (!entry.kind.has_value()) json.Fail("unknown kind " + Quote(kind));
+      entry.kind = ReadKind(json, /*may_be_function=*/false);
     } else if (key == "old" || key == "old_hex") {
       entry.old_name.assign(key == "old" ? json.ReadText() : ReadHex(json));
       ++old_names;
@@ -130,6 +138,27 @@ StoredText ReadText(file::JsonCursor& json) {
   return text;
 }
 
+StoredLoss ReadLoss(file::JsonCursor& json) {
+  StoredLoss loss;
+  json.ForEachMember([&](const file::JsonString& member) {
+    const std::string& key = member.text;
+    if (key == "kind") loss.kind = ReadKind(json, /*may_be_function=*/true);
+    if (key == "old" || key == "old_hex") {
+      loss.old_name = key == "old" ? json.ReadString().text : ReadHex(json);
+    }
+    if (key == "into" || key == "into_hex") {
+      loss.merged_into = key == "into" ? json.ReadString().text : ReadHex(json);
+    }
+    if (key == "pass" || key == "pass_hex") {
+      loss.pass = key == "pass" ? json.ReadString().text : ReadHex(json);
+    }
+    if (key == "in_function") loss.in_function = ReadBool(json);
+    if (key == "reused") loss.reused = ReadBool(json);
+  });
+  if (loss.old_name.empty()) json.Fail(R"(an entry needs an "old")");
+  return loss;
+}
+
 void ReadNames(file::JsonCursor& json, std::vector<std::string>& names) {
   json.ForEachItem([&] {
     if (json.Peek() != '{') {
@@ -165,6 +194,9 @@ StoredMap ReadRecorded(file::JsonCursor& json, NameTable* names = nullptr) {
     }
     if (key == "texts") {
       json.ForEachItem([&] { map.texts.push_back(ReadText(json)); });
+    }
+    if (key == "losses") {
+      json.ForEachItem([&] { map.losses.push_back(ReadLoss(json)); });
     }
     if (key == "models") {
       json.ForEachItem([&] { map.members.push_back(ReadRecorded(json)); });
@@ -236,6 +268,17 @@ void PutText(file::JsonWriter& json, const StoredText& text) {
   json.End();
 }
 
+void PutLoss(file::JsonWriter& json, const StoredLoss& loss) {
+  json.BeginObject();
+  json.String("kind", HolderKindName(loss.kind));
+  PutName(json, "old", loss.old_name);
+  if (!loss.merged_into.empty()) PutName(json, "into", loss.merged_into);
+  if (!loss.pass.empty()) PutName(json, "pass", loss.pass);
+  if (loss.in_function) json.Bool("in_function", true);
+  if (loss.reused) json.Bool("reused", true);
+  json.End();
+}
+
 void PutUnchanged(file::JsonWriter& json, std::string_view name) {
   if (internal::IsUtf8(name)) return json.String("", name);
   json.BeginObject();
@@ -266,6 +309,7 @@ void PutRecorded(file::JsonWriter& json, const StoredMap& map) {
                PutEntry(out, entry);
              });
   }
+  if (!map.losses.empty()) put_list("losses", map.losses, PutLoss);
   if (!map.texts.empty()) put_list("texts", map.texts, PutText);
   put_list("unchanged_values", map.origin->unchanged_values, PutUnchanged);
   put_list("unchanged_nodes", map.origin->unchanged_nodes, PutUnchanged);

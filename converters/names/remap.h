@@ -67,7 +67,8 @@ struct RemapResult {
   std::vector<Diagnostic> diagnostics;
 };
 
-// Changes the names and not a byte else. Fails if two entries of a table would
+// Changes the names and not a byte else. A name that was merged follows the
+// merge, unless its table has an entry for that tensor already. Fails if two entries of a table would
 // share a name, if the format cannot hold a new name, if the map knows none
 // of the names, or if a configuration may refer to an old name at a place that
 // is neither `carried` nor `left`.

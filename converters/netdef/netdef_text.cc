@@ -42,7 +42,8 @@ absl::StatusOr<NetFile> InitNetIn(const ModelFile& model) {
 
 template <bool kIsText>
 absl::StatusOr<Module> ReadEither(const ModelFile& model,
-                                  const FormatOptions& options) {
+                                  const FormatOptions& all) {
+  const auto options = all.Get<NetDefOptions>();
   NK_ASSIGN_OR_RETURN(NetFile main, NetIn(model, kIsText));
   std::optional<NetFile> init;
   if (options.init_net.has_value()) {
@@ -56,7 +57,8 @@ absl::StatusOr<Module> ReadEither(const ModelFile& model,
 
 template <bool kIsText>
 absl::StatusOr<EncodedModel> EncodeEither(const Module& module,
-                                          const FormatOptions& options) {
+                                          const FormatOptions& all) {
+  const auto options = all.Get<NetDefOptions>();
   const Net net = options.encodes_init_net ? Net::kInit : Net::kMain;
   NK_ASSIGN_OR_RETURN(EncodedModel encoded,
                       AsModel((kIsText ? netdef_format::EncodeNetText
@@ -96,18 +98,23 @@ absl::StatusOr<WriteResult> WriteNetDefTextFile(
       options);
 }
 
+bool IsNetDef(const Format* format) {
+  return format != nullptr && (format->encode == EncodeEither<false> ||
+                               format->encode == EncodeEither<true>);
+}
+
 Format NetDefFormat() {
   return {"netdef",          "NetDef",
           {".pb"},           netdef_format::LooksLikeNet,
           ReadEither<false>, EncodeEither<false>,
-          {"pbtxt", "ir"},   /*has_init_net=*/true};
+          {"pbtxt", "ir"}};
 }
 
 Format NetDefTextFormat() {
   return {"pbtxt",          "NetDef text",
           {".pbtxt"},       netdef_format::LooksLikeNetText,
           ReadEither<true>, EncodeEither<true>,
-          {"netdef", "ir"}, /*has_init_net=*/true};
+          {"netdef", "ir"}};
 }
 
 }  // namespace namekeep

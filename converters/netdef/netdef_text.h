@@ -10,6 +10,7 @@
 #include "namekeep/converters/format.h"
 #include "namekeep/converters/netdef/netdef.h"
 #include "namekeep/ir/module.h"
+#include <optional>
 
 namespace namekeep {
 
@@ -27,6 +28,18 @@ absl::StatusOr<std::string> WriteNetDefText(
 absl::StatusOr<WriteResult> WriteNetDefTextFile(
     const Module& module, const std::string& path,
     const NetDefWriteOptions& options = {});
+
+// What the two formats below look for in FormatOptions.
+struct NetDefOptions {
+  // What operator types gain when a net is read, and lose when it is written.
+  std::optional<std::string> op_prefix;
+  // The net that fills the weights, to be read with the main one.
+  std::optional<ModelFile> init_net;
+  bool encodes_init_net = false;
+};
+
+// Whether it is one of those two. It may be null.
+bool IsNetDef(const Format* format);
 
 // Both forms, since a net of either may have an init net of the other.
 Format NetDefFormat();

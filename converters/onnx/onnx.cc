@@ -33,16 +33,19 @@ absl::StatusOr<EncodedModel> EncodeOnnx(const Module& module,
   NK_ASSIGN_OR_RETURN(std::shared_ptr<ModelWriter> writer, Prepared(module));
   EncodedModel encoded;
   std::shared_ptr<onnx_format::KeptData> data;
-  if (const auto* source = onnx_format::OnnxSource::Of(module)) {
-    encoded.origin = &source->origin;
-    if (module.text_edits().sheds_external_data && !options.file_name.empty() &&
-        !source->origin.external_files.empty()) {
-      data = std::make_shared<onnx_format::KeptData>(
-          *source, writer->kept_tensors(), options.file_name);
-      NK_ASSIGN_OR_RETURN(writer, Prepared(module, data->moved));
-      encoded.origin = &data->origin;
-      encoded.shards = data->new_files;
-    }
+  const auto* source = onnx_format::OnnxSource::Of(module);
+  if (source != nullptr) encoded.origin = &source->origin;
+  const TextEdits& edits = module.text_edits();
+  if (edits.sheds_external_data && !options.file_name.empty() &&
+      (!edits.new_external_tensors.empty() ||
+       (source != nullptr && !source->origin.external_files.empty()))) {
+    const onnx_format::OnnxSource none;
+    data = std::make_shared<onnx_format::KeptData>(
+        module, source != nullptr ? *source : none, writer->kept_tensors(),
+        options.file_name);
+    NK_ASSIGN_OR_RETURN(writer, Prepared(module, data->moved));
+    encoded.origin = &data->origin;
+    encoded.shards = data->new_files;
   }
   encoded.size = writer->size();
   // It owns what `encoded` points to.

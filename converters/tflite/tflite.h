@@ -16,6 +16,7 @@
 #include "absl/status/statusor.h"
 #include "namekeep/converters/format.h"
 #include "namekeep/ir/module.h"
+#include <vector>
 
 namespace namekeep {
 
@@ -41,6 +42,13 @@ absl::StatusOr<std::string> WriteTflite(const Module& module);
 absl::StatusOr<WriteResult> WriteTfliteFile(const Module& module,
                                             const std::string& path,
                                             const WriteOptions& options = {});
+
+// What the two formats below look for in FormatOptions.
+struct TfliteOptions {
+  // The keys of metadata that namekeep does not know, and that stays true when
+  // the model's structure is edited.
+  std::vector<std::string> trusted_metadata;
+};
 
 Format TfliteFormat();
 Format CircleFormat();

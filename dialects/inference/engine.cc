@@ -52,6 +52,13 @@ void Engine::InferAll(Observer* observer) {
   }
 }
 
+void Engine::Update(NodeId node) {
+  is_updating_ = true;
+  Infer(node);
+}
+
+void Engine::Update(ValueId constant) { DefineConstant(constant); }
+
 const InferredType& Engine::LastOf(ValueId value) const {
   static const absl::NoDestructor<InferredType> kNothing;
   const InferredType* type = types_.GetOrDefault(value);
@@ -77,7 +84,7 @@ InferredType Engine::Either(const InferredType& a, const InferredType& b) {
 }
 
 Types Engine::Run(GraphId graph, const Types& inputs, bool is_reached) {
-  if (!graph.valid()) return {};
+  if (!graph.valid() || is_updating_) return {};
   ++run_count_;
   if (is_running_[graph] || depth_ > kMaxNesting ||
       (steps_left_ == 0 && graph != module_.main_graph())) {
@@ -111,15 +118,18 @@ const InferredType& Engine::StatedFor(ValueId value) {
                                              : module_.type(value));
 }
 
+void Engine::DefineConstant(ValueId value) {
+  InferredType type = stated_.Of(module_.tensor(module_.data(value)).type);
+  type.data = module_.data(value);
+  Define(value, std::move(type));
+}
+
 void Engine::DefineSources(GraphId graph, const Types& inputs) {
   for (const ValueId value : module_.storage(graph)) {
     Define(value, InferredType(StatedFor(value)));
   }
   for (const ValueId value : module_.initializers(graph)) {
-    if (module_.kind(value) == ValueKind::kInput) continue;
-    InferredType type = stated_.Of(module_.tensor(module_.data(value)).type);
-    type.data = module_.data(value);
-    Define(value, std::move(type));
+    if (module_.kind(value) != ValueKind::kInput) DefineConstant(value);
   }
   size_t index = 0;
   for (const ValueId value : module_.inputs(graph)) {
@@ -160,8 +170,9 @@ void Engine::Infer(NodeId node) {
   NodeFacts::Operands operands;
   bool is_affected = false;
   for (const ValueId operand : module_.operands(node)) {
-    operands.push_back(operand.valid() ? &LastOf(operand) : nullptr);
-    is_affected |= LastOf(operand).is_affected;
+    const InferredType& type = is_updating_ ? Of(operand) : LastOf(operand);
+    operands.push_back(operand.valid() ? &type : nullptr);
+    is_affected |= type.is_affected;
   }
   steps_left_ -= std::min(steps_left_, 1 + operands.size());
   NodeFacts op(NodeReader(module_, node, kind.row, call_), this,
@@ -273,7 +284,7 @@ void Engine::Define(ValueId value, InferredType&& type) {
     if (!is_alike) merged.element = ElementType::kUnknown;
   }
   steps_left_ -= std::min<size_t>(steps_left_, 1);
-  types_[value] = store_.Keep(std::move(type));
+  types_.Grow(value) = store_.Keep(std::move(type));
 }
 
 }  // namespace namekeep::dialects

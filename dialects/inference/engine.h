@@ -54,6 +54,10 @@ class Engine : private RuleHost {
 
   void InferAll(Observer* observer = nullptr);
 
+  // These come after it, for what was added or changed since. They follow no
+  // region and no call.
+  void Update(NodeId node);
+  void Update(ValueId constant);
   // For a value that several calls or steps compute, what holds for all.
   const InferredType& Of(ValueId value) const;
   // False if calls and loops were too many, or nested too deeply, to follow.
@@ -75,6 +79,7 @@ class Engine : private RuleHost {
   const InferredType& LastOf(ValueId value) const;
   const InferredType& StatedFor(ValueId value);
   void DefineSources(GraphId graph, const Types& inputs);
+  void DefineConstant(ValueId value);
   void Infer(NodeId node);
   void FollowCall(NodeFacts& op, GraphId function);
   void RunUnknownRegions(NodeFacts& op, bool is_affected);
@@ -103,6 +108,7 @@ class Engine : private RuleHost {
   const Call* call_ = nullptr;
   bool is_reached_ = true;
   bool is_repeat_ = false;  // The present graph has been run before.
+  bool is_updating_ = false;
   int depth_ = 0;
   size_t run_count_ = 0;
   size_t steps_left_;

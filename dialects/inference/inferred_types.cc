@@ -40,6 +40,12 @@ SymbolicShape InferredTypes::ElementsOf(ValueId value) const {
   return list;
 }
 
+void InferredTypes::Update(NodeId node) { state_->engine.Update(node); }
+
+void InferredTypes::Update(ValueId initializer) {
+  state_->engine.Update(initializer);
+}
+
 TypeId InferredTypes::Intern(Module& module, ValueId value) {
   if (!state_->maker.has_value()) state_->maker.emplace(module, state_->pool);
   const TypeId id = state_->maker->TypeFor(Of(value), module.graph(value));

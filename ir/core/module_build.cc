@@ -18,13 +18,18 @@ void Module::Adopt(std::shared_ptr<const Source> source,
   arena_.Borrow(source_->bytes());
   // Headroom, so that a pass's first addition does not copy a whole array.
   const auto roomy = [](size_t count) { return count + count / 8 + 8; };
+  Reserve({roomy(capacity.graphs), roomy(capacity.nodes),
+           roomy(capacity.values), roomy(capacity.uses), capacity.names});
+}
+
+void Module::Reserve(const Capacity& capacity) {
   names_.Reserve(capacity.names);
-  graphs_.reserve(roomy(capacity.graphs));
-  nodes_.reserve(roomy(capacity.nodes));
-  results_.reserve(roomy(capacity.values));
-  values_.reserve(roomy(capacity.values));
-  uses_.reserve(roomy(capacity.uses));
-  use_values_.reserve(roomy(capacity.uses));
+  graphs_.reserve(capacity.graphs);
+  nodes_.reserve(capacity.nodes);
+  results_.reserve(capacity.values);
+  values_.reserve(capacity.values);
+  uses_.reserve(capacity.uses);
+  use_values_.reserve(capacity.uses);
 }
 
 TextEdits& Module::EditText() {
@@ -36,7 +41,7 @@ TextEdits& Module::EditText() {
 void Module::Relabel(GraphId graph, GraphRole role, std::string_view label,
                      std::optional<int> list_index) {
   graphs_[graph].role = role;
-  graphs_[graph].label = symbols_.Intern(label);
+  SetLabel(graph, label, graphs_[graph].overload_bytes);
   graphs_[graph].list_index = list_index.value_or(-1);
 }
 
@@ -50,9 +55,21 @@ std::pair<std::string_view, std::string_view> Module::function_label(
 
 void Module::SetFunctionLabel(GraphId function, std::string_view kind,
                               std::string_view overload) {
-  graphs_[function].label = symbols_.Intern(
-      std::string(kind).append(overload.empty() ? "" : ":").append(overload));
-  graphs_[function].overload_bytes = static_cast<uint32_t>(overload.size());
+  SetLabel(
+      function,
+      std::string(kind).append(overload.empty() ? "" : ":").append(overload),
+      overload.size());
+}
+
+void Module::SetLabel(GraphId graph, std::string_view label,
+                      size_t overload_bytes) {
+  graphs_[graph].label = symbols_.Intern(label);
+  graphs_[graph].overload_bytes = static_cast<uint32_t>(overload_bytes);
+  if (role(graph) != GraphRole::kFunction) return;
+  const std::string_view kind = function_label(graph).first;
+  const size_t end = kind.find("::");
+  graphs_[graph].function_name =
+      names_.Intern(end == std::string_view::npos ? kind : kind.substr(end + 2));
 }
 
 UseId Module::AddReference(GraphId graph, UseKind kind) {
@@ -67,7 +84,7 @@ UseId Module::AddReference(NodeId node, UseKind kind) {
 
 void Module::SetDialects(GraphId root, std::vector<DialectVersion> dialects) {
   dialects_[root] = std::move(dialects);
-  ++revision_;
+  Touch();
 }
 
 void Module::SetDialectVersion(GraphId graph, std::string_view dialect,
@@ -79,16 +96,16 @@ void Module::SetDialectVersion(GraphId graph, std::string_view dialect,
     return;
   }
   entries.push_back({std::string(dialect), version});
-  ++revision_;
+  Touch();
 }
 
 GraphId Module::NewGraph(GraphRole role, std::string_view label,
                          GraphId enclosing) {
-  ++revision_;
+  Touch();
   const GraphId graph = graphs_.Add();
   internal::GraphRecord& record = graphs_[graph];
   record.role = role;
-  record.label = symbols_.Intern(label);
+  SetLabel(graph, label, 0);
   record.enclosing = enclosing;
   record.root = enclosing.valid() ? root_graph(enclosing) : graph;
   return graph;
@@ -115,7 +132,7 @@ GraphId Module::AddGraph(GraphRole role, std::string_view label,
 }
 
 ValueId Module::NewValue(ValueKind kind, GraphId graph, NameId name) {
-  ++revision_;
+  Touch();
   internal::ValueRecord record;
   record.kind = kind;
   record.graph = graph;
@@ -157,7 +174,7 @@ ValueId Module::AddScratch(GraphId graph, std::string_view name, TypeId type) {
 }
 
 SignatureId Module::AddSignature(GraphId graph, std::string_view key) {
-  ++revision_;
+  Touch();
   graphs_[graph].has_signature = true;
   return signatures_.Add({SignatureRole::kKey, names_.Intern(key),
                           SignatureId(signatures_.size()), graph, UseId()});
@@ -182,7 +199,7 @@ SignatureId Module::AddSignatureOutput(SignatureId key, std::string_view name,
 }
 
 UseId Module::NewUse(UseKind kind, uint32_t owner, ValueId value) {
-  ++revision_;
+  Touch();
   const UseId use = uses_.Add({kind, owner, UseId(), UseId()});
   use_values_.Add(ValueId());
   if (value.valid()) Retarget(use, value);
@@ -211,6 +228,7 @@ NodeId Module::NewNode(GraphId graph, NodeId anchor, std::string_view kind,
 // Records are filled in place: to copy one that was just written stalls.
 NodeId Module::NewBareNode(GraphId graph, NodeId anchor, NameId kind,
                            size_t operand_count, size_t result_count) {
+  Touch();
   const NodeId node = nodes_.Add();
   internal::NodeRecord& record = nodes_[node];
   record.kind = kind;
@@ -225,13 +243,17 @@ NodeId Module::NewBareNode(GraphId graph, NodeId anchor, NameId kind,
     use_values_.Add();
   }
   for (size_t i = 0; i < result_count; ++i) {
-    const ValueId result = values_.Add();
-    values_[result].graph = graph;
-    values_[result].producer = node;
-    values_[result].result_index = static_cast<uint32_t>(i);
-    results_.push_back(result);
+    results_.push_back(NewResult(node, i));
   }
   return node;
+}
+
+ValueId Module::NewResult(NodeId node, size_t index) {
+  const ValueId result = values_.Add();
+  values_[result].graph = graph(node);
+  values_[result].producer = node;
+  values_[result].result_index = static_cast<uint32_t>(index);
+  return result;
 }
 
 NodeId Module::AddNode(GraphId graph, std::string_view kind,
@@ -254,7 +276,7 @@ internal::NodeExtras& Module::MutableExtras(NodeId node) {
 
 AttributeId Module::AppendAttribute(NodeId node, std::string_view name,
                                     AttributeValue value) {
-  ++revision_;
+  Touch();
   if (auto* opaque = std::get_if<OpaqueAttribute>(&value)) {
     opaque->bytes = arena_.Keep(opaque->bytes);
   } else if (auto* literal = std::get_if<TextAttribute>(&value)) {

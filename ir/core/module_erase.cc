@@ -9,6 +9,8 @@
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/support/status_macros.h"
+#include "namekeep/support/arrays/erase_if.h"
+#include "absl/functional/function_ref.h"
 
 namespace namekeep {
 namespace {
@@ -32,16 +34,28 @@ absl::Status Module::CheckUnneeded(ValueId value, NodeId except_by) const {
   return absl::OkStatus();
 }
 
+void Module::NoteErased(Holder holder) {
+  if (!running_pass_.valid()) return;
+  erasers_[static_cast<size_t>(holder.kind())].Grow(
+      Id<Holder>(holder.index())) = running_pass_;
+}
+
+std::string_view Module::eraser(Holder holder) const {
+  return symbols_.text(erasers_[static_cast<size_t>(holder.kind())]
+                           .GetOrDefault(Id<Holder>(holder.index())));
+}
+
 void Module::DropUse(UseId use) {
   Retarget(use, ValueId());
   uses_[use].kind = UseKind::kErased;
 }
 
 void Module::DropValue(ValueId value) {
-  ++revision_;
+  Touch();
   internal::ValueRecord& record = values_[value];
   while (record.first_use.valid()) DropUse(record.first_use);
   record.kind = ValueKind::kErased;
+  NoteErased(Holder(value));
   if (!record.tie.valid()) return;
   std::vector<ValueId>& group = ties_[std::exchange(record.tie, {})];
   Remove(group, value);
@@ -61,6 +75,7 @@ void Module::DropNode(NodeId node, std::vector<GraphId>& regions_to_drop) {
                          regions(node).end());
   UnlinkNode(node);
   nodes_[node].graph = GraphId();
+  NoteErased(Holder(node));
 }
 
 void Module::DropGraph(GraphId graph, std::vector<GraphId>& regions_to_drop) {
@@ -73,6 +88,8 @@ void Module::DropGraph(GraphId graph, std::vector<GraphId>& regions_to_drop) {
   regions_to_drop.insert(regions_to_drop.end(), companions(graph).begin(),
                          companions(graph).end());
   graphs_[graph].erased = true;
+  NoteErased(Holder(graph));
+  if (role(graph) == GraphRole::kFunction) NoteErased(Holder::OfFunction(graph));
 }
 
 absl::Status Module::EraseNode(NodeId node) {
@@ -103,6 +120,7 @@ absl::Status Module::EraseValues(absl::Span<const ValueId> values) {
   }
   absl::flat_hash_set<GraphId> shrinking;
   for (const ValueId value : doomed) {
+    Touch();
     if (const NodeId node = producer(value); node.valid()) {
       results_[nodes_[node].first_result + result_index(value)] = ValueId();
     } else {
@@ -114,8 +132,7 @@ absl::Status Module::EraseValues(absl::Span<const ValueId> values) {
   for (const GraphId graph : shrinking) {
     for (auto* list : {&graphs_[graph].inputs, &graphs_[graph].initializers,
                        &graphs_[graph].storage}) {
-      list->erase(std::remove_if(list->begin(), list->end(), is_gone),
-                  list->end());
+      internal::EraseIf(*list, is_gone);
     }
   }
   return absl::OkStatus();
@@ -125,9 +142,65 @@ absl::Status Module::RemoveOutput(UseId output) {
   if (kind(output) != UseKind::kOutput) {
     return absl::FailedPreconditionError("the use is not a graph's output");
   }
+  Touch();
   Remove(graphs_[graph(output)].outputs, output);
   DropUse(output);
   return absl::OkStatus();
+}
+
+void Module::RemoveOutputs(GraphId graph) {
+  for (const UseId use : output_uses(graph)) DropUse(use);
+  graphs_[graph].outputs.clear();
+}
+
+void Module::EraseSignatureEnd(SignatureId end) {
+  Touch();
+  internal::SignatureRecord& record = signatures_[end];
+  if (record.use.valid()) DropUse(record.use);
+  record.graph = GraphId();
+  NoteErased(Holder(end));
+}
+
+void Module::KeepOnlySignatures(absl::FunctionRef<bool(SignatureId)> keeps) {
+  std::vector<SignatureId> doomed;
+  for (const SignatureId id : signatures()) {
+    graphs_[graph(id)].has_signature = false;
+    if (!keeps(key(id))) doomed.push_back(id);
+  }
+  for (const SignatureId id : doomed) EraseSignatureEnd(id);
+  for (const SignatureId id : signatures()) {
+    graphs_[graph(id)].has_signature = true;
+  }
+}
+
+void Module::EraseGraphs(absl::Span<const GraphId> graphs) {
+  if (graphs.empty()) return;
+  Touch();
+  std::vector<GraphId> doomed(graphs.begin(), graphs.end());
+  while (!doomed.empty()) {
+    const GraphId graph = doomed.back();
+    doomed.pop_back();
+    DropGraph(graph, doomed);
+  }
+  for (const ValueId value : value_ids()) {
+    if (kind(value) == ValueKind::kUndefined && is_erased(graph(value))) {
+      DropValue(value);
+    }
+  }
+  const auto is_gone = [&](GraphId graph) { return is_erased(graph); };
+  internal::EraseIf(roots_, is_gone);
+  for (const GraphId root : roots_) {
+    internal::EraseIf(graphs_[root].companions, is_gone);
+  }
+}
+
+void Module::KeepOnlyRoot(GraphId root) {
+  if (roots_.size() == 1) return;
+  KeepOnlySignatures([&](SignatureId key) { return graph(key) == root; });
+  std::vector<GraphId> doomed = roots_;
+  Remove(doomed, root);
+  EraseGraphs(doomed);
+  Relabel(root, GraphRole::kMain, "", std::nullopt);
 }
 
 bool Module::RemoveAttribute(NodeId node, std::string_view name) {
@@ -135,7 +208,7 @@ bool Module::RemoveAttribute(NodeId node, std::string_view name) {
                                                  attributes(node).end());
   for (const AttributeId id : present) {
     if (attribute_name(id) != name) continue;
-    ++revision_;
+    Touch();
     attributes_[id].node = NodeId();
     Remove(MutableExtras(node).attributes, id);
     if (const auto* named =

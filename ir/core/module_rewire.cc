@@ -10,7 +10,7 @@
 namespace namekeep {
 
 void Module::LinkNode(NodeId node, NodeId anchor) {
-  ++revision_;
+  Touch();
   internal::NodeRecord& record = nodes_[node];
   internal::GraphRecord& home = graphs_[record.graph];
   NodeId& before_anchor =
@@ -22,7 +22,7 @@ void Module::LinkNode(NodeId node, NodeId anchor) {
 }
 
 void Module::UnlinkNode(NodeId node) {
-  ++revision_;
+  Touch();
   const internal::NodeRecord& record = nodes_[node];
   internal::GraphRecord& home = graphs_[record.graph];
   (record.previous.valid() ? nodes_[record.previous].next : home.first_node) =
@@ -43,7 +43,7 @@ absl::Status Module::MoveNodeBefore(NodeId node, NodeId anchor) {
 }
 
 void Module::Retarget(UseId use, ValueId value) {
-  ++revision_;
+  Touch();
   internal::UseRecord& record = uses_[use];
   const bool exposes = record.kind == UseKind::kSignature ||
                        (record.kind == UseKind::kOutput &&
@@ -91,6 +91,7 @@ absl::Status Module::SetData(ValueId value, TensorId data) {
                      " is neither an input nor an initializer"));
   }
   internal::ValueRecord& record = values_[value];
+  if (record.data != data) Touch();
   if (!record.data.valid()) graphs_[record.graph].initializers.push_back(value);
   if (record.kind == ValueKind::kInitializer) record.type = tensors_[data].type;
   Assign(record.data, data);
@@ -99,7 +100,7 @@ absl::Status Module::SetData(ValueId value, TensorId data) {
 
 void Module::Tie(ValueId a, ValueId b) {
   if (a == b || are_tied(a, b)) return;
-  ++revision_;
+  Touch();
   for (const ValueId value : {a, b}) {
     if (!values_[value].tie.valid()) values_[value].tie = ties_.Add({value});
   }
@@ -146,11 +147,13 @@ absl::Status Module::ReplaceAllUses(ValueId old_value, ValueId replacement,
        HasFixedName(old_value) || !name_id(replacement).valid());
 
   std::vector<UseId> moving;
+  bool is_still_read = false;
   for (const UseId use : uses(old_value)) {
     const NodeId node = user(use);
     if (node.valid() &&
         (node == producer(replacement) ||
          std::count(options.except.begin(), options.except.end(), node) > 0)) {
+      is_still_read |= IsRead(kind(use));
       continue;
     }
     const bool visible = IsVisible(replacement, graph(use));
@@ -182,7 +185,11 @@ absl::Status Module::ReplaceAllUses(ValueId old_value, ValueId replacement,
   if (hand_over) {
     std::swap(values_[old_value].name, values_[replacement].name);
     std::swap(values_[old_value].pinned, values_[replacement].pinned);
-    ++revision_;
+    Touch();
+  }
+  // What is computed from a value does not stand for it.
+  if (hand_over || !is_still_read) {
+    NoteSuccession({Holder(old_value), Holder(replacement), hand_over});
   }
   return absl::OkStatus();
 }

@@ -1,20 +1,18 @@
 #ifndef NAMEKEEP_IR_CORE_MODULE_SURGERY_H_
 #define NAMEKEEP_IR_CORE_MODULE_SURGERY_H_
 
-#include <cstddef>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <variant>
 
-#include "absl/functional/function_ref.h"
-#include "absl/types/span.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 
 namespace namekeep::internal {
 
-// Edits that only this project's passes make.
+// Edits that go past a module's count of revisions, so that a writer can still
+// copy the source.
 class ModuleSurgery {
  public:
   // These respell symbols. The caller tells the writer, through EditText.
@@ -43,33 +41,6 @@ class ModuleSurgery {
                 : text;
   }
 
-  // For a use that only describes its value.
-  static void DropUse(Module& module, UseId use) { module.DropUse(use); }
-
-  // Each puts the items at the `first` positions first, in that order.
-  static void OrderInputs(Module& module, GraphId graph,
-                          absl::Span<const size_t> first);
-  static void OrderOutputs(Module& module, GraphId graph,
-                           absl::Span<const size_t> first);
-
-  // Appends the values, which are of that graph, to its inputs, without data.
-  // Each result leaves its slot to a new value of its type, with no name.
-  static void MakeInputs(Module& module, GraphId graph,
-                         absl::Span<const ValueId> values);
-
-  // Drops all of a graph's outputs.
-  static void ClearOutputs(Module& module, GraphId graph);
-
-  // For a signature's input or output.
-  static void EraseSignatureEnd(Module& module, SignatureId end);
-
-  // Erases functions and training graphs.
-  static void EraseGraphs(Module& module, absl::Span<const GraphId> graphs);
-
-  // Moves the nodes, constants and declarations of a region that takes no
-  // inputs out, to before its owner. The region keeps only its outputs.
-  static void HoistRegion(Module& module, GraphId region);
-
   // For a pass that has undone all its edits since the module had `revision`
   // and `structure_revision`.
   static void Rewind(Module& module, uint64_t revision,
@@ -78,50 +49,6 @@ class ModuleSurgery {
     module.label_edits_ = revision - structure_revision;
   }
 
-  // The rest are for a lowering, in which a value keeps its id, and so its
-  // name, its uses and its place in a name map, while what defines it changes.
-
-  // For that many times its nodes, values and uses. Room that stays untouched
-  // costs nothing, and growing would cost a copy.
-  static void MakeRoom(Module& module, size_t times);
-
-  // Both must be results in one graph. Each takes the other's place.
-  static void SwapResults(Module& module, ValueId a, ValueId b);
-
-  // Each value that has an heir hands it all that it is and has, and is erased.
-  // An heir must be an erased value, and what it succeeds must not be tied.
-  static void Revive(Module& module, const IdVector<ValueId, ValueId>& heirs);
-
-  // Appends operands, and results that have no names.
-  static void Extend(Module& module, NodeId node,
-                     absl::Span<const ValueId> operands, size_t result_count);
-
-  // Each initializer that is no input becomes the result of a node of `kind`,
-  // at the start of the graph, with the data in the attribute "value".
-  static void InitializersToNodes(Module& module, GraphId graph,
-                                  std::string_view kind);
-
-  // The opposite, for one node with one result.
-  static void NodeToInitializer(Module& module, NodeId node, TensorId data);
-
-  // Gives data to those of the graph's scratch values for which `data_of` has
-  // some.
-  static void ScratchToInitializers(
-      Module& module, GraphId graph,
-      absl::FunctionRef<TensorId(ValueId)> data_of);
-
-  // Lets a node pass through to another dialect.
-  static void ChangeKind(Module& module, NodeId node, std::string_view kind) {
-    SetKind(module, node, kind);
-    ++module.revision_;
-  }
-
-  // Makes `root` the main graph, and erases every other.
-  static void KeepOnlyRoot(Module& module, GraphId root);
-
-  // Erases the others, with their inputs and outputs.
-  static void KeepOnlySignatures(
-      Module& module, absl::FunctionRef<bool(SignatureId key)> keeps);
 };
 
 }  // namespace namekeep::internal

@@ -44,7 +44,7 @@ uint64_t WiringDigest(const Module& module) {
   return digest.state;
 }
 
-uint64_t NamesDigest(const Module& module,
+uint64_t NamesDigest(const NameTable& names, const Roster& roster,
                      absl::Span<const std::string_view> further_values) {
   Digest digest;
   const auto add = [&](std::string_view name) {
@@ -53,8 +53,8 @@ uint64_t NamesDigest(const Module& module,
   };
   for (const HolderKind kind :
        {HolderKind::kValue, HolderKind::kNode, HolderKind::kGraph}) {
-    ForEachHolder(module, kind, [&](Holder holder, GraphId /*graph*/) {
-      add(module.names().text(NameOf(module, holder)));
+    roster(kind, [&](Holder /*holder*/, GraphId /*graph*/, NameId name) {
+      add(names.text(name));
     });
     for (const std::string_view name : std::exchange(further_values, {})) {
       add(name);

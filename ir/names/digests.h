@@ -9,6 +9,7 @@
 
 #include "absl/types/span.h"
 #include "namekeep/ir/module.h"
+#include "namekeep/ir/names/holders.h"
 
 namespace namekeep::internal {
 
@@ -18,8 +19,13 @@ uint64_t WiringDigest(const Module& module);
 
 // Of the names of values, nodes and graphs. `further_values` count as if they
 // were undefined ones.
-uint64_t NamesDigest(const Module& module,
+uint64_t NamesDigest(const NameTable& names, const Roster& roster,
                      absl::Span<const std::string_view> further_values = {});
+inline uint64_t NamesDigest(
+    const Module& module,
+    absl::Span<const std::string_view> further_values = {}) {
+  return NamesDigest(module.names(), RosterOf(module), further_values);
+}
 
 uint64_t BytesDigest(std::string_view bytes);
 

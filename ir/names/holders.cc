@@ -116,6 +116,14 @@ void ForEachHolder(const Module& module, HolderKind kind, Visit visit) {
   }
 }
 
+Roster RosterOf(const Module& module) {
+  return [&module](HolderKind kind, RosterVisit visit) {
+    ForEachHolder(module, kind, [&](Holder holder, GraphId graph) {
+      visit(holder, graph, NameOf(module, holder));
+    });
+  };
+}
+
 std::string DescribeHolder(const Module& module, Holder holder,
                            Locator& locator) {
   return absl::StrCat(HolderKindName(holder.kind()), " ",

@@ -15,9 +15,11 @@
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/name_map.h"
+#include <functional>
 
 namespace namekeep::internal {
 
+// Those that SetName takes. A function is renamed with its calls; see Symbol.
 inline constexpr std::array<HolderKind, 6> kHolderKinds = {
     HolderKind::kValue, HolderKind::kNode,   HolderKind::kGraph,
     HolderKind::kDim,   HolderKind::kTensor, HolderKind::kSignature};
@@ -35,10 +37,10 @@ class ByKind {
   }
 
  private:
-  std::array<T, kHolderKinds.size()> items_ = {};
+  std::array<T, kHolderKindCount> items_ = {};
 };
 
-// Calls `visit` with the holder's own kind of id.
+// Calls `visit` with the holder's own kind of id. It must be no function.
 template <typename Visit>
 auto VisitId(Holder holder, const Visit& visit) {
   switch (holder.kind()) {
@@ -60,7 +62,26 @@ auto VisitId(Holder holder, const Visit& visit) {
 }
 
 inline NameId NameOf(const Module& module, Holder holder) {
+  if (holder.function().valid()) return module.function_name(holder.function());
   return VisitId(holder, [&](auto id) { return module.name_id(id); });
+}
+
+inline bool IsErased(const Module& module, Holder holder) {
+  switch (holder.kind()) {
+    case HolderKind::kValue:
+      return module.is_erased(holder.value());
+    case HolderKind::kNode:
+      return module.is_erased(holder.node());
+    case HolderKind::kGraph:
+    case HolderKind::kFunction:
+      return module.is_erased(GraphId(holder.index()));
+    case HolderKind::kSignature:
+      return module.is_erased(holder.signature());
+    case HolderKind::kDim:
+    case HolderKind::kTensor:
+      break;
+  }
+  return false;
 }
 
 inline bool IsPinned(const Module& module, Holder holder) {
@@ -93,9 +114,7 @@ class HolderTable {
 
  private:
   using Slot = Id<struct SlotTag>;
-  static Slot SlotOf(Holder holder) {
-    return VisitId(holder, [](auto id) { return Slot(id.index()); });
-  }
+  static Slot SlotOf(Holder holder) { return Slot(holder.index()); }
 
   ByKind<IdVector<Slot, T>> items_;
 };
@@ -108,6 +127,12 @@ std::vector<TensorId> AttributeTensors(const Module& module, NodeId node);
 // name maps count namesakes in this order, so it must never change.
 void ForEachHolder(const Module& module, HolderKind kind,
                    absl::FunctionRef<void(Holder, GraphId)> visit);
+
+// Visits the holders of one kind as ForEachHolder does, each with its name: as
+// they are, or as they were at some time.
+using RosterVisit = absl::FunctionRef<void(Holder, GraphId, NameId)>;
+using Roster = std::function<void(HolderKind, RosterVisit)>;
+Roster RosterOf(const Module& module);
 
 // As in `value "t" (main, input 0)`.
 std::string DescribeHolder(const Module& module, Holder holder,

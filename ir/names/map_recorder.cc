@@ -1,8 +1,11 @@
 #include "namekeep/ir/map_recorder.h"
 
+#include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "namekeep/ir/entities.h"
@@ -12,7 +15,9 @@
 #include "namekeep/ir/names/namesakes.h"
 #include "namekeep/ir/names/packed_renames.h"
 #include "namekeep/ir/names/stored_texts.h"
+#include "namekeep/ir/names/wiring.h"
 #include "namekeep/support/arrays/background.h"
+#include <tuple>
 
 namespace namekeep {
 namespace {
@@ -27,63 +32,83 @@ uint32_t NthIfShared(const Namesakes& namesakes, Holder holder, NameId name) {
   return namesakes.Nth(holder);
 }
 
-}  // namespace
-
-struct MapRecorder::Before {
-  Namesakes namesakes;
-  uint64_t wiring;
-  TextEdits texts;
-};
-
-MapRecorder::MapRecorder(const Module& module, const Module& before)
-    : module_(module),
-      before_(std::make_unique<Before>(Before{Namesakes(before),
-                                              internal::WiringDigest(before),
-                                              before.text_edits()})) {}
-
-MapRecorder::~MapRecorder() = default;
-
-StoredMap MapRecorder::Finish(const NameMap& renames) const {
-  return internal::Unpacked(FinishPacked(renames));
+bool IsInFunction(const Module& module, GraphId graph) {
+  return module.role(module.root_graph(graph)) == GraphRole::kFunction;
 }
 
-StoredMap MapRecorder::FinishPacked(const NameMap& renames) const {
-  auto new_names = internal::InBackground(module_.names().size(), [this] {
-    return internal::NamesDigest(module_);
-  });
-  internal::HolderTable<std::optional<NameId>> old_names;
-  for (const Rename& rename : renames) {
-    old_names.Set(rename.holder, rename.from);
-  }
-  const Namesakes after(module_);
+internal::Roster FormerRoster(const NameHistory& history,
+                              const internal::Wiring& wiring) {
+  return [&](HolderKind kind, internal::RosterVisit visit) {
+    for (const auto& [index, graph] : wiring.order[kind]) {
+      if (const std::optional<NameId> name = history.OldName({kind, index})) {
+        visit({kind, index}, graph, *name);
+      }
+    }
+  };
+}
 
-  const auto packed = std::make_shared<internal::PackedRenames>();
-  packed->names = &module_.names();
-  packed->entries.reserve(renames.size());
-  StoredMap map;
-  map.packed = packed;
-  map.texts = internal::RecordTexts(module_, before_->texts);
-  MapOrigin& origin = map.origin.emplace();
-  origin.old_wiring = before_->wiring;
-  origin.new_wiring = internal::WiringDigest(module_);
-  for (const HolderKind kind : internal::kHolderKinds) {
+class MapMaker {
+ public:
+  MapMaker(const Module& module, const NameHistory& history,
+           const internal::Roster& former)
+      : module_(module), history_(history), former_(former) {
+    packed_->names = &module.names();
+    map_.packed = packed_;
+    map_.origin.emplace();
+  }
+
+  StoredMap Run() && {
+    size_t renamed = 0;
+    history_.ForEach([&](const FormerName& name) {
+      if (name.fate == NameFate::kKept || name.fate == NameFate::kRenamed) {
+        origins_.Set(name.bearer, name.holder.index() + 1);
+        renamed += name.fate == NameFate::kRenamed ? 1 : 0;
+      } else if (name.name.valid()) {
+        AddLoss(name);
+      }
+    });
+    packed_->entries.reserve(renamed);
+    for (const HolderKind kind : internal::kHolderKinds) AddSurvivors(kind);
+    return std::move(map_);
+  }
+
+ private:
+  void AddLoss(const FormerName& name) {
+    const HolderKind kind = name.holder.kind();
+    if (!std::exchange(has_losses_[kind], true) &&
+        kind != HolderKind::kFunction) {
+      former_(kind, [&](Holder holder, GraphId graph, NameId /*name*/) {
+        if (IsInFunction(module_, graph)) was_private_.Set(holder, true);
+      });
+    }
+    const NameTable& names = module_.names();
+    map_.losses.push_back(
+        {kind, std::string(names.text(name.name)),
+         std::string(names.text(name.new_name)),
+         std::string(name.fate == NameFate::kGone ? module_.eraser(name.bearer)
+                                                  : ""),
+         was_private_.Get(name.holder),
+         name.name != name.new_name && after_.Count(kind, name.name) > 0});
+  }
+
+  void AddSurvivors(HolderKind kind) {
     const bool lists_unchanged =
         kind == HolderKind::kValue || kind == HolderKind::kNode;
     std::vector<std::string>& unchanged = kind == HolderKind::kValue
-                                              ? origin.unchanged_values
-                                              : origin.unchanged_nodes;
+                                              ? map_.origin->unchanged_values
+                                              : map_.origin->unchanged_nodes;
     IdVector<NameId, bool> listed(module_.names().size());
     internal::ForEachHolder(module_, kind, [&](Holder holder, GraphId graph) {
-      if (!before_->namesakes.Knows(holder)) return;
-      const bool in_function =
-          module_.role(module_.root_graph(graph)) == GraphRole::kFunction;
+      if (origins_.Get(holder) == 0) return;
+      const Holder origin(kind, origins_.Get(holder) - 1);
+      const bool in_function = IsInFunction(module_, graph);
+      const NameId old_name = *history_.OldName(origin);
       const NameId name = internal::NameOf(module_, holder);
-      if (const std::optional<NameId> old_name = old_names.Get(holder)) {
-        packed->entries.push_back(
-            {*old_name, name,
-             NthIfShared(before_->namesakes, holder, *old_name),
-             NthIfShared(after, holder, name), 0, kind, in_function,
-             after.IsMerged(holder)});
+      if (old_name != name) {
+        packed_->entries.push_back({old_name, name,
+                                    NthIfShared(before_, origin, old_name),
+                                    NthIfShared(after_, holder, name), 0, kind,
+                                    in_function, after_.IsMerged(holder)});
       } else if (lists_unchanged && name.valid() && !in_function &&
                  !listed[name]) {
         listed[name] = true;
@@ -91,8 +116,52 @@ StoredMap MapRecorder::FinishPacked(const NameMap& renames) const {
       }
     });
   }
-  origin.new_names = new_names.get();
+
+  const Module& module_;
+  const NameHistory& history_;
+  const internal::Roster& former_;
+  const Namesakes before_{former_};
+  const Namesakes after_{internal::RosterOf(module_)};
+  // For each holder, the index of the one whose name it carries, from 1.
+  internal::HolderTable<uint32_t> origins_;
+  internal::ByKind<bool> has_losses_;
+  internal::HolderTable<bool> was_private_;
+  const std::shared_ptr<internal::PackedRenames> packed_ =
+      std::make_shared<internal::PackedRenames>();
+  StoredMap map_;
+};
+
+}  // namespace
+
+MapRecorder::MapRecorder(const Module& module)
+    : module_(module),
+      history_(module),
+      wiring_(internal::Wiring::Await(module)),
+      old_name_count_(module.names().size()),
+      old_texts_(module.text_edits()) {}
+
+StoredMap MapRecorder::Finish(const NameMap& /*reported*/) const {
+  return internal::Unpacked(FinishPacked());
+}
+
+StoredMap MapRecorder::FinishPacked() const {
+  wiring_->Fill(module_);
+  auto digests = internal::InBackground(module_.names().size(), [this] {
+    return std::pair(internal::NamesDigest(module_),
+                     internal::WiringDigest(module_));
+  });
+  const internal::Roster former = FormerRoster(history_, *wiring_);
+  StoredMap map = MapMaker(module_, history_, former).Run();
+  map.texts = internal::RecordTexts(module_, old_texts_);
+  map.origin->old_wiring = wiring_->digest;
+  std::tie(map.origin->new_names, map.origin->new_wiring) = digests.get();
   return map;
+}
+
+uint64_t MapRecorder::OldNamesDigest() const {
+  wiring_->Fill(module_);
+  return internal::NamesDigest(module_.names(),
+                               FormerRoster(history_, *wiring_));
 }
 
 }  // namespace namekeep

@@ -6,11 +6,10 @@
 
 namespace namekeep::internal {
 
-Namesakes::Namesakes(const Module& module) {
+Namesakes::Namesakes(const Roster& roster) {
   absl::flat_hash_map<std::pair<GraphId, NameId>, Holder> first_dims;
   for (const HolderKind kind : kHolderKinds) {
-    ForEachHolder(module, kind, [&](Holder holder, GraphId graph) {
-      const NameId name = NameOf(module, holder);
+    roster(kind, [&](Holder holder, GraphId graph, NameId name) {
       const Holder first =
           kind == HolderKind::kDim
               ? first_dims.try_emplace(std::pair(graph, name), holder)

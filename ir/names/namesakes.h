@@ -16,10 +16,7 @@ namespace namekeep::internal {
 // edits.
 class Namesakes {
  public:
-  explicit Namesakes(const Module& module);
-
-  // Whether the holder existed when this was made.
-  bool Knows(Holder holder) const { return ordinals_.Get(holder) != 0; }
+  explicit Namesakes(const Roster& roster);
 
   // From 0, in the order of ForEachHolder.
   uint32_t Nth(Holder holder) const { return ordinals_.Get(holder) - 1; }

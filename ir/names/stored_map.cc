@@ -18,6 +18,7 @@ StoredMap Reversed(StoredMap map) {
     std::swap(rename.old_name, rename.new_name);
     std::swap(rename.old_nth, rename.new_nth);
   }
+  map.losses.clear();
   for (StoredText& text : map.texts) std::swap(text.old_text, text.new_text);
   if (map.origin.has_value()) {
     std::swap(map.origin->old_wiring, map.origin->new_wiring);
@@ -38,6 +39,8 @@ StoredMap Joined(std::vector<StoredMap> members) {
         all.renames.push_back(entry);
       }
     }
+    all.losses.insert(all.losses.end(), member.losses.begin(),
+                      member.losses.end());
     for (const auto list :
          {&MapOrigin::unchanged_values, &MapOrigin::unchanged_nodes}) {
       std::vector<std::string>& joined = *all.origin.*list;

@@ -198,8 +198,9 @@ Diagnostic::Place Locator::Locate(Holder holder) {
       return Locate(module_.graph(holder.dim()));
     case HolderKind::kSignature:
       return Locate(holder.signature());
-    case HolderKind::kTensor:
     case HolderKind::kFunction:
+      return Locate(holder.function());
+    case HolderKind::kTensor:
       break;
   }
   // A tensor belongs to no one graph.

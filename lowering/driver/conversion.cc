@@ -9,7 +9,6 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "absl/types/span.h"
-#include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/verify/cycles.h"
@@ -17,6 +16,7 @@
 #include "namekeep/lowering/nodes/node_checks.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
+#include "namekeep/passes/node_replacer.h"
 
 namespace namekeep::lowering {
 namespace {
@@ -70,16 +70,12 @@ absl::Status CheckOrder(const Module& module, GraphId root) {
   return absl::OkStatus();
 }
 
-void RedirectUses(Module& module, ValueId from, ValueId to) {
-  while (!module.uses(from).empty()) {
-    module.SetUse(*module.uses(from).begin(), to);
-  }
-}
-
 class Converter {
  public:
   Converter(Module& module, const ConversionStep& step)
-      : module_(module), step_(step) {}
+      : module_(module),
+        step_(step),
+        replacer_(module, {/*keeps_every_name=*/true, std::string(step.copy_kind)}) {}
 
   absl::Status Run(GraphId graph) {
     size_t position = 0;
@@ -116,29 +112,12 @@ class Converter {
       RefineType(module_, old, results[i],
                  module_.type_info(module_.type(fresh[i])));
     }
-    if (!old.ok()) return;
-    for (size_t i = 0; i < results.size(); ++i) {
-      if (results[i].valid()) Succeed(old.node(), results[i], fresh[i]);
-    }
-    module_.EraseNode(old.node()).IgnoreError();
-  }
-
-  // Afterwards nothing reads what `node` has in the place of `result`.
-  void Succeed(NodeId node, ValueId result, ValueId fresh) {
-    if (!module_.producer(fresh).valid() || module_.name_id(fresh).valid() ||
-        module_.graph(fresh) != module_.graph(node)) {
-      if (!module_.name_id(result).valid() || module_.are_tied(result, fresh)) {
-        return RedirectUses(module_, result, fresh);
-      }
-      fresh = module_.results(
-          module_.InsertNodeBefore(node, step_.copy_kind, {fresh}))[0];
-    }
-    internal::ModuleSurgery::SwapResults(module_, result, fresh);
-    RedirectUses(module_, fresh, result);
+    if (old.ok()) replacer_.Replace(old.node(), fresh, ValueId(0));
   }
 
   Module& module_;
   const ConversionStep& step_;
+  NodeReplacer replacer_;
 };
 
 // A node with neither results nor regions is there for its effect.

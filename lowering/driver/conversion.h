@@ -10,7 +10,7 @@
 #include "absl/status/status.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
-#include "namekeep/lowering/nodes/node_maker.h"
+#include "namekeep/lowering/nodes/values.h"
 #include "namekeep/lowering/nodes/node_view.h"
 
 namespace namekeep::lowering {

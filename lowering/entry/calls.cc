@@ -13,20 +13,18 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/types/span.h"
-#include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/name_allocator.h"
 #include "namekeep/ir/walk.h"
 #include "namekeep/lowering/driver/conversion.h"
 #include "namekeep/lowering/driver/derived_names.h"
-#include "namekeep/lowering/nodes/node_maker.h"
+#include "namekeep/lowering/nodes/values.h"
 #include "namekeep/lowering/nodes/node_view.h"
 #include "namekeep/support/text/plural.h"
 
 namespace namekeep::lowering {
 namespace {
 
-using internal::ModuleSurgery;
 
 constexpr size_t kMaxCallDepth = 64;
 // Calls within calls could otherwise unfold without end.
@@ -42,18 +40,17 @@ class CallExpander {
         first_new_(module.value_ids().size()),
         most_entities_(kAlwaysAllowed + kMaxGrowth * EntityCount()) {}
 
-  absl::StatusOr<size_t> Run(NameMap& renames) {
+  absl::StatusOr<size_t> Run() {
     for (const NodeId node : module_.nodes(entry_)) {
       if (const absl::Status status = Expand(node); !status.ok()) {
         return Blame(module_, node, status.message());
       }
     }
-    ModuleSurgery::KeepOnlyRoot(module_, entry_);
+    module_.KeepOnlyRoot(entry_);
     if (!called_.empty()) {
-      PartNames(renames);
-      ModuleSurgery::Revive(module_, heirs_);
+      PartNames();
       NameIntermediates(
-          module_, [&](ValueId value) { return value.index() >= first_new_; },
+          module_, [&](ValueId value) { return value.index() >= first_new_ && !is_first_copy_.GetOrDefault(value); },
           "");
     }
     return roots_.size() - 1 - called_.size();
@@ -145,7 +142,7 @@ class CallExpander {
     const auto condition = [&](GraphId graph, NodeId anchor,
                                const Values& values) {
       const Values flag = Inline(call, test, graph, anchor, values);
-      return NodeMaker(module_, graph, anchor, "tfl::")
+      return NodeBuilder(module_, graph, anchor, "tfl::")
           .Add("RESHAPE", flag, {{"new_shape", Integers()}});
     };
 
@@ -174,7 +171,7 @@ class CallExpander {
     Values outputs = Inline(call, callee, module_.graph(node), node,
                             Copied(module_.operands(node)));
     for (ValueId& output : outputs) {
-      output = NodeMaker(module_, module_.graph(node), node, "nn::")
+      output = NodeBuilder(module_, module_.graph(node), node, "nn::")
                    .Add("Identity", {output});
     }
     Replace(call, outputs);
@@ -184,7 +181,7 @@ class CallExpander {
     if (!call.ok()) return;
     for (size_t i = 0; i < fresh.size(); ++i) {
       const ValueId result = module_.results(call.node())[i];
-      if (result.valid()) ModuleSurgery::SwapResults(module_, result, fresh[i]);
+      if (result.valid()) module_.SwapResults(result, fresh[i]);
     }
     module_.EraseNode(call.node()).IgnoreError();
   }
@@ -194,7 +191,9 @@ class CallExpander {
     module_.SetName(copy, module_.name_id(original));
     module_.SetType(copy, module_.type(original));
     if (first_copies_.try_emplace(original, copy).second) {
-      heirs_.Grow(copy) = original;
+      is_first_copy_.Grow(copy) = true;
+      module_.NoteSuccession(
+          {Holder(original), Holder(copy), /*takes_name=*/true});
     }
   }
 
@@ -204,7 +203,7 @@ class CallExpander {
     if (!call.ok()) return {};
     Copies copies;
     for (size_t i = 0; i < arguments.size(); ++i) {
-      const ValueId copy = NodeMaker(module_, graph, anchor, "nn::")
+      const ValueId copy = NodeBuilder(module_, graph, anchor, "nn::")
                                .Add("Identity", {arguments[i]});
       Adopt(module_.inputs(callee)[i], copy, copies);
       if (!module_.type(copy).valid()) continue;
@@ -266,7 +265,7 @@ class CallExpander {
     }
     const Values results = Copied(module_.results(node));
     const NodeId copy =
-        NodeMaker(module_, graph, anchor, "")
+        NodeBuilder(module_, graph, anchor, "")
             .AddNode(module_.kind(node),
                      CopiesOf(call, module_.operands(node), copies), {},
                      results.size());
@@ -295,7 +294,7 @@ class CallExpander {
   }
 
   // Each subgraph had names of its own, and a region sees those around it.
-  void PartNames(NameMap& renames) {
+  void PartNames() {
     NameAllocator allocator = FreeValueNames(module_);
     IdVector<NameId, bool> is_visible;
     std::vector<std::vector<NameId>> scopes;
@@ -313,16 +312,12 @@ class CallExpander {
       std::vector<NameId>& scope = scopes.emplace_back();
       for (const ValueId value : values) {
         const NameId name = module_.name_id(value);
-        const ValueId original = heirs_.GetOrDefault(value);
         if (value.index() < first_new_ ||
-            (original.valid() && !is_visible.GetOrDefault(name))) {
+            (is_first_copy_.GetOrDefault(value) && !is_visible.GetOrDefault(name))) {
           is_visible.Grow(scope.emplace_back(name)) = true;
           continue;
         }
         module_.SetName(value, allocator.Allocate(name));
-        if (original.valid()) {
-          renames.push_back({Holder(original), name, module_.name_id(value)});
-        }
       }
     }
   }
@@ -335,14 +330,13 @@ class CallExpander {
   size_t depth_ = 0;
   absl::flat_hash_set<GraphId> called_;
   Copies first_copies_;
-  IdVector<ValueId, ValueId> heirs_;  // The same, the other way.
+  IdVector<ValueId, bool> is_first_copy_;
 };
 
 }  // namespace
 
-absl::StatusOr<size_t> KeepWithCallees(Module& module, GraphId entry,
-                                       NameMap& renames) {
-  return CallExpander(module, entry).Run(renames);
+absl::StatusOr<size_t> KeepWithCallees(Module& module, GraphId entry) {
+  return CallExpander(module, entry).Run();
 }
 
 }  // namespace namekeep::lowering

@@ -6,7 +6,6 @@
 #include "absl/status/statusor.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
-#include "namekeep/ir/name_map.h"
 
 namespace namekeep::lowering {
 
@@ -14,10 +13,9 @@ namespace namekeep::lowering {
 // then erases every root but `entry`. IF and WHILE become nn::If and nn::Loop,
 // a composite becomes its decomposition, and CALL_ONCE gets a region.
 //
-// A tensor keeps its id in its first copy, and its name unless a tensor that it
+// A tensor's first copy succeeds it, and has its name unless a tensor that it
 // can see has that too. Returns how many roots were neither `entry` nor called.
-absl::StatusOr<size_t> KeepWithCallees(Module& module, GraphId entry,
-                                       NameMap& renames);
+absl::StatusOr<size_t> KeepWithCallees(Module& module, GraphId entry);
 
 }  // namespace namekeep::lowering
 

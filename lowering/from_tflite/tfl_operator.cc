@@ -48,7 +48,7 @@ bool RangeImplies(int64_t activation, ElementType element,
 // quantising is followed by a dequantising, and it removes those around moves.
 TflOperator::TflOperator(Module& module, NodeId node,
                          StepwiseInference& inference, Scaling scaling)
-    : Rewriter(module, node, inference), scaling_(scaling) {
+    : TermBuilder(module, node, inference), scaling_(scaling) {
   if (scaling != Scaling::kStored && scaling != Scaling::kMoved) return;
   const std::optional<Quantization> given = QuantizationOf(ResultAt(0));
   const ElementType element = ResultElement(0, ElementType::kUnknown);

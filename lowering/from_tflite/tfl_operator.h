@@ -10,7 +10,7 @@
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/types.h"
-#include "namekeep/lowering/terms/rewriter.h"
+#include "namekeep/lowering/terms/term_builder.h"
 #include "namekeep/lowering/terms/term.h"
 
 namespace namekeep::lowering {
@@ -25,7 +25,7 @@ enum class Scaling : uint8_t {
 
 // A tfl:: operator that is being replaced. Its rule sees reals and gives reals:
 // In and Finish put the dequantising and quantising around it.
-class TflOperator : public Rewriter {
+class TflOperator : public TermBuilder {
  public:
   TflOperator(Module& module, NodeId node, StepwiseInference& inference,
               Scaling scaling);

@@ -9,7 +9,6 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/match.h"
-#include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/name_allocator.h"
 #include "namekeep/lowering/driver/conversion.h"
@@ -146,7 +145,7 @@ void PinCarriedSizes(Module& module, NodeView& loop,
   const GraphId body = module.regions(loop.node())[0];
   for (size_t i = 2; i < module.inputs(body).size() && loop.ok(); ++i) {
     const UseId output = module.output_uses(body)[i - 1];
-    lowering::Rewriter end(module, loop.node(), inference, body);
+    lowering::TermBuilder end(module, loop.node(), inference, body);
     const lowering::Term next(end, module.value(output));
     const Shape stated = loop.ShapeOf(module.inputs(body)[i]);
     lowering::Sizes sizes;
@@ -239,8 +238,7 @@ absl::StatusOr<PassResult> TflToNnPass::Run(Module& module) {
   const size_t first_new = module.value_ids().size();
   for (const GraphId graph : module.graph_ids()) {
     if (module.is_erased(graph)) continue;
-    internal::ModuleSurgery::ScratchToInitializers(
-        module, graph,
+    module.MakeInitializers(graph,
         [&](ValueId value) { return DataIfEmpty(module, value); });
   }
   OperatorLowering operators(module);

@@ -14,14 +14,13 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/name_allocator.h"
 #include "namekeep/lowering/driver/conversion.h"
 #include "namekeep/lowering/driver/derived_names.h"
 #include "namekeep/lowering/from_tflite/tfl_rules.h"
 #include "namekeep/lowering/nodes/elements.h"
-#include "namekeep/lowering/nodes/node_maker.h"
+#include "namekeep/lowering/nodes/values.h"
 #include "namekeep/lowering/nodes/node_view.h"
 #include "namekeep/support/status_macros.h"
 
@@ -295,9 +294,9 @@ class StateThreader {
       variable.current = module_.operands(node)[1];
     } else {
       const ValueId copy =
-          NodeMaker(module_, module_.graph(node), node, "nn::")
+          NodeBuilder(module_, module_.graph(node), node, "nn::")
               .Add("Identity", {is_handle ? variable.input : variable.current});
-      internal::ModuleSurgery::SwapResults(module_, module_.results(node)[0],
+      module_.SwapResults(module_.results(node)[0],
                                            copy);
     }
     module_.EraseNode(node).IgnoreError();
@@ -307,7 +306,7 @@ class StateThreader {
     const TflRule* rule = FindTflRule(module_, node);
     if (rule == nullptr || rule->state_count == 0) return;
     const size_t count = module_.results(node).size();
-    internal::ModuleSurgery::Extend(module_, node, {}, rule->state_count);
+    module_.AddResults(node, rule->state_count);
     for (size_t i = 0; i < rule->state_count; ++i) {
       Variable& variable = variables_[slots_[rule->StateOperand(i)]];
       variable.current = module_.results(node)[count + i];
@@ -337,8 +336,10 @@ class StateThreader {
       }
     }
     size_t index = module_.results(node).size();
-    internal::ModuleSurgery::Extend(module_, node, is_loop ? before : Values(),
-                                    changed.size());
+    Values operands = Copied(module_.operands(node));
+    if (is_loop) operands.insert(operands.end(), before.begin(), before.end());
+    module_.SetOperands(node, operands);
+    module_.AddResults(node, changed.size());
     for (const VariableId id : changed) {
       variables_[id].current = module_.results(node)[index++];
     }
@@ -351,7 +352,6 @@ class StateThreader {
       }
     }
     NameAllocator names = FreeValueNames(module_);
-    IdVector<ValueId, ValueId> heirs;
     Values gone;
     for (const VariableId id : variables_.ids()) {
       const Variable& variable = variables_[id];
@@ -360,14 +360,14 @@ class StateThreader {
                       ? module_.type_info(module_.type(variable.input))
                       : Type();
       type.shape.reset();
-      const ValueId next = NodeMaker(module_, root_, NodeId(), "nn::")
+      const ValueId next = NodeBuilder(module_, root_, NodeId(), "nn::")
                                .Add("Identity", {variable.current}, {},
                                     module_.InternType(type));
       module_.SetName(next, names.Allocate(module_.names().Intern(absl::StrCat(
                                 module_.name(variable.origin), "/next"))));
       module_.AddOutput(root_, next);
       if (variable.origin == variable.input) continue;
-      heirs.Grow(variable.input) = variable.origin;
+      module_.NoteSuccession({Holder(variable.origin), Holder(variable.input), /*takes_name=*/true});
       while (!module_.uses(variable.origin).empty()) {
         module_.SetUse(*module_.uses(variable.origin).begin(), variable.input);
       }
@@ -375,9 +375,7 @@ class StateThreader {
       producer.valid() ? module_.EraseNode(producer).IgnoreError()
                        : gone.push_back(variable.origin);
     }
-    NK_RETURN_IF_ERROR(module_.EraseValues(gone));
-    internal::ModuleSurgery::Revive(module_, heirs);
-    return absl::OkStatus();
+    return module_.EraseValues(gone);
   }
 
   Module& module_;

@@ -12,7 +12,7 @@
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/types.h"
-#include "namekeep/lowering/nodes/node_maker.h"
+#include "namekeep/lowering/nodes/values.h"
 #include "namekeep/lowering/nodes/node_view.h"
 
 namespace namekeep::lowering {

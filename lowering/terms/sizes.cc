@@ -9,7 +9,7 @@
 
 #include "namekeep/dialects/rules/elementwise.h"
 #include "namekeep/lowering/nodes/node_checks.h"
-#include "namekeep/lowering/terms/rewriter.h"
+#include "namekeep/lowering/terms/term_builder.h"
 
 namespace namekeep::lowering {
 
@@ -38,7 +38,7 @@ Size Size::With(std::string_view op, const Size& other) const {
           : (op == "Mul" || op == "Div") && other.Is(1)) {
     return *this;
   }
-  Rewriter* rewriter = rewriter_ != nullptr ? rewriter_ : other.rewriter_;
+  TermBuilder* rewriter = rewriter_ != nullptr ? rewriter_ : other.rewriter_;
   if (rewriter == nullptr) return INT64_MAX;  // Which no operation takes.
   Attributes attributes;
   if (op == "Mod") attributes.emplace_back("fmod", 0);

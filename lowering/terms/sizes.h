@@ -15,7 +15,7 @@
 
 namespace namekeep::lowering {
 
-class Rewriter;
+class TermBuilder;
 
 // Arithmetic on fixed ones is done at once, and on others adds to the graph.
 class Size {
@@ -23,7 +23,7 @@ class Size {
   // NOLINTNEXTLINE(google-explicit-constructor): formulas mix it with numbers.
   Size(int64_t number) : dim_(Dim::Fixed(number)) {}
   // `value` holds it at run time, as a vector of one int64.
-  Size(Rewriter& rewriter, Dim dim, ValueId value)
+  Size(TermBuilder& rewriter, Dim dim, ValueId value)
       : rewriter_(&rewriter), dim_(dim), value_(value) {}
 
   bool is_fixed() const { return dim_.size.has_value(); }
@@ -49,7 +49,7 @@ class Size {
   Size With(std::string_view op, const Size& other) const;
 
  private:
-  Rewriter* rewriter_ = nullptr;
+  TermBuilder* rewriter_ = nullptr;
   Dim dim_;
   ValueId value_;
 };

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "namekeep/lowering/terms/rewriter.h"
+#include "namekeep/lowering/terms/term_builder.h"
 
 namespace namekeep::lowering {
 

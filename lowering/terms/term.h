@@ -11,13 +11,13 @@
 
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/types.h"
-#include "namekeep/lowering/nodes/node_maker.h"
+#include "namekeep/lowering/nodes/values.h"
 #include "namekeep/lowering/nodes/shapes.h"
 #include "namekeep/lowering/terms/sizes.h"
 
 namespace namekeep::lowering {
 
-class Rewriter;
+class TermBuilder;
 
 // Part of an axis, as Python's begin:end:step.
 struct Cut {
@@ -31,7 +31,7 @@ struct Cut {
 // where all sizes are fixed. After a failure each gives something harmless.
 class Term {
  public:
-  Term(Rewriter& rewriter, ValueId id) : rewriter_(&rewriter), id_(id) {}
+  Term(TermBuilder& rewriter, ValueId id) : rewriter_(&rewriter), id_(id) {}
 
   ValueId id() const { return id_; }
   bool valid() const { return id_.valid(); }
@@ -92,7 +92,7 @@ class Term {
   Term Having(const Shape& shape) const;
 
  private:
-  Rewriter* rewriter_;
+  TermBuilder* rewriter_;
   ValueId id_;
 };
 

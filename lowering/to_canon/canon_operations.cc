@@ -13,7 +13,6 @@
 #include "absl/strings/strip.h"
 #include "absl/types/span.h"
 #include "namekeep/dialects/nn/attributes.h"
-#include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/lowering/nodes/elements.h"
 #include "namekeep/lowering/nodes/node_checks.h"
 #include "namekeep/lowering/nodes/rule_table.h"
@@ -35,7 +34,7 @@ struct NnNode {
 
   ValueId Add(std::string_view op, absl::Span<const ValueId> operands,
               const Type& result, Attributes attributes = {}) const {
-    return NodeMaker(module, module.graph(view.node()), view.node(), "canon::")
+    return NodeBuilder(module, module.graph(view.node()), view.node(), "canon::")
         .Add(op, operands, std::move(attributes), module.InternType(result));
   }
   ValueId Add(std::string_view op, absl::Span<const ValueId> operands,
@@ -278,7 +277,7 @@ Values LowerNnOperation(Module& module, NodeView& old,
   for (auto& [name, value] : PassedAttributes(old, operation)) {
     if (name == "axis") module.SetAttribute(old.node(), name, std::move(value));
   }
-  internal::ModuleSurgery::ChangeKind(module, old.node(),
+  module.SetKind(old.node(),
                                       absl::StrCat("canon::", operation.canon));
   return {};
 }

@@ -3,7 +3,7 @@
 
 #include "namekeep/ir/module.h"
 #include "namekeep/lowering/nodes/node_checks.h"
-#include "namekeep/lowering/nodes/node_maker.h"
+#include "namekeep/lowering/nodes/values.h"
 #include "namekeep/lowering/nodes/node_view.h"
 
 namespace namekeep::lowering {

@@ -5,11 +5,10 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/walk.h"
 #include "namekeep/lowering/driver/conversion.h"
 #include "namekeep/lowering/nodes/node_checks.h"
-#include "namekeep/lowering/nodes/node_maker.h"
+#include "namekeep/lowering/nodes/values.h"
 #include "namekeep/lowering/to_canon/canon_operations.h"
 #include "namekeep/support/status_macros.h"
 
@@ -27,7 +26,7 @@ bool IsLowered(const Module& module, GraphId graph) {
 }
 
 void AddPullsAndPushes(Module& module, GraphId graph) {
-  lowering::NodeMaker at_start(module, graph, *module.nodes(graph).begin(),
+  NodeBuilder at_start(module, graph, *module.nodes(graph).begin(),
                                "canon::");
   int64_t index = 0;
   for (const ValueId input : module.inputs(graph)) {
@@ -41,7 +40,7 @@ void AddPullsAndPushes(Module& module, GraphId graph) {
     module.Tie(input, pulled);
     for (const UseId use : reads) module.SetUse(use, pulled);
   }
-  lowering::NodeMaker at_end(module, graph, NodeId(), "canon::");
+  NodeBuilder at_end(module, graph, NodeId(), "canon::");
   index = 0;
   for (const ValueId output : module.outputs(graph)) {
     at_end.AddNode("Push", {output}, {{"index", index++}}, 0);
@@ -63,7 +62,7 @@ absl::Status LowerGraph(Module& module, GraphId root) {
       {"canon::Forward", [](lowering::NodeView& /*old*/) {}, lower}));
   for (const WalkStep& step : Walk(module, root)) {
     if (step.event == WalkStep::kLeaveGraph) {
-      internal::ModuleSurgery::InitializersToNodes(module, step.graph,
+      module.MakeConstantNodes(step.graph,
                                                    "canon::ConstGen");
     }
   }

@@ -13,7 +13,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/types/span.h"
 #include "namekeep/dialects/onnx_elements.h"
-#include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/remedy.h"
 #include "namekeep/lowering/nodes/elements.h"
 #include "namekeep/lowering/nodes/node_checks.h"
@@ -42,8 +41,7 @@ Values PassThrough(const CanonNode& op) {
   const size_t count = CheckNode(op.view, *op.operation, op.inference).size();
   if (!op.view.ok()) return {};
   if (!op.module.regions(op.view.node()).empty()) {
-    internal::ModuleSurgery::ChangeKind(
-        op.module, op.view.node(), absl::StrCat("onnx::", op.operation->onnx));
+    op.module.SetKind(op.view.node(), absl::StrCat("onnx::", op.operation->onnx));
     return {};
   }
   Values operands = op.AllIn();
@@ -82,7 +80,7 @@ ValueId CanonNode::Become(std::string_view op, const Values& operands) const {
     return Add(op, operands);
   }
   if (view.Result().valid() && view.ok()) {
-    internal::ModuleSurgery::ChangeKind(module, node,
+    module.SetKind(node,
                                         absl::StrCat("onnx::", op));
   }
   return {};

@@ -14,7 +14,7 @@
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/types.h"
 #include "namekeep/lowering/nodes/node_checks.h"
-#include "namekeep/lowering/nodes/node_maker.h"
+#include "namekeep/lowering/nodes/values.h"
 #include "namekeep/lowering/nodes/node_view.h"
 
 namespace namekeep::lowering {
@@ -54,7 +54,7 @@ struct CanonNode {
     return view.ShapeOf(view.Operand(index), rank);
   }
 
-  NodeMaker maker() const {
+  NodeBuilder maker() const {
     return {module, module.graph(view.node()), view.node(), "onnx::"};
   }
   ValueId Add(std::string_view op, absl::Span<const ValueId> operands,

@@ -14,7 +14,6 @@
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/onnx/rules.h"
 #include "namekeep/dialects/nn/attributes.h"
-#include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/remedy.h"
@@ -120,8 +119,7 @@ void DropSignatures(Module& module, PassResult& result) {
     result.diagnostics.push_back(std::move(note));
     break;
   }
-  internal::ModuleSurgery::KeepOnlySignatures(
-      module, [](SignatureId /*key*/) { return false; });
+  module.KeepOnlySignatures([](SignatureId /*key*/) { return false; });
 }
 
 absl::Status DropUnusedStorage(Module& module,
@@ -133,7 +131,7 @@ absl::Status DropUnusedStorage(Module& module,
                    module.storage(graph).end());
     for (const UseId use : module.references(graph)) {
       if (module.kind(use) == UseKind::kParameter) {
-        internal::ModuleSurgery::DropUse(module, use);
+        module.EraseReference(use);
       }
     }
   }
@@ -150,7 +148,7 @@ absl::Status DropUnusedStorage(Module& module,
 // as is one that became an attribute, whose name is still to be kept.
 void AddCopies(Module& module, GraphId graph) {
   const auto copy = [&](ValueId value) {
-    return lowering::NodeMaker(module, graph, NodeId(), "onnx::")
+    return NodeBuilder(module, graph, NodeId(), "onnx::")
         .Add("Identity", {value}, {}, module.type(value));
   };
   absl::flat_hash_set<ValueId> returned;
@@ -176,9 +174,9 @@ void AddCopies(Module& module, GraphId graph) {
 void NameNodesAndMakeInitializers(Module& module, GraphId graph) {
   for (const NodeId node : module.nodes(graph)) {
     if (module.op(node) == "Constant") {
-      internal::ModuleSurgery::NodeToInitializer(
-          module, node,
+      module.MakeInitializer(module.results(node)[0],
           std::get<TensorId>(*module.FindAttribute(node, "value")));
+      module.EraseNode(node).IgnoreError();
       continue;
     }
     module.SetName(node, module.name_id(module.results(node)[0]));
@@ -218,6 +216,7 @@ absl::StatusOr<PassResult> CanonToOnnxPass::Run(Module& module) {
   }
   PassResult result;
   result.changed = true;
+  result.changes_interface = !module.signatures().empty();
   DropSignatures(module, result);
   NK_RETURN_IF_ERROR(DropUnusedStorage(module, graphs, result));
   NK_RETURN_IF_ERROR(CheckNamesAreUnique(module));

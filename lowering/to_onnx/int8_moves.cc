@@ -6,7 +6,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "namekeep/lowering/nodes/elements.h"
-#include "namekeep/lowering/nodes/node_maker.h"
+#include "namekeep/lowering/nodes/values.h"
 #include "namekeep/lowering/to_onnx/canon_node.h"
 
 namespace namekeep::lowering {
@@ -61,7 +61,7 @@ void ShieldInt8Moves(Module& module, GraphId graph) {
         !WouldBeQuantizedAgain(module, node)) {
       continue;
     }
-    NodeMaker maker(module, graph, node, "onnx::");
+    NodeBuilder maker(module, graph, node, "onnx::");
     const TensorId infinity =
         AddNumbers(module, ElementType::kFloat32, {},
                    {std::numeric_limits<double>::infinity()});

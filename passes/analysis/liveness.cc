@@ -4,6 +4,7 @@
 #include "namekeep/ir/report/remarks.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
+#include <algorithm>
 
 namespace namekeep::internal {
 namespace {
@@ -15,6 +16,30 @@ NodeId OwnerOf(const Module& module, UseId use) {
 }
 
 }  // namespace
+
+bool IsNeeded(const Module& module, ValueId value) {
+  for (const UseId use : module.uses(value)) {
+    if (!IsDescription(module.kind(use))) return true;
+  }
+  return false;
+}
+
+bool IsState(const Module& module, ValueId value) {
+  return value.valid() &&
+         (module.is_pinned(value) || !module.tied_values(value).empty());
+}
+
+bool TouchesState(const Module& module, NodeId node) {
+  const auto results = module.results(node);
+  const auto operands = module.operands(node);
+  return results.empty() ||
+         std::any_of(results.begin(), results.end(),
+                     [&](ValueId value) { return IsState(module, value); }) ||
+         std::any_of(operands.begin(), operands.end(), [&](ValueId value) {
+           return value.valid() && module.kind(value) == ValueKind::kVariable;
+         });
+}
+
 
 void Liveness::Mark(NodeId node) {
   if (!node.valid() || nodes_[node]) return;

@@ -13,6 +13,13 @@
 
 namespace namekeep::internal {
 
+// Whether a use does more than describe the value.
+bool IsNeeded(const Module& module, ValueId value);
+// Whether a runtime looks the value up, or writes it in place. It may be invalid.
+bool IsState(const Module& module, ValueId value);
+// Whether the node matters by its values, though nothing reads its results.
+bool TouchesState(const Module& module, NodeId node);
+
 // What is needed of a module, which must not change meanwhile.
 class Liveness {
  public:

@@ -11,7 +11,7 @@
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/name_map.h"
-#include "namekeep/passes/check/spelling.h"
+#include "namekeep/names/core/spelling.h"
 
 namespace namekeep::internal {
 

@@ -18,7 +18,7 @@
 #include "namekeep/passes/check/fault_text.h"
 #include "namekeep/passes/check/illegal_names.h"
 #include "namekeep/passes/check/readings.h"
-#include "namekeep/passes/check/spelling.h"
+#include "namekeep/names/core/spelling.h"
 #include "namekeep/passes/check/use_faults.h"
 #include "namekeep/passes/name_profile.h"
 

@@ -1,6 +1,5 @@
 #include "namekeep/passes/dead_code.h"
 
-#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -18,25 +17,6 @@
 #include "namekeep/support/text/plural.h"
 
 namespace namekeep {
-namespace {
-
-bool IsState(const Module& module, ValueId value) {
-  return value.valid() &&
-         (module.is_pinned(value) || !module.tied_values(value).empty());
-}
-
-bool TouchesState(const Module& module, NodeId node) {
-  const auto results = module.results(node);
-  const auto operands = module.operands(node);
-  return results.empty() ||
-         std::any_of(results.begin(), results.end(),
-                     [&](ValueId value) { return IsState(module, value); }) ||
-         std::any_of(operands.begin(), operands.end(), [&](ValueId value) {
-           return value.valid() && module.kind(value) == ValueKind::kVariable;
-         });
-}
-
-}  // namespace
 
 absl::StatusOr<PassResult> DeadCodePass::Run(Module& module) {
   NK_RETURN_IF_ERROR(internal::RequireEvidentEdges(module));
@@ -47,7 +27,7 @@ absl::StatusOr<PassResult> DeadCodePass::Run(Module& module) {
     }
   }
   for (const NodeId node : module.node_ids()) {
-    if (!module.is_erased(node) && TouchesState(module, node)) {
+    if (!module.is_erased(node) && internal::TouchesState(module, node)) {
       liveness.Keep(node);
     }
   }
@@ -63,7 +43,7 @@ absl::StatusOr<PassResult> DeadCodePass::Run(Module& module) {
   NK_ASSIGN_OR_RETURN(const internal::Erased erased,
                       EraseDead(module, liveness, [&](ValueId value) {
                         return module.kind(value) == ValueKind::kInitializer &&
-                               !IsState(module, value);
+                               !internal::IsState(module, value);
                       }));
   result.changed = module.revision() != revision;
   if (erased.nodes + erased.initializers > 0) {

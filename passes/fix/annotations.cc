@@ -9,7 +9,6 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/dialects/inference/engine.h"
-#include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/walk.h"
@@ -171,7 +170,7 @@ class AnnotationPlacer {
         note.places.emplace_back(locator_.Locate(use)).label = "at";
         return note;
       });
-      internal::ModuleSurgery::DropUse(module_, use);
+      module_.EraseReference(use);
     }
     return module_.revision() != revision;
   }
@@ -217,7 +216,7 @@ void DropStaleAnnotations(Module& module, DiagnosticList& diagnostics) {
                                     Quote(note.name), ", which is no value");
         return note;
       });
-      for (const UseId use : whole) ModuleSurgery::DropUse(module, use);
+      for (const UseId use : whole) module.EraseReference(use);
     }
   };
   for (const WalkStep& step : Walk(module)) {

@@ -10,7 +10,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "namekeep/ir/name_allocator.h"
-#include "namekeep/ir/names/scoped_names.h"
+#include "namekeep/names/core/name_contest.h"
 #include "namekeep/ir/walk.h"
 #include "namekeep/support/arrays/array_allocator.h"
 #include "namekeep/support/text/utf8.h"
@@ -30,8 +30,7 @@ class Uniquifier {
         rules_(rules),
         generator_(generator != nullptr ? *generator : default_generator_),
         naming_(module.rules()),
-        visible_(module.names().size()),
-        kept_anywhere_(module.names().size()),
+        contest_(module.names().size(), rules.across_model),
         node_name_homes_(module.names().size()),
         fates_(module.value_ids().size(), kOpen) {}
 
@@ -48,9 +47,9 @@ class Uniquifier {
     renames_.reserve(module_.value_ids().size() + module_.node_ids().size());
     AdviseHugePages(renames_.data(), renames_.capacity() * sizeof(Rename));
     for (const WalkStep& step : Walk(module_)) {
-      if (step.event == WalkStep::kLeaveGraph) visible_.LeaveScope();
+      if (step.event == WalkStep::kLeaveGraph) contest_.LeaveScope();
       if (step.event != WalkStep::kEnterGraph) continue;
-      visible_.EnterScope();
+      contest_.EnterScope();
       NameGraph(step.graph);
       NameNodes(step.graph);
       SettleValueNames(step.graph);
@@ -69,9 +68,8 @@ class Uniquifier {
                               std::optional<NameAllocator>& allocator) {
     if (allocator.has_value()) return *allocator;
     allocator.emplace(module_.names(), naming_.suffix_separator);
-    for (const Id<Tag> id : ids) {
-      if (!module_.is_erased(id)) allocator->Reserve(module_.name_id(id));
-    }
+    // Erased ones too, since side files may still mention them.
+    for (const Id<Tag> id : ids) allocator->Reserve(module_.name_id(id));
     return *allocator;
   }
 
@@ -214,13 +212,8 @@ class Uniquifier {
   bool TryToKeep(ValueId value) {
     const NameId name = module_.name_id(value);
     if (!name.valid()) return MayStayUnnamed();
-    if (!module_.is_pinned(value)) {
-      if (visible_.Get(name) || (rules_.across_model && kept_anywhere_[name])) {
-        return false;
-      }
-      kept_anywhere_[name] = true;
-    }
-    visible_.Set(name, true);
+    if (!module_.is_pinned(value)) return contest_.Claim(name);
+    contest_.Occupy(name);
     return true;
   }
 
@@ -256,8 +249,7 @@ class Uniquifier {
   std::optional<NameAllocator> new_value_names_;
   std::optional<NameAllocator> new_node_names_;
   std::optional<NameAllocator> new_graph_names_;
-  ScopedNames<bool> visible_;
-  IdVector<NameId, bool> kept_anywhere_;
+  NameContest contest_;
   IdVector<NameId, GraphId> node_name_homes_;  // The last graph with the name.
   absl::flat_hash_set<std::pair<GraphId, NameId>> pinned_node_names_;
   IdVector<ValueId, Fate> fates_;

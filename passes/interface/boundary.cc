@@ -7,7 +7,6 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/dialects/operators.h"
-#include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/name_allocator.h"
@@ -262,7 +261,7 @@ void Boundary::UpdateSignatures(SignatureRole role,
     if (module_.role(id) == SignatureRole::kKey) keys.push_back(id);
     if (module_.role(id) != role) continue;
     if (drops_others && !is_end.contains(module_.value(id))) {
-      ModuleSurgery::EraseSignatureEnd(module_, id);
+      module_.EraseSignatureEnd(id);
     } else {
       members[module_.key(id)].push_back(id);
     }

@@ -13,7 +13,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/types/span.h"
 #include "namekeep/dialects/operators.h"
-#include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/name_allocator.h"
@@ -75,7 +74,7 @@ absl::StatusOr<std::vector<ValueId>> KeptBranches::Hoist(Module& module) {
       names_.insert(module.name_id(node));
     }
     const NodeId owner = module.parent_node(branch);
-    ModuleSurgery::HoistRegion(module, branch);
+    module.HoistRegion(branch);
     // What reads the conditional's results goes on doing so.
     const std::vector<ValueId> outputs = module.outputs(branch);
     for (size_t i = 0; i < outputs.size(); ++i) {
@@ -85,7 +84,7 @@ absl::StatusOr<std::vector<ValueId>> KeptBranches::Hoist(Module& module) {
           dialects::CopyKindFor(module, module.graph(owner), result);
       const NodeId copy = module.InsertNodeBefore(
           owner, kind.empty() ? "onnx::Identity" : kind, {outputs[i]});
-      ModuleSurgery::SwapResults(module, result, module.results(copy)[0]);
+      module.SwapResults(result, module.results(copy)[0]);
       results.push_back(result);
     }
     NK_RETURN_IF_ERROR(module.EraseNode(owner));
@@ -94,9 +93,8 @@ absl::StatusOr<std::vector<ValueId>> KeptBranches::Hoist(Module& module) {
   return results;
 }
 
-NameMap KeptBranches::RenameNamesakes(Module& module, GraphId graph) const {
-  NameMap renames;
-  if (names_.empty()) return renames;
+void KeptBranches::RenameNamesakes(Module& module, GraphId graph) const {
+  if (names_.empty()) return;
   NameAllocator allocator(module.names(), module.rules().suffix_separator);
   for (const ValueId value : module.value_ids()) {
     allocator.Reserve(module.name_id(value));
@@ -108,8 +106,7 @@ NameMap KeptBranches::RenameNamesakes(Module& module, GraphId graph) const {
   const auto claim = [&](auto id) {
     const NameId name = module.name_id(id);
     if (!names_.contains(name) || taken.insert(name).second) return;
-    renames.push_back({Holder(id), name, allocator.Allocate(name)});
-    module.SetName(id, renames.back().to);
+    module.SetName(id, allocator.Allocate(name));
   };
   for (const bool is_interface : {true, false}) {
     ForEachDefinition(module, graph, [&](ValueId value) {
@@ -118,7 +115,6 @@ NameMap KeptBranches::RenameNamesakes(Module& module, GraphId graph) const {
   }
   taken.clear();
   for (const NodeId node : module.nodes(graph)) claim(node);
-  return renames;
 }
 
 }  // namespace namekeep::internal

@@ -8,7 +8,6 @@
 #include "absl/types/span.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
-#include "namekeep/ir/name_map.h"
 
 namespace namekeep::internal {
 
@@ -28,7 +27,7 @@ class KeptBranches {
   // Once all that is not needed has gone: where a branch's value or node has
   // the name of another in `graph`, one that is no input or output gets a
   // number.
-  NameMap RenameNamesakes(Module& module, GraphId graph) const;
+  void RenameNamesakes(Module& module, GraphId graph) const;
 
  private:
   std::vector<GraphId> branches_;  // Each after those around it.

@@ -8,7 +8,6 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/remedy.h"
 #include "namekeep/ir/report/remarks.h"
@@ -20,11 +19,11 @@
 #include "namekeep/passes/report/diagnostic_list.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
+#include "namekeep/ir/name_history.h"
 
 namespace namekeep {
 namespace {
 
-using internal::ModuleSurgery;
 
 absl::Status CheckFeedable(const Module& module,
                            absl::Span<const ValueId> inputs) {
@@ -53,7 +52,7 @@ void MakeInputs(Module& module, GraphId graph,
   for (const ValueId value : inputs) {
     slots.emplace_back(module.producer(value), module.result_index(value));
   }
-  ModuleSurgery::MakeInputs(module, graph, inputs);
+  module.MakeInputs(graph, inputs);
   for (size_t i = 0; i < inputs.size(); ++i) {
     if (!slots[i].first.valid()) continue;
     std::string name = absl::StrCat(module.name(inputs[i]), "_unused");
@@ -66,7 +65,7 @@ void MakeInputs(Module& module, GraphId graph,
   }
   std::vector<size_t> first;
   for (const ValueId value : inputs) first.push_back(positions[value]);
-  ModuleSurgery::OrderInputs(module, graph, first);
+  module.OrderInputs(graph, first);
 }
 
 void EraseTraining(Module& module, internal::DiagnosticList& diagnostics) {
@@ -78,11 +77,11 @@ void EraseTraining(Module& module, internal::DiagnosticList& diagnostics) {
     }
   }
   if (graphs.empty()) return;
-  ModuleSurgery::EraseGraphs(module, graphs);
+  module.EraseGraphs(graphs);
   for (const UseId use : module.references(module.main_graph())) {
     if (module.kind(use) == UseKind::kBindingTarget ||
         module.kind(use) == UseKind::kBindingSource) {
-      ModuleSurgery::DropUse(module, use);
+      module.EraseReference(use);
     }
   }
   diagnostics.Add(Severity::kWarning, "not-kept", [] {
@@ -95,17 +94,17 @@ void EraseTraining(Module& module, internal::DiagnosticList& diagnostics) {
 absl::StatusOr<internal::Erased> EraseUnneeded(
     Module& module, const internal::NeededParts& needed) {
   for (const UseId use : needed.idle_parameters) {
-    ModuleSurgery::DropUse(module, use);
+    module.EraseReference(use);
   }
   std::vector<GraphId> functions;
   for (const GraphId root : needed.uncalled) {
     if (module.role(root) == GraphRole::kFunction) functions.push_back(root);
-    ModuleSurgery::ClearOutputs(module, root);
+    module.RemoveOutputs(root);
     for (const UseId use : module.references(root)) {
-      ModuleSurgery::DropUse(module, use);
+      module.EraseReference(use);
     }
   }
-  ModuleSurgery::EraseGraphs(module, functions);
+  module.EraseGraphs(functions);
   return EraseDead(module, needed.liveness, [&](ValueId value) {
     // A region takes all that its owner hands it.
     return !module.enclosing_graph(module.graph(value)).valid() ||
@@ -151,13 +150,14 @@ absl::StatusOr<PassResult> CutPass::Run(Module& module) {
 
   const uint64_t revision = module.revision();
   internal::DiagnosticList diagnostics(options_.max_diagnostics_per_code);
+  const NameHistory history(module);
   const internal::NewShadows shadows(module);
   boundary.types().State(ends);
   NK_ASSIGN_OR_RETURN(const std::vector<ValueId> chosen,
                       branches.Hoist(module));
   EraseTraining(module, diagnostics);
   if (!outputs.empty() && outputs != module.outputs(graph)) {
-    ModuleSurgery::ClearOutputs(module, graph);
+    module.RemoveOutputs(graph);
     for (const ValueId value : outputs) module.AddOutput(graph, value);
     boundary.UpdateSignatures(SignatureRole::kOutput, outputs,
                               /*drops_others=*/true);
@@ -170,7 +170,7 @@ absl::StatusOr<PassResult> CutPass::Run(Module& module) {
       internal::FindNeededParts(module, graph, inputs);
   for (const SignatureId id : module.signatures()) {
     if (module.value(id).valid() && !needed.liveness.IsLive(module.value(id))) {
-      ModuleSurgery::EraseSignatureEnd(module, id);
+      module.EraseSignatureEnd(id);
     }
   }
   NK_ASSIGN_OR_RETURN(const internal::Erased erased,
@@ -178,10 +178,11 @@ absl::StatusOr<PassResult> CutPass::Run(Module& module) {
   internal::RestateBehind(module, graph, chosen);
   WarnOfIdleInputs(module, inputs, diagnostics);
 
-  NameMap renames = branches.RenameNamesakes(module, graph);
-  for (const auto& rename : shadows.Rename(module)) renames.push_back(rename);
-  PassResult result = {module.revision() != revision, std::move(renames),
-                       std::move(diagnostics).Finish()};
+  branches.RenameNamesakes(module, graph);
+  shadows.Rename(module);
+  PassResult result = {module.revision() != revision, history.Renames(),
+                       std::move(diagnostics).Finish(),
+                       /*changes_interface=*/true};
   if (!result.changed) return result;
   module.EditText().sheds_external_data = true;
   result.diagnostics.push_back(erased.Describe());

@@ -9,7 +9,6 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/remedy.h"
 #include "namekeep/ir/report/remarks.h"
@@ -74,8 +73,8 @@ class InterfaceEditor {
     for (const ValueId value : exposed) module_.AddOutput(graph_, value);
     boundary_.UpdateSignatures(SignatureRole::kOutput, exposed,
                                /*drops_others=*/false);
-    internal::ModuleSurgery::OrderInputs(module_, graph_, first_inputs);
-    internal::ModuleSurgery::OrderOutputs(module_, graph_, first_outputs);
+    module_.OrderInputs(graph_, first_inputs);
+    module_.OrderOutputs(graph_, first_outputs);
     if (options_.new_signature.has_value()) AddSignature();
     return PassResult{
         module_.revision() != revision, {}, std::move(diagnostics_).Finish()};

@@ -6,6 +6,7 @@
 #include "namekeep/ir/name_allocator.h"
 #include "namekeep/passes/check/definition_faults.h"
 #include "namekeep/passes/check/fault.h"
+#include "namekeep/support/arrays/erase_if.h"
 
 namespace namekeep::internal {
 namespace {
@@ -32,22 +33,17 @@ NewShadows::NewShadows(const Module& module) {
   }
 }
 
-NameMap NewShadows::Rename(Module& module) const {
-  NameMap renames;
-  for (const ValueId value : ShadowingResults(module)) {
-    if (was_error_.GetOrDefault(value)) continue;
-    renames.push_back({Holder(value), module.name_id(value), NameId()});
-  }
-  if (renames.empty()) return renames;
+void NewShadows::Rename(Module& module) const {
+  std::vector<ValueId> shadows = ShadowingResults(module);
+  EraseIf(shadows, [&](ValueId value) { return was_error_.GetOrDefault(value); });
+  if (shadows.empty()) return;
   NameAllocator names(module.names(), module.rules().suffix_separator);
   for (const ValueId value : module.value_ids()) {
     names.Reserve(module.name_id(value));
   }
-  for (auto& rename : renames) {
-    rename.to = names.Allocate(rename.from);
-    module.SetName(rename.holder.value(), rename.to);
+  for (const ValueId value : shadows) {
+    module.SetName(value, names.Allocate(module.name_id(value)));
   }
-  return renames;
 }
 
 }  // namespace namekeep::internal

@@ -3,7 +3,6 @@
 
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
-#include "namekeep/ir/name_map.h"
 
 namespace namekeep::internal {
 
@@ -15,7 +14,7 @@ class NewShadows {
   explicit NewShadows(const Module& module);
 
   // Gives each inner value that has become such an error a name of its own.
-  NameMap Rename(Module& module) const;
+  void Rename(Module& module) const;
 
  private:
   IdVector<ValueId, bool> was_error_;

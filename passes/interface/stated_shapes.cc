@@ -4,7 +4,6 @@
 #include <utility>
 #include <vector>
 
-#include "namekeep/ir/core/module_surgery.h"
 
 namespace namekeep::internal {
 
@@ -120,7 +119,7 @@ std::vector<ValueId> ShapeRestater::Run(bool rewrites) {
       }
     }
   }
-  for (const UseId use : outdated) ModuleSurgery::DropUse(module_, use);
+  for (const UseId use : outdated) module_.EraseReference(use);
   return poorer;
 }
 

@@ -261,7 +261,7 @@ absl::Status ExactRules::AddMap(DiagnosticList& diagnostics) {
   }
   absl::flat_hash_set<NameKey> one_way;
   if (fits) {
-    namesakes_.emplace(module_);
+    namesakes_.emplace(RosterOf(module_));
   } else {
     one_way = NamesThatWentOneWay();
   }

@@ -14,13 +14,8 @@
 
 namespace namekeep::internal {
 
-std::string_view FunctionName(const Module& module, GraphId function) {
-  const std::string_view kind = module.function_label(function).first;
-  return kind.substr(std::min(kind.find("::"), kind.size() - 2) + 2);
-}
-
 absl::StatusOr<FunctionNames> FunctionNames::Plan(
-    const Module& module,
+    Module& module,
     absl::FunctionRef<absl::StatusOr<std::string>(GraphId)> new_name_of) {
   FunctionNames plan;
   absl::flat_hash_set<std::string_view> defined;
@@ -29,7 +24,7 @@ absl::StatusOr<FunctionNames> FunctionNames::Plan(
     if (module.role(function) != GraphRole::kFunction) continue;
     const std::string_view kind = module.function_label(function).first;
     if (!defined.insert(kind).second) continue;
-    const std::string_view name = FunctionName(module, function);
+    const std::string_view name = module.names().text(module.function_name(function));
     const std::string_view domain = absl::StripSuffix(kind, name);
     NK_ASSIGN_OR_RETURN(const std::string given, new_name_of(function));
     const std::string_view new_name = absl::StripPrefix(given, domain);
@@ -50,7 +45,8 @@ absl::StatusOr<FunctionNames> FunctionNames::Plan(
     plan.respelling.table[{Symbol::kFunction, std::string(kind)}] =
         entry->first;
     plan.renames.push_back(
-        {function, std::string(name), std::string(new_name)});
+        {Holder::OfFunction(function), module.function_name(function),
+ module.names().Intern(new_name)});
   }
   for (const NodeId node : module.node_ids()) {
     if (module.is_erased(node) || defined.contains(module.kind(node))) continue;

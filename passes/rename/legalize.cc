@@ -1,7 +1,6 @@
 #include "namekeep/passes/legalize.h"
 
 #include <algorithm>
-#include <future>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -14,78 +13,38 @@
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/names/holders.h"
 #include "namekeep/passes/check/illegal_names.h"
-#include "namekeep/passes/check/spelling.h"
-#include "namekeep/passes/rename/legal_names.h"
+#include "namekeep/names/core/spelling.h"
+#include "namekeep/names/core/legal_names.h"
 #include "namekeep/passes/rename/renaming.h"
 #include "namekeep/passes/report/diagnostic_list.h"
 #include "namekeep/passes/report/interface.h"
-#include "namekeep/support/arrays/background.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
+#include "namekeep/passes/rename/taken_names.h"
 
 namespace namekeep {
 namespace {
 
 using internal::NameOf;
 
-// For each of `names`, what it mends into if that is legal, and else nothing.
-void MendAll(absl::Span<const std::string_view> names,
-             const internal::Spelling& spelling,
-             std::vector<std::string>& mended) {
-  mended.resize(names.size());
-  for (size_t i = 0; i < names.size(); ++i) {
-    mended[i] = spelling.Mend(names[i]);
-    if (mended[i].empty() || !spelling.IsLegal(mended[i])) mended[i].clear();
-  }
-}
-
-// Every name that mends into a free one has that, before any gets a number.
+// By the old names, so that namesakes stay namesakes.
 absl::StatusOr<IdVector<NameId, NameId>> ChooseNames(
     Module& module, const internal::Spelling& spelling,
     absl::Span<const Holder> holders) {
-  constexpr size_t kBatch = size_t{1} << 15;
-  constexpr size_t kLookAhead = 8;
-  NameTable& names = module.names();
-  IdVector<NameId, bool> is_listed(names.size());
-  std::vector<Holder> firsts;
-  internal::LargeVector<std::string_view> texts;
-  texts.reserve(holders.size());
+  IdVector<NameId, bool> is_listed(module.names().size());
+  std::vector<NameId> wanted;
   for (const Holder holder : holders) {
     const NameId name = NameOf(module, holder);
-    if (is_listed[name]) continue;
+    if (!is_listed[name]) wanted.push_back(name);
     is_listed[name] = true;
-    firsts.push_back(holder);
-    texts.push_back(names.text(name));
   }
-
-  // The next batch is mended while this one takes its names.
-  std::vector<std::string> mended;
-  std::vector<std::string> next;
-  const auto start_at = [&](size_t first) {
-    const auto batch = absl::MakeConstSpan(texts).subspan(
-        std::min(first, texts.size()), kBatch);
-    return internal::InBackground(
-        batch.size(), [&, batch] { MendAll(batch, spelling, next); });
-  };
-  std::future<void> mending = start_at(0);
-  IdVector<NameId, NameId> new_names(names.size());
-  internal::LegalNames legal(module, spelling);
-  for (size_t first = 0; first < firsts.size(); first += kBatch) {
-    mending.get();
-    mended.swap(next);
-    mending = start_at(first + kBatch);
-    for (size_t i = 0; i < mended.size(); ++i) {
-      if (i + kLookAhead < mended.size()) {
-        names.Prefetch(mended[i + kLookAhead]);
-      }
-      new_names[NameOf(module, firsts[first + i])] = legal.Take(mended[i]);
-    }
-  }
-  for (const Holder holder : firsts) {
-    NameId& name = new_names[NameOf(module, holder)];
-    if (name.valid()) continue;
-    name = legal.TakeLike(spelling.Mend(names.text(NameOf(module, holder))));
-    if (name.valid()) continue;
+  NameAllocator taken = internal::AllocatorBesideAllNames(module);
+  const std::vector<NameId> chosen =
+      ChooseLegalNames(wanted, spelling, module.names(), taken);
+  IdVector<NameId, NameId> new_names(is_listed.size());
+  for (size_t i = 0; i < wanted.size(); ++i) new_names[wanted[i]] = chosen[i];
+  for (const Holder holder : holders) {
+    if (new_names[NameOf(module, holder)].valid()) continue;
     Locator locator(module);
     return absl::ResourceExhaustedError(absl::StrCat(
         "no legal name of at most ",

@@ -106,7 +106,8 @@ class Renamer {
                         std::move(renaming_).Apply(diagnostics_));
     slots.Finish(result.renames, diagnostics_);
     internal::Respell(module_, functions.respelling);
-    result.function_renames = std::move(functions.renames);
+    result.renames.insert(result.renames.end(), functions.renames.begin(),
+ functions.renames.end());
     internal::ReplayTexts(module_, texts);
     if (restores_duplicates_) {
       module_.EditText().has_former_namesakes = true;
@@ -201,7 +202,7 @@ class Renamer {
     return internal::FunctionNames::Plan(
         module_, [&](GraphId function) -> absl::StatusOr<std::string> {
           const std::string_view name =
-              internal::FunctionName(module_, function);
+              module_.names().text(module_.function_name(function));
           if (!scopes_.Covers(function)) return std::string(name);
           const ExactRule* chosen = nullptr;
           for (const auto key :
@@ -211,18 +212,18 @@ class Renamer {
                   chosen->new_name != at->second->new_name) {
                 return Disagreement(exact_.Describe(*chosen),
                                     exact_.Describe(*at->second),
-                                    Holder(function));
+                                    Holder::OfFunction(function));
               }
               at->second->was_applied = true;
               chosen = at->second;
             }
           }
           NK_ASSIGN_OR_RETURN(const bool rewritten,
-                              Rewrite(Holder(function), name, /*counts=*/true,
+                              Rewrite(Holder::OfFunction(function), name, /*counts=*/true,
                                       /*is_overruled=*/chosen != nullptr));
           if (chosen != nullptr) new_name_ = exact_.text(chosen->new_name);
           if (chosen == nullptr && !rewritten) return std::string(name);
-          NK_RETURN_IF_ERROR(CheckNewName(Holder(function), new_name_));
+          NK_RETURN_IF_ERROR(CheckNewName(Holder::OfFunction(function), new_name_));
           return new_name_;
         });
   }
@@ -364,7 +365,7 @@ class Renamer {
     if (!exempt.empty()) return exempt;
     for (const GraphId root : module_.root_graphs()) {
       if (module_.role(root) != GraphRole::kFunction) continue;
-      const std::string_view name = internal::FunctionName(module_, root);
+      const std::string_view name = module_.names().text(module_.function_name(root));
       if (exact_.IsFor(rule.kind, HolderKind::kFunction)) {
         nearest.Offer(name);
       } else if (name == exact_.text(rule.old_name)) {

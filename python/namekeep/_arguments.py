@@ -5,14 +5,12 @@ import os
 from collections.abc import Iterable, KeysView, Mapping, Sequence, Set
 
 from ._results import Error
-from ._wording import as_key, flag_keys
+from ._wording import as_key, option_types
 
 Path = str | os.PathLike[str]
 Settings = list[tuple[str, list[str | bytes]]]
 Positions = Mapping[int, str] | Sequence[str]
 
-_PATH_KEYS = {"from", "html", "order-from", "init-net", "init-net-out", "map", "map-out"}
-_NUMBER_KEYS = {"depth", "max-length", "opset"}
 
 
 def path_bytes(path: Path) -> bytes:
@@ -26,9 +24,9 @@ def path_bytes(path: Path) -> bytes:
 
 
 def paths_bytes(paths: Path | Iterable[Path]) -> list[bytes]:
-    return [
-        path_bytes(each) for each in ([paths] if isinstance(paths, str | os.PathLike) else paths)
-    ]
+    if isinstance(paths, str | bytes | os.PathLike) or not isinstance(paths, Iterable):
+        return [path_bytes(paths)]
+    return [path_bytes(each) for each in paths]
 
 
 def name_bytes(name: object, what: str) -> bytes:
@@ -44,13 +42,12 @@ def settings(**options: object) -> Settings:
         key = as_key(name)
         if value is None:
             continue
-        if key in _PATH_KEYS:
-            made.append((key, [path_bytes(value)]))  # type: ignore[arg-type]  # It checks the type.
-        elif key == "side-file":
-            made += [(key, [path]) for path in paths_bytes(value)]  # type: ignore[arg-type]
-        elif key in _NUMBER_KEYS:
+        option_type = option_types().get(key)
+        if option_type == "path":
+            made += [(key, [path]) for path in paths_bytes(value)]  # type: ignore[arg-type]  # It checks the type.
+        elif option_type == "integer":
             made.append((key, [str(operator.index(value))]))  # type: ignore[arg-type]  # So does this.
-        elif key in flag_keys():
+        elif option_type == "flag":
             made.append((key, [str(value if isinstance(value, str) else bool(value))]))
         elif isinstance(value, str) or not isinstance(value, Iterable):
             made.append((key, [name_bytes(value, name)]))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from . import _native
 from ._arguments import Path
-from ._results import MapEntry
+from ._results import LostName, MapEntry
 
 
 class NameMap:
@@ -23,6 +23,11 @@ class NameMap:
     def renames(self) -> list[MapEntry]:
         """An entry for each thing whose name changed."""
         return self._stored.renames()
+
+    @property
+    def losses(self) -> list[LostName]:
+        """An entry for each name that nothing has any longer."""
+        return self._stored.losses()
 
     def to_json(self) -> str:
         """The text of a map file, which `map=` takes by its path."""

@@ -255,6 +255,16 @@ class MapEntry:
 
 
 @dataclass(frozen=True)
+class LostName:
+    """A name of a `NameMap` that was merged into another, or else erased by a pass."""
+
+    kind: Kind
+    old: str
+    merged_into: str | None
+    erased_by: str | None
+
+
+@dataclass(frozen=True)
 class RemappedName:
     """A name that `remap` changed, on a line counted from 1."""
 
@@ -285,6 +295,7 @@ class PassOption:
     help: str
     takes: tuple[str, ...]
     repeats: bool
+    type: Literal["text", "flag", "integer", "real", "path"]
 
 
 @dataclass(frozen=True)

@@ -35,11 +35,9 @@ def as_key(name: str) -> str:
 
 
 @functools.cache
-def flag_keys() -> set[str]:
-    """The options that are true or false."""
-    options = (each for info in _native.passes() for each in info.options)
-    of_passes = {as_key(each.name) for each in options if not each.takes}
-    return of_passes | {"infer", "interface", "strict"}
+def option_types() -> dict[str, str]:
+    """What each option of the library takes, such as "flag" or "path"."""
+    return _native.option_types()
 
 
 @functools.lru_cache(maxsize=256)
@@ -60,7 +58,7 @@ def _argument(option: str, value: str) -> str:
     if option == "regex" and value:
         return f"regex=(r{value.replace(' ', ', ')})"
     if not value:
-        return f"{name}=True" if option in flag_keys() else name
+        return f"{name}=True" if option_types().get(option) == "flag" else name
     if value.isupper():
         return f"{name}={value}"
     return f"{name}=" + " | ".join(f'"{choice}"' for choice in value.split("|"))

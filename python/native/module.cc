@@ -19,7 +19,7 @@
 #include "namekeep/api/files.h"
 #include "namekeep/api/model.h"
 #include "namekeep/api/model_set.h"
-#include "namekeep/cli/program.h"
+#include "namekeep/cli/main.h"
 #include "namekeep/converters/names/map_file.h"
 #include "namekeep/converters/text/text.h"
 #include "namekeep/passes/name_fix.h"
@@ -27,6 +27,8 @@
 #include "namekeep/python/native/interpreter.h"
 #include "namekeep/python/native/onnx_ir_names.h"
 #include "namekeep/python/native/results.h"
+#include <map>
+#include <tuple>
 
 namespace namekeep::python {
 namespace {
@@ -336,6 +338,8 @@ void DefineFiles(nb::module_& module) {
 void DefineMap(nb::class_<StoredMap> type) {
   type.def("renames",
            [](const StoredMap& map) { return Results().Of(map.renames); });
+  type.def("losses",
+           [](const StoredMap& map) { return Results().Of(map.losses); });
   type.def("to_json", [](const StoredMap& map) {
     std::string text;
     Require(WithoutGil([&] {
@@ -345,13 +349,29 @@ void DefineMap(nb::class_<StoredMap> type) {
   });
 }
 
+// By key, for all that the package's calls can set.
+std::map<std::string, std::string_view> OptionTypes() {
+  std::map<std::string, std::string_view> types;
+  const auto add = [&](const Options& options) {
+    for (const Option& each : options) {
+      types.emplace(each.key, OptionTypeName(each.type));
+    }
+  };
+  for (const PassRequest& pass : AllPasses()) add(pass.options);
+  std::tuple<LoadOptions, CheckRequest, ListOptions, DiffOptions,
+             ConvertOptions, SaveOptions, RemapRequest>
+      targets;
+  std::apply([&](auto&... each) { (add(OptionsOf(each)), ...); }, targets);
+  return types;
+}
+
 int RunProgram(const std::vector<std::string>& arguments) {
   std::vector<const char*> words;
   words.reserve(arguments.size());
   for (const std::string& argument : arguments) {
     words.push_back(argument.c_str());
   }
-  return cli::Main(static_cast<int>(words.size()), words.data());
+  return Main(static_cast<int>(words.size()), words.data());
 }
 
 }  // namespace
@@ -367,13 +387,18 @@ NB_MODULE(_native, module) {
   DefineMap({module, "StoredMap"});
   DefineFiles(module);
   module.def("passes", [] { return Results().Of(AllPasses()); });
+  module.def("option_types", [] {
+    nb::dict types;
+    for (const auto& [key, type] : OptionTypes()) types[key.c_str()] = type;
+    return types;
+  });
   module.def("fix_onnx_ir_names", FixOnnxIrNames, nb::arg(), nb::arg(),
              nb::arg().none());
   module.def("parse_map", [](const std::string& text) {
     return Require(WithoutGil([&] { return ParseNameMap(text); })).map;
   });
   module.def("main", RunProgram);
-  module.attr("VERSION") = cli::kVersion;
+  module.attr("VERSION") = kVersion;
 }
 
 }  // namespace namekeep::python

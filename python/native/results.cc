@@ -119,10 +119,16 @@ nb::object Results::Of(const StoredRename& entry) const {
               entry.new_name);
 }
 
+nb::object Results::Of(const StoredLoss& loss) const {
+  return Make("LostName", HolderKindName(loss.kind), loss.old_name,
+              OnlyIf(!loss.merged_into.empty(), loss.merged_into),
+              OnlyIf(!loss.pass.empty(), loss.pass));
+}
+
 nb::object Results::Of(const Option& option) const {
   return Make(
       "PassOption", Call(nb::object(wording_.attr("as_keyword")), option.key),
-      option.help, nb::tuple(nb::cast(option.placeholders)), option.repeats);
+      option.help, nb::tuple(nb::cast(option.placeholders)), option.repeats, OptionTypeName(option.type));
 }
 
 nb::object Results::Of(const PassRequest& pass) const {

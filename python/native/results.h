@@ -39,6 +39,7 @@ class Results {
   nb::object Of(const RemappedName& rename) const;
   nb::object Of(const RemapReport& report) const;
   nb::object Of(const StoredRename& entry) const;
+  nb::object Of(const StoredLoss& loss) const;
   nb::object Of(const Option& option) const;
   nb::object Of(const PassRequest& pass) const;
 

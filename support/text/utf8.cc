@@ -1,7 +1,9 @@
 #include "namekeep/support/text/utf8.h"
 
 #include "namekeep/support/text/byte_scan.h"
-#include "namekeep/support/text/rapid_json.h"
+#include <array>
+#include <cstdint>
+#include "absl/numeric/bits.h"
 
 namespace namekeep::internal {
 namespace {
@@ -12,11 +14,22 @@ bool IsContinuation(char byte) {
 
 }  // namespace
 
+// Not RapidJSON's, since //names needs abseil alone.
 Utf8Character DecodeLongUtf8(std::string_view text) {
-  rapid::MemoryStream stream(text.data(), text.size());
-  unsigned code_point = 0;
-  if (!rapid::UTF8<>::Decode(stream, &code_point)) return {};
-  return {code_point, stream.Tell()};
+  constexpr std::array<char32_t, 5> kLeastOfSize = {0, 0, 0x80, 0x800, 0x10000};
+  const auto lead = static_cast<uint8_t>(text[0]);
+  const auto size = static_cast<size_t>(absl::countl_one(lead));
+  if (size < 2 || size > 4 || size > text.size()) return {};
+  char32_t code_point = lead & (0x7F >> size);
+  for (const char byte : text.substr(1, size - 1)) {
+    if (!IsContinuation(byte)) return {};
+    code_point = code_point << 6 | (static_cast<uint8_t>(byte) & 0x3F);
+  }
+  const bool is_surrogate = code_point >= 0xD800 && code_point <= 0xDFFF;
+  if (code_point < kLeastOfSize[size] || code_point > 0x10FFFF || is_surrogate) {
+    return {};
+  }
+  return {code_point, size};
 }
 
 bool IsUtf8(std::string_view text) {

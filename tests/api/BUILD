@@ -2,6 +2,8 @@ load("//tests:test.bzl", "namekeep_test")
 load(":checks.bzl", "compiled_headers", "public_surface")
 load(":public.bzl", "PUBLIC_TARGETS")
 
+package(default_testonly = True)
+
 # The program is built from every library, so no new public one escapes this.
 public_surface(
     name = "surface",
@@ -20,6 +22,7 @@ namekeep_test(
     name = "public_api_test",
     srcs = [
         "model_test.cc",
+        "own_pass_test.cc",
         "public_api_test.cc",
     ],
     data = [
@@ -33,9 +36,10 @@ namekeep_test(
         "//converters:formats",
         "//ir:escape",
         "//ir:internal",
+        "//passes:rewriter",
+        "//testing",
         "//tests/support:samples",
         "//tests/support:scratch_folder",
-        "//tests/support:status_checks",
         "@abseil-cpp//absl/strings:strings",
     ],
 )

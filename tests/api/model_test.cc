@@ -15,7 +15,7 @@
 #include "namekeep/ir/remedy.h"
 #include "namekeep/tests/support/onnx_notation.h"
 #include "namekeep/tests/support/scratch_folder.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::model_test {
 namespace {

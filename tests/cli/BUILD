@@ -17,6 +17,7 @@ cc_test(
         "//cli:namekeep",
         "//cli:tarball",
         "//examples:duplicate_names.onnx",
+        "//examples/fusions:opt",
         "//tests/releases",
     ],
     deps = [

@@ -70,7 +70,7 @@ def commit_working_tree(repository):
     for name in filter(None, listed.split("\0")):
         if (ROOT / name).exists():
             (repository / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, repository / name)
+            shutil.copy(ROOT / name, repository / name, follow_symlinks=False)
     if PREBUILT:
         shutil.copy(PREBUILT, repository / "cli/prebuilt")
         (repository / "cli/BUILD").write_text(PREBUILT_RULE)
@@ -136,6 +136,19 @@ class Consumer(unittest.TestCase):
         model.write_text("in x\nNeg t x\nAbs t t\nout t\n")
         self.bazel("run", "//own_format", "--", str(model), str(model), "fix")
         self.assertEqual(model.read_text(), "in x\nNeg t_1 x\nAbs t t_1\nout t\n")
+
+    def test_tests_and_fuzzes_a_pass_of_its_own(self):
+        self.bazel("test", "//fusions:fusions_test", "//fusions:fuzzer_test")
+
+    @unittest.skipIf(PREBUILT, "it builds all of the library")
+    def test_has_an_opt_of_its_own(self):
+        self.assertIn("Fuse layers", self.bazel("run", "//fusions:opt", "--", "--list-passes"))
+
+    def test_names_need_abseil_alone(self):
+        query = "kind(cc_library, deps(@namekeep//names))"
+        found = output(*BAZEL, "query", "--noimplicit_deps", query, cwd=self.project).split()
+        self.assertEqual([each for each in found if not re.match("@+(namekeep|abseil)", each)], [])
+        self.assertNotIn("@namekeep//ir:internal", found)
 
     def test_links_abseil_and_nothing_more(self):
         self.bazel("build", "//:tidy_model")

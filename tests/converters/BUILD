@@ -25,7 +25,7 @@ namekeep_test(
         "//tests/support:promises",
         "//tests/support:samples",
         "//tests/support:scratch_folder",
-        "//tests/support:status_checks",
+        "//testing",
         "//tests/support:wire_agreement",
         "@abseil-cpp//absl/status:status",
         "@abseil-cpp//absl/status:statusor",

@@ -21,7 +21,7 @@
 #include "namekeep/support/status_macros.h"
 #include "namekeep/tests/support/onnx_bytes.h"
 #include "namekeep/tests/support/round_trip.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::map_file_test {
 namespace {

@@ -24,7 +24,7 @@
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/netdef_cases.h"
 #include "namekeep/tests/support/onnx_bytes.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::netdef_test {
 namespace {

@@ -8,7 +8,7 @@
 #include "namekeep/ir/type_text.h"
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/onnx_bytes.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::onnx_read_test {
 namespace {

@@ -8,7 +8,7 @@
 #include "namekeep/passes/name_fix.h"
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/onnx_bytes.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::onnx_write_test {
 namespace {

@@ -13,7 +13,7 @@
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/name_map.h"
 #include "namekeep/ir/stored_map.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::remap_test {
 namespace {

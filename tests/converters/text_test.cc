@@ -23,7 +23,7 @@
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/name_cases.h"
 #include "namekeep/tests/support/netdef_cases.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 #include "namekeep/tests/support/tflite_cases.h"
 
 namespace namekeep::text_test {

@@ -14,7 +14,7 @@
 #include "namekeep/passes/interface.h"
 #include "namekeep/passes/pass.h"
 #include "namekeep/support/status_macros.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 #include "namekeep/tests/support/tflite_cases.h"
 
 namespace namekeep::tflite_metadata_test {

@@ -19,7 +19,7 @@
 #include "namekeep/ir/verifier.h"
 #include "namekeep/passes/name_check.h"
 #include "namekeep/tests/support/modules.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 #include "namekeep/tests/support/tflite_bytes.h"
 #include "namekeep/tests/support/tflite_cases.h"
 #include "namekeep/tests/support/tflite_contents.h"

@@ -23,7 +23,7 @@
 #include "namekeep/support/status_macros.h"
 #include "namekeep/tests/support/round_trip.h"
 #include "namekeep/tests/support/scratch_folder.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 #include "namekeep/tests/support/tflite_bytes.h"
 #include "namekeep/tests/support/tflite_cases.h"
 #include "namekeep/tests/support/tflite_contents.h"

@@ -26,6 +26,6 @@ namekeep_test(
         "//dialects:rules",
         "//ir:internal",
         "//tests/support:samples",
-        "//tests/support:status_checks",
+        "//testing",
     ],
 )

@@ -10,7 +10,7 @@
 #include "namekeep/ir/size_limits.h"
 #include "namekeep/ir/type_text.h"
 #include "namekeep/tests/support/onnx_notation.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::inference_test {
 namespace {

@@ -7,6 +7,6 @@ namekeep_test(
         "//ir:escape",
         "//ir:internal",
         "//tests/support:promises",
-        "//tests/support:status_checks",
+        "//testing",
     ],
 )

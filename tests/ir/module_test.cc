@@ -7,7 +7,7 @@
 #include "gtest/gtest.h"
 #include "namekeep/ir/verifier.h"
 #include "namekeep/tests/support/modules.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::module_test {
 namespace {

@@ -6,7 +6,7 @@
 #include "gtest/gtest.h"
 #include "namekeep/ir/size_limits.h"
 #include "namekeep/tests/support/modules.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::verifier_test {
 namespace {

@@ -14,7 +14,7 @@ namekeep_test(
         "//lowering:tfl_to_onnx",
         "//passes:name_fix",
         "//tests/support:promises",
-        "//tests/support:status_checks",
+        "//testing",
         "@abseil-cpp//absl/status:status",
         "@abseil-cpp//absl/strings:strings",
     ],

@@ -20,7 +20,7 @@
 #include "namekeep/lowering/nn_builder.h"
 #include "namekeep/passes/name_fix.h"
 #include "namekeep/tests/support/modules.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::nn_to_canon_test {
 namespace {

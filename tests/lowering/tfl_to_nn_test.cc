@@ -15,7 +15,7 @@
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/type_text.h"
 #include "namekeep/tests/support/modules.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::tfl_to_nn_test {
 namespace {

@@ -15,7 +15,8 @@
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/walk.h"
 #include "namekeep/tests/support/modules.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
+#include "namekeep/ir/name_history.h"
 
 namespace namekeep::tfl_to_onnx_test {
 namespace {
@@ -117,7 +118,7 @@ TEST(TflToOnnx, AConstantThatBecameAnAttributeKeepsItsNameAndHasAReader) {
   EXPECT_EQ(Operators(module), "Transpose Identity");
 }
 
-TEST(TflToOnnx, ACalleesTensorKeepsItsIdAndGivesWayOnlyToWhatItSees) {
+TEST(TflToOnnx, ACalleesTensorKeepsItsNameAndGivesWayOnlyToWhatItSees) {
   Module module = ValueOrDie(ParseIr(
       "graph(%c : Bool(), %x : Float(2)):\n%z = tfl::IF[then_subgraph_index=1, "
       "else_subgraph_index=2](%c, %x)\nreturn (%z)" +
@@ -125,12 +126,19 @@ TEST(TflToOnnx, ACalleesTensorKeepsItsIdAndGivesWayOnlyToWhatItSees) {
   const ValueId argument = module.inputs(module.root_graphs()[1])[0];
   const ValueId first = module.outputs(module.root_graphs()[1])[0];
   const ValueId second = module.outputs(module.root_graphs()[2])[0];
+  const NameHistory history(module);
   const PassResult result = ValueOrDie(TflToOnnxPass().Run(module));
+  IdVector<ValueId, ValueId> now;
+  history.ForEach([&](const FormerName& name) {
+    if (name.holder.value().valid()) {
+      now.Grow(name.holder.value()) = name.bearer.value();
+    }
+  });
   EXPECT_EQ(Operators(module), "If ( Identity Neg ) ( Identity Abs )");
-  EXPECT_THAT(Names(module, {argument, first, second}),
+  EXPECT_THAT(Names(module, {now[argument], now[first], now[second]}),
               ElementsAre("x_1", "y", "y"));
-  EXPECT_EQ(module.op(module.producer(second)), "Abs");
-  EXPECT_EQ(result.renames.at(0).holder, Holder(argument));
+  EXPECT_EQ(module.op(module.producer(now[second])), "Abs");
+  EXPECT_EQ(result.renames.at(0).holder, Holder(now[argument]));
 }
 
 TEST(TflToOnnx, RefusesSubgraphsThatCallEachOther) {

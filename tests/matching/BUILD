@@ -15,7 +15,7 @@ namekeep_test(
         "//passes:pass",
         "//tests/support:promises",
         "//tests/support:samples",
-        "//tests/support:status_checks",
+        "//testing",
         "@abseil-cpp//absl/strings:strings",
     ],
 )

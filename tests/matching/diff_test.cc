@@ -30,7 +30,7 @@
 #include "namekeep/tests/support/name_cases.h"
 #include "namekeep/tests/support/netdef_cases.h"
 #include "namekeep/tests/support/onnx_bytes.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 #include "namekeep/tests/support/tflite_bytes.h"
 #include "namekeep/tests/support/tflite_cases.h"
 

@@ -14,7 +14,7 @@
 #include "namekeep/ir/module.h"
 #include "namekeep/passes/pass.h"
 #include "namekeep/tests/support/modules.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::restore_test {
 namespace {

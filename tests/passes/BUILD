@@ -23,7 +23,7 @@ namekeep_test(
         "//passes:topological_sort",
         "//tests/support:promises",
         "//tests/support:samples",
-        "//tests/support:status_checks",
+        "//testing",
         "@abseil-cpp//absl/strings:strings",
     ],
 )
@@ -53,9 +53,29 @@ namekeep_test(
         "//support:utf8",
         "//tests/support:promises",
         "//tests/support:samples",
-        "//tests/support:status_checks",
+        "//testing",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings:strings",
         "@re2",
+    ],
+)
+
+namekeep_test(
+    name = "library_test",
+    srcs = [
+        "namer_test.cc",
+        "rewriter_test.cc",
+    ],
+    deps = [
+        "//converters/onnx",
+        "//converters/text",
+        "//ir",
+        "//names",
+        "//passes:pipeline",
+        "//passes:rewriter",
+        "//testing",
+        "//testing:fuzzing",
+        "//tests/support:promises",
+        "//tests/support:samples",
     ],
 )

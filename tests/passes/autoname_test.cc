@@ -12,7 +12,7 @@
 #include "namekeep/tests/support/onnx_bytes.h"
 #include "namekeep/tests/support/onnx_notation.h"
 #include "namekeep/tests/support/round_trip.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::autoname_test {
 namespace {

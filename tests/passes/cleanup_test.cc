@@ -13,7 +13,7 @@
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/onnx_bytes.h"
 #include "namekeep/tests/support/round_trip.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::cleanup_test {
 namespace {
@@ -85,7 +85,7 @@ TEST(IdentityElimination, KeepsTheOperandsNameButHandsOverAnOutputs) {
       IdentityEliminationPass()));
   EXPECT_EQ(result.model,
             Model(Node("Neg", "in", "b", "n") + Node("Abs", "b", "out", "m")));
-  EXPECT_THAT(result.map, testing::HasSubstr(R"("old": "d", "new": "out")"));
+  EXPECT_THAT(result.map, testing::HasSubstr(R"("old": "d", "into": "out")"));
 }
 
 TEST(IdentityElimination, StaysWhereTwoInterfaceNamesMeet) {

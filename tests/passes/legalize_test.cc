@@ -21,7 +21,7 @@
 #include "namekeep/passes/pass.h"
 #include "namekeep/support/text/utf8.h"
 #include "namekeep/tests/support/modules.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 #include "re2/re2.h"
 
 namespace namekeep::legalize_test {

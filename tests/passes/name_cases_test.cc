@@ -14,7 +14,7 @@
 #include "namekeep/passes/name_fix.h"
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/round_trip.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::name_cases_test {
 

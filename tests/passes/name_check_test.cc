@@ -7,7 +7,7 @@
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/onnx_bytes.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::name_check_test {
 namespace {

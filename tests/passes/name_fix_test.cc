@@ -10,7 +10,7 @@
 #include "namekeep/ir/verifier.h"
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/onnx_bytes.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::name_fix_test {
 namespace {

@@ -8,7 +8,9 @@
 #include "gtest/gtest.h"
 #include "namekeep/passes/name_fix.h"
 #include "namekeep/tests/support/modules.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
+#include "namekeep/ir/map_recorder.h"
+#include <vector>
 
 namespace namekeep::pipeline_test {
 namespace {
@@ -99,6 +101,93 @@ TEST(Pipeline, NamesThePassThatMadeACycle) {
               FailsWith("pass \"mine\" made a cycle"));
   EXPECT_THAT(Pipeline().Add(std::make_unique<NameFixPass>()).Run(module),
               IsOk());
+}
+
+// Of `in` and `x`, a chain with the output `y`.
+Module WithOutput() {
+  Module module = ChainWithValueNames({"x", "y"});
+  module.AddOutput(module.main_graph(), FindValue(module, "y"));
+  return module;
+}
+
+absl::Status RunEdit(const std::function<void(Module&)>& edit,
+                     PassResult result = {true, {}, {}}) {
+  Module module = WithOutput();
+  TestPass pass([&](Module& m) {
+    edit(m);
+    return result;
+  });
+  return RunChecked(pass, module).status();
+}
+
+void ReturnAnother(Module& module) {
+  module.SetUse(module.output_uses(module.main_graph())[0],
+                FindValue(module, "x"));
+}
+
+TEST(Pipeline, NamesThePassThatLostAnInterfaceName) {
+  EXPECT_THAT(RunEdit(ReturnAnother),
+              FailsWith("pass \"mine\" lost the name of the output \"y\""));
+  EXPECT_THAT(RunEdit([](Module& m) { m.SetName(FindValue(m, "in"), "a"); }),
+              FailsWith("lost the name of the input \"in\""));
+}
+
+TEST(Pipeline, LetsAPassChangeTheInterfaceOnPurpose) {
+  EXPECT_THAT(RunEdit(ReturnAnother, {true, {}, {}, /*changes_interface=*/true}),
+              IsOk());
+  Module module = WithOutput();
+  TestPass reporting([](Module& m) {
+    const ValueId y = FindValue(m, "y");
+    const Rename rename = {Holder(y), m.name_id(y), m.names().Intern("z")};
+    m.SetName(y, rename.to);
+    return PassResult{true, {rename}, {}};
+  });
+  EXPECT_THAT(RunChecked(reporting, module), IsOk());
+}
+
+TEST(Pipeline, CountsWhatEachPassDidToNames) {
+  Module module = ChainWithValueNames({"a", "b", "c", "d"});
+  std::vector<size_t> counts;
+  PipelineOptions options;
+  options.on_names = [&](const Pass& /*pass*/, const NameTally& names) {
+    counts = {names.kept, names.renamed, names.merged, names.gone};
+  };
+  TestPass pass([](Module& m) {
+    m.SetName(FindValue(m, "a"), "first");
+    EXPECT_THAT(m.ReplaceAllUses(FindValue(m, "c"), FindValue(m, "b")), IsOk());
+    EXPECT_THAT(m.EraseNode(NodeId(2)), IsOk());
+    EXPECT_THAT(m.EraseNode(NodeId(3)), IsOk());
+    return PassResult{true, {}, {}};
+  });
+  ASSERT_THAT(RunChecked(pass, module, options), IsOk());
+  EXPECT_THAT(counts, testing::ElementsAre(2, 1, 1, 1));
+}
+
+TEST(Pipeline, FollowsANameThatWasMovedByHandThroughLaterPasses) {
+  Module module = WithOutput();
+  const MapRecorder recorder(module);
+  Pipeline pipeline;
+  pipeline.Add(MakePass([](Module& m) {
+    const ValueId fresh =
+        AddOp(m, m.main_graph(), "test::Fused", {FindValue(m, "in")}, "y");
+    m.SetUse(m.output_uses(m.main_graph())[0], fresh);
+    EXPECT_THAT(m.EraseNode(NodeId(1)), IsOk());
+    EXPECT_THAT(m.EraseNode(NodeId(0)), IsOk());
+    return PassResult{true, {}, {}};
+  }));
+  pipeline.Add(MakePass([](Module& m) {
+    m.SetName(FindValue(m, "y"), "z");
+    AddOp(m, m.main_graph(), "test::Other", {}, "x");
+    return PassResult{true, {}, {}, /*changes_interface=*/true};
+  }));
+  ASSERT_THAT(pipeline.Run(module), IsOk());
+
+  const StoredMap map = recorder.Finish();
+  ASSERT_EQ(map.renames.size(), 1U);
+  EXPECT_EQ(map.renames[0].old_name + " " + map.renames[0].new_name, "y z");
+  ASSERT_EQ(map.losses.size(), 1U);
+  EXPECT_EQ(map.losses[0].old_name + " " + map.losses[0].pass, "x mine");
+  EXPECT_TRUE(map.losses[0].reused);
 }
 
 TEST(Pipeline, StopsAtAFailure) {

@@ -24,7 +24,7 @@
 #include "namekeep/tests/support/plain_model.h"
 #include "namekeep/tests/support/renaming_promises.h"
 #include "namekeep/tests/support/round_trip.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::renaming_property_test {
 namespace {

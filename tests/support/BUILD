@@ -62,7 +62,6 @@ namekeep_library(
     ],
     deps = [
         ":samples",
-        ":status_checks",
         "//converters/names:map_file",
         "//converters/onnx",
         "//converters/tflite",
@@ -77,15 +76,10 @@ namekeep_library(
         "//passes:rename",
         "//passes:rename_rules",
         "//support:status_macros",
+        "//testing",
         "@googletest//:gtest",
         "@protobuf",
     ],
-)
-
-namekeep_library(
-    name = "status_checks",
-    hdrs = ["status_checks.h"],
-    deps = ["@googletest//:gtest"],
 )
 
 namekeep_library(

@@ -14,7 +14,7 @@
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/tests/support/plain_binding.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep {
 namespace {

@@ -3,18 +3,6 @@
 #include "absl/strings/str_join.h"
 
 namespace namekeep {
-namespace {
-
-template <typename Tag>
-Id<Tag> Find(const Module& module, IdRange<Id<Tag>> ids,
-             std::string_view name) {
-  for (const Id<Tag> id : ids) {
-    if (!module.is_erased(id) && module.name(id) == name) return id;
-  }
-  return {};
-}
-
-}  // namespace
 
 ValueId AddOp(Module& module, GraphId graph, std::string_view kind,
               absl::Span<const ValueId> operands, std::string_view name) {
@@ -58,14 +46,6 @@ std::vector<std::string> ValueNames(const Module& module) {
     }
   }
   return names;
-}
-
-ValueId FindValue(const Module& module, std::string_view name) {
-  return Find(module, module.value_ids(), name);
-}
-
-NodeId FindNode(const Module& module, std::string_view name) {
-  return Find(module, module.node_ids(), name);
 }
 
 std::string Codes(const std::vector<Diagnostic>& diagnostics,

@@ -9,6 +9,7 @@
 
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/module.h"
+#include "namekeep/testing/pass_testing.h"
 
 namespace namekeep {
 
@@ -25,10 +26,6 @@ Module NestedLoops(int depth);
 // Of the main graph's nodes and their results, in order.
 std::vector<std::string> NodeNames(const Module& module);
 std::vector<std::string> ValueNames(const Module& module);
-
-// The first live one with that name; invalid if there is none.
-ValueId FindValue(const Module& module, std::string_view name);
-NodeId FindNode(const Module& module, std::string_view name);
 
 // The codes of the diagnostics of that severity, joined with spaces.
 std::string Codes(const std::vector<Diagnostic>& diagnostics,

@@ -17,7 +17,7 @@
 #include "namekeep/passes/rename_rules.h"
 #include "namekeep/tests/support/plain_binding.h"
 #include "namekeep/tests/support/plain_model.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep {
 namespace {

@@ -12,7 +12,7 @@
 #include "namekeep/ir/module.h"
 #include "namekeep/passes/rename.h"
 #include "namekeep/support/status_macros.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep {
 

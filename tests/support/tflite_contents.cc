@@ -13,7 +13,7 @@
 #include "namekeep/converters/tflite/tflite.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/names/holders.h"
-#include "namekeep/tests/support/status_checks.h"
+#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep {
 namespace {

@@ -37,6 +37,9 @@ NameOutcomes::NameOutcomes(const StoredMap& map, bool for_nodes_too)
       Add(HolderKind::kNode, entry.old_name, entry.new_name);
     }
   }
+  for (const StoredLoss& loss : map.losses) {
+    if (!loss.in_function) AddLoss(loss);
+  }
   const auto is_hidden = [&](const StoredRename* entry) {
     return Knows(entry->old_name);
   };
@@ -47,6 +50,21 @@ NameOutcomes::NameOutcomes(const StoredMap& map, bool for_nodes_too)
     Add(entry->kind.value_or(HolderKind::kValue), entry->old_name,
         entry->new_name);
   }
+}
+
+// Of namesakes, one that lives on is the one that a side file means.
+void NameOutcomes::AddLoss(const StoredLoss& loss) {
+  NameOutcome& outcome = outcomes_[loss.kind][loss.old_name];
+  if (loss.merged_into.empty()) {
+    if (outcome.kind == NameOutcome::kUnknown) {
+      outcome = {NameOutcome::kGone, "", &loss};
+    }
+    return;
+  }
+  if (outcome.kind == NameOutcome::kGone) outcome = {};
+  const bool is_first = outcome.kind == NameOutcome::kUnknown;
+  Add(loss.kind, loss.old_name, loss.merged_into);
+  if (is_first) outcome.loss = &loss;
 }
 
 void NameOutcomes::Add(HolderKind kind, std::string_view name,
@@ -74,7 +92,7 @@ NameOutcome NameOutcomes::Of(HolderKind kind, std::string_view name) const {
              {kind, HolderKind::kValue, HolderKind::kNode}) {
           const auto entry = outcomes_[each].find(stem);
           if (entry != outcomes_[each].end()) {
-            return entry->second.kind == NameOutcome::kSplits
+            return entry->second.kind == NameOutcome::kSplits || entry->second.loss != nullptr
                        ? stem
                        : entry->second.new_name;
           }
@@ -96,7 +114,8 @@ NameOutcome NameOutcomes::OfAny(std::string_view name) const {
   NameOutcome outcome = Of(HolderKind::kValue, name);
   for (const HolderKind kind : internal::kHolderKinds) {
     const auto found = outcomes_[kind].find(name);
-    if (outcome.kind <= NameOutcome::kStays && found != outcomes_[kind].end()) {
+    if (outcome.kind <= NameOutcome::kStays && found != outcomes_[kind].end() &&
+        found->second.kind >= outcome.kind) {
       outcome = found->second;
     }
   }
@@ -110,7 +129,7 @@ absl::StatusOr<NameOutcome> NameOutcomes::OfPattern(
     const NameOutcome outcome =
         Of(HolderKind::kValue, NameOfLayer(pattern, layer));
     if (outcome.kind == NameOutcome::kSplits) return outcome;
-    if (outcome.kind != NameOutcome::kUnknown) {
+    if (outcome.kind > NameOutcome::kGone) {
       layers.emplace_back(layer, outcome.new_name);
     }
   }

@@ -18,10 +18,11 @@ namespace namekeep::name_files {
 
 // What a map makes of a name, for those who have no model to look into.
 struct NameOutcome {
-  enum Kind : uint8_t { kUnknown, kStays, kChanges, kSplits };
+  enum Kind : uint8_t { kUnknown, kGone, kStays, kChanges, kSplits };
 
   Kind kind = kUnknown;
   std::string_view new_name;  // The name itself if it stays.
+  const StoredLoss* loss = nullptr;  // Where it is gone, or changes by a merge.
 };
 
 class NameOutcomes {
@@ -53,6 +54,7 @@ class NameOutcomes {
   }
 
  private:
+  void AddLoss(const StoredLoss& loss);
   void Add(HolderKind kind, std::string_view name, std::string_view new_name);
 
   internal::ByKind<absl::flat_hash_map<std::string_view, NameOutcome>>

@@ -32,8 +32,21 @@ class Remapper {
   absl::StatusOr<RemapResult> Run(const RemapOptions& options) && {
     list_kind_ = options.kind.has_value() ? options.kind : InferListKind();
     std::vector<name_files::Edit> edits;
+    std::vector<NameOutcome> outcomes;
     for (const Mention& mention : mentions_) {
-      NK_ASSIGN_OR_RETURN(const NameOutcome outcome, OutcomeOf(mention));
+      NK_ASSIGN_OR_RETURN(outcomes.emplace_back(), OutcomeOf(mention));
+      if (mention.table != 0 && outcomes.back().loss == nullptr) {
+        spoken_for_.try_emplace({mention.table, outcomes.back().new_name}, &mention);
+      }
+    }
+    for (size_t i = 0; i < mentions_.size(); ++i) {
+      const Mention& mention = mentions_[i];
+      const NameOutcome& outcome = outcomes[i];
+      if (const Mention* other = OtherEntryFor(mention, outcome);
+          other != nullptr || outcome.kind == NameOutcome::kGone) {
+        NK_RETURN_IF_ERROR(LeaveLost(mention, *outcome.loss, other));
+        continue;
+      }
       const bool changes = outcome.kind == NameOutcome::kChanges;
       NK_RETURN_IF_ERROR(
           Claim(mention, changes ? outcome.new_name : mention.name));
@@ -117,6 +130,39 @@ class Remapper {
                         CiteOption("kind"), ")"));
     }
     return renames_nodes ? node : value;
+  }
+
+  // Names that were merged stand for one tensor, which a table lists once.
+  const Mention* OtherEntryFor(const Mention& mention, NameOutcome outcome) {
+    if (mention.table == 0 || outcome.loss == nullptr ||
+        outcome.kind != NameOutcome::kChanges) {
+      return nullptr;
+    }
+    const Mention* first =
+        spoken_for_.try_emplace({mention.table, outcome.new_name}, &mention)
+            .first->second;
+    return first->name != mention.name ? first : nullptr;
+  }
+
+  absl::Status LeaveLost(const Mention& mention, const StoredLoss& loss,
+                         const Mention* other) {
+    const std::string what = absl::StrCat(
+        Quote(mention.name),
+        other != nullptr
+            ? absl::StrCat(" was merged with ", Quote(other->name),
+                           ", which has an entry too")
+        : loss.pass.empty() ? " was erased"
+                            : " was erased by the pass " + Quote(loss.pass));
+    if (loss.reused) {
+      return file::ErrorAt(mention.line,
+                           absl::StrCat(what, ", and another ",
+                                        HolderKindName(loss.kind),
+                                        " now has that name; remove the entry"));
+    }
+    Warn(mention, other != nullptr ? "merged" : "not-placed",
+         what + "; left as it is");
+    if (other != nullptr) result_.diagnostics.back().severity = Severity::kNote;
+    return Claim(mention, mention.name);
   }
 
   // A reader of the table would silently keep only one of two such entries.
@@ -226,6 +272,8 @@ class Remapper {
   std::optional<HolderKind> list_kind_;
   bool has_assumed_kind_ = false;
   absl::flat_hash_map<std::pair<int, std::string_view>, const Mention*> claims_;
+  // By table and new name, the entry that is to have it.
+  absl::flat_hash_map<std::pair<int, std::string_view>, const Mention*> spoken_for_;
   RemapResult result_;
 };
 

@@ -20,7 +20,6 @@
 #include "namekeep/converters/onnx/read/graph_reader.h"
 #include "namekeep/converters/onnx/read/schema.h"
 #include "namekeep/converters/onnx/rules.h"
-#include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/size_limits.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/wire/emitter.h"
@@ -89,6 +88,13 @@ class ModelReader {
     const std::string_view model = source_.contents;
     const GraphId main = module_.main_graph();
     source_.ir_version = LastField({model}, ModelProto::kIrVersion).varint;
+    constexpr uint64_t kFirstIrVersionWithPlainInitializers = 4;
+    if (source_.ir_version > 0 &&
+        source_.ir_version < kFirstIrVersionWithPlainInitializers) {
+      NamingRules rules = module_.rules();
+      rules.initializers_are_inputs = true;
+      module_.SetRules(std::move(rules));
+    }
     ReadOpsets(main, model, ModelProto::kOpsetImport);
     source_.AddSites({model}, ModelProto::kGraph, Site::kGraph, main);
     graphs_.ReadGraph(main, PartsOf({model}, ModelProto::kGraph));
@@ -229,7 +235,7 @@ class ModelReader {
   }
 
   void MoveToFunction(UseId declaration, ValueId value) {
-    internal::ModuleSurgery::DropUse(module_, declaration);
+    module_.EraseReference(declaration);
     const UseId moved =
         module_.AddReference(module_.graph(value), UseKind::kDeclaration);
     module_.Retarget(moved, value);

@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/onnx/read/tensor_data.h"
 #include "namekeep/support/file/input_file.h"
+#include "namekeep/support/arrays/erase_if.h"
 
 namespace namekeep::onnx_format {
 namespace {
@@ -33,14 +34,14 @@ std::string NormalPath(std::string_view location) {
 
 }  // namespace
 
-KeptData::KeptData(const OnnxSource& source, absl::Span<const TensorId> kept,
+KeptData::KeptData(const Module& module, const OnnxSource& source, absl::Span<const TensorId> kept,
                    std::string_view file_name)
     : origin(source.origin) {
   struct OldFile {
     std::vector<TensorId> kept;
     std::vector<std::string_view> spellings;
   };
-  IdVector<TensorId, bool> is_kept(source.tensors.size());
+  IdVector<TensorId, bool> is_kept(module.tensor_ids().size());
   for (const TensorId tensor : kept) is_kept[tensor] = true;
   std::map<std::string, OldFile> files;
   for (const TensorId tensor : source.tensors.ids()) {
@@ -52,20 +53,51 @@ KeptData::KeptData(const OnnxSource& source, absl::Span<const TensorId> kept,
   }
   origin.external_files = origin.whole_files;
   size_t number = 0;
+  const auto new_location = [&] {
+    std::string location;
+    do {
+      location = absl::StrCat(
+          file_name, number > 0 ? absl::StrCat(".", number) : "", ".data");
+      ++number;
+    } while (files.count(location) > 0);
+    return location;
+  };
   for (const auto& [path, file] : files) {
-    if (file.kept.empty()) continue;
-    if (file.kept.size() < file.spellings.size()) {
-      std::string location;
-      do {
-        location = absl::StrCat(
-            file_name, number > 0 ? absl::StrCat(".", number) : "", ".data");
-        ++number;
-      } while (files.count(location) > 0);
-      if (Pack(source, path, file.kept, location)) continue;
+    if (file.kept.empty() || (file.kept.size() < file.spellings.size() &&
+                              Pack(source, path, file.kept, new_location()))) {
+      continue;
     }
     origin.external_files.insert(origin.external_files.end(),
                                  file.spellings.begin(), file.spellings.end());
   }
+  std::vector<TensorId> added = module.text_edits().new_external_tensors;
+  internal::EraseIf(added, [&](TensorId tensor) {
+    return !is_kept[tensor] || !module.tensor(tensor).bytes.has_value();
+  });
+  if (!added.empty()) PackAdded(module, added, new_location());
+}
+
+void KeptData::PackAdded(const Module& module,
+                         absl::Span<const TensorId> tensors,
+                         const std::string& location) {
+  std::vector<std::pair<uint64_t, std::string_view>> padded;
+  uint64_t end = 0;
+  for (const TensorId tensor : tensors) {
+    const std::string_view bytes = *module.tensor(tensor).bytes;
+    const uint64_t padding = -end % AlignmentFor(bytes.size());
+    padded.emplace_back(padding, bytes);
+    moved[tensor] = {location, end + padding, bytes.size()};
+    end += padding + bytes.size();
+  }
+  const auto write = [padded = std::move(padded)](PieceSink sink) {
+    for (const auto& [padding, bytes] : padded) {
+      sink(std::string(padding, '\0'));
+      sink(bytes);
+    }
+    return std::vector<Diagnostic>();
+  };
+  new_files.push_back(
+      {location, write, &old_files_.emplace_back(), /*may_be_shared=*/true});
 }
 
 bool KeptData::Pack(const OnnxSource& source, std::string_view old_location,

@@ -13,6 +13,7 @@
 #include "namekeep/converters/format.h"
 #include "namekeep/converters/onnx/read/source.h"
 #include "namekeep/ir/ids.h"
+#include "namekeep/ir/module.h"
 
 namespace namekeep::onnx_format {
 
@@ -23,11 +24,12 @@ struct DataPlace {
 };
 using DataPlaces = absl::flat_hash_map<TensorId, DataPlace>;
 
-// The external data of a model that has lost tensors. A file that is needed
-// whole stays as it is. What is needed of another goes into a new one.
+// The external data of a model that has lost or gained tensors. A file that is
+// needed whole stays as it is. What is needed of another goes into a new one,
+// and so do the added tensors.
 struct KeptData {
   // New files are named after `file_name`.
-  KeptData(const OnnxSource& source, absl::Span<const TensorId> kept,
+  KeptData(const Module& module, const OnnxSource& source, absl::Span<const TensorId> kept,
            std::string_view file_name);
 
   file::ModelOrigin origin;  // With only the files that stay as they are.
@@ -38,6 +40,9 @@ struct KeptData {
   // Returns false, doing nothing, if the data cannot be read.
   bool Pack(const OnnxSource& source, std::string_view old_location,
             absl::Span<const TensorId> tensors, const std::string& location);
+
+  void PackAdded(const Module& module, absl::Span<const TensorId> tensors,
+                 const std::string& location);
 
   std::deque<file::ModelOrigin> old_files_;
 };

@@ -46,6 +46,7 @@ absl::Status ModelWriter::Prepare() {
   if (!IsUnedited()) {
     NK_RETURN_IF_ERROR(CheckWritable(module_, source_));
     if (!only_names_changed_) FindUndeclaredTypes();
+    forebears_ = FindForebears(module_, source_);
     ChooseSites();
   }
   EmitModel();

@@ -19,6 +19,7 @@
 #include "namekeep/support/wire/emitter.h"
 #include "namekeep/support/wire/field.h"
 #include "namekeep/support/wire/rewriter.h"
+#include "namekeep/converters/onnx/write/forebears.h"
 
 namespace namekeep::onnx_format {
 
@@ -39,7 +40,7 @@ class ModelWriter {
   }
   void Write(wire::Sink sink);
 
-  // Where external data is to be shed: the source's tensors that are written.
+  // Where external data is to be shed: the tensors that are written.
   absl::Span<const TensorId> kept_tensors() const { return kept_tensors_; }
 
  private:
@@ -97,7 +98,9 @@ class ModelWriter {
   void EmitNodeHead(NodeId node);
   void EmitNode(NodeId node, uint32_t tag, const Field* place);
   void EmitSourceNodeFields(NodeId node);
-  void EmitNewNodeFields(NodeId node);
+  void EmitNodeAnew(NodeId node);
+  bool HasKindAsRead(NodeId node) const;
+  void EmitInheritedFields(NodeId node);
   void EmitAdditions(NodeId node);
   std::string_view NameOrEmpty(ValueId value) const {
     return value.valid() ? module_.name(value) : std::string_view();
@@ -127,6 +130,7 @@ class ModelWriter {
   std::vector<std::string_view> spellings_;  // Of the kRespelled sites.
   std::string with_text_;  // The whole model, if text was put back.
   DataPlaces moved_;
+  Forebears forebears_;
   std::vector<TensorId> kept_tensors_;
   wire::Emitter out_;
   absl::Status status_;

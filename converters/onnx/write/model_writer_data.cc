@@ -232,6 +232,7 @@ void ModelWriter::EmitTensor(TensorId id, std::string_view name, uint32_t tag,
   const bool is_new = !source_.tensors.contains(id);
   const Message source =
       is_new ? Message() : Message{source_.tensors[id], part};
+  if (edits_.sheds_external_data) kept_tensors_.push_back(id);
   out_.Message(tag, place, [&] {
     if (module_.tensor(id).sparse_values.valid()) {
       EmitSparseFields(id, name, source);
@@ -239,7 +240,6 @@ void ModelWriter::EmitTensor(TensorId id, std::string_view name, uint32_t tag,
     } else if (is_new) {
       EmitNewDenseTensor(id, name);
     } else {
-      if (edits_.sheds_external_data) kept_tensors_.push_back(id);
       const auto moved = moved_.find(id);
       Rewrite(source, {FieldPlan::Text(TensorProto::kName, name),
                        FieldPlan::ListIf(moved != moved_.end(),
@@ -318,7 +318,10 @@ void ModelWriter::EmitNewDenseTensor(TensorId id, std::string_view name) {
     }
   }
   if (!name.empty()) out_.Bytes(TensorProto::kName, name);
-  if (element != ElementType::kString) {
+  if (const auto moved = moved_.find(id); moved != moved_.end()) {
+    EmitDataPlace(moved->second);
+    out_.Varint(TensorProto::kDataLocation, kExternalLocation);
+  } else if (element != ElementType::kString) {
     out_.Bytes(TensorProto::kRawData, *bytes);
   }
 }

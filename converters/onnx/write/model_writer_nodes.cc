@@ -3,6 +3,10 @@
 #include "namekeep/converters/onnx/fields.h"
 #include "namekeep/converters/onnx/rules.h"
 #include "namekeep/converters/onnx/write/model_writer.h"
+#include "absl/strings/str_cat.h"
+#include "absl/container/flat_hash_map.h"
+#include <utility>
+#include <string>
 
 namespace namekeep::onnx_format {
 
@@ -45,15 +49,16 @@ bool ModelWriter::HasNamesAsRead(NodeId node) const {
 
 void ModelWriter::EmitNode(NodeId node, uint32_t tag, const Field* place) {
   out_.Message(tag, place, [&] {
-    if (source_.nodes.contains(node)) {
+    if (source_.nodes.contains(node) && !module_.is_rebuilt(node) &&
+        !forebears_.contains(node)) {
       EmitSourceNodeFields(node);
     } else {
-      EmitNewNodeFields(node);
+      EmitNodeAnew(node);
     }
   });
 }
 
-// One scan stands in for Rewrite. A node keeps its number of slots for life,
+// One scan stands in for Rewrite. The node has the slots that it was read with,
 // which lets each field be matched with its slot in turn.
 void ModelWriter::EmitSourceNodeFields(NodeId node) {
   absl::Span<const ValueId> operands = module_.operands(node);
@@ -98,12 +103,57 @@ void ModelWriter::EmitNodeHead(NodeId node) {
   }
 }
 
-void ModelWriter::EmitNewNodeFields(NodeId node) {
+void ModelWriter::EmitNodeAnew(NodeId node) {
   EmitNodeHead(node);
   out_.Bytes(NodeProto::kOpType, module_.op(node));
+  const std::string_view source =
+      source_.At(source_.nodes.GetOrDefault(node).extent);
+  for (const Field& field : wire::Fields(source)) {
+    const bool is_written_anew =
+        field.tag == NodeProto::kInput || field.tag == NodeProto::kOutput ||
+        field.tag == NodeProto::kName || field.tag == NodeProto::kOpType ||
+        field.tag == NodeProto::kDomain || IsInherited(field);
+    if (!is_written_anew &&
+        (field.tag != NodeProto::kOverload || HasKindAsRead(node))) {
+      Keep(field);
+    }
+  }
   EmitAdditions(node);
   const std::string_view domain = DomainOf(module_.dialect(node));
   if (!domain.empty()) out_.Bytes(NodeProto::kDomain, domain);
+  EmitInheritedFields(node);
+}
+
+bool ModelWriter::HasKindAsRead(NodeId node) const {
+  const std::string_view source = source_.At(source_.nodes[node].extent);
+  const std::string kind = absl::StrCat(
+      DialectOf(wire::LastField({source}, NodeProto::kDomain).payload),
+      "::", wire::LastField({source}, NodeProto::kOpType).payload);
+  return edits_.respelled.Of(Symbol::kFunction, kind) == module_.kind(node);
+}
+
+// Of the doc string, of the devices and of each key, the first node decides
+// that has one.
+void ModelWriter::EmitInheritedFields(NodeId node) {
+  internal::SmallList<NodeId> givers;
+  if (source_.nodes.contains(node)) givers.push_back(node);
+  if (const auto found = forebears_.find(node); found != forebears_.end()) {
+    givers.insert(givers.end(), found->second.begin(), found->second.end());
+  }
+  absl::flat_hash_map<std::pair<uint32_t, std::string_view>, NodeId> deciders;
+  for (const NodeId giver : givers) {
+    for (const Field& field :
+         wire::Fields(source_.At(source_.nodes[giver].extent))) {
+      if (!IsInherited(field) || field.payload.empty()) continue;
+      const std::string_view key =
+          field.tag == NodeProto::kMetadata
+              ? wire::LastField({field.payload}, EntryProto::kKey).payload
+              : "";
+      if (deciders.try_emplace({field.tag, key}, giver).first->second == giver) {
+        Keep(field);
+      }
+    }
+  }
 }
 
 // Emits the attributes and regions that the node has gained since it was read.

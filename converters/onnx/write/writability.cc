@@ -62,12 +62,8 @@ absl::Status CheckInitializersStayApart(const Module& module, GraphId graph) {
 // What the file itself got wrong may stay so; what was added has to be valid.
 absl::Status CheckAddedBoundary(const Module& module, const OnnxSource& source,
                                 GraphId graph) {
-  constexpr uint64_t kFirstIrVersionWithPlainInitializers = 4;
-  const bool needs_inputs =
-      source.ir_version > 0 &&
-      source.ir_version < kFirstIrVersionWithPlainInitializers;
   for (const ValueId value : module.initializers(graph)) {
-    if (needs_inputs && module.kind(value) == ValueKind::kInitializer &&
+    if (module.rules().initializers_are_inputs && module.kind(value) == ValueKind::kInitializer &&
         !source.value_types.contains(value)) {
       return Refuse(
           module, value, "in IR version ", source.ir_version,
@@ -157,7 +153,7 @@ absl::Status CheckAdditions(const Module& module, const OnnxSource& source,
 absl::Status CheckNodes(const Module& module, const OnnxSource& source) {
   for (const NodeId node : module.node_ids()) {
     if (module.is_erased(node)) continue;
-    if (!source.nodes.contains(node) &&
+    if ((!source.nodes.contains(node) || module.is_rebuilt(node)) &&
         !module.dialect_version(module.graph(node), module.dialect(node))
              .has_value()) {
       return Refuse(module, node, "the model has no opset for the dialect ",

@@ -1,4 +1,4 @@
-#include "namekeep/passes/check/spelling.h"
+#include "namekeep/names/core/spelling.h"
 
 #include <algorithm>
 #include <cstddef>

@@ -1,4 +1,4 @@
-#include "namekeep/lowering/terms/rewriter.h"
+#include "namekeep/lowering/terms/term_builder.h"
 
 #include <cstddef>
 #include <cstdint>
@@ -9,22 +9,21 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/types/span.h"
-#include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/lowering/nodes/elements.h"
 #include "namekeep/lowering/nodes/node_checks.h"
 
 namespace namekeep::lowering {
 
-NodeId Rewriter::AddNode(std::string_view op, const Terms& operands,
+NodeId TermBuilder::AddNode(std::string_view op, const Terms& operands,
                          size_t count, Attributes attributes) {
   if (!ok()) return {};
   Values ids;
   for (const Term& operand : operands) ids.push_back(operand.id());
-  return NodeMaker(module_, graph_, anchor_, "nn::")
+  return NodeBuilder(module_, graph_, anchor_, "nn::")
       .AddNode(op, ids, std::move(attributes), count);
 }
 
-Terms Rewriter::Finish(NodeId node, size_t count) {
+Terms TermBuilder::Finish(NodeId node, size_t count) {
   Terms results(count, Term(*this, ValueId()));
   if (const absl::Status typed =
           ok() ? TypeNewNnNode(module_, node, inference_) : status();
@@ -38,12 +37,12 @@ Terms Rewriter::Finish(NodeId node, size_t count) {
   return results;
 }
 
-Terms Rewriter::MakeSeveral(std::string_view op, const Terms& operands,
+Terms TermBuilder::MakeSeveral(std::string_view op, const Terms& operands,
                             size_t count, Attributes attributes) {
   return Finish(AddNode(op, operands, count, std::move(attributes)), count);
 }
 
-Term Rewriter::Constant(ElementType element, const Integers& sizes,
+Term TermBuilder::Constant(ElementType element, const Integers& sizes,
                         absl::Span<const double> numbers) {
   const TensorId data = AddNumbers(module_, element, sizes, numbers);
   return data.valid()
@@ -51,7 +50,7 @@ Term Rewriter::Constant(ElementType element, const Integers& sizes,
              : Constant(ElementType::kFloat32, sizes, numbers).Cast(element);
 }
 
-Term Rewriter::Vector(const Sizes& sizes) {
+Term TermBuilder::Vector(const Sizes& sizes) {
   if (sizes.is_fixed()) {
     return Make("Constant", {},
                 {{"value", AddIntegers(module_, SizesOf(sizes.dims()))}});
@@ -64,18 +63,18 @@ Term Rewriter::Vector(const Sizes& sizes) {
   return Concat(parts, 0);
 }
 
-Term Rewriter::Count(const Size& count) {
+Term TermBuilder::Count(const Size& count) {
   return Make("Range", {Scalar(0), Scalar(count), Scalar(1)})
       .Having({count.dim()});
 }
 
-Term Rewriter::Concat(const Terms& parts, size_t axis) {
+Term TermBuilder::Concat(const Terms& parts, size_t axis) {
   return parts.size() == 1
              ? parts[0]
              : Make("Concat", parts, {{"axis", static_cast<int64_t>(axis)}});
 }
 
-Sizes Rewriter::ElementsOf(const Term& integers) {
+Sizes TermBuilder::ElementsOf(const Term& integers) {
   const std::optional<Shape> known = inference_.ElementsOf(integers.id());
   if (!known.has_value()) {
     Fail(Describe(integers.id()),
@@ -97,11 +96,11 @@ Sizes Rewriter::ElementsOf(const Term& integers) {
   return elements;
 }
 
-Shape Rewriter::Resolved(const Shape& from, const Shape& wanted) {
+Shape TermBuilder::Resolved(const Shape& from, const Shape& wanted) {
   return inference_.Reshaped(from, wanted, graph_).value_or(wanted);
 }
 
-TypeId Rewriter::TypeWith(ElementType element,
+TypeId TermBuilder::TypeWith(ElementType element,
                           const Quantization& quantization) {
   Type type;
   type.element = element;
@@ -109,7 +108,7 @@ TypeId Rewriter::TypeWith(ElementType element,
   return module_.InternType(type);
 }
 
-Term Rewriter::Dequantize(const Term& integers, const Quantization& as) {
+Term TermBuilder::Dequantize(const Term& integers, const Quantization& as) {
   const ElementType element = integers.element();
   if (!ok() ||
       module_.type_info(module_.type(integers.id())).quantization == as) {
@@ -118,13 +117,13 @@ Term Rewriter::Dequantize(const Term& integers, const Quantization& as) {
   return integers.Apply("Dequantize", {{"as", TypeWith(element, as)}});
 }
 
-Term Rewriter::Quantize(const Term& reals, ElementType element,
+Term TermBuilder::Quantize(const Term& reals, ElementType element,
                         const Quantization& to) {
   return reals.Cast(ElementType::kFloat32)
       .Apply("Quantize", {{"to", TypeWith(element, to)}});
 }
 
-Terms Rewriter::Loop(const Size& count, const Terms& state,
+Terms TermBuilder::Loop(const Size& count, const Terms& state,
                      absl::FunctionRef<Terms(const Term&, const Terms&)> body) {
   Terms operands = {Scalar(count), Term(*this, ValueId())};
   operands.insert(operands.end(), state.begin(), state.end());
@@ -149,7 +148,7 @@ Terms Rewriter::Loop(const Size& count, const Terms& state,
   graph_ = outer;
   anchor_ = anchor;
 
-  internal::ModuleSurgery::Extend(module_, loop, {}, results.size());
+  module_.AddResults(loop, results.size());
   results = Finish(loop, results.size());
   for (size_t i = state.size(); i < results.size(); ++i) {
     results[i].Having({count.dim()});
@@ -157,7 +156,7 @@ Terms Rewriter::Loop(const Size& count, const Terms& state,
   return results;
 }
 
-void Rewriter::State(ValueId value, const Shape& shape) {
+void TermBuilder::State(ValueId value, const Shape& shape) {
   Shape known = ShapeOf(value);
   if (!ok()) return;
   for (size_t i = 0; i < known.size() && i < shape.size(); ++i) {

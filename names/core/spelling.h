@@ -1,5 +1,5 @@
-#ifndef NAMEKEEP_PASSES_CHECK_SPELLING_H_
-#define NAMEKEEP_PASSES_CHECK_SPELLING_H_
+#ifndef NAMEKEEP_NAMES_CORE_SPELLING_H_
+#define NAMEKEEP_NAMES_CORE_SPELLING_H_
 
 #include <array>
 #include <cstdint>
@@ -64,4 +64,4 @@ class Spelling {
 
 }  // namespace namekeep::internal
 
-#endif  // NAMEKEEP_PASSES_CHECK_SPELLING_H_
+#endif  // NAMEKEEP_NAMES_CORE_SPELLING_H_

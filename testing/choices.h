@@ -1,5 +1,5 @@
-#ifndef NAMEKEEP_FUZZ_CHOICES_H_
-#define NAMEKEEP_FUZZ_CHOICES_H_
+#ifndef NAMEKEEP_TESTING_CHOICES_H_
+#define NAMEKEEP_TESTING_CHOICES_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace namekeep::fuzz {
+namespace namekeep {
 
 // Turns a fuzzer's bytes into decisions. Once they run out, each is the least.
 class Choices {
@@ -47,6 +47,6 @@ inline std::vector<std::string> NoiseSeeds(size_t count, size_t bytes) {
   return seeds;
 }
 
-}  // namespace namekeep::fuzz
+}  // namespace namekeep
 
-#endif  // NAMEKEEP_FUZZ_CHOICES_H_
+#endif  // NAMEKEEP_TESTING_CHOICES_H_

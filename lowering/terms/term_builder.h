@@ -1,5 +1,5 @@
-#ifndef NAMEKEEP_LOWERING_TERMS_REWRITER_H_
-#define NAMEKEEP_LOWERING_TERMS_REWRITER_H_
+#ifndef NAMEKEEP_LOWERING_TERMS_TERM_BUILDER_H_
+#define NAMEKEEP_LOWERING_TERMS_TERM_BUILDER_H_
 
 #include <cstddef>
 #include <string_view>
@@ -11,7 +11,7 @@
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/types.h"
 #include "namekeep/lowering/nodes/node_checks.h"
-#include "namekeep/lowering/nodes/node_maker.h"
+#include "namekeep/lowering/nodes/values.h"
 #include "namekeep/lowering/nodes/node_view.h"
 #include "namekeep/lowering/terms/sizes.h"
 #include "namekeep/lowering/terms/term.h"
@@ -19,16 +19,16 @@
 namespace namekeep::lowering {
 
 // A node that is being replaced, and the means to build nn:: before it.
-class Rewriter : public NodeView {
+class TermBuilder : public NodeView {
  public:
-  Rewriter(Module& module, NodeId node, StepwiseInference& inference)
+  TermBuilder(Module& module, NodeId node, StepwiseInference& inference)
       : NodeView(module, node),
         module_(module),
         inference_(inference),
         graph_(module.graph(node)),
         anchor_(node) {}
   // Builds at the end of one of the node's regions.
-  Rewriter(Module& module, NodeId node, StepwiseInference& inference,
+  TermBuilder(Module& module, NodeId node, StepwiseInference& inference,
            GraphId region)
       : NodeView(module, node),
         module_(module),
@@ -83,4 +83,4 @@ class Rewriter : public NodeView {
 
 }  // namespace namekeep::lowering
 
-#endif  // NAMEKEEP_LOWERING_TERMS_REWRITER_H_
+#endif  // NAMEKEEP_LOWERING_TERMS_TERM_BUILDER_H_

@@ -1,7 +1,7 @@
 // Matchers for absl::Status and absl::StatusOr. Prebuilt abseil lacks its own.
 
-#ifndef NAMEKEEP_TESTS_SUPPORT_STATUS_CHECKS_H_
-#define NAMEKEEP_TESTS_SUPPORT_STATUS_CHECKS_H_
+#ifndef NAMEKEEP_TESTING_STATUS_MATCHERS_H_
+#define NAMEKEEP_TESTING_STATUS_MATCHERS_H_
 
 #include <cstdlib>
 #include <iostream>
@@ -42,4 +42,4 @@ T ValueOrDie(absl::StatusOr<T> result) {
 
 }  // namespace namekeep
 
-#endif  // NAMEKEEP_TESTS_SUPPORT_STATUS_CHECKS_H_
+#endif  // NAMEKEEP_TESTING_STATUS_MATCHERS_H_

@@ -1,0 +1,13 @@
+#ifndef FUSIONS_FUSIONS_H_
+#define FUSIONS_FUSIONS_H_
+
+#include "namekeep/passes/rewriter.h"
+
+namespace example {
+
+// Fuses MatMul with Add, and folds BatchNormalization into Conv.
+namekeep::RewritePass Fusions();
+
+}  // namespace example
+
+#endif  // FUSIONS_FUSIONS_H_

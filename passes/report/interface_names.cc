@@ -1,0 +1,59 @@
+#include "namekeep/passes/report/interface_names.h"
+
+#include <array>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_cat.h"
+#include "namekeep/ir/escape.h"
+
+namespace namekeep::internal {
+
+InterfaceNames::InterfaceNames(const Module& module) {
+  const auto add = [&](std::string_view role, auto id) {
+    if (id.valid() && module.name_id(id).valid()) {
+      ends_.emplace_back(role, module.name_id(id));
+    }
+  };
+  for (const GraphId graph : module.root_graphs()) {
+    if (!module.is_entry(graph)) continue;
+    for (const ValueId input : module.inputs(graph)) {
+      if (!module.data(input).valid() ||
+          !module.rules().initializers_are_inputs) {
+        add("input", input);
+      }
+    }
+    for (const ValueId output : module.outputs(graph)) add("output", output);
+  }
+  constexpr std::array<std::string_view, 3> kRoles = {
+      "signature", "signature's input", "signature's output"};
+  for (const SignatureId id : module.signatures()) {
+    add(kRoles[static_cast<size_t>(module.role(id))], id);
+  }
+}
+
+std::string InterfaceNames::FirstLost(const InterfaceNames& later,
+                                      const NameMap& renames,
+                                      const NameTable& names) const {
+  if (ends_ == later.ends_) return "";
+  const absl::flat_hash_set<std::pair<std::string_view, NameId>> present(
+      later.ends_.begin(), later.ends_.end());
+  IdVector<NameId, bool> is_renamed(names.size());
+  for (const Rename& rename : renames) {
+    if (is_renamed.contains(rename.from) && (rename.holder.value().valid() ||
+                                             rename.holder.signature().valid())) {
+      is_renamed[rename.from] = true;
+    }
+  }
+  for (const auto& [role, name] : ends_) {
+    if (!present.contains({role, name}) && !is_renamed[name]) {
+      return absl::StrCat("the ", role, " ", Quote(names.text(name)));
+    }
+  }
+  return "";
+}
+
+}  // namespace namekeep::internal

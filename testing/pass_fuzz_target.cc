@@ -1,0 +1,32 @@
+// The fuzz target of every namekeep_pass_fuzzer.
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "namekeep/converters/onnx/onnx.h"
+#include "namekeep/converters/text/text.h"
+#include "namekeep/fuzz/fuzz_target.h"
+#include "namekeep/passes/name_fix.h"
+#include "namekeep/testing/pass_fuzzing.h"
+
+namespace namekeep::fuzz {
+
+void TestOneInput(std::string_view input) {
+  // A half each, so that a change to the one leaves the other as it is.
+  Choices of_model(input.substr(0, input.size() / 2));
+  Choices of_pass(input.substr(input.size() / 2));
+  RandomModuleOptions options;
+  const std::unique_ptr<Pass> pass = PassToFuzz(of_pass, options);
+  Module module = RandomModule(of_model, options);
+  if (options.clashing_names) Expect(NameFixPass().Run(module), "it is fixed");
+  const absl::Status status =
+      CheckPassOn(*pass, Expect(WriteOnnx(module), "the model is written"));
+  if (!status.ok()) Require(false, status.message(), PrintIr(module));
+}
+
+std::vector<std::string> Seeds() { return NoiseSeeds(8, 192); }
+
+}  // namespace namekeep::fuzz

@@ -1,0 +1,105 @@
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "namekeep/api/model.h"
+#include "namekeep/passes/rewriter.h"
+#include "namekeep/testing/pass_testing.h"
+#include "namekeep/tests/support/onnx_notation.h"
+#include "namekeep/tests/support/scratch_folder.h"
+#include <filesystem>
+
+namespace namekeep::own_pass_test {
+namespace {
+
+using ::testing::Each;
+using ::testing::ElementsAre;
+
+struct FillOptions {
+  double number = 0;
+  int64_t count = 2;
+  bool external = false;
+};
+
+Options Declare(FillOptions& given) {
+  return {RealOption("number", given.number, "What to fill with"),
+          IntegerOption("count", given.count, "How many"),
+          FlagOption("external", given.external, "Whether it goes outside")};
+}
+
+// Makes each Neg the sum of a constant.
+RewritePass MakeFill(const FillOptions& given) {
+  const auto fill = [given](Rewriter& edit, NodeRef neg) {
+    const DenseArray<float> data = {
+        {given.count},
+        std::vector(static_cast<size_t>(given.count),
+                    static_cast<float>(given.number))};
+    edit.Replace(edit.Add(
+        "onnx::Add",
+        {neg.operand(0),
+         edit.Add("onnx::ReduceSum", {edit.AddConstant("fill", data)})}));
+  };
+  return {"fill",
+          {{"onnx::Neg", fill}},
+          {given.external ? NewWeights::kExternal : NewWeights::kAsTheModel}};
+}
+
+Model Negation() {
+  static const absl::Status kAdded = AddPass("fill", "Fills", Declare, MakeFill);
+  EXPECT_THAT(kAdded, IsOk());
+  return ValueOrDie(Model::FromBytes(OnnxFrom("(x) => (y) { y = Neg(x) }")));
+}
+
+TEST(OwnPass, RunsByNameWithTypedOptions) {
+  Model model = Negation();
+  ASSERT_THAT(model.Run("fill", {{"number", {"1.5"}}}), IsOk());
+  EXPECT_THAT(Named(model.module(), "y/fill"),
+              IsConstantWith(ElementsAre(1.5, 1.5)));
+
+  Model other = Negation();
+  ASSERT_THAT(other.RunPipeline(ValueOrDie(ParsePipeline("fill{count=1},dce"))),
+              IsOk());
+  EXPECT_THAT(Named(other.module(), "y/fill"), IsConstantWith(ElementsAre(0)));
+  EXPECT_THAT(ParsePipeline("fill{number=many}"),
+              FailsWith("takes a number, not \"many\""));
+  EXPECT_EQ(AllPasses().back().options[1].type, OptionType::kInteger);
+}
+
+TEST(OwnPass, NeedsANameThatIsFreeAndCanBeTyped) {
+  EXPECT_THAT(AddPass(RewritePass("fix", {}), ""), FailsWith("already"));
+  EXPECT_THAT(AddPass(RewritePass("a,b", {}), ""), FailsWith("cannot be called"));
+}
+
+TEST(OwnPass, IsHeldToTheInterfaceEvenWhenItRunsAlone) {
+  const auto careless = [] {
+    return ConfigurablePass{{}, [](Module& module) {
+                              module.SetName(FindValue(module, "y"), "z");
+                              return PassResult{true, {}, {}};
+                            }};
+  };
+  ASSERT_THAT(AddPass("careless", "", careless), IsOk());
+  Model model = Negation();
+  EXPECT_THAT(model.Run("careless"),
+              FailsWith("pass \"careless\" lost the name of the output \"y\""));
+  EXPECT_THAT(model.ToBytes(), FailsWith("load the model again"));
+}
+
+TEST(OwnPass, NewWeightsCanGoToExternalData) {
+  const ScratchFolder folder;
+  Model model = Negation();
+  ASSERT_THAT(model.Run("fill", {{"count", {"5000"}}, {"number", {"3"}}, {"external", {}}}),
+              IsOk());
+  ASSERT_THAT(model.Save(folder.Path("m.onnx")), IsOk());
+  EXPECT_LT(std::filesystem::file_size(folder.Path("m.onnx")), 1000U);
+  EXPECT_EQ(std::filesystem::file_size(folder.Path("m.onnx.data")), 20000U);
+  const Model again = ValueOrDie(Model::Load(folder.Path("m.onnx")));
+  EXPECT_THAT(Named(again.module(), "y/fill"),
+              IsConstantWith(testing::AllOf(testing::SizeIs(5000), Each(3))));
+}
+
+}  // namespace
+
+}  // namespace namekeep::own_pass_test

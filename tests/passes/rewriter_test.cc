@@ -1,0 +1,313 @@
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/str_join.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "namekeep/converters/onnx/onnx.h"
+#include "namekeep/converters/text/text.h"
+#include "namekeep/ir/map_recorder.h"
+#include "namekeep/passes/pipeline.h"
+#include "namekeep/passes/rewriter.h"
+#include "namekeep/testing/pass_testing.h"
+#include "namekeep/tests/support/modules.h"
+#include "namekeep/tests/support/onnx_notation.h"
+#include "namekeep/testing/pass_fuzzing.h"
+
+namespace namekeep::rewriter_test {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+using Apply = std::function<void(Rewriter&, NodeRef)>;
+
+RewritePass On(std::string kind, Apply apply) {
+  return {"mine", {{std::move(kind), std::move(apply)}}};
+}
+
+// Abs(Neg(x)) is Abs(x).
+void SkipNeg(Rewriter& edit, NodeRef abs) {
+  edit.Replace(edit.Add(
+      "onnx::Abs", {abs.operand(0).sole_producer("onnx::Neg").operand(0)}));
+}
+
+void Bypass(Rewriter& edit, NodeRef node) { edit.Replace(node.operand(0)); }
+
+void ExpandSub(Rewriter& edit, NodeRef sub) {
+  edit.Replace(edit.Add(
+      "onnx::Add", {sub.operand(0), edit.Add("onnx::Neg", {sub.operand(1)})}));
+}
+
+void FoldNeg(Rewriter& edit, NodeRef neg) {
+  auto data = neg.operand(0).constant<float>();
+  if (!data.has_value()) return;
+  for (float& element : data->elements) element = -element;
+  edit.Replace(edit.AddConstant("negated", *data));
+}
+
+struct Rewritten {
+  std::string bytes;
+  std::string losses;  // As in "t>y u!mine".
+};
+
+Rewritten RunOnOnnx(RewritePass pass, std::string_view notation) {
+  Module module = ValueOrDie(ReadOnnx(OnnxFrom(notation)));
+  const MapRecorder recorder(module);
+  ValueOrDie(RunChecked(pass, module));
+  std::vector<std::string> losses;
+  for (const StoredLoss& loss : recorder.Finish().losses) {
+    losses.push_back(loss.old_name + (loss.merged_into.empty()
+                                          ? "!" + loss.pass
+                                          : ">" + loss.merged_into));
+  }
+  return {ValueOrDie(WriteOnnx(module)), absl::StrJoin(losses, " ")};
+}
+
+std::string TextOf(const std::string& onnx) {
+  return PrintIr(ValueOrDie(ReadOnnx(onnx)));
+}
+
+void ExpectToGive(RewritePass pass, std::string_view before,
+                  std::string_view after) {
+  EXPECT_EQ(TextOf(RunOnOnnx(std::move(pass), before).bytes),
+            TextOf(OnnxFrom(after)));
+}
+
+TEST(Rewriter, AReplacementInheritsNamesDocsAndMetadata) {
+  const Rewritten result = RunOnOnnx(On("onnx::Abs", SkipNeg), R"((x) => (z) {
+    info y @3 "about y"
+    [first] t = Neg(x) @6 "inner doc" @9 {@1 "key" @2 "inner value"}
+                       @9 {@1 "own" @2 "only there"}
+    [second] y = Abs(t) @6 "outer doc" @9 {@1 "key" @2 "outer value"}
+    z = Exp(y) })");
+  EXPECT_EQ(TextOf(result.bytes),
+            TextOf(OnnxFrom(
+                "(x) => (z) { info y [second] y = Abs(x) z = Exp(y) }")));
+  for (const char* kept : {"about y", "outer doc", "outer value", "only there"}) {
+    EXPECT_THAT(result.bytes, HasSubstr(kept));
+  }
+  EXPECT_THAT(result.bytes, Not(HasSubstr("inner")));
+  EXPECT_EQ(result.losses, "t!mine first>second");
+}
+
+TEST(Rewriter, InheritsThroughSeveralRewrites) {
+  const Rewritten result = RunOnOnnx(On("onnx::Abs", SkipNeg), R"((x) => (y) {
+    [a] s = Neg(x) @9 {@1 "deep" @2 "1"}
+    [b] t = Neg(s)
+    y = Abs(t) @6 "doc" })");
+  EXPECT_EQ(TextOf(result.bytes),
+            TextOf(OnnxFrom("(x) => (y) { [b] y = Abs(x) }")));
+  EXPECT_THAT(result.bytes, testing::AllOf(HasSubstr("deep"), HasSubstr("doc")));
+  EXPECT_EQ(result.losses, "s!mine t!mine a>b");
+}
+
+TEST(Rewriter, LeavesAProducerThatOthersNeed) {
+  for (const std::string_view model :
+       {"(x) => (y, t) { t = Neg(x) y = Abs(t) }",
+        "(x) => (y, z) { t = Neg(x) y = Abs(t) z = Exp(t) }",
+        "(x, c: bool[]) => (y) { t = Neg(x) y = If<then_branch = () => (r) "
+        "{ r = Abs(t) }>(c) }"}) {
+    EXPECT_EQ(RunOnOnnx(On("onnx::Abs", SkipNeg), model).bytes, OnnxFrom(model));
+  }
+}
+
+TEST(Rewriter, WorksInRegionsAndFunctions) {
+  ExpectToGive(On("onnx::Abs", SkipNeg),
+               R"((x, c: bool[]) => (y) {
+                 y = If<then_branch = () => (r) { t = Neg(x) r = Abs(t) }>(c) }
+                 function F (p) => (q) { t = Neg(p) q = Abs(t) })",
+               R"((x, c: bool[]) => (y) {
+                 y = If<then_branch = () => (r) { r = Abs(x) }>(c) }
+                 function F (p) => (q) { q = Abs(p) })");
+}
+
+TEST(Rewriter, GivesNewValuesNamesThatNothingEverHad) {
+  ExpectToGive(
+      On("onnx::Sub", ExpandSub),
+      R"((x) => (y) { "y/Neg" = Exp(x) [n] y = Sub(x, "y/Neg") })",
+      R"((x) => (y) { "y/Neg" = Exp(x) ["n/Neg"] "y/Neg_1" = Neg("y/Neg")
+                      [n] y = Add(x, "y/Neg_1") })");
+}
+
+TEST(Rewriter, MergesAResultIntoAnOldValueOrElseCopiesIt) {
+  const Rewritten merged =
+      RunOnOnnx(On("onnx::Dropout", Bypass),
+                "(x) => (y) { a = Dropout(x) b = Exp(a) y = Dropout(b) }");
+  EXPECT_EQ(TextOf(merged.bytes), TextOf(OnnxFrom("(x) => (y) { y = Exp(x) }")));
+  EXPECT_EQ(merged.losses, "a>x b>y");
+  ExpectToGive(On("onnx::Exp", Bypass), "(x) => (y) { [n] y = Exp(x) }",
+               "(x) => (y) { [n] y = Identity(x) }");
+}
+
+TEST(Rewriter, GivesUpWhereAFurtherResultIsRead) {
+  constexpr std::string_view kMasked =
+      "(x) => (y, m: bool[2]) { a, m = Dropout(x) y = Exp(a) }";
+  EXPECT_EQ(RunOnOnnx(On("onnx::Dropout", Bypass), kMasked).bytes,
+            OnnxFrom(kMasked));
+  ExpectToGive(On("onnx::Dropout", Bypass),
+               "(x) => (y) { a, m = Dropout(x) y = Exp(a) }",
+               "(x) => (y) { y = Exp(x) }");
+}
+
+TEST(Rewriter, AFoldedValueKeepsItsNameAndASharedWeightStays) {
+  const Module module = ValueOrDie(ReadOnnx(
+      RunOnOnnx(On("onnx::Neg", FoldNeg), R"((x) => (y) {
+        init w = {1, 2}  init once = {3, 4}
+        a = Neg(w)  b = Neg(once)  y = Sum(x, a, b, w) })")
+          .bytes));
+  EXPECT_THAT(Named(module, "a"), IsConstantWith(ElementsAre(-1, -2)));
+  EXPECT_THAT(Named(module, "b"), IsConstantWith(ElementsAre(-3, -4)));
+  EXPECT_THAT(Named(module, "w"), IsConstantWith(ElementsAre(1, 2)));
+  EXPECT_EQ(module.initializers(module.main_graph()).size(), 3U);
+}
+
+TEST(Rewriter, TakesADefaultForAConstantOnlyWhereEveryWeightIsAnInput) {
+  constexpr std::string_view kGraph =
+      "(x, w) => (y) { init w = {1, 2} a = Neg(w) y = Add(x, a) }";
+  EXPECT_EQ(RunOnOnnx(On("onnx::Neg", FoldNeg), kGraph).bytes, OnnxFrom(kGraph));
+
+  std::string old = OnnxFrom(kGraph);
+  old += "\x08\x03";  // The last IR version counts.
+  Module module = ValueOrDie(ReadOnnx(old));
+  RewritePass pass = On("onnx::Neg", FoldNeg);
+  ASSERT_THAT(RunChecked(pass, module), IsOk());
+  const Module again = ValueOrDie(ReadOnnx(ValueOrDie(WriteOnnx(module))));
+  EXPECT_THAT(Named(again, "y"),
+              ComputedBy("onnx::Add",
+                         {IsNamed("x"), IsConstantWith(ElementsAre(-1, -2))}));
+  EXPECT_EQ(again.inputs(again.main_graph()).size(), 2U);
+}
+
+TEST(Rewriter, ChangesANodeInItsPlace) {
+  const auto widen = [](Rewriter& edit, NodeRef node) {
+    edit.SetKind("onnx::Clip");
+    edit.SetOperands({node.operand(0), edit.Omitted(),
+                      edit.AddConstant("max", DenseArray<float>{{}, {6}})});
+    edit.SetAttribute("alpha", std::nullopt);
+  };
+  const Rewritten result =
+      RunOnOnnx(On("onnx::Elu", widen),
+                R"((x) => (y) { [n] y = Elu<alpha = 2>(x) @6 "doc" })");
+  const Module module = ValueOrDie(ReadOnnx(result.bytes));
+  EXPECT_THAT(Named(module, "y"),
+              ComputedBy("onnx::Clip",
+                         {IsNamed("x"), IsOmitted(), IsNamed("y/max")}));
+  EXPECT_TRUE(module.attributes(FindNode(module, "n")).empty());
+  EXPECT_THAT(result.bytes, HasSubstr("doc"));
+  EXPECT_EQ(result.losses, "");
+}
+
+TEST(Rewriter, ReadsAttributesWithTheirDefaultsAndTraitsAndTypes) {
+  size_t calls = 0;
+  const auto look = [&](Rewriter& /*edit*/, NodeRef conv) {
+    ++calls;
+    EXPECT_EQ(conv.Int("group"), 1);
+    EXPECT_EQ(conv.Text("auto_pad"), "NOTSET");
+    EXPECT_EQ(conv.Ints("strides"), std::vector<int64_t>{2});
+    EXPECT_EQ(conv.Ints("dilations", 1), std::vector<int64_t>{1});
+    EXPECT_EQ(conv.Real("no such"), std::nullopt);
+    EXPECT_EQ(conv.result().type().shape->Text(), "[1,2,3]");
+    EXPECT_TRUE(conv.operand(0).producer().Has(OperatorTrait::kClamps));
+    EXPECT_FALSE(conv.Has(OperatorTrait::kClamps));
+    EXPECT_FALSE(conv.operand(1).constant<float>().has_value());
+    EXPECT_FALSE(conv.operand(2));
+  };
+  ASSERT_THAT(RunOnText(On("onnx::Conv", look), R"(
+graph(%x : Float(1, 1, 6), %w : Float(2, 1, 1)):
+  %r = onnx::Relu(%x)
+  %y = onnx::Conv[strides=[2]](%r, %w)
+  return (%y))"),
+              IsOk());
+  EXPECT_EQ(calls, 1U);
+}
+
+// Each rewrite enables one that lies before it.
+TEST(Rewriter, ReachesAFixedPointInLinearlyManyTries) {
+  constexpr size_t kCount = 2000;
+  Module module = ChainWithValueNames(std::vector<std::string>(kCount, ""));
+  module.SetKind(NodeId(kCount - 1), "test::Done");
+  size_t tries = 0;
+  const auto follow = [&](Rewriter& edit, NodeRef node) {
+    ++tries;
+    if (node.result().only_reader("test::Done")) edit.SetKind("test::Done");
+  };
+  EXPECT_EQ(ValueOrDie(ApplyRules(module, {{"test::Step", follow}})), kCount - 1);
+  EXPECT_LE(tries, 2 * kCount);
+}
+
+TEST(Rewriter, TriesAgainWhereAValueIsLeftWithOneReader) {
+  const auto drop = [](Rewriter& edit, NodeRef node) {
+    edit.Replace(node.operand(1));
+  };
+  ExpectToGive({"mine", {{"onnx::Abs", SkipNeg}, {"onnx::Max", drop}}},
+               "(x) => (y) { t = Neg(x) a = Abs(t) m = Max(t, a) y = Exp(m) }",
+               "(x) => (y) { a = Abs(x) y = Exp(a) }");
+}
+
+TEST(Rewriter, RefusesRulesThatAreWrong) {
+  const auto run = [](Apply apply) {
+    return RunOnText(On("onnx::Neg", std::move(apply)),
+                     "graph(%x : Float(2, 3)):\n%y = onnx::Neg(%x)\nreturn (%y)");
+  };
+  EXPECT_THAT(run([](Rewriter& edit, NodeRef node) {
+                edit.Replace(edit.Add("onnx::Neg", node.operands()));
+              }),
+              FailsWith("the rules do not settle"));
+  EXPECT_THAT(run([](Rewriter& edit, NodeRef node) {
+                edit.Replace(edit.Add("onnx::Transpose", node.operands()));
+              }),
+              FailsWith("of float32[2,3] into one of float32[3,2]"));
+  EXPECT_THAT(run([](Rewriter& edit, NodeRef node) {
+                edit.Replace(edit.Add("onnx::Abs", {node.result()}));
+              }),
+              FailsWith("cannot read that node's results"));
+  EXPECT_THAT(run([](Rewriter& edit, NodeRef /*node*/) {
+                edit.AddConstant("short", DenseArray<float>{{2, 3}, {1}});
+              }),
+              FailsWith("the new constant \"short\""));
+}
+
+TEST(Rewriter, RefusesAWeightThatItCannotRead) {
+  Module module = ValueOrDie(ReadOnnx(
+      OnnxFrom(R"(() => (y) { init w = file "missing.bin" y = Neg(w) })")));
+  EXPECT_THAT(On("onnx::Neg", FoldNeg).Run(module),
+              FailsWith("cannot read the constant \"w\""));
+}
+
+TEST(PassTesting, TheMatchersCanFail) {
+  constexpr std::string_view kText =
+      "graph(%x):\n%y = onnx::Neg(%x)\nreturn (%y)";
+  const absl::StatusOr<Module> module = ParseIr(kText);
+  EXPECT_THAT(module, IsIr(kText));
+  EXPECT_THAT(module, Not(IsIr("graph(%x):\n%y = onnx::Abs(%x)\nreturn (%y)")));
+  EXPECT_THAT(ParseIr("graph("), Not(IsIr("graph(")));
+  EXPECT_THAT(Named(*module, "y"), Not(ComputedBy("onnx::Neg", {IsNamed("y")})));
+  EXPECT_THAT(Named(*module, "x"), Not(ComputedBy("onnx::Neg", {})));
+  EXPECT_THAT(Named(*module, "z"), Not(ComputedBy("onnx::Neg", {})));
+  EXPECT_THAT(Named(*module, "y"), Not(IsConstantWith(testing::_)));
+}
+
+TEST(PassTesting, TheFuzzersCheckCatchesACarelessPass) {
+  class Careless : public Pass {
+    std::string_view name() const override { return "careless"; }
+    absl::StatusOr<PassResult> Run(Module& module) override {
+      module.SetKind(NodeId(0), "unimported::Neg");
+      return PassResult{true, {}, {}};
+    }
+  } careless;
+  EXPECT_THAT(CheckPassOn(careless, OnnxFrom("(x) => (y) { y = Neg(x) }")),
+              FailsWith("no opset for the dialect"));
+}
+
+}  // namespace
+
+}  // namespace namekeep::rewriter_test
