@@ -51,6 +51,7 @@ namekeep_library(
         "//passes:rename_regex",
         "//passes:shared",
         "//passes:topological_sort",
+        "//support:arrays",
         "//support:file",
         "//support:status_macros",
         "//support:text",

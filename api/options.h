@@ -4,16 +4,16 @@
 #define NAMEKEEP_API_OPTIONS_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/types/span.h"
-#include <cstdint>
-#include <string_view>
 
 namespace namekeep {
 

@@ -4,18 +4,18 @@
 #define NAMEKEEP_API_PASSES_H_
 
 #include <functional>
+#include <memory>
+#include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "namekeep/api/options.h"
-#include "namekeep/passes/pass.h"
-#include <memory>
-#include <string>
-#include <utility>
 #include "namekeep/ir/module.h"
+#include "namekeep/passes/pass.h"
 
 namespace namekeep {
 

@@ -39,9 +39,9 @@
 #include "namekeep/passes/name_profile.h"
 #include "namekeep/passes/rename.h"
 #include "namekeep/passes/rename_rules.h"
+#include "namekeep/passes/rewriter.h"
 #include "namekeep/passes/topological_sort.h"
 #include "namekeep/support/status_macros.h"
-#include "namekeep/passes/rewriter.h"
 
 namespace namekeep::bench {
 
@@ -177,7 +177,8 @@ absl::Status CleanUp(const Format& format, Subject& subject) {
 // Each Add is a match twice: it becomes two nodes, of which one then goes.
 absl::Status Rewrite(const Format& /*format*/, Subject& subject) {
   const auto split = [](Rewriter& edit, NodeRef add) {
-    edit.Replace(edit.Add("onnx::Neg", {edit.Add("onnx::Sub", add.operands())}));
+    edit.Replace(
+        edit.Add("onnx::Neg", {edit.Add("onnx::Sub", add.operands())}));
   };
   const auto fuse = [](Rewriter& edit, NodeRef neg) {
     const NodeRef sub = neg.operand(0).sole_producer("onnx::Sub");

@@ -1,5 +1,3 @@
-#include "namekeep/cli/main.h"
-
 #include <algorithm>
 #include <array>
 #include <cstddef>
@@ -19,6 +17,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/types/span.h"
 #include "namekeep/cli/commands/commands.h"
+#include "namekeep/cli/main.h"
 #include "namekeep/cli/process.h"
 #include "namekeep/cli/reports/console.h"
 #include "namekeep/cli/reports/pass_list.h"
@@ -213,7 +212,9 @@ int RunProgram(int argc, const char* const* argv) {
 
 namespace namekeep {
 
-int Main(int argc, const char* const* argv) { return cli::RunProgram(argc, argv); }
+int Main(int argc, const char* const* argv) {
+  return cli::RunProgram(argc, argv);
+}
 
 int OptMain(int argc, const char* const* argv, const absl::Status& setup) {
   if (!setup.ok()) {

@@ -3,6 +3,7 @@
 #ifndef NAMEKEEP_CONVERTERS_FORMAT_H_
 #define NAMEKEEP_CONVERTERS_FORMAT_H_
 
+#include <any>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -16,7 +17,6 @@
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/name_map.h"
-#include <any>
 
 namespace namekeep {
 

@@ -6,13 +6,13 @@
 #include "absl/strings/ascii.h"
 #include "namekeep/converters/formats.h"
 #include "namekeep/converters/netdef/fields.h"
+#include "namekeep/converters/netdef/netdef_text.h"
 #include "namekeep/converters/onnx/fields.h"
 #include "namekeep/support/file/input_file.h"
 #include "namekeep/support/text/lfs_pointer.h"
 #include "namekeep/support/text/unicode.h"
 #include "namekeep/support/wire/field.h"
 #include "re2/re2.h"
-#include "namekeep/converters/netdef/netdef_text.h"
 
 namespace namekeep {
 namespace {

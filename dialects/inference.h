@@ -38,8 +38,8 @@ class InferredTypes {
   void Update(NodeId node);
   void Update(ValueId initializer);
 
-  // What Of gives, as a type of `module`, which must be the one that was given, for
-  // Module::SetType. Invalid if not even the element type is known.
+  // What Of gives, as a type of `module`, which must be the one that was given,
+  // for Module::SetType. Invalid if not even the element type is known.
   TypeId Intern(Module& module, ValueId value);
 
  private:

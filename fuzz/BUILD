@@ -12,17 +12,17 @@ namekeep_library(
 cc_library(
     name = "libfuzzer_entry",
     srcs = ["libfuzzer_entry.cc"],
+    visibility = ["//testing:__pkg__"],
     deps = [":fuzz_target"],
     alwayslink = True,
-    visibility = ["//testing:__pkg__"],
 )
 
 cc_library(
     name = "replay_main",
     srcs = ["replay_main.cc"],
+    visibility = ["//testing:__pkg__"],
     deps = [":fuzz_target"],
     alwayslink = True,
-    visibility = ["//testing:__pkg__"],
 )
 
 namekeep_fuzzer(

@@ -8,9 +8,11 @@
 namespace namekeep::fuzz {
 
 void ErrorWatch::RequireNoneAddedIn(const Module& read_back) const {
-  const absl::Status saving = internal::CheckNoErrorIsAdded(
-      module_, module_.structure_revision() == structure_,
-      [&] { return before_; });
+  const absl::Status saving =
+      internal::MayHaveAddedErrors(module_,
+                                   module_.structure_revision() == structure_)
+          ? internal::CheckNoErrorIsAdded(module_, [&] { return before_; })
+          : absl::OkStatus();
   Require(saving.ok() || !before_.codes.empty(), "a sound model is saved",
           saving.message());
   if (!saving.ok()) return;

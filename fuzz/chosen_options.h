@@ -3,11 +3,11 @@
 #ifndef NAMEKEEP_FUZZ_CHOSEN_OPTIONS_H_
 #define NAMEKEEP_FUZZ_CHOSEN_OPTIONS_H_
 
-#include "namekeep/testing/choices.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/passes/anonymize.h"
 #include "namekeep/passes/legalize.h"
 #include "namekeep/passes/rename_rules.h"
+#include "namekeep/testing/choices.h"
 
 namespace namekeep::fuzz {
 

@@ -20,9 +20,9 @@
 #include "namekeep/dialects/inference/engine.h"
 #include "namekeep/dialects/operators.h"
 #include "namekeep/dialects/quantization.h"
-#include "namekeep/testing/choices.h"
 #include "namekeep/fuzz/fuzz_target.h"
 #include "namekeep/fuzz/seed_models.h"
+#include "namekeep/testing/choices.h"
 
 namespace namekeep::fuzz {
 namespace {

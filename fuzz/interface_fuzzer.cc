@@ -16,7 +16,6 @@
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/converters/tflite/tflite.h"
 #include "namekeep/fuzz/added_errors.h"
-#include "namekeep/testing/choices.h"
 #include "namekeep/fuzz/fuzz_target.h"
 #include "namekeep/fuzz/seed_models.h"
 #include "namekeep/ir/ids.h"
@@ -30,6 +29,7 @@
 #include "namekeep/passes/name_fix.h"
 #include "namekeep/passes/pass.h"
 #include "namekeep/passes/topological_sort.h"
+#include "namekeep/testing/choices.h"
 
 namespace namekeep::fuzz {
 namespace {

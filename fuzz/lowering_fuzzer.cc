@@ -17,7 +17,6 @@
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/converters/text/text.h"
-#include "namekeep/testing/choices.h"
 #include "namekeep/fuzz/chosen_tfl_text.h"
 #include "namekeep/fuzz/fuzz_target.h"
 #include "namekeep/ir/ids.h"
@@ -32,6 +31,7 @@
 #include "namekeep/lowering/tfl_to_onnx.h"
 #include "namekeep/passes/name_check.h"
 #include "namekeep/passes/name_fix.h"
+#include "namekeep/testing/choices.h"
 
 namespace namekeep::fuzz {
 namespace {

@@ -13,13 +13,13 @@
 #include "absl/status/status.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "examples/fusions/fusions.h"
 #include "namekeep/api/model.h"
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/fuzz/fuzz_target.h"
 #include "namekeep/passes/rename_rules.h"
 #include "namekeep/testing/random_module.h"
-#include "absl/strings/str_split.h"
 
 namespace namekeep::fuzz {
 namespace {
@@ -65,9 +65,10 @@ void CheckList(const Model& original, const Model& model) {
   RemapOptions options;
   options.format = "list";
   options.kind = HolderKind::kValue;
-  const auto carried = model.Remap(
-      absl::StrJoin(ValueNamesOf(original), "\n") + "\n", options);
-  if (absl::StrContains(carried.status().message(), "now has that name")) return;
+  const auto carried =
+      model.Remap(absl::StrJoin(ValueNamesOf(original), "\n") + "\n", options);
+  if (absl::StrContains(carried.status().message(), "now has that name"))
+    return;
   const RemapResult result = Expect(carried, "the list is carried");
   std::vector<std::string> known = ValueNamesOf(model);
   for (const Diagnostic& each : result.diagnostics) {

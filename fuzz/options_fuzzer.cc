@@ -22,7 +22,6 @@
 #include "namekeep/converters/text/text.h"
 #include "namekeep/converters/tflite/tflite.h"
 #include "namekeep/fuzz/added_errors.h"
-#include "namekeep/testing/choices.h"
 #include "namekeep/fuzz/chosen_options.h"
 #include "namekeep/fuzz/fuzz_target.h"
 #include "namekeep/fuzz/seed_models.h"
@@ -39,6 +38,7 @@
 #include "namekeep/passes/pass.h"
 #include "namekeep/passes/rename.h"
 #include "namekeep/passes/rename_rules.h"
+#include "namekeep/testing/choices.h"
 #include "namekeep/tests/support/ir_texts.h"
 #include "namekeep/tests/support/tflite_contents.h"
 

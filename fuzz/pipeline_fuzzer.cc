@@ -45,14 +45,16 @@ std::vector<NodeRule> ChosenRules(Choices& choices) {
          const auto& shape = node.result().type().shape;
          if (!shape.has_value() || !shape->Numbers().has_value()) return;
          edit.Replace(edit.AddConstant(
-             "zeros", DenseArray<float>{*shape->Numbers(), std::vector<float>(16)}));
+             "zeros",
+             DenseArray<float>{*shape->Numbers(), std::vector<float>(16)}));
        }},
       {"onnx::Relu",
        [](Rewriter& edit, NodeRef node) {
          edit.Add("onnx::Abs", {node.operand(0)});  // It is never used.
          edit.SetKind("onnx::LeakyRelu");
          edit.SetAttribute("alpha", 0.0);
-         edit.SetOperands({node.operand(0).sole_producer("onnx::Neg").operand(0)});
+         edit.SetOperands(
+             {node.operand(0).sole_producer("onnx::Neg").operand(0)});
        }},
       {"onnx::Loop",
        [](Rewriter& edit, NodeRef node) { edit.Replace(node.operand(2)); }},

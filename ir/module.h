@@ -21,20 +21,20 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "namekeep/ir/attribute.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/ids.h"
+#include "namekeep/ir/name_map.h"
 #include "namekeep/ir/name_table.h"
 #include "namekeep/ir/naming_rules.h"
 #include "namekeep/ir/source.h"
 #include "namekeep/ir/text_edits.h"
 #include "namekeep/ir/types.h"
 #include "namekeep/support/arrays/string_arena.h"
-#include "namekeep/ir/name_map.h"
-#include "absl/functional/function_ref.h"
 
 namespace namekeep {
 
@@ -666,7 +666,7 @@ class Module {
   IdVector<NodeId, bool> pinned_nodes_;
   IdVector<NodeId, bool> rebuilt_nodes_;
 
-  std::vector<Succession> successions_;
+  internal::LargeVector<Succession> successions_;
   NameId running_pass_;  // In the table of symbols, as are the erasers.
   std::array<IdVector<Id<Holder>, NameId>, kHolderKindCount> erasers_;
   // Filled in just before the structure next changes.

@@ -3,13 +3,13 @@
 #ifndef NAMEKEEP_IR_NAME_MAP_H_
 #define NAMEKEEP_IR_NAME_MAP_H_
 
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "namekeep/ir/ids.h"
-#include <cstddef>
 
 namespace namekeep {
 

@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
+#include "namekeep/ir/ids.h"
 #include "namekeep/ir/source.h"
 #include "namekeep/ir/stored_map.h"
-#include "namekeep/ir/ids.h"
 
 namespace namekeep {
 

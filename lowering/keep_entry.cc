@@ -11,12 +11,12 @@
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/ids.h"
+#include "namekeep/ir/name_history.h"
 #include "namekeep/ir/remedy.h"
 #include "namekeep/ir/report/remarks.h"
 #include "namekeep/lowering/entry/calls.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
-#include "namekeep/ir/name_history.h"
 
 namespace namekeep {
 namespace {

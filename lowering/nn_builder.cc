@@ -4,8 +4,8 @@
 
 #include "namekeep/dialects/nn/attributes.h"
 #include "namekeep/lowering/nodes/node_checks.h"
-#include "namekeep/lowering/nodes/values.h"
 #include "namekeep/lowering/nodes/shapes.h"
+#include "namekeep/lowering/nodes/values.h"
 
 namespace namekeep {
 namespace {

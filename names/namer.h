@@ -31,9 +31,9 @@ struct NamerOptions {
 //
 // A name is kept unless it is illegal, is reserved, or goes to another request
 // in its own scope or one around it. Outer scopes choose first; in a scope, the
-// highest precedence does, and then the earliest request. All other requests get
-// names that no request has asked for. Time is linear in the requests, but for
-// sorting them.
+// highest precedence does, and then the earliest request. All other requests
+// get names that no request has asked for. Time is linear in the requests, but
+// for sorting them.
 class Namer {
  public:
   static constexpr size_t kOutermost = 0;

@@ -23,6 +23,7 @@ namekeep_library(
         ":shared",
         "//ir:escape",
         "//ir:internal",
+        "//support:arrays",
         "//support:status_macros",
     ],
 )

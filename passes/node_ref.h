@@ -1,7 +1,7 @@
 // What a rule of a Rewriter looks at. Each handle lasts until the rule returns.
 //
-// A step that finds nothing gives a handle that is false, and any step from there
-// does too. So a rule may follow a whole chain, and test only its end.
+// A step that finds nothing gives a handle that is false, and any step from
+// there does too. So a rule may follow a whole chain, and test only its end.
 
 #ifndef NAMEKEEP_PASSES_NODE_REF_H_
 #define NAMEKEEP_PASSES_NODE_REF_H_

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <future>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,6 +19,7 @@
 #include "namekeep/ir/verifier.h"
 #include "namekeep/ir/verify/cycles.h"
 #include "namekeep/passes/report/interface_names.h"
+#include "namekeep/support/arrays/background.h"
 #include "namekeep/support/status_macros.h"
 
 namespace namekeep {
@@ -29,11 +31,16 @@ absl::Status Blame(const Pass& pass, absl::StatusCode code,
   return {code, absl::StrCat("pass ", Quote(pass.name()), " ", what...)};
 }
 
+std::future<UseId> FindCycleInBackground(const Module& module) {
+  return internal::InBackground(module.node_ids().size(),
+                                [&] { return internal::FindCycle(module); });
+}
+
 // What a pass is held to, from the module as it was before.
 class Promises {
  public:
-  explicit Promises(const Module& module)
-      : module_(module), interface_(module) {}
+  Promises(const Module& module, bool has_cycle)
+      : module_(module), interface_(module), had_cycle_(has_cycle) {}
 
   absl::Status Check(const Pass& pass, const PassResult& result) const {
     constexpr auto kFault = absl::StatusCode::kInternal;
@@ -41,11 +48,11 @@ class Promises {
     if (!result.changed) {
       return Blame(pass, kFault, "changed the module but reported no change");
     }
+    auto cycle = FindCycleInBackground(module_);
     if (const absl::Status status = Verify(module_); !status.ok()) {
       return Blame(pass, kFault, "broke the module: ", status.message());
     }
-    if (const UseId use = had_cycle_ ? UseId() : internal::FindCycle(module_);
-        use.valid()) {
+    if (const UseId use = cycle.get(); use.valid() && !had_cycle_) {
       return Blame(pass, kFault, "made a cycle, through ",
                    Locator(module_).Describe(use));
     }
@@ -62,22 +69,21 @@ class Promises {
   const Module& module_;
   const internal::InterfaceNames interface_;
   const uint64_t revision_ = module_.revision();
-  const bool had_cycle_ = internal::FindCycle(module_).valid();
+  const bool had_cycle_;
 };
 
 absl::StatusOr<PassResult> RunOne(Pass& pass, Module& module,
-                                  const PipelineOptions& options) {
+                                  const PipelineOptions& options,
+                                  bool has_cycle, const NameHistory* history) {
   std::optional<Promises> promises;
-  std::optional<NameHistory> history;
-  if (options.verify) promises.emplace(module);
-  if (options.verify || options.on_names) history.emplace(module);
+  if (options.verify) promises.emplace(module, has_cycle);
 
   const std::string_view outer_pass = module.SetRunningPass(pass.name());
   const auto start = std::chrono::steady_clock::now();
   absl::StatusOr<PassResult> result = pass.Run(module);
   const std::chrono::duration<double> time =
       std::chrono::steady_clock::now() - start;
-  if (history.has_value()) {
+  if (history != nullptr) {
     for (const Succession& each : history->UnnotedSuccessions()) {
       module.NoteSuccession(each);
     }
@@ -98,16 +104,28 @@ absl::StatusOr<PassResult> RunOne(Pass& pass, Module& module,
 absl::StatusOr<PassResult> RunAll(absl::Span<Pass* const> passes,
                                   Module& module,
                                   const PipelineOptions& options) {
+  bool has_cycle = false;
   if (options.verify) {
+    auto cycle = FindCycleInBackground(module);
     if (const absl::Status status = Verify(module); !status.ok()) {
       return absl::FailedPreconditionError(absl::StrCat(
           "the module is broken before any pass: ", status.message()));
     }
+    has_cycle = cycle.get().valid();
   }
   const NameHistory history(module);
   PassResult total;
+  bool is_first = true;
   for (Pass* pass : passes) {
-    NK_ASSIGN_OR_RETURN(PassResult result, RunOne(*pass, module, options));
+    // The first pass, often the only one, starts where the whole does.
+    const bool follows_names = options.verify || options.on_names;
+    std::optional<NameHistory> own;
+    if (follows_names && !std::exchange(is_first, false)) own.emplace(module);
+    const NameHistory& since = own.has_value() ? *own : history;
+    NK_ASSIGN_OR_RETURN(PassResult result,
+                        RunOne(*pass, module, options, has_cycle,
+                               follows_names ? &since : nullptr));
+    has_cycle = has_cycle && internal::FindCycle(module).valid();
     total.changed |= result.changed;
     total.changes_interface |= result.changes_interface;
     for (Diagnostic& diagnostic : result.diagnostics) {

@@ -9,8 +9,8 @@
 
 #include "absl/status/statusor.h"
 #include "namekeep/ir/module.h"
-#include "namekeep/passes/pass.h"
 #include "namekeep/ir/name_history.h"
+#include "namekeep/passes/pass.h"
 
 namespace namekeep {
 

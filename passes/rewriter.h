@@ -52,7 +52,8 @@ class Rewriter {
   ValueRef AddConstant(std::string_view role, const Type& type,
                        std::string_view bytes);
 
-  // For an operator set that the model may lack. One that it has stays as it is.
+  // For an operator set that the model may lack. One that it has stays as it
+  // is.
   void ImportDialect(std::string_view dialect, int64_t version);
 
   // The rest take effect when the rule returns.

@@ -65,8 +65,10 @@ std::set<KindAndName> NamesOf(const Module& module) {
 
 absl::Status CheckMap(const StoredMap& map, const Module& before,
                       const Module& after) {
-  if (map.origin->old_wiring != MapRecorder(before).Finish().origin->old_wiring ||
-      map.origin->new_wiring != MapRecorder(after).Finish().origin->new_wiring) {
+  if (map.origin->old_wiring !=
+          MapRecorder(before).Finish().origin->old_wiring ||
+      map.origin->new_wiring !=
+          MapRecorder(after).Finish().origin->new_wiring) {
     return absl::InternalError("the map does not fit its two models");
   }
   std::set<KindAndName> untold = NamesOf(before);
@@ -95,7 +97,8 @@ absl::Status CheckMap(const StoredMap& map, const Module& before,
   }
   for (const auto& [kind, name] : untold) {
     if (name.empty()) continue;
-    status.Update(absl::InternalError("the map does not tell of " + Quote(name)));
+    status.Update(
+        absl::InternalError("the map does not tell of " + Quote(name)));
   }
   return status;
 }
@@ -121,7 +124,8 @@ absl::Status CheckPassOn(Pass& pass, std::string_view onnx_model) {
   NK_ASSIGN_OR_RETURN(std::string bytes, WriteOnnx(module));
   NK_ASSIGN_OR_RETURN(const Module after, ReadOnnx(std::move(bytes)));
   if (OutlineOf(after) != OutlineOf(module)) {
-    return absl::InternalError("the result reads back with other nodes or names");
+    return absl::InternalError(
+        "the result reads back with other nodes or names");
   }
   NameCheck check(after);
   for (size_t fault = 0; fault < check.fault_count(); ++fault) {

@@ -56,7 +56,8 @@ std::string_view KindBehind(ValueOfModule of) {
 
 std::vector<ValueOfModule> OperandsBehind(ValueOfModule of) {
   std::vector<ValueOfModule> operands;
-  for (const ValueId each : of.module->operands(of.module->producer(of.value))) {
+  for (const ValueId each :
+       of.module->operands(of.module->producer(of.value))) {
     operands.push_back({of.module, each});
   }
   return operands;
@@ -124,7 +125,9 @@ void PrintTo(ValueOfModule value, std::ostream* out) {
 }
 
 ValueMatcher IsNamed(std::string_view name) {
-  const auto name_of = [](ValueOfModule of) { return of.module->name(of.value); };
+  const auto name_of = [](ValueOfModule of) {
+    return of.module->name(of.value);
+  };
   return ThenAlso(IsThere(), ResultOf("name", name_of, std::string(name)));
 }
 

@@ -64,8 +64,8 @@ class Generator {
   template <typename IdType>
   IdType Name(IdType id, NameAllocator& allocator) {
     constexpr std::array<std::string_view, 8> kStems = {
-        "y", "y_1", "y/weight", "y/bias", "y/Identity", "a:0", "Relu_output_0",
-        "Relu"};
+        "y",          "y_1", "y/weight",      "y/bias",
+        "y/Identity", "a:0", "Relu_output_0", "Relu"};
     const NameId stem = module_.names().Intern(choices_.OneOf(kStems));
     if (!options_.clashing_names) {
       module_.SetName(id, allocator.Allocate(stem));
@@ -98,16 +98,17 @@ class Generator {
 
   template <typename T>
   ValueId Constant(TypeId type, const std::vector<T>& elements) {
-    if (const auto earlier = weights_.find(type);
-        std::is_same_v<T, float> && earlier != weights_.end() &&
-        choices_.OneIn(3)) {
+    if (const auto earlier = weights_.find(type); std::is_same_v<T, float> &&
+                                                  earlier != weights_.end() &&
+                                                  choices_.OneIn(3)) {
       return earlier->second;
     }
     const TensorId data = module_.AddTensor(
         Tensor::Dense(type, {reinterpret_cast<const char*>(elements.data()),
                              elements.size() * sizeof(T)}));
     if (choices_.OneIn(4)) return Node("onnx::Constant", {}, {{"value", data}});
-    const ValueId value = module_.AddInitializer(module_.main_graph(), "", data);
+    const ValueId value =
+        module_.AddInitializer(module_.main_graph(), "", data);
     return weights_[type] = Name(value, value_names_);
   }
 
@@ -152,7 +153,8 @@ class Generator {
                     : Node(choices_.OneOf(kUnary), {x});
     }
     if (sort < 5) {
-      const ValueId other = sort == 3 ? Pick(form) : Weight({SizesOf(form).back()});
+      const ValueId other =
+          sort == 3 ? Pick(form) : Weight({SizesOf(form).back()});
       return Node(choices_.OneOf(kBinary), {x, other});
     }
     if (sort < 8) return form == kMatrix ? Product(x) : Convolution(x);
@@ -219,7 +221,8 @@ class Generator {
   }
 
   ValueId Loop(Form form, ValueId x, int depth) {
-    const ValueId result = Node("onnx::Loop", {Integers({}, {2}), ValueId(), x});
+    const ValueId result =
+        Node("onnx::Loop", {Integers({}, {2}), ValueId(), x});
     AddRegion(result, "body", form, depth, [&] {
       Input(ScalarType(ElementType::kInt64));
       const TypeId flag = ScalarType(ElementType::kBool);
@@ -238,7 +241,7 @@ class Generator {
   NameAllocator value_names_{module_.names()};
   NameAllocator node_names_{module_.names()};
   ValueId condition_;
-  std::array<std::vector<ValueId>, 2> visible_;  // By their form.
+  std::array<std::vector<ValueId>, 2> visible_;   // By their form.
   absl::flat_hash_map<TypeId, ValueId> weights_;  // The last of each type.
 };
 

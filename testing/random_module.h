@@ -20,9 +20,9 @@ struct RandomModuleOptions {
 
 // A valid ONNX module of opset 17, of up to some dozens of nodes: arithmetic,
 // matrix products, convolutions, normalisations, copies, reshapes, branches and
-// loops. Weights may be shared, results may be dead or be outputs too, and names
-// look like those that a pass would make up. The same choices give the same
-// module on every platform.
+// loops. Weights may be shared, results may be dead or be outputs too, and
+// names look like those that a pass would make up. The same choices give the
+// same module on every platform.
 Module RandomModule(Choices& choices, const RandomModuleOptions& options = {});
 
 }  // namespace namekeep

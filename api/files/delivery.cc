@@ -7,10 +7,10 @@
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/formats.h"
 #include "namekeep/converters/names/map_file.h"
+#include "namekeep/converters/netdef/netdef_text.h"
 #include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/unicode.h"
-#include "namekeep/converters/netdef/netdef_text.h"
 
 namespace namekeep::internal {
 

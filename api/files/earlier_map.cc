@@ -41,7 +41,8 @@ bool HadMostNewNames(const MapRecorder& recorder, const StoredMap& map) {
 }  // namespace
 
 std::string_view WhyMapMustStay(const std::string& path, const StoredMap& map,
- const MapRecorder& recorder, bool model_is_replaced) {
+                                const MapRecorder& recorder,
+                                bool model_is_replaced) {
   const auto file = file::InputFile::Open(path);
   if (!file.ok()) return "";
   const absl::StatusOr<MapReadResult> read = ParseStart((*file)->bytes());

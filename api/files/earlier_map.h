@@ -9,9 +9,9 @@
 
 namespace namekeep::internal {
 
-// Why the file at `path` must not give way to `map`, which starts from the names
-// that `recorder` first saw, as a clause that follows "this map". Empty if it
-// may.
+// Why the file at `path` must not give way to `map`, which starts from the
+// names that `recorder` first saw, as a clause that follows "this map". Empty
+// if it may.
 std::string_view WhyMapMustStay(const std::string& path, const StoredMap& map,
                                 const MapRecorder& recorder,
                                 bool model_is_replaced);

@@ -7,12 +7,12 @@
 #include "absl/strings/str_join.h"
 #include "namekeep/converters/file/model_io.h"
 #include "namekeep/converters/formats.h"
+#include "namekeep/converters/netdef/netdef_text.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/support/file/journal.h"
 #include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/lfs_pointer.h"
-#include "namekeep/converters/netdef/netdef_text.h"
 
 namespace namekeep::internal {
 

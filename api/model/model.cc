@@ -13,6 +13,7 @@
 #include "namekeep/api/files/inputs.h"
 #include "namekeep/api/model/state.h"
 #include "namekeep/api/reports/describe.h"
+#include "namekeep/converters/dot/dot.h"
 #include "namekeep/converters/file/model_io.h"
 #include "namekeep/ir/names/holders.h"
 #include "namekeep/ir/names/packed_renames.h"
@@ -22,7 +23,6 @@
 #include "namekeep/support/file/journal.h"
 #include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
-#include "namekeep/converters/dot/dot.h"
 
 namespace namekeep {
 namespace {
@@ -198,7 +198,8 @@ absl::StatusOr<PassReport> Model::State::RunOwn(Pass& pass,
 }
 
 ChangeList Model::LastRenames() const {
-  return internal::DescribePass(module(), {true, state_->last_renames, {}}, {/*all_renames=*/true})
+  return internal::DescribePass(module(), {true, state_->last_renames, {}},
+                                {/*all_renames=*/true})
       .renames;
 }
 
@@ -259,10 +260,10 @@ absl::StatusOr<PassReport> Model::Convert(std::string_view format,
         file::AtPath(state_->path, CheckTakes(*target, module())));
   }
   TflToOnnxPass lowering(conversion.lowering);
-  NK_ASSIGN_OR_RETURN(PassReport report,
-                      lowers
-                          ? file::AtPath(state_->path, state_->RunOwn(lowering, options))
-                          : PassReport());
+  NK_ASSIGN_OR_RETURN(
+      PassReport report,
+      lowers ? file::AtPath(state_->path, state_->RunOwn(lowering, options))
+             : PassReport());
   report.changed = true;
   state_->target_format = target;
   state_->writing.always_print = true;

@@ -143,8 +143,8 @@ absl::StatusOr<std::vector<SaveReport>> ModelSet::Save(
   if (!options.map.empty()) {
     NK_ASSIGN_OR_RETURN(const StoredMap map, Map());
     NK_ASSIGN_OR_RETURN(const MapOutcome outcome,
-                        delivery.AddMap(options.map, map, recorders, has_changes,
-                                        folder.empty()));
+                        delivery.AddMap(options.map, map, recorders,
+                                        has_changes, folder.empty()));
     for (SaveReport& report : reports) report.map = outcome;
   }
   NK_RETURN_IF_ERROR(delivery.Finish());

@@ -15,18 +15,19 @@
 #include "namekeep/api/model/state.h"
 #include "namekeep/api/reports/describe.h"
 #include "namekeep/api/reports/page.h"
+#include "namekeep/converters/dot/dot.h"
 #include "namekeep/converters/file/model_io.h"
+#include "namekeep/converters/netdef/netdef_text.h"
 #include "namekeep/converters/safetensors/indexes.h"
+#include "namekeep/converters/tflite/tflite.h"
 #include "namekeep/ir/remedy.h"
 #include "namekeep/ir/report/remarks.h"
 #include "namekeep/matching/interfaces.h"
 #include "namekeep/passes/name_check.h"
+#include "namekeep/support/arrays/background.h"
 #include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
-#include "namekeep/converters/netdef/netdef_text.h"
-#include "namekeep/converters/dot/dot.h"
-#include "namekeep/converters/tflite/tflite.h"
 
 namespace namekeep {
 namespace {
@@ -153,10 +154,8 @@ absl::StatusOr<const Format*> Model::State::FormatFor(const std::string& output,
 }
 
 absl::Status Model::State::CheckNoErrorIsAdded() const {
-  if (!is_edited) return absl::OkStatus();
   return internal::CheckNoErrorIsAdded(
-      module, module.structure_revision() == source_structure,
-      [this]() -> absl::StatusOr<internal::KnownErrors> {
+      module, [this]() -> absl::StatusOr<internal::KnownErrors> {
         if (source_errors.has_value()) return *source_errors;
         NK_ASSIGN_OR_RETURN(const Module source, opened->Read());
         return internal::KnownErrors::Of(source);
@@ -175,13 +174,20 @@ absl::StatusOr<EncodedModel> Model::State::Encode(const Format& format,
       }
     }
   }
-  NK_ASSIGN_OR_RETURN(EncodedModel encoded,
-                      EncodeModule(module, format, options));
   // A format that takes any module is for looking at it, faults and all.
   const bool only_shows =
       &format != &FormatOf(module) &&
       std::count(format.takes.begin(), format.takes.end(), "*") > 0;
-  if (!only_shows) NK_RETURN_IF_ERROR(CheckNoErrorIsAdded());
+  const bool is_checked = is_edited && !only_shows;
+  auto is_suspect =
+      internal::InBackground(is_checked ? module.value_ids().size() : 0, [&] {
+        return is_checked &&
+               internal::MayHaveAddedErrors(
+                   module, module.structure_revision() == source_structure);
+      });
+  NK_ASSIGN_OR_RETURN(EncodedModel encoded,
+                      EncodeModule(module, format, options));
+  if (is_suspect.get()) NK_RETURN_IF_ERROR(CheckNoErrorIsAdded());
   return encoded;
 }
 
@@ -267,8 +273,9 @@ absl::StatusOr<SaveReport> Model::State::Stage(const std::string& to,
   if (is_wanted &&
       (!to.empty() || !options.dry_run || target_format != nullptr)) {
     if (!options.init_net.empty()) {
-      NK_RETURN_IF_ERROR(AddInitNet(module, *opened->options.Get<NetDefOptions>().init_net,
-                                    options.init_net, delivery, report));
+      NK_RETURN_IF_ERROR(
+          AddInitNet(module, *opened->options.Get<NetDefOptions>().init_net,
+                     options.init_net, delivery, report));
     }
     NK_ASSIGN_OR_RETURN(const EncodedModel encoded,
                         file::AtPath(output, Encode(*format, encoding)));

@@ -1,6 +1,7 @@
 #include "namekeep/api/reports/describe.h"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <map>
 #include <optional>
@@ -17,7 +18,6 @@
 #include "namekeep/passes/name_check.h"
 #include "namekeep/passes/report/diagnostic_list.h"
 #include "namekeep/support/file/path_error.h"
-#include <array>
 
 namespace namekeep {
 

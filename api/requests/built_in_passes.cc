@@ -61,7 +61,8 @@ Option KeepInterfaceOption(bool& target) {
 }
 
 Options MapOptions(std::string& path, bool& reverse) {
-  return {PathOption("map", path,
+  return {PathOption(
+              "map", path,
               "A saved map, a flat JSON object, or two columns of CSV or TSV"),
           FlagOption("reverse", reverse,
                      "Follow the map from the new names back to the old")};
@@ -220,33 +221,34 @@ PassRequest RequestCanonToOnnx() {
 
 std::vector<internal::Registration> internal::BuiltInPasses() {
   return {
-    {"name-fix", "Repair duplicate, shadowing and missing names", RequestFix},
-    {"rename", "Rename by name, position, expression, prefix or map",
-     internal::RequestRename},
-    {"legalize", "Make names acceptable to a target", RequestLegalize},
-    {"autoname",
-     "Replace serial numbers with names derived from the neighbours",
-     RequestAutoname},
-    {"anonymize", "Replace every name with an opaque one", RequestAnonymize},
-    {"restore", "Copy names back from the model that this one was made from",
-     RequestRestore},
-    {"interface", "Order, add or resize a model's inputs and outputs",
-     internal::RequestInterface},
-    {"cut", "Keep the part of a model between some of its tensors",
-     internal::RequestCut},
-    {"dce", "Erase what no output needs", RequestDeadCode},
-    {"eliminate-identities",
-     "Erase Identity nodes, and keep the interface's names",
-     RequestPlain<IdentityEliminationPass>},
-    {"sort", "Put nodes after those that they read",
-     RequestPlain<TopologicalSortPass>},
-    {"keep-entry", "Keep one graph of a TFLite model", RequestKeepEntry},
-    {"tfl-to-nn", "Lower TFLite's operators to the nn:: dialect",
-     RequestPlain<TflToNnPass>},
-    {"nn-to-canon", "Make layouts, broadcasts and the interface explicit",
-     RequestPlain<NnToCanonPass>},
-    {"canon-to-onnx", "Lower the canon:: dialect to ONNX", RequestCanonToOnnx},
-};
+      {"name-fix", "Repair duplicate, shadowing and missing names", RequestFix},
+      {"rename", "Rename by name, position, expression, prefix or map",
+       internal::RequestRename},
+      {"legalize", "Make names acceptable to a target", RequestLegalize},
+      {"autoname",
+       "Replace serial numbers with names derived from the neighbours",
+       RequestAutoname},
+      {"anonymize", "Replace every name with an opaque one", RequestAnonymize},
+      {"restore", "Copy names back from the model that this one was made from",
+       RequestRestore},
+      {"interface", "Order, add or resize a model's inputs and outputs",
+       internal::RequestInterface},
+      {"cut", "Keep the part of a model between some of its tensors",
+       internal::RequestCut},
+      {"dce", "Erase what no output needs", RequestDeadCode},
+      {"eliminate-identities",
+       "Erase Identity nodes, and keep the interface's names",
+       RequestPlain<IdentityEliminationPass>},
+      {"sort", "Put nodes after those that they read",
+       RequestPlain<TopologicalSortPass>},
+      {"keep-entry", "Keep one graph of a TFLite model", RequestKeepEntry},
+      {"tfl-to-nn", "Lower TFLite's operators to the nn:: dialect",
+       RequestPlain<TflToNnPass>},
+      {"nn-to-canon", "Make layouts, broadcasts and the interface explicit",
+       RequestPlain<NnToCanonPass>},
+      {"canon-to-onnx", "Lower the canon:: dialect to ONNX",
+       RequestCanonToOnnx},
+  };
 }
 
 }  // namespace namekeep

@@ -1,7 +1,10 @@
 #include "namekeep/api/options.h"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <set>
 #include <string>
@@ -19,9 +22,6 @@
 #include "namekeep/ir/remedy.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/nearest_names.h"
-#include <array>
-#include <cmath>
-#include <cstdint>
 
 namespace namekeep {
 namespace {
@@ -60,7 +60,8 @@ absl::Status Apply(const Option& option, Words words) {
 }  // namespace
 
 std::string_view OptionTypeName(OptionType type) {
-  constexpr std::array<std::string_view, 5> kNames = {"text", "flag", "integer", "real", "path"};
+  constexpr std::array<std::string_view, 5> kNames = {"text", "flag", "integer",
+                                                      "real", "path"};
   return kNames[static_cast<size_t>(type)];
 }
 
@@ -97,13 +98,15 @@ Option FlagOption(std::string key, bool& target, std::string help,
     target = is_set == sets_to;
     return absl::OkStatus();
   };
-  return WithType({std::move(key), std::move(help), {}, set}, OptionType::kFlag);
+  return WithType({std::move(key), std::move(help), {}, set},
+                  OptionType::kFlag);
 }
 
 Option NumberOption(const std::string& key, size_t least,
                     std::optional<size_t>& target, std::string help) {
   const auto set = [key, least, &target](Words words) {
-    if (absl::SimpleAtoi(words.front(), &target.emplace()) && *target >= least) {
+    if (absl::SimpleAtoi(words.front(), &target.emplace()) &&
+        *target >= least) {
       return absl::OkStatus();
     }
     return NotA(key, absl::StrCat("number from ", least), words.front());
@@ -111,7 +114,8 @@ Option NumberOption(const std::string& key, size_t least,
   return WithType({key, std::move(help), {"N"}, set}, OptionType::kInteger);
 }
 
-Option IntegerOption(const std::string& key, int64_t& target, std::string help) {
+Option IntegerOption(const std::string& key, int64_t& target,
+                     std::string help) {
   const auto set = [key, &target](Words words) {
     return absl::SimpleAtoi(words.front(), &target)
                ? absl::OkStatus()

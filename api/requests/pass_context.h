@@ -2,12 +2,12 @@
 #define NAMEKEEP_API_REQUESTS_PASS_CONTEXT_H_
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "namekeep/api/files/file_guard.h"
 #include "namekeep/api/passes.h"
-#include <functional>
 
 namespace namekeep {
 

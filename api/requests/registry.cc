@@ -63,7 +63,8 @@ absl::Status CheckSpelling(std::string_view what, std::string_view word) {
     return absl::ascii_isalnum(static_cast<unsigned char>(c)) ||
            absl::StrContains("-_.", c);
   };
-  if (!word.empty() && absl::c_all_of(word, is_allowed)) return absl::OkStatus();
+  if (!word.empty() && absl::c_all_of(word, is_allowed))
+    return absl::OkStatus();
   return absl::InvalidArgumentError(
       absl::StrCat(what, " cannot be called ", Quote(word),
                    R"(; use letters, digits, "-", "_" and ".")"));
@@ -95,7 +96,8 @@ absl::Status AddPass(std::string name, std::string summary,
                          return run(context.module);
                        }};
   };
-  TheRegistry().passes.push_back({std::move(name), std::move(summary), request});
+  TheRegistry().passes.push_back(
+      {std::move(name), std::move(summary), request});
   return absl::OkStatus();
 }
 

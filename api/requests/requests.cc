@@ -121,9 +121,11 @@ Options OptionsOf(CheckRequest& target) {
   options.push_back(
       TextsOption("ignore", {"CODE"}, target.ignored,
                   "Leave out the faults with this code; repeatable"));
-  options.push_back(WithType(TextsOption(
-      "side-file", {"FILE"}, target.side_files,
-      "Fail on each name in this file that the model lacks; repeatable"), OptionType::kPath));
+  options.push_back(WithType(
+      TextsOption(
+          "side-file", {"FILE"}, target.side_files,
+          "Fail on each name in this file that the model lacks; repeatable"),
+      OptionType::kPath));
   options.push_back(KeysOption(target.side_file_options.keys));
   options.push_back(
       WithChoices(TextOption("side-format", "", target.side_file_options.format,
@@ -183,13 +185,13 @@ Options OptionsOf(ConvertOptions& target) {
 }
 
 Options OptionsOf(SaveOptions& target) {
-  return {PathOption("map-out", target.map,
-                     "Save the old and new names here, as a map"),
-          PathOption("init-net-out", target.init_net,
-                     "Write the init net here"),
-          TextsOption("trust-metadata", {"KEY"}, target.trusted_metadata,
-                      "Keep this TFLite metadata as it is, since it does not "
-                      "count tensors or operators; repeatable")};
+  return {
+      PathOption("map-out", target.map,
+                 "Save the old and new names here, as a map"),
+      PathOption("init-net-out", target.init_net, "Write the init net here"),
+      TextsOption("trust-metadata", {"KEY"}, target.trusted_metadata,
+                  "Keep this TFLite metadata as it is, since it does not "
+                  "count tensors or operators; repeatable")};
 }
 
 Options OptionsOf(RemapRequest& target) {

@@ -43,7 +43,9 @@ class OptCommand : public EditCommand {
                    "Print IR text to standard error after each pass"),
         FlagOption("time-passes", time_passes_,
                    "Print how long each pass took"),
- FlagOption("count-names", count_names_, "Print how many names each pass kept, renamed, merged and erased")};
+        FlagOption(
+            "count-names", count_names_,
+            "Print how many names each pass kept, renamed, merged and erased")};
     Append(options, OptionsOf(saving_), {"trust-metadata"});
     return options;
   }

@@ -223,9 +223,7 @@ Format DotFormat() {
   const auto encode = [](const Module& module, const FormatOptions& options) {
     return EncodeDot(module, options.Get<DotOptions>());
   };
-  return {"dot",   "DOT",   {".dot", ".gv"},
-          nullptr, nullptr, encode,
-          {"*"}};
+  return {"dot", "DOT", {".dot", ".gv"}, nullptr, nullptr, encode, {"*"}};
 }
 
 }  // namespace namekeep

@@ -68,10 +68,10 @@ struct RemapResult {
 };
 
 // Changes the names and not a byte else. A name that was merged follows the
-// merge, unless its table has an entry for that tensor already. Fails if two entries of a table would
-// share a name, if the format cannot hold a new name, if the map knows none
-// of the names, or if a configuration may refer to an old name at a place that
-// is neither `carried` nor `left`.
+// merge, unless its table has an entry for that tensor already. Fails if two
+// entries of a table would share a name, if the format cannot hold a new name,
+// if the map knows none of the names, or if a configuration may refer to an old
+// name at a place that is neither `carried` nor `left`.
 absl::StatusOr<RemapResult> Remap(std::string_view bytes, const StoredMap& map,
                                   const RemapOptions& options = {});
 

@@ -4,13 +4,13 @@
 #ifndef NAMEKEEP_CONVERTERS_NETDEF_NETDEF_TEXT_H_
 #define NAMEKEEP_CONVERTERS_NETDEF_NETDEF_TEXT_H_
 
+#include <optional>
 #include <string>
 
 #include "absl/status/statusor.h"
 #include "namekeep/converters/format.h"
 #include "namekeep/converters/netdef/netdef.h"
 #include "namekeep/ir/module.h"
-#include <optional>
 
 namespace namekeep {
 

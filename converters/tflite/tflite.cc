@@ -25,7 +25,8 @@ absl::StatusOr<EncodedModel> EncodeTflite(const Module& module,
   std::vector<Diagnostic> warnings;
   const auto patch = std::make_shared<absl::StatusOr<tflite_format::Patch>>(
       tflite_format::PlanPatch(module, tflite_format::kMaxFlatBufferBytes,
-                               &warnings, options.Get<TfliteOptions>().trusted_metadata));
+                               &warnings,
+                               options.Get<TfliteOptions>().trusted_metadata));
   const auto* source = tflite_format::TfliteSource::Of(module);
   if (const absl::Status& status = patch->status(); !status.ok()) {
     const Flavour flavour =

@@ -12,11 +12,11 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "namekeep/converters/format.h"
 #include "namekeep/ir/module.h"
-#include <vector>
 
 namespace namekeep {
 

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <tuple>
 #include <utility>
 
 #include "absl/base/no_destructor.h"
+#include "absl/hash/hash.h"
 #include "absl/types/span.h"
 #include "namekeep/dialects/inference/node_order.h"
 #include "namekeep/dialects/operators.h"
@@ -164,13 +166,50 @@ const Engine::Kind& Engine::KindOf(NodeId node) {
   return kind;
 }
 
+bool Engine::CanFollowPrecedent(NodeId node, const Kind& kind) const {
+  const absl::Span<const ValueId> results = module_.results(node);
+  return observer_ == nullptr && call_ == nullptr && is_reached_ &&
+         !is_repeat_ && given_.empty() && restated_.empty() &&
+         affected_.empty() && kind.row != nullptr && kind.row->nn == nullptr &&
+         results.size() == 1 && results[0].valid() &&
+         module_.operands(node).size() <= Precedent().operands.size() &&
+         module_.attributes(node).empty() && module_.regions(node).empty();
+}
+
 void Engine::Infer(NodeId node) {
   const Kind& kind = KindOf(node);
+  if (!CanFollowPrecedent(node, kind)) return ApplyRules(node, kind);
+  const ValueId result = module_.results(node)[0];
+  Precedent own = {&kind, module_.graph(node), module_.type(result)};
+  for (const ValueId operand : module_.operands(node)) {
+    own.operands[own.operand_count++] =
+        operand.valid() ? &OperandType(operand) : nullptr;
+  }
+  const auto key = [](const Precedent& each) {
+    return std::tie(each.kind, each.graph, each.stated, each.operands,
+                    each.operand_count);
+  };
+  Precedent& last =
+      precedents_[absl::HashOf(own.kind, own.operands[0], own.operands[1]) %
+                  precedents_.size()];
+  if (key(last) == key(own)) {
+    types_.Grow(result) = last.result;
+    return;
+  }
+  const size_t symbols = pool_.atom_count();
+  const size_t runs = run_count_;
+  ApplyRules(node, kind);
+  own.result = types_[result];
+  // A size that is new with this node is no other node's.
+  if (pool_.atom_count() == symbols && run_count_ == runs) last = own;
+}
+
+void Engine::ApplyRules(NodeId node, const Kind& kind) {
   const absl::Span<const ValueId> results = module_.results(node);
   NodeFacts::Operands operands;
   bool is_affected = false;
   for (const ValueId operand : module_.operands(node)) {
-    const InferredType& type = is_updating_ ? Of(operand) : LastOf(operand);
+    const InferredType& type = OperandType(operand);
     operands.push_back(operand.valid() ? &type : nullptr);
     is_affected |= type.is_affected;
   }

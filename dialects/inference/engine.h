@@ -1,6 +1,7 @@
 #ifndef NAMEKEEP_DIALECTS_INFERENCE_ENGINE_H_
 #define NAMEKEEP_DIALECTS_INFERENCE_ENGINE_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -71,6 +72,17 @@ class Engine : private RuleHost {
     bool has_placeholders = false;
   };
 
+  // All that the result of a node with no attributes depends on, and that
+  // result. Layers repeat, and equal types are mostly kept once.
+  struct Precedent {
+    const Kind* kind = nullptr;
+    GraphId graph;
+    TypeId stated;
+    std::array<const InferredType*, 3> operands = {};
+    size_t operand_count = 0;
+    const InferredType* result = nullptr;
+  };
+
   Types Run(GraphId graph, const Types& inputs, bool is_reached) override;
   InferredType Either(const InferredType& a, const InferredType& b) override;
   InferredType FromType(TypeId type) override { return stated_.Of(type); }
@@ -80,7 +92,12 @@ class Engine : private RuleHost {
   const InferredType& StatedFor(ValueId value);
   void DefineSources(GraphId graph, const Types& inputs);
   void DefineConstant(ValueId value);
+  const InferredType& OperandType(ValueId value) const {
+    return is_updating_ ? Of(value) : LastOf(value);
+  }
+  bool CanFollowPrecedent(NodeId node, const Kind& kind) const;
   void Infer(NodeId node);
+  void ApplyRules(NodeId node, const Kind& kind);
   void FollowCall(NodeFacts& op, GraphId function);
   void RunUnknownRegions(NodeFacts& op, bool is_affected);
   void Complete(ValueId value, InferredType& type, bool trusts_shape);
@@ -97,6 +114,7 @@ class Engine : private RuleHost {
   Observer* observer_ = nullptr;
 
   TypeStore store_;
+  std::array<Precedent, 64> precedents_;  // By a hash, the last of each.
   // As they were last computed; null before that.
   IdVector<ValueId, const InferredType*> types_;
   absl::flat_hash_map<ValueId, InferredType> merged_;

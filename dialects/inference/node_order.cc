@@ -3,14 +3,13 @@
 #include <utility>
 #include <vector>
 
-#include "absl/functional/function_ref.h"
 #include "namekeep/ir/walk.h"
 
 namespace namekeep::dialects {
 namespace {
 
-void AddSources(const Module& module, NodeId node,
-                absl::FunctionRef<void(ValueId)> add) {
+template <typename Add>
+void AddSources(const Module& module, NodeId node, const Add& add) {
   for (const ValueId operand : module.operands(node)) add(operand);
   for (const GraphId region : module.regions(node)) {
     for (const WalkStep& step : Walk(module, region)) {
@@ -28,9 +27,24 @@ void AddSources(const Module& module, NodeId node,
 std::vector<NodeId> InOrderOfReads(const Module& module, GraphId graph,
                                    IdVector<NodeId, bool>& is_seen) {
   std::vector<NodeId> order;
+  const auto unplaced_source = [&](ValueId value) {
+    const NodeId source = value.valid() ? module.producer(value) : NodeId();
+    return source.valid() && !is_seen[source] && module.graph(source) == graph
+               ? source
+               : NodeId();
+  };
   // Each node comes up twice: to ask for its sources, and once they are placed.
   std::vector<std::pair<NodeId, bool>> stack;
   for (const NodeId start : module.nodes(graph)) {
+    // In a sorted graph, as most are, no node needs the stack.
+    bool is_ready = !is_seen[start];
+    AddSources(module, start, [&](ValueId value) {
+      is_ready &= !unplaced_source(value).valid();
+    });
+    if (is_ready) {
+      is_seen[order.emplace_back(start)] = true;
+      continue;
+    }
     stack.emplace_back(start, false);
     while (!stack.empty()) {
       const auto [node, has_sources] = stack.back();
@@ -40,9 +54,7 @@ std::vector<NodeId> InOrderOfReads(const Module& module, GraphId graph,
       is_seen[node] = true;
       stack.emplace_back(node, true);
       AddSources(module, node, [&](ValueId value) {
-        const NodeId source = value.valid() ? module.producer(value) : NodeId();
-        if (source.valid() && !is_seen[source] &&
-            module.graph(source) == graph) {
+        if (const NodeId source = unplaced_source(value); source.valid()) {
           stack.emplace_back(source, false);
         }
       });

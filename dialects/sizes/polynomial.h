@@ -90,6 +90,7 @@ class SizePool {
   Size Symbol(std::string_view name);
   // A size of which nothing is known but that it equals itself.
   Size Fresh(uint8_t sources = 0);
+  size_t atom_count() const { return atoms_.size(); }
   // Stands for an edited axis, and is at least 1.
   Size Probe(uint8_t sources, std::optional<int64_t> example);
   Size Apply(Atom::Kind kind, Size left, Size right,

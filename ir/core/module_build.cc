@@ -16,8 +16,8 @@ void Module::Adopt(std::shared_ptr<const Source> source,
   source_ = std::move(source);
   names_.arena_.Borrow(source_->bytes());
   arena_.Borrow(source_->bytes());
-  // Headroom, so that a pass's first addition does not copy a whole array.
-  const auto roomy = [](size_t count) { return count + count / 8 + 8; };
+  // So that a pass can replace every node without copying a whole array.
+  const auto roomy = [](size_t count) { return 2 * count + 8; };
   Reserve({roomy(capacity.graphs), roomy(capacity.nodes),
            roomy(capacity.values), roomy(capacity.uses), capacity.names});
 }
@@ -68,8 +68,8 @@ void Module::SetLabel(GraphId graph, std::string_view label,
   if (role(graph) != GraphRole::kFunction) return;
   const std::string_view kind = function_label(graph).first;
   const size_t end = kind.find("::");
-  graphs_[graph].function_name =
-      names_.Intern(end == std::string_view::npos ? kind : kind.substr(end + 2));
+  graphs_[graph].function_name = names_.Intern(
+      end == std::string_view::npos ? kind : kind.substr(end + 2));
 }
 
 UseId Module::AddReference(GraphId graph, UseKind kind) {

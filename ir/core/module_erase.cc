@@ -5,12 +5,12 @@
 #include <variant>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/module.h"
-#include "namekeep/support/status_macros.h"
 #include "namekeep/support/arrays/erase_if.h"
-#include "absl/functional/function_ref.h"
+#include "namekeep/support/status_macros.h"
 
 namespace namekeep {
 namespace {
@@ -41,8 +41,9 @@ void Module::NoteErased(Holder holder) {
 }
 
 std::string_view Module::eraser(Holder holder) const {
-  return symbols_.text(erasers_[static_cast<size_t>(holder.kind())]
-                           .GetOrDefault(Id<Holder>(holder.index())));
+  return symbols_.text(
+      erasers_[static_cast<size_t>(holder.kind())].GetOrDefault(
+          Id<Holder>(holder.index())));
 }
 
 void Module::DropUse(UseId use) {
@@ -89,7 +90,8 @@ void Module::DropGraph(GraphId graph, std::vector<GraphId>& regions_to_drop) {
                          companions(graph).end());
   graphs_[graph].erased = true;
   NoteErased(Holder(graph));
-  if (role(graph) == GraphRole::kFunction) NoteErased(Holder::OfFunction(graph));
+  if (role(graph) == GraphRole::kFunction)
+    NoteErased(Holder::OfFunction(graph));
 }
 
 absl::Status Module::EraseNode(NodeId node) {

@@ -48,7 +48,6 @@ class ModuleSurgery {
     module.revision_ = revision;
     module.label_edits_ = revision - structure_revision;
   }
-
 };
 
 }  // namespace namekeep::internal

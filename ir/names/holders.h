@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,7 +16,6 @@
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/name_map.h"
-#include <functional>
 
 namespace namekeep::internal {
 

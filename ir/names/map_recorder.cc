@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -17,7 +18,6 @@
 #include "namekeep/ir/names/stored_texts.h"
 #include "namekeep/ir/names/wiring.h"
 #include "namekeep/support/arrays/background.h"
-#include <tuple>
 
 namespace namekeep {
 namespace {

@@ -89,18 +89,18 @@ class NameHistory::Lineage {
   std::vector<Succession> unnoted;
 
  private:
-// Leads from holders to others of their kind; each to itself until it is set.
-class Links {
- public:
-  Holder Of(Holder holder) const {
-    const uint32_t number = numbers_.Get(holder);
-    return number == 0 ? holder : Holder(holder.kind(), number - 1);
-  }
-  void Set(Holder from, Holder to) { numbers_.Set(from, to.index() + 1); }
+  // Leads from holders to others of their kind; each to itself until it is set.
+  class Links {
+   public:
+    Holder Of(Holder holder) const {
+      const uint32_t number = numbers_.Get(holder);
+      return number == 0 ? holder : Holder(holder.kind(), number - 1);
+    }
+    void Set(Holder from, Holder to) { numbers_.Set(from, to.index() + 1); }
 
- private:
-  HolderTable<uint32_t> numbers_;
-};
+   private:
+    HolderTable<uint32_t> numbers_;
+  };
 
   Holder SurvivorOf(Holder holder) const {
     return IsErased(module_, holder) ? survivors_.Of(holder) : holder;
@@ -193,7 +193,8 @@ void NameHistory::ForEach(
   for (size_t kind = 0; kind < kHolderKindCount; ++kind) {
     for (size_t i = 0; i < names_[kind].size(); ++i) {
       if (names_[kind][i] == kAbsent) continue;
-      visit(lineage.FateOf({static_cast<HolderKind>(kind), i}, names_[kind][i]));
+      visit(
+          lineage.FateOf({static_cast<HolderKind>(kind), i}, names_[kind][i]));
     }
   }
 }
@@ -214,9 +215,9 @@ NameMap NameHistory::Renames() const {
   NameMap renames;
   ForEach([&](const FormerName& former) {
     // A merged name's own holder survives where it took the other's name.
-    if (former.name != former.new_name &&
-        (former.fate == NameFate::kRenamed ||
-         (former.fate == NameFate::kMerged && former.bearer == former.holder))) {
+    if (former.name != former.new_name && (former.fate == NameFate::kRenamed ||
+                                           (former.fate == NameFate::kMerged &&
+                                            former.bearer == former.holder))) {
       renames.push_back({former.bearer, former.name, former.new_name});
     }
   });

@@ -14,9 +14,9 @@
 #include "namekeep/ir/verify/cycles.h"
 #include "namekeep/ir/walk.h"
 #include "namekeep/lowering/nodes/node_checks.h"
+#include "namekeep/passes/node_replacer.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
-#include "namekeep/passes/node_replacer.h"
 
 namespace namekeep::lowering {
 namespace {
@@ -75,7 +75,8 @@ class Converter {
   Converter(Module& module, const ConversionStep& step)
       : module_(module),
         step_(step),
-        replacer_(module, {/*keeps_every_name=*/true, std::string(step.copy_kind)}) {}
+        replacer_(module,
+                  {/*keeps_every_name=*/true, std::string(step.copy_kind)}) {}
 
   absl::Status Run(GraphId graph) {
     size_t position = 0;

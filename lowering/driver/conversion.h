@@ -10,8 +10,8 @@
 #include "absl/status/status.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
-#include "namekeep/lowering/nodes/values.h"
 #include "namekeep/lowering/nodes/node_view.h"
+#include "namekeep/lowering/nodes/values.h"
 
 namespace namekeep::lowering {
 

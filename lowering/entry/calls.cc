@@ -18,13 +18,12 @@
 #include "namekeep/ir/walk.h"
 #include "namekeep/lowering/driver/conversion.h"
 #include "namekeep/lowering/driver/derived_names.h"
-#include "namekeep/lowering/nodes/values.h"
 #include "namekeep/lowering/nodes/node_view.h"
+#include "namekeep/lowering/nodes/values.h"
 #include "namekeep/support/text/plural.h"
 
 namespace namekeep::lowering {
 namespace {
-
 
 constexpr size_t kMaxCallDepth = 64;
 // Calls within calls could otherwise unfold without end.
@@ -50,7 +49,11 @@ class CallExpander {
     if (!called_.empty()) {
       PartNames();
       NameIntermediates(
-          module_, [&](ValueId value) { return value.index() >= first_new_ && !is_first_copy_.GetOrDefault(value); },
+          module_,
+          [&](ValueId value) {
+            return value.index() >= first_new_ &&
+                   !is_first_copy_.GetOrDefault(value);
+          },
           "");
     }
     return roots_.size() - 1 - called_.size();
@@ -312,8 +315,8 @@ class CallExpander {
       std::vector<NameId>& scope = scopes.emplace_back();
       for (const ValueId value : values) {
         const NameId name = module_.name_id(value);
-        if (value.index() < first_new_ ||
-            (is_first_copy_.GetOrDefault(value) && !is_visible.GetOrDefault(name))) {
+        if (value.index() < first_new_ || (is_first_copy_.GetOrDefault(value) &&
+                                           !is_visible.GetOrDefault(name))) {
           is_visible.Grow(scope.emplace_back(name)) = true;
           continue;
         }

@@ -10,8 +10,8 @@
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/types.h"
-#include "namekeep/lowering/terms/term_builder.h"
 #include "namekeep/lowering/terms/term.h"
+#include "namekeep/lowering/terms/term_builder.h"
 
 namespace namekeep::lowering {
 

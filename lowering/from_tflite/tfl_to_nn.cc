@@ -238,8 +238,8 @@ absl::StatusOr<PassResult> TflToNnPass::Run(Module& module) {
   const size_t first_new = module.value_ids().size();
   for (const GraphId graph : module.graph_ids()) {
     if (module.is_erased(graph)) continue;
-    module.MakeInitializers(graph,
-        [&](ValueId value) { return DataIfEmpty(module, value); });
+    module.MakeInitializers(
+        graph, [&](ValueId value) { return DataIfEmpty(module, value); });
   }
   OperatorLowering operators(module);
   for (const GraphId root : module.root_graphs()) {

@@ -20,8 +20,8 @@
 #include "namekeep/lowering/driver/derived_names.h"
 #include "namekeep/lowering/from_tflite/tfl_rules.h"
 #include "namekeep/lowering/nodes/elements.h"
-#include "namekeep/lowering/nodes/values.h"
 #include "namekeep/lowering/nodes/node_view.h"
+#include "namekeep/lowering/nodes/values.h"
 #include "namekeep/support/status_macros.h"
 
 namespace namekeep::lowering {
@@ -296,8 +296,7 @@ class StateThreader {
       const ValueId copy =
           NodeBuilder(module_, module_.graph(node), node, "nn::")
               .Add("Identity", {is_handle ? variable.input : variable.current});
-      module_.SwapResults(module_.results(node)[0],
-                                           copy);
+      module_.SwapResults(module_.results(node)[0], copy);
     }
     module_.EraseNode(node).IgnoreError();
   }
@@ -367,7 +366,8 @@ class StateThreader {
                                 module_.name(variable.origin), "/next"))));
       module_.AddOutput(root_, next);
       if (variable.origin == variable.input) continue;
-      module_.NoteSuccession({Holder(variable.origin), Holder(variable.input), /*takes_name=*/true});
+      module_.NoteSuccession({Holder(variable.origin), Holder(variable.input),
+                              /*takes_name=*/true});
       while (!module_.uses(variable.origin).empty()) {
         module_.SetUse(*module_.uses(variable.origin).begin(), variable.input);
       }

@@ -11,8 +11,8 @@
 
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/types.h"
-#include "namekeep/lowering/nodes/values.h"
 #include "namekeep/lowering/nodes/shapes.h"
+#include "namekeep/lowering/nodes/values.h"
 #include "namekeep/lowering/terms/sizes.h"
 
 namespace namekeep::lowering {

@@ -15,7 +15,7 @@
 namespace namekeep::lowering {
 
 NodeId TermBuilder::AddNode(std::string_view op, const Terms& operands,
-                         size_t count, Attributes attributes) {
+                            size_t count, Attributes attributes) {
   if (!ok()) return {};
   Values ids;
   for (const Term& operand : operands) ids.push_back(operand.id());
@@ -38,12 +38,12 @@ Terms TermBuilder::Finish(NodeId node, size_t count) {
 }
 
 Terms TermBuilder::MakeSeveral(std::string_view op, const Terms& operands,
-                            size_t count, Attributes attributes) {
+                               size_t count, Attributes attributes) {
   return Finish(AddNode(op, operands, count, std::move(attributes)), count);
 }
 
 Term TermBuilder::Constant(ElementType element, const Integers& sizes,
-                        absl::Span<const double> numbers) {
+                           absl::Span<const double> numbers) {
   const TensorId data = AddNumbers(module_, element, sizes, numbers);
   return data.valid()
              ? Make("Constant", {}, {{"value", data}})
@@ -101,7 +101,7 @@ Shape TermBuilder::Resolved(const Shape& from, const Shape& wanted) {
 }
 
 TypeId TermBuilder::TypeWith(ElementType element,
-                          const Quantization& quantization) {
+                             const Quantization& quantization) {
   Type type;
   type.element = element;
   type.quantization = quantization;
@@ -118,13 +118,14 @@ Term TermBuilder::Dequantize(const Term& integers, const Quantization& as) {
 }
 
 Term TermBuilder::Quantize(const Term& reals, ElementType element,
-                        const Quantization& to) {
+                           const Quantization& to) {
   return reals.Cast(ElementType::kFloat32)
       .Apply("Quantize", {{"to", TypeWith(element, to)}});
 }
 
-Terms TermBuilder::Loop(const Size& count, const Terms& state,
-                     absl::FunctionRef<Terms(const Term&, const Terms&)> body) {
+Terms TermBuilder::Loop(
+    const Size& count, const Terms& state,
+    absl::FunctionRef<Terms(const Term&, const Terms&)> body) {
   Terms operands = {Scalar(count), Term(*this, ValueId())};
   operands.insert(operands.end(), state.begin(), state.end());
   const NodeId loop = AddNode("Loop", operands, 0, {});

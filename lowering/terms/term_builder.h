@@ -11,8 +11,8 @@
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/types.h"
 #include "namekeep/lowering/nodes/node_checks.h"
-#include "namekeep/lowering/nodes/values.h"
 #include "namekeep/lowering/nodes/node_view.h"
+#include "namekeep/lowering/nodes/values.h"
 #include "namekeep/lowering/terms/sizes.h"
 #include "namekeep/lowering/terms/term.h"
 
@@ -29,7 +29,7 @@ class TermBuilder : public NodeView {
         anchor_(node) {}
   // Builds at the end of one of the node's regions.
   TermBuilder(Module& module, NodeId node, StepwiseInference& inference,
-           GraphId region)
+              GraphId region)
       : NodeView(module, node),
         module_(module),
         inference_(inference),

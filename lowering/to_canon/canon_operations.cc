@@ -34,7 +34,8 @@ struct NnNode {
 
   ValueId Add(std::string_view op, absl::Span<const ValueId> operands,
               const Type& result, Attributes attributes = {}) const {
-    return NodeBuilder(module, module.graph(view.node()), view.node(), "canon::")
+    return NodeBuilder(module, module.graph(view.node()), view.node(),
+                       "canon::")
         .Add(op, operands, std::move(attributes), module.InternType(result));
   }
   ValueId Add(std::string_view op, absl::Span<const ValueId> operands,
@@ -277,8 +278,7 @@ Values LowerNnOperation(Module& module, NodeView& old,
   for (auto& [name, value] : PassedAttributes(old, operation)) {
     if (name == "axis") module.SetAttribute(old.node(), name, std::move(value));
   }
-  module.SetKind(old.node(),
-                                      absl::StrCat("canon::", operation.canon));
+  module.SetKind(old.node(), absl::StrCat("canon::", operation.canon));
   return {};
 }
 

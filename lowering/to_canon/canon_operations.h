@@ -3,8 +3,8 @@
 
 #include "namekeep/ir/module.h"
 #include "namekeep/lowering/nodes/node_checks.h"
-#include "namekeep/lowering/nodes/values.h"
 #include "namekeep/lowering/nodes/node_view.h"
+#include "namekeep/lowering/nodes/values.h"
 
 namespace namekeep::lowering {
 

@@ -26,8 +26,7 @@ bool IsLowered(const Module& module, GraphId graph) {
 }
 
 void AddPullsAndPushes(Module& module, GraphId graph) {
-  NodeBuilder at_start(module, graph, *module.nodes(graph).begin(),
-                               "canon::");
+  NodeBuilder at_start(module, graph, *module.nodes(graph).begin(), "canon::");
   int64_t index = 0;
   for (const ValueId input : module.inputs(graph)) {
     std::vector<UseId> reads;
@@ -62,8 +61,7 @@ absl::Status LowerGraph(Module& module, GraphId root) {
       {"canon::Forward", [](lowering::NodeView& /*old*/) {}, lower}));
   for (const WalkStep& step : Walk(module, root)) {
     if (step.event == WalkStep::kLeaveGraph) {
-      module.MakeConstantNodes(step.graph,
-                                                   "canon::ConstGen");
+      module.MakeConstantNodes(step.graph, "canon::ConstGen");
     }
   }
   if (!IsLowered(module, root)) AddPullsAndPushes(module, root);

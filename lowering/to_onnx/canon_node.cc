@@ -41,7 +41,8 @@ Values PassThrough(const CanonNode& op) {
   const size_t count = CheckNode(op.view, *op.operation, op.inference).size();
   if (!op.view.ok()) return {};
   if (!op.module.regions(op.view.node()).empty()) {
-    op.module.SetKind(op.view.node(), absl::StrCat("onnx::", op.operation->onnx));
+    op.module.SetKind(op.view.node(),
+                      absl::StrCat("onnx::", op.operation->onnx));
     return {};
   }
   Values operands = op.AllIn();
@@ -80,8 +81,7 @@ ValueId CanonNode::Become(std::string_view op, const Values& operands) const {
     return Add(op, operands);
   }
   if (view.Result().valid() && view.ok()) {
-    module.SetKind(node,
-                                        absl::StrCat("onnx::", op));
+    module.SetKind(node, absl::StrCat("onnx::", op));
   }
   return {};
 }

@@ -174,7 +174,8 @@ void AddCopies(Module& module, GraphId graph) {
 void NameNodesAndMakeInitializers(Module& module, GraphId graph) {
   for (const NodeId node : module.nodes(graph)) {
     if (module.op(node) == "Constant") {
-      module.MakeInitializer(module.results(node)[0],
+      module.MakeInitializer(
+          module.results(node)[0],
           std::get<TensorId>(*module.FindAttribute(node, "value")));
       module.EraseNode(node).IgnoreError();
       continue;

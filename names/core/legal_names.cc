@@ -1,14 +1,14 @@
 #include "namekeep/names/core/legal_names.h"
 
+#include <algorithm>
 #include <cstddef>
+#include <future>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/passes/name_profile.h"
-#include "namekeep/support/arrays/background.h"
 #include "namekeep/support/arrays/array_allocator.h"
-#include <future>
-#include <algorithm>
-#include "absl/container/flat_hash_map.h"
+#include "namekeep/support/arrays/background.h"
 
 namespace namekeep::internal {
 namespace {
@@ -43,7 +43,8 @@ class LegalNames {
   uint64_t next_any_ = 1;
 };
 
-LegalNames::LegalNames(NameTable& names, NameAllocator& taken, const Spelling& spelling)
+LegalNames::LegalNames(NameTable& names, NameAllocator& taken,
+                       const Spelling& spelling)
     : names_(names), spelling_(spelling), taken_(taken) {
   for (const char c : std::string_view(
            "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789")) {
@@ -109,8 +110,7 @@ NameId LegalNames::TakeAny() {
 }
 
 // For each of `names`, what it mends into if that is legal, and else nothing.
-void MendAll(absl::Span<const std::string_view> names,
-             const Spelling& spelling,
+void MendAll(absl::Span<const std::string_view> names, const Spelling& spelling,
              std::vector<std::string>& mended) {
   mended.resize(names.size());
   for (size_t i = 0; i < names.size(); ++i) {

@@ -1,10 +1,11 @@
 #include "namekeep/passes/analysis/liveness.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
 #include "namekeep/ir/report/remarks.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
-#include <algorithm>
 
 namespace namekeep::internal {
 namespace {
@@ -39,7 +40,6 @@ bool TouchesState(const Module& module, NodeId node) {
            return value.valid() && module.kind(value) == ValueKind::kVariable;
          });
 }
-
 
 void Liveness::Mark(NodeId node) {
   if (!node.valid() || nodes_[node]) return;

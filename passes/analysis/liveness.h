@@ -15,7 +15,8 @@ namespace namekeep::internal {
 
 // Whether a use does more than describe the value.
 bool IsNeeded(const Module& module, ValueId value);
-// Whether a runtime looks the value up, or writes it in place. It may be invalid.
+// Whether a runtime looks the value up, or writes it in place. It may be
+// invalid.
 bool IsState(const Module& module, ValueId value);
 // Whether the node matters by its values, though nothing reads its results.
 bool TouchesState(const Module& module, NodeId node);

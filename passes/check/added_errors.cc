@@ -63,15 +63,16 @@ KnownErrors KnownErrors::Of(const Module& module) {
   return known;
 }
 
+bool MayHaveAddedErrors(const Module& edited, bool only_names_changed) {
+  return !edited.text_edits().has_former_namesakes &&
+         !(only_names_changed && HasPlainNames(edited)) &&
+         NameCheck(edited).error_count() > 0;
+}
+
 absl::Status CheckNoErrorIsAdded(
-    const Module& edited, bool only_names_changed,
+    const Module& edited,
     absl::FunctionRef<absl::StatusOr<KnownErrors>()> source) {
-  if (edited.text_edits().has_former_namesakes ||
-      (only_names_changed && HasPlainNames(edited))) {
-    return absl::OkStatus();
-  }
   NameCheck check(edited);
-  if (check.error_count() == 0) return absl::OkStatus();
   NK_ASSIGN_OR_RETURN(const KnownErrors known, source());
   for (size_t error = 0; error < check.error_count(); ++error) {
     if (IsKnown(check, error, known)) continue;

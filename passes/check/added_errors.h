@@ -25,11 +25,14 @@ struct KnownErrors {
   absl::flat_hash_set<Holder> holders;
 };
 
+// False as a rule, and then CheckNoErrorIsAdded is not to be called.
+bool MayHaveAddedErrors(const Module& edited, bool only_names_changed);
+
 // Describes the first error of `edited` that its source lacks. `source` is only
 // called if there is any error. A reversed map may bring back what was
 // repaired.
 absl::Status CheckNoErrorIsAdded(
-    const Module& edited, bool only_names_changed,
+    const Module& edited,
     absl::FunctionRef<absl::StatusOr<KnownErrors>()> source);
 
 }  // namespace namekeep::internal

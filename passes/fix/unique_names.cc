@@ -10,8 +10,8 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "namekeep/ir/name_allocator.h"
-#include "namekeep/names/core/name_contest.h"
 #include "namekeep/ir/walk.h"
+#include "namekeep/names/core/name_contest.h"
 #include "namekeep/support/arrays/array_allocator.h"
 #include "namekeep/support/text/utf8.h"
 

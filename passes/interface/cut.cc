@@ -9,6 +9,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/ir/escape.h"
+#include "namekeep/ir/name_history.h"
 #include "namekeep/ir/remedy.h"
 #include "namekeep/ir/report/remarks.h"
 #include "namekeep/passes/interface/boundary.h"
@@ -19,11 +20,9 @@
 #include "namekeep/passes/report/diagnostic_list.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
-#include "namekeep/ir/name_history.h"
 
 namespace namekeep {
 namespace {
-
 
 absl::Status CheckFeedable(const Module& module,
                            absl::Span<const ValueId> inputs) {

@@ -35,7 +35,8 @@ NewShadows::NewShadows(const Module& module) {
 
 void NewShadows::Rename(Module& module) const {
   std::vector<ValueId> shadows = ShadowingResults(module);
-  EraseIf(shadows, [&](ValueId value) { return was_error_.GetOrDefault(value); });
+  EraseIf(shadows,
+          [&](ValueId value) { return was_error_.GetOrDefault(value); });
   if (shadows.empty()) return;
   NameAllocator names(module.names(), module.rules().suffix_separator);
   for (const ValueId value : module.value_ids()) {

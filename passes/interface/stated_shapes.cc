@@ -4,7 +4,6 @@
 #include <utility>
 #include <vector>
 
-
 namespace namekeep::internal {
 
 using dialects::ForEachSymbol;

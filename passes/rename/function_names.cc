@@ -24,7 +24,8 @@ absl::StatusOr<FunctionNames> FunctionNames::Plan(
     if (module.role(function) != GraphRole::kFunction) continue;
     const std::string_view kind = module.function_label(function).first;
     if (!defined.insert(kind).second) continue;
-    const std::string_view name = module.names().text(module.function_name(function));
+    const std::string_view name =
+        module.names().text(module.function_name(function));
     const std::string_view domain = absl::StripSuffix(kind, name);
     NK_ASSIGN_OR_RETURN(const std::string given, new_name_of(function));
     const std::string_view new_name = absl::StripPrefix(given, domain);
@@ -44,9 +45,9 @@ absl::StatusOr<FunctionNames> FunctionNames::Plan(
     if (new_name == name) continue;
     plan.respelling.table[{Symbol::kFunction, std::string(kind)}] =
         entry->first;
-    plan.renames.push_back(
-        {Holder::OfFunction(function), module.function_name(function),
- module.names().Intern(new_name)});
+    plan.renames.push_back({Holder::OfFunction(function),
+                            module.function_name(function),
+                            module.names().Intern(new_name)});
   }
   for (const NodeId node : module.node_ids()) {
     if (module.is_erased(node) || defined.contains(module.kind(node))) continue;

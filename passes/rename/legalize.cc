@@ -12,15 +12,15 @@
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/names/holders.h"
-#include "namekeep/passes/check/illegal_names.h"
-#include "namekeep/names/core/spelling.h"
 #include "namekeep/names/core/legal_names.h"
+#include "namekeep/names/core/spelling.h"
+#include "namekeep/passes/check/illegal_names.h"
 #include "namekeep/passes/rename/renaming.h"
+#include "namekeep/passes/rename/taken_names.h"
 #include "namekeep/passes/report/diagnostic_list.h"
 #include "namekeep/passes/report/interface.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
-#include "namekeep/passes/rename/taken_names.h"
 
 namespace namekeep {
 namespace {

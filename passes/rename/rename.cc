@@ -107,7 +107,7 @@ class Renamer {
     slots.Finish(result.renames, diagnostics_);
     internal::Respell(module_, functions.respelling);
     result.renames.insert(result.renames.end(), functions.renames.begin(),
- functions.renames.end());
+                          functions.renames.end());
     internal::ReplayTexts(module_, texts);
     if (restores_duplicates_) {
       module_.EditText().has_former_namesakes = true;
@@ -218,12 +218,14 @@ class Renamer {
               chosen = at->second;
             }
           }
-          NK_ASSIGN_OR_RETURN(const bool rewritten,
-                              Rewrite(Holder::OfFunction(function), name, /*counts=*/true,
-                                      /*is_overruled=*/chosen != nullptr));
+          NK_ASSIGN_OR_RETURN(
+              const bool rewritten,
+              Rewrite(Holder::OfFunction(function), name, /*counts=*/true,
+                      /*is_overruled=*/chosen != nullptr));
           if (chosen != nullptr) new_name_ = exact_.text(chosen->new_name);
           if (chosen == nullptr && !rewritten) return std::string(name);
-          NK_RETURN_IF_ERROR(CheckNewName(Holder::OfFunction(function), new_name_));
+          NK_RETURN_IF_ERROR(
+              CheckNewName(Holder::OfFunction(function), new_name_));
           return new_name_;
         });
   }
@@ -365,7 +367,8 @@ class Renamer {
     if (!exempt.empty()) return exempt;
     for (const GraphId root : module_.root_graphs()) {
       if (module_.role(root) != GraphRole::kFunction) continue;
-      const std::string_view name = module_.names().text(module_.function_name(root));
+      const std::string_view name =
+          module_.names().text(module_.function_name(root));
       if (exact_.IsFor(rule.kind, HolderKind::kFunction)) {
         nearest.Offer(name);
       } else if (name == exact_.text(rule.old_name)) {

@@ -43,8 +43,8 @@ std::string InterfaceNames::FirstLost(const InterfaceNames& later,
       later.ends_.begin(), later.ends_.end());
   IdVector<NameId, bool> is_renamed(names.size());
   for (const Rename& rename : renames) {
-    if (is_renamed.contains(rename.from) && (rename.holder.value().valid() ||
-                                             rename.holder.signature().valid())) {
+    if (is_renamed.contains(rename.from) &&
+        (rename.holder.value().valid() || rename.holder.signature().valid())) {
       is_renamed[rename.from] = true;
     }
   }

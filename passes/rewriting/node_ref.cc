@@ -105,10 +105,10 @@ bool ValueRef::Read(ElementType element, std::vector<int64_t>& shape,
   const absl::StatusOr<std::string_view> bytes =
       module.TensorBytes(id, storage);
   if (!bytes.ok() || bytes->size() != dialects::BytesFor(*count, element)) {
-    rewriting_->Fail(absl::StrCat(
-        "cannot read the constant ", Quote(module.name(id_)), ": ",
-        bytes.ok() ? "its data does not fit its type"
-                   : bytes.status().message()));
+    rewriting_->Fail(absl::StrCat("cannot read the constant ",
+                                  Quote(module.name(id_)), ": ",
+                                  bytes.ok() ? "its data does not fit its type"
+                                             : bytes.status().message()));
     return false;
   }
   for (const Dim& dim : *stated.shape) shape.push_back(*dim.size);

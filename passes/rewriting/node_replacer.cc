@@ -59,7 +59,8 @@ bool NodeReplacer::IsNew(ValueId value, ValueId first_new) const {
   return !(value < first_new) && !module_.name_id(value).valid();
 }
 
-// Whether `value` can be an output of `graph`, and if need be take another name.
+// Whether `value` can be an output of `graph`, and if need be take another
+// name.
 bool NodeReplacer::CanStandIn(ValueId value, GraphId graph, bool takes_name) {
   if (module_.graph(value) != graph || RolesOf(value).is_returned) return false;
   if (takes_name && (module_.is_interface(value) || module_.is_pinned(value) ||
@@ -162,9 +163,9 @@ bool NodeReplacer::Replace(NodeId node, absl::Span<const ValueId> values,
   for (size_t i = 0; i < results.size(); ++i) {
     if (!results[i].valid() || !fresh[i].valid()) continue;
     const auto earlier = taken.find(fresh[i]);
-    const NodeId producer = Succeed(
-        results[i], earlier != taken.end() ? earlier->second : fresh[i],
-        earlier != taken.end() ? ValueId() : first_new);
+    const NodeId producer =
+        Succeed(results[i], earlier != taken.end() ? earlier->second : fresh[i],
+                earlier != taken.end() ? ValueId() : first_new);
     if (i + 1 < results.size() && module_.producer(fresh[i]) == node) {
       taken.emplace(fresh[i], results[i]);
     }

@@ -19,6 +19,7 @@
 #include "namekeep/ir/report/remarks.h"
 #include "namekeep/passes/check/readings.h"
 #include "namekeep/passes/rewriting/rewriting.h"
+#include "namekeep/support/arrays/background.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
 
@@ -72,10 +73,12 @@ ValueRef Rewriter::AddConstant(std::string_view role, const Type& type,
       edited.AddTensor(Tensor::Dense(edited.InternType(type), bytes));
   if (const absl::Status status = dialects::CheckData(edited, data);
       !status.ok() && type.element != ElementType::kString) {
-    Fail(absl::StrCat("the new constant ", Quote(role), ": ", status.message()));
+    Fail(
+        absl::StrCat("the new constant ", Quote(role), ": ", status.message()));
     return {};
   }
-  const GraphId root = edited.root_graph(edited.graph(rewriting_.attempt().node));
+  const GraphId root =
+      edited.root_graph(edited.graph(rewriting_.attempt().node));
   ValueId value;
   if (edited.role(root) == GraphRole::kFunction) {
     value = Add("onnx::Constant", {}, {{"value", data}}).id();
@@ -126,8 +129,12 @@ void Rewriter::Fail(std::string_view why) { rewriting_.Fail(why); }
 absl::StatusOr<size_t> ApplyRules(Module& module,
                                   absl::Span<const NodeRule> rules,
                                   const RewriteOptions& options) {
-  NK_RETURN_IF_ERROR(internal::RequireEvidentEdges(module));
-  return internal::Rewriting(module, options).Run(rules);
+  auto evidence = internal::InBackground(module.node_ids().size(), [&] {
+    return internal::RequireEvidentEdges(module);
+  });
+  internal::Rewriting rewriting(module, options);
+  NK_RETURN_IF_ERROR(evidence.get());
+  return std::move(rewriting).Run(rules);
 }
 
 absl::StatusOr<PassResult> RewritePass::Run(Module& module) {

@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -22,7 +23,6 @@
 #include "namekeep/support/arrays/erase_if.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/utf8.h"
-#include "absl/algorithm/container.h"
 
 namespace namekeep::internal {
 namespace {
@@ -79,10 +79,13 @@ absl::StatusOr<size_t> Rewriting::Run(absl::Span<const NodeRule> rules) && {
         entry->second.push_back(&rules[i]);
       }
     }
-    for (const NodeRule* rule : entry->second) {
-      if (!status_.ok() || !Try(*rule, node)) continue;
+    const auto applies = [&](const NodeRule* rule) {
+      return status_.ok() && Try(*rule, node);
+    };
+    if (absl::c_any_of(entry->second, applies)) {
       ++count;
-      break;
+    } else {
+      worklist_.Sleep();
     }
   }
   status_.Update(Finish());
@@ -151,7 +154,8 @@ TensorId Rewriting::DataOf(ValueId value) {
   if (const auto* all = std::get_if<std::vector<int64_t>>(find("value_ints"))) {
     return add(*all, {static_cast<int64_t>(all->size())});
   }
-  if (const auto* all = std::get_if<std::vector<double>>(find("value_floats"))) {
+  if (const auto* all =
+          std::get_if<std::vector<double>>(find("value_floats"))) {
     return add(std::vector<float>(all->begin(), all->end()),
                {static_cast<int64_t>(all->size())});
   }
@@ -187,8 +191,9 @@ bool Rewriting::Commit() {
     was_needed |= IsNeeded(module_, result);
   }
   const Values reads = ReadsOf(node);
-  const std::optional<NodeId> heir =
-      attempt_.replacement.has_value() ? Replace(results) : EditInPlace(results);
+  const std::optional<NodeId> heir = attempt_.replacement.has_value()
+                                         ? Replace(results)
+                                         : EditInPlace(results);
   if (!heir.has_value()) return false;
   EraseUnusedAdditions();
   // What was dead before is left for a pass that was asked to erase it.
@@ -429,9 +434,9 @@ NameId Rewriting::FreshName(NameId stem, std::string_view role) {
       fresh_names_->Reserve(each);
     }
   }
-  return fresh_names_->Allocate(names.Intern(
-      absl::StrCat(TruncateUtf8(names.text(stem), kMaxStemBytes),
-                   stem.valid() ? "/" : "", role)));
+  return fresh_names_->Allocate(
+      names.Intern(absl::StrCat(TruncateUtf8(names.text(stem), kMaxStemBytes),
+                                stem.valid() ? "/" : "", role)));
 }
 
 absl::Status Rewriting::Finish() {

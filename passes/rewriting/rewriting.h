@@ -41,8 +41,8 @@ class Rewriting {
     bool is_given_up = false;
     SmallList<NodeId> producers;
     // Each new constant, with its role.
-    SmallList<std::pair<ValueId, std::string>> constants;
-    SmallList<DialectVersion> dialects;
+    std::vector<std::pair<ValueId, std::string>> constants;
+    std::vector<DialectVersion> dialects;
 
     std::optional<Values> replacement;
     std::optional<std::string> kind;

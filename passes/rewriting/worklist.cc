@@ -25,7 +25,14 @@ Worklist::Worklist(const Module& module)
   }
 }
 
+void Worklist::Sleep() {
+  for (const NodeId node : seen_nodes_) Watch(node_watchers_.Grow(node));
+  for (const ValueId value : seen_values_) Watch(reader_watchers_.Grow(value));
+}
+
 NodeId Worklist::Next() {
+  seen_nodes_.clear();
+  seen_values_.clear();
   while (!waiting_.empty()) {
     present_ = waiting_.front();
     waiting_.pop_front();

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <deque>
+#include <vector>
 
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
@@ -21,8 +22,10 @@ class Worklist {
   void PutFirst(NodeId node);
 
   // What the rules on the present node look at.
-  void Watch(NodeId node) { Watch(node_watchers_.Grow(node)); }
-  void WatchReaders(ValueId value) { Watch(reader_watchers_.Grow(value)); }
+  void Watch(NodeId node) { seen_nodes_.push_back(node); }
+  void WatchReaders(ValueId value) { seen_values_.push_back(value); }
+  // No rule applied to the present node.
+  void Sleep();
 
   // Wakes the node too.
   void NoteChanged(NodeId node);
@@ -43,6 +46,8 @@ class Worklist {
   std::deque<NodeId> waiting_;
   IdVector<NodeId, bool> is_waiting_;
   NodeId present_;
+  std::vector<NodeId> seen_nodes_;
+  std::vector<ValueId> seen_values_;
   IdVector<WatchId, Watcher> watchers_;
   IdVector<NodeId, WatchId> node_watchers_;
   IdVector<ValueId, WatchId> reader_watchers_;

@@ -12,7 +12,6 @@ Settings = list[tuple[str, list[str | bytes]]]
 Positions = Mapping[int, str] | Sequence[str]
 
 
-
 def path_bytes(path: Path) -> bytes:
     if not isinstance(path, str | os.PathLike):
         raise TypeError(f"a path is a str or a pathlib.Path, not {type(path).__name__}")

@@ -8,11 +8,13 @@
 #include <nanobind/stl/vector.h>
 
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -27,8 +29,6 @@
 #include "namekeep/python/native/interpreter.h"
 #include "namekeep/python/native/onnx_ir_names.h"
 #include "namekeep/python/native/results.h"
-#include <map>
-#include <tuple>
 
 namespace namekeep::python {
 namespace {

@@ -126,9 +126,10 @@ nb::object Results::Of(const StoredLoss& loss) const {
 }
 
 nb::object Results::Of(const Option& option) const {
-  return Make(
-      "PassOption", Call(nb::object(wording_.attr("as_keyword")), option.key),
-      option.help, nb::tuple(nb::cast(option.placeholders)), option.repeats, OptionTypeName(option.type));
+  return Make("PassOption",
+              Call(nb::object(wording_.attr("as_keyword")), option.key),
+              option.help, nb::tuple(nb::cast(option.placeholders)),
+              option.repeats, OptionTypeName(option.type));
 }
 
 nb::object Results::Of(const PassRequest& pass) const {

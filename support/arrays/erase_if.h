@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-
 namespace namekeep::internal {
 
 // As C++20's std::erase_if.

@@ -1,9 +1,10 @@
 #include "namekeep/support/text/utf8.h"
 
-#include "namekeep/support/text/byte_scan.h"
 #include <array>
 #include <cstdint>
+
 #include "absl/numeric/bits.h"
+#include "namekeep/support/text/byte_scan.h"
 
 namespace namekeep::internal {
 namespace {
@@ -26,7 +27,8 @@ Utf8Character DecodeLongUtf8(std::string_view text) {
     code_point = code_point << 6 | (static_cast<uint8_t>(byte) & 0x3F);
   }
   const bool is_surrogate = code_point >= 0xD800 && code_point <= 0xDFFF;
-  if (code_point < kLeastOfSize[size] || code_point > 0x10FFFF || is_surrogate) {
+  if (code_point < kLeastOfSize[size] || code_point > 0x10FFFF ||
+      is_surrogate) {
     return {};
   }
   return {code_point, size};

@@ -13,9 +13,9 @@
 #include "namekeep/converters/formats.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/remedy.h"
+#include "namekeep/testing/status_matchers.h"
 #include "namekeep/tests/support/onnx_notation.h"
 #include "namekeep/tests/support/scratch_folder.h"
-#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::model_test {
 namespace {

@@ -1,5 +1,6 @@
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -10,7 +11,6 @@
 #include "namekeep/testing/pass_testing.h"
 #include "namekeep/tests/support/onnx_notation.h"
 #include "namekeep/tests/support/scratch_folder.h"
-#include <filesystem>
 
 namespace namekeep::own_pass_test {
 namespace {
@@ -48,7 +48,8 @@ RewritePass MakeFill(const FillOptions& given) {
 }
 
 Model Negation() {
-  static const absl::Status kAdded = AddPass("fill", "Fills", Declare, MakeFill);
+  static const absl::Status kAdded =
+      AddPass("fill", "Fills", Declare, MakeFill);
   EXPECT_THAT(kAdded, IsOk());
   return ValueOrDie(Model::FromBytes(OnnxFrom("(x) => (y) { y = Neg(x) }")));
 }
@@ -70,7 +71,8 @@ TEST(OwnPass, RunsByNameWithTypedOptions) {
 
 TEST(OwnPass, NeedsANameThatIsFreeAndCanBeTyped) {
   EXPECT_THAT(AddPass(RewritePass("fix", {}), ""), FailsWith("already"));
-  EXPECT_THAT(AddPass(RewritePass("a,b", {}), ""), FailsWith("cannot be called"));
+  EXPECT_THAT(AddPass(RewritePass("a,b", {}), ""),
+              FailsWith("cannot be called"));
 }
 
 TEST(OwnPass, IsHeldToTheInterfaceEvenWhenItRunsAlone) {
@@ -90,8 +92,10 @@ TEST(OwnPass, IsHeldToTheInterfaceEvenWhenItRunsAlone) {
 TEST(OwnPass, NewWeightsCanGoToExternalData) {
   const ScratchFolder folder;
   Model model = Negation();
-  ASSERT_THAT(model.Run("fill", {{"count", {"5000"}}, {"number", {"3"}}, {"external", {}}}),
-              IsOk());
+  ASSERT_THAT(
+      model.Run("fill",
+                {{"count", {"5000"}}, {"number", {"3"}}, {"external", {}}}),
+      IsOk());
   ASSERT_THAT(model.Save(folder.Path("m.onnx")), IsOk());
   EXPECT_LT(std::filesystem::file_size(folder.Path("m.onnx")), 1000U);
   EXPECT_EQ(std::filesystem::file_size(folder.Path("m.onnx.data")), 20000U);

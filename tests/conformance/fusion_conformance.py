@@ -80,7 +80,9 @@ def load(path):
 def feeds_for(session):
     random = np.random.default_rng(1)
     recipe = {"first": 2, "others": 8, "integer": 1}
-    return {value.name: verdicts.make_input(value, recipe, random) for value in session.get_inputs()}
+    return {
+        value.name: verdicts.make_input(value, recipe, random) for value in session.get_inputs()
+    }
 
 
 def are_close(first, second):

@@ -12,10 +12,10 @@
 #include "gtest/gtest.h"
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/converters/tflite/tflite.h"
+#include "namekeep/testing/status_matchers.h"
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/onnx_bytes.h"
 #include "namekeep/tests/support/scratch_folder.h"
-#include "namekeep/testing/status_matchers.h"
 #include "namekeep/tests/support/tflite_bytes.h"
 #include "namekeep/tests/support/tflite_contents.h"
 

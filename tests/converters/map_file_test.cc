@@ -19,9 +19,9 @@
 #include "namekeep/passes/rename.h"
 #include "namekeep/passes/rename_rules.h"
 #include "namekeep/support/status_macros.h"
+#include "namekeep/testing/status_matchers.h"
 #include "namekeep/tests/support/onnx_bytes.h"
 #include "namekeep/tests/support/round_trip.h"
-#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::map_file_test {
 namespace {

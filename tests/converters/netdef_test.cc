@@ -21,10 +21,10 @@
 #include "namekeep/passes/rename.h"
 #include "namekeep/passes/rename_rules.h"
 #include "namekeep/support/status_macros.h"
+#include "namekeep/testing/status_matchers.h"
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/netdef_cases.h"
 #include "namekeep/tests/support/onnx_bytes.h"
-#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::netdef_test {
 namespace {

@@ -8,10 +8,10 @@
 #include "gtest/gtest.h"
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/passes/name_check.h"
+#include "namekeep/testing/status_matchers.h"
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/onnx_bytes.h"
 #include "namekeep/tests/support/scratch_folder.h"
-#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::onnx_file_test {
 namespace {

@@ -6,9 +6,9 @@
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/ir/remedy.h"
 #include "namekeep/passes/name_fix.h"
+#include "namekeep/testing/status_matchers.h"
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/onnx_bytes.h"
-#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::onnx_write_test {
 namespace {

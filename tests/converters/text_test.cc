@@ -19,11 +19,11 @@
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/size_limits.h"
+#include "namekeep/testing/status_matchers.h"
 #include "namekeep/tests/support/ir_texts.h"
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/name_cases.h"
 #include "namekeep/tests/support/netdef_cases.h"
-#include "namekeep/testing/status_matchers.h"
 #include "namekeep/tests/support/tflite_cases.h"
 
 namespace namekeep::text_test {

@@ -25,7 +25,7 @@ namekeep_test(
         "//dialects:quantization",
         "//dialects:rules",
         "//ir:internal",
-        "//tests/support:samples",
         "//testing",
+        "//tests/support:samples",
     ],
 )

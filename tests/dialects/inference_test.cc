@@ -9,8 +9,8 @@
 #include "namekeep/converters/text/text.h"
 #include "namekeep/ir/size_limits.h"
 #include "namekeep/ir/type_text.h"
-#include "namekeep/tests/support/onnx_notation.h"
 #include "namekeep/testing/status_matchers.h"
+#include "namekeep/tests/support/onnx_notation.h"
 
 namespace namekeep::inference_test {
 namespace {

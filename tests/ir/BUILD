@@ -6,7 +6,7 @@ namekeep_test(
     deps = [
         "//ir:escape",
         "//ir:internal",
-        "//tests/support:promises",
         "//testing",
+        "//tests/support:promises",
     ],
 )

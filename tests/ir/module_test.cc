@@ -6,8 +6,8 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "namekeep/ir/verifier.h"
-#include "namekeep/tests/support/modules.h"
 #include "namekeep/testing/status_matchers.h"
+#include "namekeep/tests/support/modules.h"
 
 namespace namekeep::module_test {
 namespace {

@@ -5,8 +5,8 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "namekeep/ir/size_limits.h"
-#include "namekeep/tests/support/modules.h"
 #include "namekeep/testing/status_matchers.h"
+#include "namekeep/tests/support/modules.h"
 
 namespace namekeep::verifier_test {
 namespace {

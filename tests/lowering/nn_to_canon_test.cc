@@ -19,8 +19,8 @@
 #include "namekeep/lowering/canon_to_onnx.h"
 #include "namekeep/lowering/nn_builder.h"
 #include "namekeep/passes/name_fix.h"
-#include "namekeep/tests/support/modules.h"
 #include "namekeep/testing/status_matchers.h"
+#include "namekeep/tests/support/modules.h"
 
 namespace namekeep::nn_to_canon_test {
 namespace {

@@ -14,8 +14,8 @@
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/type_text.h"
-#include "namekeep/tests/support/modules.h"
 #include "namekeep/testing/status_matchers.h"
+#include "namekeep/tests/support/modules.h"
 
 namespace namekeep::tfl_to_nn_test {
 namespace {

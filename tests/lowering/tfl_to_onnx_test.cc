@@ -13,10 +13,10 @@
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/converters/text/text.h"
 #include "namekeep/ir/module.h"
-#include "namekeep/ir/walk.h"
-#include "namekeep/tests/support/modules.h"
-#include "namekeep/testing/status_matchers.h"
 #include "namekeep/ir/name_history.h"
+#include "namekeep/ir/walk.h"
+#include "namekeep/testing/status_matchers.h"
+#include "namekeep/tests/support/modules.h"
 
 namespace namekeep::tfl_to_onnx_test {
 namespace {

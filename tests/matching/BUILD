@@ -13,9 +13,9 @@ namekeep_test(
         "//matching:restore",
         "//passes:anonymize",
         "//passes:pass",
+        "//testing",
         "//tests/support:promises",
         "//tests/support:samples",
-        "//testing",
         "@abseil-cpp//absl/strings:strings",
     ],
 )

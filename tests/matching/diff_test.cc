@@ -25,12 +25,12 @@
 #include "namekeep/ir/names/holders.h"
 #include "namekeep/matching/restore.h"
 #include "namekeep/passes/anonymize.h"
+#include "namekeep/testing/status_matchers.h"
 #include "namekeep/tests/support/ir_texts.h"
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/name_cases.h"
 #include "namekeep/tests/support/netdef_cases.h"
 #include "namekeep/tests/support/onnx_bytes.h"
-#include "namekeep/testing/status_matchers.h"
 #include "namekeep/tests/support/tflite_bytes.h"
 #include "namekeep/tests/support/tflite_cases.h"
 

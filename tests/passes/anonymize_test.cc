@@ -8,10 +8,10 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "namekeep/ir/diagnostic.h"
+#include "namekeep/testing/status_matchers.h"
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/onnx_bytes.h"
 #include "namekeep/tests/support/round_trip.h"
-#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::anonymize_test {
 namespace {

@@ -8,11 +8,11 @@
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/passes/anonymize.h"
+#include "namekeep/testing/status_matchers.h"
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/onnx_bytes.h"
 #include "namekeep/tests/support/onnx_notation.h"
 #include "namekeep/tests/support/round_trip.h"
-#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::autoname_test {
 namespace {

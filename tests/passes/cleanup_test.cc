@@ -10,10 +10,10 @@
 #include "namekeep/passes/identity_elimination.h"
 #include "namekeep/passes/pass.h"
 #include "namekeep/passes/topological_sort.h"
+#include "namekeep/testing/status_matchers.h"
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/onnx_bytes.h"
 #include "namekeep/tests/support/round_trip.h"
-#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::cleanup_test {
 namespace {

@@ -20,8 +20,8 @@
 #include "namekeep/passes/name_profile.h"
 #include "namekeep/passes/pass.h"
 #include "namekeep/support/text/utf8.h"
-#include "namekeep/tests/support/modules.h"
 #include "namekeep/testing/status_matchers.h"
+#include "namekeep/tests/support/modules.h"
 #include "re2/re2.h"
 
 namespace namekeep::legalize_test {

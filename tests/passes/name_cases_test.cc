@@ -12,9 +12,9 @@
 #include "namekeep/ir/verifier.h"
 #include "namekeep/passes/name_check.h"
 #include "namekeep/passes/name_fix.h"
+#include "namekeep/testing/status_matchers.h"
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/round_trip.h"
-#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::name_cases_test {
 

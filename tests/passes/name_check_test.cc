@@ -5,9 +5,9 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "namekeep/converters/onnx/onnx.h"
+#include "namekeep/testing/status_matchers.h"
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/onnx_bytes.h"
-#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::name_check_test {
 namespace {

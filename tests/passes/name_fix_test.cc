@@ -8,9 +8,9 @@
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/ir/size_limits.h"
 #include "namekeep/ir/verifier.h"
+#include "namekeep/testing/status_matchers.h"
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/onnx_bytes.h"
-#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::name_fix_test {
 namespace {

@@ -1,9 +1,10 @@
+#include "namekeep/names/namer.h"
+
 #include <cstddef>
 #include <optional>
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "namekeep/names/namer.h"
 #include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::namer_test {
@@ -40,8 +41,9 @@ TEST(Namer, MakesNamesLegalAndKeepsThemApart) {
   for (const char* name : {"a/b", "a_b", "a.b", "int", "main", "0", "c/d"}) {
     namer.Ask(name);
   }
-  EXPECT_THAT(ValueOrDie(namer.Settle()),
-              ElementsAre("a_b_1", "a_b", "a_b_2", "int_", "main_1", "v0", "c_d"));
+  EXPECT_THAT(
+      ValueOrDie(namer.Settle()),
+      ElementsAre("a_b_1", "a_b", "a_b_2", "int_", "main_1", "v0", "c_d"));
 }
 
 TEST(Namer, RefusesAScopeThatIsNotThereAndAProfileThatIsFull) {
@@ -60,7 +62,8 @@ TEST(Namer, RefusesAScopeThatIsNotThereAndAProfileThatIsFull) {
 TEST(Namer, TakesScopesOfAnyDepth) {
   Namer namer;
   size_t scope = Namer::kOutermost;
-  for (int i = 0; i < 100000; ++i) namer.Ask("t", 0, scope = namer.AddScope(scope));
+  for (int i = 0; i < 100000; ++i)
+    namer.Ask("t", 0, scope = namer.AddScope(scope));
   EXPECT_EQ(ValueOrDie(namer.Settle()).back(), "t_99999");
 }
 

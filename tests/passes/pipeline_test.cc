@@ -3,14 +3,14 @@
 #include <functional>
 #include <memory>
 #include <utility>
+#include <vector>
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "namekeep/passes/name_fix.h"
-#include "namekeep/tests/support/modules.h"
-#include "namekeep/testing/status_matchers.h"
 #include "namekeep/ir/map_recorder.h"
-#include <vector>
+#include "namekeep/passes/name_fix.h"
+#include "namekeep/testing/status_matchers.h"
+#include "namekeep/tests/support/modules.h"
 
 namespace namekeep::pipeline_test {
 namespace {
@@ -133,8 +133,9 @@ TEST(Pipeline, NamesThePassThatLostAnInterfaceName) {
 }
 
 TEST(Pipeline, LetsAPassChangeTheInterfaceOnPurpose) {
-  EXPECT_THAT(RunEdit(ReturnAnother, {true, {}, {}, /*changes_interface=*/true}),
-              IsOk());
+  EXPECT_THAT(
+      RunEdit(ReturnAnother, {true, {}, {}, /*changes_interface=*/true}),
+      IsOk());
   Module module = WithOutput();
   TestPass reporting([](Module& m) {
     const ValueId y = FindValue(m, "y");

@@ -15,10 +15,10 @@
 #include "namekeep/passes/name_fix.h"
 #include "namekeep/passes/rename_regex.h"
 #include "namekeep/passes/rename_rules.h"
+#include "namekeep/testing/status_matchers.h"
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/onnx_bytes.h"
 #include "namekeep/tests/support/round_trip.h"
-#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::rename_test {
 namespace {

@@ -18,13 +18,13 @@
 #include "namekeep/passes/name_fix.h"
 #include "namekeep/passes/rename.h"
 #include "namekeep/passes/rename_rules.h"
+#include "namekeep/testing/status_matchers.h"
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/name_cases.h"
 #include "namekeep/tests/support/plain_binding.h"
 #include "namekeep/tests/support/plain_model.h"
 #include "namekeep/tests/support/renaming_promises.h"
 #include "namekeep/tests/support/round_trip.h"
-#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep::renaming_property_test {
 namespace {

@@ -1,3 +1,5 @@
+#include "namekeep/passes/rewriter.h"
+
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -15,11 +17,10 @@
 #include "namekeep/converters/text/text.h"
 #include "namekeep/ir/map_recorder.h"
 #include "namekeep/passes/pipeline.h"
-#include "namekeep/passes/rewriter.h"
+#include "namekeep/testing/pass_fuzzing.h"
 #include "namekeep/testing/pass_testing.h"
 #include "namekeep/tests/support/modules.h"
 #include "namekeep/tests/support/onnx_notation.h"
-#include "namekeep/testing/pass_fuzzing.h"
 
 namespace namekeep::rewriter_test {
 namespace {
@@ -89,10 +90,11 @@ TEST(Rewriter, AReplacementInheritsNamesDocsAndMetadata) {
                        @9 {@1 "own" @2 "only there"}
     [second] y = Abs(t) @6 "outer doc" @9 {@1 "key" @2 "outer value"}
     z = Exp(y) })");
-  EXPECT_EQ(TextOf(result.bytes),
-            TextOf(OnnxFrom(
-                "(x) => (z) { info y [second] y = Abs(x) z = Exp(y) }")));
-  for (const char* kept : {"about y", "outer doc", "outer value", "only there"}) {
+  EXPECT_EQ(
+      TextOf(result.bytes),
+      TextOf(OnnxFrom("(x) => (z) { info y [second] y = Abs(x) z = Exp(y) }")));
+  for (const char* kept :
+       {"about y", "outer doc", "outer value", "only there"}) {
     EXPECT_THAT(result.bytes, HasSubstr(kept));
   }
   EXPECT_THAT(result.bytes, Not(HasSubstr("inner")));
@@ -106,7 +108,8 @@ TEST(Rewriter, InheritsThroughSeveralRewrites) {
     y = Abs(t) @6 "doc" })");
   EXPECT_EQ(TextOf(result.bytes),
             TextOf(OnnxFrom("(x) => (y) { [b] y = Abs(x) }")));
-  EXPECT_THAT(result.bytes, testing::AllOf(HasSubstr("deep"), HasSubstr("doc")));
+  EXPECT_THAT(result.bytes,
+              testing::AllOf(HasSubstr("deep"), HasSubstr("doc")));
   EXPECT_EQ(result.losses, "s!mine t!mine a>b");
 }
 
@@ -116,7 +119,8 @@ TEST(Rewriter, LeavesAProducerThatOthersNeed) {
         "(x) => (y, z) { t = Neg(x) y = Abs(t) z = Exp(t) }",
         "(x, c: bool[]) => (y) { t = Neg(x) y = If<then_branch = () => (r) "
         "{ r = Abs(t) }>(c) }"}) {
-    EXPECT_EQ(RunOnOnnx(On("onnx::Abs", SkipNeg), model).bytes, OnnxFrom(model));
+    EXPECT_EQ(RunOnOnnx(On("onnx::Abs", SkipNeg), model).bytes,
+              OnnxFrom(model));
   }
 }
 
@@ -142,7 +146,8 @@ TEST(Rewriter, MergesAResultIntoAnOldValueOrElseCopiesIt) {
   const Rewritten merged =
       RunOnOnnx(On("onnx::Dropout", Bypass),
                 "(x) => (y) { a = Dropout(x) b = Exp(a) y = Dropout(b) }");
-  EXPECT_EQ(TextOf(merged.bytes), TextOf(OnnxFrom("(x) => (y) { y = Exp(x) }")));
+  EXPECT_EQ(TextOf(merged.bytes),
+            TextOf(OnnxFrom("(x) => (y) { y = Exp(x) }")));
   EXPECT_EQ(merged.losses, "a>x b>y");
   ExpectToGive(On("onnx::Exp", Bypass), "(x) => (y) { [n] y = Exp(x) }",
                "(x) => (y) { [n] y = Identity(x) }");
@@ -159,11 +164,11 @@ TEST(Rewriter, GivesUpWhereAFurtherResultIsRead) {
 }
 
 TEST(Rewriter, AFoldedValueKeepsItsNameAndASharedWeightStays) {
-  const Module module = ValueOrDie(ReadOnnx(
-      RunOnOnnx(On("onnx::Neg", FoldNeg), R"((x) => (y) {
+  const Module module =
+      ValueOrDie(ReadOnnx(RunOnOnnx(On("onnx::Neg", FoldNeg), R"((x) => (y) {
         init w = {1, 2}  init once = {3, 4}
         a = Neg(w)  b = Neg(once)  y = Sum(x, a, b, w) })")
-          .bytes));
+                              .bytes));
   EXPECT_THAT(Named(module, "a"), IsConstantWith(ElementsAre(-1, -2)));
   EXPECT_THAT(Named(module, "b"), IsConstantWith(ElementsAre(-3, -4)));
   EXPECT_THAT(Named(module, "w"), IsConstantWith(ElementsAre(1, 2)));
@@ -173,7 +178,8 @@ TEST(Rewriter, AFoldedValueKeepsItsNameAndASharedWeightStays) {
 TEST(Rewriter, TakesADefaultForAConstantOnlyWhereEveryWeightIsAnInput) {
   constexpr std::string_view kGraph =
       "(x, w) => (y) { init w = {1, 2} a = Neg(w) y = Add(x, a) }";
-  EXPECT_EQ(RunOnOnnx(On("onnx::Neg", FoldNeg), kGraph).bytes, OnnxFrom(kGraph));
+  EXPECT_EQ(RunOnOnnx(On("onnx::Neg", FoldNeg), kGraph).bytes,
+            OnnxFrom(kGraph));
 
   std::string old = OnnxFrom(kGraph);
   old += "\x08\x03";  // The last IR version counts.
@@ -198,9 +204,9 @@ TEST(Rewriter, ChangesANodeInItsPlace) {
       RunOnOnnx(On("onnx::Elu", widen),
                 R"((x) => (y) { [n] y = Elu<alpha = 2>(x) @6 "doc" })");
   const Module module = ValueOrDie(ReadOnnx(result.bytes));
-  EXPECT_THAT(Named(module, "y"),
-              ComputedBy("onnx::Clip",
-                         {IsNamed("x"), IsOmitted(), IsNamed("y/max")}));
+  EXPECT_THAT(
+      Named(module, "y"),
+      ComputedBy("onnx::Clip", {IsNamed("x"), IsOmitted(), IsNamed("y/max")}));
   EXPECT_TRUE(module.attributes(FindNode(module, "n")).empty());
   EXPECT_THAT(result.bytes, HasSubstr("doc"));
   EXPECT_EQ(result.losses, "");
@@ -240,7 +246,8 @@ TEST(Rewriter, ReachesAFixedPointInLinearlyManyTries) {
     ++tries;
     if (node.result().only_reader("test::Done")) edit.SetKind("test::Done");
   };
-  EXPECT_EQ(ValueOrDie(ApplyRules(module, {{"test::Step", follow}})), kCount - 1);
+  EXPECT_EQ(ValueOrDie(ApplyRules(module, {{"test::Step", follow}})),
+            kCount - 1);
   EXPECT_LE(tries, 2 * kCount);
 }
 
@@ -255,8 +262,9 @@ TEST(Rewriter, TriesAgainWhereAValueIsLeftWithOneReader) {
 
 TEST(Rewriter, RefusesRulesThatAreWrong) {
   const auto run = [](Apply apply) {
-    return RunOnText(On("onnx::Neg", std::move(apply)),
-                     "graph(%x : Float(2, 3)):\n%y = onnx::Neg(%x)\nreturn (%y)");
+    return RunOnText(
+        On("onnx::Neg", std::move(apply)),
+        "graph(%x : Float(2, 3)):\n%y = onnx::Neg(%x)\nreturn (%y)");
   };
   EXPECT_THAT(run([](Rewriter& edit, NodeRef node) {
                 edit.Replace(edit.Add("onnx::Neg", node.operands()));
@@ -290,7 +298,8 @@ TEST(PassTesting, TheMatchersCanFail) {
   EXPECT_THAT(module, IsIr(kText));
   EXPECT_THAT(module, Not(IsIr("graph(%x):\n%y = onnx::Abs(%x)\nreturn (%y)")));
   EXPECT_THAT(ParseIr("graph("), Not(IsIr("graph(")));
-  EXPECT_THAT(Named(*module, "y"), Not(ComputedBy("onnx::Neg", {IsNamed("y")})));
+  EXPECT_THAT(Named(*module, "y"),
+              Not(ComputedBy("onnx::Neg", {IsNamed("y")})));
   EXPECT_THAT(Named(*module, "x"), Not(ComputedBy("onnx::Neg", {})));
   EXPECT_THAT(Named(*module, "z"), Not(ComputedBy("onnx::Neg", {})));
   EXPECT_THAT(Named(*module, "y"), Not(IsConstantWith(testing::_)));

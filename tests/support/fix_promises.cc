@@ -13,8 +13,8 @@
 #include "gtest/gtest.h"
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/ir/module.h"
-#include "namekeep/tests/support/plain_binding.h"
 #include "namekeep/testing/status_matchers.h"
+#include "namekeep/tests/support/plain_binding.h"
 
 namespace namekeep {
 namespace {

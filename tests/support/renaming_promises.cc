@@ -15,9 +15,9 @@
 #include "namekeep/passes/name_profile.h"
 #include "namekeep/passes/rename.h"
 #include "namekeep/passes/rename_rules.h"
+#include "namekeep/testing/status_matchers.h"
 #include "namekeep/tests/support/plain_binding.h"
 #include "namekeep/tests/support/plain_model.h"
-#include "namekeep/testing/status_matchers.h"
 
 namespace namekeep {
 namespace {

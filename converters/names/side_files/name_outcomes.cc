@@ -92,7 +92,8 @@ NameOutcome NameOutcomes::Of(HolderKind kind, std::string_view name) const {
              {kind, HolderKind::kValue, HolderKind::kNode}) {
           const auto entry = outcomes_[each].find(stem);
           if (entry != outcomes_[each].end()) {
-            return entry->second.kind == NameOutcome::kSplits || entry->second.loss != nullptr
+            return entry->second.kind == NameOutcome::kSplits ||
+                           entry->second.loss != nullptr
                        ? stem
                        : entry->second.new_name;
           }

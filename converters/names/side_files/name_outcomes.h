@@ -21,7 +21,7 @@ struct NameOutcome {
   enum Kind : uint8_t { kUnknown, kGone, kStays, kChanges, kSplits };
 
   Kind kind = kUnknown;
-  std::string_view new_name;  // The name itself if it stays.
+  std::string_view new_name;         // The name itself if it stays.
   const StoredLoss* loss = nullptr;  // Where it is gone, or changes by a merge.
 };
 

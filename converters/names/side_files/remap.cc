@@ -36,7 +36,8 @@ class Remapper {
     for (const Mention& mention : mentions_) {
       NK_ASSIGN_OR_RETURN(outcomes.emplace_back(), OutcomeOf(mention));
       if (mention.table != 0 && outcomes.back().loss == nullptr) {
-        spoken_for_.try_emplace({mention.table, outcomes.back().new_name}, &mention);
+        spoken_for_.try_emplace({mention.table, outcomes.back().new_name},
+                                &mention);
       }
     }
     for (size_t i = 0; i < mentions_.size(); ++i) {
@@ -148,16 +149,15 @@ class Remapper {
                          const Mention* other) {
     const std::string what = absl::StrCat(
         Quote(mention.name),
-        other != nullptr
-            ? absl::StrCat(" was merged with ", Quote(other->name),
-                           ", which has an entry too")
+        other != nullptr ? absl::StrCat(" was merged with ", Quote(other->name),
+                                        ", which has an entry too")
         : loss.pass.empty() ? " was erased"
                             : " was erased by the pass " + Quote(loss.pass));
     if (loss.reused) {
-      return file::ErrorAt(mention.line,
-                           absl::StrCat(what, ", and another ",
-                                        HolderKindName(loss.kind),
-                                        " now has that name; remove the entry"));
+      return file::ErrorAt(
+          mention.line,
+          absl::StrCat(what, ", and another ", HolderKindName(loss.kind),
+                       " now has that name; remove the entry"));
     }
     Warn(mention, other != nullptr ? "merged" : "not-placed",
          what + "; left as it is");
@@ -273,7 +273,8 @@ class Remapper {
   bool has_assumed_kind_ = false;
   absl::flat_hash_map<std::pair<int, std::string_view>, const Mention*> claims_;
   // By table and new name, the entry that is to have it.
-  absl::flat_hash_map<std::pair<int, std::string_view>, const Mention*> spoken_for_;
+  absl::flat_hash_map<std::pair<int, std::string_view>, const Mention*>
+      spoken_for_;
   RemapResult result_;
 };
 

@@ -18,15 +18,14 @@ Forebears FindForebears(const Module& module, const OnnxSource& source) {
     NodeId node;
     bool has_name = false;
   };
-  IdVector<NodeId, Heir> heirs;
   const auto successions = module.successions();
+  IdVector<NodeId, Heir> heirs(successions.empty() ? 0
+                                                   : module.node_ids().size());
   for (auto each = successions.rbegin(); each != successions.rend(); ++each) {
     const NodeId next = each->heir.node();
     if (!next.valid()) continue;
-    const Heir last =
-        module.is_erased(next) ? heirs.GetOrDefault(next) : Heir{next, true};
-    heirs.Grow(each->old.node()) = {last.node,
-                                    last.has_name && each->takes_name};
+    const Heir last = module.is_erased(next) ? heirs[next] : Heir{next, true};
+    heirs[each->old.node()] = {last.node, last.has_name && each->takes_name};
   }
   Forebears forebears;
   for (const NodeId node : heirs.ids()) {

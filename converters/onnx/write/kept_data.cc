@@ -9,8 +9,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/onnx/read/tensor_data.h"
-#include "namekeep/support/file/input_file.h"
 #include "namekeep/support/arrays/erase_if.h"
+#include "namekeep/support/file/input_file.h"
 
 namespace namekeep::onnx_format {
 namespace {
@@ -34,8 +34,8 @@ std::string NormalPath(std::string_view location) {
 
 }  // namespace
 
-KeptData::KeptData(const Module& module, const OnnxSource& source, absl::Span<const TensorId> kept,
-                   std::string_view file_name)
+KeptData::KeptData(const Module& module, const OnnxSource& source,
+                   absl::Span<const TensorId> kept, std::string_view file_name)
     : origin(source.origin) {
   struct OldFile {
     std::vector<TensorId> kept;

@@ -29,8 +29,8 @@ using DataPlaces = absl::flat_hash_map<TensorId, DataPlace>;
 // and so do the added tensors.
 struct KeptData {
   // New files are named after `file_name`.
-  KeptData(const Module& module, const OnnxSource& source, absl::Span<const TensorId> kept,
-           std::string_view file_name);
+  KeptData(const Module& module, const OnnxSource& source,
+           absl::Span<const TensorId> kept, std::string_view file_name);
 
   file::ModelOrigin origin;  // With only the files that stay as they are.
   DataPlaces moved;

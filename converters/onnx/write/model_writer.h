@@ -14,12 +14,12 @@
 #include "absl/types/span.h"
 #include "namekeep/converters/onnx/fields.h"
 #include "namekeep/converters/onnx/read/source.h"
+#include "namekeep/converters/onnx/write/forebears.h"
 #include "namekeep/converters/onnx/write/kept_data.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/support/wire/emitter.h"
 #include "namekeep/support/wire/field.h"
 #include "namekeep/support/wire/rewriter.h"
-#include "namekeep/converters/onnx/write/forebears.h"
 
 namespace namekeep::onnx_format {
 

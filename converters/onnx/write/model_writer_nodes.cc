@@ -1,12 +1,13 @@
 // The functions of ModelWriter for nodes.
 
+#include <string>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
 #include "namekeep/converters/onnx/fields.h"
 #include "namekeep/converters/onnx/rules.h"
 #include "namekeep/converters/onnx/write/model_writer.h"
-#include "absl/strings/str_cat.h"
-#include "absl/container/flat_hash_map.h"
-#include <utility>
-#include <string>
 
 namespace namekeep::onnx_format {
 
@@ -149,7 +150,8 @@ void ModelWriter::EmitInheritedFields(NodeId node) {
           field.tag == NodeProto::kMetadata
               ? wire::LastField({field.payload}, EntryProto::kKey).payload
               : "";
-      if (deciders.try_emplace({field.tag, key}, giver).first->second == giver) {
+      if (deciders.try_emplace({field.tag, key}, giver).first->second ==
+          giver) {
         Keep(field);
       }
     }

@@ -18,6 +18,7 @@
 #include "namekeep/ir/verifier.h"
 #include "namekeep/ir/verify/cycles.h"
 #include "namekeep/ir/verify/name_rules.h"
+#include "namekeep/support/arrays/background.h"
 #include "namekeep/support/status_macros.h"
 
 namespace namekeep::onnx_format {
@@ -63,7 +64,8 @@ absl::Status CheckInitializersStayApart(const Module& module, GraphId graph) {
 absl::Status CheckAddedBoundary(const Module& module, const OnnxSource& source,
                                 GraphId graph) {
   for (const ValueId value : module.initializers(graph)) {
-    if (module.rules().initializers_are_inputs && module.kind(value) == ValueKind::kInitializer &&
+    if (module.rules().initializers_are_inputs &&
+        module.kind(value) == ValueKind::kInitializer &&
         !source.value_types.contains(value)) {
       return Refuse(
           module, value, "in IR version ", source.ir_version,
@@ -248,11 +250,14 @@ absl::Status CheckWritable(const Module& module, const OnnxSource& source) {
     return Refuse(module, module.signatures().front(),
                   "ONNX has no signatures");
   }
+  auto linking = internal::InBackground(module.node_ids().size(), [&] {
+    return CheckNamesLinkAsEdgesDo(module);
+  });
   NK_RETURN_IF_ERROR(CheckGraphs(module, source));
   NK_RETURN_IF_ERROR(CheckNodes(module, source));
   NK_RETURN_IF_ERROR(CheckForNewCycle(module, source));
   NK_RETURN_IF_ERROR(CheckValuesHaveNames(module));
-  return CheckNamesLinkAsEdgesDo(module);
+  return linking.get();
 }
 
 }  // namespace namekeep::onnx_format

@@ -21,7 +21,8 @@ static void FuseMatMulAdd(Rewriter& edit, NodeRef add) {
 static void FoldBatchNorm(Rewriter& edit, NodeRef norm) {
   const NodeRef conv = norm.operand(0).sole_producer("onnx::Conv");
   auto weight = conv.operand(1).constant<float>();
-  if (!weight || weight->shape.empty() || norm.Int("training_mode") == 1) return;
+  if (!weight || weight->shape.empty() || norm.Int("training_mode") == 1)
+    return;
   const auto channels = static_cast<size_t>(weight->shape[0]);
   std::vector<std::vector<float>> all;  // Scale, shift, mean, variance, bias.
   for (size_t i = 1; i <= 5; ++i) {

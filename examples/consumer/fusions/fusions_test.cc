@@ -43,10 +43,10 @@ graph(%x : Float(1, 1, 3)):
   %y = onnx::BatchNormalization[epsilon=1.](%c, %scale, %ones, %ones, %threes)
   return (%y))");
   ASSERT_THAT(module, namekeep::IsOk());
-  EXPECT_THAT(Named(*module, "y"),
-              ComputedBy("onnx::Conv",
-                         {IsNamed("x"), IsConstantWith(ElementsAre(3, 8)),
-                          IsConstantWith(ElementsAre(-2, -3))}));
+  EXPECT_THAT(
+      Named(*module, "y"),
+      ComputedBy("onnx::Conv", {IsNamed("x"), IsConstantWith(ElementsAre(3, 8)),
+                                IsConstantWith(ElementsAre(-2, -3))}));
 }
 
 }  // namespace
