@@ -66,6 +66,8 @@ def passes(unit: Unit, options: argparse.Namespace, scratch: str) -> bool:
         "-Wshadow",
         "-I",
         scratch,
+        "-iquote.",
+        f"-iquote{unit[0].parent}",
         *(f"-isystem{folder}" for folder in options.libraries),
     ]
     # The stable algorithms of libstdc++ 12 call what it has itself deprecated.

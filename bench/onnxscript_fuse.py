@@ -4,17 +4,21 @@ Its rule checks no rank, type or broadcast, which spares it the inference.
 """
 
 import sys
-from typing import Any
 
 import onnx_ir
 from onnxscript import rewriter
+from onnxscript.rewriter import pattern
 
 
-def product_and_sum(op: Any, x: Any, w: Any, b: Any) -> Any:
+def product_and_sum(
+    op: pattern.OpsetPatternBuilder, x: pattern.Var, w: pattern.Var, b: pattern.Var
+) -> object:
     return op.Add(op.MatMul(x, w), b)
 
 
-def gemm(op: Any, x: Any, w: Any, b: Any) -> Any:
+def gemm(
+    op: rewriter.RewriterContext, x: onnx_ir.Value, w: onnx_ir.Value, b: onnx_ir.Value
+) -> object:
     return op.Gemm(x, w, b)
 
 

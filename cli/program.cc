@@ -93,7 +93,7 @@ void AddOption(CLI::App& app, const Option& option,
 }
 
 void Refuse(const absl::Status& error, bool wants_json) {
-  PrintError(error.message());
+  PrintError(error);
   if (wants_json && !HasPrintedResults()) StartJson()->Add(error);
 }
 
@@ -203,7 +203,7 @@ int RunProgram(int argc, const char* const* argv) {
   const ExitStatus status = Dispatch(commands, argc, argv);
   const absl::Status flushed = FlushResults();
   if (flushed.ok()) return status;
-  PrintError(flushed.message());
+  PrintError(flushed);
   return FailureStatus();
 }
 
@@ -218,7 +218,7 @@ int Main(int argc, const char* const* argv) {
 
 int OptMain(int argc, const char* const* argv, const absl::Status& setup) {
   if (!setup.ok()) {
-    cli::PrintError(setup.message());
+    cli::PrintError(setup);
     return cli::kRefused;
   }
   std::vector<const char*> words = {"namekeep", "opt"};

@@ -85,7 +85,7 @@ absl::StatusOr<Module> ReadUnmarked(const ModelFile& model,
   // fields.
   if (absl::StartsWith(model.bytes, "\x08")) return module;
   NK_RETURN_IF_ERROR(ReadAs(model, *named, options).status());
-  return absl::InvalidArgumentError(
+  return InvalidArgument(
       "this is neither ONNX nor a NetDef with operators, but may be "
       "TensorFlow's GraphDef; " +
       CiteOption("format", "netdef") + " reads it all the same");
@@ -160,10 +160,11 @@ absl::Status CheckTakes(const Format& format, const Module& module) {
         refusal + ": the data of large tensors is elided in the text");
   }
   if (Has(format.takes, own.name)) return absl::OkStatus();
-  return absl::UnimplementedError(absl::StrCat(
-      refusal,
-      "; any format becomes .ir; .pb, .pbtxt and .ir become one another; and ",
-      Cite(Action::kConvert), " lowers TFLite to ONNX"));
+  return Failure(absl::StatusCode::kUnimplemented,
+                 Say(refusal,
+                     "; any format becomes .ir; .pb, .pbtxt and .ir become one "
+                     "another; and ",
+                     Cite(Action::kConvert), " lowers TFLite to ONNX"));
 }
 
 absl::StatusOr<EncodedModel> EncodeModule(const Module& module,

@@ -67,8 +67,9 @@ void CheckList(const Model& original, const Model& model) {
   options.kind = HolderKind::kValue;
   const auto carried =
       model.Remap(absl::StrJoin(ValueNamesOf(original), "\n") + "\n", options);
-  if (absl::StrContains(carried.status().message(), "now has that name"))
+  if (absl::StrContains(carried.status().message(), "now has that name")) {
     return;
+  }
   const RemapResult result = Expect(carried, "the list is carried");
   std::vector<std::string> known = ValueNamesOf(model);
   for (const Diagnostic& each : result.diagnostics) {
@@ -85,7 +86,7 @@ void CheckList(const Model& original, const Model& model) {
 }  // namespace
 
 void TestOneInput(std::string_view input) {
-  static const absl::Status kAdded = AddPass(example::Fusions(), "");
+  static const absl::Status kAdded = AddPass(Fusions(), "");
   Require(kAdded.ok(), "the pass is added");
   Choices of_model(input.substr(0, input.size() / 8 * 7));
   Choices choices(input.substr(input.size() / 8 * 7));

@@ -72,7 +72,7 @@ std::vector<NodeRule> ChosenRules(Choices& choices) {
 std::unique_ptr<Pass> ChosenPass(Choices& choices) {
   switch (choices.Between(0, 9)) {
     case 0:
-      return std::make_unique<RewritePass>(example::Fusions());
+      return std::make_unique<RewritePass>(Fusions());
     case 1:
       return std::make_unique<IdentityEliminationPass>();
     case 2:

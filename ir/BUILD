@@ -28,7 +28,10 @@ namekeep_library(
     srcs = glob(["*/*.cc"]),
     hdrs = glob(
         ["**/*.h"],
-        exclude = ["escape.h"],
+        exclude = [
+            "escape.h",
+            "remedy.h",
+        ],
     ),
     deps = [
         ":escape",
@@ -53,10 +56,16 @@ namekeep_library(
     ],
 )
 
-# It knows nothing of models, so //support may use it.
+# Text for the user. It knows nothing of models, so //support may use it.
 namekeep_library(
     name = "escape",
-    srcs = ["escape.cc"],
-    hdrs = ["escape.h"],
+    srcs = [
+        "escape.cc",
+        "remedy.cc",
+    ],
+    hdrs = [
+        "escape.h",
+        "remedy.h",
+    ],
     deps = ["//support:utf8"],
 )

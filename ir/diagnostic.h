@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "namekeep/ir/remedy.h"
+
 namespace namekeep {
 
 enum class Severity : uint8_t { kNote, kWarning, kError };
@@ -14,7 +16,7 @@ enum class Severity : uint8_t { kNote, kWarning, kError };
 std::string_view SeverityName(Severity severity);
 
 // Something to tell the user. Every field but `name` is ready to print;
-// `message` and `advice` may mention a Remedy.
+// `message` and `advice` may cite its `remedies`.
 struct Diagnostic {
   struct Place {
     std::string label;   // Its part in the story, such as "first".
@@ -28,6 +30,10 @@ struct Diagnostic {
   std::string message;
   std::vector<Place> places;
   std::string advice;  // Who minds, and what to do; may be empty.
+  std::vector<Remedy> remedies = {};
+
+  void SetMessage(const UserMessage& given);
+  void SetAdvice(const UserMessage& given);
 };
 
 // Renders "SEVERITY: MESSAGE [CODE]", then an indented line for each place and

@@ -70,8 +70,8 @@ absl::StatusOr<PassResult> KeepEntryPass::Run(Module& module) {
         absl::StrCat("only the first graph is kept, and not the ",
                      internal::Plural(count, "other"))));
     if (!others.empty()) {
-      warning.advice =
-          CiteOption("signature", "KEY") + " chooses another: " + other_keys;
+      warning.SetAdvice(CiteOption("signature", "KEY") +
+                        " chooses another: " + other_keys);
     }
   }
   result.renames = history.Renames();

@@ -32,11 +32,10 @@ class SignatureNamesPass : public Pass {
     rules.from_signature = true;
     absl::StatusOr<PassResult> result = RenamePass(rules).Run(module);
     if (!result.ok() && !module.signatures().empty()) {
-      return absl::Status(
+      return Failure(
           result.status().code(),
-          absl::StrCat(result.status().message(), "; ",
-                       Cite(Action::kRename, "kind", "signature"),
-                       " changes a signature's names"));
+          Say(result.status(), "; ", Cite(Action::kRename, "kind", "signature"),
+              " changes a signature's names"));
     }
     if (!result.ok()) return result;
     // Their work is done, so there is no loss to tell of.
@@ -44,8 +43,8 @@ class SignatureNamesPass : public Pass {
     result->changed = result->changes_interface = true;
     for (Diagnostic& diagnostic : result->diagnostics) {
       if (diagnostic.code == "ambiguous-signature") {
-        diagnostic.advice =
-            Cite(Action::kRename, "set") + " can give the result another";
+        diagnostic.SetAdvice(Cite(Action::kRename, "set") +
+                             " can give the result another");
       }
     }
     return result;

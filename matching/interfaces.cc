@@ -279,11 +279,11 @@ absl::StatusOr<std::vector<std::string>> EndsInOrder(const Module& module,
   const std::string noun = end == End::kInput ? "input" : "output";
   for (const ValueId ours : EndsOf(module, end)) {
     if (!stray.valid() || pairs.second(ours).valid()) continue;
-    return absl::FailedPreconditionError(
-        absl::StrCat("neither names nor types tell whether the ", noun, " ",
-                     Quote(module.name(ours)), " is the reference's ",
-                     Quote(reference.name(stray)), "; give the order with ",
-                     CiteOption("order-" + noun + "s", "NAME")));
+    return FailedPrecondition(
+        "neither names nor types tell whether the ", noun, " ",
+        Quote(module.name(ours)), " is the reference's ",
+        Quote(reference.name(stray)), "; give the order with ",
+        CiteOption("order-" + noun + "s", "NAME"));
   }
   return names;
 }

@@ -428,7 +428,7 @@ absl::StatusOr<PassResult> RestorePass::Run(Module& module) {
         "restored-faults",
         "the reference's names have faults, which came back with them"));
     warning.severity = Severity::kWarning;
-    warning.advice = Cite(Action::kFix) + " repairs them";
+    warning.SetAdvice(Cite(Action::kFix) + " repairs them");
   }
   return result;
 }

@@ -16,6 +16,7 @@
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/name_map.h"
+#include "namekeep/ir/remedy.h"
 #include "namekeep/ir/verifier.h"
 #include "namekeep/ir/verify/cycles.h"
 #include "namekeep/passes/report/interface_names.h"
@@ -28,7 +29,7 @@ namespace {
 template <typename... Text>
 absl::Status Blame(const Pass& pass, absl::StatusCode code,
                    const Text&... what) {
-  return {code, absl::StrCat("pass ", Quote(pass.name()), " ", what...)};
+  return Failure(code, Say("pass ", Quote(pass.name()), " ", what...));
 }
 
 std::future<UseId> FindCycleInBackground(const Module& module) {
@@ -92,8 +93,7 @@ absl::StatusOr<PassResult> RunOne(Pass& pass, Module& module,
 
   if (!result.ok() && !options.names_failing_pass) return result;
   if (!result.ok()) {
-    return Blame(pass, result.status().code(),
-                 "failed: ", result.status().message());
+    return Blame(pass, result.status().code(), "failed: ", result.status());
   }
   if (promises.has_value()) NK_RETURN_IF_ERROR(promises->Check(pass, *result));
   if (options.after_pass) options.after_pass(pass, module, time.count());

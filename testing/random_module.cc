@@ -118,6 +118,7 @@ class Generator {
     for (const int64_t size : sizes) count *= size;
     const int64_t first = choices_.Between(0, 6);
     std::vector<float> elements;
+    elements.reserve(static_cast<size_t>(count));
     for (int64_t i = 0; i < count; ++i) {
       elements.push_back(static_cast<float>((first + i * i) % 7 + 1) / 8);
     }

@@ -39,8 +39,7 @@ absl::StatusOr<OutputKind> InspectOutput(const std::string& path) {
 absl::Status RemapFile(const std::string& path, const std::string& output,
                        const RemapRequest& request, RemapReport& report) {
   if (request.map.empty() && request.map_in_memory == nullptr) {
-    return absl::InvalidArgumentError("give the map, with " +
-                                      CiteOption("map", "FILE"));
+    return InvalidArgument("give the map, with " + CiteOption("map", "FILE"));
   }
   internal::FileGuard guard(/*copies=*/true);
   NK_ASSIGN_OR_RETURN(const auto input,

@@ -53,19 +53,19 @@ absl::StatusOr<PassResult> RunOutsiders(Pass& pass, Module& module) {
 absl::Status CheckConversion(const ConvertOptions& given, bool draws,
                              bool lowers) {
   if (given.around.has_value() && (!draws || given.around->empty())) {
-    return absl::InvalidArgumentError(
-        CiteOption("around") + " takes a name, and is only for a .dot output");
+    return InvalidArgument(CiteOption("around") +
+                           " takes a name, and is only for a .dot output");
   }
   if (given.depth.has_value() && !given.around.has_value()) {
-    return absl::InvalidArgumentError(CiteOption("depth") + " goes with " +
-                                      CiteOption("around", "NAME"));
+    return InvalidArgument(CiteOption("depth") + " goes with " +
+                           CiteOption("around", "NAME"));
   }
   if (lowers || (!given.lowering.from_signature &&
                  !given.lowering.signature.has_value() &&
                  !given.lowering.opset.has_value())) {
     return absl::OkStatus();
   }
-  return absl::InvalidArgumentError(
+  return InvalidArgument(
       CiteOption("from-signature") + ", " + CiteOption("signature") + " and " +
       CiteOption("opset") + " are only for TFLite or Circle to ONNX");
 }
@@ -160,9 +160,8 @@ std::vector<PairedValue> Model::PairValues(const Model& other) const {
 
 absl::Status Model::State::Health() const {
   if (module.revision() == sound_revision) return absl::OkStatus();
-  return absl::FailedPreconditionError(
-      absl::StrCat("load the model again, since a pass failed halfway",
-                   failure.empty() ? "" : ": ", failure));
+  return FailedPrecondition("load the model again, since a pass failed halfway",
+                            failure.ok() ? "" : ": ", failure);
 }
 
 const MapRecorder& Model::State::Recorder() {
@@ -182,7 +181,7 @@ absl::StatusOr<PassReport> Model::State::Edit(
   module.SetRunningPass(name);
   absl::StatusOr<PassResult> result = edit(context);
   module.SetRunningPass("");
-  failure = result.status().message();
+  failure = result.status();
   NK_RETURN_IF_ERROR(result.status());
   is_edited |=
       std::exchange(sound_revision, module.revision()) != module.revision();

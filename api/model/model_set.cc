@@ -23,7 +23,7 @@ absl::StatusOr<ModelSet> ModelSet::Load(absl::Span<const std::string> paths,
                                         const LoadOptions& options) {
   if (paths.empty() || !options.init_net.empty() ||
       std::count(paths.begin(), paths.end(), "-") > 0) {
-    return absl::InvalidArgumentError(
+    return InvalidArgument(
         "several models must be files or folders, and go with no " +
         CiteOption("init-net"));
   }

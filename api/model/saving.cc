@@ -41,9 +41,9 @@ absl::Status CheckInPlace(const EncodedModel& encoded, bool replaces_input) {
   if (!replaces_input || encoded.why_not_in_place.empty()) {
     return absl::OkStatus();
   }
-  return absl::FailedPreconditionError(absl::StrCat(
+  return FailedPrecondition(
       "replacing this file would ", encoded.why_not_in_place,
-      "; write the result to another with ", CiteOption("output")));
+      "; write the result to another with ", CiteOption("output"));
 }
 
 // A file of data is replaced only together with the model that it belongs to.
@@ -147,10 +147,9 @@ absl::StatusOr<const Format*> Model::State::FormatFor(const std::string& output,
   };
   if (converts || (is_flexible(own) && is_flexible(named))) return named;
   return file::AtPath(
-      output,
-      absl::InvalidArgumentError(absl::StrCat(
-          "the extension says ", named->title, ", but this would write ",
-          own->title, "; ", Cite(Action::kConvert), " changes the format")));
+      output, InvalidArgument("the extension says ", named->title,
+                              ", but this would write ", own->title, "; ",
+                              Cite(Action::kConvert), " changes the format"));
 }
 
 absl::Status Model::State::CheckNoErrorIsAdded() const {
@@ -194,7 +193,7 @@ absl::StatusOr<EncodedModel> Model::State::Encode(const Format& format,
 absl::StatusOr<std::string> Model::ToBytes(
     std::vector<Diagnostic>* warnings) const {
   if (!state_->loading.init_net.empty() && IsNetDef(&format())) {
-    return absl::FailedPreconditionError(
+    return FailedPrecondition(
         "a net and its init net are two files; save them, with " +
         CiteOption("init-net-out", "FILE"));
   }
@@ -217,11 +216,11 @@ absl::StatusOr<SaveReport> Model::State::Stage(const std::string& to,
   NK_ASSIGN_OR_RETURN(const Format* format, FormatFor(to, options.converts));
   if (loading.init_net.empty() != options.init_net.empty() &&
       !(options.dry_run && options.init_net.empty())) {
-    return absl::InvalidArgumentError(
-        options.init_net.empty() ? "say where the init net goes, with " +
-                                       CiteOption("init-net-out", "FILE")
-                                 : CiteOption("init-net-out") + " needs " +
-                                       CiteOption("init-net", "FILE"));
+    return InvalidArgument(options.init_net.empty()
+                               ? "say where the init net goes, with " +
+                                     CiteOption("init-net-out", "FILE")
+                               : CiteOption("init-net-out") + " needs " +
+                                     CiteOption("init-net", "FILE"));
   }
   if (!options.init_net.empty() && !IsNetDef(format)) {
     return file::AtPath(to,
@@ -303,7 +302,7 @@ absl::Status Model::DiffAndSave(const Model& other, const DiffOptions& diffing,
                                 const ReportOptions& options,
                                 DiffReport& report) && {
   if (diffing.only_interface && !saving.map.empty()) {
-    return absl::InvalidArgumentError(
+    return InvalidArgument(
         CiteOption("map-out") +
         " needs the whole models compared, and goes with no " +
         CiteOption("interface"));

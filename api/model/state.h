@@ -68,7 +68,7 @@ struct Model::State {
   std::optional<internal::KnownErrors> source_errors;
   NameMap last_renames;
   uint64_t sound_revision = module.revision();  // After the last whole pass.
-  std::string failure;                          // Empty if the pass threw.
+  absl::Status failure;                         // OK if the pass threw.
 };
 
 }  // namespace namekeep

@@ -56,12 +56,12 @@ struct JsonReport::State : file::JsonWriter {
       String("severity", SeverityName(diagnostic.severity));
       String("code", diagnostic.code);
       Text("name", diagnostic.name);
-      Text("message", Reword(diagnostic.message, wording));
+      Text("message", Reword(diagnostic.message, diagnostic.remedies, wording));
       Objects("places", diagnostic.places, [&](const Diagnostic::Place& place) {
         String("label", place.label);
         Place(place);
       });
-      Text("advice", Reword(diagnostic.advice, wording));
+      Text("advice", Reword(diagnostic.advice, diagnostic.remedies, wording));
     });
   }
 
@@ -90,7 +90,7 @@ JsonReport::~JsonReport() {
 void JsonReport::Flush() { state_->Flush(); }
 
 void JsonReport::Add(const absl::Status& error) {
-  state_->Text("error", Reword(error.message(), state_->wording));
+  state_->Text("error", Reword(error, state_->wording));
 }
 
 void JsonReport::Add(const PassReport& report) {

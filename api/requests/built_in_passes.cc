@@ -130,10 +130,10 @@ PassRequest RequestLegalize() {
         NK_ASSIGN_OR_RETURN(std::optional<NameProfile> profile,
                             given->choice.Get());
         if (!profile.has_value()) {
-          return absl::InvalidArgumentError(absl::StrCat(
+          return InvalidArgument(
               "say what is legal, with ",
               CiteOption("profile", absl::StrJoin(BuiltinProfileNames(), "|")),
-              " or ", CiteOption("max-length", "N")));
+              " or ", CiteOption("max-length", "N"));
         }
         given->profile = *std::move(profile);
         return absl::OkStatus();
@@ -184,7 +184,7 @@ PassRequest RequestRestore() {
                       "The model that has the names, in any format")},
           run,
           [path] {
-            return path->empty() ? absl::InvalidArgumentError(
+            return path->empty() ? InvalidArgument(
                                        "say which model has the names, with " +
                                        CiteOption("from", "FILE"))
                                  : absl::OkStatus();

@@ -53,10 +53,10 @@ absl::StatusOr<AxisRule> ParseAxisRule(Words words) {
   AxisRule rule;
   rule.name = words[0];
   const std::string& dim = words[2];
-  const std::string start = CiteOption("axis") + " takes NAME N DIM, where ";
+  const UserMessage start = CiteOption("axis") + " takes NAME N DIM, where ";
   if (!absl::SimpleAtoi(words[1], &rule.axis)) {
-    return absl::InvalidArgumentError(
-        start + "N is an axis, counted from 0, not " + Quote(words[1]));
+    return InvalidArgument(start + "N is an axis, counted from 0, not " +
+                           Quote(words[1]));
   }
   // Frameworks write an unknown size in either way.
   if (dim == "?" || dim == "-1") return rule;
@@ -65,8 +65,8 @@ absl::StatusOr<AxisRule> ParseAxisRule(Words words) {
   }
   rule.size.reset();
   if (dim.find_first_not_of("0123456789+-. ") == std::string::npos) {
-    return absl::InvalidArgumentError(
-        start + "DIM is a size, a symbol or ?, not " + Quote(dim));
+    return InvalidArgument(start + "DIM is a size, a symbol or ?, not " +
+                           Quote(dim));
   }
   rule.symbol = dim;
   return rule;
@@ -78,9 +78,9 @@ absl::StatusOr<SizeRule> ParseSizeRule(std::string_view word) {
       std::string(absl::StripAsciiWhitespace(word.substr(0, sign)))};
   if (sign == std::string_view::npos || rule.symbol.empty() ||
       !absl::SimpleAtoi(word.substr(sign + 1), &rule.size) || rule.size < 0) {
-    return absl::InvalidArgumentError(CiteOption("size") +
-                                      " takes SYMBOL=N, as in batch=1, not " +
-                                      Quote(word));
+    return InvalidArgument(CiteOption("size") +
+                           " takes SYMBOL=N, as in batch=1, not " +
+                           Quote(word));
   }
   return rule;
 }
@@ -93,7 +93,7 @@ absl::Status CheckInterfaceRequest(const GivenInterface& given) {
   const bool has_order =
       given.first_inputs.size() + given.first_outputs.size() > 0;
   if (!given.reference.empty() && (has_order || given.signature.has_value())) {
-    return absl::InvalidArgumentError(
+    return InvalidArgument(
         CiteOption("order-from") +
         " gives the whole order of the first graph, and goes with no " +
         CiteOption(has_order ? given.first_inputs.empty() ? "order-outputs"
@@ -102,7 +102,7 @@ absl::Status CheckInterfaceRequest(const GivenInterface& given) {
   }
   const bool has_axes = given.axes.size() + given.sizes.size() > 0;
   if ((given.propagates_axes || given.skips_axis_check) && !has_axes) {
-    return absl::InvalidArgumentError(
+    return InvalidArgument(
         CiteOption(given.propagates_axes ? "propagate" : "unchecked") +
         " goes with " + CiteOption("axis"));
   }
@@ -111,12 +111,12 @@ absl::Status CheckInterfaceRequest(const GivenInterface& given) {
       given.exposed.size() + given.exposed_if.size() > 0) {
     return absl::OkStatus();
   }
-  std::string text = "say what to change: ";
+  UserMessage text = "say what to change: ";
   for (const char* key : {"order-inputs", "order-outputs", "order-from", "axis",
                           "size", "expose", "expose-matching"}) {
     text += CiteOption(key) + ", ";
   }
-  return absl::InvalidArgumentError(text + "or " + CiteOption("add-signature"));
+  return InvalidArgument(text + "or " + CiteOption("add-signature"));
 }
 
 absl::StatusOr<PassResult> RunInterfaceRequest(const GivenInterface& given,
@@ -211,10 +211,9 @@ PassRequest RequestCut() {
   return {options, run, [given] {
             return given->inputs.size() + given->outputs.size() > 0
                        ? absl::OkStatus()
-                       : absl::InvalidArgumentError(
-                             "say where to cut, with " +
-                             CiteOption("input", "NAME") + " or " +
-                             CiteOption("output", "NAME"));
+                       : InvalidArgument("say where to cut, with " +
+                                         CiteOption("input", "NAME") + " or " +
+                                         CiteOption("output", "NAME"));
           }};
 }
 

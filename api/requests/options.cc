@@ -27,14 +27,13 @@ namespace namekeep {
 namespace {
 
 absl::Status Wrong(const Option& option, std::string_view what) {
-  return absl::InvalidArgumentError(
-      absl::StrCat(CiteOption(option.key), " ", what));
+  return InvalidArgument(CiteOption(option.key), " ", what);
 }
 
 absl::Status NotA(std::string_view key, std::string_view what,
                   std::string_view word) {
-  return absl::InvalidArgumentError(
-      absl::StrCat(CiteOption(key), " takes a ", what, ", not ", Quote(word)));
+  return InvalidArgument(CiteOption(key), " takes a ", what, ", not ",
+                         Quote(word));
 }
 
 absl::Status Apply(const Option& option, Words words) {
@@ -75,8 +74,9 @@ absl::Status Configure(const Options& options,
     if (option == options.end()) {
       internal::NearestNames nearest(setting.key);
       for (const Option& each : options) nearest.Offer(each.key);
-      return absl::InvalidArgumentError(absl::StrCat(
-          "there is no option ", Quote(setting.key), nearest.Suggestion("")));
+      return absl::InvalidArgumentError(
+          absl::StrCat("there is no option ", Quote(setting.key),
+                       nearest.Suggestion("").text));
     }
     if (!given.insert(setting.key).second && !option->repeats &&
         !option->placeholders.empty()) {
@@ -92,8 +92,8 @@ Option FlagOption(std::string key, bool& target, std::string help,
   const auto set = [key, &target, sets_to](Words words) {
     bool is_set = false;
     if (!absl::SimpleAtob(words.front(), &is_set)) {
-      return absl::InvalidArgumentError(
-          CiteOption(key) + " is true or false, not " + Quote(words.front()));
+      return InvalidArgument(CiteOption(key) + " is true or false, not " +
+                             Quote(words.front()));
     }
     target = is_set == sets_to;
     return absl::OkStatus();

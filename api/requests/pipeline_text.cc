@@ -10,6 +10,7 @@
 #include "absl/strings/strip.h"
 #include "namekeep/api/passes.h"
 #include "namekeep/ir/escape.h"
+#include "namekeep/ir/remedy.h"
 #include "namekeep/support/status_macros.h"
 
 namespace namekeep {
@@ -99,8 +100,7 @@ absl::StatusOr<std::vector<PassRequest>> ParsePipeline(std::string_view text) {
     NK_ASSIGN_OR_RETURN(passes.emplace_back(), PassRequest::For(name));
     if (const absl::Status status = TakeOptions(text, passes.back());
         !status.ok()) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("pass ", Quote(name), ": ", status.message()));
+      return InvalidArgument("pass ", Quote(name), ": ", status);
     }
     text = absl::StripLeadingAsciiWhitespace(text);
   } while (absl::ConsumePrefix(&text, ","));

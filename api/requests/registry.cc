@@ -63,8 +63,9 @@ absl::Status CheckSpelling(std::string_view what, std::string_view word) {
     return absl::ascii_isalnum(static_cast<unsigned char>(c)) ||
            absl::StrContains("-_.", c);
   };
-  if (!word.empty() && absl::c_all_of(word, is_allowed))
+  if (!word.empty() && absl::c_all_of(word, is_allowed)) {
     return absl::OkStatus();
+  }
   return absl::InvalidArgumentError(
       absl::StrCat(what, " cannot be called ", Quote(word),
                    R"(; use letters, digits, "-", "_" and ".")"));
@@ -110,10 +111,10 @@ absl::StatusOr<PassRequest> PassRequest::For(
   }
   internal::NearestNames nearest(name);
   for (const auto& each : TheRegistry().passes) nearest.Offer(each.name);
-  return absl::NotFoundError(absl::StrCat(
+  return NotFound(
       "there is no pass ", Quote(name),
       nearest.Suggestion("; " + Cite(Action::kRunPasses, "list-passes") +
-                         " shows them")));
+                         " shows them"));
 }
 
 std::vector<PassRequest> AllPasses() {

@@ -32,11 +32,11 @@ namespace {
 // A shell takes away only its own quotation marks.
 absl::Status CheckUnquoted(std::string_view new_name) {
   if (file::Unquoted(new_name) == new_name) return absl::OkStatus();
-  return absl::InvalidArgumentError(
-      absl::StrCat("the new name ", Quote(new_name),
-                   " has quotation marks of its own; if it is to have them, "
-                   "use ",
-                   CiteOption("pair", "OLD NEW")));
+  return InvalidArgument(
+      "the new name ", Quote(new_name),
+      " has quotation marks of its own; if it is to have them, "
+      "use ",
+      CiteOption("pair", "OLD NEW"));
 }
 
 // Names may hold "=", so the model has to say where the old one ends.
@@ -48,11 +48,11 @@ absl::StatusOr<NameRule> SplitRule(std::string_view text,
     if (names.Find(text.substr(0, at)).valid()) splits.push_back(at);
   }
   if (splits.size() > 1) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        CiteOption("set"), " ", Quote(text), " is ambiguous, since both ",
-        Quote(text.substr(0, splits[0])), " and ",
-        Quote(text.substr(0, splits[1])), " are names; use ",
-        CiteOption("pair", "OLD NEW")));
+    return InvalidArgument(CiteOption("set"), " ", Quote(text),
+                           " is ambiguous, since both ",
+                           Quote(text.substr(0, splits[0])), " and ",
+                           Quote(text.substr(0, splits[1])), " are names; use ",
+                           CiteOption("pair", "OLD NEW"));
   }
   const size_t at = splits.empty() ? text.rfind('=') : splits.front();
   const size_t last = text.rfind('=');
@@ -62,10 +62,10 @@ absl::StatusOr<NameRule> SplitRule(std::string_view text,
           .Find(absl::StripAsciiWhitespace(
               text.substr(comma + 1, last - comma - 1)))
           .valid()) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        CiteOption("set"), " ", Quote(text),
-        " reads like several rules; give each its own ", CiteOption("set"),
-        ", or for one use ", CiteOption("pair", "OLD NEW")));
+    return InvalidArgument(CiteOption("set"), " ", Quote(text),
+                           " reads like several rules; give each its own ",
+                           CiteOption("set"), ", or for one use ",
+                           CiteOption("pair", "OLD NEW"));
   }
   NK_RETURN_IF_ERROR(CheckUnquoted(text.substr(at + 1)));
   return NameRule{std::string(text.substr(0, at)),
@@ -80,8 +80,9 @@ absl::Status AddPositions(absl::Span<const std::string> texts,
     PositionRule& rule = rules.emplace_back();
     if (at == std::string::npos ||
         !absl::SimpleAtoi(text.substr(0, at), &rule.position)) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          option, " takes N=NEW, with N counted from 0, not ", Quote(text)));
+      return InvalidArgument(CiteOption(option),
+                             " takes N=NEW, with N counted from 0, not ",
+                             Quote(text));
     }
     rule.new_name = text.substr(at + 1);
     NK_RETURN_IF_ERROR(CheckUnquoted(rule.new_name));
@@ -110,9 +111,8 @@ struct GivenRules : RenameOptions {
 absl::Status AddRules(const GivenRules& given, RenameOptions& options) {
   const bool has_map = !given.map_path.empty() || given.map.has_value();
   if (!has_map && (given.reverse || given.loose)) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(CiteOption("reverse"), " and ", CiteOption("loose"),
-                     " need ", CiteOption("map", "FILE")));
+    return InvalidArgument(CiteOption("reverse"), " and ", CiteOption("loose"),
+                           " need ", CiteOption("map", "FILE"));
   }
   if (given.given_prefix == "") {
     return absl::InvalidArgumentError("the prefix is empty");
@@ -120,14 +120,14 @@ absl::Status AddRules(const GivenRules& given, RenameOptions& options) {
   options.prefix = given.given_prefix.value_or(given.prefix);
   for (const std::string& text : given.sets) {
     if (!absl::StrContains(text, '=')) {
-      return absl::InvalidArgumentError(CiteOption("set") +
-                                        " takes OLD=NEW, not " + Quote(text));
+      return InvalidArgument(CiteOption("set") + " takes OLD=NEW, not " +
+                             Quote(text));
     }
   }
   NK_RETURN_IF_ERROR(
-      AddPositions(given.input_texts, CiteOption("set-input"), options.inputs));
-  NK_RETURN_IF_ERROR(AddPositions(given.output_texts, CiteOption("set-output"),
-                                  options.outputs));
+      AddPositions(given.input_texts, "set-input", options.inputs));
+  NK_RETURN_IF_ERROR(
+      AddPositions(given.output_texts, "set-output", options.outputs));
   for (size_t i = 0; i < given.expressions.size(); i += 2) {
     NK_ASSIGN_OR_RETURN(
         options.rewrites.emplace_back(),
@@ -141,13 +141,13 @@ absl::Status AddRules(const GivenRules& given, RenameOptions& options) {
           0) {
     return absl::OkStatus();
   }
-  std::string text = "give a rule: ";
+  UserMessage text = "give a rule: ";
   for (const char* key :
        {"set", "set-input", "set-output", "regex", "prefix"}) {
     text += CiteOption(key) + ", ";
   }
-  return absl::InvalidArgumentError(text + CiteOption("from-signature") +
-                                    " or " + CiteOption("map"));
+  return InvalidArgument(text + CiteOption("from-signature") + " or " +
+                         CiteOption("map"));
 }
 
 absl::StatusOr<PassResult> RunRules(GivenRules& given, PassContext& context) {
@@ -222,10 +222,10 @@ absl::Status SharePositions(GivenRules& given,
       const std::string_view earlier =
           new_names.emplace(name, new_name).first->second;
       if (earlier == new_name) continue;
-      return absl::InvalidArgumentError(absl::StrCat(
-          "the models share the name ", Quote(name),
-          ", which rules by position would make both ", Quote(earlier), " and ",
-          Quote(new_name), "; use ", CiteOption("set", "OLD=NEW")));
+      return InvalidArgument("the models share the name ", Quote(name),
+                             ", which rules by position would make both ",
+                             Quote(earlier), " and ", Quote(new_name), "; use ",
+                             CiteOption("set", "OLD=NEW"));
     }
   }
   for (const Module* module : all) {
@@ -263,7 +263,7 @@ absl::Status RequireMatches(GivenRules& given,
     }
     return absl::NotFoundError(
         absl::StrCat(miss.first, " matches nothing in any of the models",
-                     miss.second.empty() ? "" : nearest.Suggestion("")));
+                     miss.second.empty() ? "" : nearest.Suggestion("").text));
   }
   return absl::OkStatus();
 }

@@ -44,7 +44,8 @@ absl::Status RequireCode(const std::string& code) {
   for (const std::string_view each : codes) nearest.Offer(each);
   return absl::InvalidArgumentError(absl::StrCat(
       "no fault has the code ", Quote(code),
-      nearest.Suggestion("; each message ends with its code, in brackets")));
+      nearest.Suggestion("; each message ends with its code, in brackets")
+          .text));
 }
 
 Option KeysOption(std::vector<std::string>& target) {
@@ -68,9 +69,9 @@ absl::StatusOr<CheckOptions> CheckRequest::Get(
   }
   if (side_files.empty() &&
       !(side_file_options.keys.empty() && side_file_options.format.empty())) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(CiteOption("key"), " and ", CiteOption("side-format"),
-                     " need ", CiteOption("side-file", "FILE")));
+    return InvalidArgument(CiteOption("key"), " and ",
+                           CiteOption("side-format"), " need ",
+                           CiteOption("side-file", "FILE"));
   }
   internal::FileGuard guard(/*copies=*/true);
   for (const std::string& path : side_files) {

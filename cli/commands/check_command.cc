@@ -91,7 +91,7 @@ class CheckCommand : public Command {
         CheckFiles(paths_, options_, [&](const CheckReport& report) {
           if (json != nullptr) json->Add(report);
           if (!report.unreadable.ok()) {
-            return PrintError(report.unreadable.message());
+            return PrintError(report.unreadable);
           }
           if (json != nullptr) return;
           for (const Diagnostic& diagnostic : report.diagnostics) {

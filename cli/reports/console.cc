@@ -76,7 +76,7 @@ void WriteDiagnostic(FILE* stream, std::string_view path,
   Write(stream,
         absl::StrCat(Escape(path), ": ",
                      Reword(FormatDiagnostic(diagnostic, TakesColour(stream)),
-                            AsTyped)));
+                            diagnostic.remedies, AsTyped)));
 }
 
 }  // namespace
@@ -125,10 +125,10 @@ void PrintSummary(std::string_view path, std::string_view text) {
 
 void PrintAside(std::string_view text) { Write(stderr, text); }
 
-void PrintError(std::string_view message) {
+void PrintError(const UserMessage& message) {
   Diagnostic error;
   error.severity = Severity::kError;
-  error.message = message;
+  error.SetMessage(message);
   PrintRemark("namekeep", error);
 }
 

@@ -36,7 +36,7 @@ void PrintSummary(std::string_view path, std::string_view text);
 
 // Text that is neither a result nor about one, to standard error.
 void PrintAside(std::string_view text);
-void PrintError(std::string_view message);
+void PrintError(const UserMessage& message);
 
 // Says what is being done to a large file, on a terminal, until the next
 // output.

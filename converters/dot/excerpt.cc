@@ -66,9 +66,8 @@ absl::StatusOr<Excerpt> Excerpt::Of(const Module& module,
     }
   }
   if (excerpt.graphs_.size() == 0) {
-    return absl::NotFoundError(
-        absl::StrCat("no value or node is called ", Quote(around), "; ",
-                     Cite(Action::kList), " shows the names"));
+    return NotFound("no value or node is called ", Quote(around), "; ",
+                    Cite(Action::kList), " shows the names");
   }
   for (size_t step = 0; step < depth && !next.empty(); ++step) {
     ring = std::exchange(next, {});

@@ -49,13 +49,13 @@ class LinkChecker {
               ValueId other) {
     if (!status_.ok()) return;
     Locator locator(module_);
-    status_ = absl::FailedPreconditionError(absl::StrCat(
+    status_ = FailedPrecondition(
         locator.Describe(where), ": ", what, " the blob ",
         Quote(module_.name(value)), ", which by then holds ",
         other.valid() ? "the value at " + locator.Describe(other) : "nothing",
         other.valid()
             ? "; " + Cite(Action::kFix) + " gives each value a name of its own"
-            : "; a net's operators must be in order"));
+            : "; a net's operators must be in order");
   }
 
   void Write(ValueId value) {

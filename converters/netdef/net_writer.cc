@@ -17,6 +17,7 @@
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/locator.h"
+#include "namekeep/ir/remedy.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/wire/emitter.h"
 #include "namekeep/support/wire/encode.h"
@@ -196,9 +197,8 @@ absl::StatusOr<EncodedNet> EncodeNet(const Module& module, Net net,
                                                   : source->init_graph)
                   : status;
   if (!bytes.ok()) {
-    return absl::Status(
-        bytes.status().code(),
-        absl::StrCat("cannot write as NetDef: ", bytes.status().message()));
+    return Failure(bytes.status().code(),
+                   Say("cannot write as NetDef: ", bytes.status()));
   }
   return EncodedNet{*bytes, DescribeLosses(module)};
 }

@@ -10,6 +10,7 @@
 #include "namekeep/converters/onnx/read/source.h"
 #include "namekeep/converters/onnx/rules.h"
 #include "namekeep/converters/onnx/write/model_writer.h"
+#include "namekeep/ir/remedy.h"
 #include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/wire/emitter.h"
@@ -24,8 +25,7 @@ absl::StatusOr<std::shared_ptr<ModelWriter>> Prepared(
   auto writer = std::make_shared<ModelWriter>(module, std::move(moved));
   const absl::Status status = writer->Prepare();
   if (status.ok()) return writer;
-  return absl::Status(status.code(),
-                      absl::StrCat("cannot write as ONNX: ", status.message()));
+  return Failure(status.code(), Say("cannot write as ONNX: ", status));
 }
 
 absl::StatusOr<EncodedModel> EncodeOnnx(const Module& module,

@@ -32,11 +32,10 @@ absl::Status CheckLeavesNoIndexBehind(const std::string& shard,
     const auto index = file::InputFile::Open(each->path());
     if (!index.ok() || !absl::StrContains((*index)->bytes(), listed)) continue;
     return file::AtPath(
-        shard, absl::FailedPreconditionError(
-                   absl::StrCat("replacing this file would leave its index, ",
-                                Quote(each->path().filename().string()),
-                                ", behind; write the result to another with ",
-                                CiteOption("output"))));
+        shard, FailedPrecondition("replacing this file would leave its index, ",
+                                  Quote(each->path().filename().string()),
+                                  ", behind; write the result to another with ",
+                                  CiteOption("output")));
   }
   return absl::OkStatus();
 }

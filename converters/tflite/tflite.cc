@@ -12,6 +12,7 @@
 #include "namekeep/converters/tflite/schema/fields.h"
 #include "namekeep/converters/tflite/write/model_writer.h"
 #include "namekeep/converters/tflite/write/patch.h"
+#include "namekeep/ir/remedy.h"
 #include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
 
@@ -31,9 +32,8 @@ absl::StatusOr<EncodedModel> EncodeTflite(const Module& module,
   if (const absl::Status& status = patch->status(); !status.ok()) {
     const Flavour flavour =
         source != nullptr ? source->layout.flavour : Flavour::kTflite;
-    return absl::Status(status.code(),
-                        absl::StrCat("cannot write as ", TitleOf(flavour), ": ",
-                                     status.message()));
+    return Failure(status.code(),
+                   Say("cannot write as ", TitleOf(flavour), ": ", status));
   }
   const auto write = [patch, warnings](PieceSink sink) {
     (*patch)->Write(sink);

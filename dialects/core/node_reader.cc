@@ -99,7 +99,7 @@ TensorId NodeReader::Data(std::string_view name) {
   const auto data = Attribute<TensorId>(name, "a tensor", std::nullopt);
   if (const absl::Status status = ok() ? CheckData(module_, data) : status_;
       !status.ok()) {
-    Fail(status.message());
+    Fail(status);
   }
   return data;
 }

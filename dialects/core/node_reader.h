@@ -8,11 +8,11 @@
 #include <string_view>
 
 #include "absl/status/status.h"
-#include "absl/strings/str_cat.h"
 #include "namekeep/dialects/sizes/polynomial.h"
 #include "namekeep/ir/attribute.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
+#include "namekeep/ir/remedy.h"
 
 namespace namekeep::dialects {
 
@@ -50,7 +50,7 @@ class NodeReader {
   const absl::Status& status() const { return status_; }
   template <typename... Text>
   void Fail(const Text&... why) {
-    if (ok()) status_ = absl::InvalidArgumentError(absl::StrCat(why...));
+    if (ok()) status_ = InvalidArgument(why...);
   }
 
   size_t operand_count() const { return module_.operands(node_).size(); }

@@ -90,8 +90,9 @@ void Module::DropGraph(GraphId graph, std::vector<GraphId>& regions_to_drop) {
                          companions(graph).end());
   graphs_[graph].erased = true;
   NoteErased(Holder(graph));
-  if (role(graph) == GraphRole::kFunction)
+  if (role(graph) == GraphRole::kFunction) {
     NoteErased(Holder::OfFunction(graph));
+  }
 }
 
 absl::Status Module::EraseNode(NodeId node) {

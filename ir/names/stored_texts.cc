@@ -30,10 +30,9 @@ std::vector<StoredText> RecordTexts(const Module& module,
 }
 
 absl::Status Misplaced(const StoredText& text) {
-  return absl::InvalidArgumentError(
-      absl::StrCat("the map's text of the sort ", Quote(text.sort), " at ",
-                   Quote(text.place), " does not fit the model; ",
-                   CiteOption("loose"), " applies the names alone"));
+  return InvalidArgument("the map's text of the sort ", Quote(text.sort),
+                         " at ", Quote(text.place), " does not fit the model; ",
+                         CiteOption("loose"), " applies the names alone");
 }
 
 }  // namespace namekeep::internal

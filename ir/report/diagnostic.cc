@@ -18,6 +18,16 @@ std::string_view SeverityName(Severity severity) {
   return severity == Severity::kWarning ? "warning" : "note";
 }
 
+void Diagnostic::SetMessage(const UserMessage& given) {
+  message = given.text;
+  remedies.insert(remedies.end(), given.remedies.begin(), given.remedies.end());
+}
+
+void Diagnostic::SetAdvice(const UserMessage& given) {
+  advice = given.text;
+  remedies.insert(remedies.end(), given.remedies.begin(), given.remedies.end());
+}
+
 std::string FormatDiagnostic(const Diagnostic& diagnostic, bool colour) {
   std::string text =
       absl::StrCat(colour ? ColourOf(diagnostic.severity) : "",

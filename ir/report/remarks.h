@@ -11,16 +11,16 @@
 
 namespace namekeep::internal {
 
-inline Diagnostic Note(std::string_view code, std::string message) {
+inline Diagnostic Note(std::string_view code, const UserMessage& message) {
   Diagnostic note;
   note.code = code;
-  note.message = std::move(message);
+  note.SetMessage(message);
   return note;
 }
 
 // A warning of what a format cannot hold.
-inline Diagnostic NotKept(std::string message) {
-  Diagnostic warning = Note("not-kept", std::move(message));
+inline Diagnostic NotKept(const UserMessage& message) {
+  Diagnostic warning = Note("not-kept", message);
   warning.severity = Severity::kWarning;
   return warning;
 }

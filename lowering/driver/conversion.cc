@@ -22,7 +22,7 @@ namespace namekeep::lowering {
 namespace {
 
 absl::Status BlameAt(const Module& module, NodeId node, size_t position,
-                     std::string_view why) {
+                     const UserMessage& why) {
   std::string message =
       absl::StrCat(Locator(module).ScopePath(module.graph(node)), ", operator ",
                    position, " (", Escape(module.op(node)), ")");
@@ -32,7 +32,7 @@ absl::Status BlameAt(const Module& module, NodeId node, size_t position,
     absl::StrAppend(&message, ", which writes ",
                     Quote(module.name(results[0])));
   }
-  return absl::InvalidArgumentError(absl::StrCat(message, ": ", why));
+  return InvalidArgument(message, ": ", why);
 }
 
 // Before any node is replaced, so that a cycle can be told from bad order.
@@ -92,7 +92,7 @@ class Converter {
       const Values fresh = old.ok() ? step_.convert(old) : Values();
       if (old.ok() && !fresh.empty()) Replace(old, fresh);
       if (!old.ok()) {
-        return BlameAt(module_, node, position, old.status().message());
+        return BlameAt(module_, node, position, old.status());
       }
       ++position;
     }
@@ -146,7 +146,7 @@ absl::Status Convert(Module& module, GraphId root, const ConversionStep& step) {
   return absl::OkStatus();
 }
 
-absl::Status Blame(const Module& module, NodeId node, std::string_view why) {
+absl::Status Blame(const Module& module, NodeId node, const UserMessage& why) {
   size_t position = 0;
   for (auto other = module.nodes(module.graph(node)).begin(); *other != node;
        ++other) {

@@ -10,6 +10,7 @@
 #include "absl/status/status.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
+#include "namekeep/ir/remedy.h"
 #include "namekeep/lowering/nodes/node_view.h"
 #include "namekeep/lowering/nodes/values.h"
 
@@ -33,7 +34,7 @@ struct ConversionStep {
 absl::Status Convert(Module& module, GraphId root, const ConversionStep& step);
 
 // As in `main, operator 3 (ADD), which writes "y": why`.
-absl::Status Blame(const Module& module, NodeId node, std::string_view why);
+absl::Status Blame(const Module& module, NodeId node, const UserMessage& why);
 
 // The nodes of `root` and of its regions, each before the nodes that it reads
 // and those that it holds.

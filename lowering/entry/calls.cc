@@ -42,7 +42,7 @@ class CallExpander {
   absl::StatusOr<size_t> Run() {
     for (const NodeId node : module_.nodes(entry_)) {
       if (const absl::Status status = Expand(node); !status.ok()) {
-        return Blame(module_, node, status.message());
+        return Blame(module_, node, status);
       }
     }
     module_.KeepOnlyRoot(entry_);
@@ -292,7 +292,7 @@ class CallExpander {
     }
     if (const absl::Status status = call.ok() ? Expand(copy) : absl::OkStatus();
         !status.ok()) {
-      call.Fail(status.message());
+      call.Fail(status);
     }
   }
 

@@ -154,8 +154,7 @@ void PinCarriedSizes(Module& module, NodeView& loop,
     }
     if (sizes.dims() == next.shape()) continue;
     const ValueId pinned = next.Reshape(sizes).id();
-    end.ok() ? module.SetUse(output, pinned)
-             : loop.Fail(end.status().message());
+    end.ok() ? module.SetUse(output, pinned) : loop.Fail(end.status());
   }
 }
 
@@ -206,7 +205,7 @@ class OperatorLowering {
       }
       fresh.push_back(term.id());
     }
-    if (!op.ok()) old.Fail(op.status().message());
+    if (!op.ok()) old.Fail(op.status());
     MarkIfWrapped(first);
     return fresh;
   }

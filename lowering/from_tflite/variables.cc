@@ -99,7 +99,7 @@ class StateThreader {
       } else {
         SurveyLayer(op, changed);
       }
-      if (!op.ok()) return Blame(module_, node, op.status().message());
+      if (!op.ok()) return Blame(module_, node, op.status());
     }
     return absl::OkStatus();
   }

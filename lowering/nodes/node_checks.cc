@@ -115,7 +115,7 @@ std::vector<Type> CheckNode(NodeView& op, const NnOperation& operation,
   absl::StatusOr<std::vector<Type>> types =
       inference.Infer(op.node(), *operation.row);
   if (!types.ok()) {
-    op.Fail(types.status().message());
+    op.Fail(types.status());
     return {};
   }
   if (!results.empty() && results[0] == Slot::kByAttribute) {

@@ -28,7 +28,7 @@ Terms TermBuilder::Finish(NodeId node, size_t count) {
   if (const absl::Status typed =
           ok() ? TypeNewNnNode(module_, node, inference_) : status();
       !typed.ok()) {
-    Fail(typed.message());
+    Fail(typed);
     return results;
   }
   for (size_t i = 0; i < count; ++i) {

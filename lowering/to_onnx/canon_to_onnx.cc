@@ -115,7 +115,8 @@ void DropSignatures(Module& module, PassResult& result) {
         "ONNX has no signatures, so ", Quote(module.name(id)),
         " goes by its tensor's name, ", Quote(module.name(module.value(id)))));
     note.severity = Severity::kNote;
-    note.advice = CiteOption("from-signature") + " uses the signature's names";
+    note.SetAdvice(CiteOption("from-signature") +
+                   " uses the signature's names");
     result.diagnostics.push_back(std::move(note));
     break;
   }
@@ -194,9 +195,8 @@ void NameNodesAndMakeInitializers(Module& module, GraphId graph) {
 absl::StatusOr<PassResult> CanonToOnnxPass::Run(Module& module) {
   if (opset_.has_value() &&
       (*opset_ < kFirstOnnxOpset || *opset_ > kLastOnnxOpset)) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(CiteOption("opset"), " must be from ", kFirstOnnxOpset,
-                     " to ", kLastOnnxOpset));
+    return InvalidArgument(CiteOption("opset"), " must be from ",
+                           kFirstOnnxOpset, " to ", kLastOnnxOpset);
   }
   const GraphId main = module.main_graph();
   NK_RETURN_IF_ERROR(CheckIsOneCanonGraph(module));

@@ -77,19 +77,19 @@ absl::Status CheckNoErrorIsAdded(
   for (size_t error = 0; error < check.error_count(); ++error) {
     if (IsKnown(check, error, known)) continue;
     const Diagnostic added = check.Describe(error);
-    std::string message = absl::StrCat(
-        "the result would have an error that the model did not have: ",
-        added.message, " [", added.code, "]");
+    UserMessage message =
+        Say("the result would have an error that the model did not have: ",
+            added.message, " [", added.code, "]");
     for (const Diagnostic::Place& place : added.places) {
-      absl::StrAppend(&message, "\n  ", place.label, ": ", place.scope,
-                      place.detail.empty() ? "" : ", ", place.detail);
+      message += Say("\n  ", place.label, ": ", place.scope,
+                     place.detail.empty() ? "" : ", ", place.detail);
     }
     if (check.is_repairable(error)) {
-      absl::StrAppend(
-          &message, "\n  first run ", Cite(Action::kFix),
+      message += Say(
+          "\n  first run ", Cite(Action::kFix),
           " on the model, and on any reference; or run it as the last pass");
     }
-    return absl::FailedPreconditionError(message);
+    return FailedPrecondition(message);
   }
   return absl::OkStatus();
 }

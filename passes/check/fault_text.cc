@@ -13,6 +13,7 @@
 #include "absl/strings/str_replace.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/remedy.h"
+#include "namekeep/ir/report/remarks.h"
 #include "namekeep/support/text/plural.h"
 
 namespace namekeep::internal {
@@ -128,10 +129,10 @@ FaultWords WordsFor(FaultKind kind) {
   return {};
 }
 
-std::string WhatFixDoes(const Fault& fault, const FaultWords& wording) {
-  const std::string fix = Cite(Action::kFix);
-  const std::string refuses = absl::StrCat(
-      ", so ", fix, " refuses it unless given ", CiteOption("bind-in-order"));
+UserMessage WhatFixDoes(const Fault& fault, const FaultWords& wording) {
+  const UserMessage fix = Cite(Action::kFix);
+  const UserMessage refuses = Say(", so ", fix, " refuses it unless given ",
+                                  CiteOption("bind-in-order"));
   switch (fault.reading) {
     case Reading::kLast:
       return fix + " makes every read use the last, as onnxruntime does";
@@ -146,20 +147,19 @@ std::string WhatFixDoes(const Fault& fault, const FaultWords& wording) {
     case Reading::kAny:
       break;
   }
-  if (fault.repairable) return absl::StrCat(fix, " ", wording.repaired);
-  const std::string rename = Cite(Action::kRename, "kind", "signature");
+  if (fault.repairable) return Say(fix, " ", wording.repaired);
+  const UserMessage rename = Cite(Action::kRename, "kind", "signature");
   switch (fault.kind) {
     case FaultKind::kStaleReference:
       return fix + " leaves it, and gives that name to nothing else";
     case FaultKind::kDuplicateSignature:
-      return absl::StrCat(rename, " renames that of one graph, with ",
-                          CiteOption("scope", "PATH"), " ",
-                          CiteOption("set", "OLD=NEW"));
+      return Say(rename, " renames that of one graph, with ",
+                 CiteOption("scope", "PATH"), " ",
+                 CiteOption("set", "OLD=NEW"));
     case FaultKind::kDuplicateSignatureName:
     case FaultKind::kUnnamedSignatureEnd:
-      return absl::StrCat(rename, " names one, with ",
-                          CiteOption("set-input", "N=NEW"), " or ",
-                          CiteOption("set-output", "N=NEW"));
+      return Say(rename, " names one, with ", CiteOption("set-input", "N=NEW"),
+                 " or ", CiteOption("set-output", "N=NEW"));
     default:
       return std::string(wording.unrepaired);
   }
@@ -208,13 +208,6 @@ const std::string& WhoMinds(const Module& module, const Verdict& verdict,
              : verdict.who_minds_elsewhere;
 }
 
-Diagnostic NoteOf(std::string_view code, std::string message) {
-  Diagnostic note;
-  note.code = code;
-  note.message = std::move(message);
-  return note;
-}
-
 }  // namespace
 
 std::string_view FaultCode(FaultKind kind) { return WordsFor(kind).code; }
@@ -252,7 +245,7 @@ Diagnostic DescribeFault(const Module& module, const Fault& fault,
     diagnostic.advice =
         WhoMinds(module, *verdict, GraphOf(module, fault)) + "; ";
   }
-  diagnostic.advice += WhatFixDoes(fault, wording);
+  diagnostic.SetAdvice(diagnostic.advice + WhatFixDoes(fault, wording));
   return diagnostic;
 }
 
@@ -265,17 +258,17 @@ std::optional<Diagnostic> UnnamedNote(const Findings& findings) {
     counts.push_back(Plural(findings.unnamed_values, "unnamed value"));
   }
   if (counts.empty()) return std::nullopt;
-  return NoteOf("unnamed", absl::StrJoin(counts, " and ") +
-                               ", which is allowed; " + Cite(Action::kFix) +
-                               " gives names");
+  return Note("unnamed", absl::StrJoin(counts, " and ") +
+                             ", which is allowed; " + Cite(Action::kFix) +
+                             " gives names");
 }
 
 std::optional<Diagnostic> ReuseNote(const Findings& findings) {
   if (findings.reused_names == 0) return std::nullopt;
-  return NoteOf("reused",
-                Plural(findings.reused_names, "write") +
-                    " to a name that was written before, which is allowed; " +
-                    Cite(Action::kFix) + " gives each version its own");
+  return Note("reused",
+              Plural(findings.reused_names, "write") +
+                  " to a name that was written before, which is allowed; " +
+                  Cite(Action::kFix) + " gives each version its own");
 }
 
 std::optional<Diagnostic> PinnedNote(const Module& module,
@@ -299,7 +292,7 @@ std::optional<Diagnostic> PinnedNote(const Module& module,
   if (std::any_of(shadows.begin(), shadows.end(), is_result)) {
     message += "; a runtime may still reject one that a node defines";
   }
-  return NoteOf("pinned", std::move(message));
+  return Note("pinned", std::move(message));
 }
 
 std::optional<Diagnostic> NodeOrderNote(const Module& module,
@@ -316,9 +309,9 @@ std::optional<Diagnostic> NodeOrderNote(const Module& module,
     absl::StrAppend(&message, "; ",
                     WhoMinds(module, *verdict, module.graph(use)));
   }
-  message += "; " + Cite(Action::kRunPasses, "passes", "sort") + " orders them";
-  return NoteOf(FaultCode(FaultKind::kReadBeforeDefinition),
-                std::move(message));
+  return Note(FaultCode(FaultKind::kReadBeforeDefinition),
+              Say(message, "; ", Cite(Action::kRunPasses, "passes", "sort"),
+                  " orders them"));
 }
 
 }  // namespace namekeep::internal

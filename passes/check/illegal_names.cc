@@ -48,12 +48,12 @@ Diagnostic DescribeIllegalName(const Module& module, const Spelling& spelling,
       absl::StrCat(HolderKindName(holder.kind()), " name ",
                    Quote(diagnostic.name), " ", spelling.Flaw(diagnostic.name));
   diagnostic.places.emplace_back(locator.Locate(holder)).label = "at";
-  diagnostic.advice = absl::StrCat(
-      profile.empty()
-          ? ""
-          : absl::StrCat("the profile ", Quote(profile), " forbids this; "),
-      is_pinned ? "the name is pinned, so " : "", Cite(Action::kLegalize),
-      is_pinned ? " leaves it" : " repairs it");
+  diagnostic.SetAdvice(
+      Say(profile.empty()
+              ? ""
+              : absl::StrCat("the profile ", Quote(profile), " forbids this; "),
+          is_pinned ? "the name is pinned, so " : "", Cite(Action::kLegalize),
+          is_pinned ? " leaves it" : " repairs it"));
   return diagnostic;
 }
 

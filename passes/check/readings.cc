@@ -297,7 +297,7 @@ absl::Status RefuseToGuess(const Module& module,
                            const ContestedName& contested) {
   Locator locator(module);
   const bool is_runtimes = contested.reading == Reading::kDoubtfulConstants;
-  return absl::FailedPreconditionError(absl::StrCat(
+  return FailedPrecondition(
       "value ", Quote(module.name(contested.definitions.back())), " has ",
       contested.definitions.size(),
       " definitions, and the file does not say which a read means",
@@ -309,7 +309,7 @@ absl::Status RefuseToGuess(const Module& module,
           ? ", as in onnxruntime; " + Cite(Action::kFix, "last-constant-wins") +
                 " chooses this"
           : "; if so, the tool that wrote the file must give the two "
-            "different names"));
+            "different names");
 }
 
 absl::Status RequireEvidentEdges(
@@ -328,10 +328,10 @@ absl::Status RequireEvidentEdges(
       continue;
     }
     if (IsDoubtful(contested.reading)) return RefuseToGuess(module, contested);
-    return absl::FailedPreconditionError(absl::StrCat(
+    return FailedPrecondition(
         "value ", Quote(module.name(values.back())), " has ", values.size(),
         " definitions, of which ", Locator(module).Describe(contested.read),
-        " does not mean the latest; run ", Cite(Action::kFix), " first"));
+        " does not mean the latest; run ", Cite(Action::kFix), " first");
   }
   return absl::OkStatus();
 }

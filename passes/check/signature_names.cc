@@ -82,7 +82,8 @@ Diagnostic DescribeRivalry(const Module& module, Exposure exposure,
                                  " in the signatures, and takes the first");
   warning.places.emplace_back(locator.Locate(exposure.first)).label = "first";
   warning.places.emplace_back(locator.Locate(exposure.rival)).label = "again";
-  warning.advice = "add " + CiteOption("set", "OLD=NEW") + " to choose another";
+  warning.SetAdvice("add " + CiteOption("set", "OLD=NEW") +
+                    " to choose another");
   return warning;
 }
 

@@ -55,8 +55,8 @@ absl::StatusOr<PassResult> DeadCodePass::Run(Module& module) {
         absl::StrCat("kept ",
                      internal::Plural(liveness.nodes().size() - needed, "node"),
                      " that no output needs, for fear of side effects")));
-    result.diagnostics.back().advice =
-        CiteOption("assume-pure") + " removes them";
+    result.diagnostics.back().SetAdvice(CiteOption("assume-pure") +
+                                        " removes them");
   }
   return result;
 }

@@ -52,8 +52,7 @@ std::string AxisEditor::Describe(const AxisEdit& edit) const {
 
 absl::Status AxisEditor::AddSizeRule(const SizeRule& rule) {
   const auto refuse = [&](const auto&... why) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("the symbol ", Quote(rule.symbol), why...));
+    return InvalidArgument("the symbol ", Quote(rule.symbol), why...);
   };
   if (rule.size < 0) return refuse(" cannot have a negative size");
   const Size symbol = ParseSize(rule.symbol, pool_);
@@ -184,10 +183,10 @@ void AxisEditor::BindRetiredSymbols() {
 absl::Status AxisEditor::Object(std::string_view subject,
                                 std::string_view why) {
   if (!options_.skips_axis_check) {
-    return absl::FailedPreconditionError(
-        absl::StrCat(subject, ", since ", why,
-                     "; export the model again with that size, or add ",
-                     CiteOption("unchecked"), " to write it all the same"));
+    return FailedPrecondition(
+        subject, ", since ", why,
+        "; export the model again with that size, or add ",
+        CiteOption("unchecked"), " to write it all the same");
   }
   diagnostics_.Add(Severity::kWarning, "unchecked-axis", [&] {
     Diagnostic warning;
@@ -346,7 +345,7 @@ void AxisEditor::Apply() {
         Note("sizes-dropped",
              absl::StrCat("left out the sizes that no longer hold, in ",
                           Plural(poorer.size(), "stated shape")));
-    note.advice = CiteOption("propagate") + " states the new ones";
+    note.SetAdvice(CiteOption("propagate") + " states the new ones");
     return note;
   });
 }

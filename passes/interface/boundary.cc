@@ -31,9 +31,9 @@ absl::StatusOr<GraphId> GraphOfSignature(const Module& module,
     if (module.name(id) == key) return module.graph(id);
     nearest.Offer(module.name(id));
   }
-  return absl::NotFoundError(absl::StrCat(
+  return NotFound(
       "there is no signature ", Quote(key),
-      nearest.Suggestion("; " + Cite(Action::kList) + " shows the keys")));
+      nearest.Suggestion("; " + Cite(Action::kList) + " shows the keys"));
 }
 
 }  // namespace
@@ -83,11 +83,11 @@ absl::StatusOr<ValueId> Boundary::FindInBranches(std::string_view name) const {
     }
     if (found.valid()) {
       Locator locator(module_);
-      return absl::FailedPreconditionError(absl::StrCat(
+      return FailedPrecondition(
           "both ", locator.ScopePath(module_.graph(found)), " and ",
           locator.ScopePath(module_.graph(value)), " have a value ",
           Quote(name), "; ", Cite(Action::kFix, "unique", "model"),
-          " tells them apart"));
+          " tells them apart");
     }
     found = value;
   }
@@ -99,9 +99,8 @@ absl::StatusOr<ValueId> Boundary::Find(std::string_view name) const {
   const NameId id = module_.names().Find(name);
   ValueId found = by_name_.GetOrDefault(id);
   if (is_ambiguous_.GetOrDefault(id)) {
-    return absl::FailedPreconditionError(
-        absl::StrCat("several values are called ", Quote(name), "; ",
-                     Cite(Action::kFix), " tells them apart"));
+    return FailedPrecondition("several values are called ", Quote(name), "; ",
+                              Cite(Action::kFix), " tells them apart");
   }
   if (found.valid()) return found;
   for (const SignatureId end : module_.signatures()) {
@@ -123,16 +122,13 @@ absl::StatusOr<ValueId> Boundary::Find(std::string_view name) const {
 }
 
 absl::Status Boundary::Missing(std::string_view name) const {
-  const auto refuse = [&](const auto&... why) {
-    return absl::NotFoundError(absl::StrCat(why...));
-  };
   NearestNames nearest(name);
   for (const SignatureId id : module_.signatures()) {
     const ValueId value = module_.value(id);
     if (!value.valid()) continue;
     if (module_.graph(id) == graph_) nearest.Offer(module_.name(id));
     if (module_.name(id) == name || module_.name(value) == name) {
-      return refuse(
+      return NotFound(
           Quote(name), " belongs to another signature; add ",
           CiteOption("signature", Escape(module_.name(module_.key(id)))));
     }
@@ -144,21 +140,22 @@ absl::Status Boundary::Missing(std::string_view name) const {
     }
     if (module_.graph(value) == graph_) nearest.Offer(module_.name(value));
     if (module_.name(value) == name && !name.empty()) {
-      return refuse("value ", Quote(name), " lies in ",
-                    Locator(module_).ScopePath(module_.graph(value)),
-                    ", and only those of ", Locator(module_).ScopePath(graph_),
-                    " can be its inputs or outputs");
+      return NotFound("value ", Quote(name), " lies in ",
+                      Locator(module_).ScopePath(module_.graph(value)),
+                      ", and only those of ",
+                      Locator(module_).ScopePath(graph_),
+                      " can be its inputs or outputs");
     }
   }
   for (const NodeId node : module_.nodes(graph_)) {
     const auto results = module_.results(node);
     if (!name.empty() && module_.name(node) == name && !results.empty() &&
         results.front().valid()) {
-      return refuse(Quote(name), " is a node, and no value; its result is ",
-                    Quote(module_.name(results.front())));
+      return NotFound(Quote(name), " is a node, and no value; its result is ",
+                      Quote(module_.name(results.front())));
     }
   }
-  return refuse(
+  return NotFound(
       "no value is called ", Quote(name),
       nearest.Suggestion("; " + Cite(Action::kList) + " shows the names"));
 }
@@ -185,9 +182,8 @@ absl::StatusOr<ValueId> Boundary::FindAmong(absl::Span<const ValueId> ends,
     }
   }
   NK_RETURN_IF_ERROR(Find(name).status());
-  return absl::InvalidArgumentError(
-      absl::StrCat("value ", Quote(name), " is no ", noun, "; ",
-                   Cite(Action::kList, "interface"), " shows them"));
+  return InvalidArgument("value ", Quote(name), " is no ", noun, "; ",
+                         Cite(Action::kList, "interface"), " shows them");
 }
 
 absl::StatusOr<std::vector<ValueId>> Boundary::FindAll(
@@ -206,11 +202,11 @@ absl::StatusOr<std::vector<ValueId>> Boundary::FindAll(
 absl::Status Boundary::RequireTypes(absl::Span<const ValueId> values) {
   for (const ValueId value : values) {
     if (types_->IsKnown(value) || module_.type(value).valid()) continue;
-    return absl::FailedPreconditionError(
-        absl::StrCat("the file states no type for ", Quote(module_.name(value)),
-                     " (", Locator(module_).Describe(value),
-                     "), and none can be inferred; give it with ",
-                     CiteOption("type", "NAME TYPE")));
+    return FailedPrecondition("the file states no type for ",
+                              Quote(module_.name(value)), " (",
+                              Locator(module_).Describe(value),
+                              "), and none can be inferred; give it with ",
+                              CiteOption("type", "NAME TYPE"));
   }
   return absl::OkStatus();
 }
@@ -227,8 +223,8 @@ Diagnostic Boundary::Describe() const {
            TypeText(module_, type) + ShapeText(module_, type)});
     }
     if (ends.size() <= kListedEnds) return;
-    note.advice = absl::StrCat("it has ", Plural(ends.size(), noun), "; ",
-                               Cite(Action::kList, "interface"), " shows all");
+    note.SetAdvice(Say("it has ", Plural(ends.size(), noun), "; ",
+                       Cite(Action::kList, "interface"), " shows all"));
   };
   list("input", module_.inputs(graph_));
   list("output", module_.outputs(graph_));

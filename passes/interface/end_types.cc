@@ -100,9 +100,8 @@ absl::Status EndTypes::Give(ValueId value, std::string_view text) {
   if ((stated.kind != TypeKind::kTensor ||
        stated.element != ElementType::kUnknown) &&
       (stated.shape.has_value() || stated.element != type.element)) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("the file states the type of ", name, " already; ",
-                     CiteOption("type"), " is for a value that has none"));
+    return InvalidArgument("the file states the type of ", name, " already; ",
+                           CiteOption("type"), " is for a value that has none");
   }
   const InferredType inferred = Of(value);
   // To free a fixed size takes the checks of an edited axis.
@@ -114,11 +113,11 @@ absl::Status EndTypes::Give(ValueId value, std::string_view text) {
       !absl::c_equal(*inferred.shape, *type.shape, may_be);
   if (IsKnown(value) && (inferred.element != type.element ||
                          !inferred.is_tensor() || has_other_shape)) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("the model computes ", name, " as ",
-                     dialects::InferredTypeText(module_, inferred),
-                     has_other_shape ? Escape(inferred.shape->Text()) : "",
-                     "; ", CiteOption("type"), " does not convert it"));
+    return InvalidArgument(
+        "the model computes ", name, " as ",
+        dialects::InferredTypeText(module_, inferred),
+        has_other_shape ? Escape(inferred.shape->Text()) : "", "; ",
+        CiteOption("type"), " does not convert it");
   }
   if (!type.shape.has_value()) type.shape = inferred.shape;
   for (size_t i = 0; inferred.shape.has_value() && i < inferred.shape->size();

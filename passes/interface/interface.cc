@@ -120,7 +120,7 @@ class InterfaceEditor {
       warning.name = module_.name(value);
       warning.message =
           "left " + Quote(warning.name) + " out, since its type is unknown";
-      warning.advice = "give it with " + CiteOption("type", "NAME TYPE");
+      warning.SetAdvice("give it with " + CiteOption("type", "NAME TYPE"));
       return warning;
     });
     return false;
@@ -215,11 +215,11 @@ class InterfaceEditor {
             holders.emplace(name, value).first->second == value) {
           continue;
         }
-        return absl::FailedPreconditionError(absl::StrCat(
+        return FailedPrecondition(
             "a signature needs a name for each input and output, but ",
             name.valid() ? "two are called " + Quote(module_.name(value))
                          : "one has none",
-            "; run ", Cite(Action::kFix), " first"));
+            "; run ", Cite(Action::kFix), " first");
       }
     }
     return absl::OkStatus();

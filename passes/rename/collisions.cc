@@ -160,7 +160,7 @@ class CollisionFinder {
     }
   }
 
-  std::string Explain(Holder outer, Holder inner) {
+  UserMessage Explain(Holder outer, Holder inner) {
     if (outer.kind() == HolderKind::kDim) {
       return "; to merge two dimensions, name both, as in " +
              CiteOption("set", "A=B");
@@ -181,11 +181,11 @@ class CollisionFinder {
 
   void Refuse(Holder earlier, Holder later) {
     if (!status_.ok()) return;
-    status_ = absl::FailedPreconditionError(absl::StrCat(
+    status_ = FailedPrecondition(
         DescribeHolder(module_, earlier, locator_), " and ",
         DescribeHolder(module_, later, locator_), " would both be called ",
         Quote(module_.names().text(fate_(later).name)),
-        Explain(earlier, later)));
+        Explain(earlier, later));
   }
 
   const Module& module_;

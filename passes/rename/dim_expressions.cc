@@ -35,8 +35,8 @@ void WarnOfStaleExpressions(const Module& module, const NameMap& renames,
         warning.name = module.name(dim);
         warning.message = absl::StrCat("the dimension ", Quote(warning.name),
                                        " still mentions ", Quote(term));
-        warning.advice = "to rename inside expressions too, use " +
-                         CiteOption("regex", "'\\bOLD\\b' NEW");
+        warning.SetAdvice("to rename inside expressions too, use " +
+                          CiteOption("regex", "'\\bOLD\\b' NEW"));
         return warning;
       });
       break;

@@ -39,11 +39,11 @@ std::vector<Holder> WithAllThatShareItsName(const Module& module,
 
 void Warn(DiagnosticList& diagnostics, std::string_view code,
           std::string_view name, std::string_view before,
-          std::string_view after) {
+          const UserMessage& after) {
   diagnostics.Add(Severity::kWarning, code, [&] {
     Diagnostic warning;
     warning.name = name;
-    warning.message = absl::StrCat(before, Quote(name), after);
+    warning.SetMessage(Say(before, Quote(name), after));
     return warning;
   });
 }
@@ -128,11 +128,10 @@ absl::Status ExactRules::AddPositions(GraphId graph,
         role == SignatureRole::kInput ? "input" : "output";
     if (!IsDefaultKind(HolderKind::kValue) &&
         !IsDefaultKind(HolderKind::kSignature)) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("a rule by position renames the ", noun,
-                       " itself, which is a value, and not a ",
-                       HolderKindName(options_.kinds.front()), "; use ",
-                       CiteOption("set", "OLD=NEW"), " for that"));
+      return InvalidArgument("a rule by position renames the ", noun,
+                             " itself, which is a value, and not a ",
+                             HolderKindName(options_.kinds.front()), "; use ",
+                             CiteOption("set", "OLD=NEW"), " for that");
     }
     if (position.position >= values.size() ||
         !values[position.position].valid()) {
@@ -254,7 +253,7 @@ absl::Status ExactRules::AddMap(DiagnosticList& diagnostics) {
       (options_.reverse ? map.origin->new_wiring : map.origin->old_wiring) ==
           WiringDigest(module_);
   if (is_recorded && !fits && !options_.loose) {
-    return absl::FailedPreconditionError(
+    return FailedPrecondition(
         "the map was made for another model, whose nodes are wired "
         "differently; " +
         CiteOption("loose") + " applies it by name, to what fits");

@@ -332,10 +332,10 @@ class Renamer {
       }
     }
     if (first_miss != nullptr) {
-      return absl::NotFoundError(absl::StrCat(
+      return NotFound(
           exact_.Describe(*first_miss), " matches nothing",
           misses > 1 ? absl::StrCat(" (nor do ", misses - 1, " more)") : "",
-          ": ", ExplainMiss(*first_miss)));
+          ": ", ExplainMiss(*first_miss));
     }
     if (entries > 0 && applied_entries == 0 && options_.misses == nullptr) {
       return absl::NotFoundError(
@@ -344,9 +344,9 @@ class Renamer {
     return absl::OkStatus();
   }
 
-  std::string ExplainMiss(const ExactRule& rule) {
+  UserMessage ExplainMiss(const ExactRule& rule) {
     internal::NearestNames nearest(exact_.text(rule.old_name));
-    std::string exempt;
+    UserMessage exempt;
     std::string other_kind;
     bool has_new_name = false;
     for (const HolderKind kind : internal::kHolderKinds) {
@@ -359,12 +359,12 @@ class Renamer {
           has_new_name |= is_wanted && name == exact_.text(rule.new_name);
         } else if (!is_wanted) {
           other_kind = HolderKindName(kind);
-        } else if (exempt.empty()) {
+        } else if (exempt.text.empty()) {
           exempt = ExplainExemption(holder, graph);
         }
       });
     }
-    if (!exempt.empty()) return exempt;
+    if (!exempt.text.empty()) return exempt;
     for (const GraphId root : module_.root_graphs()) {
       if (module_.role(root) != GraphRole::kFunction) continue;
       const std::string_view name =
@@ -378,11 +378,10 @@ class Renamer {
     std::string text = absl::StrCat("no ", KindsText(rule.kind), " is called ",
                                     Quote(exact_.text(rule.old_name)));
     if (rule.origin >= ExactRule::kWrittenMap && has_new_name) {
-      return absl::StrCat(text,
-                          ", but one has the new name; the map has been "
-                          "applied already, or else ",
-                          options_.reverse ? "drop " : "add ",
-                          CiteOption("reverse"));
+      return Say(text,
+                 ", but one has the new name; the map has been "
+                 "applied already, or else ",
+                 options_.reverse ? "drop " : "add ", CiteOption("reverse"));
     }
     if (HasCombiningAccent(exact_.text(rule.old_name))) {
       return text +
@@ -394,14 +393,14 @@ class Renamer {
              CiteOption("loose") + " applies what fits";
     }
     if (!other_kind.empty()) {
-      return absl::StrCat(text, ", but a ", other_kind, " is; use ",
-                          CiteOption("kind", other_kind));
+      return Say(text, ", but a ", other_kind, " is; use ",
+                 CiteOption("kind", other_kind));
     }
     return text +
            nearest.Suggestion("; " + Cite(Action::kList) + " shows the names");
   }
 
-  std::string ExplainExemption(Holder holder, GraphId graph) {
+  UserMessage ExplainExemption(Holder holder, GraphId graph) {
     const std::string who = internal::DescribeHolder(module_, holder, locator_);
     switch (ExemptionOf(holder, graph)) {
       case Exemption::kOutOfScope:
@@ -409,10 +408,9 @@ class Renamer {
       case Exemption::kInterface:
         return who + " belongs to the interface, which is to be kept";
       case Exemption::kPinned:
-        return absl::StrCat(who, " is pinned, since ",
-                            module_.rules().why_pinned,
-                            "; to rename it all the same, add ",
-                            CiteOption("scope", locator_.ScopePath(graph)));
+        return Say(who, " is pinned, since ", module_.rules().why_pinned,
+                   "; to rename it all the same, add ",
+                   CiteOption("scope", locator_.ScopePath(graph)));
       case Exemption::kNone:
         break;
     }
@@ -440,20 +438,19 @@ class Renamer {
     };
     const auto miss = [&](const std::string& rule) {
       if (is_spared(rule)) return absl::OkStatus();
-      return absl::NotFoundError(absl::StrCat(
+      return NotFound(
           rule, " matches nothing: it fits no ", KindsText(),
           " name that may change",
           exact_.IsDefaultKind(HolderKind::kSignature)
               ? "; only " + CiteOption("set") + " changes a signature's key"
-              : ""));
+              : "");
     };
     if (options_.from_signature && !signature_matched_ &&
-        !is_spared(CiteOption("from-signature"))) {
-      return absl::NotFoundError(
-          CiteOption("from-signature") + " matches nothing: " +
-          (module_.signatures().empty()
-               ? "the model has no signature"
-               : "no signature names a value that may change"));
+        !is_spared("the rule to take the signatures' names")) {
+      return NotFound(CiteOption("from-signature") + " matches nothing: " +
+                      (module_.signatures().empty()
+                           ? "the model has no signature"
+                           : "no signature names a value that may change"));
     }
     for (size_t i = 0; i < options_.rewrites.size(); ++i) {
       if (rewrite_matched_[i]) continue;

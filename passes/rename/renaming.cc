@@ -95,8 +95,8 @@ void Renaming::WarnOfWeights(DiagnosticList& diagnostics) const {
       warning.message = absl::StrCat(
           "the input ", Quote(warning.name),
           " is renamed; if it is a weight, the init net will no longer match");
-      warning.advice =
-          "rename the two together, with " + CiteOption("init-net", "FILE");
+      warning.SetAdvice("rename the two together, with " +
+                        CiteOption("init-net", "FILE"));
       return warning;
     });
   }
@@ -112,8 +112,8 @@ void Renaming::ReportPinned(DiagnosticList& diagnostics) const {
                                 module_.rules().why_pinned);
     note.places.emplace_back(Locator(module_).Locate(pinned_.front())).label =
         "at";
-    note.advice = "only " + Cite(Action::kRename, "set", "OLD=NEW") + " with " +
-                  CiteOption("scope", "PATH") + " changes one";
+    note.SetAdvice("only " + Cite(Action::kRename, "set", "OLD=NEW") +
+                   " with " + CiteOption("scope", "PATH") + " changes one");
     return note;
   });
 }

@@ -23,9 +23,9 @@ absl::Status NoSuchGraph(const Module& module, std::string_view path,
   for (const GraphId graph : module.graph_ids()) {
     if (!module.is_erased(graph)) nearest.Offer(locator.ScopePath(graph));
   }
-  return absl::NotFoundError(absl::StrCat(
+  return NotFound(
       "no graph has the scope path ", Quote(path),
-      nearest.Suggestion("; " + Cite(Action::kList) + " shows the paths")));
+      nearest.Suggestion("; " + Cite(Action::kList) + " shows the paths"));
 }
 
 }  // namespace

@@ -22,14 +22,18 @@ std::optional<Value> OnlyIf(bool is_present, Value value) {
 void Require(const absl::Status& status) {
   if (status.ok()) return;
   const Results results;
-  const nb::object error =
-      results.Make("Error", results.Worded(status.message()));
+  const nb::object error = results.Make("Error", results.Worded(status));
   PyErr_SetObject(error.type().ptr(), error.ptr());
   nb::raise_python_error();
 }
 
-std::string Results::Worded(std::string_view message) const {
-  return Reword(message, [this](const Remedy& remedy) {
+std::string Results::Worded(const absl::Status& status) const {
+  return Worded(status.message(), RemediesIn(status));
+}
+
+std::string Results::Worded(std::string_view text,
+                            const std::vector<Remedy>& remedies) const {
+  return Reword(text, remedies, [this](const Remedy& remedy) {
     return nb::cast<std::string>(Call(nb::object(wording_.attr("as_python")),
                                       ActionName(remedy.action), remedy.option,
                                       remedy.value));
@@ -38,8 +42,9 @@ std::string Results::Worded(std::string_view message) const {
 
 nb::object Results::Of(const Diagnostic& diagnostic) const {
   return Make("Diagnostic", SeverityName(diagnostic.severity), diagnostic.code,
-              diagnostic.name, Worded(diagnostic.message),
-              nb::tuple(Of(diagnostic.places)), Worded(diagnostic.advice));
+              diagnostic.name, Worded(diagnostic.message, diagnostic.remedies),
+              nb::tuple(Of(diagnostic.places)),
+              Worded(diagnostic.advice, diagnostic.remedies));
 }
 
 nb::object Results::Of(const Diagnostic::Place& place) const {
@@ -61,10 +66,9 @@ nb::object Results::Of(const PassReport& report) const {
 }
 
 nb::object Results::Of(const CheckReport& report) const {
-  return Make(
-      "CheckedFile", report.path, Of(report.diagnostics), report.errors,
-      report.warnings, report.fixable,
-      OnlyIf(!report.unreadable.ok(), Worded(report.unreadable.message())));
+  return Make("CheckedFile", report.path, Of(report.diagnostics), report.errors,
+              report.warnings, report.fixable,
+              OnlyIf(!report.unreadable.ok(), Worded(report.unreadable)));
 }
 
 nb::object Results::Of(const ListedName& name) const {

@@ -56,7 +56,9 @@ class Results {
   }
 
   // With its remedies in Python's terms.
-  std::string Worded(std::string_view message) const;
+  std::string Worded(const absl::Status& status) const;
+  std::string Worded(std::string_view text,
+                     const std::vector<Remedy>& remedies) const;
 
  private:
   static nb::module_ Import(const char* name) {

@@ -7,13 +7,14 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/ir/escape.h"
+#include "namekeep/ir/remedy.h"
 
 namespace namekeep::file {
 
 // Puts "PATH: " before the message of a failed status, if there is a path.
 inline absl::Status AtPath(std::string_view path, const absl::Status& status) {
   if (status.ok() || path.empty()) return status;
-  return {status.code(), absl::StrCat(Escape(path), ": ", status.message())};
+  return Failure(status.code(), Say(Escape(path), ": ", status));
 }
 
 template <typename T>

@@ -76,8 +76,8 @@ void NearestNames::Offer(std::string_view name) {
   if (nearest_.size() > kMaxSuggestions) nearest_.pop_back();
 }
 
-std::string NearestNames::Suggestion(std::string_view otherwise) const {
-  if (nearest_.empty()) return std::string(otherwise);
+UserMessage NearestNames::Suggestion(UserMessage otherwise) const {
+  if (nearest_.empty()) return otherwise;
   const auto quote = [](std::string* out, const auto& entry) {
     *out += Quote(entry.second);
   };

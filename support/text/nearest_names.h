@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "namekeep/ir/remedy.h"
+
 namespace namekeep::internal {
 
 // Finds the few names that a mistyped one most resembles. An offer costs at
@@ -18,7 +20,7 @@ class NearestNames {
   void Offer(std::string_view name);
 
   // As in `; did you mean "a" or "b"?`, or `otherwise` if nothing came near.
-  std::string Suggestion(std::string_view otherwise) const;
+  UserMessage Suggestion(UserMessage otherwise) const;
 
  private:
   std::string wanted_;  // In lower case.

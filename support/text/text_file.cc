@@ -45,8 +45,8 @@ bool IsComment(std::string_view text, std::string_view marker) {
   return absl::StartsWith(text, marker) || absl::StartsWith(text, "```");
 }
 
-absl::Status ErrorAt(size_t line, std::string_view why) {
-  return absl::InvalidArgumentError(absl::StrCat("line ", line, ": ", why));
+absl::Status ErrorAt(size_t line, const UserMessage& why) {
+  return InvalidArgument("line ", line, ": ", why);
 }
 
 absl::Status CheckLineCount(std::string_view text) {

@@ -9,6 +9,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "namekeep/ir/remedy.h"
 #include "namekeep/support/text/unicode.h"
 
 namespace namekeep::file {
@@ -26,7 +27,7 @@ std::string_view TrimBlanks(std::string_view text);
 bool IsComment(std::string_view text, std::string_view marker);
 
 // As in "line 3: WHY".
-absl::Status ErrorAt(size_t line, std::string_view why);
+absl::Status ErrorAt(size_t line, const UserMessage& why);
 
 // For a reader that keeps something of every line.
 absl::Status CheckLineCount(std::string_view text);

@@ -138,20 +138,29 @@ TEST(Options, AreCheckedAlikeForEveryFrontEnd) {
   EXPECT_THAT(InnerValues(model), ElementsAre("a=b"));
 }
 
+std::string InBrackets(const Remedy& remedy) {
+  return remedy.option + "(" + remedy.value + ")";
+}
+
 TEST(Remedies, AreTypedAndNameNoFlag) {
   Model model = ValueOrDie(Model::FromBytes(
       OnnxFrom("(x) => (y) { t = Neg(x) t = Abs(x) y = Exp(t) }")));
-  const std::string message(model.Run("fix").status().message());
-  EXPECT_THAT(message, Not(HasSubstr("--")));
-  const Remedy remedy = RemediesIn(message).at(0);
+  const absl::Status status = model.Run("fix").status();
+  EXPECT_THAT(status.message(), Not(HasSubstr("--")));
+  const Remedy remedy = RemediesIn(status).at(0);
   EXPECT_EQ(remedy.action, Action::kFix);
   EXPECT_EQ(remedy.option, "bind-in-order");
-  EXPECT_EQ(Reword("use " + CiteOption("set", "a = b"),
-                   [](const Remedy& each) {
-                     return each.option + "(" + each.value + ")";
-                   }),
-            "use set(a = b)");
-  EXPECT_TRUE(RemediesIn(Quote(Cite(Action::kFix))).empty());
+  // The text alone says the same.
+  EXPECT_EQ(Reword(status.message(), InBrackets), Reword(status, InBrackets));
+  EXPECT_TRUE(RemediesIn(Quote(Cite(Action::kFix).text)).empty());
+}
+
+TEST(Remedies, TravelBesideTheTextAndAreNotReadFromIt) {
+  const absl::Status inner =
+      InvalidArgument("use ", CiteOption("set", "a = b"));
+  const absl::Status outer = NotFound("‹fix› and ‹bonjour›: ", inner);
+  EXPECT_EQ(Reword(outer, InBrackets), "‹fix› and ‹bonjour›: use set(a = b)");
+  EXPECT_TRUE(RemediesIn(absl::NotFoundError(inner.message())).empty());
 }
 
 TEST(CheckFiles, ReportsInOrderWithAnyNumberOfJobs) {

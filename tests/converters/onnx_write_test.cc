@@ -393,8 +393,9 @@ TEST(OnnxWrite, RefusesAnOutputThatATrainingBindingWouldTakeUntilItIsFixed) {
   const GraphId main = module.main_graph();
   module.AddOutput(main, module.results(*module.nodes(main).begin())[0]);
   module.SetType(module.outputs(main)[1], module.type(module.inputs(main)[0]));
-  EXPECT_THAT(WriteOnnx(module), testing::AllOf(FailsWith("a training binding"),
-                                                FailsWith(Cite(Action::kFix))));
+  EXPECT_THAT(WriteOnnx(module),
+              testing::AllOf(FailsWith("a training binding"),
+                             FailsWith(Cite(Action::kFix).text)));
   ValueOrDie(NameFixPass().Run(module));
   EXPECT_THAT(WriteOnnx(module), IsOk());
 }

@@ -62,8 +62,9 @@ TEST(Namer, RefusesAScopeThatIsNotThereAndAProfileThatIsFull) {
 TEST(Namer, TakesScopesOfAnyDepth) {
   Namer namer;
   size_t scope = Namer::kOutermost;
-  for (int i = 0; i < 100000; ++i)
+  for (int i = 0; i < 100000; ++i) {
     namer.Ask("t", 0, scope = namer.AddScope(scope));
+  }
   EXPECT_EQ(ValueOrDie(namer.Settle()).back(), "t_99999");
 }
 

@@ -69,7 +69,7 @@ class NameUses {
     for (const NameId name : uses_.ids()) {
       if ((uses_[name] & use) != 0) nearest.Offer(names_.text(name));
     }
-    return nearest.Suggestion("");
+    return nearest.Suggestion("").text;
   }
 
  private:
@@ -185,8 +185,9 @@ void CheckThatInputsAreFed(const name_files::Mentions& mentions,
             PlaceOf(first_default->mention),
             "neither this file nor a default of the runtime names the input ",
             Quote(module.name(input))));
-    faults.back().advice = "add its entry; or if your program feeds it, give " +
-                           CiteOption("ignore", "unfed-input");
+    faults.back().SetAdvice(
+        "add its entry; or if your program feeds it, give " +
+        CiteOption("ignore", "unfed-input"));
   }
 }
 
@@ -222,9 +223,9 @@ absl::StatusOr<std::vector<Diagnostic>> CheckSideFile(
                               ? uses.Suggestion(mention.name, use)
                               : ""));
     if (!is_named && models.size() > 1) {
-      faults.back().advice =
-          absl::StrCat("this entry is for ", Quote(models[mention.model].key),
-                       "; ", CiteOption("key", "NAME"), " chooses one model");
+      faults.back().SetAdvice(
+          Say("this entry is for ", Quote(models[mention.model].key), "; ",
+              CiteOption("key", "NAME"), " chooses one model"));
     }
   }
   if (file.mentions().defaults.empty()) return faults;

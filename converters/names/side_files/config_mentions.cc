@@ -140,11 +140,11 @@ class MentionCollector {
       if (std::count(offered_.begin(), offered_.end(), Quote(key)) > 0) {
         continue;
       }
-      return absl::NotFoundError(absl::StrCat(
+      return NotFound(
           "the configuration has no model ", Quote(key), "; ",
           offered_.empty()
               ? "it is of one model, and needs no " + CiteOption("key")
-              : "it has " + absl::StrJoin(offered_, ", ")));
+              : "it has " + absl::StrJoin(offered_, ", "));
     }
     AddOtherStrings(root, std::move(of_other_models_), /*keys_too=*/false,
                     found_);
@@ -208,7 +208,7 @@ class KeyFinder {
     if (found_.empty()) {
       return absl::NotFoundError(absl::StrCat("the configuration has no key ",
                                               Quote(key_),
-                                              nearest_.Suggestion("")));
+                                              nearest_.Suggestion("").text));
     }
     return absl::InvalidArgumentError(absl::StrCat(
         "the key ", Quote(key_), " may be ", Quote(found_.begin()->first),

@@ -109,11 +109,11 @@ class Carrier {
   }
 
   absl::Status Undecided() const {
-    return absl::FailedPreconditionError(absl::StrCat(
+    return FailedPrecondition(
         "the configuration may still refer to names that the map changes:",
         undecided_, "\n  for each place, give ", CiteOption("carry", "PLACE"),
         " or ", CiteOption("leave", "PLACE"),
-        "; a place is such a path, any keys in it, or * for all"));
+        "; a place is such a path, any keys in it, or * for all");
   }
 
   absl::Status Note(size_t line, const Word& word) {

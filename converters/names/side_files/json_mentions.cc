@@ -127,7 +127,7 @@ absl::StatusOr<Mentions> FindJsonMentions(std::string_view text,
         R"(these are not AIMET encodings: there is no "activation_encodings" or "encodings")");
   }
   if (format.empty() && !is_aimet && !outline.has_class && outline.has_text) {
-    return absl::InvalidArgumentError(
+    return InvalidArgument(
         "this JSON is neither AIMET encodings, nor an onnxruntime calibration "
         "table, nor a list of names; "
         "if its outermost keys are the names, use " +

@@ -221,11 +221,11 @@ absl::Status CheckIsNoConfiguration(absl::Span<const Line> lines,
     if (is_item(line) || is_name(text) || !RE2::FullMatch(text, *kEntry)) {
       continue;
     }
-    return file::ErrorAt(
-        line.number, absl::StrCat(Quote(text),
-                                  " makes this a configuration, and no plain "
-                                  "list; say where the names stand, with ",
-                                  CiteOption("key", "KEY")));
+    return file::ErrorAt(line.number,
+                         Say(Quote(text),
+                             " makes this a configuration, and no plain "
+                             "list; say where the names stand, with ",
+                             CiteOption("key", "KEY")));
   }
   return absl::OkStatus();
 }

@@ -97,9 +97,8 @@ class Remapper {
   absl::StatusOr<NameOutcome> OutcomeOf(const Mention& mention) {
     if (mention.is_pattern) {
       absl::StatusOr<NameOutcome> outcome = outcomes_.OfPattern(mention.name);
-      return outcome.ok()
-                 ? outcome
-                 : file::ErrorAt(mention.line, outcome.status().message());
+      return outcome.ok() ? outcome
+                          : file::ErrorAt(mention.line, outcome.status());
     }
     if (const auto kind =
             mention.kind.has_value() ? mention.kind : list_kind_) {
@@ -125,10 +124,10 @@ class Remapper {
     }
     if (!std::exchange(has_assumed_kind_, true)) {
       Warn(mention, "assumed-kind",
-           absl::StrCat(both, "; took the list for one of ",
-                        renames_nodes ? "nodes" : "values",
-                        ", since the map renames only those (see ",
-                        CiteOption("kind"), ")"));
+           Say(both, "; took the list for one of ",
+               renames_nodes ? "nodes" : "values",
+               ", since the map renames only those (see ", CiteOption("kind"),
+               ")"));
     }
     return renames_nodes ? node : value;
   }
@@ -183,7 +182,7 @@ class Remapper {
       ++result_.unchanged;
       return;
     }
-    std::string why = " is not in the map";
+    UserMessage why = " is not in the map";
     if (outcome.kind == NameOutcome::kSplits) {
       why = " had several holders, which the map tells apart";
     } else if (outcomes_.Knows(mention.name)) {
@@ -193,16 +192,16 @@ class Remapper {
       why = " is not in the map, except as a new name";
     }
     Warn(mention, "not-placed",
-         absl::StrCat(Quote(mention.name), why, "; left as it is"));
+         Say(Quote(mention.name), why, "; left as it is"));
   }
 
   void Warn(const Mention& mention, std::string_view code,
-            std::string_view what) {
+            const UserMessage& what) {
     Diagnostic& warning = result_.diagnostics.emplace_back();
     warning.severity = Severity::kWarning;
     warning.code = code;
     warning.name = mention.name;
-    warning.message = absl::StrCat(PlaceOf(mention), what);
+    warning.SetMessage(Say(PlaceOf(mention), what));
   }
 
   absl::Status CheckThatMapFits() const {
@@ -215,13 +214,12 @@ class Remapper {
       return absl::OkStatus();
     }
     const std::string& first = mentions_.front().name;
-    return absl::NotFoundError(absl::StrCat(
-        "the map knows none of these names, such as ", Quote(first),
-        outcomes_.IsNewName(first)
-            ? "; the file has the new names already, "
-              "and " +
-                  CiteOption("reverse") + " turns the map round"
-            : ", so it is for another model or file"));
+    return NotFound("the map knows none of these names, such as ", Quote(first),
+                    outcomes_.IsNewName(first)
+                        ? "; the file has the new names already, "
+                          "and " +
+                              CiteOption("reverse") + " turns the map round"
+                        : ", so it is for another model or file");
   }
 
   // Two models of one configuration may use one name for different things.
@@ -240,10 +238,10 @@ class Remapper {
       const std::string& key = models[first->model].key;
       const std::string& other = models[mention->model].key;
       if (key == other) continue;
-      return absl::InvalidArgumentError(absl::StrCat(
+      return InvalidArgument(
           "the map has names of both ", Quote(key), " (line ", first->line,
           ") and ", Quote(other), " (line ", mention->line,
-          "); say which of them it is for, with ", CiteOption("key", "NAME")));
+          "); say which of them it is for, with ", CiteOption("key", "NAME"));
     }
     return absl::OkStatus();
   }
@@ -254,13 +252,14 @@ class Remapper {
         [](const Diagnostic& each) { return each.code == "not-placed"; });
     for (const Diagnostic& each : result_.diagnostics) {
       if (each.code != "not-placed") continue;
-      return absl::NotFoundError(absl::StrCat(
-          absl::StripSuffix(each.message, "; left as it is"),
-          count > 1
-              ? absl::StrCat(", and ", count - 1, " more cannot be placed")
-              : "",
-          "; without ", CiteOption("strict"),
-          " such an entry is left as it is"));
+      UserMessage first = absl::StripSuffix(each.message, "; left as it is");
+      first.remedies = each.remedies;
+      return NotFound(first,
+                      count > 1 ? absl::StrCat(", and ", count - 1,
+                                               " more cannot be placed")
+                                : "",
+                      "; without ", CiteOption("strict"),
+                      " such an entry is left as it is");
     }
     return absl::OkStatus();
   }

@@ -83,7 +83,7 @@ absl::StatusOr<Mentions> FindMentions(
     return FindGenAiMentions(root, keys);
   }
   if ((format == kJson || format == kYaml) == keys.empty()) {
-    return absl::InvalidArgumentError(
+    return InvalidArgument(
         keys.empty()
             ? "say where the names stand, with " + CiteOption("key", "KEY")
             : CiteOption("key") + " is only for a configuration");

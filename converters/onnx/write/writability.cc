@@ -24,14 +24,13 @@
 namespace namekeep::onnx_format {
 namespace {
 
-std::string AdviseFix() {
+UserMessage AdviseFix() {
   return "; " + Cite(Action::kFix) + " gives every value a name of its own";
 }
 
 template <typename Tag, typename... Text>
 absl::Status Refuse(const Module& module, Id<Tag> where, const Text&... why) {
-  return absl::FailedPreconditionError(
-      absl::StrCat(Locator(module).Describe(where), ": ", why...));
+  return FailedPrecondition(Locator(module).Describe(where), ": ", why...);
 }
 
 // In a file, an initializer that has an input's name is that input's default.

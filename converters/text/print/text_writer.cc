@@ -105,10 +105,10 @@ absl::Status CheckRepetition(const Module& module) {
   if (source == nullptr) return absl::OkStatus();
   const uint64_t limit = kFreeBytes + source->bytes().size();
   if (bytes <= limit) return absl::OkStatus();
-  return absl::ResourceExhaustedError(
-      absl::StrCat("the text would repeat names, types and indentation for ",
-                   bytes, " bytes, over the limit of ", limit, "; ",
-                   Cite(Action::kLegalize, "max-length"), " shortens names"));
+  return Failure(absl::StatusCode::kResourceExhausted,
+                 Say("the text would repeat names, types and indentation for ",
+                     bytes, " bytes, over the limit of ", limit, "; ",
+                     Cite(Action::kLegalize, "max-length"), " shortens names"));
 }
 
 NameMap NameAsPrinted(Module& module, const FormatOptions& options) {

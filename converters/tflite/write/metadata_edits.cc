@@ -65,9 +65,8 @@ bool IsRemark(std::string_view data) {
           (numbers == 1 && data.find_first_of("[{") == std::string_view::npos));
 }
 
-absl::Status Unfollowed(std::string_view key, std::string_view why) {
-  return absl::FailedPreconditionError(
-      absl::StrCat("the metadata ", Quote(key), " ", why));
+absl::Status Unfollowed(std::string_view key, const UserMessage& why) {
+  return FailedPrecondition("the metadata ", Quote(key), " ", why);
 }
 
 }  // namespace

@@ -85,11 +85,10 @@ std::optional<std::vector<WantedName>> WantedNames(const Module& module,
 }
 
 absl::Status BecauseOfACopy(const absl::Status& status) {
-  return {
+  return Failure(
       status.code(),
-      absl::StrCat("a name needs a field that its table lacks or shares: ",
-                   status.message(), "; ", Cite(Action::kFix, "keep-unnamed"),
-                   " leaves missing names alone")};
+      Say("a name needs a field that its table lacks or shares: ", status, "; ",
+          Cite(Action::kFix, "keep-unnamed"), " leaves missing names alone"));
 }
 
 class PatchPlanner {

@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-namespace example {
-
 using namekeep::NodeRef, namekeep::Rewriter, namekeep::ValueRef;
 
 static void FuseMatMulAdd(Rewriter& edit, NodeRef add) {
@@ -21,8 +19,8 @@ static void FuseMatMulAdd(Rewriter& edit, NodeRef add) {
 static void FoldBatchNorm(Rewriter& edit, NodeRef norm) {
   const NodeRef conv = norm.operand(0).sole_producer("onnx::Conv");
   auto weight = conv.operand(1).constant<float>();
-  if (!weight || weight->shape.empty() || norm.Int("training_mode") == 1)
-    return;
+  const bool trains = norm.Int("training_mode") == 1 || norm.result(1);
+  if (!weight || weight->shape.empty() || trains) return;
   const auto channels = static_cast<size_t>(weight->shape[0]);
   std::vector<std::vector<float>> all;  // Scale, shift, mean, variance, bias.
   for (size_t i = 1; i <= 5; ++i) {
@@ -49,5 +47,3 @@ namekeep::RewritePass Fusions() {
           {{"onnx::Add", FuseMatMulAdd},
            {"onnx::BatchNormalization", FoldBatchNorm}}};
 }
-
-}  // namespace example

@@ -3,11 +3,7 @@
 
 #include "namekeep/passes/rewriter.h"
 
-namespace example {
-
 // Fuses MatMul with Add, and folds BatchNormalization into Conv.
 namekeep::RewritePass Fusions();
-
-}  // namespace example
 
 #endif  // FUSIONS_FUSIONS_H_

@@ -2,7 +2,6 @@
 
 #include "namekeep/testing/pass_testing.h"
 
-namespace example {
 namespace {
 
 using namekeep::ComputedBy, namekeep::IsConstantWith, namekeep::IsIr;
@@ -50,4 +49,3 @@ graph(%x : Float(1, 1, 3)):
 }
 
 }  // namespace
-}  // namespace example

@@ -5,5 +5,5 @@
 
 std::unique_ptr<namekeep::Pass> namekeep::PassToFuzz(
     Choices& /*choices*/, RandomModuleOptions& /*model*/) {
-  return std::make_unique<RewritePass>(example::Fusions());
+  return std::make_unique<RewritePass>(Fusions());
 }

@@ -3,6 +3,6 @@
 #include "namekeep/cli/main.h"
 
 int main(int argc, char** argv) {
-  const auto added = namekeep::AddPass(example::Fusions(), "Fuse layers");
+  const auto added = namekeep::AddPass(Fusions(), "Fuse layers");
   return namekeep::OptMain(argc, argv, added);
 }
