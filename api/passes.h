@@ -65,9 +65,8 @@ absl::Status AddPass(std::string name, std::string summary,
 
 // For a pass with no options. Each run has a copy.
 template <typename PassType>
-absl::Status AddPass(PassType pass, std::string summary) {
-  std::string name(pass.name());
-  return AddPass(std::move(name), std::move(summary), [pass] {
+absl::Status AddPass(const PassType& pass, std::string summary) {
+  return AddPass(std::string(pass.name()), std::move(summary), [pass] {
     return ConfigurablePass{
         {}, [pass](Module& module) { return PassType(pass).Run(module); }};
   });

@@ -30,7 +30,7 @@ struct Diagnostic {
   std::string message;
   std::vector<Place> places;
   std::string advice;  // Who minds, and what to do; may be empty.
-  std::vector<Remedy> remedies = {};
+  std::vector<Remedy> remedies;
 
   void SetMessage(const UserMessage& given);
   void SetAdvice(const UserMessage& given);

@@ -292,7 +292,7 @@ std::optional<Diagnostic> PinnedNote(const Module& module,
   if (std::any_of(shadows.begin(), shadows.end(), is_result)) {
     message += "; a runtime may still reject one that a node defines";
   }
-  return Note("pinned", std::move(message));
+  return Note("pinned", message);
 }
 
 std::optional<Diagnostic> NodeOrderNote(const Module& module,

@@ -23,9 +23,9 @@ def path_bytes(path: Path) -> bytes:
 
 
 def paths_bytes(paths: Path | Iterable[Path]) -> list[bytes]:
-    if isinstance(paths, str | bytes | os.PathLike) or not isinstance(paths, Iterable):
-        return [path_bytes(paths)]
-    return [path_bytes(each) for each in paths]
+    return [
+        path_bytes(each) for each in ([paths] if isinstance(paths, str | os.PathLike) else paths)
+    ]
 
 
 def name_bytes(name: object, what: str) -> bytes:
@@ -43,7 +43,9 @@ def settings(**options: object) -> Settings:
             continue
         option_type = option_types().get(key)
         if option_type == "path":
-            made += [(key, [path]) for path in paths_bytes(value)]  # type: ignore[arg-type]  # It checks the type.
+            made.append((key, [path_bytes(value)]))  # type: ignore[arg-type]  # It checks the type.
+        elif option_type == "paths":
+            made += [(key, [path]) for path in paths_bytes(value)]  # type: ignore[arg-type]
         elif option_type == "integer":
             made.append((key, [str(operator.index(value))]))  # type: ignore[arg-type]  # So does this.
         elif option_type == "flag":

@@ -354,7 +354,8 @@ std::map<std::string, std::string_view> OptionTypes() {
   std::map<std::string, std::string_view> types;
   const auto add = [&](const Options& options) {
     for (const Option& each : options) {
-      types.emplace(each.key, OptionTypeName(each.type));
+      const bool is_list = each.type == OptionType::kPath && each.repeats;
+      types.emplace(each.key, is_list ? "paths" : OptionTypeName(each.type));
     }
   };
   for (const PassRequest& pass : AllPasses()) add(pass.options);

@@ -174,6 +174,16 @@ class Consumer(unittest.TestCase):
             self.bazel(*command.replace("//...", "//:all").split())
         self.assertIn(b"layer_Sigmoid", (self.project / "tidy.onnx").read_bytes())
 
+    def test_the_tutorial_shows_the_example(self):
+        files = "".join(path.read_text() for path in (self.project / "fusions").iterdir())
+        tutorial = (ROOT / "docs/write_a_pass.md").read_text()
+        blocks = re.findall(r"```(?:cpp|starlark)\n(.*?)```", tutorial, re.DOTALL)
+        # The example has no options; tests/api/own_pass_test.cc has a pass with some.
+        shown = [block for block in blocks if "struct Limits" not in block]
+        self.assertEqual(len(shown), 6)
+        for part in "\n".join(shown).split("\n\n"):
+            self.assertIn(part, files)
+
     def test_check_fails_for_the_faulty_model_alone(self):
         log = self.bazel("test", "//zoo:faulty_test", status=3)
         self.assertIn('zoo/big one/it\'s.onnx: error: node name "n" is used twice', log)

@@ -40,6 +40,12 @@ TEST(Escape, FindsAByteAtAnyPlaceOfAnyLength) {
 TEST(Escape, ShowsBytesThatAreNotUtf8) {
   EXPECT_EQ(Escape("\xff\xc0\x80\xed\xa0\x80\xe5\xbc"),
             R"(\xff\xc0\x80\xed\xa0\x80\xe5\xbc)");
+  // Too long for its number, past the last character, and of five bytes.
+  EXPECT_EQ(Escape("\xe0\x9f\xbf\xf0\x8f\xbf\xbf"),
+            R"(\xe0\x9f\xbf\xf0\x8f\xbf\xbf)");
+  EXPECT_EQ(Escape("\xf4\x90\x80\x80"), R"(\xf4\x90\x80\x80)");
+  EXPECT_EQ(Escape("\xf8\x88\x80\x80\x80"), R"(\xf8\x88\x80\x80\x80)");
+  EXPECT_EQ(Escape("\xe0\xa0\x80\xf0\x90\x80\x80"), "\u0800\U00010000");
 }
 
 TEST(Quote, EscapesQuotesAndCutsLongTextBetweenCharacters) {

@@ -21,6 +21,15 @@ TEST(Namer, GivesANameToTheStrongestClaimAndLeavesUncontestedOnesAlone) {
   EXPECT_THAT(ValueOrDie(namer.Settle()), ElementsAre("x_2", "x", "x_1", "v"));
 }
 
+TEST(Namer, DoesWhatTheManualShows) {
+  Namer namer({ValueOrDie(BuiltinProfile("c"))});
+  namer.Ask("a.b");
+  namer.Ask("x");
+  namer.Ask("x", /*precedence=*/1);
+  namer.Ask("x", 0, namer.AddScope());
+  EXPECT_THAT(ValueOrDie(namer.Settle()), ElementsAre("a_b", "x_1", "x", "x_2"));
+}
+
 TEST(Namer, SiblingScopesShareANameUnlessAskedNotTo) {
   for (const bool everywhere : {false, true}) {
     Namer namer({std::nullopt, everywhere});

@@ -220,6 +220,23 @@ def test_remaps_a_side_file():
     assert table.read_bytes() == report.data == b"TRT-8601-EntropyCalibration2\nimage: 3c010a14\n"
 
 
+def test_a_map_tells_of_merged_and_erased_names():
+    nodes = [
+        helper.make_node("Neg", ["input.1"], ["inner"]),
+        helper.make_node("Identity", ["inner"], ["y"]),
+        helper.make_node("Abs", ["input.1"], ["unread"]),
+    ]
+    model = namekeep.load(model_of(nodes))
+    model.run("eliminate-identities")
+    model.run("dce")
+    assert model.name_map().losses == [
+        namekeep.LostName("value", "inner", merged_into="y", erased_by=None),
+        namekeep.LostName("value", "unread", merged_into=None, erased_by="dce"),
+    ]
+    Path("table.cache").write_text("inner 2.5\n")
+    assert namekeep.remap("table.cache", map=model.name_map()).data == b"y 2.5\n"
+
+
 def test_compares_and_restores():
     model = namekeep.load(sound())
     model.rename(prefix="p_")
