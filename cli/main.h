@@ -9,11 +9,12 @@ namespace namekeep {
 
 inline constexpr const char* kVersion = "0.3.0";
 
-// All of `namekeep`. It takes over the process's signals and streams.
-int Main(int argc, const char* const* argv);
+// All of `namekeep`. It takes over the process's signals and streams. If
+// `setup` is an error, such as that of AddPass, it prints that and fails.
+int Main(int argc, const char* const* argv,
+         const absl::Status& setup = absl::OkStatus());
 
-// As `namekeep opt`, with the arguments that follow `opt`. If `setup` is an
-// error, such as that of AddPass, it prints that and fails.
+// As `namekeep opt`, with the arguments that follow `opt`.
 int OptMain(int argc, const char* const* argv,
             const absl::Status& setup = absl::OkStatus());
 

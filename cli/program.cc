@@ -212,18 +212,16 @@ int RunProgram(int argc, const char* const* argv) {
 
 namespace namekeep {
 
-int Main(int argc, const char* const* argv) {
-  return cli::RunProgram(argc, argv);
+int Main(int argc, const char* const* argv, const absl::Status& setup) {
+  if (setup.ok()) return cli::RunProgram(argc, argv);
+  cli::PrintError(setup);
+  return cli::kRefused;
 }
 
 int OptMain(int argc, const char* const* argv, const absl::Status& setup) {
-  if (!setup.ok()) {
-    cli::PrintError(setup);
-    return cli::kRefused;
-  }
   std::vector<const char*> words = {"namekeep", "opt"};
   words.insert(words.end(), argv + std::min(argc, 1), argv + argc);
-  return Main(static_cast<int>(words.size()), words.data());
+  return Main(static_cast<int>(words.size()), words.data(), setup);
 }
 
 }  // namespace namekeep

@@ -406,12 +406,12 @@ class Module {
   // the old type if it has none. It does not look for cycles; Pipeline and the
   // writers do.
   //
-  // Where the name is handed over, the two swap names, and annotations follow
-  // the name unless the replacement has its own. A fixed name (the interface's,
-  // a pinned or a tied one) stays on an input and is never given up by the
-  // replacement. Refuses, changing nothing, if an output would so lose a fixed
-  // name or a node a pinned operand, if a function would return its own input,
-  // or if a user cannot see the replacement.
+  // Where the name is handed over, the two swap names and declarations, and
+  // annotations follow the name unless the replacement has its own. A fixed
+  // name (the interface's, a pinned or a tied one) stays on an input and is
+  // never given up by the replacement. Refuses, changing nothing, if an output
+  // would so lose a fixed name or a node a pinned operand, if a function would
+  // return its own input, or if a user cannot see the replacement.
   absl::Status ReplaceAllUses(ValueId old_value, ValueId replacement,
                               const ReplaceOptions& options = {});
 

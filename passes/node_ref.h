@@ -76,7 +76,8 @@ class ValueRef {
   // The node that has the one read of this value, if no graph returns it.
   NodeRef only_reader(std::string_view kind = "") const;
   // The producer, if it would be left unread without the value's only reader,
-  // which is of the same graph. That is the one to fuse.
+  // which is of the same graph. That is the one to fuse. If it is asked for by
+  // kind, it is erased after the rewrite even where it might have effects.
   NodeRef sole_producer(std::string_view kind = "") const;
 
   // As InferredTypes has it.
@@ -128,7 +129,7 @@ class NodeRef {
   bool Has(OperatorTrait trait) const;
 
   size_t operand_count() const;
-  // Past the last, an omitted one.
+  // Past the last it finds nothing.
   ValueRef operand(size_t index) const;
   std::vector<ValueRef> operands() const;
   ValueRef result(size_t index = 0) const;

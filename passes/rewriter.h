@@ -24,7 +24,8 @@ namespace namekeep {
 // What a rule edits with. All of it concerns the rule's own node, whose results
 // must go on meaning the same. So no edit can leave an old name on other data.
 //
-// A match is given up if an operand is a handle that found nothing. What the
+// A match is given up if an operand is a handle that found nothing, or if a new
+// node would call a function that has overloads. What the
 // rule has added is then erased, and so is all that it adds and does not use.
 class Rewriter {
  public:
@@ -64,7 +65,7 @@ class Rewriter {
   // the new one.
   void Replace(absl::Span<const ValueRef> values);
   void Replace(ValueRef value) { Replace(absl::MakeConstSpan(&value, 1)); }
-  // These change the node in its place instead.
+  // These change the node in its place. A rule that calls Replace too fails.
   void SetKind(std::string_view kind);
   void SetOperands(absl::Span<const ValueRef> operands);
   // An absent value removes the attribute.
@@ -103,8 +104,8 @@ struct RewriteOptions {
 // it reads, and again whenever something changes that a rule saw through a
 // handle. So the time is linear in the module and in the rewrites.
 //
-// It fails where rules undo each other without end, and where a rule that
-// builds nodes gives a result another element type, rank or fixed size.
+// It fails where rules undo each other without end, and where a rule
+// gives a result another element type, rank or fixed size.
 absl::StatusOr<size_t> ApplyRules(Module& module,
                                   absl::Span<const NodeRule> rules,
                                   const RewriteOptions& options = {});

@@ -55,6 +55,7 @@ namekeep_library(
         "//passes:pass",
         "//passes:pipeline",
         "//passes:rewriter",
+        "//passes:topological_sort",
         "//support:status_macros",
     ],
 )

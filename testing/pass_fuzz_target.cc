@@ -22,9 +22,15 @@ void TestOneInput(std::string_view input) {
   const std::unique_ptr<Pass> pass = PassToFuzz(of_pass, options);
   Module module = RandomModule(of_model, options);
   if (options.clashing_names) Expect(NameFixPass().Run(module), "it is fixed");
-  const absl::Status status =
+  const absl::StatusOr<bool> ran =
       CheckPassOn(*pass, Expect(WriteOnnx(module), "the model is written"));
-  if (!status.ok()) Require(false, status.message(), PrintIr(module));
+  if (!ran.ok()) Require(false, ran.status().message(), PrintIr(module));
+
+  // A pass that refuses everything would else be found faultless.
+  static int tries_left = 5000;
+  static bool has_run = false;
+  has_run |= *ran;
+  Require(has_run || --tries_left > 0, "the pass accepts some model");
 }
 
 std::vector<std::string> Seeds() { return NoiseSeeds(8, 192); }

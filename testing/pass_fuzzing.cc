@@ -18,6 +18,7 @@
 #include "namekeep/passes/name_check.h"
 #include "namekeep/passes/name_fix.h"
 #include "namekeep/passes/pipeline.h"
+#include "namekeep/passes/topological_sort.h"
 #include "namekeep/support/status_macros.h"
 
 namespace namekeep {
@@ -110,12 +111,18 @@ bool IsRefusal(const absl::Status& status) {
 
 }  // namespace
 
-absl::Status CheckPassOn(Pass& pass, std::string_view onnx_model) {
+absl::StatusOr<bool> CheckPassOn(Pass& pass, std::string_view onnx_model) {
   NK_ASSIGN_OR_RETURN(const Module before, ReadOnnxView(onnx_model));
   NK_ASSIGN_OR_RETURN(Module module, ReadOnnxView(onnx_model));
   const MapRecorder recorder(module);
   const absl::Status ran = RunChecked(pass, module).status();
-  if (!ran.ok()) return IsRefusal(ran) ? absl::OkStatus() : ran;
+  if (IsRefusal(ran)) return false;
+  NK_RETURN_IF_ERROR(ran);
+  NK_ASSIGN_OR_RETURN(const PassResult sorted,
+                      TopologicalSortPass().Run(module));
+  if (sorted.changed) {
+    return absl::InternalError("a node now comes before one that it reads");
+  }
   NameFixOptions options;
   options.keep_unnamed = true;
   NameFixPass fix(options);
@@ -137,7 +144,8 @@ absl::Status CheckPassOn(Pass& pass, std::string_view onnx_model) {
   NK_RETURN_IF_ERROR(PrintNameMap(
       recorder.Finish(), [&](std::string_view piece) { json += piece; }));
   NK_ASSIGN_OR_RETURN(const MapReadResult saved, ParseNameMap(json));
-  return CheckMap(saved.map, before, after);
+  NK_RETURN_IF_ERROR(CheckMap(saved.map, before, after));
+  return true;
 }
 
 }  // namespace namekeep

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string_view>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "namekeep/passes/pass.h"
 #include "namekeep/testing/choices.h"
 #include "namekeep/testing/random_module.h"
@@ -13,13 +13,14 @@ namespace namekeep {
 
 // Runs the pass on an ONNX model that has no fault, and then NameFixPass. It
 // fails, and says why, unless
-//  - the checks of a Pipeline pass;
+//  - the checks of a Pipeline pass, and the nodes are in order;
 //  - the result is written, and reads back with the same names and no fault;
 //  - the map tells of every old value and node, and leads to names that the
 //    result has.
 // The pass may refuse the model, with the code kInvalidArgument, kNotFound or
-// kUnimplemented. Nothing is run, so wrong arithmetic goes unnoticed.
-absl::Status CheckPassOn(Pass& pass, std::string_view onnx_model);
+// kUnimplemented, and then this gives false. Nothing is run, so wrong
+// arithmetic goes unnoticed.
+absl::StatusOr<bool> CheckPassOn(Pass& pass, std::string_view onnx_model);
 
 // The source of a namekeep_pass_fuzzer defines this. It may choose the pass's
 // options, and ask for more in the model.

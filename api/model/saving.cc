@@ -10,6 +10,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "namekeep/api/files/delivery.h"
 #include "namekeep/api/json.h"
 #include "namekeep/api/model/state.h"
@@ -25,6 +26,7 @@
 #include "namekeep/matching/interfaces.h"
 #include "namekeep/passes/name_check.h"
 #include "namekeep/support/arrays/background.h"
+#include "namekeep/support/file/input_file.h"
 #include "namekeep/support/file/path_error.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/plural.h"
@@ -47,6 +49,21 @@ absl::Status CheckInPlace(const EncodedModel& encoded, bool replaces_input) {
 }
 
 // A file of data is replaced only together with the model that it belongs to.
+bool IsWrittenAlready(const EncodedModel::Shard& shard,
+                      const std::string& path) {
+  std::error_code error;
+  if (!std::filesystem::is_regular_file(path, error)) return false;
+  const auto file = file::InputFile::Open(path);
+  if (!file.ok()) return false;
+  std::string_view rest = (*file)->bytes();
+  bool is_same = true;
+  shard.write([&](std::string_view piece) {
+    is_same = is_same && absl::ConsumePrefix(&rest, piece);
+    (*file)->Release();
+  });
+  return is_same && rest.empty();
+}
+
 absl::Status AddShards(const EncodedModel& encoded, const std::string& index,
                        const internal::FileGuard& inputs, Delivery& delivery,
                        SaveReport& report) {
@@ -69,11 +86,12 @@ absl::Status AddShards(const EncodedModel& encoded, const std::string& index,
     NK_ASSIGN_OR_RETURN(const file::OutputTarget place,
                         file::FindOutputTarget(path));
     if (place.existing.has_value() && shard.may_be_shared) {
+      if (IsWrittenAlready(shard, path)) continue;
       return file::AtPath(
           path,
           absl::AlreadyExistsError(
               "new data belongs here, but other models may read this file; "
-              "remove it, or give the output another name"));
+              "give the output another name, or remove it if none does"));
     }
     const bool was_read = inputs.WasRead(path, internal::kTheModelsData);
     if (place.existing.has_value() &&

@@ -126,12 +126,17 @@ void Module::Inherit(NodeId heir, NodeId old) {
     std::swap(nodes_[heir].name, nodes_[old].name);
     NoteSuccession({Holder(old), Holder(heir), /*takes_name=*/true});
   }
-  for (const NodeNote sort : {NodeNote::kScope, NodeNote::kComment}) {
+  for (const NodeNote sort :
+       {NodeNote::kScope, NodeNote::kComment, NodeNote::kUnmodelled}) {
     if (!note(old, sort).empty()) SetNote(heir, sort, note(old, sort));
   }
   if (references(old).empty()) return;
   MutableExtras(heir);
   internal::EraseIf(MutableExtras(old).references, [&](UseId use) {
+    if (kind(use) == UseKind::kNodeAnnotation && results(old).size() == 1 &&
+        results(heir).size() == 1 && value(use) == results(old)[0]) {
+      Retarget(use, results(heir)[0]);
+    }
     const ValueId subject = value(use);
     const bool moves = kind(use) == UseKind::kNodeAnnotation &&
                        subject.valid() &&

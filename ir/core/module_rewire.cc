@@ -147,6 +147,7 @@ absl::Status Module::ReplaceAllUses(ValueId old_value, ValueId replacement,
        HasFixedName(old_value) || !name_id(replacement).valid());
 
   std::vector<UseId> moving;
+  std::vector<UseId> declarations;
   bool is_still_read = false;
   for (const UseId use : uses(old_value)) {
     const NodeId node = user(use);
@@ -177,9 +178,20 @@ absl::Status Module::ReplaceAllUses(ValueId old_value, ValueId replacement,
     } else if (kind(use) == UseKind::kAnnotation && hand_over && visible &&
                !HasAnnotation(replacement)) {
       moving.push_back(use);
+    } else if (kind(use) == UseKind::kDeclaration && hand_over &&
+               graph(old_value) == graph(replacement)) {
+      declarations.push_back(use);
     }
   }
-
+  // A declaration has the name's doc string, so the two swap those too.
+  if (!declarations.empty()) {
+    for (const UseId use : uses(replacement)) {
+      if (kind(use) == UseKind::kDeclaration) declarations.push_back(use);
+    }
+  }
+  for (const UseId use : declarations) {
+    SetUse(use, value(use) == old_value ? replacement : old_value);
+  }
   for (const UseId use : moving) SetUse(use, replacement);
   if (!type(replacement).valid()) SetType(replacement, type(old_value));
   if (hand_over) {

@@ -79,7 +79,11 @@ void PlanOpaqueNames(Module& module, bool keep_interface,
           while (!new_names[name].valid()) {
             const NameId candidate =
                 module.names().Intern(absl::StrCat(letter, number++));
-            if (taken.Reserve(candidate)) new_names[name] = candidate;
+            // Nor a name that an earlier pass erased, which a map still has.
+            if (candidate.index() >= old_name_count &&
+                taken.Reserve(candidate)) {
+              new_names[name] = candidate;
+            }
           }
           renaming.Plan(holder, new_names[name]);
         });

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/ir/escape.h"
@@ -15,7 +16,7 @@ namespace namekeep::internal {
 InterfaceNames::InterfaceNames(const Module& module) {
   const auto add = [&](std::string_view role, auto id) {
     if (id.valid() && module.name_id(id).valid()) {
-      ends_.emplace_back(role, module.name_id(id));
+      ends_.emplace_back(role, Holder(id), module.name_id(id));
     }
   };
   for (const GraphId graph : module.root_graphs()) {
@@ -39,8 +40,12 @@ std::string InterfaceNames::FirstLost(const InterfaceNames& later,
                                       const NameMap& renames,
                                       const NameTable& names) const {
   if (ends_ == later.ends_) return "";
-  const absl::flat_hash_set<std::pair<std::string_view, NameId>> present(
-      later.ends_.begin(), later.ends_.end());
+  absl::flat_hash_set<std::pair<std::string_view, NameId>> present;
+  absl::flat_hash_map<std::pair<std::string_view, Holder>, NameId> names_now;
+  for (const auto& [role, holder, name] : later.ends_) {
+    present.emplace(role, name);
+    names_now[{role, holder}] = name;
+  }
   IdVector<NameId, bool> is_renamed(names.size());
   for (const Rename& rename : renames) {
     if (is_renamed.contains(rename.from) &&
@@ -48,8 +53,12 @@ std::string InterfaceNames::FirstLost(const InterfaceNames& later,
       is_renamed[rename.from] = true;
     }
   }
-  for (const auto& [role, name] : ends_) {
-    if (!present.contains({role, name}) && !is_renamed[name]) {
+  for (const auto& [role, holder, name] : ends_) {
+    const auto now = names_now.find({role, holder});
+    const bool is_kept = now != names_now.end()
+                             ? now->second == name
+                             : present.contains({role, name});
+    if (!is_kept && !is_renamed[name]) {
       return absl::StrCat("the ", role, " ", Quote(names.text(name)));
     }
   }

@@ -3,7 +3,7 @@
 
 #include <string>
 #include <string_view>
-#include <utility>
+#include <tuple>
 #include <vector>
 
 #include "namekeep/ir/module.h"
@@ -16,14 +16,15 @@ class InterfaceNames {
  public:
   explicit InterfaceNames(const Module& module);
 
-  // As in `the output "y"`, for the first of these names that `later` lacks and
-  // that is not among the `renames`. Empty if there is none.
+  // As in `the output "y"`, for the first of these names that `later` lacks or
+  // has on another end, and that is not among the `renames`. Empty if there is
+  // none.
   std::string FirstLost(const InterfaceNames& later, const NameMap& renames,
                         const NameTable& names) const;
 
  private:
-  // What it is, as in "output", and its name.
-  std::vector<std::pair<std::string_view, NameId>> ends_;
+  // What it is, as in "output"; which; and its name.
+  std::vector<std::tuple<std::string_view, Holder, NameId>> ends_;
 };
 
 }  // namespace namekeep::internal

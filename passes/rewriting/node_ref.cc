@@ -73,7 +73,9 @@ NodeRef ValueRef::sole_producer(std::string_view kind) const {
     rewriting_->worklist().WatchReaders(other);
     if (internal::IsNeeded(module, other)) return {};
   }
-  return module.graph(reader.id()) == module.graph(id_) ? node : NodeRef();
+  if (module.graph(reader.id()) != module.graph(id_)) return {};
+  if (!kind.empty()) rewriting_->attempt().fused.push_back(node.id());
+  return node;
 }
 
 const InferredType& ValueRef::type() const {
@@ -156,9 +158,8 @@ size_t NodeRef::operand_count() const {
 }
 
 ValueRef NodeRef::operand(size_t index) const {
-  if (!*this) return {};
-  const auto all = rewriting_->module().operands(id_);
-  return {rewriting_, index < all.size() ? all[index] : ValueId()};
+  if (index >= operand_count()) return {};
+  return {rewriting_, rewriting_->module().operands(id_)[index]};
 }
 
 std::vector<ValueRef> NodeRef::operands() const {

@@ -107,9 +107,9 @@ bool NodeReplacer::Merge(ValueId result, ValueId value) {
 }
 
 bool NodeReplacer::CanBecomeInitializer(ValueId result) {
-  return module_.tied_values(result).empty() &&
+  return module_.tied_values(result).empty() && !RolesOf(result).is_contested &&
          (module_.graph(result) == module_.main_graph() ||
-          !(RolesOf(result).is_returned || RolesOf(result).is_contested));
+          !RolesOf(result).is_returned);
 }
 
 std::string_view NodeReplacer::CopyKindFor(ValueId result) const {
@@ -125,6 +125,16 @@ NodeId NodeReplacer::Succeed(ValueId result, ValueId value, ValueId first_new) {
       !options_.keeps_every_name && CanBecomeInitializer(result)) {
     module_.MakeInitializer(result, module_.data(value));
     Redirect(module_, value, result);
+    return {};
+  }
+  // Where every weight is an input, a new one can take the name.
+  if (is_new && module_.kind(value) == ValueKind::kInput &&
+      module_.graph(value) == module_.graph(node) && CanMerge(result, value)) {
+    module_.SetName(value, module_.name_id(result));
+    module_.SetName(result, NameId());
+    module_.NoteSuccession(
+        {Holder(result), Holder(value), /*takes_name=*/true});
+    Redirect(module_, result, value);
     return {};
   }
   if (!is_new || !module_.producer(value).valid() ||

@@ -36,13 +36,23 @@ ValueRef Rewriter::Add(std::string_view kind,
 NodeRef Rewriter::AddNode(std::string_view kind,
                           absl::Span<const ValueRef> operands,
                           Attributes attributes, size_t result_count) {
+  rewriting_.attempt().is_given_up |= rewriting_.HasOverloads(kind);
   const auto ids = rewriting_.IdsOf(operands);
   if (!ids.has_value()) return {};
   InferredTypes& types = rewriting_.types();
   const NodeId anchor = rewriting_.attempt().node;
   const NodeId node =
       NodeBuilder(rewriting_.module(), module().graph(anchor), anchor)
-          .AddNode(kind, *ids, std::move(attributes), result_count);
+          .AddNode(kind, *ids, {}, result_count);
+  for (auto& [name, value] : attributes) {
+    rewriting_.SetAttribute(node, name, std::move(value));
+  }
+  // In a NetDef they say on which device it runs.
+  if (const std::string_view fields =
+          module().note(anchor, NodeNote::kUnmodelled);
+      !fields.empty()) {
+    rewriting_.module().SetNote(node, NodeNote::kUnmodelled, fields);
+  }
   types.Update(node);
   return rewriting_.Ref(node);
 }
@@ -58,8 +68,14 @@ NodeRef Rewriter::AddLike(NodeRef model, absl::Span<const ValueRef> operands) {
                    std::holds_alternative<std::vector<UseId>>(value);
     attributes.emplace_back(module().attribute_name(id), value);
   }
-  return AddNode(model.kind(), operands, std::move(attributes),
-                 module().results(model.id()).size());
+  const size_t count = module().results(model.id()).size();
+  const NodeRef node =
+      AddNode(model.kind(), operands, std::move(attributes), count);
+  for (size_t i = 0; node && i < count; ++i) {
+    if (model.result(i)) continue;
+    rewriting_.module().EraseValues({node.result(i).id()}).IgnoreError();
+  }
+  return node;
 }
 
 ValueRef Rewriter::Omitted() { return rewriting_.Ref(ValueId()); }
@@ -102,6 +118,7 @@ void Rewriter::Replace(absl::Span<const ValueRef> values) {
 }
 
 void Rewriter::SetKind(std::string_view kind) {
+  rewriting_.attempt().is_given_up |= rewriting_.HasOverloads(kind);
   rewriting_.attempt().kind = kind;
 }
 

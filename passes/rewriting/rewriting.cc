@@ -57,6 +57,11 @@ Rewriting::Rewriting(Module& module, const RewriteOptions& options)
     : module_(module),
       options_(options),
       most_depth_(kAlwaysAllowedDepth + module.node_ids().size()) {
+  for (const GraphId root : module.root_graphs()) {
+    if (module.role(root) != GraphRole::kFunction) continue;
+    const auto [kind, overload] = module.function_label(root);
+    if (!overload.empty()) overloaded_kinds_.emplace(kind);
+  }
   for (const GraphId graph : module.graph_ids()) {
     for (const UseId use : module.references(graph)) {
       if (module.kind(use) == UseKind::kBindingTarget &&
@@ -120,6 +125,23 @@ void Rewriting::Fail(std::string_view why) {
       absl::StrCat(Locator(module_).Describe(attempt_.node), ": ", why));
 }
 
+void Rewriting::SetAttribute(NodeId node, std::string_view name,
+                             AttributeValue value) {
+  if (const auto* whole = std::get_if<int64_t>(&value)) {
+    const dialects::AttributeDefault* usual =
+        dialects::OperatorOf(module_, node).DefaultOf(name, [&] {
+          return Ref(node).opset();
+        });
+    if (usual != nullptr && std::holds_alternative<double>(usual->value)) {
+      value = static_cast<double>(*whole);
+    }
+  }
+  const AttributeValue* present = module_.FindAttribute(node, name);
+  if (present == nullptr || !(*present == value)) {
+    module_.SetAttribute(node, name, std::move(value));
+  }
+}
+
 TensorId Rewriting::DataOf(ValueId value) {
   const NodeId producer = module_.producer(value);
   if (producer.valid()) worklist_.Watch(producer);
@@ -169,6 +191,9 @@ bool Rewriting::Try(const NodeRule& rule, NodeId node) {
   attempt_.first_new_value = ValueId(module_.value_ids().size());
   Rewriter rewriter(*this);
   rule.apply(rewriter, Ref(node));
+  if (attempt_.replacement.has_value() && attempt_.edits_in_place()) {
+    Fail("the rule both replaces the node and changes it in its place");
+  }
   if (attempt_.has_edits() && depths_.GetOrDefault(node) >= most_depth_) {
     Fail(absl::StrCat("the rules do not settle: this node is the work of ",
                       most_depth_, " rewrites in a row"));
@@ -212,10 +237,13 @@ std::optional<NodeId> Rewriting::Replace(const Values& results) {
     Fail("the rule gives more values than the node has results");
     return std::nullopt;
   }
+  // To skip a copy is always right, and needs no inference.
+  const bool skips_copy = Ref(attempt_.node).Has(OperatorTrait::kCopies) &&
+                          module_.operands(attempt_.node) == values;
   SmallList<NodeId> rewired;
   for (size_t i = 0; i < values.size(); ++i) {
     if (!results[i].valid() || !values[i].valid()) continue;
-    if (types_.has_value() && !CheckType(types_->Of(results[i]), values[i])) {
+    if (!skips_copy && !CheckType(types().Of(results[i]), values[i])) {
       return std::nullopt;
     }
     // Where the result goes on, its readers stay as they are.
@@ -253,11 +281,10 @@ std::optional<NodeId> Rewriting::EditInPlace(const Values& results) {
     module_.SetOperands(node, *attempt_.operands);
   }
   for (auto& [name, value] : attempt_.attributes) {
-    const AttributeValue* present = module_.FindAttribute(node, name);
-    if (!value.has_value()) {
+    if (value.has_value()) {
+      SetAttribute(node, name, *std::move(value));
+    } else {
       module_.RemoveAttribute(node, name);
-    } else if (present == nullptr || !(*present == *value)) {
-      module_.SetAttribute(node, name, *std::move(value));
     }
   }
   if (module_.revision() == revision) return std::nullopt;
@@ -312,7 +339,8 @@ void Rewriting::EraseUnneeded(Values values, NodeId heir) {
         unread_initializers_.push_back(value);
       }
     } else if (IsUnneeded(node) && !TouchesState(module_, node) &&
-               !HasEffects(node)) {
+               (absl::c_linear_search(attempt_.fused, node) ||
+                !HasEffects(node))) {
       const Values reads = ReadsOf(node);
       values.insert(values.end(), reads.begin(), reads.end());
       if (heir.valid() && absl::c_linear_search(attempt_.producers, node)) {

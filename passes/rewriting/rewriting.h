@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
@@ -30,9 +31,11 @@ class Rewriting {
 
   // What one rule has seen and asked for, on one node.
   struct Attempt {
+    bool edits_in_place() const {
+      return kind.has_value() || operands.has_value() || !attributes.empty();
+    }
     bool has_edits() const {
-      return replacement.has_value() || kind.has_value() ||
-             operands.has_value() || !attributes.empty();
+      return replacement.has_value() || edits_in_place();
     }
 
     NodeId node;
@@ -40,6 +43,8 @@ class Rewriting {
     ValueId first_new_value;
     bool is_given_up = false;
     SmallList<NodeId> producers;
+    // Those that it asked for by kind, to fuse. It knows their effects.
+    SmallList<NodeId> fused;
     // Each new constant, with its role.
     std::vector<std::pair<ValueId, std::string>> constants;
     std::vector<DialectVersion> dialects;
@@ -67,6 +72,13 @@ class Rewriting {
   void Fail(std::string_view why);
 
   std::string_view Keep(std::string_view text) { return texts_.Keep(text); }
+
+  // The IR does not say which overload a node calls, so no such call is made.
+  bool HasOverloads(std::string_view kind) const {
+    return overloaded_kinds_.contains(kind);
+  }
+  // An integer becomes a real where the operator's default is one.
+  void SetAttribute(NodeId node, std::string_view name, AttributeValue value);
 
   // As ValueRef::data.
   TensorId DataOf(ValueId value);
@@ -99,6 +111,7 @@ class Rewriting {
   std::optional<InferredTypes> types_;
   std::optional<NameAllocator> fresh_names_;
   IdVector<ValueId, bool> is_trained_;
+  absl::flat_hash_set<std::string> overloaded_kinds_;
   // How many rewrites, each of the last one's work, have led to the node.
   IdVector<NodeId, uint32_t> depths_;
   const size_t most_depth_;

@@ -102,6 +102,14 @@ TEST(OwnPass, NewWeightsCanGoToExternalData) {
   const Model again = ValueOrDie(Model::Load(folder.Path("m.onnx")));
   EXPECT_THAT(Named(again.module(), "y/fill"),
               IsConstantWith(testing::AllOf(testing::SizeIs(5000), Each(3))));
+
+  // The same data may be there already; other data may not.
+  EXPECT_THAT(model.Save(folder.Path("m.onnx")), IsOk());
+  Model other = Negation();
+  ASSERT_THAT(other.Run("fill", {{"count", {"5000"}}, {"external", {}}}),
+              IsOk());
+  EXPECT_THAT(other.Save(folder.Path("m.onnx")),
+              FailsWith("other models may read this file"));
 }
 
 }  // namespace

@@ -288,7 +288,9 @@ def check_a_cut_of_10_gib_takes_little_memory():
     assert_equal(pathlib.Path("part.onnx.data").stat().st_size, size)
     [result] = onnxruntime.InferenceSession("part.onnx").run(None, {"t20": np.ones(size // 4, "f")})
     assert_array_equal(result[:2], [6, 1])
-    again = subprocess.run([NAMEKEEP, *cut.split()], check=False, capture_output=True, text=True)
+    subprocess.run([NAMEKEEP, *cut.split()], check=True)
+    other = cut.replace("t21", "t22").split()
+    again = subprocess.run([NAMEKEEP, *other], check=False, capture_output=True, text=True)
     assert "other models may read this file" in again.stderr
 
 

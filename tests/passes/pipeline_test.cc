@@ -132,6 +132,19 @@ TEST(Pipeline, NamesThePassThatLostAnInterfaceName) {
               FailsWith("lost the name of the input \"in\""));
 }
 
+TEST(Pipeline, CatchesOutputsThatSwapTheirNames) {
+  Module module = WithOutput();
+  module.AddOutput(module.main_graph(), FindValue(module, "x"));
+  TestPass swapping([](Module& m) {
+    const ValueId x = FindValue(m, "x");
+    m.SetName(FindValue(m, "y"), "x");
+    m.SetName(x, "y");
+    return PassResult{true, {}, {}};
+  });
+  EXPECT_THAT(RunChecked(swapping, module),
+              FailsWith("lost the name of the output \"y\""));
+}
+
 TEST(Pipeline, LetsAPassChangeTheInterfaceOnPurpose) {
   EXPECT_THAT(
       RunEdit(ReturnAnother, {true, {}, {}, /*changes_interface=*/true}),

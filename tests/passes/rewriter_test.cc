@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -191,6 +192,7 @@ TEST(Rewriter, TakesADefaultForAConstantOnlyWhereEveryWeightIsAnInput) {
               ComputedBy("onnx::Add",
                          {IsNamed("x"), IsConstantWith(ElementsAre(-1, -2))}));
   EXPECT_EQ(again.inputs(again.main_graph()).size(), 2U);
+  EXPECT_THAT(Named(again, "a"), IsConstantWith(ElementsAre(-1, -2)));
 }
 
 TEST(Rewriter, ChangesANodeInItsPlace) {
@@ -282,6 +284,97 @@ TEST(Rewriter, RefusesRulesThatAreWrong) {
                 edit.AddConstant("short", DenseArray<float>{{2, 3}, {1}});
               }),
               FailsWith("the new constant \"short\""));
+  EXPECT_THAT(run([](Rewriter& edit, NodeRef node) {
+                edit.Replace(edit.Add("onnx::Elu", node.operands()));
+                edit.SetAttribute("alpha", 0.5);
+              }),
+              FailsWith("both replaces the node and changes it"));
+  EXPECT_THAT(
+      RunOnText(On("onnx::Shape", Bypass),
+                "graph(%x : Float(2)):\n%y = onnx::Shape(%x)\nreturn (%y)"),
+      FailsWith("of int64[1] into one of float32[2]"));
+}
+
+TEST(Rewriter, GivesUpOnAnOperandThatIsNotThere) {
+  const auto to_add = [](Rewriter& edit, NodeRef sum) {
+    edit.Replace(edit.Add("onnx::Add", {sum.operand(0), sum.operand(1)}));
+  };
+  ExpectToGive(On("onnx::Sum", to_add),
+               "(x) => (y) { t = Sum(x) y = Sum(t, x) }",
+               "(x) => (y) { t = Sum(x) y = Add(t, x) }");
+}
+
+// Builds a node like its own, on what a Neg reads.
+void SkipNegAlike(Rewriter& edit, NodeRef node) {
+  const ValueRef inner = node.operand(0).sole_producer("onnx::Neg").operand(0);
+  edit.Replace(edit.AddLike(node, {inner}).result());
+}
+
+TEST(Rewriter, MakesNoCallThatCouldMeanAnotherOverload) {
+  constexpr std::string_view kModel = R"(
+    (x) => (y) { t = Neg(x) y = local::F(t) @8 "b" }
+    function F (p) => (q) { q = Exp(p) }
+    function F (p) => (q) { @13 "b" q = Abs(p) })";
+  EXPECT_EQ(RunOnOnnx(On("local::F", SkipNegAlike), kModel).bytes,
+            OnnxFrom(kModel));
+}
+
+TEST(Rewriter, ANodeLikeAnotherOmitsTheSameResults) {
+  ExpectToGive(On("onnx::Dropout", SkipNegAlike),
+               R"((x) => (y) { t = Neg(x) y, "" = Dropout(t) })",
+               R"((x) => (y) { y, "" = Dropout(x) })");
+}
+
+TEST(Rewriter, WritesAnIntegerAsARealWhereTheOperatorTakesOne) {
+  const auto module =
+      RunOnText(On("onnx::Relu",
+                   [](Rewriter& edit, NodeRef relu) {
+                     edit.Replace(edit.Add("onnx::LeakyRelu", relu.operands(),
+                                           {{"alpha", int64_t{0}}}));
+                   }),
+                "graph(%x):\n%y = onnx::Relu(%x)\nreturn (%y)");
+  ASSERT_THAT(module, IsOk());
+  EXPECT_THAT(*module->FindAttribute(module->producer(FindValue(*module, "y")),
+                                     "alpha"),
+              testing::VariantWith<double>(0.0));
+}
+
+TEST(Rewriter, FusesOperatorsOfAnySetAndKeepsTheirDevice) {
+  Module module = ValueOrDie(
+      ParseIr("graph(%x):\n%t = mine::f(%x)\n%y = mine::g(%t)\nreturn (%y)"));
+  module.SetNote(NodeId(1), NodeNote::kUnmodelled, "device");
+  RewritePass pass = On("mine::g", [](Rewriter& edit, NodeRef g) {
+    const NodeRef f = g.operand(0).sole_producer("mine::f");
+    edit.Replace(edit.Add("mine::b", {edit.Add("mine::a", f.operands())}));
+  });
+  ASSERT_THAT(RunChecked(pass, module), IsOk());
+  std::vector<std::string> nodes;
+  for (const NodeId node : module.nodes(module.main_graph())) {
+    nodes.push_back(absl::StrCat(module.op(node), " on ",
+                                 module.note(node, NodeNote::kUnmodelled)));
+  }
+  EXPECT_THAT(nodes, ElementsAre("a on device", "b on device"));
+}
+
+TEST(EditsByHand, KeepWhatIsSaidOfAResult) {
+  for (const bool inherits_first : {false, true}) {
+    Module module = ValueOrDie(ReadOnnx(OnnxFrom(R"((x) => (y) {
+      info t @3 "about t"
+      t = Neg(x) @10 {@1 "devices" @2 {@1 "t" @2 77}}
+      y = Exp(t) })")));
+    const NodeId old(0);
+    const NodeId heir =
+        module.InsertNodeBefore(old, "onnx::Abs", {FindValue(module, "x")});
+    if (inherits_first) module.Inherit(heir, old);
+    ASSERT_THAT(
+        module.ReplaceAllUses(module.results(old)[0], module.results(heir)[0]),
+        IsOk());
+    if (!inherits_first) module.Inherit(heir, old);
+    ASSERT_THAT(module.EraseNode(old), IsOk());
+    EXPECT_THAT(
+        ValueOrDie(WriteOnnx(module)),
+        testing::AllOf(HasSubstr("about t"), HasSubstr("\x01t\x10\x4d")));
+  }
 }
 
 TEST(Rewriter, RefusesAWeightThatItCannotRead) {
@@ -315,6 +408,16 @@ TEST(PassTesting, TheFuzzersCheckCatchesACarelessPass) {
   } careless;
   EXPECT_THAT(CheckPassOn(careless, OnnxFrom("(x) => (y) { y = Neg(x) }")),
               FailsWith("no opset for the dialect"));
+
+  class Untidy : public Careless {
+    absl::StatusOr<PassResult> Run(Module& module) override {
+      module.MoveNodeBefore(NodeId(0), NodeId()).IgnoreError();
+      return PassResult{true, {}, {}};
+    }
+  } untidy;
+  EXPECT_THAT(
+      CheckPassOn(untidy, OnnxFrom("(x) => (y) { t = Neg(x) y = Abs(t) }")),
+      FailsWith("comes before one that it reads"));
 }
 
 }  // namespace

@@ -152,7 +152,7 @@ class Remapper {
                                         ", which has an entry too")
         : loss.pass.empty() ? " was erased"
                             : " was erased by the pass " + Quote(loss.pass));
-    if (loss.reused) {
+    if (loss.reused || loss.merged_into == mention.name) {
       return file::ErrorAt(
           mention.line,
           absl::StrCat(what, ", and another ", HolderKindName(loss.kind),

@@ -157,9 +157,11 @@ absl::Status CheckNodes(const Module& module, const OnnxSource& source) {
     if ((!source.nodes.contains(node) || module.is_rebuilt(node)) &&
         !module.dialect_version(module.graph(node), module.dialect(node))
              .has_value()) {
-      return Refuse(module, node, "the model has no opset for the dialect ",
-                    Quote(module.dialect(node)),
-                    "; Module::SetDialectVersion adds one");
+      return Refuse(
+          module, node, "the model has no opset for the dialect ",
+          Quote(module.dialect(node)),
+          "; a kind is as in \"onnx::Relu\", and Rewriter::ImportDialect or "
+          "Module::SetDialectVersion adds an opset");
     }
     const auto attributes = module.attributes(node);
     const auto regions = module.regions(node);

@@ -20,7 +20,7 @@ static void FoldBatchNorm(Rewriter& edit, NodeRef norm) {
   const NodeRef conv = norm.operand(0).sole_producer("onnx::Conv");
   auto weight = conv.operand(1).constant<float>();
   const bool trains = norm.Int("training_mode") == 1 || norm.result(1);
-  if (!weight || weight->shape.empty() || trains) return;
+  if (!weight || weight->shape.empty() || trains || norm.opset() < 7) return;
   const auto channels = static_cast<size_t>(weight->shape[0]);
   std::vector<std::vector<float>> all;  // Scale, shift, mean, variance, bias.
   for (size_t i = 1; i <= 5; ++i) {
