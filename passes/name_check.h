@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -43,6 +44,8 @@ class NameCheck {
   // What has the faulty name, or lacks one.
   std::vector<Holder> holders(size_t fault) const;
 
+  // The note on node order, if a node comes before one that it reads.
+  std::optional<Diagnostic> Disorder();
   // Remarks that are not faults: unnamed things, pinned names, node order.
   std::vector<Diagnostic> Notes();
 

@@ -170,8 +170,8 @@ void EditCommand::PrintOutcome(const std::string& path,
   std::string& files =
       summary_.emplace_back(ShownOutcome(saved, saving_.dry_run));
   if (saved.written && !saved.copied_files.empty()) {
-    files += " and copied " +
-             Counted(saved.copied_files.size(), "external data file");
+    files +=
+        " with " + Counted(saved.copied_files.size(), "external data file");
   }
   if (saved.written && !saving_.init_net.empty()) {
     files += " and " + Escape(saving_.init_net);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -52,8 +53,10 @@ bool IsKnown(const NameCheck& check, size_t error, const KnownErrors& known) {
 }  // namespace
 
 KnownErrors KnownErrors::Of(const Module& module) {
-  const NameCheck check(module);
+  NameCheck check(module);
   KnownErrors known;
+  known.is_sound_and_in_order =
+      check.error_count() == 0 && !check.Disorder().has_value();
   for (size_t error = 0; error < check.error_count(); ++error) {
     known.codes.emplace(check.code(error));
     for (const Holder holder : check.holders(error)) {
@@ -64,9 +67,13 @@ KnownErrors KnownErrors::Of(const Module& module) {
 }
 
 bool MayHaveAddedErrors(const Module& edited, bool only_names_changed) {
-  return !edited.text_edits().has_former_namesakes &&
-         !(only_names_changed && HasPlainNames(edited)) &&
-         NameCheck(edited).error_count() > 0;
+  if (edited.text_edits().has_former_namesakes ||
+      (only_names_changed && HasPlainNames(edited))) {
+    return false;
+  }
+  NameCheck check(edited);
+  return check.error_count() > 0 ||
+         (!only_names_changed && check.Disorder().has_value());
 }
 
 absl::Status CheckNoErrorIsAdded(
@@ -91,7 +98,14 @@ absl::Status CheckNoErrorIsAdded(
     }
     return FailedPrecondition(message);
   }
-  return absl::OkStatus();
+  const std::optional<Diagnostic> disorder = check.Disorder();
+  if (!disorder.has_value() || !known.is_sound_and_in_order) {
+    return absl::OkStatus();
+  }
+  UserMessage message =
+      Say("the model was in order, but in the result ", disorder->message);
+  message.remedies = disorder->remedies;
+  return FailedPrecondition(message);
 }
 
 }  // namespace namekeep::internal

@@ -151,14 +151,17 @@ std::vector<Holder> NameCheck::holders(size_t fault) const {
   return all;
 }
 
+std::optional<Diagnostic> NameCheck::Disorder() {
+  return internal::NodeOrderNote(state_->module, state_->findings,
+                                 state_->locator);
+}
+
 std::vector<Diagnostic> NameCheck::Notes() {
   std::vector<Diagnostic> notes;
   for (const std::optional<Diagnostic>& note :
        {internal::UnnamedNote(state_->findings),
         internal::ReuseNote(state_->findings),
-        internal::PinnedNote(state_->module, state_->findings),
-        internal::NodeOrderNote(state_->module, state_->findings,
-                                state_->locator)}) {
+        internal::PinnedNote(state_->module, state_->findings), Disorder()}) {
     if (note.has_value()) notes.push_back(*note);
   }
   return notes;

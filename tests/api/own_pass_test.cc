@@ -7,6 +7,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "namekeep/api/model.h"
+#include "namekeep/ir/remedy.h"
 #include "namekeep/passes/rewriter.h"
 #include "namekeep/testing/pass_testing.h"
 #include "namekeep/tests/support/onnx_notation.h"
@@ -87,6 +88,32 @@ TEST(OwnPass, IsHeldToTheInterfaceEvenWhenItRunsAlone) {
   EXPECT_THAT(model.Run("careless"),
               FailsWith("pass \"careless\" lost the name of the output \"y\""));
   EXPECT_THAT(model.ToBytes(), FailsWith("load the model again"));
+}
+
+// Puts an Abs between the Neg and its operand, but at the end of the graph.
+PassResult AppendOperand(Module& module) {
+  const NodeId neg = module.producer(FindValue(module, "y"));
+  const NodeId abs = module.AddNode(module.main_graph(), "onnx::Abs",
+                                    {module.operands(neg)[0]});
+  module.SetName(module.results(abs)[0], "size");
+  module.SetOperands(neg, {module.results(abs)[0]});
+  return PassResult{true, {}, {}};
+}
+
+TEST(OwnPass, IsNotSavedOutOfOrderUnlessTheSourceWas) {
+  const auto append = [] { return ConfigurablePass{{}, AppendOperand}; };
+  ASSERT_THAT(AddPass("append", "", append), IsOk());
+  Model model = Negation();
+  ASSERT_THAT(model.Run("append"), IsOk());
+  EXPECT_THAT(model.ToBytes(), FailsWith("nodes are out of order"));
+  EXPECT_EQ(RemediesIn(model.ToBytes().status()).at(0).value, "sort");
+  ASSERT_THAT(model.Run("sort"), IsOk());
+  EXPECT_THAT(model.ToBytes(), IsOk());
+
+  Model unsorted = ValueOrDie(
+      Model::FromBytes(OnnxFrom("(x) => (y) { y = Neg(t) t = Relu(x) }")));
+  ASSERT_THAT(unsorted.Run("append"), IsOk());
+  EXPECT_THAT(unsorted.ToBytes(), IsOk());
 }
 
 TEST(OwnPass, NewWeightsCanGoToExternalData) {

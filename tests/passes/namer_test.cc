@@ -27,7 +27,8 @@ TEST(Namer, DoesWhatTheManualShows) {
   namer.Ask("x");
   namer.Ask("x", /*precedence=*/1);
   namer.Ask("x", 0, namer.AddScope());
-  EXPECT_THAT(ValueOrDie(namer.Settle()), ElementsAre("a_b", "x_1", "x", "x_2"));
+  EXPECT_THAT(ValueOrDie(namer.Settle()),
+              ElementsAre("a_b", "x_1", "x", "x_2"));
 }
 
 TEST(Namer, SiblingScopesShareANameUnlessAskedNotTo) {
