@@ -103,7 +103,7 @@ CASES = [
     Case("infer", "layers_100000.onnx", INFER, ONNX_INFER),
     Case("infer", "clean_100000.onnx", INFER, ONNX_INFER),
     Case("infer", MINILM, INFER, ONNX_INFER),
-    Case("rewrite", "dense_100000.onnx", FUSE, ONNXSCRIPT),
+    Case("rewrite", "dense_100000.onnx", FUSE._replace(runs=21), ONNXSCRIPT),
     Case("rewrite", "dense_2000000.onnx", FUSE, FIX),
     Case("weights", "weights_1024.onnx", FIX, COPY),
     Case("growth", "collide_1000000.onnx", FIX, FIX, "same_1000000.onnx"),
