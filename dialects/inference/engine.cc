@@ -5,7 +5,6 @@
 #include <tuple>
 #include <utility>
 
-#include "absl/base/no_destructor.h"
 #include "absl/hash/hash.h"
 #include "absl/types/span.h"
 #include "namekeep/dialects/inference/node_order.h"
@@ -62,16 +61,15 @@ void Engine::Update(NodeId node) {
 void Engine::Update(ValueId constant) { DefineConstant(constant); }
 
 const InferredType& Engine::LastOf(ValueId value) const {
-  static const absl::NoDestructor<InferredType> kNothing;
   const InferredType* type = types_.GetOrDefault(value);
-  return type != nullptr ? *type : *kNothing;
+  return type != nullptr ? *type : nothing_;
 }
 
 const InferredType& Engine::Of(ValueId value) const {
   // A call that was not followed may give anything.
   if (!is_complete_ && types_.contains(value) &&
       module_.graph(value) != module_.main_graph()) {
-    return LastOf(ValueId());
+    return nothing_;
   }
   const auto found = merged_.find(value);
   return found != merged_.end() ? found->second : LastOf(value);

@@ -113,6 +113,7 @@ class Engine : private RuleHost {
   absl::node_hash_map<const char*, Kind> kinds_;
   Observer* observer_ = nullptr;
 
+  const InferredType nothing_;
   TypeStore store_;
   std::array<Precedent, 64> precedents_;  // By a hash, the last of each.
   // As they were last computed; null before that.

@@ -238,8 +238,8 @@ std::optional<NodeId> Rewriting::Replace(const Values& results) {
     return std::nullopt;
   }
   // To skip a copy is always right, and needs no inference.
-  const bool skips_copy = Ref(attempt_.node).Has(OperatorTrait::kCopies) &&
-                          module_.operands(attempt_.node) == values;
+  const bool skips_copy = module_.operands(attempt_.node) == values &&
+                          Ref(attempt_.node).Has(OperatorTrait::kCopies);
   SmallList<NodeId> rewired;
   for (size_t i = 0; i < values.size(); ++i) {
     if (!results[i].valid() || !values[i].valid()) continue;

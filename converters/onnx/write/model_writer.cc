@@ -13,6 +13,7 @@
 #include "namekeep/converters/onnx/rules.h"
 #include "namekeep/converters/onnx/write/reinsertion.h"
 #include "namekeep/converters/onnx/write/writability.h"
+#include "namekeep/support/arrays/background.h"
 #include "namekeep/support/status_macros.h"
 
 namespace namekeep::onnx_format {
@@ -44,9 +45,12 @@ bool ModelWriter::IsUnedited() const {
 
 absl::Status ModelWriter::Prepare() {
   if (!IsUnedited()) {
+    auto forebears = internal::InBackground(module_.successions().size(), [&] {
+      return FindForebears(module_, source_);
+    });
     NK_RETURN_IF_ERROR(CheckWritable(module_, source_));
     if (!only_names_changed_) FindUndeclaredTypes();
-    forebears_ = FindForebears(module_, source_);
+    forebears_ = forebears.get();
     ChooseSites();
   }
   EmitModel();
