@@ -54,9 +54,9 @@ std::string_view OperandRole(const Formula& formula, size_t index) {
 }
 
 bool HasQuantizedOperators(const Module& module) {
-  absl::flat_hash_set<const char*> seen;
+  absl::flat_hash_set<KindId> seen;
   for (const NodeId node : module.nodes(module.main_graph())) {
-    if (!seen.insert(module.kind(node).data()).second) continue;
+    if (!seen.insert(module.kind_id(node)).second) continue;
     const Operator& row = OperatorOf(module, node);
     if (row.Rounds() || row.scalings != nullptr) return true;
   }

@@ -127,8 +127,14 @@ struct GraphRecord {
   SmallList<GraphId> companions;
 };
 
+struct KindRecord {
+  std::string_view whole;
+  std::string_view dialect;
+  std::string_view op;
+};
+
 struct NodeRecord {
-  NameId kind;  // In the table of symbols.
+  KindId kind;
   NameId name;
   GraphId graph;  // Invalid once erased.
   NodeId previous;

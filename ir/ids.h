@@ -42,6 +42,8 @@ using NodeId = Id<struct NodeTag>;
 using ValueId = Id<struct ValueTag>;
 using UseId = Id<struct UseTag>;
 using AttributeId = Id<struct AttributeTag>;
+// A kind of node. Nodes of one kind have one id.
+using KindId = Id<struct KindTag>;
 using TensorId = Id<struct TensorTag>;
 using TypeId = Id<struct TypeTag>;
 // A symbolic dimension.

@@ -286,11 +286,15 @@ class Module {
 
   // Qualified by its dialect, such as "onnx::Conv".
   std::string_view kind(NodeId node) const {
-    return symbols_.text(nodes_[node].kind);
+    return kinds_[kind_id(node)].whole;
   }
+  // For a table of what holds for every node of a kind.
+  KindId kind_id(NodeId node) const { return nodes_[node].kind; }
   // The parts of the kind before and after its first "::".
-  std::string_view dialect(NodeId node) const;
-  std::string_view op(NodeId node) const;
+  std::string_view dialect(NodeId node) const {
+    return kinds_[kind_id(node)].dialect;
+  }
+  std::string_view op(NodeId node) const { return kinds_[kind_id(node)].op; }
   GraphId graph(NodeId node) const { return nodes_[node].graph; }
   // Invalid after the graph's last node.
   NodeId next(NodeId node) const;
@@ -478,9 +482,7 @@ class Module {
 
   // ReplaceAllUses and Inherit make their own. Both holders are of one kind. A
   // node is written with the doc strings and metadata of those it succeeds.
-  void NoteSuccession(Succession succession) {
-    successions_.push_back(succession);
-  }
+  void NoteSuccession(Succession succession);
   absl::Span<const Succession> successions() const { return successions_; }
   // What is erased from now on is put down to this pass. Returns the last one.
   std::string_view SetRunningPass(std::string_view name) {
@@ -527,8 +529,8 @@ class Module {
   void Relabel(GraphId graph, GraphRole role, std::string_view label,
                std::optional<int> list_index);
   // For a reader that binds operands later, and meets each kind many times.
-  NameId InternKind(std::string_view kind) { return symbols_.Intern(kind); }
-  NodeId AddUnboundNode(GraphId graph, NameId kind, size_t operand_count,
+  KindId InternKind(std::string_view kind);
+  NodeId AddUnboundNode(GraphId graph, KindId kind, size_t operand_count,
                         size_t result_count) {
     return NewBareNode(graph, NodeId(), kind, operand_count, result_count);
   }
@@ -615,8 +617,8 @@ class Module {
   UseId NewUse(UseKind kind, uint32_t owner, ValueId value);
   NodeId NewNode(GraphId graph, NodeId anchor, std::string_view kind,
                  absl::Span<const ValueId> operands, size_t result_count);
-  // Its operands are omitted slots. `kind` is in the table of symbols.
-  NodeId NewBareNode(GraphId graph, NodeId anchor, NameId kind,
+  // Its operands are omitted slots.
+  NodeId NewBareNode(GraphId graph, NodeId anchor, KindId kind,
                      size_t operand_count, size_t result_count);
 
   GraphId DialectOwner(GraphId graph) const;
@@ -639,6 +641,8 @@ class Module {
 
   NameTable names_;
   NameTable symbols_;  // Kinds, labels and attribute names.
+  IdVector<KindId, internal::KindRecord> kinds_;
+  absl::flat_hash_map<std::string_view, KindId> kind_ids_;
   internal::StringArena arena_;
 
   std::vector<GraphId> roots_;

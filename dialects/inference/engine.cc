@@ -151,9 +151,10 @@ void Engine::DefineSources(GraphId graph, const Types& inputs) {
 }
 
 const Engine::Kind& Engine::KindOf(NodeId node) {
-  const auto [entry, is_new] = kinds_.try_emplace(module_.kind(node).data());
-  Kind& kind = entry->second;
-  if (!is_new) return kind;
+  std::unique_ptr<Kind>& known = kinds_.Grow(module_.kind_id(node));
+  if (known != nullptr) return *known;
+  known = std::make_unique<Kind>();
+  Kind& kind = *known;
   if (const auto found = functions_.find(module_.kind(node));
       found != functions_.end()) {
     kind.function = found->second;

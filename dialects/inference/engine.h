@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -11,7 +12,6 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
-#include "absl/container/node_hash_map.h"
 #include "namekeep/dialects/core/node_facts.h"
 #include "namekeep/dialects/inference/stated_types.h"
 #include "namekeep/dialects/inference/type_store.h"
@@ -110,7 +110,7 @@ class Engine : private RuleHost {
   absl::flat_hash_map<ValueId, TypeId> restated_;
   absl::flat_hash_set<ValueId> affected_;
   absl::flat_hash_map<std::string_view, GraphId> functions_;
-  absl::node_hash_map<const char*, Kind> kinds_;
+  IdVector<KindId, std::unique_ptr<Kind>> kinds_;
   Observer* observer_ = nullptr;
 
   const InferredType nothing_;

@@ -212,13 +212,28 @@ UseId Module::AddOutput(GraphId graph, ValueId value) {
   return use;
 }
 
+KindId Module::InternKind(std::string_view kind) {
+  if (const auto known = kind_ids_.find(kind); known != kind_ids_.end()) {
+    return known->second;
+  }
+  constexpr std::string_view kSeparator = "::";
+  const std::string_view whole = symbols_.text(symbols_.Intern(kind));
+  internal::KindRecord record = {whole, {}, whole};
+  if (const size_t end = whole.find(kSeparator);
+      end != std::string_view::npos) {
+    record.dialect = whole.substr(0, end);
+    record.op = whole.substr(end + kSeparator.size());
+  }
+  return kind_ids_[whole] = kinds_.Add(record);
+}
+
 NodeId Module::NewNode(GraphId graph, NodeId anchor, std::string_view kind,
                        absl::Span<const ValueId> operands,
                        size_t result_count) {
   // The span may point into the very arrays that are about to grow.
   const internal::SmallList<ValueId> copied(operands.begin(), operands.end());
-  const NodeId node = NewBareNode(graph, anchor, symbols_.Intern(kind),
-                                  copied.size(), result_count);
+  const NodeId node =
+      NewBareNode(graph, anchor, InternKind(kind), copied.size(), result_count);
   for (size_t i = 0; i < copied.size(); ++i) {
     if (copied[i].valid()) Retarget(operand_use(node, i), copied[i]);
   }
@@ -226,7 +241,7 @@ NodeId Module::NewNode(GraphId graph, NodeId anchor, std::string_view kind,
 }
 
 // Records are filled in place: to copy one that was just written stalls.
-NodeId Module::NewBareNode(GraphId graph, NodeId anchor, NameId kind,
+NodeId Module::NewBareNode(GraphId graph, NodeId anchor, KindId kind,
                            size_t operand_count, size_t result_count) {
   Touch();
   const NodeId node = nodes_.Add();

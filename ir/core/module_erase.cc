@@ -34,6 +34,11 @@ absl::Status Module::CheckUnneeded(ValueId value, NodeId except_by) const {
   return absl::OkStatus();
 }
 
+void Module::NoteSuccession(Succession succession) {
+  if (successions_.empty()) successions_.reserve(nodes_.size());
+  successions_.push_back(succession);
+}
+
 void Module::NoteErased(Holder holder) {
   if (!running_pass_.valid()) return;
   erasers_[static_cast<size_t>(holder.kind())].Grow(

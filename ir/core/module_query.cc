@@ -3,19 +3,6 @@
 #include "namekeep/ir/module.h"
 
 namespace namekeep {
-namespace {
-
-constexpr std::string_view kDialectSeparator = "::";
-
-// Dialects are so short that a call to `find` would take longer.
-size_t SeparatorIn(std::string_view kind) {
-  for (size_t at = 1; at < kind.size(); ++at) {
-    if (kind[at] == ':' && kind[at - 1] == ':') return at - 1;
-  }
-  return std::string_view::npos;
-}
-
-}  // namespace
 
 std::optional<int> Module::list_index(GraphId graph) const {
   const int index = graphs_[graph].list_index;
@@ -46,17 +33,6 @@ std::optional<int64_t> Module::dialect_version(GraphId graph,
     if (entry.dialect == dialect) return entry.version;
   }
   return std::nullopt;
-}
-
-std::string_view Module::dialect(NodeId node) const {
-  const size_t end = SeparatorIn(kind(node));
-  return kind(node).substr(0, end == std::string_view::npos ? 0 : end);
-}
-
-std::string_view Module::op(NodeId node) const {
-  const size_t end = SeparatorIn(kind(node));
-  return kind(node).substr(
-      end == std::string_view::npos ? 0 : end + kDialectSeparator.size());
 }
 
 const AttributeValue* Module::FindAttribute(NodeId node,

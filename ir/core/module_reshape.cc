@@ -84,7 +84,7 @@ void Module::NoteRebuilt(NodeId node) {
 void Module::SetKind(NodeId node, std::string_view kind) {
   if (kind == this->kind(node)) return;
   NoteRebuilt(node);
-  nodes_[node].kind = symbols_.Intern(kind);
+  nodes_[node].kind = InternKind(kind);
 }
 
 void Module::SetOperands(NodeId node, absl::Span<const ValueId> operands) {

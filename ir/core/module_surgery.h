@@ -17,7 +17,7 @@ class ModuleSurgery {
  public:
   // These respell symbols. The caller tells the writer, through EditText.
   static void SetKind(Module& module, NodeId node, std::string_view kind) {
-    module.nodes_[node].kind = module.symbols_.Intern(kind);
+    module.nodes_[node].kind = module.InternKind(kind);
   }
   static void RespellDialects(Module& module, const Respelling& respelling) {
     for (auto& [root, dialects] : module.dialects_) {

@@ -73,9 +73,9 @@ bool IsUnitPart(const Module& plain, ValueId value, int64_t axis) {
 }  // namespace
 
 bool HasOtherSpelling(const Module& module) {
-  absl::flat_hash_set<const char*> seen;
+  absl::flat_hash_set<KindId> seen;
   for (const NodeId node : module.nodes(module.main_graph())) {
-    if (!seen.insert(module.kind(node).data()).second) continue;
+    if (!seen.insert(module.kind_id(node)).second) continue;
     const dialects::Operator& facts = dialects::OperatorOf(module, node);
     if (facts.Rounds() || facts.Has(dialects::kCasts) ||
         facts.Has(dialects::kDivides) || facts.OperandRole(1) == "axes" ||

@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "absl/algorithm/container.h"
-#include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
@@ -51,6 +50,15 @@ bool Contradict(const InferredType& a, const InferredType& b) {
   return a.shape->size() != b.shape->size();
 }
 
+std::vector<const NodeRule*> RulesFor(std::string_view kind,
+                                      absl::Span<const NodeRule> rules) {
+  std::vector<const NodeRule*> own;
+  for (const NodeRule& rule : rules) {
+    if (rule.kind.empty() || rule.kind == kind) own.push_back(&rule);
+  }
+  return own;
+}
+
 }  // namespace
 
 Rewriting::Rewriting(Module& module, const RewriteOptions& options)
@@ -73,21 +81,15 @@ Rewriting::Rewriting(Module& module, const RewriteOptions& options)
 }
 
 absl::StatusOr<size_t> Rewriting::Run(absl::Span<const NodeRule> rules) && {
-  // Kinds are interned, so their addresses tell them apart.
-  absl::flat_hash_map<const char*, std::vector<const NodeRule*>> by_kind;
+  IdVector<KindId, std::optional<std::vector<const NodeRule*>>> by_kind;
   size_t count = 0;
   for (NodeId node; status_.ok() && (node = worklist_.Next()).valid();) {
-    const std::string_view kind = module_.kind(node);
-    const auto [entry, is_new] = by_kind.try_emplace(kind.data());
-    for (size_t i = 0; is_new && i < rules.size(); ++i) {
-      if (rules[i].kind.empty() || rules[i].kind == kind) {
-        entry->second.push_back(&rules[i]);
-      }
-    }
+    auto& own = by_kind.Grow(module_.kind_id(node));
+    if (!own.has_value()) own = RulesFor(module_.kind(node), rules);
     const auto applies = [&](const NodeRule* rule) {
       return status_.ok() && Try(*rule, node);
     };
-    if (absl::c_any_of(entry->second, applies)) {
+    if (absl::c_any_of(*own, applies)) {
       ++count;
     } else {
       worklist_.Sleep();

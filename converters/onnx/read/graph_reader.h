@@ -56,7 +56,7 @@ class GraphReader {
   struct KnownKind {
     std::string_view op_type;
     std::string_view domain;
-    NameId kind;
+    KindId kind;
   };
 
   UseId Spell(UseId use, std::string_view name);
@@ -72,7 +72,7 @@ class GraphReader {
   void QueueNode(GraphId graph, size_t first, std::string_view message);
   void AddQueuedNodes(GraphId graph, size_t first);
   void AddNode(GraphId graph, size_t index);
-  NameId KindOf(const NodeQueue::Node& node);
+  KindId KindOf(const NodeQueue::Node& node);
   void ReadSubmessages(NodeId node, std::string_view message);
   void ReadAttribute(NodeId node, const wire::Field& attribute);
   std::vector<UseId> ReadNamedValues(NodeId node, std::string_view attribute);

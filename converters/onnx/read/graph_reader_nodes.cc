@@ -46,7 +46,7 @@ void GraphReader::AddQueuedNodes(GraphId graph, size_t first) {
 
 // A model has few kinds, which their lengths and outer letters mostly tell
 // apart.
-NameId GraphReader::KindOf(const NodeQueue::Node& node) {
+KindId GraphReader::KindOf(const NodeQueue::Node& node) {
   const std::string_view op = node.op_type;
   const auto letter = [&](size_t i) -> size_t {
     return op.empty() ? 0 : static_cast<unsigned char>(op[i]);

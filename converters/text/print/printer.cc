@@ -239,7 +239,7 @@ class Printer {
     StartLine();
     values_.Definitions(module_.results(node), ", ");
     if (!module_.results(node).empty()) out_ += " = ";
-    std::string& kind = kinds_[module_.kind(node).data()];
+    std::string& kind = kinds_.Grow(module_.kind_id(node));
     if (kind.empty()) AppendKind(kind, module_.kind(node));
     out_ += kind;
     attributes_.PrintAll(node);
@@ -262,7 +262,7 @@ class Printer {
   DisplayNames names_;
   ValuePrinter values_;
   AttributePrinter attributes_;
-  absl::flat_hash_map<const void*, std::string> kinds_;  // By interned text.
+  IdVector<KindId, std::string> kinds_;
   absl::flat_hash_map<GraphId, std::vector<SignatureId>> keys_;
   absl::flat_hash_map<SignatureId, std::vector<SignatureId>> ends_;
   size_t level_ = 0;

@@ -34,7 +34,7 @@ class SubgraphReader {
  private:
   struct Code {
     std::string kind;
-    NameId kind_id;
+    KindId kind_id;
     bool is_custom = false;
     Table table;
   };
