@@ -74,7 +74,7 @@ FUSE = Tool(
     "`opt --passes fusions`",
     ("{bin}/examples/fusions/opt", "{model}", "--passes=fusions", "-o", "{output}"),
 )
-ONNXSCRIPT = Tool("onnxscript", (*python("onnxscript_fuse.py"), "{model}", "{output}"), runs=1)
+ONNXSCRIPT = Tool("onnxscript", (*python("onnxscript_fuse.py"), "{model}", "{output}"), runs=7)
 COMPOSE = Tool("onnx.compose", (*python("onnx_add_prefix.py"), "{model}", "{output}"), runs=1)
 REPACK = Tool("Schema classes", (*python("litert_repack.py"), "{model}", "{output}"), runs=1)
 COPY = Tool("`cp`", ("cp", "{model}", "{output}"))
@@ -103,7 +103,7 @@ CASES = [
     Case("infer", "layers_100000.onnx", INFER, ONNX_INFER),
     Case("infer", "clean_100000.onnx", INFER, ONNX_INFER),
     Case("infer", MINILM, INFER, ONNX_INFER),
-    Case("rewrite", "dense_100000.onnx", FUSE._replace(runs=21), ONNXSCRIPT),
+    Case("rewrite", "dense_100000.onnx", FUSE._replace(runs=35), ONNXSCRIPT),
     Case("rewrite", "dense_2000000.onnx", FUSE, FIX),
     Case("weights", "weights_1024.onnx", FIX, COPY),
     Case("growth", "collide_1000000.onnx", FIX, FIX, "same_1000000.onnx"),

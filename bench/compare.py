@@ -73,9 +73,9 @@ class Bench:
             measure(self.command(PREFIX_BOTH, model, renamed), renamed)
         peer_model = (case.peer_model and self.find(case.peer_model)) or model
         own_runs, peer_runs = [], []
-        # In turns, so that a slow spell of the machine falls on both.
+        # In turns, with the peer's fewer runs spread evenly, so that a slow spell falls on both.
         for turn in range(case.ours.runs):
-            if case.peer is not None and turn < case.peer.runs:
+            if case.peer is not None and len(peer_runs) * case.ours.runs <= turn * case.peer.runs:
                 peer_runs.append(self.run(case.peer, peer_model))
             own_runs.append(self.run(case.ours, model))
         return summary(own_runs), summary(peer_runs) if peer_runs else None
