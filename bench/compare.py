@@ -72,7 +72,8 @@ class Bench:
             renamed = self.scratch / f"renamed{model.suffix}"
             measure(self.command(PREFIX_BOTH, model, renamed), renamed)
         peer_model = (case.peer_model and self.find(case.peer_model)) or model
-        own_runs, peer_runs = [], []
+        own_runs: list[Cost | None] = []
+        peer_runs: list[Cost | None] = []
         # In turns, with the peer's fewer runs spread evenly, so that a slow spell falls on both.
         for turn in range(case.ours.runs):
             if case.peer is not None and len(peer_runs) * case.ours.runs <= turn * case.peer.runs:

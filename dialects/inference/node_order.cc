@@ -27,6 +27,7 @@ void AddSources(const Module& module, NodeId node, const Add& add) {
 std::vector<NodeId> InOrderOfReads(const Module& module, GraphId graph,
                                    IdVector<NodeId, bool>& is_seen) {
   std::vector<NodeId> order;
+  if (graph == module.main_graph()) order.reserve(module.node_ids().size());
   const auto unplaced_source = [&](ValueId value) {
     const NodeId source = value.valid() ? module.producer(value) : NodeId();
     return source.valid() && !is_seen[source] && module.graph(source) == graph

@@ -87,6 +87,7 @@ void GraphReader::AddNode(GraphId graph, size_t index) {
   if (!queued.domain.empty() && module_.kind(node) == kCompiledGraph) {
     compiled_nodes_.push_back(node);
   }
+  if (queued.has_inherited_fields) source_.described_nodes.push_back(node);
   if (queued.has_submessages) ReadSubmessages(node, queued.message);
 }
 

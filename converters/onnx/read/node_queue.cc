@@ -1,6 +1,7 @@
 #include "namekeep/converters/onnx/read/node_queue.h"
 
 #include "namekeep/converters/onnx/fields.h"
+#include "namekeep/converters/onnx/read/source.h"
 #include "namekeep/support/wire/field.h"
 
 namespace namekeep::onnx_format {
@@ -26,6 +27,7 @@ void NodeQueue::Push(std::string_view message) {
 
   for (const wire::Field& field : wire::Fields(rest)) {
     if (field.tag <= NodeProto::kName) node.head_size = 0;
+    node.has_inherited_fields |= IsInherited(field);
     switch (field.tag) {
       case NodeProto::kInput:
         inputs_.emplace_back(table_, std::string_view(field.payload));

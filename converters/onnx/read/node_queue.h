@@ -22,6 +22,7 @@ class NodeQueue {
     std::string_view domain;
     uint32_t head_size = 0;  // As in NodeOrigin.
     bool has_submessages = false;
+    bool has_inherited_fields = false;
     // Its names, among those of the queue.
     uint32_t first_input = 0;
     uint32_t input_count = 0;

@@ -15,6 +15,7 @@
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "namekeep/converters/file/model_io.h"
+#include "namekeep/converters/onnx/fields.h"
 #include "namekeep/ir/entities.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
@@ -62,6 +63,13 @@ struct NodeOrigin {
   uint32_t head_size = 0;
   NameId name;
 };
+
+// Whether such a field of a NodeProto goes to the node that succeeds it.
+inline bool IsInherited(const wire::Field& field) {
+  return field.tag == NodeProto::kDocString ||
+         field.tag == NodeProto::kMetadata ||
+         field.tag == NodeProto::kDeviceConfiguration;
+}
 
 // A ValueInfoProto, and what it said.
 struct Declaration {
@@ -157,6 +165,7 @@ struct OnnxSource final : file::SourceWithData {
   IdVector<GraphId, wire::Parts> graphs;
   absl::flat_hash_set<GraphId> functions;
   IdVector<NodeId, NodeOrigin> nodes;
+  std::vector<NodeId> described_nodes;  // Those with an inherited field.
   // The fields of a graph's nodes; empty if others stand between them.
   IdVector<GraphId, Extent> node_runs;
   IdVector<TensorId, wire::Parts> tensors;

@@ -13,8 +13,6 @@ namespace namekeep::onnx_format {
 using Forebears = absl::flat_hash_map<NodeId, internal::SmallList<NodeId>>;
 Forebears FindForebears(const Module& module, const OnnxSource& source);
 
-bool IsInherited(const wire::Field& field);
-
 }  // namespace namekeep::onnx_format
 
 #endif  // NAMEKEEP_CONVERTERS_ONNX_WRITE_FOREBEARS_H_

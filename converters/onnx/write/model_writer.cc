@@ -44,16 +44,22 @@ bool ModelWriter::IsUnedited() const {
 }
 
 absl::Status ModelWriter::Prepare() {
-  if (!IsUnedited()) {
+  if (IsUnedited()) {
+    EmitModel();
+  } else {
     auto forebears = internal::InBackground(module_.successions().size(), [&] {
       return FindForebears(module_, source_);
     });
     NK_RETURN_IF_ERROR(CheckWritable(module_, source_));
+    auto links = internal::InBackground(module_.node_ids().size(), [&] {
+      return CheckLinks(module_, source_);
+    });
     if (!only_names_changed_) FindUndeclaredTypes();
     forebears_ = forebears.get();
     ChooseSites();
+    EmitModel();
+    NK_RETURN_IF_ERROR(links.get());
   }
-  EmitModel();
   NK_RETURN_IF_ERROR(status_);
   if (size() <= wire::kMaxMessageBytes) return ReinsertText();
   return absl::ResourceExhaustedError(absl::StrCat(

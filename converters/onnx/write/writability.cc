@@ -18,7 +18,6 @@
 #include "namekeep/ir/verifier.h"
 #include "namekeep/ir/verify/cycles.h"
 #include "namekeep/ir/verify/name_rules.h"
-#include "namekeep/support/arrays/background.h"
 #include "namekeep/support/status_macros.h"
 
 namespace namekeep::onnx_format {
@@ -240,25 +239,24 @@ absl::Status CheckWritable(const Module& module, const OnnxSource& source) {
   if (source.HasStructureOf(module)) {
     NK_RETURN_IF_ERROR(internal::VerifyNames(module));
     NK_RETURN_IF_ERROR(CheckGraphs(module, source));
-    NK_RETURN_IF_ERROR(CheckValuesHaveNames(module));
-    return NewValueNamesAreUnique(module, source)
-               ? absl::OkStatus()
-               : CheckNamesLinkAsEdgesDo(
-                     module, !module.text_edits().has_former_namesakes);
+    return CheckValuesHaveNames(module);
   }
   NK_RETURN_IF_ERROR(Verify(module));
   if (!module.signatures().empty()) {
     return Refuse(module, module.signatures().front(),
                   "ONNX has no signatures");
   }
-  auto linking = internal::InBackground(module.node_ids().size(), [&] {
-    return CheckNamesLinkAsEdgesDo(module);
-  });
   NK_RETURN_IF_ERROR(CheckGraphs(module, source));
   NK_RETURN_IF_ERROR(CheckNodes(module, source));
   NK_RETURN_IF_ERROR(CheckForNewCycle(module, source));
-  NK_RETURN_IF_ERROR(CheckValuesHaveNames(module));
-  return linking.get();
+  return CheckValuesHaveNames(module);
+}
+
+absl::Status CheckLinks(const Module& module, const OnnxSource& source) {
+  if (!source.HasStructureOf(module)) return CheckNamesLinkAsEdgesDo(module);
+  if (NewValueNamesAreUnique(module, source)) return absl::OkStatus();
+  return CheckNamesLinkAsEdgesDo(module,
+                                 !module.text_edits().has_former_namesakes);
 }
 
 }  // namespace namekeep::onnx_format

@@ -7,9 +7,11 @@
 
 namespace namekeep::onnx_format {
 
-// Refuses a module that an ONNX file cannot hold, and above all one whose
-// names would link its nodes differently from its edges.
+// Refuses a module that an ONNX file cannot hold.
 absl::Status CheckWritable(const Module& module, const OnnxSource& source);
+// Refuses a writable module whose names would link its nodes differently from
+// its edges.
+absl::Status CheckLinks(const Module& module, const OnnxSource& source);
 
 }  // namespace namekeep::onnx_format
 
