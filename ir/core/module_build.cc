@@ -18,7 +18,8 @@ void Module::Adopt(std::shared_ptr<const Source> source,
   arena_.Borrow(source_->bytes());
   // So that a pass can replace every node without copying a whole array.
   const auto roomy = [](size_t count) { return 2 * count + 8; };
-  Reserve({roomy(capacity.graphs), roomy(capacity.nodes),
+  // Graphs are large and seldom added, and a limit on memory counts reserves.
+  Reserve({capacity.graphs + 8, roomy(capacity.nodes),
            roomy(capacity.values), roomy(capacity.uses), capacity.names});
 }
 
