@@ -19,8 +19,8 @@ void Module::Adopt(std::shared_ptr<const Source> source,
   // So that a pass can replace every node without copying a whole array.
   const auto roomy = [](size_t count) { return 2 * count + 8; };
   // Graphs are large and seldom added, and a limit on memory counts reserves.
-  Reserve({capacity.graphs + 8, roomy(capacity.nodes),
-           roomy(capacity.values), roomy(capacity.uses), capacity.names});
+  Reserve({capacity.graphs + 8, roomy(capacity.nodes), roomy(capacity.values),
+           roomy(capacity.uses), capacity.names});
 }
 
 void Module::Reserve(const Capacity& capacity) {
