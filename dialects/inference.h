@@ -1,6 +1,7 @@
 #ifndef NAMEKEEP_DIALECTS_INFERENCE_H_
 #define NAMEKEEP_DIALECTS_INFERENCE_H_
 
+#include <cstdint>
 #include <memory>
 
 #include "namekeep/dialects/inferred_type.h"
@@ -18,12 +19,16 @@ namespace namekeep {
 //
 // They follow from the types of the inputs and from constants. What the module
 // states of another value counts only where nothing follows, as behind a custom
-// operator. What is not known is unknown. An input with a default is taken to
-// have it. Time and memory are linear in the module.
+// operator. What is not known is unknown. Time and memory are linear in the
+// module.
 class InferredTypes {
  public:
+  // What is assumed of an input that has a default.
+  enum class Defaults : uint8_t { kAreUsed, kMayBeOverridden };
+
   // The module must outlive this. Later edits are seen only through Update.
-  explicit InferredTypes(const Module& module);
+  explicit InferredTypes(const Module& module,
+                         Defaults defaults = Defaults::kAreUsed);
   InferredTypes(InferredTypes&&) noexcept;
   InferredTypes& operator=(InferredTypes&&) noexcept;
   ~InferredTypes();

@@ -80,7 +80,7 @@ class ValueRef {
   // kind, it is erased after the rewrite even where it might have effects.
   NodeRef sole_producer(std::string_view kind = "") const;
 
-  // As InferredTypes has it.
+  // As InferredTypes has it, where any default may be overridden.
   const InferredType& type() const;
   std::optional<size_t> rank() const;
 

@@ -25,7 +25,8 @@ namespace namekeep {
 // must go on meaning the same. So no edit can leave an old name on other data.
 //
 // A match is given up if an operand is a handle that found nothing, or if a new
-// node would call a function that has overloads. What the
+// node would call a function that has overloads. So is one that would read a
+// tied blob, or an alias of one, later than the model does. What the
 // rule has added is then erased, and so is all that it adds and does not use.
 class Rewriter {
  public:
@@ -60,7 +61,8 @@ class Rewriter {
   // The rest take effect when the rule returns.
 
   // Puts these in the place of the node's first results, as NodeReplacer does.
-  // The match is given up if a further result is read. What only the old node
+  // The match is given up if a further result is read, or if a result would be
+  // merged into a value that is quantised otherwise. What only the old node
   // needed is erased, and the nodes that the rule went through are merged into
   // the new one.
   void Replace(absl::Span<const ValueRef> values);

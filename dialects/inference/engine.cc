@@ -137,7 +137,8 @@ void Engine::DefineSources(GraphId graph, const Types& inputs) {
     InferredType type = is_given ? inputs[index] : InferredType();
     Complete(value, type, /*trusts_shape=*/!is_given);
     const TensorId data = module_.data(value);
-    if (!is_given && data.valid()) {
+    if (!is_given && data.valid() &&
+        (trusts_defaults_ || module_.rules().initializers_are_inputs)) {
       // A default counts as a constant, unless others may have another shape.
       const InferredType& own = stated_.Of(module_.tensor(data).type);
       if (!type.shape.has_value() || type.shape->Numbers().has_value()) {

@@ -51,6 +51,8 @@ class Engine : private RuleHost {
   void Restate(ValueId value, TypeId type) { restated_[value] = type; }
   // The value has been edited, and so affects all that is computed from it.
   void Affect(ValueId value) { affected_.insert(value); }
+  // An input with a default may then be fed other data.
+  void DistrustDefaults() { trusts_defaults_ = false; }
   StatedTypes& stated() { return stated_; }
 
   void InferAll(Observer* observer = nullptr);
@@ -112,6 +114,7 @@ class Engine : private RuleHost {
   absl::flat_hash_map<std::string_view, GraphId> functions_;
   IdVector<KindId, std::unique_ptr<Kind>> kinds_;
   Observer* observer_ = nullptr;
+  bool trusts_defaults_ = true;
 
   const InferredType nothing_;
   TypeStore store_;

@@ -15,8 +15,9 @@ struct InferredTypes::State {
   std::optional<dialects::TypeMaker> maker;
 };
 
-InferredTypes::InferredTypes(const Module& module)
+InferredTypes::InferredTypes(const Module& module, Defaults defaults)
     : state_(std::make_unique<State>(module)) {
+  if (defaults == Defaults::kMayBeOverridden) state_->engine.DistrustDefaults();
   state_->engine.InferAll();
 }
 

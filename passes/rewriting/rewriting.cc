@@ -15,10 +15,12 @@
 #include "absl/strings/str_cat.h"
 #include "absl/types/span.h"
 #include "namekeep/dialects/operators.h"
+#include "namekeep/ir/core/module_surgery.h"
 #include "namekeep/ir/escape.h"
 #include "namekeep/ir/locator.h"
 #include "namekeep/ir/walk.h"
 #include "namekeep/passes/analysis/liveness.h"
+#include "namekeep/passes/rewriting/overwritten_values.h"
 #include "namekeep/support/arrays/erase_if.h"
 #include "namekeep/support/status_macros.h"
 #include "namekeep/support/text/utf8.h"
@@ -64,6 +66,7 @@ std::vector<const NodeRule*> RulesFor(std::string_view kind,
 Rewriting::Rewriting(Module& module, const RewriteOptions& options)
     : module_(module),
       options_(options),
+      is_overwritten_(OverwrittenValues(module)),
       most_depth_(kAlwaysAllowedDepth + module.node_ids().size()) {
   for (const GraphId root : module.root_graphs()) {
     if (module.role(root) != GraphRole::kFunction) continue;
@@ -82,6 +85,8 @@ Rewriting::Rewriting(Module& module, const RewriteOptions& options)
 
 absl::StatusOr<size_t> Rewriting::Run(absl::Span<const NodeRule> rules) && {
   IdVector<KindId, std::optional<std::vector<const NodeRule*>>> by_kind;
+  const uint64_t revision = module_.revision();
+  const uint64_t structure_revision = module_.structure_revision();
   size_t count = 0;
   for (NodeId node; status_.ok() && (node = worklist_.Next()).valid();) {
     auto& own = by_kind.Grow(module_.kind_id(node));
@@ -97,11 +102,14 @@ absl::StatusOr<size_t> Rewriting::Run(absl::Span<const NodeRule> rules) && {
   }
   status_.Update(Finish());
   NK_RETURN_IF_ERROR(status_);
+  // All that the rules added has been erased again.
+  if (count == 0) ModuleSurgery::Rewind(module_, revision, structure_revision);
   return count;
 }
 
 InferredTypes& Rewriting::types() {
-  return types_.has_value() ? *types_ : types_.emplace(module_);
+  if (types_.has_value()) return *types_;
+  return types_.emplace(module_, InferredTypes::Defaults::kMayBeOverridden);
 }
 
 std::optional<Rewriting::Values> Rewriting::IdsOf(
@@ -111,13 +119,18 @@ std::optional<Rewriting::Values> Rewriting::IdsOf(
     attempt_.is_given_up |= value.rewriting_ == nullptr;
     if (value && module_.producer(value.id()) == attempt_.node) {
       Fail("what replaces a node cannot read that node's results");
-    } else if (value &&
-               !module_.IsVisible(value.id(), module_.graph(attempt_.node))) {
+    } else if (value && !CanRead(value.id())) {
       attempt_.is_given_up = true;
     }
     ids.push_back(value.id());
   }
   return attempt_.is_given_up ? std::nullopt : std::optional(std::move(ids));
+}
+
+bool Rewriting::CanRead(ValueId value) const {
+  return module_.IsVisible(value, module_.graph(attempt_.node)) &&
+         (!is_overwritten_.GetOrDefault(value) ||
+          absl::c_linear_search(module_.operands(attempt_.node), value));
 }
 
 void Rewriting::Fail(std::string_view why) {
@@ -248,6 +261,10 @@ std::optional<NodeId> Rewriting::Replace(const Values& results) {
     if (!skips_copy && !CheckType(types().Of(results[i]), values[i])) {
       return std::nullopt;
     }
+    if (values[i] < attempt_.first_new_value &&
+        !CanMerge(results[i], values[i])) {
+      return std::nullopt;
+    }
     // Where the result goes on, its readers stay as they are.
     if (!(module_.producer(values[i]) < attempt_.first_new_node) &&
         module_.producer(values[i]).valid()) {
@@ -295,6 +312,16 @@ std::optional<NodeId> Rewriting::EditInPlace(const Values& results) {
     CheckType(old_types[i], results[i]);
   }
   return node;
+}
+
+bool Rewriting::CanMerge(ValueId result, ValueId value) const {
+  const TypeId was = module_.type(result);
+  const TypeId type = module_.type(value);
+  const bool keeps_scale = was == type || !was.valid() || !type.valid() ||
+                           module_.type_info(was).quantization ==
+                               module_.type_info(type).quantization;
+  return keeps_scale && !is_overwritten_.GetOrDefault(result) &&
+         !is_overwritten_.GetOrDefault(value);
 }
 
 bool Rewriting::CheckType(const InferredType& was, ValueId value) {
@@ -482,7 +509,8 @@ absl::Status Rewriting::Finish() {
       (options_.new_weights == NewWeights::kAsTheModel && !has_external_data)) {
     large_tensors_.clear();
   }
-  if (!large_tensors_.empty() || (has_external_data && !unread.empty())) {
+  const bool drops_old_data = !unread.empty() && unread[0] < first_added_value_;
+  if (!large_tensors_.empty() || (has_external_data && drops_old_data)) {
     TextEdits& edits = module_.EditText();
     edits.sheds_external_data = true;
     edits.new_external_tensors.insert(edits.new_external_tensors.end(),

@@ -92,6 +92,9 @@ class Rewriting {
   std::optional<NodeId> Replace(const Values& results);
   std::optional<NodeId> EditInPlace(const Values& results);
 
+  // Whether it is there, and holds its data, when the rule's node runs.
+  bool CanRead(ValueId value) const;
+  bool CanMerge(ValueId result, ValueId value) const;
   bool CheckType(const InferredType& was, ValueId value);
   Values ReadsOf(NodeId node) const;
   bool IsUnneeded(NodeId node) const;
@@ -106,11 +109,13 @@ class Rewriting {
 
   Module& module_;
   const RewriteOptions options_;
+  const ValueId first_added_value_{module_.value_ids().size()};
   Worklist worklist_{module_};
   NodeReplacer replacer_{module_};
   std::optional<InferredTypes> types_;
   std::optional<NameAllocator> fresh_names_;
   IdVector<ValueId, bool> is_trained_;
+  const IdVector<ValueId, bool> is_overwritten_;
   absl::flat_hash_set<std::string> overloaded_kinds_;
   // How many rewrites, each of the last one's work, have led to the node.
   IdVector<NodeId, uint32_t> depths_;

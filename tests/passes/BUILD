@@ -67,6 +67,7 @@ namekeep_test(
         "rewriter_test.cc",
     ],
     deps = [
+        "//converters/netdef:netdef_text",
         "//converters/onnx",
         "//converters/text",
         "//ir",

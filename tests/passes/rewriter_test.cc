@@ -14,6 +14,7 @@
 #include "absl/strings/str_join.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "namekeep/converters/netdef/netdef_text.h"
 #include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/converters/text/text.h"
 #include "namekeep/ir/map_recorder.h"
@@ -193,6 +194,73 @@ TEST(Rewriter, TakesADefaultForAConstantOnlyWhereEveryWeightIsAnInput) {
                          {IsNamed("x"), IsConstantWith(ElementsAre(-1, -2))}));
   EXPECT_EQ(again.inputs(again.main_graph()).size(), 2U);
   EXPECT_THAT(Named(again, "a"), IsConstantWith(ElementsAre(-1, -2)));
+}
+
+TEST(Rewriter, InfersNoShapeFromADefaultThatMayBeOverridden) {
+  const auto shape_in = [](std::string_view inputs) {
+    std::string shape;
+    RunOnOnnx(On("onnx::Reshape",
+                 [&](Rewriter& /*edit*/, NodeRef node) {
+                   const auto& known = node.result().type().shape;
+                   shape = known.has_value() && known->Numbers().has_value()
+                               ? absl::StrJoin(*known->Numbers(), "x")
+                               : "open";
+                 }),
+              absl::StrCat(inputs, R"( => (y) { init to: int64[2] = {3, 2}
+                                       t = Reshape(x, to) y = Neg(t) })"));
+    return shape;
+  };
+  EXPECT_EQ(shape_in("(x: float[6])"), "3x2");
+  EXPECT_EQ(shape_in("(x: float[6], to: int64[2])"), "open");
+}
+
+TEST(Rewriter, ReadsNoBlobLaterThanAnAliasOfItIsWritten) {
+  const auto count_in = [](std::string_view middle) {
+    Module module = ValueOrDie(ReadNetDefText(
+        absl::StrCat(R"(
+      external_input: "in" external_output: "y"
+      op { type: "Exp" input: "in" output: "x" }
+      op { type: "Alias" input: "x" output: "a" }
+      op { type: "Negative" input: "x" output: "t" })",
+                     middle, R"(op { type: "Abs" input: "t" output: "y" })")));
+    const auto skip = [](Rewriter& edit, NodeRef abs) {
+      edit.SetOperands(
+          {abs.operand(0).producer("caffe2::Negative").operand(0)});
+    };
+    return ValueOrDie(ApplyRules(module, {{"caffe2::Abs", skip}}));
+  };
+  EXPECT_EQ(count_in(R"(op { type: "Relu" input: "a" output: "b" })"), 1U);
+  EXPECT_EQ(count_in(R"(op { type: "Relu" input: "a" output: "a" })"), 0U);
+}
+
+TEST(Rewriter, MergesNoResultIntoAValueWithAnotherScale) {
+  const auto count_for = [](float scale) {
+    Module module = ValueOrDie(
+        ParseIr("graph(%x):\n%t = mine::f(%x)\n%y = mine::g(%t)\nreturn (%y)"));
+    Type type = Type::Dense(ElementType::kInt8, {2});
+    type.quantization.emplace().scales = {0.5F};
+    module.SetType(FindValue(module, "x"), module.InternType(type));
+    type.quantization->scales = {scale};
+    module.SetType(FindValue(module, "t"), module.InternType(type));
+    return ValueOrDie(ApplyRules(module, {{"mine::f", Bypass}}));
+  };
+  EXPECT_EQ(count_for(0.5F), 1U);
+  EXPECT_EQ(count_for(0.25F), 0U);
+}
+
+TEST(Rewriter, ChangesNothingWhereRulesKeepNothingThatTheyAdd) {
+  constexpr std::string_view kText =
+      "graph(%x):\n      %y = onnx::Neg( %x )\nreturn (%y)";
+  Module module = ValueOrDie(ParseIr(std::string(kText)));
+  const uint64_t revision = module.revision();
+  RewritePass pass = On("onnx::Neg", [](Rewriter& edit, NodeRef neg) {
+    edit.Add(
+        "onnx::Add",
+        {neg.operand(0), edit.AddConstant("one", DenseArray<float>{{}, {1}})});
+  });
+  EXPECT_FALSE(ValueOrDie(RunChecked(pass, module)).changed);
+  EXPECT_EQ(module.revision(), revision);
+  EXPECT_EQ(PrintIr(module), PrintIr(ValueOrDie(ParseIr(std::string(kText)))));
 }
 
 TEST(Rewriter, ChangesANodeInItsPlace) {
