@@ -1,6 +1,7 @@
 #ifndef NAMEKEEP_IR_SOURCE_H_
 #define NAMEKEEP_IR_SOURCE_H_
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -14,6 +15,8 @@
 
 namespace namekeep {
 
+class Module;
+
 // Text in a file that the IR does not model, and that may repeat names.
 enum class LooseText : uint8_t {
   kDocString,
@@ -25,6 +28,10 @@ enum class LooseText : uint8_t {
   kEarlierName,     // One that a renaming could not erase.
   kNeededMetadata,  // What a runtime reads.
 };
+
+inline constexpr std::array<LooseText, 4> kStrippableTexts = {
+    LooseText::kDocString, LooseText::kNodeMetadata, LooseText::kOtherMetadata,
+    LooseText::kExtraEntry};
 
 // The file that a module was read from. Each converter derives its own, with
 // what its writer needs in order to copy all that the IR does not model.
@@ -64,10 +71,17 @@ class Source {
 
   // Visits each piece of the `stripped` kinds, which the writer is to leave
   // out, with a place by which it can put the bytes back.
-  virtual void ForEachStripped(
-      absl::FunctionRef<bool(LooseText)> /*stripped*/,
-      absl::FunctionRef<void(LooseText, std::string place,
-                             std::string_view bytes)> /*visit*/) const {}
+  using StrippedVisit = absl::FunctionRef<void(LooseText, std::string place,
+                                               std::string_view bytes)>;
+  virtual void ForEachStripped(absl::FunctionRef<bool(LooseText)> /*stripped*/,
+                               StrippedVisit /*visit*/) const {}
+  // The same for the file that the module would be written as, in which edits
+  // may have moved or erased some.
+  virtual void ForEachStrippedFrom(const Module& /*module*/,
+                                   absl::FunctionRef<bool(LooseText)> stripped,
+                                   StrippedVisit visit) const {
+    ForEachStripped(stripped, visit);
+  }
 
   // Where the file links by name, the value's name there; else invalid.
   virtual NameId LinkingName(ValueId /*value*/) const { return {}; }

@@ -47,8 +47,11 @@ struct TextEdits {
 
   uint32_t stripped = 0;
   Respelling respelled;  // From the spellings that were read.
-  std::vector<StoredText> removed;
+  // The notes that were taken from each node. Their places are left open, since
+  // a later pass may move the node.
+  std::map<NodeId, std::vector<StoredText>> removed_notes;
   std::vector<StoredText> reinserted;
+  uint64_t reinserted_wiring = 0;  // A digest of that in which the places hold.
   // The names are again just those of an earlier file, in which namesakes may
   // have linked otherwise than the edges do.
   bool has_former_namesakes = false;

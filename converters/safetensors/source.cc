@@ -77,9 +77,7 @@ void SafetensorsSource::ForEachBlob(
 }
 
 void SafetensorsSource::ForEachStripped(
-    absl::FunctionRef<bool(LooseText)> stripped,
-    absl::FunctionRef<void(LooseText, std::string, std::string_view)> visit)
-    const {
+    absl::FunctionRef<bool(LooseText)> stripped, StrippedVisit visit) const {
   if (!stripped(LooseText::kOtherMetadata)) return;
   size_t number = 0;
   for (const Document& document : documents) {

@@ -71,10 +71,8 @@ struct SafetensorsSource final : Source {
                    absl::FunctionRef<void(std::string_view, std::string_view)>
                        visit) const override;
   // A place is the number of a Metadata, counted through all documents.
-  void ForEachStripped(
-      absl::FunctionRef<bool(LooseText)> stripped,
-      absl::FunctionRef<void(LooseText, std::string, std::string_view)> visit)
-      const override;
+  void ForEachStripped(absl::FunctionRef<bool(LooseText)> stripped,
+                       StrippedVisit visit) const override;
 
   std::string_view format_name;
   std::deque<Document> documents;  // The file that was given, then any shards.

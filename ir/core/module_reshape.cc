@@ -130,6 +130,9 @@ void Module::Inherit(NodeId heir, NodeId old) {
        {NodeNote::kScope, NodeNote::kComment, NodeNote::kUnmodelled}) {
     if (!note(old, sort).empty()) SetNote(heir, sort, note(old, sort));
   }
+  if (auto removed = text_edits_.removed_notes.extract(old)) {
+    text_edits_.removed_notes[heir] = std::move(removed.mapped());
+  }
   if (references(old).empty()) return;
   MutableExtras(heir);
   internal::EraseIf(MutableExtras(old).references, [&](UseId use) {

@@ -2,12 +2,35 @@
 
 #include <cstddef>
 #include <string>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "namekeep/ir/escape.h"
+#include "namekeep/ir/names/holders.h"
 #include "namekeep/ir/remedy.h"
 
 namespace namekeep::internal {
+namespace {
+
+void AddRemovedNotes(const Module& module, const TextEdits& before,
+                     std::vector<StoredText>& texts) {
+  const auto& removed = module.text_edits().removed_notes;
+  if (removed.empty()) return;
+  size_t count = 0;
+  ForEachHolder(module, HolderKind::kNode, [&](Holder holder, GraphId) {
+    const size_t number = count++;
+    const auto found = removed.find(holder.node());
+    if (found == removed.end() ||
+        before.removed_notes.count(found->first) > 0) {
+      return;
+    }
+    for (const StoredText& note : found->second) {
+      texts.emplace_back(note).place = absl::StrCat(number);
+    }
+  });
+}
+
+}  // namespace
 
 std::vector<StoredText> RecordTexts(const Module& module,
                                     const TextEdits& before) {
@@ -21,10 +44,20 @@ std::vector<StoredText> RecordTexts(const Module& module,
            std::string(old), spelling});
     }
   }
-  for (const auto list : {&TextEdits::removed, &TextEdits::reinserted}) {
-    const auto added =
-        absl::MakeConstSpan(now.*list).subspan((before.*list).size());
-    texts.insert(texts.end(), added.begin(), added.end());
+  AddRemovedNotes(module, before, texts);
+  if (now.stripped != before.stripped) {
+    module.source()->ForEachStrippedFrom(
+        module,
+        [&](LooseText kind) {
+          return now.Strips(kind) && !before.Strips(kind);
+        },
+        [&](LooseText kind, std::string place, std::string_view bytes) {
+          texts.push_back({std::string(kLooseSorts[static_cast<size_t>(kind)]),
+                           std::move(place), std::string(bytes), ""});
+        });
+  }
+  for (size_t i = before.reinserted.size(); i < now.reinserted.size(); ++i) {
+    texts.push_back(now.reinserted[i]);
   }
   return texts;
 }

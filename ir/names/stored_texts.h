@@ -22,7 +22,8 @@ inline constexpr std::array<std::string_view, 8> kSymbolSorts = {
 inline constexpr std::array<std::string_view, kNodeNoteCount> kNoteSorts = {
     "scope", "comment", "debug-info"};
 
-// What has become of the module's text since its edits were `before`.
+// What has become of the module's text since its edits were `before`. Places
+// are those in the file that the module would now be written as.
 std::vector<StoredText> RecordTexts(const Module& module,
                                     const TextEdits& before);
 

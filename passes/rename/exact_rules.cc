@@ -295,6 +295,14 @@ absl::Status ExactRules::AddMap(DiagnosticList& diagnostics) {
       status = EmptyName(rule);
       return;
     }
+    // Only the writer knows which of these an edit has left without a use.
+    if (undoes &&
+        (entry.kind == HolderKind::kDim || entry.kind == HolderKind::kTensor) &&
+        namesakes_->Count(*entry.kind, entry.old_name) <=
+            (is_numbered ? entry.old_nth : 0)) {
+      return Warn(diagnostics, "not-placed", text(entry.old_name),
+                  "skipped an entry for ", ", which the model no longer has");
+    }
     if (fits && entry.kind.has_value()) {
       rule.is_replay =
           is_numbered || (entry.old_name.valid() &&

@@ -8,13 +8,15 @@
 #include <set>
 #include <utility>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
-#include "absl/strings/str_cat.h"
 #include "namekeep/dialects/caffe2.h"
+#include "namekeep/ir/names/digests.h"
 #include "namekeep/ir/names/holders.h"
 #include "namekeep/ir/names/stored_texts.h"
 #include "namekeep/passes/text/symbols.h"
+#include "namekeep/support/arrays/erase_if.h"
 #include "namekeep/support/wire/field.h"
 
 namespace namekeep::internal {
@@ -28,6 +30,12 @@ std::optional<Enum> SortNamed(const std::array<std::string_view, kSize>& names,
   return static_cast<Enum>(found - names.begin());
 }
 
+// A node's notes go with the doc strings.
+LooseText KindOf(const StoredText& text) {
+  return SortNamed<LooseText>(kLooseSorts, text.sort)
+      .value_or(LooseText::kDocString);
+}
+
 std::vector<NodeId> NodesInOrder(const Module& module) {
   std::vector<NodeId> nodes;
   ForEachHolder(module, HolderKind::kNode,
@@ -38,20 +46,19 @@ std::vector<NodeId> NodesInOrder(const Module& module) {
 }
 
 void StripNotes(Module& module) {
-  const std::vector<NodeId> nodes = NodesInOrder(module);
-  for (size_t i = 0; i < nodes.size(); ++i) {
+  for (const NodeId node : NodesInOrder(module)) {
     for (const NodeNote kind :
          {NodeNote::kScope, NodeNote::kComment, NodeNote::kUnmodelled}) {
-      const std::string_view note = module.note(nodes[i], kind);
+      const std::string_view note = module.note(node, kind);
       if (note.empty()) continue;
       const bool is_fields = kind == NodeNote::kUnmodelled;
       std::string taken =
           is_fields ? dialects::DebugInfoIn(note) : std::string(note);
       if (taken.empty()) continue;
-      module.SetNote(nodes[i], kind,
+      module.SetNote(node, kind,
                      is_fields ? dialects::WithoutDebugInfo(note) : "");
-      module.EditText().removed.push_back(
-          {std::string(kNoteSorts[static_cast<size_t>(kind)]), absl::StrCat(i),
+      module.EditText().removed_notes[node].push_back(
+          {std::string(kNoteSorts[static_cast<size_t>(kind)]), "",
            std::move(taken), ""});
     }
   }
@@ -96,18 +103,22 @@ void StripText(Module& module, absl::Span<const LooseText> kinds) {
   const auto is_new = [&,
                        earlier = module.text_edits().stripped](LooseText kind) {
     return (earlier & TextEdits::BitOf(kind)) == 0 &&
-           std::count(kinds.begin(), kinds.end(), kind) > 0;
+           absl::c_linear_search(kinds, kind);
   };
+  // What a map has put back is in no source.
+  const auto goes_again = [&](const StoredText& text) {
+    return absl::c_linear_search(kinds, KindOf(text));
+  };
+  if (absl::c_any_of(module.text_edits().reinserted, goes_again)) {
+    EraseIf(module.EditText().reinserted, goes_again);
+  }
   if (is_new(LooseText::kDocString)) StripNotes(module);
   const Source* source = module.source();
   if (source == nullptr || kinds.empty()) return;
   source->ForEachStripped(
-      is_new, [&](LooseText kind, std::string place, std::string_view bytes) {
-        TextEdits& edits = module.EditText();
-        edits.stripped |= TextEdits::BitOf(kind);
-        edits.removed.push_back(
-            {std::string(kLooseSorts[static_cast<size_t>(kind)]),
-             std::move(place), std::string(bytes), ""});
+      is_new, [&](LooseText kind, const std::string& /*place*/,
+                  std::string_view /*bytes*/) {
+        module.EditText().stripped |= TextEdits::BitOf(kind);
       });
 }
 
@@ -138,8 +149,7 @@ void ReplayTexts(Module& module, absl::Span<const StoredText> texts) {
       continue;
     }
     if (text.new_text.empty()) {
-      to_strip.insert(SortNamed<LooseText>(kLooseSorts, text.sort)
-                          .value_or(LooseText::kDocString));
+      to_strip.insert(KindOf(text));
       continue;
     }
     module.EditText().reinserted.push_back(text);
@@ -151,6 +161,9 @@ void ReplayTexts(Module& module, absl::Span<const StoredText> texts) {
               : "";
       module.SetNote(node, *note, others + text.new_text);
     }
+  }
+  if (!module.text_edits().reinserted.empty()) {
+    module.EditText().reinserted_wiring = WiringDigest(module);
   }
   Respell(module, respelling);
   StripText(module, std::vector(to_strip.begin(), to_strip.end()));

@@ -18,7 +18,7 @@ void ForEachLooseText(
     const Module& module,
     absl::FunctionRef<void(LooseText, std::string_view)> visit);
 
-// Takes out all text of those kinds, and keeps it in TextEdits::removed.
+// Takes out all text of those kinds, in such a way that a map can record it.
 // Changes nothing in a module that has none.
 void StripText(Module& module, absl::Span<const LooseText> kinds);
 

@@ -21,6 +21,7 @@ compiled_headers(
 namekeep_test(
     name = "public_api_test",
     srcs = [
+        "map_reversal_test.cc",
         "model_test.cc",
         "own_pass_test.cc",
         "public_api_test.cc",

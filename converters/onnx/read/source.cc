@@ -116,10 +116,8 @@ void OnnxSource::ForEachMetadata(
   }
 }
 
-void OnnxSource::ForEachStripped(
-    absl::FunctionRef<bool(LooseText)> stripped,
-    absl::FunctionRef<void(LooseText, std::string, std::string_view)> visit)
-    const {
+void OnnxSource::ForEachStripped(absl::FunctionRef<bool(LooseText)> stripped,
+                                 StrippedVisit visit) const {
   ForEachStrippedField(
       contents, stripped,
       [&](LooseText kind, const FieldPlace& place, const wire::Field& field) {

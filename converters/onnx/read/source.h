@@ -100,10 +100,12 @@ struct OnnxSource final : file::SourceWithData {
   void ForEachMetadata(
       absl::FunctionRef<void(Holder, std::string_view, std::string_view)> visit)
       const override;
-  void ForEachStripped(
-      absl::FunctionRef<bool(LooseText)> stripped,
-      absl::FunctionRef<void(LooseText, std::string, std::string_view)> visit)
-      const override;
+  void ForEachStripped(absl::FunctionRef<bool(LooseText)> stripped,
+                       StrippedVisit visit) const override;
+  // It is defined beside the writer, which it runs.
+  void ForEachStrippedFrom(const Module& module,
+                           absl::FunctionRef<bool(LooseText)> stripped,
+                           StrippedVisit visit) const override;
   void ForEachDeviceName(
       absl::FunctionRef<void(std::string_view)> visit) const override;
   void ForEachBlob(bool without_metadata,

@@ -7,12 +7,14 @@
 #include <iterator>
 #include <string>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "namekeep/converters/onnx/fields.h"
 #include "namekeep/converters/onnx/read/text_fields.h"
 #include "namekeep/converters/onnx/rules.h"
 #include "namekeep/converters/onnx/write/reinsertion.h"
 #include "namekeep/converters/onnx/write/writability.h"
+#include "namekeep/ir/names/digests.h"
 #include "namekeep/support/arrays/background.h"
 #include "namekeep/support/status_macros.h"
 
@@ -70,6 +72,12 @@ absl::Status ModelWriter::Prepare() {
 // Rare enough to hold the model in memory for.
 absl::Status ModelWriter::ReinsertText() {
   if (edits_.reinserted.empty()) return absl::OkStatus();
+  if (!absl::c_all_of(edits_.reinserted, IsOfTheModelItself) &&
+      edits_.reinserted_wiring != internal::WiringDigest(module_)) {
+    return absl::FailedPreconditionError(
+        "a map has put back doc strings or metadata, which go by position, and "
+        "nodes have moved since; save the model before you run further passes");
+  }
   std::string bytes;
   Write([&](std::string_view piece) { bytes += piece; });
   NK_ASSIGN_OR_RETURN(with_text_, ReinsertFields(bytes, edits_.reinserted));
@@ -87,11 +95,11 @@ void ModelWriter::ChooseSites() {
   std::copy_if(source_.sites.begin(), source_.sites.end(),
                std::back_inserter(sites_),
                [&](const Site& site) { return MayHaveChanged(site); });
-  if (edits_.stripped == 0 && edits_.respelled.table.empty()) return;
-  if (edits_.stripped != 0) {
+  if (stripped_ == 0 && edits_.respelled.table.empty()) return;
+  if (stripped_ != 0) {
     ForEachLooseField(source_.contents, [&](LooseText kind,
                                             const Field& field) {
-      if (edits_.Strips(kind)) {
+      if ((stripped_ & TextEdits::BitOf(kind)) != 0) {
         sites_.push_back({source_.OffsetOf(field.whole), 0, Site::kStripped});
       }
     });

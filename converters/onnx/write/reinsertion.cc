@@ -132,6 +132,11 @@ class Reinserter {
 
 }  // namespace
 
+bool IsOfTheModelItself(const StoredText& text) {
+  return absl::StartsWith(text.place,
+                          ModelSchema()[IndexOf(Message::kModel)].name);
+}
+
 absl::StatusOr<std::string> ReinsertFields(std::string_view model,
                                            absl::Span<const StoredText> texts) {
   return Reinserter(model, texts).Run();

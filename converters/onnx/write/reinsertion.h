@@ -14,6 +14,9 @@ namespace namekeep::onnx_format {
 absl::StatusOr<std::string> ReinsertFields(std::string_view model,
                                            absl::Span<const StoredText> texts);
 
+// Then no edit moves its place.
+bool IsOfTheModelItself(const StoredText& text);
+
 }  // namespace namekeep::onnx_format
 
 #endif  // NAMEKEEP_CONVERTERS_ONNX_WRITE_REINSERTION_H_

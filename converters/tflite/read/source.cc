@@ -56,10 +56,8 @@ void TfliteSource::ForEachLooseText(
   }
 }
 
-void TfliteSource::ForEachStripped(
-    absl::FunctionRef<bool(LooseText)> stripped,
-    absl::FunctionRef<void(LooseText, std::string, std::string_view)> visit)
-    const {
+void TfliteSource::ForEachStripped(absl::FunctionRef<bool(LooseText)> stripped,
+                                   StrippedVisit visit) const {
   const std::string_view description =
       layout.model().Bytes(ModelTable::kDescription);
   if (stripped(LooseText::kDocString) && !description.empty()) {

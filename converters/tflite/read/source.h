@@ -38,10 +38,8 @@ struct TfliteSource final : file::SourceWithData {
       absl::FunctionRef<void(std::string_view)> visit) const override;
   void ForEachLooseText(absl::FunctionRef<void(LooseText, std::string_view)>
                             visit) const override;
-  void ForEachStripped(
-      absl::FunctionRef<bool(LooseText)> stripped,
-      absl::FunctionRef<void(LooseText, std::string, std::string_view)> visit)
-      const override;
+  void ForEachStripped(absl::FunctionRef<bool(LooseText)> stripped,
+                       StrippedVisit visit) const override;
   void ForEachBlob(bool without_metadata,
                    absl::FunctionRef<void(std::string_view, std::string_view)>
                        visit) const override;
