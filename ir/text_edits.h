@@ -51,7 +51,7 @@ struct TextEdits {
   // a later pass may move the node.
   std::map<NodeId, std::vector<StoredText>> removed_notes;
   std::vector<StoredText> reinserted;
-  uint64_t reinserted_wiring = 0;  // A digest of that in which the places hold.
+  uint64_t reinserted_order = 0;  // A digest of that in which the places hold.
   // The names are again just those of an earlier file, in which namesakes may
   // have linked otherwise than the edges do.
   bool has_former_namesakes = false;

@@ -44,6 +44,19 @@ uint64_t WiringDigest(const Module& module) {
   return digest.state;
 }
 
+uint64_t OrderDigest(const Module& module) {
+  Digest digest;
+  for (const HolderKind kind : {HolderKind::kValue, HolderKind::kNode}) {
+    ForEachHolder(module, kind, [&](Holder holder, GraphId /*graph*/) {
+      digest.Add(holder.index());
+    });
+  }
+  for (const GraphId root : module.root_graphs()) {
+    for (const UseId use : module.output_uses(root)) digest.Add(use.index());
+  }
+  return digest.state;
+}
+
 uint64_t NamesDigest(const NameTable& names, const Roster& roster,
                      absl::Span<const std::string_view> further_values) {
   Digest digest;

@@ -17,6 +17,10 @@ namespace namekeep::internal {
 // weights do not count.
 uint64_t WiringDigest(const Module& module);
 
+// Of the ids of all nodes, values and outputs, in order. It tells whether an
+// edit has moved any, and is never saved.
+uint64_t OrderDigest(const Module& module);
+
 // Of the names of values, nodes and graphs. `further_values` count as if they
 // were undefined ones.
 uint64_t NamesDigest(const NameTable& names, const Roster& roster,

@@ -76,6 +76,21 @@ bool CanBeNote(NodeNote kind, std::string_view text) {
                                      : !absl::StrContains(text, '#'));
 }
 
+void PutBack(Module& module, absl::Span<const NodeId> nodes,
+             const StoredText& text) {
+  TextEdits& edits = module.EditText();
+  if (edits.reinserted.empty()) edits.reinserted_order = OrderDigest(module);
+  edits.reinserted.push_back(text);
+  const auto note = SortNamed<NodeNote>(kNoteSorts, text.sort);
+  if (!note.has_value()) return;
+  const NodeId node = nodes[NodeNumberOf(text)];
+  const std::string others =
+      note == NodeNote::kUnmodelled
+          ? dialects::WithoutDebugInfo(module.note(node, *note))
+          : "";
+  module.SetNote(node, *note, others + text.new_text);
+}
+
 }  // namespace
 
 void ForEachLooseText(
@@ -140,33 +155,22 @@ absl::Status CheckTexts(const Module& module,
 
 void ReplayTexts(Module& module, absl::Span<const StoredText> texts) {
   if (texts.empty()) return;
-  const std::vector<NodeId> nodes = NodesInOrder(module);
   Respelling respelling;
   std::set<LooseText> to_strip;
+  std::vector<const StoredText*> to_put_back;
   for (const StoredText& text : texts) {
     if (const auto symbol = SortNamed<Symbol>(kSymbolSorts, text.sort)) {
       respelling.table[{*symbol, text.old_text}] = text.new_text;
-      continue;
-    }
-    if (text.new_text.empty()) {
+    } else if (text.new_text.empty()) {
       to_strip.insert(KindOf(text));
-      continue;
+    } else {
+      to_put_back.push_back(&text);
     }
-    module.EditText().reinserted.push_back(text);
-    if (const auto note = SortNamed<NodeNote>(kNoteSorts, text.sort)) {
-      const NodeId node = nodes[NodeNumberOf(text)];
-      const std::string others =
-          note == NodeNote::kUnmodelled
-              ? dialects::WithoutDebugInfo(module.note(node, *note))
-              : "";
-      module.SetNote(node, *note, others + text.new_text);
-    }
-  }
-  if (!module.text_edits().reinserted.empty()) {
-    module.EditText().reinserted_wiring = WiringDigest(module);
   }
   Respell(module, respelling);
   StripText(module, std::vector(to_strip.begin(), to_strip.end()));
+  const std::vector<NodeId> nodes = NodesInOrder(module);
+  for (const StoredText* text : to_put_back) PutBack(module, nodes, *text);
 }
 
 }  // namespace namekeep::internal

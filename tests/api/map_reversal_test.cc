@@ -13,10 +13,12 @@
 #include "namekeep/passes/rewriter.h"
 #include "namekeep/testing/pass_testing.h"
 #include "namekeep/tests/support/onnx_notation.h"
+#include "namekeep/tests/support/tflite_bytes.h"
 
 namespace namekeep::map_reversal_test {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
@@ -50,13 +52,17 @@ Model After(std::string_view bytes, std::string_view passes) {
   return model;
 }
 
+void Apply(const Model& recorded, Model& model, bool reverse) {
+  RenameOptions options;
+  options.map = ValueOrDie(recorded.Map());
+  options.reverse = reverse;
+  RenamePass pass(std::move(options));
+  ValueOrDie(model.Run(pass));
+}
+
 Model Reversal(const Model& model) {
   Model saved = ValueOrDie(Model::FromBytes(ValueOrDie(model.ToBytes())));
-  RenameOptions options;
-  options.map = ValueOrDie(model.Map());
-  options.reverse = true;
-  RenamePass pass(std::move(options));
-  ValueOrDie(saved.Run(pass));
+  Apply(model, saved, /*reverse=*/true);
   return saved;
 }
 
@@ -89,6 +95,40 @@ TEST(MapReversal, TextThatWasPutBackDoesNotLandOnNodesThatMoveAfterwards) {
   ASSERT_THAT(model.Run("sort"), IsOk());
   EXPECT_THAT(model.ToBytes().status().message(),
               HasSubstr("save the model before"));
+
+  const std::string sorted =
+      ValueOrDie(After(OnnxFrom(kDocumented), "sort").ToBytes());
+  Apply(After(sorted, "anonymize{keep-docs}"), model, /*reverse=*/false);
+  EXPECT_THAT(model.ToBytes().status().message(),
+              HasSubstr("save the model before"));
+}
+
+TEST(MapReversal, NorOnUnreadInputsThatChangePlaces) {
+  Model model = Reversal(
+      After(OnnxFrom(R"((x, a @3 "of a", b @3 "of b") => (y) { y = Neg(x) })"),
+            "anonymize"));
+  ValueOrDie(model.RunPipeline(ValueOrDie(ParsePipeline(
+      "interface{order-inputs=x order-inputs=b order-inputs=a}"))));
+  EXPECT_THAT(model.ToBytes().status().message(),
+              HasSubstr("save the model before"));
+}
+
+TEST(MapReversal, KeepsTextThatTheMapBothTookAndPutBack) {
+  const std::string bytes = OnnxFrom(kDocumented);
+  Model model = After(bytes, "anonymize");
+  Apply(After(bytes, "anonymize"), model, /*reverse=*/true);
+  EXPECT_EQ(ValueOrDie(Reversal(model).ToBytes()), bytes);
+}
+
+TEST(MapReversal, HasNoTextThatTheLoweringLeftBehind) {
+  tflite_bytes::Builder b;
+  const std::string bytes =
+      b.Model({b.Chain({b.Tensor("pixels"), b.Tensor("twice")})},
+              {{tflite_bytes::kModelDescription, b.String("described")}});
+  const Model model =
+      After(bytes, "tfl-to-nn,nn-to-canon,canon-to-onnx,anonymize");
+  EXPECT_THAT(ValueOrDie(Reversal(model).ToBytes()),
+              AllOf(HasSubstr("pixels"), Not(HasSubstr("described"))));
 }
 
 TEST(MapReversal, TheModelsOwnTextOutlastsFurtherPasses) {

@@ -71,12 +71,13 @@ absl::Status ModelWriter::Prepare() {
 
 // Rare enough to hold the model in memory for.
 absl::Status ModelWriter::ReinsertText() {
-  if (edits_.reinserted.empty()) return absl::OkStatus();
+  if (!reinserts_ || edits_.reinserted.empty()) return absl::OkStatus();
   if (!absl::c_all_of(edits_.reinserted, IsOfTheModelItself) &&
-      edits_.reinserted_wiring != internal::WiringDigest(module_)) {
+      edits_.reinserted_order != internal::OrderDigest(module_)) {
     return absl::FailedPreconditionError(
         "a map has put back doc strings or metadata, which go by position, and "
-        "nodes have moved since; save the model before you run further passes");
+        "nodes or values have moved since; save the model before further "
+        "passes");
   }
   std::string bytes;
   Write([&](std::string_view piece) { bytes += piece; });

@@ -31,8 +31,12 @@ class ModelWriter {
   // The module must not change while the writer lives.
   explicit ModelWriter(const Module& module, DataPlaces moved = {});
 
-  // In place of TextEdits::stripped. It comes before Prepare.
-  void StripOnly(uint32_t kinds) { stripped_ = kinds; }
+  // Strips these in place of TextEdits::stripped, and puts no text back. It
+  // comes before Prepare.
+  void StripOnly(uint32_t kinds) {
+    stripped_ = kinds;
+    reinserts_ = false;
+  }
 
   // Finds every reason to refuse, before a byte is written.
   absl::Status Prepare();
@@ -131,6 +135,7 @@ class ModelWriter {
   const bool only_names_changed_ = source_.HasStructureOf(module_);
   const TextEdits& edits_ = module_.text_edits();
   uint32_t stripped_ = edits_.stripped;
+  bool reinserts_ = true;
   std::vector<std::string_view> spellings_;  // Of the kRespelled sites.
   std::string with_text_;  // The whole model, if text was put back.
   DataPlaces moved_;

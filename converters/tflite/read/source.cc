@@ -76,6 +76,15 @@ void TfliteSource::ForEachStripped(absl::FunctionRef<bool(LooseText)> stripped,
   }
 }
 
+// The lowering carries none of it along.
+void TfliteSource::ForEachStrippedFrom(
+    const Module& module, absl::FunctionRef<bool(LooseText)> stripped,
+    StrippedVisit visit) const {
+  if (module.format() == "tflite" || module.format() == "circle") {
+    ForEachStripped(stripped, visit);
+  }
+}
+
 void TfliteSource::ForEachDetail(
     Holder holder, absl::FunctionRef<void(std::string_view)> visit) const {
   ForEachTensorDetail(

@@ -40,6 +40,9 @@ struct TfliteSource final : file::SourceWithData {
                             visit) const override;
   void ForEachStripped(absl::FunctionRef<bool(LooseText)> stripped,
                        StrippedVisit visit) const override;
+  void ForEachStrippedFrom(const Module& module,
+                           absl::FunctionRef<bool(LooseText)> stripped,
+                           StrippedVisit visit) const override;
   void ForEachBlob(bool without_metadata,
                    absl::FunctionRef<void(std::string_view, std::string_view)>
                        visit) const override;
