@@ -1,7 +1,6 @@
 #ifndef NAMEKEEP_IR_SOURCE_H_
 #define NAMEKEEP_IR_SOURCE_H_
 
-#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -28,10 +27,6 @@ enum class LooseText : uint8_t {
   kEarlierName,     // One that a renaming could not erase.
   kNeededMetadata,  // What a runtime reads.
 };
-
-inline constexpr std::array<LooseText, 4> kStrippableTexts = {
-    LooseText::kDocString, LooseText::kNodeMetadata, LooseText::kOtherMetadata,
-    LooseText::kExtraEntry};
 
 // The file that a module was read from. Each converter derives its own, with
 // what its writer needs in order to copy all that the IR does not model.
@@ -69,10 +64,10 @@ class Source {
       absl::FunctionRef<void(Holder, std::string_view key,
                              std::string_view value)> /*visit*/) const {}
 
-  // Visits each piece of the `stripped` kinds, which the writer is to leave
-  // out, with a place by which it can put the bytes back.
   using StrippedVisit = absl::FunctionRef<void(LooseText, std::string place,
                                                std::string_view bytes)>;
+  // Visits each piece of the `stripped` kinds, which the writer is to leave
+  // out, with a place by which it can put the bytes back.
   virtual void ForEachStripped(absl::FunctionRef<bool(LooseText)> /*stripped*/,
                                StrippedVisit /*visit*/) const {}
   // The same for the file that the module would be written as, in which edits

@@ -16,21 +16,28 @@ void AddRemovedNotes(const Module& module, const TextEdits& before,
                      std::vector<StoredText>& texts) {
   const auto& removed = module.text_edits().removed_notes;
   if (removed.empty()) return;
-  size_t count = 0;
-  ForEachHolder(module, HolderKind::kNode, [&](Holder holder, GraphId) {
-    const size_t number = count++;
-    const auto found = removed.find(holder.node());
-    if (found == removed.end() ||
-        before.removed_notes.count(found->first) > 0) {
-      return;
+  const std::vector<NodeId> nodes = NodesInOrder(module);
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    const auto found = removed.find(nodes[i]);
+    if (found == removed.end() || before.removed_notes.count(nodes[i]) > 0) {
+      continue;
     }
     for (const StoredText& note : found->second) {
-      texts.emplace_back(note).place = absl::StrCat(number);
+      texts.emplace_back(note).place = absl::StrCat(i);
     }
-  });
+  }
 }
 
 }  // namespace
+
+std::vector<NodeId> NodesInOrder(const Module& module) {
+  std::vector<NodeId> nodes;
+  ForEachHolder(module, HolderKind::kNode,
+                [&](Holder holder, GraphId /*graph*/) {
+                  nodes.push_back(holder.node());
+                });
+  return nodes;
+}
 
 std::vector<StoredText> RecordTexts(const Module& module,
                                     const TextEdits& before) {

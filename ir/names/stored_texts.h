@@ -22,6 +22,9 @@ inline constexpr std::array<std::string_view, 8> kSymbolSorts = {
 inline constexpr std::array<std::string_view, kNodeNoteCount> kNoteSorts = {
     "scope", "comment", "debug-info"};
 
+// The place of a note is its node's number in this list.
+std::vector<NodeId> NodesInOrder(const Module& module);
+
 // What has become of the module's text since its edits were `before`. Places
 // are those in the file that the module would now be written as.
 std::vector<StoredText> RecordTexts(const Module& module,

@@ -13,7 +13,6 @@
 #include "absl/strings/numbers.h"
 #include "namekeep/dialects/caffe2.h"
 #include "namekeep/ir/names/digests.h"
-#include "namekeep/ir/names/holders.h"
 #include "namekeep/ir/names/stored_texts.h"
 #include "namekeep/passes/text/symbols.h"
 #include "namekeep/support/arrays/erase_if.h"
@@ -34,15 +33,6 @@ std::optional<Enum> SortNamed(const std::array<std::string_view, kSize>& names,
 LooseText KindOf(const StoredText& text) {
   return SortNamed<LooseText>(kLooseSorts, text.sort)
       .value_or(LooseText::kDocString);
-}
-
-std::vector<NodeId> NodesInOrder(const Module& module) {
-  std::vector<NodeId> nodes;
-  ForEachHolder(module, HolderKind::kNode,
-                [&](Holder holder, GraphId /*graph*/) {
-                  nodes.push_back(holder.node());
-                });
-  return nodes;
 }
 
 void StripNotes(Module& module) {

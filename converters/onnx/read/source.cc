@@ -118,11 +118,7 @@ void OnnxSource::ForEachMetadata(
 
 void OnnxSource::ForEachStripped(absl::FunctionRef<bool(LooseText)> stripped,
                                  StrippedVisit visit) const {
-  ForEachStrippedField(
-      contents, stripped,
-      [&](LooseText kind, const FieldPlace& place, const wire::Field& field) {
-        visit(kind, place.Text(), field.whole);
-      });
+  ForEachStrippedField(contents, stripped, visit);
 }
 
 std::string_view OnnxSource::ReferenceIn(OpaqueAttribute attribute) const {

@@ -231,22 +231,21 @@ std::string FieldPlace::Text() const {
                       count, ", field ", fields_before);
 }
 
-void ForEachStrippedField(
-    std::string_view model, absl::FunctionRef<bool(LooseText)> stripped,
-    absl::FunctionRef<void(LooseText, const FieldPlace&, const wire::Field&)>
-        visit) {
+void ForEachStrippedField(std::string_view model,
+                          absl::FunctionRef<bool(LooseText)> stripped,
+                          Source::StrippedVisit visit) {
   for (const auto& found : StrippedFieldFinder(stripped).Run(model)) {
-    visit(found.kind, found.place, found.field);
+    visit(found.kind, found.place.Text(), found.field.whole);
   }
 }
 
 void ForEachLooseField(
     std::string_view model,
     absl::FunctionRef<void(LooseText, const wire::Field&)> visit) {
-  ForEachStrippedField(
-      model, [](LooseText /*kind*/) { return true; },
-      [&](LooseText kind, const FieldPlace& /*place*/,
-          const wire::Field& field) { visit(kind, field); });
+  const auto any = [](LooseText /*kind*/) { return true; };
+  for (const auto& found : StrippedFieldFinder(any).Run(model)) {
+    visit(found.kind, found.field);
+  }
 }
 
 absl::StatusOr<std::vector<std::pair<wire::Field, std::string_view>>>

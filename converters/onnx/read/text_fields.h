@@ -13,6 +13,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "namekeep/converters/onnx/read/schema.h"
+#include "namekeep/ir/source.h"
 #include "namekeep/ir/text_edits.h"
 #include "namekeep/support/wire/field.h"
 
@@ -41,10 +42,9 @@ struct FieldPlace {
   uint32_t fields_before = 0;
 };
 
-void ForEachStrippedField(
-    std::string_view model, absl::FunctionRef<bool(LooseText)> stripped,
-    absl::FunctionRef<void(LooseText, const FieldPlace&, const wire::Field&)>
-        visit);
+void ForEachStrippedField(std::string_view model,
+                          absl::FunctionRef<bool(LooseText)> stripped,
+                          Source::StrippedVisit visit);
 
 // The string fields that `respelling` changes, with their new text, in no
 // order. Fails if a function's new kind does not lie in its new domain.

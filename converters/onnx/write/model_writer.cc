@@ -35,10 +35,12 @@ uint64_t IrVersionFor(int64_t opset) {
 
 }  // namespace
 
-ModelWriter::ModelWriter(const Module& module, DataPlaces moved)
+ModelWriter::ModelWriter(const Module& module, const TextEdits& edits,
+                         DataPlaces moved)
     : module_(module),
       source_(OnnxSource::Of(module) != nullptr ? *OnnxSource::Of(module)
                                                 : no_source_),
+      edits_(edits),
       moved_(std::move(moved)) {}
 
 bool ModelWriter::IsUnedited() const {
@@ -71,7 +73,7 @@ absl::Status ModelWriter::Prepare() {
 
 // Rare enough to hold the model in memory for.
 absl::Status ModelWriter::ReinsertText() {
-  if (!reinserts_ || edits_.reinserted.empty()) return absl::OkStatus();
+  if (edits_.reinserted.empty()) return absl::OkStatus();
   if (!absl::c_all_of(edits_.reinserted, IsOfTheModelItself) &&
       edits_.reinserted_order != internal::OrderDigest(module_)) {
     return absl::FailedPreconditionError(
@@ -96,11 +98,11 @@ void ModelWriter::ChooseSites() {
   std::copy_if(source_.sites.begin(), source_.sites.end(),
                std::back_inserter(sites_),
                [&](const Site& site) { return MayHaveChanged(site); });
-  if (stripped_ == 0 && edits_.respelled.table.empty()) return;
-  if (stripped_ != 0) {
+  if (edits_.stripped == 0 && edits_.respelled.table.empty()) return;
+  if (edits_.stripped != 0) {
     ForEachLooseField(source_.contents, [&](LooseText kind,
                                             const Field& field) {
-      if ((stripped_ & TextEdits::BitOf(kind)) != 0) {
+      if (edits_.Strips(kind)) {
         sites_.push_back({source_.OffsetOf(field.whole), 0, Site::kStripped});
       }
     });

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -29,14 +30,10 @@ namespace namekeep::onnx_format {
 class ModelWriter {
  public:
   // The module must not change while the writer lives.
-  explicit ModelWriter(const Module& module, DataPlaces moved = {});
-
-  // Strips these in place of TextEdits::stripped, and puts no text back. It
-  // comes before Prepare.
-  void StripOnly(uint32_t kinds) {
-    stripped_ = kinds;
-    reinserts_ = false;
-  }
+  explicit ModelWriter(const Module& module, DataPlaces moved = {})
+      : ModelWriter(module, module.text_edits(), std::move(moved)) {}
+  // With `edits`, which must outlive it, in place of the module's own.
+  ModelWriter(const Module& module, const TextEdits& edits, DataPlaces moved);
 
   // Finds every reason to refuse, before a byte is written.
   absl::Status Prepare();
@@ -133,9 +130,7 @@ class ModelWriter {
   OnnxSource no_source_;  // Stands in for a module that was built by hand.
   const OnnxSource& source_;
   const bool only_names_changed_ = source_.HasStructureOf(module_);
-  const TextEdits& edits_ = module_.text_edits();
-  uint32_t stripped_ = edits_.stripped;
-  bool reinserts_ = true;
+  const TextEdits& edits_;
   std::vector<std::string_view> spellings_;  // Of the kRespelled sites.
   std::string with_text_;  // The whole model, if text was put back.
   DataPlaces moved_;

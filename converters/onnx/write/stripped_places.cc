@@ -1,6 +1,6 @@
 // Finds where stripped text would stand in the file of an edited module.
 
-#include <cstdint>
+#include <cstddef>
 #include <string>
 #include <string_view>
 
@@ -9,6 +9,7 @@
 #include "namekeep/converters/onnx/read/text_fields.h"
 #include "namekeep/converters/onnx/write/model_writer.h"
 #include "namekeep/ir/module.h"
+#include "namekeep/ir/names/stored_texts.h"
 
 namespace namekeep::onnx_format {
 
@@ -16,15 +17,16 @@ namespace namekeep::onnx_format {
 void OnnxSource::ForEachStrippedFrom(
     const Module& module, absl::FunctionRef<bool(LooseText)> stripped,
     StrippedVisit visit) const {
-  uint32_t others = module.text_edits().stripped;
-  for (const LooseText kind : kStrippableTexts) {
-    if (stripped(kind)) others &= ~TextEdits::BitOf(kind);
+  TextEdits edits = module.text_edits();
+  edits.reinserted.clear();
+  for (size_t sort = 0; sort < internal::kLooseSorts.size(); ++sort) {
+    const auto kind = static_cast<LooseText>(sort);
+    if (stripped(kind)) edits.stripped &= ~TextEdits::BitOf(kind);
   }
-  if (HasStructureOf(module) && others == 0) {
+  if (HasStructureOf(module) && edits.stripped == 0) {
     return ForEachStripped(stripped, visit);
   }
-  ModelWriter writer(module);
-  writer.StripOnly(others);
+  ModelWriter writer(module, edits, /*moved=*/{});
   if (!writer.Prepare().ok()) {
     // There is no such file, so the text is kept with a place that fits none.
     return ForEachStripped(
@@ -34,11 +36,7 @@ void OnnxSource::ForEachStrippedFrom(
   std::string bytes;
   bytes.reserve(writer.size());
   writer.Write([&](std::string_view piece) { bytes += piece; });
-  ForEachStrippedField(
-      bytes, stripped,
-      [&](LooseText kind, const FieldPlace& place, const wire::Field& field) {
-        visit(kind, place.Text(), field.whole);
-      });
+  ForEachStrippedField(bytes, stripped, visit);
 }
 
 }  // namespace namekeep::onnx_format
