@@ -40,6 +40,7 @@ namekeep_library(
         "//passes:dead_code",
         "//passes:faults",
         "//passes:identity_elimination",
+        "//passes:normalize",
         "//passes:interface",
         "//passes:legalize",
         "//passes:name_check",

@@ -21,6 +21,7 @@
 #include "namekeep/ir/name_map.h"
 #include "namekeep/ir/types.h"
 #include "namekeep/matching/diff.h"
+#include "namekeep/matching/value_pairs.h"
 
 namespace namekeep {
 
@@ -127,10 +128,9 @@ struct DiffReport {
 };
 
 // A value of one model, and that of another which stands for the same tensor.
-struct PairedValue {
+struct PairedValue : TensorRelation {
   std::string first;
   std::string second;
-  bool is_proved = false;
 };
 
 struct FileOutcome {

@@ -12,7 +12,7 @@ _MAY_DEPEND_ON = {
     "dialects": ["//support", "//ir"],
     "ir": ["//support"],
     "lowering": ["//support", "//ir", "//dialects", "//passes", "//converters/onnx"],
-    "matching": ["//support", "//ir", "//dialects", "//passes"],
+    "matching": ["//support", "//ir", "//dialects", "//passes", "//lowering"],
     "names": ["//support", "//ir:escape", "//ir:name_table", "//passes:name_profile"],
     "passes": ["//support", "//ir", "//dialects", "//names"],
     "support": ["//ir:escape"],

@@ -26,15 +26,20 @@ enum class Version : uint8_t {
   kUnrelated
 };
 
+std::string Weights(std::string_view name, std::string_view shape, std::string_view numbers) {
+  return absl::StrCat("%", name, " = namekeep::initializer[value=tensor(Float(", shape, "), [", numbers, "])]()\n");
+}
+
 // Residual blocks of a convolution, a normalisation and an activation, all with
 // the same weights, so that only its place tells a layer from another.
 Module Layers(int64_t nodes, Version version) {
   const std::string_view p = version == Version::kOriginal ? "%layer" : "%v";
+  const bool is_fused = version == Version::kFused;
   std::string text = absl::StrCat(
-      "graph(", p,
-      "0 : Float(1, 4, 8, 8)):\n%w = "
-      "namekeep::initializer[value=tensor(Float(4, 4, 1, 1), ",
-      version == Version::kFused ? "\"fused\"" : "\"plain\"", ")]()\n");
+      "graph(", p, "0 : Float(1, 2, 8, 8)):\n",
+      Weights("w", "2, 2, 1, 1", is_fused ? "2, 4, 9, 12" : "1, 2, 3, 4"),
+      Weights("gain", "2", "2, 3"), Weights("bias", "2", "5, 6"),
+      Weights("mean", "2", "0, 0"), Weights("variance", "2", "1, 1"));
   const int64_t blocks = nodes / 5;
   for (int64_t i = 1; i <= blocks; ++i) {
     const std::string in = absl::StrCat(p, i - 1);
@@ -43,11 +48,11 @@ Module Layers(int64_t nodes, Version version) {
         out, "s = onnx::", version == Version::kUnrelated ? "Exp(" : "Tanh(",
         in, ")\n");
     if (version == Version::kReordered) text += side;
-    absl::StrAppend(&text, out, version == Version::kFused ? "n" : "c",
-                    " = onnx::Conv[pads=[1, 1, 1, 1]](", in, ", %w)\n");
-    if (version != Version::kFused) {
-      absl::StrAppend(&text, out, "n = onnx::BatchNormalization(", out,
-                      "c, %w)\n");
+    absl::StrAppend(&text, out, is_fused ? "n" : "c", " = onnx::Conv[pads=[0, 0, 0, 0]](", in,
+                    is_fused ? ", %w, %bias)\n" : ", %w)\n");
+    if (!is_fused) {
+      absl::StrAppend(&text, out, "n = onnx::BatchNormalization[epsilon=0.](", out,
+                      "c, %gain, %bias, %mean, %variance)\n");
     }
     absl::StrAppend(&text, out, "r = onnx::Relu(", out, "n)\n",
                     version == Version::kReordered ? "" : side);

@@ -19,15 +19,6 @@ Scalings ScalingsOf(const Module& module, NodeId node);
 // Those of the main graph's nodes whose scale is a value of its own.
 Scalings ScalingsByValues(const Module& module);
 
-// The plain forms of a division by a number, and of one of 1.
-inline constexpr std::string_view kMultiplication = "onnx::Mul";
-inline constexpr std::string_view kReciprocal = "onnx::Reciprocal";
-
-// A split into parts of size 1, each then squeezed, is a gather of each.
-inline constexpr std::string_view kSplit = "onnx::Split";
-inline constexpr std::string_view kSqueeze = "onnx::Squeeze";
-inline constexpr std::string_view kGather = "onnx::Gather";
-
 // The first plain operator in a formula, and what it calls the node's operand.
 std::string_view FirstOperator(const Formula& formula);
 std::string_view OperandRole(const Formula& formula, size_t index);

@@ -60,12 +60,6 @@ bool HasSchema(const Module& module, NodeId node);
 // where a node computes them.
 bool HasPlaceholderShapes(std::string_view dialect);
 
-// Whether a layer's attribute changes when the layer absorbs a Role::kPad.
-inline bool IsPadding(std::string_view attribute) {
-  return attribute == "pads" || attribute == "auto_pad" ||
-         attribute == "padding" || attribute == "count_include_pad";
-}
-
 }  // namespace namekeep::dialects
 
 #endif  // NAMEKEEP_DIALECTS_OPERATORS_H_

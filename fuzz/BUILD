@@ -345,6 +345,7 @@ namekeep_pass_fuzzer(
         "//passes:identity_elimination",
         "//passes:legalize",
         "//passes:name_fix",
+        "//passes:normalize",
         "//passes:pipeline",
         "//passes:rewriter",
         "//passes:topological_sort",

@@ -11,6 +11,7 @@
 #include "namekeep/passes/identity_elimination.h"
 #include "namekeep/passes/legalize.h"
 #include "namekeep/passes/name_fix.h"
+#include "namekeep/passes/normalize.h"
 #include "namekeep/passes/pipeline.h"
 #include "namekeep/passes/rewriter.h"
 #include "namekeep/passes/topological_sort.h"
@@ -70,7 +71,10 @@ std::vector<NodeRule> ChosenRules(Choices& choices) {
 }
 
 std::unique_ptr<Pass> ChosenPass(Choices& choices) {
-  switch (choices.Between(0, 9)) {
+  switch (choices.Between(0, 11)) {
+    case 10:
+    case 11:
+      return std::make_unique<NormalizePass>();
     case 0:
       return std::make_unique<RewritePass>(Fusions());
     case 1:

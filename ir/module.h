@@ -98,9 +98,12 @@ class Module {
   explicit Module(NamingRules rules);
   Module(Module&&) = default;
   Module& operator=(Module&&) = default;
-  Module(const Module&) = delete;
   Module& operator=(const Module&) = delete;
   ~Module() = default;
+
+  // A copy with the same ids, to edit in this one's stead. It borrows all text
+  // and data, so this module must outlive it.
+  Module Draft() const;
 
   // Grows with every edit.
   uint64_t revision() const { return revision_; }
@@ -549,6 +552,8 @@ class Module {
  private:
   friend class internal::ModuleSurgery;
   friend struct internal::Wiring;
+
+  Module(const Module&) = default;
 
   template <typename Self>
   static auto& NameField(Self& self, GraphId id) {

@@ -7,14 +7,17 @@ namekeep_library(
     srcs = [
         "diff.cc",
         "interfaces.cc",
+        "value_pairs.cc",
     ],
     hdrs = [
         "diff.h",
         "interfaces.h",
+        "value_pairs.h",
     ],
     visibility = ["//visibility:public"],
     deps = [
         ":matcher",
+        "//dialects:rules",
         "//ir:escape",
         "//ir:internal",
         "//passes:shared",
@@ -44,19 +47,22 @@ namekeep_library(
     srcs = glob([
         "matcher/*.cc",
         "evidence/*.cc",
-        "plain/*.cc",
     ]),
     hdrs = glob([
         "matcher/*.h",
         "evidence/*.h",
-        "plain/*.h",
-    ]),
+    ]) + ["value_pairs.h"],
     deps = [
         "//dialects",
+        "//dialects:inference",
         "//dialects:quantization",
         "//dialects:rules",
         "//ir:escape",
         "//ir:internal",
+        "//lowering:tfl_to_onnx",
+        "//passes:normal_facts",
+        "//passes:normalize",
         "//passes:shared",
+        "//support:arrays",
     ],
 )

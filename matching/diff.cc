@@ -13,7 +13,6 @@
 #include "namekeep/ir/names/digests.h"
 #include "namekeep/ir/names/holders.h"
 #include "namekeep/ir/report/remarks.h"
-#include "namekeep/ir/walk.h"
 #include "namekeep/matching/matcher/changes.h"
 #include "namekeep/matching/matcher/contents.h"
 #include "namekeep/matching/matcher/match.h"
@@ -110,23 +109,6 @@ ModuleDiff Diff(const Module& first, const Module& second) {
   WarnOfUnread(a, "first", diff);
   WarnOfUnread(b, "second", diff);
   return diff;
-}
-
-std::vector<ValuePair> PairValues(const Module& first, const Module& second) {
-  matching::Contents made(second, internal::CounterpartSymbols(second, first));
-  matching::Contents origin(first);
-  const matching::Match match = matching::MatchModules(made, origin);
-  const auto& proved =
-      match.proved.has_value() ? match.proved->values : match.all.values;
-  std::vector<ValuePair> pairs;
-  ForEachDefinition(first, first.main_graph(), [&](ValueId value) {
-    const bool is_proved = proved.first(value).valid();
-    const ValueId other = (is_proved ? proved : match.all.values).first(value);
-    if (other.valid() && second.graph(other) == second.main_graph()) {
-      pairs.push_back({value, other, is_proved});
-    }
-  });
-  return pairs;
 }
 
 StoredMap ApplyDiff(const ModuleDiff& diff, Module& first,

@@ -53,17 +53,6 @@ struct ModuleDiff {
 // Takes time near-linear in the size of both.
 ModuleDiff Diff(const Module& first, const Module& second);
 
-struct ValuePair {
-  ValueId first;
-  ValueId second;
-  // Otherwise only their neighbours, places or names suggest it.
-  bool is_proved = false;
-};
-
-// The values of the main graphs that stand for the same tensors, where `second`
-// was made from `first`. Across formats, only inputs and outputs are paired.
-std::vector<ValuePair> PairValues(const Module& first, const Module& second);
-
 // Gives `first` the names of `second`, and returns the map that does so. `diff`
 // must be theirs, and not kDifferent.
 StoredMap ApplyDiff(const ModuleDiff& diff, Module& first,

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -26,10 +27,11 @@
 #include "namekeep/ir/walk.h"
 #include "namekeep/matching/matcher/contents.h"
 #include "namekeep/matching/matcher/dependents.h"
+#include "namekeep/matching/matcher/interface_pairs.h"
 #include "namekeep/matching/matcher/match.h"
 #include "namekeep/matching/matcher/merged_dims.h"
 #include "namekeep/matching/matcher/pairing.h"
-#include "namekeep/matching/plain/checkpoint.h"
+#include "namekeep/matching/evidence/checkpoint.h"
 #include "namekeep/passes/name_check.h"
 #include "namekeep/passes/report/diagnostic_list.h"
 #include "namekeep/passes/text/symbols.h"
@@ -111,7 +113,7 @@ class NamePlan {
   // A name that is derived from the reference already stays, and the first
   // claim on a name wins.
   void Derive(absl::Span<const matching::DerivedName> derived) {
-    absl::flat_hash_set<std::pair<HolderKind, NameId>> given;
+    absl::flat_hash_set<std::tuple<HolderKind, GraphId, NameId>> given;
     for (const bool keeps : {true, false}) {
       for (const auto& [holder, base, suffix] : derived) {
         const NameId now = NameOf(module_, holder);
@@ -120,6 +122,7 @@ class NamePlan {
         if (!now.valid() || IsRestored(holder) ||
             internal::IsPinned(module_, holder) || stem.empty() ||
             stem.size() + suffix.size() > kMaxNameBytes ||
+            (keeps && suffix.empty()) ||
             (keeps &&
              internal::StemOf(module_.names().text(now), [&](std::string_view
                                                                  each) {
@@ -129,9 +132,10 @@ class NamePlan {
         }
         const NameId name =
             keeps ? now : module_.names().Intern(absl::StrCat(stem, suffix));
-        if (!reference_.names().Find(module_.names().text(name)).valid() &&
-            given.emplace(holder.kind(), name).second) {
-          Set(holder, {name, true, /*is_derived=*/true});
+        const GraphId root = holder.value().valid() ? module_.root_graph(module_.graph(holder.value())) : GraphId();
+        if ((suffix.empty() || !reference_.names().Find(module_.names().text(name)).valid()) &&
+            given.emplace(holder.kind(), root, name).second) {
+          Set(holder, {name, true, /*is_derived=*/!suffix.empty()});
         }
       }
     }
@@ -259,7 +263,7 @@ bool AreRelated(const Module& module, const Module& reference,
              return match.all.values.first(each).valid();
            });
   }
-  if (match.likelihood == Likelihood::kOtherFormat ||
+  if (matching::HaveNoDialectInCommon(module, reference) ||
       format_of(module) != format_of(reference)) {
     return true;
   }
@@ -298,20 +302,14 @@ void ListUnrestored(const Module& module, const NamePlan& plan,
                     internal::DiagnosticList& list) {
   const absl::flat_hash_set<ValueId> ambiguous(match.ambiguous.begin(),
                                                match.ambiguous.end());
-  const bool is_across = match.likelihood == Likelihood::kOtherFormat;
   Locator locator(module);
   size_t count = 0;
   size_t restored = 0;
   size_t derived = 0;
   const bool is_checkpoint = match.likelihood == Likelihood::kCheckpoint;
   internal::ForEachHolder(
-      module, HolderKind::kValue, [&](Holder holder, GraphId graph) {
+      module, HolderKind::kValue, [&](Holder holder, GraphId /*graph*/) {
         const ValueId value = holder.value();
-        if (is_across &&
-            (graph != module.main_graph() || !module.is_interface(value) ||
-             module.data(value).valid())) {
-          return;
-        }
         if (is_checkpoint && !plan.IsRestored(holder) &&
             !module.data(value).valid()) {
           return;
@@ -337,13 +335,14 @@ void ListUnrestored(const Module& module, const NamePlan& plan,
           return note;
         });
       });
-  for (const ValueId value : match.transposed) {
-    if (!plan.IsRestored(Holder(value))) continue;
+  for (const ValueId value : module.value_ids()) {
+    const auto layout = match.layouts.find(value);
+    if (layout == match.layouts.end() || layout->second.order.empty() || !plan.IsRestored(Holder(value))) continue;
     list.Add(Severity::kNote, "transposed", [&] {
       Diagnostic note = internal::Note(
           "transposed",
           absl::StrCat("value ", Quote(module.name(value)),
-                       " is the transpose of the checkpoint's tensor"));
+                       " is the transpose of the ", is_checkpoint ? "checkpoint" : "reference", "'s tensor"));
       note.name = module.name(value);
       return note;
     });
@@ -353,15 +352,11 @@ void ListUnrestored(const Module& module, const NamePlan& plan,
         "matched",
         absl::StrCat(
             restored, " of ",
-            is_across
-                ? absl::StrCat(count, " inputs and outputs")
-                : internal::Plural(count, is_checkpoint ? "constant" : "value"),
+            internal::Plural(count, is_checkpoint ? "constant" : "value"),
             " have the reference's names",
             derived > 0 ? absl::StrCat(", and ", derived,
                                        " have names derived from those")
-                        : "",
-            is_across ? "; the formats differ, so nothing else is matched"
-                      : ""));
+                        : ""));
   });
 }
 

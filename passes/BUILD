@@ -382,3 +382,49 @@ namekeep_library(
         "//support:status_macros",
     ],
 )
+
+namekeep_library(
+    name = "normalize",
+    srcs = glob(
+        ["normal/*"],
+        exclude = [
+            "normal/facts.*",
+            "normal/needs.h",
+            "normal/reals.cc",
+        ],
+    ),
+    hdrs = ["normalize.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":normal_facts",
+        ":pass",
+        ":rewriter",
+        ":shared",
+        "//dialects",
+        "//dialects:inference",
+        "//dialects:rules",
+        "//ir:internal",
+        "//support:arrays",
+        "//support:status_macros",
+    ],
+)
+
+namekeep_library(
+    name = "normal_facts",
+    srcs = [
+        "normal/facts.cc",
+        "normal/reals.cc",
+    ],
+    hdrs = [
+        "normal/facts.h",
+        "normal/needs.h",
+    ],
+    deps = [
+        ":shared",
+        "//dialects",
+        "//dialects:inference",
+        "//dialects:quantization",
+        "//dialects:rules",
+        "//ir:internal",
+    ],
+)

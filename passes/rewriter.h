@@ -14,6 +14,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
+#include "namekeep/dialects/inference.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/passes/node_builder.h"
 #include "namekeep/passes/node_ref.h"
@@ -99,6 +100,10 @@ enum class NewWeights : uint8_t {
 
 struct RewriteOptions {
   NewWeights new_weights = NewWeights::kAsTheModel;
+  // The first so many values stay, even where a rewrite leaves them unread.
+  size_t kept_value_count = 0;
+  // Those of the module, if the caller has them. They are kept up to date.
+  InferredTypes* types = nullptr;
 };
 
 // Applies the rules in every graph until none applies, and returns how often

@@ -151,9 +151,8 @@ DiffReport Model::Diff(const Model& other, const ReportOptions& options,
 std::vector<PairedValue> Model::PairValues(const Model& other) const {
   std::vector<PairedValue> pairs;
   for (const ValuePair& pair : namekeep::PairValues(module(), other.module())) {
-    pairs.push_back({std::string(module().name(pair.first)),
-                     std::string(other.module().name(pair.second)),
-                     pair.is_proved});
+    pairs.push_back({pair, std::string(module().name(pair.first)),
+                     std::string(other.module().name(pair.second))});
   }
   return pairs;
 }

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace namekeep::dialects {
@@ -22,6 +23,8 @@ struct FormulaStep {
   size_t number = 0;
   std::string_view op;
   bool takes_attributes = false;
+  // The name and the value of one more attribute; may be empty.
+  std::pair<std::string_view, std::string_view> text = {"", ""};
 };
 
 // Each step comes after those that it reads, and the last gives the first
@@ -48,6 +51,15 @@ inline Formula ApplyWithAttributes(std::string_view op,
                                    const std::vector<Formula>& operands) {
   Formula whole = Apply(op, operands);
   whole.back().takes_attributes = true;
+  return whole;
+}
+
+inline Formula ApplyWithText(std::string_view op,
+                             const std::vector<Formula>& operands,
+                             std::string_view attribute,
+                             std::string_view text) {
+  Formula whole = Apply(op, operands);
+  whole.back().text = {attribute, text};
   return whole;
 }
 

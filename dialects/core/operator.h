@@ -55,7 +55,8 @@ enum Trait : uint32_t {
   kDivides = 1 << 8,
 
   kHasFilters = 1 << 9,  // Folding scales each row of its weight as a whole.
-  kTakesFlatInput = 1 << 10,  // Optimisers put a reshape before and after it.
+  // Each element of its result follows from those at that place, broadcast.
+  kPointwise = 1 << 10,
   kBranches = 1 << 11,        // Its regions must not return one value twice.
   kNamesMembers = 1 << 12,    // Its strings, but for a "value", name a member.
   // It computes its results from its operands alone, into any blobs. Another
@@ -74,6 +75,10 @@ enum Trait : uint32_t {
   kIsForeign = 1 << 19,
   // It rounds its first operand by a scale that it finds for all of it.
   kFindsOwnScale = 1 << 20,
+  // It treats alike all axes but those in its "axis" or "axes".
+  kWorksAlongAxes = 1 << 21,
+  kTransposes = 1 << 22,  // By its attribute "perm".
+  kMultipliesPacked = 1 << 23,  // A MatMul, whose weights are packed in bytes.
 };
 
 struct AttributeDefault {

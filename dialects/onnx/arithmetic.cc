@@ -37,6 +37,11 @@ Formula BiasGelu(NodeReader& /*op*/) {
   return Apply("Gelu", {Apply("Add", {In(0), In(1)})});
 }
 
+Formula FastGelu(NodeReader& /*op*/) {
+  return ApplyWithText("Gelu", {Apply("Add", {In(0), In(1)})}, "approximate",
+                       "tanh");
+}
+
 Formula PlainGelu(NodeReader& /*op*/) { return Apply("Gelu", {In(0)}); }
 
 Formula QuickGelu(NodeReader& /*op*/) {
@@ -56,50 +61,54 @@ ElementType ElementIn(NodeFacts& op, std::string_view attribute,
 }
 
 void AddOnnxArithmetic(Table& table) {
+  const auto pointwise = [&](std::string_view op,
+                             ShapeRule shapes) -> Operator& {
+    return table.Add(op, shapes).Is(kPointwise);
+  };
   table.AddEach(
       {"Acos",       "Acosh",      "Asin",  "Asinh", "Atan",      "Atanh",
        "BitwiseNot", "Cos",        "Cosh",  "Expm1", "HardSwish", "Log1p",
        "Mish",       "Reciprocal", "Round", "Sign",  "Sin",       "Sinh",
        "Softplus",   "Softsign",   "Tan"},
-      SameShape);
-  table.Add("Celu", SameShape).Default("alpha", 1.0F);
-  table.Add("Elu", SameShape).Default("alpha", 1.0F);
-  table.Add("Gelu", SameShape).Default("approximate", "none");
-  table.Add("HardSigmoid", SameShape)
+      SameShape, kPointwise);
+  pointwise("Celu", SameShape).Default("alpha", 1.0F);
+  pointwise("Elu", SameShape).Default("alpha", 1.0F);
+  pointwise("Gelu", SameShape).Default("approximate", "none");
+  pointwise("HardSigmoid", SameShape)
       .Default("alpha", 0.2F)
       .Default("beta", 0.5F);
-  table.Add("LeakyRelu", SameShape).Default("alpha", 0.01F);
-  table.Add("Selu", SameShape)
+  pointwise("LeakyRelu", SameShape).Default("alpha", 0.01F);
+  pointwise("Selu", SameShape)
       .Default("alpha", 1.6732F)
       .Default("alpha", 1.6732632F, 6)
       .Default("gamma", 1.0507F)
       .Default("gamma", 1.050701F, 6);
-  table.Add("Shrink", SameShape).Default("bias", 0.0F).Default("lambd", 0.5F);
-  table.Add("Swish", SameShape).Default("alpha", 1.0F);
-  table.Add("ThresholdedRelu", SameShape).Default("alpha", 1.0F);
-  table.Add("Erf", SameShape).Is(Role::kInjective);
-  table.Add("Exp", SameShape).Is(Role::kInjective);
-  table.Add("Log", SameShape).Is(Role::kInjective);
-  table.Add("Sigmoid", SameShape).Is(Role::kInjective);
-  table.Add("Tanh", SameShape).Is(Role::kInjective);
-  table.Add("Neg", Maps<fold::Negative>).Is(Role::kInjective);
-  table.Add("Sqrt", Maps<fold::Root>).Is(Role::kInjective);
-  table.Add("Abs", Maps<fold::Magnitude>);
-  table.Add("Ceil", Maps<fold::Ceiling>);
-  table.Add("Floor", Maps<fold::Floor>);
-  table.Add("Not", Maps<fold::Opposite>).Gives(kBooleans);
-  table.Add("Relu", SameShape).Is(kClamps | kMoves);
-  table.Add("Clip", Clips)
+  pointwise("Shrink", SameShape).Default("bias", 0.0F).Default("lambd", 0.5F);
+  pointwise("Swish", SameShape).Default("alpha", 1.0F);
+  pointwise("ThresholdedRelu", SameShape).Default("alpha", 1.0F);
+  pointwise("Erf", SameShape).Is(Role::kInjective);
+  pointwise("Exp", SameShape).Is(Role::kInjective);
+  pointwise("Log", SameShape).Is(Role::kInjective);
+  pointwise("Sigmoid", SameShape).Is(Role::kInjective);
+  pointwise("Tanh", SameShape).Is(Role::kInjective);
+  pointwise("Neg", Maps<fold::Negative>).Is(Role::kInjective);
+  pointwise("Sqrt", Maps<fold::Root>).Is(Role::kInjective);
+  pointwise("Abs", Maps<fold::Magnitude>);
+  pointwise("Ceil", Maps<fold::Ceiling>);
+  pointwise("Floor", Maps<fold::Floor>);
+  pointwise("Not", Maps<fold::Opposite>).Gives(kBooleans);
+  pointwise("Relu", SameShape).Is(kClamps | kMoves);
+  pointwise("Clip", Clips)
       .Is(kClamps | kMoves)
       .Reads({"", "min", "max"})
       .Default("max", 3.4028235e+38F, 6)
       .Default("min", -3.4028235e+38F, 6);
-  table.Add("IsInf", SameShape)
+  pointwise("IsInf", SameShape)
       .Gives(kBooleans)
       .Default("detect_negative", 1)
       .Default("detect_positive", 1);
-  table.Add("IsNaN", SameShape).Gives(kBooleans);
-  table.Add("RegexFullMatch", SameShape).Gives(kBooleans);
+  pointwise("IsNaN", SameShape).Gives(kBooleans);
+  pointwise("RegexFullMatch", SameShape).Gives(kBooleans);
   table.Add("Identity", Copies).Is(Role::kCopy).Is(kMoves);
   table.Add("Dropout", SameShape)
       .Gives(OfDropout)
@@ -107,7 +116,7 @@ void AddOnnxArithmetic(Table& table) {
       .Reads({"", "ratio", "training_mode"})
       .Default("is_test", 0)
       .Default("ratio", 0.5F);
-  table.Add("Cast", Converts)
+  pointwise("Cast", Converts)
       .Gives(CastTo)
       .Is(Role::kMayVanish)
       .Is(kCasts)
@@ -120,65 +129,66 @@ void AddOnnxArithmetic(Table& table) {
       .Default("saturate", 1);
   table.Add("BitCast", SameShape).Gives(CastTo);
 
-  table.Add("Add", Combines<fold::Sum>)
+  pointwise("Add", Combines<fold::Sum>)
       .Is(Role::kAffine)
       .Is(kAdds)
       .Default("broadcast", 0);
-  table.Add("Sub", Combines<fold::Difference>)
+  pointwise("Sub", Combines<fold::Difference>)
       .Is(Role::kAffine)
       .Is(kSubtracts)
       .Default("broadcast", 0);
-  table.Add("Mul", Combines<fold::Product>)
+  pointwise("Mul", Combines<fold::Product>)
       .Is(Role::kAffine)
       .Is(kMultiplies)
       .Default("broadcast", 0);
-  table.Add("Div", Combines<fold::Quotient>)
+  pointwise("Div", Combines<fold::Quotient>)
       .Is(Role::kAffine)
       .Is(kDivides)
       .Reads({"", "divisor"})
       .Default("broadcast", 0);
-  table.Add("Mod", Remains).Default("fmod", 0);
-  table.Add("Pow", Combines<fold::Power>)
+  pointwise("Mod", Remains).Default("fmod", 0);
+  pointwise("Pow", Combines<fold::Power>)
       .Reads({"", "exponent"})
       .Default("broadcast", 0);
-  table.Add("Sum", Combines<fold::Sum>);
-  table.Add("Max", Combines<fold::Greatest>).Is(kMoves);
-  table.Add("Min", Combines<fold::Least>).Is(kMoves);
+  pointwise("Sum", Combines<fold::Sum>);
+  pointwise("Max", Combines<fold::Greatest>).Is(kMoves);
+  pointwise("Min", Combines<fold::Least>).Is(kMoves);
   table.AddEach({"BitShift", "BitwiseAnd", "BitwiseOr", "BitwiseXor", "Mean",
                  "StringConcat"},
-                Broadcasts);
+                Broadcasts, kPointwise);
   table.Add("GeGLU", Broadcasts).Default("approximate", "none");
   table.Add("SwiGLU", Broadcasts).Default("alpha", 1.0F);
-  table.Add("PRelu", Broadcasts).Reads({"", "weight"});
-  table.Add("And", Combines<fold::Least>)
+  pointwise("PRelu", Broadcasts).Reads({"", "weight"});
+  pointwise("And", Combines<fold::Least>)
       .Gives(kBooleans)
       .Default("broadcast", 0);
-  table.Add("Or", Combines<fold::Greatest>)
+  pointwise("Or", Combines<fold::Greatest>)
       .Gives(kBooleans)
       .Default("broadcast", 0);
-  table.Add("Xor", Combines<fold::IsUnequal>)
+  pointwise("Xor", Combines<fold::IsUnequal>)
       .Gives(kBooleans)
       .Default("broadcast", 0);
-  table.Add("Equal", Combines<fold::IsEqual>)
+  pointwise("Equal", Combines<fold::IsEqual>)
       .Gives(kBooleans)
       .Default("broadcast", 0);
-  table.Add("Greater", Combines<fold::IsGreater>)
+  pointwise("Greater", Combines<fold::IsGreater>)
       .Gives(kBooleans)
       .Default("broadcast", 0);
-  table.Add("GreaterOrEqual", Combines<fold::IsGreaterOrEqual>)
+  pointwise("GreaterOrEqual", Combines<fold::IsGreaterOrEqual>)
       .Gives(kBooleans);
-  table.Add("Less", Combines<fold::IsLess>)
+  pointwise("Less", Combines<fold::IsLess>)
       .Gives(kBooleans)
       .Default("broadcast", 0);
-  table.Add("LessOrEqual", Combines<fold::IsLessOrEqual>).Gives(kBooleans);
-  table.Add("Where", Selects).Gives(Like<1>).Reads({"condition"});
+  pointwise("LessOrEqual", Combines<fold::IsLessOrEqual>).Gives(kBooleans);
+  pointwise("Where", Selects).Gives(Like<1>).Reads({"condition"});
 }
 
 void AddMicrosoftActivations(Table& table) {
   table.Add("BiasGelu", WithParameters).Means(BiasGelu);
   table.Add("Gelu", SameShape).Means(PlainGelu);
   table.Add("QuickGelu", SameShape).Means(QuickGelu).Default("alpha", 1.702F);
-  table.AddEach({"BiasAdd", "FastGelu"}, WithParameters);
+  table.Add("FastGelu", WithParameters).Means(FastGelu);
+  table.Add("BiasAdd", WithParameters);
 }
 
 }  // namespace namekeep::dialects

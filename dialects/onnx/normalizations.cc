@@ -42,6 +42,11 @@ Formula SkipLayerNorm(NodeReader& /*op*/) {
                              {AlsoResult(3, sum), In(2), In(3)});
 }
 
+Formula SkipRmsNorm(NodeReader& /*op*/) {
+  const Formula sum = Apply("Add", {Apply("Add", {In(0), In(3)}), In(1)});
+  return ApplyWithAttributes("RMSNormalization", {AlsoResult(3, sum), In(2)});
+}
+
 void SkipsAndNormalizes(NodeFacts& op) {
   WithParameters(op);
   op.Mixes(op.ShapeOf(0).FromEnd(1));
@@ -114,6 +119,7 @@ void AddMicrosoftNormalizations(Table& table) {
       .Default("epsilon", 1e-12F);
   table.Add("SkipSimplifiedLayerNormalization", SkipsAndNormalizes)
       .Gives(OfSkipNorm)
+      .Means(SkipRmsNorm)
       .Default("epsilon", 1e-12F);
 }
 

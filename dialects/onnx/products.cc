@@ -166,7 +166,6 @@ void AddOnnxProducts(Table& table) {
   table.Add("MatMul", Multiplies<1>).Is(Role::kMatrix).Reads({"", "weight"});
   table.Add("Gemm", MultipliesGenerally)
       .Is(Role::kMatrix)
-      .Is(kTakesFlatInput)
       .Reads({"", "weight", "bias"})
       .Default("alpha", 1.0F)
       .Default("beta", 1.0F)

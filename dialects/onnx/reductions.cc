@@ -54,12 +54,12 @@ void IsLoss(NodeFacts& op) {
 
 void AddOnnxReductions(Table& table) {
   table.Add("Hardmax", Normalizes).Default("axis", 1).Default("axis", -1, 13);
-  table.Add("LogSoftmax", Normalizes)
+  table.Add("LogSoftmax", Normalizes).Is(kWorksAlongAxes)
       .Default("axis", 1)
       .Default("axis", -1, 13);
-  table.Add("Softmax", Normalizes).Default("axis", 1).Default("axis", -1, 13);
+  table.Add("Softmax", Normalizes).Is(kWorksAlongAxes).Default("axis", 1).Default("axis", -1, 13);
   table.Add("LogCumSumExp", AlongAxis).Default("axis", 0);
-  table.Add("LpNormalization", AlongAxis).Default("axis", -1).Default("p", 2);
+  table.Add("LpNormalization", AlongAxis).Is(kWorksAlongAxes).Default("axis", -1).Default("p", 2);
   table.Add("CumProd", AlongGivenAxis)
       .Default("exclusive", 0)
       .Default("reverse", 0);
@@ -69,52 +69,52 @@ void AddOnnxReductions(Table& table) {
   table.Add("MeanVarianceNormalization", NormalizesAlongAxes)
       .DefaultList("axes", Integers{0, 2, 3})
       .Default("epsilon", 1e-09F);
-  table.Add("ArgMax", FindsExtreme)
+  table.Add("ArgMax", FindsExtreme).Is(kWorksAlongAxes)
       .Gives(kIndices)
       .Default("axis", 0)
       .Default("keepdims", 1)
       .Default("select_last_index", 0);
-  table.Add("ArgMin", FindsExtreme)
+  table.Add("ArgMin", FindsExtreme).Is(kWorksAlongAxes)
       .Gives(kIndices)
       .Default("axis", 0)
       .Default("keepdims", 1)
       .Default("select_last_index", 0);
-  table.Add("ReduceL1", Reduces)
+  table.Add("ReduceL1", Reduces).Is(kWorksAlongAxes)
       .Reads({"", "axes"})
       .Default("keepdims", 1)
       .Default("noop_with_empty_axes", 0);
-  table.Add("ReduceL2", Reduces)
+  table.Add("ReduceL2", Reduces).Is(kWorksAlongAxes)
       .Reads({"", "axes"})
       .Default("keepdims", 1)
       .Default("noop_with_empty_axes", 0);
-  table.Add("ReduceMean", Reduces)
+  table.Add("ReduceMean", Reduces).Is(kWorksAlongAxes)
       .Reads({"", "axes"})
       .Default("keepdims", 1)
       .Default("noop_with_empty_axes", 0);
-  table.Add("ReduceLogSum", Reduces)
+  table.Add("ReduceLogSum", Reduces).Is(kWorksAlongAxes)
       .Default("keepdims", 1)
       .Default("noop_with_empty_axes", 0);
-  table.Add("ReduceLogSumExp", Reduces)
+  table.Add("ReduceLogSumExp", Reduces).Is(kWorksAlongAxes)
       .Default("keepdims", 1)
       .Default("noop_with_empty_axes", 0);
-  table.Add("ReduceSumSquare", Reduces)
+  table.Add("ReduceSumSquare", Reduces).Is(kWorksAlongAxes)
       .Default("keepdims", 1)
       .Default("noop_with_empty_axes", 0);
-  table.Add("ReduceMax", Reduces<fold::Greatest>)
+  table.Add("ReduceMax", Reduces<fold::Greatest>).Is(kWorksAlongAxes)
       .Is(kMoves)
       .Reads({"", "axes"})
       .Default("keepdims", 1)
       .Default("noop_with_empty_axes", 0);
-  table.Add("ReduceMin", Reduces<fold::Least>)
+  table.Add("ReduceMin", Reduces<fold::Least>).Is(kWorksAlongAxes)
       .Is(kMoves)
       .Reads({"", "axes"})
       .Default("keepdims", 1)
       .Default("noop_with_empty_axes", 0);
-  table.Add("ReduceProd", Reduces<fold::Product>)
+  table.Add("ReduceProd", Reduces<fold::Product>).Is(kWorksAlongAxes)
       .Reads({"", "axes"})
       .Default("keepdims", 1)
       .Default("noop_with_empty_axes", 0);
-  table.Add("ReduceSum", Reduces<fold::Sum>)
+  table.Add("ReduceSum", Reduces<fold::Sum>).Is(kWorksAlongAxes)
       .Reads({"", "axes"})
       .Default("keepdims", 1)
       .Default("noop_with_empty_axes", 0);

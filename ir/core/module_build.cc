@@ -23,6 +23,12 @@ void Module::Adopt(std::shared_ptr<const Source> source,
            roomy(capacity.uses), capacity.names});
 }
 
+Module Module::Draft() const {
+  Module draft(*this);
+  draft.awaited_wiring_ = nullptr;
+  return draft;
+}
+
 void Module::Reserve(const Capacity& capacity) {
   names_.Reserve(capacity.names);
   graphs_.reserve(capacity.graphs);

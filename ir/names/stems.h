@@ -40,6 +40,7 @@ inline constexpr std::string_view kBiasZeroPoint = "_quantized_zero_point";
 inline constexpr std::string_view kPackedScales = "_scales";
 inline constexpr std::string_view kPackedZeroPoints = "_zero_points";
 inline constexpr std::string_view kTransposed = "_Transposed";
+inline constexpr std::string_view kReshaped = "_Reshaped";
 
 inline constexpr std::string_view kQuantizer = "_QuantizeLinear";
 inline constexpr std::string_view kBeforeQuantizer = "_QuantizeLinear_Input";

@@ -3,135 +3,192 @@
 #include <algorithm>
 #include <numeric>
 
-#include "namekeep/dialects/operators.h"
-#include "namekeep/ir/entities.h"
-#include "namekeep/matching/matcher/dependents.h"
+#include "absl/algorithm/container.h"
+#include "namekeep/dialects/compounds.h"
+#include "namekeep/dialects/core/numbers.h"
+#include "namekeep/matching/evidence/geometry.h"
+#include "namekeep/matching/evidence/weight_index.h"
 #include "namekeep/matching/matcher/fingerprint.h"
+#include "namekeep/passes/normal/needs.h"
+#include "namekeep/support/arrays/erase_if.h"
 
 namespace namekeep::matching {
 namespace {
 
-uint64_t KeyOf(uint64_t signature, const Values& reads) {
-  Fingerprint print;
-  print.Add(signature);
-  for (const ValueId value : reads) print.Add(value.index());
-  return print.value();
+using dialects::Role;
+
+// Geometry stands in for these, where layouts differ.
+bool DependsOnLayout(std::string_view attribute) {
+  constexpr std::string_view kNames[] = {
+      "auto_pad", "axes",         "axis",           "ceil_mode", "count_include_pad",
+      "dilations", "ends",        "keepdims",       "kernel_shape", "output_padding",
+      "output_shape", "pads",     "perm",           "starts",    "strides", "to"};
+  return absl::c_linear_search(kNames, attribute);
 }
 
 }  // namespace
 
-Expressions::Expressions(Contents& contents)
-    : contents_(contents),
-      module_(contents.module()),
-      values_(module_.value_ids().size()),
-      nodes_(module_.node_ids().size()) {
-  for (const ValueId value : module_.value_ids()) {
-    values_[value].first = value;
-    values_[value].element = ElementOf(module_, module_.type(value));
+Expressions::Expressions(Contents& model, const Module& other, bool skips_clamps)
+    : model_(model),
+      normal_(model.module(), other),
+      contents_(module(), model.symbols()),
+      values_(module().value_ids().size()),
+      nodes_(module().node_ids().size()) {
+  for (const ValueId value : module().value_ids()) {
+    values_[value].first = values_[value].base = value;
     // Old files must list every weight as an input.
-    if (!module_.is_erased(value) && module_.data(value).valid()) {
-      AddConstant(value);
+    if (!module().is_erased(value) && module().data(value).valid()) {
+      AddConstant(value, PrintOfData(value));
     }
   }
-  order_ = SortNodes(module_);
-  by_key_.reserve(order_.size());
-  for (const NodeId node : order_) AddNode(node);
-  for (const UseId use : module_.use_ids()) {
-    if (module_.kind(use) == UseKind::kOutput && module_.value(use).valid()) {
-      values_[Class(module_.value(use))].is_returned = true;
-    }
+  const normal::Needs needs(facts());
+  const std::vector<NodeId> sorted = SortNodes(module());
+  by_key_.reserve(sorted.size());
+  for (const NodeId node : sorted) {
+    const ValueId operand = facts().Operand(node, 0);
+    nodes_[node].is_live = needs.IsLive(node);
+    AddNode(node, skips_clamps && facts().RowOf(node).Has(dialects::kClamps) &&
+                      operand.valid() && needs.CountReads(operand) <= 1 &&
+                      module().producer(operand).valid());
   }
   IndexReaders();
 }
 
-void Expressions::AddConstant(ValueId value) {
-  values_[value].nature = Nature::kConstant;
-  values_[value].element = ElementOf(module_, contents_.TypeOf(value));
-  values_[value].first =
-      constants_.try_emplace(contents_.DataOf(value), value).first->second;
+uint64_t Expressions::PrintOfData(ValueId value) {
+  const TensorId data = contents_.TensorOf(value);
+  // So that no weight is hashed twice.
+  const bool is_models = data.valid() && value.index() < model_.module().value_ids().size() &&
+                         model_.TensorOf(value) == data;
+  return (is_models ? model_ : contents_).DataOf(value);
 }
 
-std::optional<size_t> Expressions::UnchangedOperand(NodeId node,
-                                                    const Values& reads) {
-  for (size_t slot = 0;
-       slot < 2 && reads.size() == 2 && role(node) == Role::kAffine; ++slot) {
-    const std::optional<float> neutral =
-        dialects::OperatorOf(module_, node).NeutralOperand(slot);
-    if (!neutral.has_value() || !reads[slot].valid() ||
-        nature(reads[slot]) != Nature::kConstant) {
+void Expressions::AddConstant(ValueId value, uint64_t print) {
+  const ValueId first = by_print_.try_emplace(print, value).first->second;
+  values_[value] = {first, values_[first].base, Nature::kConstant, false, false, 0, print};
+}
+
+// The earlier base whose elements the node's result has, in their order; else
+// the invalid id.
+ValueId Expressions::BaseOf(NodeId node, ValueId source) {
+  const dialects::Operator& row = facts().RowOf(node);
+  if (row.role == Role::kReshape) return source;
+  if (!row.Has(dialects::kTransposes)) return {};
+  const auto& shape = facts().ShapeOf(facts().Operand(node, 0));
+  std::optional<normal::Ints> order = facts().AxesOf(node);
+  if (!shape.has_value() || !order.has_value()) return {};
+  internal::EraseIf(*order, [&](int64_t axis) { return (*shape)[axis] == 1; });
+  if (absl::c_is_sorted(*order)) return source;
+  // Only with known sizes does the geometry tell all.
+  const std::optional<Geometry> geometry = GeometryOf(facts(), node);
+  if (!geometry.has_value() || !shape->Part(order->front() == 0 ? 1 : 0).Numbers().has_value()) return {};
+  const ValueId result = module().results(node)[0];
+  const ValueId first = by_geometry_.try_emplace({source, geometry->places}, result).first->second;
+  if (first == result) return {};
+  nodes_[module().producer(first)].is_live |= nodes_[node].is_live;
+  return values_[first].base;
+}
+
+bool Expressions::Rounds(NodeId node) const {
+  const dialects::Operator& row = facts().RowOf(node);
+  if (!row.Has(dialects::kCasts)) return row.Rounds() || row.role == Role::kCopy;
+  const auto both = [&](auto holds) {
+    return holds(facts().types().Of(facts().Operand(node, 0)).element) &&
+           holds(facts().types().Of(module().results(node)[0]).element);
+  };
+  return both([](ElementType each) { return normal::PrecisionOf(each) > 0; }) ||
+         both([](ElementType each) {
+           return each == ElementType::kInt32 || each == ElementType::kInt64;
+         });
+}
+
+void Expressions::Sign(NodeId node) {
+  uint64_t all = 0;
+  uint64_t outline = 0;
+  for (const AttributeId id : module().attributes(node)) {
+    const std::string_view name = module().attribute_name(id);
+    if (dialects::IsIncidental(module().op(node), name) && name != "activation" &&
+        name != "channels_last") {
       continue;
     }
-    const auto [entry, is_new] = neutrals_.try_emplace({reads[slot], *neutral});
-    if (is_new) entry->second = contents_.IsAll(reads[slot], *neutral);
-    if (entry->second) return 1 - slot;
+    const uint64_t print = contents_.Of(node, id);
+    all += print;
+    outline += DependsOnLayout(name) ? 0 : print;
   }
-  return std::nullopt;
+  Fingerprint kind;
+  kind.AddBytes(contents_.KindOf(node)).Add(module().regions(node).size());
+  nodes_[node].signature = Fingerprint(kind).Add(all).value();
+  nodes_[node].outline = kind.Add(outline).value();
+  // A product with packed weights has no other spelling, but is a MatMul.
+  if (facts().RowOf(node).Has(dialects::kMultipliesPacked)) {
+    nodes_[node].outline = Fingerprint().AddBytes("onnx::MatMul").Add(0).Add(0).value();
+  }
 }
 
-ValueId Expressions::Copied(ValueId value) const {
-  const NodeId node = module_.producer(value);
-  if (role(node) != Role::kCopy || Class(node).valid()) return {};
-  return module_.operands(node)[nodes_[node].copied];
+uint64_t Expressions::KeyOf(NodeId node,
+                            absl::FunctionRef<ValueId(ValueId)> translate) const {
+  Fingerprint key;
+  key.Add(nodes_[node].signature);
+  for (const ValueId result : module().results(node)) {
+    if (result.valid()) key.Add(module().result_index(result));
+  }
+  for (const ValueId operand : RawReads(module(), node)) {
+    const Value read = (*this)[operand];
+    key.Add(read.nature == Nature::kConstant ? read.print : translate(read.first).index());
+  }
+  return key.value();
 }
 
-void Expressions::AddNode(NodeId node) {
-  NodeFacts& facts = nodes_[node];
-  const dialects::Operator& known = dialects::OperatorOf(module_, node);
-  facts.role = known.role;
-  const Values reads = Reads(node);
-  const absl::Span<const ValueId> results = module_.results(node);
-
-  const ElementType given = !reads.empty() && reads[0].valid()
-                                ? values_[reads[0]].element
-                                : ElementType::kUnknown;
-  const ElementType element =
-      dialects::FirstResultElement(module_, node, given);
-  const bool is_idle_cast = known.Has(dialects::kCasts) && element == given &&
-                            element != ElementType::kUnknown;
-
-  if (results.size() == 1 && results[0].valid()) {
-    if (facts.role == Role::kConstant && reads.empty()) {
-      return AddConstant(results[0]);
-    }
-    const std::optional<size_t> copied =
-        (facts.role == Role::kCopy || is_idle_cast) && reads.size() == 1
-            ? 0
-            : UnchangedOperand(node, reads);
-    if (copied.has_value() && *copied < module_.operands(node).size() &&
-        reads[*copied].valid() && reads[*copied] != results[0]) {
-      facts.role = Role::kCopy;
-      facts.copied = static_cast<uint8_t>(*copied);
-      values_[results[0]] = values_[reads[*copied]];
-      return;
-    }
+void Expressions::AddNode(NodeId node, bool is_skipped_clamp) {
+  const dialects::Operator& row = facts().RowOf(node);
+  const absl::Span<const ValueId> results = module().results(node);
+  const Values reads = RawReads(module(), node);
+  const bool has_result = !results.empty() && results[0].valid();
+  if (row.role == Role::kConstant && reads.empty() && has_result) {
+    return AddConstant(results[0], PrintOfData(results[0]));
   }
-  Fingerprint signature;
-  signature.Add(contents_.Of(node));
-  for (const ValueId result : results) {
-    if (result.valid()) signature.Add(module_.result_index(result));
-  }
-  facts.signature = signature.value();
-  // What regions compute is not in the key.
-  const bool has_regions = !module_.regions(node).empty();
-  facts.first = has_regions
-                    ? node
-                    : by_key_.try_emplace(KeyOf(facts.signature, reads), node)
-                          .first->second;
-  Nature nature = has_regions ? Nature::kVarying : Nature::kFoldable;
+  // Exporters guard a softmax against NaN, and converters drop the guard.
+  const NodeId test = producer(facts().Operand(node, 0));
+  const bool is_guard = module().op(node) == "Where" && test.valid() && module().op(test) == "IsNaN" &&
+      (*this)[facts().Operand(test, 0)].first == (*this)[facts().Operand(node, 2)].first;
+  const Value source = (*this)[facts().Operand(node, is_guard ? 2 : 0)];
+  const bool has_source = has_result && source.first.valid();
+  const bool rounds = has_source && (is_skipped_clamp || is_guard || Rounds(node));
+  const ValueId base = rounds ? source.base : has_source ? BaseOf(node, source.base) : ValueId();
+  const bool is_view = base.valid();
+
+  // What regions or effects do is not in the key.
+  const bool is_unique = !module().regions(node).empty() || row.Has(dialects::kHasEffects);
+  Nature nature = is_unique ? Nature::kVarying : Nature::kConstant;
   for (const ValueId value : reads) {
     if (value.valid()) nature = std::max(nature, values_[value].nature);
   }
-  if (facts.role == Role::kShapeQuery) {
-    nature = std::min(nature, Nature::kOfShapes);
-  }
-  for (size_t i = 0; i < results.size(); ++i) {
-    if (!results[i].valid()) continue;
-    ValueFacts& result = values_[results[i]];
-    result.first = module_.results(facts.first)[i];
-    result.nature = nature;
-    if (i == 0 && result.element == ElementType::kUnknown) {
-      result.element = element;
+  if (row.role == Role::kShapeQuery) nature = std::min(nature, Nature::kOfShapes);
+  if (!rounds || nature == Nature::kConstant || results.size() > 1) {
+    Sign(node);
+    const uint64_t key = KeyOf(node, [](ValueId value) { return value; });
+    const NodeId first = is_unique ? node : by_key_.try_emplace(key, node).first->second;
+    nodes_[first].is_live |= nodes_[node].is_live;
+    if (first == node && (!is_view || results.size() > 1)) order_.push_back(node);
+    for (size_t i = 0; i < results.size(); ++i) {
+      if (!results[i].valid()) continue;
+      const ValueId same = module().results(first)[i];
+      values_[results[i]] = {same, same, nature};
+      if (nature == Nature::kConstant) {
+        AddConstant(results[i], Fingerprint().Add(key).Add(i).value());
+      }
     }
+  }
+  if (!has_source) return;
+  Value& result = values_[results[0]];
+  if (rounds && nature != Nature::kConstant) result = source;
+  if (is_view) result.base = base;
+  if (row.role == Role::kReshape || (source.reshapes != 0 && !rounds)) {
+    const Value shape = (*this)[row.role == Role::kReshape ? facts().Operand(node, 1) : ValueId()];
+    result.reshapes = static_cast<uint32_t>(Fingerprint().Add(source.reshapes).Add(nodes_[node].signature).Add(shape.print).value());
+  }
+  if (is_view || row.Has(dialects::kTransposes)) {
+    result.is_clamped = source.is_clamped || is_skipped_clamp;
+    values_[result.base].has_clamp |= result.is_clamped;
   }
 }
 
@@ -139,59 +196,48 @@ void Expressions::IndexReaders() {
   reader_starts_.assign(values_.size() + 2, 0);
   const auto for_each_read = [&](const auto& visit) {
     for (const NodeId node : order_) {
-      if (Class(node) != node) continue;
-      for (const ValueId value : Reads(node)) {
-        if (value.valid()) visit(size_t{value.index()}, node);
+      for (const ValueId value : RawReads(module(), node)) {
+        if (value.valid()) visit(size_t{values_[value].base.index()}, node);
       }
     }
   };
-  for_each_read(
-      [&](size_t value, NodeId /*node*/) { ++reader_starts_[value + 2]; });
-  std::partial_sum(reader_starts_.begin(), reader_starts_.end(),
-                   reader_starts_.begin());
+  for_each_read([&](size_t base, NodeId /*node*/) { ++reader_starts_[base + 2]; });
+  std::partial_sum(reader_starts_.begin(), reader_starts_.end(), reader_starts_.begin());
   readers_.resize(reader_starts_.back());
-  for_each_read([&](size_t value, NodeId node) {
-    readers_[reader_starts_[value + 1]++] = node;
-  });
+  for_each_read([&](size_t base, NodeId node) { readers_[reader_starts_[base + 1]++] = node; });
 }
 
 NodeId Expressions::producer(ValueId value) const {
-  const NodeId node = value.valid() ? module_.producer(value) : NodeId();
-  return node.valid() ? Class(node) : node;
+  const ValueId base = (*this)[value].base;
+  return base.valid() && !module().data(base).valid() ? module().producer(base) : NodeId();
 }
 
-Values Expressions::Reads(NodeId node) const {
-  Values reads = RawReads(module_, node);
-  for (ValueId& value : reads) value = Class(value);
-  return reads;
+absl::Span<const NodeId> Expressions::readers(ValueId base) const {
+  const uint32_t start = reader_starts_[base.index()];
+  return {readers_.data() + start, reader_starts_[size_t{base.index()} + 1] - start};
 }
 
-absl::Span<const NodeId> Expressions::readers(ValueId value) const {
-  const uint32_t start = reader_starts_[value.index()];
-  return {readers_.data() + start,
-          reader_starts_[size_t{value.index()} + 1] - start};
+ValueId Expressions::Untransposed(ValueId value) const {
+  const NodeId node = producer(value);
+  return facts().RowOf(node).Has(dialects::kTransposes) ? facts().Operand(node, 0) : ValueId();
 }
 
-uint64_t Expressions::BytesOf(ValueId value) const {
-  constexpr int kMaxSteps = 4;
-  for (int step = 0;
-       step < kMaxSteps && role(producer(value)) == Role::kReshape; ++step) {
-    const Values reads = Reads(producer(value));
-    value = reads.empty() ? ValueId() : reads.front();
-  }
-  return value.valid() && nature(value) == Nature::kConstant
-             ? contents_.BytesOf(value)
-             : 0;
+ValueId Expressions::FindConstant(uint64_t print) const {
+  const auto found = by_print_.find(print);
+  return found != by_print_.end() ? found->second : ValueId();
 }
 
-ValueId Expressions::FindConstant(uint64_t data) const {
-  const auto found = constants_.find(data);
-  return found != constants_.end() ? found->second : ValueId();
-}
-
-NodeId Expressions::FindNode(uint64_t signature, const Values& reads) const {
-  const auto found = by_key_.find(KeyOf(signature, reads));
+NodeId Expressions::FindNode(uint64_t key) const {
+  const auto found = by_key_.find(key);
   return found != by_key_.end() ? found->second : NodeId();
+}
+
+const RealValues* Expressions::RealsOf(ValueId value) const {
+  if ((*this)[value].nature != Nature::kConstant) return nullptr;
+  const auto [entry, is_new] = reals_.try_emplace(value);
+  if (is_new) entry->second = WeightsOf(contents_, value);
+  if (is_new && !entry->second.has_value()) entry->second = facts().RealsOf(value);
+  return entry->second.has_value() ? &*entry->second : nullptr;
 }
 
 }  // namespace namekeep::matching

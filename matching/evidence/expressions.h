@@ -1,111 +1,95 @@
 #ifndef NAMEKEEP_MATCHING_EVIDENCE_EXPRESSIONS_H_
 #define NAMEKEEP_MATCHING_EVIDENCE_EXPRESSIONS_H_
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/node_hash_map.h"
+#include "absl/functional/function_ref.h"
 #include "absl/types/span.h"
-#include "namekeep/dialects/operators.h"
-#include "namekeep/ir/ids.h"
-#include "namekeep/ir/module.h"
-#include "namekeep/ir/types.h"
+#include "namekeep/matching/evidence/normal_model.h"
 #include "namekeep/matching/matcher/contents.h"
 #include "namekeep/matching/matcher/node_order.h"
 
 namespace namekeep::matching {
 
-using dialects::Role;
-
 // What a value depends on. A result is as high in this order as its operands.
-enum class Nature : uint8_t {
-  kConstant,
-  kFoldable,  // Computed from constants alone.
-  kOfShapes,  // From those and shapes.
-  kVarying,
-};
+enum class Nature : uint8_t { kConstant, kOfShapes, kVarying };
 
-// A module with its repetitions taken out. Values that must hold the same data
-// (equal constants, copies, and equal nodes on equal operands) form a class,
-// for which the first stands, and so do such nodes. But for order() and
-// Class(), all here takes and gives only those first ones.
+// The normal form of a model, with its repetitions taken out.
+//
+// Values that hold the same data but for rounding form a *class*, for which the
+// first stands. Classes that differ only in shape have one *base*, and it is
+// bases that get paired.
 class Expressions {
  public:
-  explicit Expressions(Contents& contents);
+  struct Value {
+    ValueId first;
+    ValueId base;
+    Nature nature = Nature::kVarying;
+    bool is_clamped = false;  // By a clamp that was passed over.
+    bool has_clamp = false;   // Of a base: so is some value of it.
+    // Stands for the way to it from the first reshape, along first operands.
+    uint32_t reshapes = 0;
+    uint64_t print = 0;       // Of a constant: its data, or its formula.
+  };
+  struct Node {
+    uint64_t signature = 0;  // The operator with its attributes.
+    uint64_t outline = 0;    // Without those that depend on the layout.
+    bool is_live = false;    // The outputs need it, or one that it stands for.
+  };
 
-  const Module& module() const { return module_; }
-  Contents& contents() const { return contents_; }
+  // A quantiser may leave a clamp to the range of its integers. So with
+  // `skips_clamps`, those that alone read a result count as rounding.
+  Expressions(Contents& model, const Module& other, bool skips_clamps);
 
-  // Every node, after what it and its regions' outputs read.
-  const std::vector<NodeId>& order() const { return order_; }
-  ValueId Class(ValueId value) const {
-    return value.valid() ? values_[value].first : value;
-  }
-  // Invalid for a copy or a constant, which compute nothing.
-  NodeId Class(NodeId node) const { return nodes_[node].first; }
+  const NormalModel& normal() const { return normal_; }
+  const normal::Facts& facts() const { return normal_.facts(); }
+  const Module& module() const { return facts().module(); }
 
-  // For any value: what it is a copy of; invalid if it is none.
-  ValueId Copied(ValueId value) const;
-
-  Nature nature(ValueId value) const { return values_[value].nature; }
-  bool IsVarying(ValueId value) const {
-    return value.valid() && nature(value) == Nature::kVarying;
-  }
-  // As stated, or as follows from what is; else kUnknown.
-  ElementType element(ValueId value) const { return values_[value].element; }
-  bool IsReturned(ValueId value) const { return values_[value].is_returned; }
-  // Invalid for a constant, an input and the like.
+  // The nodes that compute a base, each after what it reads.
+  const std::vector<NodeId>& nodes() const { return order_; }
+  const Node& operator[](NodeId node) const { return nodes_[node]; }
+  Value operator[](ValueId value) const { return values_.GetOrDefault(value); }
+  // Of the value's base. Invalid if that is an input, a weight or the like.
   NodeId producer(ValueId value) const;
-  Role role(NodeId node) const {
-    return node.valid() ? nodes_[node].role : Role::kOther;
-  }
-  uint64_t signature(NodeId node) const { return nodes_[node].signature; }
+  // The nodes that read a base in any shape, once for each read.
+  absl::Span<const NodeId> readers(ValueId base) const;
+  // If the value's base is a transposition, its operand; else invalid.
+  ValueId Untransposed(ValueId value) const;
 
-  // Operands, then the values that attributes name.
-  Values Reads(NodeId node) const;
-  // Once for each read.
-  absl::Span<const NodeId> readers(ValueId value) const;
-
-  // For a constant, or one that is only reshaped: its elements, without the
-  // shape. Else 0.
-  uint64_t BytesOf(ValueId value) const;
-
+  // What the node computes, with `translate` for each class that it reads.
+  uint64_t KeyOf(NodeId node, absl::FunctionRef<ValueId(ValueId)> translate) const;
   // Each is invalid if there is none.
-  ValueId FindConstant(uint64_t data) const;
-  NodeId FindNode(uint64_t signature, const Values& reads) const;
+  NodeId FindNode(uint64_t key) const;
+  ValueId FindConstant(uint64_t print) const;
+
+  // Null unless the value is a constant whose elements can be told.
+  const RealValues* RealsOf(ValueId value) const;
 
  private:
-  struct ValueFacts {
-    ValueId first;
-    Nature nature = Nature::kVarying;
-    bool is_returned = false;
-    ElementType element = ElementType::kUnknown;
-  };
-  struct NodeFacts {
-    uint64_t signature = 0;
-    NodeId first;
-    Role role = Role::kOther;
-    uint8_t copied = 0;  // The operand that a copy passes on.
-  };
-
-  void AddConstant(ValueId value);
-  std::optional<size_t> UnchangedOperand(NodeId node, const Values& reads);
-  void AddNode(NodeId node);
+  void AddConstant(ValueId value, uint64_t print);
+  uint64_t PrintOfData(ValueId value);
+  ValueId BaseOf(NodeId node, ValueId source);
+  bool Rounds(NodeId node) const;
+  void Sign(NodeId node);
+  void AddNode(NodeId node, bool is_skipped_clamp);
   void IndexReaders();
 
-  Contents& contents_;
-  const Module& module_;
+  Contents& model_;
+  const NormalModel normal_;
+  mutable Contents contents_;
   std::vector<NodeId> order_;
-  IdVector<ValueId, ValueFacts> values_;
-  IdVector<NodeId, NodeFacts> nodes_;
-  absl::flat_hash_map<uint64_t, ValueId> constants_;
+  IdVector<ValueId, Value> values_;
+  IdVector<NodeId, Node> nodes_;
+  absl::flat_hash_map<uint64_t, ValueId> by_print_;
   absl::flat_hash_map<uint64_t, NodeId> by_key_;
-  absl::flat_hash_map<std::pair<ValueId, float>, bool> neutrals_;
+  absl::flat_hash_map<std::pair<ValueId, std::vector<uint64_t>>, ValueId> by_geometry_;
   std::vector<uint32_t> reader_starts_;
   std::vector<NodeId> readers_;
+  mutable absl::node_hash_map<ValueId, std::optional<RealValues>> reals_;
 };
 
 }  // namespace namekeep::matching

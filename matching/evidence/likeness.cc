@@ -2,234 +2,135 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstdlib>
-#include <set>
-#include <utility>
-#include <vector>
 
-#include "absl/strings/match.h"
-#include "absl/types/span.h"
-#include "namekeep/dialects/operators.h"
-#include "namekeep/ir/module.h"
-#include "namekeep/ir/types.h"
-#include "namekeep/matching/matcher/dependents.h"
-#include "namekeep/matching/matcher/node_order.h"
+#include "namekeep/matching/evidence/geometry.h"
 
 namespace namekeep::matching {
 namespace {
 
-// Layers that an optimiser may turn into one another count as one.
-std::set<uint64_t> ReaderSignatures(const Expressions& expressions,
-                                    const Layers& layers, ValueId value) {
-  enum : uint8_t { kReturned, kLayer };
-  std::set<uint64_t> signatures;
-  if (expressions.IsReturned(value)) signatures.insert(kReturned);
-  for (const NodeId reader :
-       expressions.readers(value).subspan(0, kMaxSiblings)) {
-    const Role role = expressions.role(reader);
-    if (role == Role::kShapeQuery) continue;
-    const bool is_layer =
-        role == Role::kMatrix ||
-        (role != Role::kAffine && layers.StartingAt(reader) != nullptr);
-    signatures.insert(is_layer ? uint64_t{kLayer}
-                               : expressions.signature(reader));
+// The product of the sizes that are numbers, and how many are not.
+std::pair<uint64_t, size_t> KnownCount(const SymbolicShape& shape) {
+  std::pair<uint64_t, size_t> count = {1, 0};
+  for (const SymbolicSize size : shape) {
+    count.first *= size.number().value_or(1);
+    count.second += size.is_number() ? 0 : 1;
   }
-  return signatures;
-}
-
-bool MovesData(const Expressions& expressions, NodeId node) {
-  return node.valid() &&
-         (expressions.role(node) == Role::kReshape ||
-          absl::EqualsIgnoreCase(expressions.module().op(node), "transpose"));
-}
-
-// Optimisers move these past other nodes, which then see other data.
-bool IsMovedAbout(const Expressions& expressions, NodeId node) {
-  return node.valid() &&
-         (absl::EqualsIgnoreCase(expressions.module().op(node), "transpose") ||
-          expressions.module().op(node) == "DequantizeLinear");
-}
-
-// Folding scales each output channel by one factor.
-bool AreInProportion(const std::vector<float>& ours,
-                     const std::vector<float>& theirs) {
-  constexpr double kTolerance = 1e-3;
-  for (size_t i = 1; i < std::min(ours.size(), theirs.size()); ++i) {
-    const double left = double{ours[0]} * theirs[i];
-    const double right = double{ours[i]} * theirs[0];
-    if (std::abs(left - right) > kTolerance * std::abs(left)) return false;
-  }
-  return true;
-}
-
-bool IsReshaped(const Expressions& expressions, ValueId value) {
-  const absl::Span<const NodeId> readers =
-      expressions.readers(value).subspan(0, kMaxSiblings);
-  return std::any_of(readers.begin(), readers.end(), [&](NodeId reader) {
-    return expressions.role(reader) == Role::kReshape;
-  });
-}
-
-// Sorted, since a matrix may have been transposed. Empty if they are not known.
-std::vector<int64_t> SizesOf(const Module& module, ValueId value) {
-  std::vector<int64_t> sizes;
-  if (!module.type(value).valid() ||
-      !module.type_info(module.type(value)).shape.has_value()) {
-    return sizes;
-  }
-  for (const Dim& dim : *module.type_info(module.type(value)).shape) {
-    sizes.push_back(dim.size.value_or(-1));
-  }
-  std::sort(sizes.begin(), sizes.end());
-  return sizes;
+  return count;
 }
 
 }  // namespace
 
-bool Likeness::MayPair(ValueId ours, ValueId theirs) const {
-  if (!values_.AreFree(ours, theirs)) return false;
-  const ElementType left = a_.element(ours);
-  const ElementType right = b_.element(theirs);
-  return (left == right || left == ElementType::kUnknown ||
-          right == ElementType::kUnknown) &&
-         TypesAgree(a_.module(), a_.module().type(ours), b_.module(),
-                    b_.module().type(theirs));
-}
-
-bool Likeness::MayBeSameConstant(ValueId ours, ValueId theirs) const {
-  if (values_.ArePartners(ours, theirs)) return true;
-  if (!ours.valid() || !theirs.valid() || a_.IsVarying(ours) ||
-      b_.IsVarying(theirs) ||
-      (a_.nature(ours) == Nature::kConstant &&
-       b_.nature(theirs) == Nature::kConstant)) {
-    return false;
-  }
-  const uint64_t left = a_.BytesOf(ours);
-  const uint64_t right = b_.BytesOf(theirs);
-  return left == 0 || right == 0 || left == right;
-}
-
-bool Likeness::AreAlike(NodeId ours, NodeId theirs) const {
-  if (!ours.valid() || !theirs.valid() ||
-      a_.signature(ours) != b_.signature(theirs)) {
-    return false;
-  }
-  const Values left = a_.Reads(ours);
-  const Values right = b_.Reads(theirs);
-  return std::equal(left.begin(), left.end(), right.begin(), right.end(),
-                    [&](ValueId x, ValueId y) {
-                      return (a_.IsVarying(x) && b_.IsVarying(y)) ||
-                             MayBeSameConstant(x, y);
+bool Likeness::ShapesAgree(ValueId ours, ValueId theirs) const {
+  const std::optional<SymbolicShape>& left = a_.facts().ShapeOf(ours);
+  const std::optional<SymbolicShape>& right = b_.facts().ShapeOf(theirs);
+  return !left.has_value() || !right.has_value() ||
+         std::equal(left->begin(), left->end(), right->begin(), right->end(),
+                    [](SymbolicSize x, SymbolicSize y) {
+                      return !x.is_number() || !y.is_number() || x == y;
                     });
 }
 
-bool Likeness::HaveAlikeWeights(NodeId ours, NodeId theirs) const {
-  const Values left = a_.Reads(ours);
-  const Values right = b_.Reads(theirs);
-  if (left.size() < 2 || right.size() < 2) return left.size() == right.size();
-  if (values_.ArePartners(left[1], right[1])) return true;
-  if (!values_.AreFree(left[1], right[1]) || a_.IsVarying(left[1]) ||
-      b_.IsVarying(right[1])) {
-    return false;
+bool Likeness::ShapesAreEqual(ValueId ours, ValueId theirs) const {
+  const SymbolicShape left = a_.facts().ShapeOf(ours).value_or(SymbolicShape());
+  const SymbolicShape right = b_.facts().ShapeOf(theirs).value_or(SymbolicShape());
+  size_t open = 0;
+  bool are_open_alike = true;
+  for (size_t axis = 0; axis < std::min(left.size(), right.size()); ++axis) {
+    open += left[axis].is_number() && right[axis].is_number() ? 0 : 1;
+    are_open_alike &= left[axis].is_number() == right[axis].is_number();
   }
-  const std::vector<int64_t> x = SizesOf(a_.module(), left[1]);
-  const std::vector<int64_t> y = SizesOf(b_.module(), right[1]);
-  const bool are_filters =
-      dialects::OperatorOf(a_.module(), ours).Has(dialects::kHasFilters) &&
-      a_.nature(left[1]) == Nature::kConstant &&
-      b_.nature(right[1]) == Nature::kConstant;
-  return (x.empty() || y.empty() || x == y) &&
-         (!are_filters ||
-          AreInProportion(a_.contents().StartOfFirstRow(left[1]),
-                          b_.contents().StartOfFirstRow(right[1])));
+  return (open <= 1 || are_open_alike) && ShapesAgree(ours, theirs);
 }
 
-bool Likeness::AreFusedAlike(const Layer* ours, const Layer* theirs) const {
-  if (ours == nullptr || theirs == nullptr ||
-      a_.role(ours->head) != b_.role(theirs->head) ||
-      (ours->length == theirs->length &&
-       ours->is_padded == theirs->is_padded)) {
-    return false;
-  }
-  const Role role = a_.role(ours->head);
-  const bool is_same_kind =
-      a_.module().kind(ours->head) == b_.module().kind(theirs->head);
-  if (is_same_kind && (ours->is_flattened || theirs->is_flattened)) {
-    return false;
-  }
-  if (role == Role::kAffine) return true;
-  const bool is_same_operation =
-      role == Role::kMatrix ||
-      (ours->is_padded == theirs->is_padded
-           ? a_.signature(ours->head) == b_.signature(theirs->head)
-           : a_.contents().WithoutPadding(ours->head) ==
-                 b_.contents().WithoutPadding(theirs->head));
-  return is_same_operation && HaveAlikeWeights(ours->head, theirs->head);
+bool Likeness::CountsAgree(ValueId ours, ValueId theirs) const {
+  if (ShapesAgree(ours, theirs)) return true;
+  const auto [left, left_open] = KnownCount(*a_.facts().ShapeOf(ours));
+  const auto [right, right_open] = KnownCount(*b_.facts().ShapeOf(theirs));
+  if (left_open == right_open || left == 0 || right == 0) return left == right;
+  return left_open > right_open ? right % left == 0 : left % right == 0;
 }
 
-bool Likeness::HaveAlikeProducers(ValueId ours, ValueId theirs) const {
-  if (!a_.producer(ours).valid() || !b_.producer(theirs).valid()) {
-    return a_.module().kind(ours) == b_.module().kind(theirs);
-  }
-  return AreFusedAlike(layers_a_.EndingIn(ours), layers_b_.EndingIn(theirs)) ||
-         (a_.module().result_index(ours) == b_.module().result_index(theirs) &&
-          AreAlike(a_.producer(ours), b_.producer(theirs)) &&
-          !ReadOtherData(a_.producer(ours), b_.producer(theirs)));
+std::optional<double> Likeness::Distance(ValueId ours, ValueId theirs) const {
+  const Expressions::Value x = a_[ours];
+  const Expressions::Value y = b_[theirs];
+  if (x.nature != Nature::kConstant || y.nature != Nature::kConstant) return std::nullopt;
+  if (x.print == y.print) return 0;
+  const auto [entry, is_new] = distances_.try_emplace({x.first, y.first});
+  const RealValues* left = is_new ? a_.RealsOf(ours) : nullptr;
+  const RealValues* right = is_new ? b_.RealsOf(theirs) : nullptr;
+  if (left != nullptr && right != nullptr) entry->second = normal::Distance(*left, *right);
+  return entry->second;
 }
 
-bool Likeness::ReadOtherData(NodeId ours, NodeId theirs) const {
-  constexpr size_t kMaxNodes = 8;
-  std::vector<std::pair<NodeId, NodeId>> way = {{ours, theirs}};
-  for (size_t i = 0; i < std::min(way.size(), kMaxNodes); ++i) {
-    // Its weights fix the layout of what it reads.
-    if (a_.role(way[i].first) == Role::kLayer ||
-        a_.role(way[i].first) == Role::kMatrix) {
-      continue;
-    }
-    const Values left = a_.Reads(way[i].first);
-    const Values right = b_.Reads(way[i].second);
-    for (size_t slot = 0; slot < std::min(left.size(), kMaxSiblings); ++slot) {
-      if (!a_.IsVarying(left[slot]) ||
-          values_.ArePartners(left[slot], right[slot])) {
-        continue;
+bool Likeness::AddOperands(ValueId ours, ValueId theirs, Fit& fit) const {
+  if (!ours.valid() || !theirs.valid()) return ours.valid() == theirs.valid();
+  const auto [low, high] = std::minmax({a_[ours].nature, b_[theirs].nature});
+  fit.is_literal &= ShapesAgree(ours, theirs);
+  if (high == Nature::kConstant) {
+    if (const std::optional<double> distance = Distance(ours, theirs)) {
+      fit.distance += *distance;
+      if (a_[ours].print == b_[theirs].print ||
+          a_.RealsOf(ours)->size == b_.RealsOf(theirs)->size) {
+        fit.constants.emplace_back(ours, theirs);
       }
-      const NodeId x = a_.producer(left[slot]);
-      const NodeId y = b_.producer(right[slot]);
-      if (AreAlike(x, y) && values_.AreFree(left[slot], right[slot])) {
-        way.emplace_back(x, y);
-      } else if (IsMovedAbout(a_, x) || IsMovedAbout(b_, y) ||
-                 (!values_.AreFree(left[slot], right[slot]) &&
-                  a_.role(way[i].first) != Role::kReshape)) {
-        return true;
-      }
+      return true;
     }
+    const auto is_unknown = [](const Expressions& side, ValueId value) {
+      return side.RealsOf(value) == nullptr && side.producer(value).valid();
+    };
+    fit.is_unsure = true;
+    return (is_unknown(a_, ours) || is_unknown(b_, theirs)) && CountsAgree(ours, theirs);
   }
-  return false;
+  if (ArePartners(ours, theirs)) return true;
+  // A shape has many spellings, and an optimiser may choose another.
+  if (high == Nature::kOfShapes) return fit.is_unsure = true;
+  fit.open.emplace_back(ours, theirs);
+  return low == Nature::kVarying && CountsAgree(ours, theirs) &&
+         bases_.AreFree(a_[ours].base, b_[theirs].base);
 }
 
-bool Likeness::HaveAlikeFarReaders(ValueId ours, ValueId theirs) const {
-  // Scaling can be folded into a layer from there.
-  const auto is_scaled_later = [](const Expressions& side, ValueId value) {
-    for (int step = 0;
-         step < 4 && value.valid() && side.readers(value).size() == 1; ++step) {
-      const NodeId reader = side.readers(value).front();
-      if (!MovesData(side, reader) || side.module().results(reader).empty()) {
-        return step > 0 && side.role(reader) == Role::kAffine;
-      }
-      value = side.module().results(reader)[0];
+std::optional<Fit> Likeness::FitOf(Fit fit, const Values& ours, const Values& theirs) const {
+  if (ours.size() != theirs.size()) return std::nullopt;
+  for (size_t i = 0; i < ours.size(); ++i) {
+    if (!AddOperands(ours[i], theirs[i], fit)) return std::nullopt;
+  }
+  return fit;
+}
+
+absl::InlinedVector<Fit, 2> Likeness::Fits(NodeId ours, NodeId theirs) const {
+  absl::InlinedVector<Fit, 2> fits;
+  if (!ours.valid() || !theirs.valid() || a_[ours].outline != b_[theirs].outline) return fits;
+  const absl::Span<const ValueId> our_results = a_.module().results(ours);
+  const absl::Span<const ValueId> their_results = b_.module().results(theirs);
+  for (size_t i = 0; i < std::min(our_results.size(), their_results.size()); ++i) {
+    const ValueId x = our_results[i];
+    const ValueId y = their_results[i];
+    if (x.valid() && y.valid() && !ArePartners(x, y) &&
+        !(bases_.AreFree(a_[x].base, b_[y].base) && CountsAgree(x, y))) {
+      return fits;
     }
-    return false;
+  }
+  Values left = RawReads(a_.module(), ours);
+  Values right = RawReads(b_.module(), theirs);
+  const dialects::Operator& row = a_.facts().RowOf(ours);
+  const auto try_orders = [&](bool is_literal) {
+    const bool commutes = left.size() == 2 && right.size() == 2 && row.NeutralOperand(0).has_value();
+    for (int order = 0; order < (commutes ? 2 : 1); ++order) {
+      Fit start;
+      start.is_literal = is_literal;
+      std::optional<Fit> fit = FitOf(start, left, order == 0 ? right : Values{right[1], right[0]});
+      if (fit.has_value() && fit->is_literal == is_literal) fits.push_back(*std::move(fit));
+    }
   };
-  return is_scaled_later(a_, ours) == is_scaled_later(b_, theirs);
-}
-
-bool Likeness::HaveAlikeReaders(ValueId ours, ValueId theirs) const {
-  // A reshape hides what shape it was given.
-  const bool is_shape_open = a_.role(a_.producer(ours)) == Role::kReshape ||
-                             b_.role(b_.producer(theirs)) == Role::kReshape;
-  return !(is_shape_open && (IsReshaped(a_, ours) || IsReshaped(b_, theirs))) &&
-         ReaderSignatures(a_, layers_a_, ours) ==
-             ReaderSignatures(b_, layers_b_, theirs);
+  if (a_[ours].signature == b_[theirs].signature) try_orders(/*is_literal=*/true);
+  if (!fits.empty()) return fits;
+  const std::optional<Geometry> x = GeometryOf(a_.facts(), ours);
+  const std::optional<Geometry> y = GeometryOf(b_.facts(), theirs);
+  if (!x.has_value() || !y.has_value() || x->places != y->places) return fits;
+  left.resize(std::min(left.size(), x->data_count));
+  right.resize(std::min(right.size(), y->data_count));
+  try_orders(/*is_literal=*/false);
+  return fits;
 }
 
 }  // namespace namekeep::matching

@@ -2,63 +2,58 @@
 #define NAMEKEEP_MATCHING_EVIDENCE_LIKENESS_H_
 
 #include <cstddef>
+#include <optional>
+#include <utility>
 
-#include "namekeep/ir/ids.h"
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/inlined_vector.h"
 #include "namekeep/matching/evidence/expressions.h"
-#include "namekeep/matching/evidence/layers.h"
 #include "namekeep/matching/matcher/pairing.h"
 
 namespace namekeep::matching {
 
-// Judges whether parts of two modules could be one part before and after an
-// optimiser, given the classes of values that are paired so far.
+// A way in which two nodes could compute the same.
+struct Fit {
+  // The attributes and shapes are the same. Else only the geometry is.
+  bool is_literal = true;
+  // Some operand follows from shapes or constants, in a way that is not known.
+  bool is_unsure = false;
+  double distance = 0;  // Between their constants.
+  // The operands that would have to be the same: those that vary and are not
+  // paired yet, and constants of one size.
+  absl::InlinedVector<std::pair<ValueId, ValueId>, 2> open, constants;
+};
+
+// Judges parts of two normal forms, given the bases that are paired so far.
 class Likeness {
  public:
-  Likeness(const Expressions& a, const Expressions& b,
-           const Pairs<ValueId>& values)
-      : a_(a), b_(b), layers_a_(a), layers_b_(b), values_(values) {}
+  Likeness(const Expressions& a, const Expressions& b, const Pairs<ValueId>& bases)
+      : a_(a), b_(b), bases_(bases) {}
 
-  const Layers& first_layers() const { return layers_a_; }
-  const Layers& second_layers() const { return layers_b_; }
+  bool ArePartners(ValueId ours, ValueId theirs) const {
+    return bases_.ArePartners(a_[ours].base, b_[theirs].base);
+  }
+  // Each holds unless what is known speaks against it.
+  bool ShapesAgree(ValueId ours, ValueId theirs) const;
+  bool CountsAgree(ValueId ours, ValueId theirs) const;
+  // The same for two that have as many elements, where not too much is left open.
+  bool ShapesAreEqual(ValueId ours, ValueId theirs) const;
 
-  // Free, and of types that agree.
-  bool MayPair(ValueId ours, ValueId theirs) const;
+  // Absent unless both are constants that are equal, but for rounding.
+  std::optional<double> Distance(ValueId ours, ValueId theirs) const;
 
-  // The same operation, with the same constants, or with constants that one has
-  // folded. What varies is not looked at.
-  bool AreAlike(NodeId ours, NodeId theirs) const;
-
-  // One has folded more than the other, which explains any change of weights.
-  bool AreFusedAlike(const Layer* ours, const Layer* theirs) const;
-
-  // Whether what computes the two, and what reads them, is alike.
-  bool HaveAlikeProducers(ValueId ours, ValueId theirs) const;
-  bool HaveAlikeReaders(ValueId ours, ValueId theirs) const;
-
-  // Whether the way back from two alike nodes soon shows that they read other
-  // data: it meets a value that is paired elsewhere, or a transpose or a
-  // rounding that only one has.
-  bool ReadOtherData(NodeId ours, NodeId theirs) const;
-
-  // Whether what follows the reshapes and transposes that read the two is alike
-  // too.
-  bool HaveAlikeFarReaders(ValueId ours, ValueId theirs) const;
-
-  // Whether two operands that do not vary may hold the same.
-  bool MayBeSameConstant(ValueId ours, ValueId theirs) const;
+  // One for each order of the operands that fits. Either node may be invalid.
+  absl::InlinedVector<Fit, 2> Fits(NodeId ours, NodeId theirs) const;
 
  private:
-  bool HaveAlikeWeights(NodeId ours, NodeId theirs) const;
+  bool AddOperands(ValueId ours, ValueId theirs, Fit& fit) const;
+  std::optional<Fit> FitOf(Fit fit, const Values& ours, const Values& theirs) const;
 
   const Expressions& a_;
   const Expressions& b_;
-  Layers layers_a_;
-  Layers layers_b_;
-  const Pairs<ValueId>& values_;
+  const Pairs<ValueId>& bases_;
+  mutable absl::flat_hash_map<std::pair<ValueId, ValueId>, std::optional<double>> distances_;
 };
-
-// No more readers of one value than this are compared each with each.
-inline constexpr size_t kMaxSiblings = 32;
 
 }  // namespace namekeep::matching
 

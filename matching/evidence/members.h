@@ -1,16 +1,14 @@
 #ifndef NAMEKEEP_MATCHING_EVIDENCE_MEMBERS_H_
 #define NAMEKEEP_MATCHING_EVIDENCE_MEMBERS_H_
 
-#include "namekeep/matching/evidence/expressions.h"
-#include "namekeep/matching/matcher/pairing.h"
+#include "namekeep/matching/matcher/contents.h"
+#include "namekeep/matching/matcher/match.h"
 
 namespace namekeep::matching {
 
-// From pairs of classes to pairs of their members: outputs by their slots, and
-// others by the paired nodes that read them. Members that nothing tells apart
-// stay free.
-Pairing PairMembers(const Expressions& a, const Expressions& b,
-                    const Pairing& classes);
+// Normalises both models, pairs their bases, and carries the pairs back to the
+// models' own values and nodes. `all` then has no guesses yet.
+Match MatchByEvidence(Contents& a, Contents& b);
 
 }  // namespace namekeep::matching
 

@@ -18,7 +18,7 @@
 #include "namekeep/ir/module.h"
 #include "namekeep/ir/type_text.h"
 #include "namekeep/matching/matcher/dependents.h"
-#include "namekeep/matching/plain/weights.h"
+#include "namekeep/passes/normal/facts.h"
 
 namespace namekeep::matching {
 namespace {
@@ -230,8 +230,8 @@ class ChangeFinder {
   bool IsQuantizedTo(ValueId ours, ValueId theirs) const {
     return pairing_.plain_firsts.GetOrDefault(ours).valid() &&
            a_.type(ours).valid() && b_.type(theirs).valid() &&
-           PrecisionOf(a_.type_info(a_.type(ours)).element) > 0 &&
-           PrecisionOf(b_.type_info(b_.type(theirs)).element) == 0;
+           normal::PrecisionOf(a_.type_info(a_.type(ours)).element) > 0 &&
+           normal::PrecisionOf(b_.type_info(b_.type(theirs)).element) == 0;
   }
 
   void ComparePair(ValueId ours, ValueId theirs) {

@@ -1,7 +1,5 @@
 #include "namekeep/matching/matcher/contents.h"
 
-#include <algorithm>
-#include <cstring>
 #include <optional>
 #include <string_view>
 #include <type_traits>
@@ -9,7 +7,6 @@
 
 #include "absl/base/casts.h"
 #include "absl/status/statusor.h"
-#include "absl/strings/strip.h"
 #include "absl/types/span.h"
 #include "namekeep/dialects/caffe2.h"
 #include "namekeep/dialects/operators.h"
@@ -156,22 +153,14 @@ uint64_t Contents::Of(NodeId node, AttributeId attribute) {
   return print.value();
 }
 
-uint64_t Contents::OfNode(NodeId node, bool with_padding) {
+uint64_t Contents::Of(NodeId node) {
   uint64_t attributes = 0;
-  for (const AttributeId id : module_.attributes(node)) {
-    if (with_padding || !dialects::IsPadding(module_.attribute_name(id))) {
-      attributes += Of(node, id);
-    }
-  }
+  for (const AttributeId id : module_.attributes(node)) attributes += Of(node, id);
   return Fingerprint()
       .AddBytes(KindOf(node))
       .Add(attributes)
       .Add(module_.regions(node).size())
       .value();
-}
-
-uint64_t Contents::Of(NodeId node) {
-  return OfNode(node, /*with_padding=*/true);
 }
 
 uint64_t Contents::OfQuantization(TypeId type) {
@@ -225,43 +214,6 @@ TypeId Contents::TypeOf(ValueId constant) const {
   return tensor.valid() ? module_.tensor(tensor).type : TypeId();
 }
 
-std::vector<float> Contents::StartOfFirstRow(ValueId constant) const {
-  constexpr size_t kMaxNumbers = 8;
-  const Type type =
-      TypeOf(constant).valid() ? module_.type_info(TypeOf(constant)) : Type();
-  if (type.element != ElementType::kFloat32 || !type.shape.has_value() ||
-      type.shape->empty() || !(type.shape->front().size > 0)) {
-    return {};
-  }
-  std::string storage;
-  const std::string_view bytes =
-      module_.TensorBytes(TensorOf(constant), storage).value_or("");
-  std::vector<float> numbers(std::min(
-      kMaxNumbers, bytes.size() / sizeof(float) /
-                       static_cast<size_t>(*type.shape->front().size)));
-  if (!numbers.empty()) {
-    std::memcpy(numbers.data(), bytes.data(), numbers.size() * sizeof(float));
-  }
-  return numbers;
-}
-
-bool Contents::IsAll(ValueId constant, float number) const {
-  const TypeId id = TypeOf(constant);
-  if (!id.valid()) return false;
-  const Type& type = module_.type_info(id);
-  if (type.element != ElementType::kFloat32 || !type.shape.has_value() ||
-      type.shape->size() > 1) {
-    return false;
-  }
-  std::string storage;
-  std::string_view bytes =
-      module_.TensorBytes(TensorOf(constant), storage).value_or("?");
-  while (absl::ConsumePrefix(
-      &bytes, {reinterpret_cast<const char*>(&number), sizeof(number)})) {
-  }
-  return bytes.empty();
-}
-
 uint64_t Contents::DataOf(ValueId constant) {
   const TensorId tensor = TensorOf(constant);
   const NodeId node = module_.producer(constant);
@@ -279,16 +231,6 @@ uint64_t Contents::DataOf(ValueId constant) {
   return Fingerprint()
       .Add(data.has_value() ? *data : Of(node))
       .Add(Details(Holder(constant)))
-      .value();
-}
-
-uint64_t Contents::BytesOf(ValueId constant) {
-  const TensorId tensor = TensorOf(constant);
-  if (!tensor.valid() || !module_.tensor(tensor).type.valid()) return 0;
-  return Fingerprint()
-      .Add(static_cast<uint64_t>(
-          module_.type_info(module_.tensor(tensor).type).element))
-      .Add(BytesOf(tensor))
       .value();
 }
 

@@ -48,9 +48,6 @@ class Contents {
   uint64_t Of(NodeId node, AttributeId attribute);
   // Its kind, attributes in any order, and the number of its regions.
   uint64_t Of(NodeId node);
-  uint64_t WithoutPadding(NodeId node) {
-    return OfNode(node, /*with_padding=*/false);
-  }
 
   // A value's quantisation, and what the file says and the IR does not.
   uint64_t Details(Holder holder);
@@ -59,13 +56,6 @@ class Contents {
   TensorId TensorOf(ValueId constant) const;
   TypeId TypeOf(ValueId constant) const;
   uint64_t DataOf(ValueId constant);
-  // The same without the shape; 0 where that is not known.
-  uint64_t BytesOf(ValueId constant);
-
-  // Up to 8 numbers that share the first index 0. None unless they are float32.
-  std::vector<float> StartOfFirstRow(ValueId constant) const;
-  // Whether it is a float32 scalar or vector of that number alone.
-  bool IsAll(ValueId constant, float number) const;
 
   // Whether Of has found that its elements cannot be read.
   bool IsUnread(TensorId tensor) const { return unread_.contains(tensor); }
@@ -74,7 +64,6 @@ class Contents {
   const std::string& why_unread() const { return why_unread_; }
 
  private:
-  uint64_t OfNode(NodeId node, bool with_padding);
   uint64_t BytesOf(TensorId tensor);
   uint64_t OfQuantization(TypeId type);
   // For bytes that last as long as the module, which many tensors may share.

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/ascii.h"
@@ -88,6 +89,24 @@ class EndPairer {
     for (size_t i = 0; i < ours_.size(); ++i) Add(i, i);
   }
 
+  void PairRest() {
+    if (ours_.size() > kMaxCompared || theirs_.size() > kMaxCompared) return;
+    std::set<size_t> left;
+    std::set<size_t> right;
+    for (size_t i = 0; i < ours_.size(); ++i) {
+      for (size_t j = 0; j < theirs_.size(); ++j) {
+        if (!IsOpen(i, j)) continue;
+        left.insert(i);
+        right.insert(j);
+      }
+    }
+    const bool are_as_many = left.size() == right.size();
+    for (const size_t i : left) {
+      if (are_as_many) Add(i, right.extract(right.begin()).value());
+      if (!are_as_many && right.count(i) > 0) Add(i, i);
+    }
+  }
+
   std::vector<std::pair<ValueId, ValueId>> Finish() && {
     return std::move(found_);
   }
@@ -110,20 +129,30 @@ class EndPairer {
   std::vector<std::pair<ValueId, ValueId>> found_;
 };
 
-// With channels first or last.
-bool ShapesLookAlike(const std::vector<Dim>& ours, std::vector<Dim> theirs) {
-  const auto agree = [&] {
-    return std::equal(ours.begin(), ours.end(), theirs.begin(), theirs.end(),
-                      SizesAgree);
-  };
-  if (agree()) return true;
-  if (theirs.size() < 3) return false;
-  std::rotate(theirs.begin() + 1, theirs.begin() + 2, theirs.end());
-  if (agree()) return true;
-  for (int i = 0; i < 2; ++i) {
-    std::rotate(theirs.begin() + 1, theirs.end() - 1, theirs.end());
+// As it is, with channels last, or with channels first.
+std::optional<std::vector<int64_t>> OrderBetween(const std::vector<Dim>& ours, const std::vector<Dim>& theirs) {
+  if (absl::c_equal(ours, theirs, SizesAgree)) return std::vector<int64_t>();
+  if (ours.size() < 3) return std::nullopt;
+  for (const size_t second : {size_t{2}, ours.size() - 1}) {
+    std::vector<int64_t> order(ours.size());
+    absl::c_iota(order, 0);
+    std::rotate(order.begin() + 1, order.begin() + static_cast<ptrdiff_t>(second), order.end());
+    if (absl::c_equal(order, theirs, [&](int64_t axis, const Dim& size) { return SizesAgree(ours[axis], size); })) {
+      return order;
+    }
   }
-  return agree();
+  return std::nullopt;
+}
+
+absl::flat_hash_set<std::string_view> DialectsOf(const Module& module) {
+  absl::flat_hash_set<std::string_view> dialects;
+  IdVector<KindId, bool> is_seen;
+  for (const NodeId node : module.node_ids()) {
+    if (module.is_erased(node) || is_seen.GetOrDefault(module.kind_id(node))) continue;
+    is_seen.Grow(module.kind_id(node)) = true;
+    dialects.insert(module.dialect(node));
+  }
+  return dialects;
 }
 
 bool MayBecome(ElementType from, ElementType to) {
@@ -152,15 +181,27 @@ std::vector<ValueId> EndsOf(const Module& module, End end) {
   return ends;
 }
 
-bool LookAlike(const Module& a, ValueId ours, const Module& b, ValueId theirs) {
-  if (!a.type(ours).valid() || !b.type(theirs).valid()) return true;
+std::optional<std::vector<int64_t>> OrderOfAxes(const Module& a, ValueId ours, const Module& b, ValueId theirs) {
+  if (!a.type(ours).valid() || !b.type(theirs).valid()) return std::vector<int64_t>();
   const Type& left = a.type_info(a.type(ours));
   const Type& right = b.type_info(b.type(theirs));
-  return left.kind == right.kind &&
-         (MayBecome(left.element, right.element) ||
-          MayBecome(right.element, left.element)) &&
-         (!left.shape.has_value() || !right.shape.has_value() ||
-          ShapesLookAlike(*left.shape, *right.shape));
+  if (left.kind != right.kind ||
+      !(MayBecome(left.element, right.element) || MayBecome(right.element, left.element))) {
+    return std::nullopt;
+  }
+  if (!left.shape.has_value() || !right.shape.has_value()) return std::vector<int64_t>();
+  return OrderBetween(*left.shape, *right.shape);
+}
+
+bool HasDialect(const Module& module, std::string_view dialect) {
+  return DialectsOf(module).contains(dialect);
+}
+
+bool HaveNoDialectInCommon(const Module& a, const Module& b) {
+  const absl::flat_hash_set<std::string_view> ours = DialectsOf(a);
+  const absl::flat_hash_set<std::string_view> theirs = DialectsOf(b);
+  return !ours.empty() && !theirs.empty() &&
+         absl::c_none_of(ours, [&](std::string_view each) { return theirs.contains(each); });
 }
 
 std::vector<std::pair<ValueId, ValueId>> PairEnds(
@@ -169,6 +210,16 @@ std::vector<std::pair<ValueId, ValueId>> PairEnds(
   EndPairer pairer(a, b, end, standing);
   const std::vector<ValueId>& ours = pairer.ours();
   const std::vector<ValueId>& theirs = pairer.theirs();
+  if (certainty == Certainty::kByName) {
+    pairer.PairUnique([&](size_t i, size_t j) {
+      return a.name_id(ours[i]).valid() && a.name(ours[i]) == b.name(theirs[j]);
+    });
+    return std::move(pairer).Finish();
+  }
+  if (certainty == Certainty::kByPlaceAlone) {
+    pairer.PairRest();
+    return std::move(pairer).Finish();
+  }
   if (certainty != Certainty::kAcrossFormats) {
     const auto agree = [&](size_t i, size_t j) {
       return TypesAgree(a, a.type(ours[i]), b, b.type(theirs[j]));
@@ -183,7 +234,7 @@ std::vector<std::pair<ValueId, ValueId>> PairEnds(
     return std::move(pairer).Finish();
   }
   const auto look_alike = [&](size_t i, size_t j) {
-    return LookAlike(a, ours[i], b, theirs[j]);
+    return OrderOfAxes(a, ours[i], b, theirs[j]).has_value();
   };
   const std::vector<std::set<std::string>> our_gists = GistsOf(a, ours);
   const std::vector<std::set<std::string>> their_gists = GistsOf(b, theirs);

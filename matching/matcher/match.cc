@@ -2,13 +2,9 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <string_view>
 #include <utility>
 
-#include "absl/container/flat_hash_set.h"
 #include "namekeep/ir/module.h"
-#include "namekeep/matching/evidence/evidence.h"
-#include "namekeep/matching/evidence/expressions.h"
 #include "namekeep/matching/evidence/members.h"
 #include "namekeep/matching/matcher/by_position.h"
 #include "namekeep/matching/matcher/by_wiring.h"
@@ -16,8 +12,6 @@
 #include "namekeep/matching/matcher/dependents.h"
 #include "namekeep/matching/matcher/guesses.h"
 #include "namekeep/matching/matcher/interface_pairs.h"
-#include "namekeep/matching/plain/plain_model.h"
-#include "namekeep/matching/plain/through_wrappers.h"
 
 namespace namekeep::matching {
 namespace {
@@ -46,22 +40,6 @@ bool OnlyPermutesNames(const Module& a, const Module& b,
   return differs;
 }
 
-bool HaveNoDialectInCommon(const Module& a, const Module& b) {
-  const auto dialects_of = [](const Module& module) {
-    absl::flat_hash_set<std::string_view> dialects;
-    for (const NodeId node : module.node_ids()) {
-      if (!module.is_erased(node)) dialects.insert(module.dialect(node));
-    }
-    return dialects;
-  };
-  const absl::flat_hash_set<std::string_view> ours = dialects_of(a);
-  const absl::flat_hash_set<std::string_view> theirs = dialects_of(b);
-  return !ours.empty() && !theirs.empty() &&
-         std::none_of(ours.begin(), ours.end(), [&](std::string_view each) {
-           return theirs.contains(each);
-         });
-}
-
 // An input or output that is still free, though one of the other's would fit.
 void FindAmbiguousEnds(const Module& a, const Module& b, const Pairing& pairing,
                        std::vector<ValueId>& ambiguous) {
@@ -77,7 +55,7 @@ void FindAmbiguousEnds(const Module& a, const Module& b, const Pairing& pairing,
     for (const ValueId ours : EndsOf(a, end)) {
       if (!pairing.values.second(ours).valid() &&
           std::any_of(free.begin(), free.end(), [&](ValueId theirs) {
-            return LookAlike(a, ours, b, theirs);
+            return OrderOfAxes(a, ours, b, theirs).has_value();
           })) {
         ambiguous.push_back(ours);
       }
@@ -85,67 +63,31 @@ void FindAmbiguousEnds(const Module& a, const Module& b, const Pairing& pairing,
   }
 }
 
-Match MatchAcrossFormats(const Module& a, const Module& b) {
-  Match match = {Likelihood::kOtherFormat, Pairing(a, b), std::nullopt, {}};
-  for (const End end : {End::kInput, End::kOutput}) {
-    const auto standing = [&](ValueId ours, ValueId theirs) {
-      return match.all.values.AreFree(ours, theirs) ? Standing::kFree
-                                                    : Standing::kTaken;
-    };
-    for (const auto& [ours, theirs] :
-         PairEnds(a, b, end, Certainty::kAcrossFormats, standing)) {
-      match.all.values.Add(ours, theirs);
-    }
-  }
-  FindAmbiguousEnds(a, b, match.all, match.ambiguous);
-  return match;
-}
-
 // Two branches that have changed places can look like new weights in both.
-bool Contradicts(const Expressions& a, const Expressions& b,
-                 const Pairing& classes, const Pairing& whole) {
-  for (const ValueId value : a.module().value_ids()) {
-    const ValueId proved = classes.values.second(a.Class(value));
-    if (proved.valid() && a.IsVarying(value) &&
-        proved != b.Class(whole.values.second(value))) {
+bool Contradicts(const Module& a, const Match& match, const Pairing& whole) {
+  for (const ValueId value : a.value_ids()) {
+    const ValueId proved = match.bases[0][value];
+    if (proved.valid() && proved != match.bases[1].GetOrDefault(whole.values.second(value))) {
       return true;
     }
   }
   return false;
 }
 
-void AddPairs(const Module& module, const Pairing& found, bool of_main_graph,
-              Match& match) {
-  for (Pairing* pairing : {&match.all, &*match.proved}) {
-    for (const GraphId graph : module.graph_ids()) {
-      pairing->graphs.Add(graph, found.graphs.second(graph));
-    }
-    for (const NodeId node : module.node_ids()) {
-      if (of_main_graph || module.graph(node) != module.main_graph()) {
-        pairing->nodes.Add(node, found.nodes.second(node));
-      }
-    }
-    for (const ValueId value : module.value_ids()) {
-      if (of_main_graph || module.graph(value) != module.main_graph()) {
-        pairing->values.Add(value, found.values.second(value));
-      }
-    }
-  }
-}
-
-// Whether a second attempt is worth its time.
-bool LeavesMany(const Module& module, const Pairing& pairing) {
-  constexpr size_t kOneIn = 50;
-  size_t count = 0;
-  size_t left = 0;
-  for (const NodeId node : module.nodes(module.main_graph())) {
-    ++count;
-    left += pairing.nodes.second(node).valid() ? 0 : 1;
-  }
-  return left * kOneIn > count;
-}
-
 }  // namespace
+
+Match Match::Unpaired(Likelihood likelihood, const Module& a, const Module& b) {
+  Match match = Whole(likelihood, Pairing(a, b));
+  match.proved = match.all;
+  return match;
+}
+
+Match Match::Whole(Likelihood likelihood, Pairing pairing) {
+  Match match;
+  match.likelihood = likelihood;
+  match.all = std::move(pairing);
+  return match;
+}
 
 Match MatchModules(Contents& a, Contents& b) {
   std::optional<Pairing> whole;
@@ -167,53 +109,19 @@ Match MatchModules(Contents& a, Contents& b) {
       if (named.has_value() && CompleteAndJudge(a, b, *named) == found) {
         pairing = std::move(named);
       }
-      return {found, *std::move(pairing), std::nullopt, {}};
+      return Match::Whole(found, *std::move(pairing));
     }
     if (found >= likelihood) continue;
     likelihood = found;
     whole = std::move(pairing);
   }
-  if (HaveNoDialectInCommon(a.module(), b.module())) {
-    return MatchAcrossFormats(a.module(), b.module());
-  }
-
-  Match match = {Likelihood::kRelated,
-                 Pairing(a.module(), b.module()),
-                 Pairing(a.module(), b.module()),
-                 {}};
-  // Where only one rounds, a likeness of the nodes as they stand would mislead.
-  const bool one_rounds =
-      !whole.has_value() && HasRounding(a.module()) != HasRounding(b.module());
-  if (one_rounds) MatchThroughWrappers(a, b, match);
-  if (!one_rounds || a.module().graph_ids().size() > 1) {
-    const Expressions first(a);
-    const Expressions second(b);
-    const Pairing classes = PairClasses(first, second);
-    if (whole.has_value() && !Contradicts(first, second, classes, *whole)) {
-      return {likelihood, *std::move(whole), std::nullopt, {}};
-    }
-    AddPairs(a.module(), PairMembers(first, second, classes),
-             /*of_main_graph=*/!one_rounds, match);
-    if (!one_rounds && LeavesMany(a.module(), *match.proved) &&
-        MayGainFromPlainForms(a, b)) {
-      MatchThroughWrappers(a, b, match);
-    }
-    for (const ValueId value : a.module().value_ids()) {
-      if (!one_rounds && !match.proved->values.second(value).valid() &&
-          classes.values.second(first.Class(value)).valid()) {
-        match.ambiguous.push_back(value);
-      }
-    }
-  }
-  if (!one_rounds) {
-    // Both are stored alike, so a wrapper is a change, and has no name to
-    // derive.
-    match.all.plain_firsts = {};
-    match.derived.clear();
+  Match match = MatchByEvidence(a, b);
+  if (whole.has_value() && !Contradicts(a.module(), match, *whole)) {
+    return Match::Whole(likelihood, *std::move(whole));
   }
   AddGuesses(a.module(), b.module(), match.all);
   if (CompleteAndJudge(a, b, match.all) == Likelihood::kSame) {
-    return {Likelihood::kSame, std::move(match.all), std::nullopt, {}};
+    return Match::Whole(Likelihood::kSame, std::move(match.all));
   }
   FindAmbiguousEnds(a.module(), b.module(), *match.proved, match.ambiguous);
   PairDependents(a.module(), b.module(), /*is_whole=*/false, *match.proved);

@@ -56,6 +56,7 @@ class Pairs {
 };
 
 struct Pairing {
+  Pairing() = default;
   Pairing(const Module& a, const Module& b) {
     values.Reserve(a.value_ids().size(), b.value_ids().size());
     nodes.Reserve(a.node_ids().size(), b.node_ids().size());
@@ -77,7 +78,7 @@ struct Pairing {
            (plain.valid() && plain == plain_seconds.GetOrDefault(theirs));
   }
 
-  // For that, by the ids of a third module. Empty where neither model rounds.
+  // For that, by ids of the second module. Empty where both round alike.
   IdVector<ValueId, ValueId> plain_firsts;
   IdVector<ValueId, ValueId> plain_seconds;
   Pairs<ValueId> values;

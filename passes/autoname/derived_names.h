@@ -58,6 +58,7 @@ class DerivedNames {
   std::string_view ParameterStart(NodeId node) const;
   std::string ForParameter(ValueId value, NodeId reader,
                            std::string_view role) const;
+  std::string ForPartOfModule(ValueId value, std::string_view path) const;
   std::string ForConstant(ValueId value,
                           const IdVector<NodeId, NameId>& titles) const;
 

@@ -108,6 +108,7 @@ absl::StatusOr<size_t> Rewriting::Run(absl::Span<const NodeRule> rules) && {
 }
 
 InferredTypes& Rewriting::types() {
+  if (options_.types != nullptr) return *options_.types;
   if (types_.has_value()) return *types_;
   return types_.emplace(module_, InferredTypes::Defaults::kMayBeOverridden);
 }
@@ -200,7 +201,11 @@ TensorId Rewriting::DataOf(ValueId value) {
 }
 
 bool Rewriting::Try(const NodeRule& rule, NodeId node) {
-  attempt_ = {};
+  // Most rules return at once, and leave nothing to clear.
+  if (attempt_.has_edits() || attempt_.is_given_up || !attempt_.producers.empty() ||
+      !attempt_.constants.empty() || !attempt_.dialects.empty()) {
+    attempt_ = {};
+  }
   attempt_.node = node;
   attempt_.first_new_node = NodeId(module_.node_ids().size());
   attempt_.first_new_value = ValueId(module_.value_ids().size());
@@ -325,7 +330,7 @@ bool Rewriting::CanMerge(ValueId result, ValueId value) const {
 }
 
 bool Rewriting::CheckType(const InferredType& was, ValueId value) {
-  const InferredType& type = types_->Of(value);
+  const InferredType& type = types().Of(value);
   if (!Contradict(was, type)) return true;
   Fail(absl::StrCat("the rule would turn a result of ", TextOf(was),
                     " into one of ", TextOf(type)));
@@ -352,8 +357,12 @@ Rewriting::Values Rewriting::ReadsOf(NodeId node) const {
 
 bool Rewriting::IsUnneeded(NodeId node) const {
   return absl::c_none_of(module_.results(node), [&](ValueId result) {
-    return result.valid() && IsNeeded(module_, result);
+    return result.valid() && Stays(result);
   });
+}
+
+bool Rewriting::Stays(ValueId value) const {
+  return value.index() < options_.kept_value_count || IsNeeded(module_, value);
 }
 
 void Rewriting::EraseUnneeded(Values values, NodeId heir) {
@@ -361,7 +370,7 @@ void Rewriting::EraseUnneeded(Values values, NodeId heir) {
     const ValueId value = values[i];
     if (module_.is_erased(value)) continue;
     worklist_.NoteReadersChanged(value);
-    if (IsNeeded(module_, value)) continue;
+    if (Stays(value)) continue;
     const NodeId node = module_.producer(value);
     if (!node.valid()) {
       if (!IsState(module_, value) && DataOf(value).valid()) {

@@ -97,6 +97,7 @@ class Rewriting {
   bool CanMerge(ValueId result, ValueId value) const;
   bool CheckType(const InferredType& was, ValueId value);
   Values ReadsOf(NodeId node) const;
+  bool Stays(ValueId value) const;
   bool IsUnneeded(NodeId node) const;
   bool HasEffects(NodeId node) const;
   void EraseUnneeded(Values values, NodeId heir);

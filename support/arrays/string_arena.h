@@ -10,6 +10,14 @@ namespace namekeep::internal {
 // Keeps bytes alive, at a fixed address, for as long as it lives.
 class StringArena {
  public:
+  StringArena() = default;
+  // A copy starts empty, since all views still point into the original.
+  StringArena(const StringArena& other) : borrowed_(other.borrowed_) {}
+  StringArena& operator=(const StringArena&) = delete;
+  StringArena(StringArena&&) = default;
+  StringArena& operator=(StringArena&&) = default;
+  ~StringArena() = default;
+
   // Declares that `bytes` outlive the arena, so parts of them need no copy.
   void Borrow(std::string_view bytes) { borrowed_ = bytes; }
 

@@ -1,7 +1,7 @@
 """Usage: optimised_tensors.py NAMEKEEP OPTIMISER MODEL FOLDER
 
 Optimises, anonymises and restores a model, runs it beside the original, and prints one line of
-JSON. Prints nothing if either does not run, or if their tensors would not fit in memory.
+JSON: the counts, or why the model could not be judged.
 
 A name is wrong if the original has it for other data. A tensor still exists if the optimiser
 left it a name that the original has for the same data, or if `restore` found it one.
@@ -9,16 +9,18 @@ left it a name that the original has for the same data, or if `restore` found it
 
 import json
 import math
+import multiprocessing
 import pathlib
 import resource
-import subprocess
 import sys
 
 import numpy as np
 import onnx
 import onnxruntime
 import onnxslim
+import trials
 import verdicts
+from twins import runs
 
 TOLERANCE = 1e-3  # Of a tensor's largest magnitude; fused layers round otherwise.
 MAX_BYTES = 8 << 30
@@ -34,6 +36,14 @@ def optimise(optimiser, source, target):
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
     options.optimized_model_filepath = str(target)
     onnxruntime.InferenceSession(source, options)
+
+
+def optimises(optimiser, source, target):
+    """In a process of its own, since some models crash the optimisers."""
+    child = multiprocessing.Process(target=optimise, args=(optimiser, source, target))
+    child.start()
+    child.join()
+    return child.exitcode == 0
 
 
 def names_of(path):
@@ -54,6 +64,7 @@ def tensors_of(path, recipe, given_inputs=()):
     known = {output.name for output in model.graph.output}
     extra = [name for name in dict.fromkeys(names_of(path)) if name not in known]
     model.graph.output.extend(onnx.ValueInfoProto(name=name) for name in extra)
+    runs.seed_random_nodes(model)
     session = verdicts.load(model.SerializeToString(), PLAIN)
     # Each by its name, since an optimiser may drop another.
     feeds = {
@@ -78,26 +89,29 @@ def are_same(a, b):
     return np.allclose(a, b, rtol=0, atol=limit, equal_nan=True)
 
 
-def main(namekeep, optimiser, path, folder):
-    onnxruntime.set_default_logger_severity(4)
-    resource.setrlimit(resource.RLIMIT_AS, (MAX_BYTES, MAX_BYTES))
+def verdict_on(namekeep, optimiser, path, folder, given_inputs=()):
     source, optimised, hidden, restored = (pathlib.Path(folder, f"{i}.onnx") for i in range(4))
 
     def run(*arguments):
-        subprocess.run([namekeep, *arguments], check=True, stdout=subprocess.DEVNULL)
+        done = trials.call(namekeep, *arguments)
+        if done.returncode != 0:
+            sys.exit(f"namekeep {arguments[0]}: status {done.returncode}: {done.stderr}")
 
     run("fix", path, "-o", source)
     elements, error = verdicts.attempt(count_elements, source)
     if error is None and elements > MAX_ELEMENTS:
-        return  # Running out of memory would take minutes.
+        return {"unjudged": "too large"}  # Running out of memory would take minutes.
     for recipe in verdicts.RECIPES:
-        before, error = verdicts.attempt(tensors_of, source, recipe)
+        before, error = verdicts.attempt(tensors_of, source, recipe, given_inputs)
         if error is None:
             break
     else:
-        return
-    optimise(optimiser, source, optimised)
-    after = tensors_of(optimised, recipe)
+        return {"unjudged": "does not run"}
+    if not optimises(optimiser, source, optimised):
+        return {"unjudged": "the optimiser fails"}
+    after, error = verdicts.attempt(tensors_of, optimised, recipe, given_inputs)
+    if error is not None:
+        return {"unjudged": "does not run once optimised"}
     graph = onnx.load(source).graph
     # An optimiser may fix the size of a free dimension, and both must get the same inputs.
     inputs = [v.name for v in graph.input if v.name in after]
@@ -105,7 +119,7 @@ def main(namekeep, optimiser, path, folder):
         before = tensors_of(source, recipe, resized)
     outputs = [output.name for output in graph.output]
     if not all(are_same(before[name], after[name]) for name in outputs):
-        return  # The model is random, or the optimiser broke it.
+        return {"unjudged": "random, or broken by the optimiser"}
     run("anonymize", optimised, "-o", hidden)
     run("restore", hidden, "--from", source, "-o", restored)
 
@@ -119,7 +133,13 @@ def main(namekeep, optimiser, path, folder):
         elif kept in before and are_same(before[kept], after[kept]):
             missed.append(kept)
     counts = {"restored": right, "exist": right + len(missed), "missed": missed}
-    print(json.dumps({"wrong": wrong, **counts}))
+    return {"wrong": wrong, **counts}
+
+
+def main(*arguments):
+    onnxruntime.set_default_logger_severity(4)
+    resource.setrlimit(resource.RLIMIT_AS, (MAX_BYTES, MAX_BYTES))
+    print(json.dumps(verdict_on(*arguments)))
 
 
 if __name__ == "__main__":

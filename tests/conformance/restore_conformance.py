@@ -11,7 +11,7 @@ from trials import call, unless
 
 WORKER = pathlib.Path(__file__).with_name("optimised_tensors.py")
 OPTIMISERS = ("onnxruntime", "onnxslim")
-LEAST_SHARE = 0.9
+LEAST_SHARE = 0.95
 LEAST_MODELS = 10
 
 
@@ -22,14 +22,14 @@ class Trial:
         self.path, self.facts, self.failures, self.counts = path, set(), [], {}
         for optimiser in OPTIMISERS:
             with tempfile.TemporaryDirectory() as folder:
-                # A process of its own, since some models crash the optimisers.
                 child = call(sys.executable, "-B", WORKER, namekeep, optimiser, path, folder)
-            lines = [line for line in child.stdout.splitlines() if line.startswith('{"wrong"')]
-            if "namekeep: " in child.stderr:
-                self.failures.append(child.stderr)
-            if not lines:
+            if child.returncode != 0:
+                self.failures.append(f"{optimiser}: status {child.returncode}: {child.stderr}")
                 continue
-            result = json.loads(lines[-1])
+            result = json.loads(child.stdout.splitlines()[-1])
+            if "unjudged" in result:
+                self.facts.add(f"are not judged with {optimiser}: {result['unjudged']}")
+                continue
             self.failures += unless(not result["wrong"], f"{optimiser}: wrong: {result['wrong']}")
             self.facts.add(f"run before and after {optimiser}")
             self.counts[optimiser] = {

@@ -16,14 +16,16 @@ import sys
 import tempfile
 
 import huggingface_hub
+import numpy as np
 import onnx
 import onnxruntime
+import optimised_tensors
 import trials
 from onnxruntime.quantization import qdq_loss_debug
 from trials import unless
 from twins import judge, networks, runs, tools
 
-LEAST_SHARES = collections.defaultdict(lambda: 0.95, {"other exporter": 0.8, "TFLite int8": 0.8})
+LEAST_SHARES = collections.defaultdict(lambda: 0.95, {"other exporter": 0.9, "Kokoro as published": 0.9})
 TFLITE_TWINS = [
     ("mlperf__kws_ref_model_float32", "mlperf__kws_ref_model"),
     ("mlperf__pretrainedResnet", "mlperf__pretrainedResnet_quant"),
@@ -31,6 +33,16 @@ TFLITE_TWINS = [
 ]
 FIRST_WITH_AXES = 13  # The opset in which DequantizeLinear got its axis.
 MINILM = "Xenova/all-MiniLM-L6-v2"
+KOKORO = "onnx-community/Kokoro-82M-v1.0-ONNX"
+PIPER = "rhasspy/piper-voices", "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
+CALLS_FUNCTIONS = "expexp__llama_forward"
+PHONEMES = np.random.default_rng(0).integers(1, 100, (1, 15))
+
+
+def published(repository):
+    """Its float model, and its quantised one."""
+    names = "onnx/model.onnx", "onnx/model_quantized.onnx"
+    return [pathlib.Path(huggingface_hub.hf_hub_download(repository, name)) for name in names]
 
 
 def all_names(path):
@@ -70,7 +82,7 @@ class Twins:
     def judge_twin(self, title, model, twin, feeds):
         restored = self.restored(twin, model)
         both = (runs.onnx_activations(path, feeds.values()) for path in (model, twin))
-        is_exact = title == "extended level"
+        is_exact = title in ("extended level", "fused attention")
         verdicts = judge.by_kept_names(*both, runs.onnx_names(restored), is_exact=is_exact)
         self.count(title, model, verdicts)
         if "QDQ" in title:
@@ -116,6 +128,11 @@ class Twins:
                 self.fail(title, model, self.diff_faults(model, twin))
                 self.fail(title, model, self.map_faults(model, twin, tool, feeds))
 
+    def try_tool(self, title, tool, model):
+        feeds, twin = runs.feeds_for(model), self.folder / "twin.onnx"
+        tool(model, twin, feeds)
+        self.judge_twin(title, model, twin, feeds)
+
     def try_exporters(self, model):
         other = re.sub(
             "script|dynamo", lambda m: "dynamo" if m[0] == "script" else "script", model.name
@@ -132,12 +149,24 @@ class Twins:
         self.count("TFLite int8", twin, judge.by_data(*both, given, bound=judge.ROUNDED))
 
     def try_minilm(self):
-        model, published = (
-            pathlib.Path(huggingface_hub.hf_hub_download(MINILM, f"onnx/{name}.onnx"))
-            for name in ("model", "model_quantized")
-        )
-        self.judge_twin("MiniLM as published", model, published, runs.feeds_for(model))
-        self.try_tools(pathlib.Path(shutil.copy(model, self.folder / "MiniLM.onnx")))
+        model, quantized = published(MINILM)
+        self.judge_twin("MiniLM as published", model, quantized, runs.feeds_for(model))
+        model = pathlib.Path(shutil.copy(model, self.folder / "MiniLM.onnx"))
+        self.try_tools(model)
+        self.try_tool("fused attention", tools.fused_attention, model)
+
+    def try_kokoro(self):
+        style = np.random.default_rng(0).normal(0, 0.1, (1, 256)).astype(np.float32)
+        feeds = {"input_ids": PHONEMES, "style": style, "speed": np.ones(1, np.float32)}
+        self.judge_twin("Kokoro as published", *published(KOKORO), feeds)
+
+    def try_piper(self):
+        """Its constants and shapes count too."""
+        model = pathlib.Path(huggingface_hub.hf_hub_download(*PIPER))
+        feeds = {"input": PHONEMES, "input_lengths": np.array([PHONEMES.size]), "scales": np.ones(3, np.float32)}
+        found = optimised_tensors.verdict_on(self.namekeep, "onnxslim", model, self.folder, feeds)
+        verdicts = [(verdict, name) for verdict in ("wrong", "missed") for name in found[verdict]]
+        self.count("Piper after onnxslim", model, verdicts + [("right", "")] * found["restored"])
 
 
 def main(namekeep, corpus=None):
@@ -150,11 +179,17 @@ def main(namekeep, corpus=None):
         for model in (p for p in found.values() if p.stem.endswith(("_script", "_dynamo"))):
             twins.try_tools(model)
             twins.try_exporters(model)
+            if model.stem.startswith("bert"):
+                twins.try_tool("fused attention", tools.fused_attention, model)
+        if CALLS_FUNCTIONS in found:
+            twins.try_tool("functions in float16", tools.float16, found[CALLS_FUNCTIONS])
         for pair in TFLITE_TWINS:
             if found.keys() >= set(pair):
                 twins.try_tflite(*(found[stem] for stem in pair))
         if not os.environ.get("CONFORMANCE_SAMPLE"):
             twins.try_minilm()
+            twins.try_kokoro()
+            twins.try_piper()
     for title, counts in twins.counts.items():
         due = counts["right"] + counts["missed"]
         print(f"{title}: {counts['right']} of {due} have their names, {counts['wrong']} wrong")

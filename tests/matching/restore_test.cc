@@ -1,5 +1,6 @@
 #include "namekeep/matching/restore.h"
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,7 @@
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
+#include "namekeep/matching/value_pairs.h"
 #include "namekeep/passes/pass.h"
 #include "namekeep/testing/status_matchers.h"
 #include "namekeep/tests/support/modules.h"
@@ -21,11 +23,14 @@ namespace {
 
 using testing::ElementsAre;
 
-// `W(n)W` is an initializer whose data ends in n, and `.Op` is of ONNX.
+// `W(n)W` is an initializer whose data ends in n, `T(type, [...])T` is any, and
+// `.Op` is of ONNX.
 Module Parsed(std::string_view text) {
   return ValueOrDie(ParseIr(absl::StrReplaceAll(
       text, {{"W(", "namekeep::initializer[value=tensor(Float(4), [0, 0, 0, "},
              {")W", "])]()"},
+             {"T(", "namekeep::initializer[value=tensor("},
+             {")T", ")]()"},
              {"= .", "= onnx::"}})));
 }
 
@@ -52,13 +57,14 @@ class Restore : public testing::Test {
   PassResult result_;
 };
 
-constexpr std::string_view kTwoLayers = R"(graph(%x):
-  %w1 = W(1)W  %s1 = W(2)W  %w2 = W(3)W  %s2 = W(4)W
+constexpr std::string_view kTwoLayers = R"(graph(%x : Float(1, 1, 4)):
+  %w1 = T(Float(1, 1, 2), [1, 2])T  %w2 = T(Float(1, 1, 2), [3, 4])T
+  %zero = T(Float(1), [0])T  %one = T(Float(1), [1])T  %two = T(Float(1), [2])T
   %conv1 = .Conv(%x, %w1)
-  %bn1 = .BatchNormalization(%conv1, %s1)
+  %bn1 = .BatchNormalization[epsilon=0.](%conv1, %two, %zero, %zero, %one)
   %relu1 = .Relu(%bn1)
   %conv2 = .Conv(%relu1, %w2)
-  %bn2 = .BatchNormalization(%conv2, %s2)
+  %bn2 = .BatchNormalization[epsilon=0.](%conv2, %two, %zero, %zero, %one)
   %y = .Relu(%bn2)
   return (%y))";
 
@@ -87,8 +93,8 @@ TEST_F(Restore, GivesNoValueANameThatAPinnedOneKeeps) {
 }
 
 TEST_F(Restore, GivesAFusedResultTheNameAfterTheNormalisation) {
-  EXPECT_THAT(Restored(R"(graph(%0):
-      %w1 = W(5)W  %f = W(6)W
+  EXPECT_THAT(Restored(R"(graph(%0 : Float(1, 1, 4)):
+      %w1 = T(Float(1, 1, 2), [2, 4])T  %f = T(Float(1, 1, 2), [6, 8])T
       %conv1 = .Conv[group=1](%0, %w1)  %2 = .Relu(%conv1)  %3 = .Conv(%2, %f)  %4 = .Relu(%3)
       return (%4))",
                        kTwoLayers),
@@ -135,9 +141,9 @@ TEST_F(Restore, DoesNotTakeAFlattenedProductForTheOldOne) {
 TEST_F(Restore, GivesNoNameWhereATransposeWasMovedPastTheNode) {
   EXPECT_THAT(
       Restored("graph(%0): %k = W(1)W  %1 = .Mul(%0, %k)  %2 = "
-               ".Transpose[perm=[2]](%1)  return (%2)",
-               "graph(%x): %k = W(1)W  %t = .Transpose[perm=[0]](%x)  %m = "
-               ".Mul(%t, %k)  %y = .Transpose[perm=[1]](%m)  return (%y)"),
+               ".Transpose[perm=[2, 1, 0]](%1)  return (%2)",
+               "graph(%x): %k = W(1)W  %t = .Transpose[perm=[1, 0, 2]](%x)  %m = "
+               ".Mul(%t, %k)  %y = .Transpose[perm=[2, 0, 1]](%m)  return (%y)"),
       ElementsAre("1", "y"));
   EXPECT_THAT(
       Restored(
@@ -149,20 +155,18 @@ TEST_F(Restore, GivesNoNameWhereATransposeWasMovedPastTheNode) {
 }
 
 TEST_F(Restore, TellsFusedSiblingsApartByTheirFilters) {
-  const auto filter = [](const char* numbers) {
-    return absl::StrCat("namekeep::initializer[value=tensor(Float(1, 2), [",
-                        numbers, "])]()");
-  };
-  EXPECT_THAT(
-      Restored(absl::StrCat(
-                   "graph(%0): %p = ", filter("6, 2"), " %q = ", filter("2, 4"),
-                   " %1 = .Conv(%0, %p)  %2 = .Conv(%0, %q)  return (%1, %2)"),
-               absl::StrCat(
-                   "graph(%x): %p = ", filter("1, 2"), " %q = ", filter("3, 1"),
-                   " %s = W(1)W  %a = .Conv(%x, %p)  %b = .Conv(%x, %q)",
-                   " %cls = .BatchNormalization(%a, %s)  %box = "
-                   ".BatchNormalization(%b, %s)  return (%cls, %box)")),
-      ElementsAre("box", "cls"));
+  EXPECT_THAT(Restored(R"(graph(%0 : Float(1, 1, 4)):
+      %p = T(Float(1, 1, 2), [6, 2])T  %q = T(Float(1, 1, 2), [2, 4])T
+      %1 = .Conv(%0, %p)  %2 = .Conv(%0, %q)
+      return (%1, %2))",
+                       R"(graph(%x : Float(1, 1, 4)):
+      %p = T(Float(1, 1, 2), [1, 2])T  %q = T(Float(1, 1, 2), [3, 1])T
+      %zero = T(Float(1), [0])T  %one = T(Float(1), [1])T  %two = T(Float(1), [2])T
+      %a = .Conv(%x, %p)  %b = .Conv(%x, %q)
+      %cls = .BatchNormalization[epsilon=0.](%a, %two, %zero, %zero, %one)
+      %box = .BatchNormalization[epsilon=0.](%b, %two, %zero, %zero, %one)
+      return (%cls, %box))"),
+              ElementsAre("box", "cls"));
 }
 
 TEST_F(Restore, StartsAgainFromEqualWeightsBetweenChangedRegions) {
@@ -224,7 +228,7 @@ TEST_F(Restore, MovesAnUnmatchedNamesakeOutOfTheWay) {
 TEST_F(Restore, NamesARetrainedModelWhole) {
   EXPECT_THAT(Restored(absl::StrReplaceAll(
                            kTwoLayers,
-                           {{"W(1", "W(7"}, {"W(3", "W(8"}, {"%conv", "%c"}}),
+                           {{"[1, 2]", "[7, 2]"}, {"[3, 4]", "[8, 4]"}, {"%conv", "%c"}}),
                        kTwoLayers),
               ElementsAre("conv1", "bn1", "relu1", "conv2", "bn2", "y"));
   EXPECT_EQ(Codes(result_.diagnostics, Severity::kNote),
@@ -251,20 +255,112 @@ TEST_F(Restore, AcrossFormatsGoesByTypeShapeAndSignature) {
 }
 
 TEST_F(Restore, TakesASqueezedSplitForGathers) {
-  const auto integers = [](const char* shape, const char* numbers) {
-    return absl::StrCat("namekeep::initializer[value=tensor(Long(", shape,
-                        "), [", numbers, "])]()");
-  };
-  EXPECT_THAT(Restored(absl::StrCat("graph(%0): %s = ", integers("2", "1, 1"),
-                                    " %a = ", integers("1", "0"),
-                                    " %1, %2 = .Split(%0, %s)  %3 = "
-                                    ".Squeeze(%1, %a)  %4 = .Squeeze(%2, %a)"
-                                    "  %5 = .Foo(%3, %4)  return (%5)"),
-                       absl::StrCat("graph(%x): %i = ", integers("", "0"),
-                                    " %j = ", integers("", "1"),
-                                    " %k = .Gather(%x, %j)  %q = .Gather(%x, "
-                                    "%i)  %y = .Foo(%q, %k)  return (%y)")),
+  EXPECT_THAT(Restored(R"(graph(%0 : Float(2, 3)):
+      %s = T(Long(2), [1, 1])T  %a = T(Long(1), [0])T
+      %1, %2 = .Split(%0, %s)  %3 = .Squeeze(%1, %a)  %4 = .Squeeze(%2, %a)
+      %5 = .Foo(%3, %4)
+      return (%5))",
+                       R"(graph(%x : Float(2, 3)):
+      %i = T(Long(), [0])T  %j = T(Long(), [1])T
+      %k = .Gather(%x, %j)  %q = .Gather(%x, %i)  %y = .Foo(%q, %k)
+      return (%y))"),
               ElementsAre("1", "2", "q", "k", "y"));
+}
+
+TEST_F(Restore, GivesNoNameWhereTheFoldedWeightsAreOthers) {
+  EXPECT_THAT(Restored(R"(graph(%0 : Float(1, 1, 4)):
+      %w1 = T(Float(1, 1, 2), [2, 5])T  %w2 = T(Float(1, 1, 2), [6, 9])T
+      %1 = .Conv(%0, %w1)  %2 = .Relu(%1)  %3 = .Conv(%2, %w2)  %4 = .Relu(%3)
+      return (%4))",
+                       kTwoLayers),
+              ElementsAre("1", "2", "3", "y"));
+}
+
+TEST_F(Restore, TellsARowTimesAColumnFromAColumnTimesARow) {
+  EXPECT_THAT(Restored(R"(graph(%0 : Float(2)):
+      %k = T(Float(2, 1), [3, 5])T
+      %1 = .Mul(%0, %k)  %2 = .Foo(%1)
+      return (%2))",
+                       R"(graph(%x : Float(2)):
+      %k = T(Float(2), [3, 5])T  %s = T(Long(2), [2, 1])T
+      %column = .Reshape(%x, %s)  %outer = .Mul(%column, %k)  %y = .Bar(%outer)
+      return (%y))"),
+              ElementsAre("1", "y"));
+}
+
+TEST_F(Restore, FollowsAResidualStreamWhoseStartIsUnknown) {
+  constexpr std::string_view kBlock = R"(
+      %w = T(Float(2, 2), [1, 2, 3, 4])T
+      %n = .Norm(%start)  %branch = .MatMul(%n, %w)  %sum = .Add(%start, %branch)
+      %y = .Norm(%sum)
+      return (%y))";
+  EXPECT_THAT(Restored(absl::StrCat("graph(%0): %1 = .Fused(%0)",
+                                    absl::StrReplaceAll(kBlock, {{"%start", "%1"}, {"%n", "%2"}, {"%branch", "%3"}, {"%sum", "%4"}, {"Norm", "Other"}})),
+                       absl::StrCat("graph(%x): %start = .Foo(%x)", kBlock)),
+              ElementsAre("start", "n", "branch", "sum", "y"));
+}
+
+// A convolution with a Relu, whose channels are then moved and averaged.
+constexpr std::string_view kExported = R"(graph(%image : Float(1, 2, 3, 4)):
+  %filter = T(Float(2, 2, 1, 1), [1, 2, 3, 4])T  %bias = T(Float(2), [5, 6])T
+  %conv = .Conv(%image, %filter, %bias)  %relu = .Relu(%conv)  %gate = .Sigmoid(%relu)
+  %y : Float(1, 2, 1, 1) = .GlobalAveragePool(%gate)
+  return (%y))";
+constexpr std::string_view kConverted = R"(graph(%0 : Float(1, 3, 4, 2)):
+  %w : Float(2, 1, 1, 2) = T(Float(2, 1, 1, 2), [1, 2, 3, 4])T
+  %b : Float(2) = T(Float(2), [5, 6])T
+  %axes : Int(2) = T(Int(2), [1, 2])T  %shape : Int(2) = T(Int(2), [12, 2])T
+  %1 : Float(1, 3, 4, 2) = tfl::CONV_2D[padding=1, stride_w=1, stride_h=1, fused_activation_function=1, dilation_w_factor=1, dilation_h_factor=1](%0, %w, %b)
+  %2 : Float(1, 3, 4, 2) = tfl::LOGISTIC(%1)
+  %3 : Float(12, 2) = tfl::RESHAPE(%2, %shape)
+  %4 : Float(1, 1, 1, 2) = tfl::MEAN[keep_dims=1](%2, %axes)
+  return (%4))";
+
+TEST_F(Restore, NamesATfliteModelAfterItsOnnxSource) {
+  EXPECT_THAT(Restored(kConverted, kExported), ElementsAre("relu", "gate", "gate_Transposed", "y"));
+  EXPECT_THAT(Inputs(), ElementsAre("image"));
+  EXPECT_TRUE(FindValue(module_, "filter").valid());
+  EXPECT_THAT(Restored(kExported, kConverted), ElementsAre("conv", "1", "2", "4"));
+}
+
+TEST(PairValues, SaysHowTheTensorsRelateAndWhy) {
+  const Module exported = Parsed(kExported);
+  const Module converted = Parsed(kConverted);
+  std::map<std::string_view, ValuePair> pairs;
+  for (const ValuePair& pair : PairValues(exported, converted)) pairs[exported.name(pair.first)] = pair;
+  EXPECT_EQ(converted.name(pairs["relu"].second), "1");
+  EXPECT_EQ(pairs["relu"].evidence, Evidence::kOperands);
+  EXPECT_THAT(pairs["relu"].layout.shape, ElementsAre(1, 2, 3, 4));
+  EXPECT_THAT(pairs["relu"].layout.order, ElementsAre(0, 2, 3, 1));
+  EXPECT_EQ(pairs["image"].evidence, Evidence::kInterface);
+  EXPECT_THAT(pairs["image"].layout.order, ElementsAre(0, 2, 3, 1));
+  EXPECT_EQ(pairs["bias"].evidence, Evidence::kData);
+  EXPECT_EQ(pairs.count("conv"), 0);
+}
+
+TEST(PairValues, GivesTheScaleOfIntegers) {
+  const Module plain = Parsed("graph(%x : Float(4)): %y = .Tanh(%x) return (%y)");
+  const Module rounded = Parsed(R"(graph(%0 : Float(4)):
+      %s = T(Float(), [0.5])T  %z = T(Char(), [3])T
+      %1 = .Tanh(%0)  %2 = .QuantizeLinear(%1, %s, %z)
+      return (%2))");
+  const ValuePair output = PairValues(plain, rounded).back();
+  EXPECT_EQ(rounded.name(output.second), "2");
+  EXPECT_EQ(output.scale, 0.5);
+  EXPECT_EQ(output.offset, -1.5);
+}
+
+TEST_F(Restore, NamesTheWeightsOfEachSignatureFromACheckpoint) {
+  module_ = Parsed("graph(%0): %w = W(1)W  %1 = tfl::ADD(%0, %w)  return (%1)");
+  NamingRules rules = module_.rules();
+  rules.links_by_name = false;
+  module_.SetRules(rules);
+  const ValueId first = FindValue(module_, "w");
+  const ValueId second = module_.AddInitializer(module_.AddGraph(GraphRole::kSubgraph, "decode"), "w2", module_.data(first));
+  const Module checkpoint = Parsed("graph(): %gain = W(1)W  %other = W(2)W  return ()");
+  ASSERT_THAT(RestorePass(checkpoint).Run(module_), IsOk());
+  EXPECT_EQ(module_.name(first), "gain");
+  EXPECT_EQ(module_.name(second), "gain");
 }
 
 }  // namespace

@@ -10,24 +10,26 @@ from .graph import Array
 
 @dataclass(frozen=True)
 class Layout:
-    """The second model's tensor is the first's with its axes in `order`, and then in `shape`."""
+    """The second tensor is the first in `unmoved`, with its axes in `order`, then in `shape`."""
 
     order: tuple[int, ...]
     shape: tuple[int, ...]
+    unmoved: tuple[int, ...]
     first_shape: tuple[int, ...]
 
     @property
     def keeps_axes(self) -> bool:
         """But for those of size 1."""
-        moved = (self.first_shape[axis] for axis in self.order)
+        moved = (self.unmoved[axis] for axis in self.order)
         return [size for size in moved if size != 1] == [size for size in self.shape if size != 1]
 
     def to_second(self, data: Array) -> Array:
-        return data.transpose(self.order).reshape(self.shape)
+        return data.reshape(self.unmoved).transpose(self.order).reshape(self.shape)
 
     def to_first(self, data: Array) -> Array:
-        moved = data.reshape([self.first_shape[axis] for axis in self.order])
-        return moved.transpose([self.order.index(axis) for axis in range(len(self.order))])
+        moved = data.reshape([self.unmoved[axis] for axis in self.order])
+        back = [self.order.index(axis) for axis in range(len(self.order))]
+        return moved.transpose(back).reshape(self.first_shape)
 
 
 def orders_of(rank: int) -> list[tuple[int, ...]]:
@@ -42,4 +44,4 @@ def layouts_between(first: tuple[int, ...], second: tuple[int, ...]) -> list[Lay
         return []
     orders = orders_of(len(first))
     fitting = [order for order in orders if tuple(first[axis] for axis in order) == second]
-    return [Layout(order, second, first) for order in fitting or orders[:1]]
+    return [Layout(order, second, first, first) for order in fitting or orders[:1]]

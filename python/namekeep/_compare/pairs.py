@@ -5,8 +5,8 @@ from __future__ import annotations
 import bisect
 import collections
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -43,6 +43,30 @@ class Run:
         return found if found in self.graph.grids and self.is_comparable(found) else name
 
 
+class Matched(NamedTuple):
+    """As `ValuePair` in matching/value_pairs.h."""
+
+    first: str
+    second: str
+    evidence: str
+    shape: list[int]
+    order: list[int]
+
+    def layouts(self, first: tuple[int, ...], second: tuple[int, ...]) -> list[Layout]:
+        """Without evidence for one, the data has to tell."""
+        possible = layouts_between(first, second)
+        if not possible or (self.evidence in ("interface", "guess", "") and not self.order):
+            return possible
+        shape = tuple(self.shape)
+        if not shape or shape.count(-1) > 1:
+            shape = first
+        known = math.prod(size for size in shape if size != -1)
+        shape = tuple(math.prod(first) // max(known, 1) if n == -1 else n for n in shape)
+        order = tuple(self.order or range(len(shape)))
+        fits = len(order) == len(shape) and math.prod(shape) == math.prod(first)
+        return [Layout(order, second, shape, first)] if fits else possible
+
+
 @dataclass(frozen=True)
 class Pair:
     first: str
@@ -58,8 +82,9 @@ class Pairer:
         self.guesses: list[Pair] = []
         self._taken: tuple[set[str], set[str]] = set(), set()
 
-    def make(self, ours: str, theirs: str) -> Pair | None:
+    def _make(self, matched: Matched) -> Pair | None:
         a, b = self._first, self._second
+        ours, theirs = matched.first, matched.second
         if not (a.is_comparable(ours) and b.is_comparable(theirs)):
             return None
         name = ours
@@ -75,7 +100,7 @@ class Pairer:
                 a.graph.grids.setdefault(ours, grid)
                 b.graph.grids.setdefault(theirs, grid)
         reference, other = a.reals(ours), b.reals(theirs)
-        layouts = layouts_between(reference.shape, other.shape)
+        layouts = matched.layouts(reference.shape, other.shape)
         if a.graph.runtime == b.graph.runtime and reference.shape == other.shape:
             layouts = layouts[:1]
         if len(layouts) > 1:
@@ -92,13 +117,17 @@ class Pairer:
             self._taken[0].update((pair.first, pair.name))
             self._taken[1].add(pair.second)
 
-    def add_namesake_outputs(self) -> None:
-        """A caller fetches an output by its name, whatever else the data may equal."""
-        for name in self._first.graph.outputs:
-            pair = self.make(name, name) if name in self._second.graph.outputs else None
-            if pair and pair.layout and not pair.layout.keeps_axes:
-                pair = replace(pair, layout=None)
+    def add_matched(self, matched: Matched) -> None:
+        """A guess is a pair only if the data bears it out."""
+        pair = self._make(matched)
+        is_fetched = matched.first == matched.second and matched.first in self._first.graph.outputs
+        # A caller who fetches an output by its name expects its axes.
+        if pair and pair.layout and is_fetched and not pair.layout.keeps_axes:
+            pair = replace(pair, layout=None)
+        if pair and (matched.evidence != "guess" or self._is_borne_out(pair)):
             self.add(pair)
+        elif pair and pair.layout:
+            self.guesses.append(pair)
 
     def is_free(self, pair: Pair) -> bool:
         return pair.first not in self._taken[0] and pair.second not in self._taken[1]
@@ -111,15 +140,6 @@ class Pairer:
             return False
         other = pair.layout.to_first(self._second.reals(pair.second))
         return Distance.between(self._first.reals(pair.first), other).relative() < _SAME
-
-    def consider(self, suggested: Iterable[tuple[str, str]]) -> None:
-        """Each is a pair if the data bears it out, and else a guess."""
-        for ours, theirs in suggested:
-            pair = self.make(ours, theirs)
-            if pair and self._is_borne_out(pair):
-                self.add(pair)
-            elif pair and pair.layout:
-                self.guesses.append(pair)
 
     def add_by_data(self) -> None:
         """For what another converter has rewritten beyond the matcher's reach."""
@@ -141,7 +161,7 @@ class Pairer:
                 if each[0] <= level * (1 + _SAME)
             ]
             for _, _, theirs in sorted(near, key=lambda each: each[1]):
-                if (pair := self.make(ours, theirs)) and self._is_borne_out(pair):
+                if (pair := self._make(Matched(ours, theirs, "", [], []))) and self._is_borne_out(pair):
                     self.add(pair)
                     break
 
@@ -158,24 +178,12 @@ class Pairer:
             or name in run.graph.outputs
         ]
 
-    def add_outputs(self) -> None:
-        """Outputs are to agree even on weak evidence: a guess, or else their place."""
-        a, b = self._first.graph, self._second.graph
-        ours, theirs = a.outputs_beside(b), b.outputs_beside(a)
+    def add_guessed_outputs(self) -> None:
+        """Outputs are to agree even on weak evidence."""
+        b = self._second
+        theirs = {b.as_integers(name) for name in b.graph.outputs if name in b.values}
+        theirs.update(b.graph.outputs)
         for guess in self.guesses:
-            if (
-                guess.name in ours
-                and guess.second in {*theirs, *map(self._as_stored, theirs)}
-                and self.is_free(guess)
-            ):
+            is_output = guess.name in self._first.graph.outputs and guess.second in theirs
+            if is_output and self.is_free(guess):
                 self.add(guess)
-        left = [name for name in ours if not self.has(name)]
-        right = [
-            name for name in theirs if self._taken[1].isdisjoint((name, self._as_stored(name)))
-        ]
-        for name, other in zip(left, right, strict=False) if len(left) == len(right) else []:
-            if (pair := self.make(name, other)) and pair.layout:
-                self.add(pair)
-
-    def _as_stored(self, theirs: str) -> str:
-        return self._second.as_integers(theirs) if theirs in self._second.values else theirs

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
-from .._model import Model, load
+from .._model import load
 from .._results import Error
 from .graph import Graph, RunError, Values
+from .pairs import Matched
 from .process import ModelFile
 
 
@@ -51,47 +51,22 @@ class Subject:
             why = " ".join(str(error).split())
             raise Error(f"{self.graph.runtime} cannot run {self.title}{how}: {why}") from error
 
-    def as_onnx(self) -> Model:
-        """Lowering keeps each tensor's name. What cannot be lowered is matched by its interface."""
-        with suppress(Error):
-            if self.model.format == "tflite":
-                (lowered := load(self.data)).convert("onnx")
-                return lowered
-        return self.model
+
+def matched_tensors(first: Subject, second: Subject) -> list[Matched]:
+    with first.model._handle.using() as ours, second.model._handle.using() as theirs:
+        return [Matched(*each) for each in ours.pair_values(theirs)]
 
 
-def matched_tensors(first: Subject, second: Subject) -> list[tuple[str, str, bool]]:
-    models = first.model, second.model
-    if first.model.format != second.model.format:
-        models = first.as_onnx(), second.as_onnx()
-    with models[0]._handle.using() as ours, models[1]._handle.using() as theirs:
-        return ours.pair_values(theirs)
-
-
-def sources_of_inputs(
-    first: Graph, second: Graph, matched: list[tuple[str, str, bool]]
-) -> dict[str, str]:
-    """For each input of the second model, the first's tensor: by name, the matcher or place."""
-    ours = [each.name for each in first.inputs]
-    wanted = [each.name for each in second.inputs]
-    sources = {name: name for name in wanted if name in ours}
-    for a, b, is_proved in matched:
-        if (
-            is_proved
-            and a in ours
-            and b in wanted
-            and b not in sources
-            and a not in sources.values()
-        ):
-            sources[b] = a
-    for name in wanted:
-        if name not in sources and name in first.varying and name not in sources.values():
+def sources_of_inputs(first: Graph, second: Graph, matched: list[Matched]) -> dict[str, str]:
+    """For each input of the second model, the first's tensor. A cut's inputs are inner ones."""
+    by_second = {each.second: each for each in matched if each.first in first.varying}
+    sources = {}
+    for name in (each.name for each in second.inputs):
+        found = by_second.get(name)
+        if name in first.varying and (not found or found.evidence in ("interface", "guess")):
             sources[name] = name
-    for a, b, _ in matched:
-        if a in ours and b in wanted and b not in sources and a not in sources.values():
-            sources[b] = a
-    left = [name for name in ours if name not in sources.values()]
-    right = [name for name in wanted if name not in sources]
-    if right and len(left) != len(right):
-        raise Error(f'nothing in the first model stands for the second\'s input "{right[0]}"')
-    return sources | dict(zip(right, left, strict=False))
+        elif found:
+            sources[name] = found.first
+        else:
+            raise Error(f'nothing in the first model stands for the second\'s input "{name}"')
+    return sources

@@ -18,7 +18,7 @@ from .guesses import judge_with_guesses
 from .inputs import InputMaker, for_second
 from .judge import Judge
 from .outputs import has_nan, lost_outputs, remarks_on
-from .pairs import Pair, Pairer, Run
+from .pairs import Matched, Pair, Pairer, Run
 from .process import Job
 from .subject import Subject, matched_tensors, sources_of_inputs
 
@@ -96,15 +96,11 @@ class Session:
     def _pair(self, first: Run, second: Run) -> Pairer:
         self._tell("pairing tensors")
         pairer = Pairer(first, second)
-        for theirs, ours in self._sources.items():
-            pairer.add(pairer.make(ours, theirs))
-        pairer.add_namesake_outputs()
-        for ours, theirs, is_proved in self._matched:
-            pairer.add(pairer.make(ours, theirs) if is_proved else None)
-        pairer.consider((a, b) for a, b, is_proved in self._matched if not is_proved)
-        pairer.consider((name, name) for name in first.graph.producers)
+        fed = [Matched(ours, theirs, "interface", [], []) for theirs, ours in self._sources.items()]
+        for matched in fed + self._matched:
+            pairer.add_matched(matched)
         pairer.add_by_data()
-        pairer.add_outputs()
+        pairer.add_guessed_outputs()
         return pairer
 
     def _judge(self, first: Run, second: Run) -> Comparison:

@@ -46,13 +46,25 @@ def onnx_names(path):
     return [name for node in graph.node for name in node.output if name in varying]
 
 
+def seed_random_nodes(model):
+    for node in model.graph.node:
+        if node.op_type.startswith("Random") and all(a.name != "seed" for a in node.attribute):
+            node.attribute.append(onnx.helper.make_attribute("seed", 1.0))
+
+
+def as_array(data):
+    """A sequence's tensors are joined."""
+    return np.concatenate([each.ravel() for each in data]) if isinstance(data, list) else data
+
+
 def onnx_activations(path, inputs):
     model, names = onnx.load(path), onnx_names(path)
     known = {output.name for output in model.graph.output}
     model.graph.output.extend(onnx.ValueInfoProto(name=n) for n in names if n not in known)
+    seed_random_nodes(model)
     session = session_of(model)
     feeds = dict(zip((given.name for given in session.get_inputs()), inputs, strict=True))
-    return list(map(Activation, names, session.run(names, feeds)))
+    return list(map(Activation, names, map(as_array, session.run(names, feeds))))
 
 
 def interpreter_of(path):
@@ -85,7 +97,8 @@ def tflite_activations(path, inputs):
     interpreter.allocate_tensors()
     for given, reals in zip(interpreter.get_input_details(), inputs, strict=True):
         scale, zero = given["quantization"]
-        data = np.round(reals / scale + zero) if scale else reals
+        limits = np.iinfo(given["dtype"]) if scale else None
+        data = np.round(reals / scale + zero).clip(limits.min, limits.max) if scale else reals
         interpreter.set_tensor(given["index"], data.astype(given["dtype"]))
     interpreter.invoke()
     activations = []

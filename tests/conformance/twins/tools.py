@@ -5,6 +5,7 @@ import onnxruntime
 from onnxruntime import quantization
 from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 from onnxruntime.transformers.float16 import convert_float_to_float16
+from onnxruntime.transformers.optimizer import optimize_model
 
 
 class Samples(quantization.CalibrationDataReader):
@@ -50,6 +51,10 @@ def extended(source, target, _feeds):
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
     options.optimized_model_filepath = str(target)
     onnxruntime.InferenceSession(source, options)
+
+
+def fused_attention(source, target, _feeds):
+    optimize_model(str(source), "bert", opt_level=0).save_model_to_file(str(target))
 
 
 QUANTIZERS = {

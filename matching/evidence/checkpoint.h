@@ -1,5 +1,5 @@
-#ifndef NAMEKEEP_MATCHING_PLAIN_CHECKPOINT_H_
-#define NAMEKEEP_MATCHING_PLAIN_CHECKPOINT_H_
+#ifndef NAMEKEEP_MATCHING_EVIDENCE_CHECKPOINT_H_
+#define NAMEKEEP_MATCHING_EVIDENCE_CHECKPOINT_H_
 
 #include "namekeep/matching/matcher/contents.h"
 #include "namekeep/matching/matcher/match.h"
@@ -12,4 +12,4 @@ Match MatchCheckpoint(Contents& model, Contents& checkpoint);
 
 }  // namespace namekeep::matching
 
-#endif  // NAMEKEEP_MATCHING_PLAIN_CHECKPOINT_H_
+#endif  // NAMEKEEP_MATCHING_EVIDENCE_CHECKPOINT_H_

@@ -1,0 +1,76 @@
+#include "namekeep/passes/normalize.h"
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/algorithm/container.h"
+#include "namekeep/dialects/inference.h"
+#include "namekeep/passes/normal/rules.h"
+#include "namekeep/support/status_macros.h"
+
+namespace namekeep {
+namespace {
+
+constexpr std::string_view kNames[] = {"inline-calls", "spell-out", "strip-rounding", "fold-constants",
+                                       "sink-transposes", "fold-norms", "fold-gains", "drop-ranges"};
+
+struct RuleSet {
+  Normalization step;
+  // It goes by who reads a value in the end, so it waits for the others.
+  bool is_late;
+  void (*add)(const normal::Facts&, normal::Rules&);
+};
+
+// In the order in which they are tried.
+constexpr RuleSet kRuleSets[] = {
+    {Normalization::kInlineCalls, false, normal::AddInlining},
+    {Normalization::kFoldNorms, false, normal::AddBatchNormFolding},
+    {Normalization::kSpellOut, false, normal::AddCompoundSpelling},
+    {Normalization::kSpellOut, false, normal::AddSpelling},
+    {Normalization::kDropRanges, false, normal::AddRangeDropping},
+    {Normalization::kStripRounding, false, normal::AddStripping},
+    {Normalization::kFoldConstants, false, normal::AddConstantFolding},
+    {Normalization::kSinkTransposes, false, normal::AddSinking},
+    {Normalization::kFoldNorms, true, normal::AddNormFolding},
+    {Normalization::kFoldGains, true, normal::AddGainFolding}};
+
+// Before it, operands were broadcast in another way.
+constexpr int64_t kFirstOpset = 7;
+
+}  // namespace
+
+std::string_view NormalizationName(Normalization step) {
+  return kNames[static_cast<size_t>(step)];
+}
+
+absl::StatusOr<PassResult> NormalizePass::Run(Module& module) {
+  PassResult whole;
+  const auto opset = module.dialect_version(module.main_graph(), "onnx");
+  if (opset.value_or(kFirstOpset) < kFirstOpset) {
+    return whole;
+  }
+  std::optional<InferredTypes> own_types;
+  RewriteOptions options = options_;
+  if (options.types == nullptr) {
+    options.types =
+        &own_types.emplace(module, InferredTypes::Defaults::kMayBeOverridden);
+  }
+  const normal::Facts facts(module, *options.types);
+  for (const bool is_late : {false, true}) {
+    normal::Rules rules;
+    for (const RuleSet& set : kRuleSets) {
+      if (set.is_late == is_late && absl::c_linear_search(steps_, set.step)) set.add(facts, rules);
+    }
+    if (rules.empty()) continue;
+    RewritePass pass(std::string(name()), std::move(rules), options);
+    NK_ASSIGN_OR_RETURN(PassResult result, pass.Run(module));
+    whole.changed |= result.changed;
+    absl::c_move(result.diagnostics, std::back_inserter(whole.diagnostics));
+  }
+  return whole;
+}
+
+}  // namespace namekeep

@@ -1,0 +1,105 @@
+#include "namekeep/passes/normal/rules.h"
+
+#include <string>
+#include <variant>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "namekeep/dialects/core/numbers.h"
+#include "namekeep/dialects/onnx_elements.h"
+#include "namekeep/support/arrays/erase_if.h"
+
+namespace namekeep::normal {
+
+int64_t Edit::opset() const {
+  const Module& module = facts.module();
+  return module.dialect_version(module.graph(node.id()), "onnx")
+      .value_or(INT64_MAX);
+}
+
+bool Edit::GivesReals() const {
+  return dialects::IsFloat(node.result().type().element);
+}
+
+std::pair<ValueRef, ValueRef> Edit::Parted(NodeRef other) const {
+  const ValueRef left = other.operand(0);
+  const ValueRef right = other.operand(1);
+  const bool is_right_fixed = IsFixed(right);
+  if (other.operand_count() != 2 || IsFixed(left) == is_right_fixed) return {};
+  return is_right_fixed ? std::pair(left, right) : std::pair(right, left);
+}
+
+ValueRef Edit::Op(std::string_view op, absl::Span<const ValueRef> operands,
+                  Attributes attributes) const {
+  return rewriter.Add(absl::StrCat("onnx::", op), operands,
+                      std::move(attributes));
+}
+
+ValueRef Edit::Like(NodeRef model, absl::Span<const ValueRef> operands,
+                    Attributes changes) const {
+  std::optional<Attributes> attributes =
+      model ? AttributesOf(facts.module(), model.id()) : std::nullopt;
+  if (!attributes.has_value()) return {};
+  for (auto& change : changes) {
+    internal::EraseIf(*attributes,
+                      [&](const auto& each) { return each.first == change.first; });
+    attributes->push_back(std::move(change));
+  }
+  return rewriter.Add(model.kind(), operands, *std::move(attributes));
+}
+
+ValueRef Edit::List(std::string_view role, const Ints& integers) const {
+  return rewriter.AddConstant(
+      role,
+      DenseArray<int64_t>{{static_cast<int64_t>(integers.size())}, integers});
+}
+
+ValueRef Edit::Number(double number, ValueRef like) const {
+  return Cast(rewriter.AddConstant(
+                  "number", DenseArray<float>{{}, {static_cast<float>(number)}}),
+              like.type().element);
+}
+
+ValueRef Edit::Cast(ValueRef value, ElementType element) const {
+  if (element == ElementType::kUnknown) return {};
+  if (value.type().element == element) return value;
+  return Op("Cast", {value}, {{"to", int64_t{dialects::OnnxCodeOf(element)}}});
+}
+
+ValueRef Edit::Along(std::string_view op, ValueRef value, const Ints& axes,
+                     Attributes attributes) const {
+  const int64_t first_opset_with_operand =
+      absl::StartsWith(op, "Reduce") && op != "ReduceSum" ? 18 : 13;
+  if (opset() >= first_opset_with_operand) {
+    return Op(op, {value, List("axes", axes)}, std::move(attributes));
+  }
+  attributes.emplace_back("axes", axes);
+  return Op(op, {value}, std::move(attributes));
+}
+
+void AddRule(const Facts& facts, std::string_view kind,
+             std::function<void(const Edit&)> apply, Rules& rules) {
+  rules.push_back({std::string(kind), [&facts, apply = std::move(apply)](
+                                          Rewriter& rewriter, NodeRef node) {
+                     apply({facts, rewriter, node});
+                   }});
+}
+
+std::optional<Attributes> AttributesOf(const Module& module, NodeId node,
+                                       const dialects::Call* call) {
+  Attributes attributes;
+  for (const AttributeId id : module.attributes(node)) {
+    const std::string_view name = module.attribute_name(id);
+    const AttributeValue* value =
+        dialects::NodeReader(module, node, nullptr, call).Find(name);
+    if (value == nullptr) continue;
+    if (std::holds_alternative<OpaqueAttribute>(*value) ||
+        std::holds_alternative<std::vector<UseId>>(*value)) {
+      return std::nullopt;
+    }
+    attributes.emplace_back(name, *value);
+  }
+  return attributes;
+}
+
+}  // namespace namekeep::normal
