@@ -59,6 +59,24 @@ std::vector<std::pair<ValueId, RealValues>> TellingWeights(const Expressions& si
   return all;
 }
 
+// For each base, the one input that it varies with; invalid for none or several.
+IdVector<ValueId, ValueId> SoleInputs(const Expressions& side) {
+  IdVector<ValueId, ValueId> inputs(side.module().value_ids().size());
+  for (const ValueId input : side.module().inputs(side.module().main_graph())) inputs[input] = input;
+  for (const NodeId node : side.nodes()) {
+    std::optional<ValueId> sole;
+    for (const ValueId value : RawReads(side.module(), node)) {
+      if (!value.valid() || side[value].nature != Nature::kVarying) continue;
+      const ValueId input = inputs[side[value].base];
+      sole = sole.value_or(input) == input ? input : ValueId();
+    }
+    for (const ValueId result : side.module().results(node)) {
+      if (side[result].base == result && result.valid() && side.module().regions(node).empty()) inputs[result] = sole.value_or(ValueId());
+    }
+  }
+  return inputs;
+}
+
 }  // namespace
 
 // The rules run from the surest down. Look-alikes at the interface wait for the
@@ -79,6 +97,7 @@ Prover::Prover(const Module& first, const Expressions& a, const Module& second,
     for (const NodeId node : a_.nodes()) StepForward(node);
     if (certainty == Certainty::kByType) PairByWeights();
     Settle();
+    PairSoleInputs();
     PairInterface(End::kOutput, is_across ? Certainty::kAcrossFormats : certainty);
     Settle();
   }
@@ -153,6 +172,18 @@ void Prover::PairInterface(End end, Certainty certainty) {
   for (const auto& [ours, theirs] : PairEnds(first_, second_, end, certainty, standing)) {
     const auto [x, y] = aligned(ours, theirs);
     Pair(x, y, Evidence::kInterface);
+  }
+}
+
+// Equal values that each follow from one input follow from the same.
+void Prover::PairSoleInputs() {
+  const auto inputs = a_.module().inputs(a_.module().main_graph());
+  if (absl::c_all_of(inputs, [&](ValueId input) { return pairs_.values.second(a_[input].base).valid(); })) return;
+  const IdVector<ValueId, ValueId> ours = SoleInputs(a_);
+  const IdVector<ValueId, ValueId> theirs = SoleInputs(b_);
+  for (const ValueId value : a_.module().value_ids()) {
+    const ValueId other = theirs.GetOrDefault(pairs_.values.second(value));
+    if (likeness_.ShapesAgree(ours[value], other)) Pair(ours[value], other, Evidence::kReaders);
   }
 }
 

@@ -25,6 +25,7 @@ class Prover {
   void PairNodes(NodeId ours, NodeId theirs, const Fit& fit, Evidence evidence);
   void PairGraphs(GraphId ours, GraphId theirs);
   void PairInterface(End end, Certainty certainty);
+  void PairSoleInputs();
   void PairReturned();
   void PairByWeights();
   void Settle();

@@ -129,6 +129,16 @@ absl::InlinedVector<Fit, 2> Likeness::Fits(NodeId ours, NodeId theirs) const {
   if (!x.has_value() || !y.has_value() || x->places != y->places) return fits;
   left.resize(std::min(left.size(), x->data_count));
   right.resize(std::min(right.size(), y->data_count));
+  // A layer may do the padding that a node does for the other.
+  const auto padding_of = [&](const Expressions& side, const Values& reads) {
+    const NodeId node = row.role == dialects::Role::kLayer && !reads.empty() ? side.producer(reads[0]) : NodeId();
+    return side.facts().RowOf(node).role == dialects::Role::kPad ? side.facts().Operand(node, 0) : ValueId();
+  };
+  const ValueId our_source = padding_of(a_, left);
+  const ValueId their_source = padding_of(b_, right);
+  if (our_source.valid() != their_source.valid()) {
+    (our_source.valid() ? left : right)[0] = our_source.valid() ? our_source : their_source;
+  }
   try_orders(/*is_literal=*/false);
   return fits;
 }

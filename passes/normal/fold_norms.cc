@@ -51,12 +51,7 @@ void FoldArithmetic(const Edit& e, const Needs& needs) {
   const NodeRef before = x.producer();
   const ValueRef first = before.operand(0);
   const std::string_view kind = before.kind();
-  if (x.rank() > 0 && constant.rank() > x.rank() && IsAlong(e.Flatten(constant), x, 1) &&
-      constant.type().shape->WithoutLast(1).Product() == 1) {
-    Ints added(*constant.rank() - *x.rank());
-    absl::c_iota(added, 0);
-    e.Becomes(e.Along("Unsqueeze", e.Op(op, {x, e.Flatten(constant)}), added));
-  } else if (kind == "onnx::Conv" || kind == "onnx::ConvTranspose") {
+  if (kind == "onnx::Conv" || kind == "onnx::ConvTranspose") {
     e.Becomes(FoldIntoConv(e, op, before, constant));
   } else if (kind == "onnx::MatMul") {
     const ValueRef weights = before.operand(1);

@@ -17,25 +17,28 @@ namespace {
 constexpr std::string_view kNames[] = {"inline-calls", "spell-out", "strip-rounding", "fold-constants",
                                        "sink-transposes", "fold-norms", "fold-gains", "drop-ranges"};
 
+// A phase waits for those before it. Sinking would hide what the first looks
+// for, and folding goes by who reads a value in the end.
+enum class Phase : uint8_t { kSpelling, kSinking, kFolding };
+
 struct RuleSet {
+  Phase phase;
   Normalization step;
-  // It goes by who reads a value in the end, so it waits for the others.
-  bool is_late;
   void (*add)(const normal::Facts&, normal::Rules&);
 };
 
 // In the order in which they are tried.
 constexpr RuleSet kRuleSets[] = {
-    {Normalization::kInlineCalls, false, normal::AddInlining},
-    {Normalization::kFoldNorms, false, normal::AddBatchNormFolding},
-    {Normalization::kSpellOut, false, normal::AddCompoundSpelling},
-    {Normalization::kSpellOut, false, normal::AddSpelling},
-    {Normalization::kDropRanges, false, normal::AddRangeDropping},
-    {Normalization::kStripRounding, false, normal::AddStripping},
-    {Normalization::kFoldConstants, false, normal::AddConstantFolding},
-    {Normalization::kSinkTransposes, false, normal::AddSinking},
-    {Normalization::kFoldNorms, true, normal::AddNormFolding},
-    {Normalization::kFoldGains, true, normal::AddGainFolding}};
+    {Phase::kSpelling, Normalization::kInlineCalls, normal::AddInlining},
+    {Phase::kSpelling, Normalization::kFoldNorms, normal::AddBatchNormFolding},
+    {Phase::kSpelling, Normalization::kSpellOut, normal::AddCompoundSpelling},
+    {Phase::kSpelling, Normalization::kSpellOut, normal::AddSpelling},
+    {Phase::kSpelling, Normalization::kDropRanges, normal::AddRangeDropping},
+    {Phase::kSpelling, Normalization::kStripRounding, normal::AddStripping},
+    {Phase::kSpelling, Normalization::kFoldConstants, normal::AddConstantFolding},
+    {Phase::kSinking, Normalization::kSinkTransposes, normal::AddSinking},
+    {Phase::kFolding, Normalization::kFoldNorms, normal::AddNormFolding},
+    {Phase::kFolding, Normalization::kFoldGains, normal::AddGainFolding}};
 
 // Before it, operands were broadcast in another way.
 constexpr int64_t kFirstOpset = 7;
@@ -59,10 +62,10 @@ absl::StatusOr<PassResult> NormalizePass::Run(Module& module) {
         &own_types.emplace(module, InferredTypes::Defaults::kMayBeOverridden);
   }
   const normal::Facts facts(module, *options.types);
-  for (const bool is_late : {false, true}) {
+  for (const Phase phase : {Phase::kSpelling, Phase::kSinking, Phase::kFolding}) {
     normal::Rules rules;
     for (const RuleSet& set : kRuleSets) {
-      if (set.is_late == is_late && absl::c_linear_search(steps_, set.step)) set.add(facts, rules);
+      if (set.phase == phase && absl::c_linear_search(steps_, set.step)) set.add(facts, rules);
     }
     if (rules.empty()) continue;
     RewritePass pass(std::string(name()), std::move(rules), options);

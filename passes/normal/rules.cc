@@ -66,6 +66,12 @@ ValueRef Edit::Cast(ValueRef value, ElementType element) const {
   return Op("Cast", {value}, {{"to", int64_t{dialects::OnnxCodeOf(element)}}});
 }
 
+ValueRef Edit::Clip(ValueRef value, double least, double greatest) const {
+  constexpr int64_t kFirstOpsetWithOperands = 11;
+  if (opset() < kFirstOpsetWithOperands) return Op("Clip", {value}, {{"min", least}, {"max", greatest}});
+  return Op("Clip", {value, Number(least, value), Number(greatest, value)});
+}
+
 ValueRef Edit::Along(std::string_view op, ValueRef value, const Ints& axes,
                      Attributes attributes) const {
   const int64_t first_opset_with_operand =

@@ -55,6 +55,7 @@ struct Edit {
   ValueRef List(std::string_view role, const Ints& integers) const;
   ValueRef Number(double number, ValueRef like) const;
   ValueRef Cast(ValueRef value, ElementType element) const;
+  ValueRef Clip(ValueRef value, double least, double greatest) const;
   ValueRef Reshape(ValueRef value, const Ints& shape) const {
     return Op("Reshape", {value, List("shape", shape)});
   }

@@ -198,7 +198,12 @@ void Sink(const Edit& e) {
 }  // namespace
 
 void AddSinking(const Facts& facts, Rules& rules) {
-  AddRule(facts, "", Sink, rules);
+  const Module& module = facts.module();
+  for (const NodeId node : module.node_ids()) {
+    if (!module.is_erased(node) && facts.RowOf(node).Has(dialects::kTransposes)) {
+      return AddRule(facts, "", Sink, rules);
+    }
+  }
 }
 
 }  // namespace namekeep::normal

@@ -87,6 +87,12 @@ void SpellHardSwish(const Edit& e) {
   e.Becomes(e.Op("Mul", {e.In(0), gate}));
 }
 
+void SpellHardSigmoid(const Edit& e) {
+  const ValueRef x = e.In(0);
+  const ValueRef sloped = e.Op("Mul", {x, e.Number(e.node.Real("alpha").value_or(0), x)});
+  e.Becomes(e.Clip(e.Op("Add", {sloped, e.Number(e.node.Real("beta").value_or(0), x)}), 0, 1));
+}
+
 void SpellGlobalPool(const Edit& e) {
   const auto rank = static_cast<int64_t>(e.In(0).rank().value_or(0));
   if (rank < 3) return;
@@ -169,6 +175,29 @@ void SpellProduct(const Edit& e) {
   }
 }
 
+// A constant with more axes than the other operand hides what it goes along.
+void SpellWideConstant(const Edit& e) {
+  const auto [x, constant] = e.Parted(e.node);
+  if (x.rank().value_or(0) == 0 || constant.rank() <= x.rank() ||
+      constant.type().shape->WithoutLast(1).Product() != 1) {
+    return;
+  }
+  const auto added = static_cast<int64_t>(*constant.rank() - *x.rank());
+  e.Becomes(e.Along("Unsqueeze", e.Like(e.node, {x, e.Flatten(constant)}), AxesFrom(0, added)));
+}
+
+// TensorFlow writes a norm as x * k + (bias - mean * k), where k is r * gain.
+void SpellExpandedNorm(const Edit& e) {
+  const NodeRef shift = e.In(1).producer("onnx::Sub");
+  const NodeRef scaled = shift ? e.In(0).producer("onnx::Mul") : NodeRef();
+  const NodeRef centre = shift.operand(1).producer("onnx::Mul");
+  const ValueRef k = scaled.operand(1);
+  const auto [r, gain] = e.Parted(k.producer("onnx::Mul"));
+  if (!r || centre.operand(1) != k || !e.GivesReals()) return;
+  const ValueRef centred = e.Op("Sub", {scaled.operand(0), centre.operand(0)});
+  e.Becomes(e.Op("Add", {e.Op("Mul", {e.Op("Mul", {centred, r}), gain}), shift.operand(0)}));
+}
+
 void SpellPower(const Edit& e) {
   if (IsOnly(e, 1, 2)) {
 e.Becomes(e.Op("Mul", {e.In(0), e.In(0)}));
@@ -186,6 +215,8 @@ void SpellCastLike(const Edit& e) {
 }
 
 constexpr std::pair<std::string_view, void (*)(const Edit&)> kSpellings[] = {
+    {"onnx::Add", SpellExpandedNorm},
+    {"onnx::Add", SpellWideConstant},
     {"onnx::BatchNormalization", SpellBatchNorm},
     {"onnx::CastLike", SpellCastLike},
     {"onnx::Div", SpellDivision},
@@ -194,9 +225,11 @@ constexpr std::pair<std::string_view, void (*)(const Edit&)> kSpellings[] = {
     {"onnx::Gemm", SpellGemm},
     {"onnx::GlobalAveragePool", SpellGlobalPool},
     {"onnx::GlobalMaxPool", SpellGlobalPool},
+    {"onnx::HardSigmoid", SpellHardSigmoid},
     {"onnx::HardSwish", SpellHardSwish},
     {"onnx::LayerNormalization", SpellLayerNorm<true>},
     {"onnx::Mul", SpellProduct},
+    {"onnx::Mul", SpellWideConstant},
     {"onnx::Pow", SpellPower},
     {"onnx::RMSNormalization", SpellLayerNorm<false>},
     {"onnx::SimplifiedLayerNormalization", SpellLayerNorm<false>},

@@ -18,18 +18,17 @@ bool AreSame(const Facts& facts, ValueRef a, ValueRef b) {
 // What the integers of a dequantiser can stand for. A quantiser may have left a
 // Relu or a Clip to that range.
 ValueRef InRange(const Edit& e, ValueRef value) {
-  constexpr int64_t kFirstOpsetWithBoundsAsOperands = 11;
   const std::optional<RealValues> scale = e.facts.RealsOf(e.In(1).id());
   const std::optional<RealValues> zero = e.facts.RealsOf(e.In(2).id());
   if (!scale.has_value() || scale->size != 1 || !(scale->at(0).value > 0) || (e.In(2) && !zero.has_value()) ||
-      !dialects::IsWhole(e.In(0).type().element) || e.opset() < kFirstOpsetWithBoundsAsOperands) {
+      !dialects::IsWhole(e.In(0).type().element)) {
     return {};
   }
   const auto bound = [&](double integer) {
-    return e.Number((integer - (e.In(2) ? zero->at(0).value : 0)) * scale->at(0).value, value);
+    return (integer - (e.In(2) ? zero->at(0).value : 0)) * scale->at(0).value;
   };
   const auto [least, greatest] = dialects::RangeOf(e.In(0).type().element);
-  return e.Op("Clip", {value, bound(least), bound(greatest)});
+  return e.Clip(value, bound(least), bound(greatest));
 }
 
 template <bool kKeepsRanges>

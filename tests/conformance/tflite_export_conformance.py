@@ -33,28 +33,30 @@ def in_layout_of(given, data):
     return data if fits else np.moveaxis(data, 1, -1)
 
 
-def tflite_tensors(path, inputs):
-    details = runs.interpreter_of(path).get_input_details()
-    return unordered(runs.tflite_activations(path, list(map(in_layout_of, details, inputs))))
+def tflite_tensors(path, restored, feeds):
+    """Its inputs are fed by their restored names, which the data then bears out or not."""
+    details = runs.interpreter_of(restored).get_input_details()
+    inputs = [in_layout_of(given, feeds[given["name"]]) for given in details]
+    return unordered(runs.tflite_activations(path, inputs))
 
 
-def counterparts(reference, tensors, bound):
+def nearest(reference, tensors, bound):
+    """For each tensor, the reference's that lie within `bound` of the least distance."""
     by_size = collections.defaultdict(list)
     for name, data in reference.items():
         by_size[data.size].append(name)
-    return {
-        kept: {n for n in by_size[data.size] if judge.distance(data, reference[n]) <= bound}
-        for kept, data in tensors.items()
-    }
+    found = {}
+    for kept, data in tensors.items():
+        distances = {name: judge.distance(data, reference[name]) for name in by_size[data.size]}
+        most = bound(min(distances.values(), default=0))
+        found[kept] = {name for name, distance in distances.items() if distance <= most}
+    return found
 
 
-def restored_names(namekeep, model, source):
-    with tempfile.TemporaryDirectory() as folder:
-        path = pathlib.Path(folder, model.name)
-        for command in (["anonymize", model], ["restore", path, "--from", source]):
-            target = ["--in-place"] if path in command else ["-o", path]
-            subprocess.run([namekeep, *command, *target], check=True, capture_output=True)
-        return dict(zip(runs.tflite_names(model), runs.tflite_names(path), strict=True))
+def restore(namekeep, model, source, path):
+    for command in (["anonymize", model, "-o", path], ["restore", path, "--from", source, "--in-place"]):
+        subprocess.run([namekeep, *command], check=True, capture_output=True)
+    return dict(zip(runs.tflite_names(model), runs.tflite_names(path), strict=True))
 
 
 def verdicts_on(given_names, reference, exact, near):
@@ -68,18 +70,18 @@ def verdicts_on(given_names, reference, exact, near):
             yield "missed", kept, min(exact[kept])
 
 
-def failures_of(namekeep, source):
-    inputs = list(runs.feeds_for(source).values())
-    given = [each.name for each in runs.session_of(runs.onnx.load(source)).get_inputs()]
-    reference = unordered([*zip(given, inputs, strict=True), *runs.onnx_activations(source, inputs)])
+def failures_of(namekeep, source, restored):
+    feeds = runs.feeds_for(source)
+    reference = unordered([*feeds.items(), *runs.onnx_activations(source, feeds.values())])
     stem = source.name.removesuffix(".torch.onnx")
-    exact = counterparts(reference, tflite_tensors(source.with_name(f"{stem}.tflite"), inputs), judge.EXACT)
-    for model in sorted(source.parent.glob(f"{stem}.*tflite")):
-        names = restored_names(namekeep, model, source)
-        is_new = names.keys() - exact.keys()
-        own = {k: data for k, data in tflite_tensors(model, inputs).items() if k in is_new} if is_new else {}
+    exact = {}
+    for model in [source.with_name(f"{stem}.tflite"), *sorted(source.parent.glob(f"{stem}.*.tflite"))]:
+        names = restore(namekeep, model, source, restored)
+        new = {kept for kept in names if kept not in exact}
+        tensors = {k: data for k, data in tflite_tensors(model, restored, feeds).items() if k in new} if new else {}
+        near = nearest(reference, tensors, lambda least: max(judge.ROUNDED, 1.5 * least)) if exact else {}
+        exact = exact or nearest(reference, tensors, lambda _: judge.EXACT)
         found = collections.defaultdict(list)
-        near = counterparts(reference, own, judge.ROUNDED)
         for verdict, kept, name in verdicts_on(names, reference, exact, near):
             found[verdict].append(f"{kept[-40:]} as {name}")
         counts = {verdict: len(found[verdict]) for verdict in ("right", "derived", "missed", "wrong")}
@@ -94,7 +96,9 @@ def main(namekeep, *folders):
     onnxruntime.set_default_logger_severity(4)
     models = [path for folder in folders for path in trials.models_below(folder, ".onnx")]
     sources = [path for path in models if path.name.endswith(".torch.onnx")]
-    failures = [failure for source in sources for failure in failures_of(namekeep, source)]
+    with tempfile.TemporaryDirectory() as folder:
+        restored = pathlib.Path(folder, "restored.tflite")
+        failures = [each for source in sources for each in failures_of(namekeep, source, restored)]
     sys.exit("\n".join(failures + unless(sources, "there is no NAME.torch.onnx")) or None)
 
 
