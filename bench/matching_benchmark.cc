@@ -26,8 +26,10 @@ enum class Version : uint8_t {
   kUnrelated
 };
 
-std::string Weights(std::string_view name, std::string_view shape, std::string_view numbers) {
-  return absl::StrCat("%", name, " = namekeep::initializer[value=tensor(Float(", shape, "), [", numbers, "])]()\n");
+std::string Weights(std::string_view name, std::string_view shape,
+                    std::string_view numbers) {
+  return absl::StrCat("%", name, " = namekeep::initializer[value=tensor(Float(",
+                      shape, "), [", numbers, "])]()\n");
 }
 
 // Residual blocks of a convolution, a normalisation and an activation, all with
@@ -48,11 +50,12 @@ Module Layers(int64_t nodes, Version version) {
         out, "s = onnx::", version == Version::kUnrelated ? "Exp(" : "Tanh(",
         in, ")\n");
     if (version == Version::kReordered) text += side;
-    absl::StrAppend(&text, out, is_fused ? "n" : "c", " = onnx::Conv[pads=[0, 0, 0, 0]](", in,
+    absl::StrAppend(&text, out, is_fused ? "n" : "c",
+                    " = onnx::Conv[pads=[0, 0, 0, 0]](", in,
                     is_fused ? ", %w, %bias)\n" : ", %w)\n");
     if (!is_fused) {
-      absl::StrAppend(&text, out, "n = onnx::BatchNormalization[epsilon=0.](", out,
-                      "c, %gain, %bias, %mean, %variance)\n");
+      absl::StrAppend(&text, out, "n = onnx::BatchNormalization[epsilon=0.](",
+                      out, "c, %gain, %bias, %mean, %variance)\n");
     }
     absl::StrAppend(&text, out, "r = onnx::Relu(", out, "n)\n",
                     version == Version::kReordered ? "" : side);

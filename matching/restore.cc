@@ -25,13 +25,13 @@
 #include "namekeep/ir/report/remarks.h"
 #include "namekeep/ir/size_limits.h"
 #include "namekeep/ir/walk.h"
+#include "namekeep/matching/evidence/checkpoint.h"
 #include "namekeep/matching/matcher/contents.h"
 #include "namekeep/matching/matcher/dependents.h"
 #include "namekeep/matching/matcher/interface_pairs.h"
 #include "namekeep/matching/matcher/match.h"
 #include "namekeep/matching/matcher/merged_dims.h"
 #include "namekeep/matching/matcher/pairing.h"
-#include "namekeep/matching/evidence/checkpoint.h"
 #include "namekeep/passes/name_check.h"
 #include "namekeep/passes/report/diagnostic_list.h"
 #include "namekeep/passes/text/symbols.h"
@@ -132,8 +132,12 @@ class NamePlan {
         }
         const NameId name =
             keeps ? now : module_.names().Intern(absl::StrCat(stem, suffix));
-        const GraphId root = holder.value().valid() ? module_.root_graph(module_.graph(holder.value())) : GraphId();
-        if ((suffix.empty() || !reference_.names().Find(module_.names().text(name)).valid()) &&
+        const GraphId root =
+            holder.value().valid()
+                ? module_.root_graph(module_.graph(holder.value()))
+                : GraphId();
+        if ((suffix.empty() ||
+             !reference_.names().Find(module_.names().text(name)).valid()) &&
             given.emplace(holder.kind(), root, name).second) {
           Set(holder, {name, true, /*is_derived=*/!suffix.empty()});
         }
@@ -337,12 +341,16 @@ void ListUnrestored(const Module& module, const NamePlan& plan,
       });
   for (const ValueId value : module.value_ids()) {
     const auto layout = match.layouts.find(value);
-    if (layout == match.layouts.end() || layout->second.order.empty() || !plan.IsRestored(Holder(value))) continue;
+    if (layout == match.layouts.end() || layout->second.order.empty() ||
+        !plan.IsRestored(Holder(value))) {
+      continue;
+    }
     list.Add(Severity::kNote, "transposed", [&] {
       Diagnostic note = internal::Note(
-          "transposed",
-          absl::StrCat("value ", Quote(module.name(value)),
-                       " is the transpose of the ", is_checkpoint ? "checkpoint" : "reference", "'s tensor"));
+          "transposed", absl::StrCat("value ", Quote(module.name(value)),
+                                     " is the transpose of the ",
+                                     is_checkpoint ? "checkpoint" : "reference",
+                                     "'s tensor"));
       note.name = module.name(value);
       return note;
     });

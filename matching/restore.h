@@ -19,9 +19,9 @@ struct RestoreOptions {
 //
 // Where the structure is the same, all come back, even if the weights have
 // changed. After an optimiser, a value gets a name only on evidence that it
-// holds the same tensor. Across formats, it may be in another layout. Notes list
-// what is ambiguous or unmatched. Such a holder keeps its name, with a suffix
-// if a restored one needs it. Pinned names never change.
+// holds the same tensor. Across formats, it may be in another layout. Notes
+// list what is ambiguous or unmatched. Such a holder keeps its name, with a
+// suffix if a restored one needs it. Pinned names never change.
 class RestorePass : public Pass {
  public:
   // `reference` must outlive the pass.

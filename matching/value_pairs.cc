@@ -19,8 +19,10 @@ using matching::End;
 // The scale and the zero point by which the value stands for reals.
 std::pair<double, double> GridOf(matching::Contents& contents, ValueId value) {
   const Module& module = contents.module();
-  const std::optional<TensorScales> found = contents.quantization().ScalesOf(value);
-  if (!found.has_value() || dialects::IsFloat(matching::ElementOf(module, module.type(value)))) {
+  const std::optional<TensorScales> found =
+      contents.quantization().ScalesOf(value);
+  if (!found.has_value() ||
+      dialects::IsFloat(matching::ElementOf(module, module.type(value)))) {
     return {1, 0};
   }
   if (found->scales.size() != 1) return {NAN, NAN};
@@ -30,8 +32,9 @@ std::pair<double, double> GridOf(matching::Contents& contents, ValueId value) {
 }  // namespace
 
 std::string_view EvidenceName(Evidence evidence) {
-  constexpr std::string_view kNames[] = {"structure", "data",      "operands", "weights",
-                                         "readers",   "interface", "guess"};
+  constexpr std::string_view kNames[] = {"structure", "data",    "operands",
+                                         "weights",   "readers", "interface",
+                                         "guess"};
   return kNames[static_cast<size_t>(evidence)];
 }
 
@@ -48,7 +51,8 @@ std::vector<ValuePair> PairValues(const Module& first, const Module& second) {
     }
     TensorRelation relation = {{}, 1, 0, evidence};
     if (match.proved.has_value() &&
-        (match.proved->values.ArePartners(theirs, ours) || match.laid_out.ArePartners(theirs, ours))) {
+        (match.proved->values.ArePartners(theirs, ours) ||
+         match.laid_out.ArePartners(theirs, ours))) {
       relation.evidence = match.evidence[theirs];
       const auto layout = match.layouts.find(theirs);
       if (layout != match.layouts.end()) relation.layout = layout->second;
@@ -59,7 +63,8 @@ std::vector<ValuePair> PairValues(const Module& first, const Module& second) {
     relation.offset = our_zero - their_zero * relation.scale;
     pairs.push_back({relation, ours, theirs});
   };
-  const auto add_all = [&](const matching::Pairs<ValueId>& values, Evidence evidence) {
+  const auto add_all = [&](const matching::Pairs<ValueId>& values,
+                           Evidence evidence) {
     ForEachDefinition(first, first.main_graph(), [&](ValueId value) {
       add(value, values.first(value), evidence);
     });
@@ -67,15 +72,18 @@ std::vector<ValuePair> PairValues(const Module& first, const Module& second) {
   const auto add_ends = [&](matching::Certainty certainty, Evidence evidence) {
     for (const End end : {End::kInput, End::kOutput}) {
       const auto standing = [&](ValueId ours, ValueId theirs) {
-        return taken.AreFree(ours, theirs) ? matching::Standing::kFree : matching::Standing::kTaken;
+        return taken.AreFree(ours, theirs) ? matching::Standing::kFree
+                                           : matching::Standing::kTaken;
       };
-      for (const auto& [ours, theirs] : PairEnds(first, second, end, certainty, standing)) {
+      for (const auto& [ours, theirs] :
+           PairEnds(first, second, end, certainty, standing)) {
         add(ours, theirs, evidence);
       }
     }
   };
   add_ends(matching::Certainty::kByName, Evidence::kInterface);
-  add_all((match.proved.has_value() ? *match.proved : match.all).values, Evidence::kStructure);
+  add_all((match.proved.has_value() ? *match.proved : match.all).values,
+          Evidence::kStructure);
   add_all(match.laid_out, Evidence::kGuess);
   add_all(match.all.values, Evidence::kGuess);
   add_ends(matching::Certainty::kByPlaceAlone, Evidence::kGuess);

@@ -24,23 +24,26 @@ enum class Normalization : uint8_t {
   kFoldConstants,   // Small ones. What changes nothing goes too.
   kSinkTransposes,  // Towards the outputs, where most of them cancel.
   kFoldNorms,       // Paddings, factors and summands go into their layers.
-  kFoldGains,  // The factors and summands before a MatMul go into it too.
+  kFoldGains,       // The factors and summands before a MatMul go into it too.
   // As kStripRounding, but it does not clip to the range of the integers. This
   // one changes results, since a quantiser may have left a Relu to that range.
   kDropRanges,
 };
 
 inline constexpr Normalization kFaithfulNormalizations[] = {
-    Normalization::kInlineCalls, Normalization::kSpellOut, Normalization::kStripRounding, Normalization::kFoldConstants,
-    Normalization::kSinkTransposes, Normalization::kFoldNorms, Normalization::kFoldGains};
+    Normalization::kInlineCalls,    Normalization::kSpellOut,
+    Normalization::kStripRounding,  Normalization::kFoldConstants,
+    Normalization::kSinkTransposes, Normalization::kFoldNorms,
+    Normalization::kFoldGains};
 
 // Such as "spell-out".
 std::string_view NormalizationName(Normalization step);
 
 class NormalizePass : public Pass {
  public:
-  explicit NormalizePass(absl::Span<const Normalization> steps = kFaithfulNormalizations,
-                         RewriteOptions options = {})
+  explicit NormalizePass(
+      absl::Span<const Normalization> steps = kFaithfulNormalizations,
+      RewriteOptions options = {})
       : steps_(steps.begin(), steps.end()), options_(options) {}
 
   std::string_view name() const override {

@@ -24,9 +24,9 @@
 #include "namekeep/passes/autoname.h"
 #include "namekeep/passes/dead_code.h"
 #include "namekeep/passes/identity_elimination.h"
-#include "namekeep/passes/normalize.h"
 #include "namekeep/passes/legalize.h"
 #include "namekeep/passes/name_fix.h"
+#include "namekeep/passes/normalize.h"
 #include "namekeep/passes/topological_sort.h"
 #include "namekeep/support/status_macros.h"
 
@@ -91,7 +91,9 @@ PassRequest RequestPlain() {
 template <Normalization kStep>
 internal::Registration Normalizing(std::string summary) {
   const auto request = [] {
-    return PassRequest{{}, [](PassContext& context) { return NormalizePass({kStep}).Run(context.module); }};
+    return PassRequest{{}, [](PassContext& context) {
+                         return NormalizePass({kStep}).Run(context.module);
+                       }};
   };
   return {std::string(NormalizationName(kStep)), std::move(summary), request};
 }
@@ -250,15 +252,25 @@ std::vector<internal::Registration> internal::BuiltInPasses() {
        RequestPlain<IdentityEliminationPass>},
       {"sort", "Put nodes after those that they read",
        RequestPlain<TopologicalSortPass>},
-      {"normalize", "Bring an ONNX model to one spelling, by the next seven passes", RequestPlain<NormalizePass>},
-      Normalizing<Normalization::kInlineCalls>("Put functions' bodies in the place of their calls"),
-      Normalizing<Normalization::kSpellOut>("Spell fused and quantised operators in plain ones"),
-      Normalizing<Normalization::kStripRounding>("Put a Clip in the place of each Q/DQ pair, and skip pairs of casts"),
-      Normalizing<Normalization::kFoldConstants>("Compute known shapes and indices, and skip idle nodes"),
-      Normalizing<Normalization::kSinkTransposes>("Move transpositions on until they cancel"),
-      Normalizing<Normalization::kFoldNorms>("Fold paddings, factors and summands into layers"),
-      Normalizing<Normalization::kFoldGains>("Fold the factors and summands before a MatMul into it"),
-      Normalizing<Normalization::kDropRanges>("As strip-rounding, but with no Clip, which changes results"),
+      {"normalize",
+       "Bring an ONNX model to one spelling, by the next seven passes",
+       RequestPlain<NormalizePass>},
+      Normalizing<Normalization::kInlineCalls>(
+          "Put functions' bodies in the place of their calls"),
+      Normalizing<Normalization::kSpellOut>(
+          "Spell fused and quantised operators in plain ones"),
+      Normalizing<Normalization::kStripRounding>(
+          "Put a Clip in the place of each Q/DQ pair, and skip pairs of casts"),
+      Normalizing<Normalization::kFoldConstants>(
+          "Compute known shapes and indices, and skip idle nodes"),
+      Normalizing<Normalization::kSinkTransposes>(
+          "Move transpositions on until they cancel"),
+      Normalizing<Normalization::kFoldNorms>(
+          "Fold paddings, factors and summands into layers"),
+      Normalizing<Normalization::kFoldGains>(
+          "Fold the factors and summands before a MatMul into it"),
+      Normalizing<Normalization::kDropRanges>(
+          "As strip-rounding, but with no Clip, which changes results"),
       {"keep-entry", "Keep one graph of a TFLite model", RequestKeepEntry},
       {"tfl-to-nn", "Lower TFLite's operators to the nn:: dialect",
        RequestPlain<TflToNnPass>},

@@ -57,8 +57,8 @@ enum Trait : uint32_t {
   kHasFilters = 1 << 9,  // Folding scales each row of its weight as a whole.
   // Each element of its result follows from those at that place, broadcast.
   kPointwise = 1 << 10,
-  kBranches = 1 << 11,        // Its regions must not return one value twice.
-  kNamesMembers = 1 << 12,    // Its strings, but for a "value", name a member.
+  kBranches = 1 << 11,      // Its regions must not return one value twice.
+  kNamesMembers = 1 << 12,  // Its strings, but for a "value", name a member.
   // It computes its results from its operands alone, into any blobs. Another
   // may read its output, share storage with its input, or work only in place.
   kTakesAnyBlobs = 1 << 13,
@@ -77,7 +77,7 @@ enum Trait : uint32_t {
   kFindsOwnScale = 1 << 20,
   // It treats alike all axes but those in its "axis" or "axes".
   kWorksAlongAxes = 1 << 21,
-  kTransposes = 1 << 22,  // By its attribute "perm".
+  kTransposes = 1 << 22,        // By its attribute "perm".
   kMultipliesPacked = 1 << 23,  // A MatMul, whose weights are packed in bytes.
 };
 

@@ -362,13 +362,18 @@ void AddOnnxMoves(Table& table) {
       .Is(Role::kReshape)
       .Is(kMoves)
       .Reads({"", "axes"});
-  table.Add("Transpose", Transposes).Is(Role::kInjective).Is(kMoves | kTransposes);
-  table.Add("Concat", Concatenates).Is(Role::kInjective).Is(kMoves | kJoins | kWorksAlongAxes);
+  table.Add("Transpose", Transposes)
+      .Is(Role::kInjective)
+      .Is(kMoves | kTransposes);
+  table.Add("Concat", Concatenates)
+      .Is(Role::kInjective)
+      .Is(kMoves | kJoins | kWorksAlongAxes);
   table.Add("Split", SplitsByList)
       .Is(kMoves | kSplits)
       .Reads({"", "sizes"})
       .Default("axis", 0, 2);
-  table.Add("Slice", SlicesByLists).Is(kWorksAlongAxes)
+  table.Add("Slice", SlicesByLists)
+      .Is(kWorksAlongAxes)
       .Is(Role::kMayVanish)
       .Is(kMoves)
       .Reads({"", "starts", "ends", "axes", "steps"});

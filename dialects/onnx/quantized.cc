@@ -481,7 +481,9 @@ void AddMicrosoftQuantization(Table& table) {
       .Scales(OfPair<2, 4>)
       .Means(MatMulWithBias<6>);
   table.Add("MatMulInteger16", Multiplies<1>).Gives(nullptr);
-  table.Add("MatMulNBits", MultipliesPacked).Is(Role::kMatrix).Is(kMultipliesPacked)
+  table.Add("MatMulNBits", MultipliesPacked)
+      .Is(Role::kMatrix)
+      .Is(kMultipliesPacked)
       .Scales(OfPackedWeights)
       .Means(MatMulWithBias<5>)
       .Default("accuracy_level", 0)

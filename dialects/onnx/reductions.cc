@@ -54,12 +54,19 @@ void IsLoss(NodeFacts& op) {
 
 void AddOnnxReductions(Table& table) {
   table.Add("Hardmax", Normalizes).Default("axis", 1).Default("axis", -1, 13);
-  table.Add("LogSoftmax", Normalizes).Is(kWorksAlongAxes)
+  table.Add("LogSoftmax", Normalizes)
+      .Is(kWorksAlongAxes)
       .Default("axis", 1)
       .Default("axis", -1, 13);
-  table.Add("Softmax", Normalizes).Is(kWorksAlongAxes).Default("axis", 1).Default("axis", -1, 13);
+  table.Add("Softmax", Normalizes)
+      .Is(kWorksAlongAxes)
+      .Default("axis", 1)
+      .Default("axis", -1, 13);
   table.Add("LogCumSumExp", AlongAxis).Default("axis", 0);
-  table.Add("LpNormalization", AlongAxis).Is(kWorksAlongAxes).Default("axis", -1).Default("p", 2);
+  table.Add("LpNormalization", AlongAxis)
+      .Is(kWorksAlongAxes)
+      .Default("axis", -1)
+      .Default("p", 2);
   table.Add("CumProd", AlongGivenAxis)
       .Default("exclusive", 0)
       .Default("reverse", 0);
@@ -69,52 +76,64 @@ void AddOnnxReductions(Table& table) {
   table.Add("MeanVarianceNormalization", NormalizesAlongAxes)
       .DefaultList("axes", Integers{0, 2, 3})
       .Default("epsilon", 1e-09F);
-  table.Add("ArgMax", FindsExtreme).Is(kWorksAlongAxes)
+  table.Add("ArgMax", FindsExtreme)
+      .Is(kWorksAlongAxes)
       .Gives(kIndices)
       .Default("axis", 0)
       .Default("keepdims", 1)
       .Default("select_last_index", 0);
-  table.Add("ArgMin", FindsExtreme).Is(kWorksAlongAxes)
+  table.Add("ArgMin", FindsExtreme)
+      .Is(kWorksAlongAxes)
       .Gives(kIndices)
       .Default("axis", 0)
       .Default("keepdims", 1)
       .Default("select_last_index", 0);
-  table.Add("ReduceL1", Reduces).Is(kWorksAlongAxes)
+  table.Add("ReduceL1", Reduces)
+      .Is(kWorksAlongAxes)
       .Reads({"", "axes"})
       .Default("keepdims", 1)
       .Default("noop_with_empty_axes", 0);
-  table.Add("ReduceL2", Reduces).Is(kWorksAlongAxes)
+  table.Add("ReduceL2", Reduces)
+      .Is(kWorksAlongAxes)
       .Reads({"", "axes"})
       .Default("keepdims", 1)
       .Default("noop_with_empty_axes", 0);
-  table.Add("ReduceMean", Reduces).Is(kWorksAlongAxes)
+  table.Add("ReduceMean", Reduces)
+      .Is(kWorksAlongAxes)
       .Reads({"", "axes"})
       .Default("keepdims", 1)
       .Default("noop_with_empty_axes", 0);
-  table.Add("ReduceLogSum", Reduces).Is(kWorksAlongAxes)
+  table.Add("ReduceLogSum", Reduces)
+      .Is(kWorksAlongAxes)
       .Default("keepdims", 1)
       .Default("noop_with_empty_axes", 0);
-  table.Add("ReduceLogSumExp", Reduces).Is(kWorksAlongAxes)
+  table.Add("ReduceLogSumExp", Reduces)
+      .Is(kWorksAlongAxes)
       .Default("keepdims", 1)
       .Default("noop_with_empty_axes", 0);
-  table.Add("ReduceSumSquare", Reduces).Is(kWorksAlongAxes)
+  table.Add("ReduceSumSquare", Reduces)
+      .Is(kWorksAlongAxes)
       .Default("keepdims", 1)
       .Default("noop_with_empty_axes", 0);
-  table.Add("ReduceMax", Reduces<fold::Greatest>).Is(kWorksAlongAxes)
+  table.Add("ReduceMax", Reduces<fold::Greatest>)
+      .Is(kWorksAlongAxes)
       .Is(kMoves)
       .Reads({"", "axes"})
       .Default("keepdims", 1)
       .Default("noop_with_empty_axes", 0);
-  table.Add("ReduceMin", Reduces<fold::Least>).Is(kWorksAlongAxes)
+  table.Add("ReduceMin", Reduces<fold::Least>)
+      .Is(kWorksAlongAxes)
       .Is(kMoves)
       .Reads({"", "axes"})
       .Default("keepdims", 1)
       .Default("noop_with_empty_axes", 0);
-  table.Add("ReduceProd", Reduces<fold::Product>).Is(kWorksAlongAxes)
+  table.Add("ReduceProd", Reduces<fold::Product>)
+      .Is(kWorksAlongAxes)
       .Reads({"", "axes"})
       .Default("keepdims", 1)
       .Default("noop_with_empty_axes", 0);
-  table.Add("ReduceSum", Reduces<fold::Sum>).Is(kWorksAlongAxes)
+  table.Add("ReduceSum", Reduces<fold::Sum>)
+      .Is(kWorksAlongAxes)
       .Reads({"", "axes"})
       .Default("keepdims", 1)
       .Default("noop_with_empty_axes", 0);

@@ -19,16 +19,29 @@ using dialects::Role;
 
 // Geometry stands in for these, where layouts differ.
 bool DependsOnLayout(std::string_view attribute) {
-  constexpr std::string_view kNames[] = {
-      "auto_pad", "axes",         "axis",           "ceil_mode", "count_include_pad",
-      "dilations", "ends",        "keepdims",       "kernel_shape", "output_padding",
-      "output_shape", "pads",     "perm",           "starts",    "strides", "to"};
+  constexpr std::string_view kNames[] = {"auto_pad",
+                                         "axes",
+                                         "axis",
+                                         "ceil_mode",
+                                         "count_include_pad",
+                                         "dilations",
+                                         "ends",
+                                         "keepdims",
+                                         "kernel_shape",
+                                         "output_padding",
+                                         "output_shape",
+                                         "pads",
+                                         "perm",
+                                         "starts",
+                                         "strides",
+                                         "to"};
   return absl::c_linear_search(kNames, attribute);
 }
 
 }  // namespace
 
-Expressions::Expressions(Contents& model, const Module& other, bool skips_clamps)
+Expressions::Expressions(Contents& model, const Module& other,
+                         bool skips_clamps)
     : model_(model),
       normal_(model.module(), other),
       contents_(module(), model.symbols()),
@@ -57,14 +70,16 @@ Expressions::Expressions(Contents& model, const Module& other, bool skips_clamps
 uint64_t Expressions::PrintOfData(ValueId value) {
   const TensorId data = contents_.TensorOf(value);
   // So that no weight is hashed twice.
-  const bool is_models = data.valid() && value.index() < model_.module().value_ids().size() &&
+  const bool is_models = data.valid() &&
+                         value.index() < model_.module().value_ids().size() &&
                          model_.TensorOf(value) == data;
   return (is_models ? model_ : contents_).DataOf(value);
 }
 
 void Expressions::AddConstant(ValueId value, uint64_t print) {
   const ValueId first = by_print_.try_emplace(print, value).first->second;
-  values_[value] = {first, values_[first].base, Nature::kConstant, false, false, 0, print};
+  values_[value] = {
+      first, values_[first].base, Nature::kConstant, false, false, 0, print};
 }
 
 // The earlier base whose elements the node's result has, in their order; else
@@ -80,9 +95,14 @@ ValueId Expressions::BaseOf(NodeId node, ValueId source) {
   if (absl::c_is_sorted(*order)) return source;
   // Only with known sizes does the geometry tell all.
   const std::optional<Geometry> geometry = GeometryOf(facts(), node);
-  if (!geometry.has_value() || !shape->Part(order->front() == 0 ? 1 : 0).Numbers().has_value()) return {};
+  if (!geometry.has_value() ||
+      !shape->Part(order->front() == 0 ? 1 : 0).Numbers().has_value()) {
+    return {};
+  }
   const ValueId result = module().results(node)[0];
-  const ValueId first = by_geometry_.try_emplace({source, geometry->places}, result).first->second;
+  const ValueId first =
+      by_geometry_.try_emplace({source, geometry->places}, result)
+          .first->second;
   if (first == result) return {};
   nodes_[module().producer(first)].is_live |= nodes_[node].is_live;
   return values_[first].base;
@@ -90,7 +110,9 @@ ValueId Expressions::BaseOf(NodeId node, ValueId source) {
 
 bool Expressions::Rounds(NodeId node) const {
   const dialects::Operator& row = facts().RowOf(node);
-  if (!row.Has(dialects::kCasts)) return row.Rounds() || row.role == Role::kCopy;
+  if (!row.Has(dialects::kCasts)) {
+    return row.Rounds() || row.role == Role::kCopy;
+  }
   const auto both = [&](auto holds) {
     return holds(facts().types().Of(facts().Operand(node, 0)).element) &&
            holds(facts().types().Of(module().results(node)[0]).element);
@@ -106,8 +128,8 @@ void Expressions::Sign(NodeId node) {
   uint64_t outline = 0;
   for (const AttributeId id : module().attributes(node)) {
     const std::string_view name = module().attribute_name(id);
-    if (dialects::IsIncidental(module().op(node), name) && name != "activation" &&
-        name != "channels_last") {
+    if (dialects::IsIncidental(module().op(node), name) &&
+        name != "activation" && name != "channels_last") {
       continue;
     }
     const uint64_t print = contents_.Of(node, id);
@@ -120,12 +142,13 @@ void Expressions::Sign(NodeId node) {
   nodes_[node].outline = kind.Add(outline).value();
   // A product with packed weights has no other spelling, but is a MatMul.
   if (facts().RowOf(node).Has(dialects::kMultipliesPacked)) {
-    nodes_[node].outline = Fingerprint().AddBytes("onnx::MatMul").Add(0).Add(0).value();
+    nodes_[node].outline =
+        Fingerprint().AddBytes("onnx::MatMul").Add(0).Add(0).value();
   }
 }
 
-uint64_t Expressions::KeyOf(NodeId node,
-                            absl::FunctionRef<ValueId(ValueId)> translate) const {
+uint64_t Expressions::KeyOf(
+    NodeId node, absl::FunctionRef<ValueId(ValueId)> translate) const {
   Fingerprint key;
   key.Add(nodes_[node].signature);
   for (const ValueId result : module().results(node)) {
@@ -133,7 +156,8 @@ uint64_t Expressions::KeyOf(NodeId node,
   }
   for (const ValueId operand : RawReads(module(), node)) {
     const Value read = (*this)[operand];
-    key.Add(read.nature == Nature::kConstant ? read.print : translate(read.first).index());
+    key.Add(read.nature == Nature::kConstant ? read.print
+                                             : translate(read.first).index());
   }
   return key.value();
 }
@@ -148,27 +172,38 @@ void Expressions::AddNode(NodeId node, bool is_skipped_clamp) {
   }
   // Exporters guard a softmax against NaN, and converters drop the guard.
   const NodeId test = producer(facts().Operand(node, 0));
-  const bool is_guard = module().op(node) == "Where" && test.valid() && module().op(test) == "IsNaN" &&
-      (*this)[facts().Operand(test, 0)].first == (*this)[facts().Operand(node, 2)].first;
+  const bool is_guard = module().op(node) == "Where" && test.valid() &&
+                        module().op(test) == "IsNaN" &&
+                        (*this)[facts().Operand(test, 0)].first ==
+                            (*this)[facts().Operand(node, 2)].first;
   const Value source = (*this)[facts().Operand(node, is_guard ? 2 : 0)];
   const bool has_source = has_result && source.first.valid();
-  const bool rounds = has_source && (is_skipped_clamp || is_guard || Rounds(node));
-  const ValueId base = rounds ? source.base : has_source ? BaseOf(node, source.base) : ValueId();
+  const bool rounds =
+      has_source && (is_skipped_clamp || is_guard || Rounds(node));
+  const ValueId base = rounds       ? source.base
+                       : has_source ? BaseOf(node, source.base)
+                                    : ValueId();
   const bool is_view = base.valid();
 
   // What regions or effects do is not in the key.
-  const bool is_unique = !module().regions(node).empty() || row.Has(dialects::kHasEffects);
+  const bool is_unique =
+      !module().regions(node).empty() || row.Has(dialects::kHasEffects);
   Nature nature = is_unique ? Nature::kVarying : Nature::kConstant;
   for (const ValueId value : reads) {
     if (value.valid()) nature = std::max(nature, values_[value].nature);
   }
-  if (row.role == Role::kShapeQuery) nature = std::min(nature, Nature::kOfShapes);
+  if (row.role == Role::kShapeQuery) {
+    nature = std::min(nature, Nature::kOfShapes);
+  }
   if (!rounds || nature == Nature::kConstant || results.size() > 1) {
     Sign(node);
     const uint64_t key = KeyOf(node, [](ValueId value) { return value; });
-    const NodeId first = is_unique ? node : by_key_.try_emplace(key, node).first->second;
+    const NodeId first =
+        is_unique ? node : by_key_.try_emplace(key, node).first->second;
     nodes_[first].is_live |= nodes_[node].is_live;
-    if (first == node && (!is_view || results.size() > 1)) order_.push_back(node);
+    if (first == node && (!is_view || results.size() > 1)) {
+      order_.push_back(node);
+    }
     for (size_t i = 0; i < results.size(); ++i) {
       if (!results[i].valid()) continue;
       const ValueId same = module().results(first)[i];
@@ -183,8 +218,14 @@ void Expressions::AddNode(NodeId node, bool is_skipped_clamp) {
   if (rounds && nature != Nature::kConstant) result = source;
   if (is_view) result.base = base;
   if (row.role == Role::kReshape || (source.reshapes != 0 && !rounds)) {
-    const Value shape = (*this)[row.role == Role::kReshape ? facts().Operand(node, 1) : ValueId()];
-    result.reshapes = static_cast<uint32_t>(Fingerprint().Add(source.reshapes).Add(nodes_[node].signature).Add(shape.print).value());
+    const Value shape =
+        (*this)[row.role == Role::kReshape ? facts().Operand(node, 1)
+                                           : ValueId()];
+    result.reshapes = static_cast<uint32_t>(Fingerprint()
+                                                .Add(source.reshapes)
+                                                .Add(nodes_[node].signature)
+                                                .Add(shape.print)
+                                                .value());
   }
   if (is_view || row.Has(dialects::kTransposes)) {
     result.is_clamped = source.is_clamped || is_skipped_clamp;
@@ -201,25 +242,33 @@ void Expressions::IndexReaders() {
       }
     }
   };
-  for_each_read([&](size_t base, NodeId /*node*/) { ++reader_starts_[base + 2]; });
-  std::partial_sum(reader_starts_.begin(), reader_starts_.end(), reader_starts_.begin());
+  for_each_read(
+      [&](size_t base, NodeId /*node*/) { ++reader_starts_[base + 2]; });
+  std::partial_sum(reader_starts_.begin(), reader_starts_.end(),
+                   reader_starts_.begin());
   readers_.resize(reader_starts_.back());
-  for_each_read([&](size_t base, NodeId node) { readers_[reader_starts_[base + 1]++] = node; });
+  for_each_read([&](size_t base, NodeId node) {
+    readers_[reader_starts_[base + 1]++] = node;
+  });
 }
 
 NodeId Expressions::producer(ValueId value) const {
   const ValueId base = (*this)[value].base;
-  return base.valid() && !module().data(base).valid() ? module().producer(base) : NodeId();
+  return base.valid() && !module().data(base).valid() ? module().producer(base)
+                                                      : NodeId();
 }
 
 absl::Span<const NodeId> Expressions::readers(ValueId base) const {
   const uint32_t start = reader_starts_[base.index()];
-  return {readers_.data() + start, reader_starts_[size_t{base.index()} + 1] - start};
+  return {readers_.data() + start,
+          reader_starts_[size_t{base.index()} + 1] - start};
 }
 
 ValueId Expressions::Untransposed(ValueId value) const {
   const NodeId node = producer(value);
-  return facts().RowOf(node).Has(dialects::kTransposes) ? facts().Operand(node, 0) : ValueId();
+  return facts().RowOf(node).Has(dialects::kTransposes)
+             ? facts().Operand(node, 0)
+             : ValueId();
 }
 
 ValueId Expressions::FindConstant(uint64_t print) const {
@@ -236,7 +285,9 @@ const RealValues* Expressions::RealsOf(ValueId value) const {
   if ((*this)[value].nature != Nature::kConstant) return nullptr;
   const auto [entry, is_new] = reals_.try_emplace(value);
   if (is_new) entry->second = WeightsOf(contents_, value);
-  if (is_new && !entry->second.has_value()) entry->second = facts().RealsOf(value);
+  if (is_new && !entry->second.has_value()) {
+    entry->second = facts().RealsOf(value);
+  }
   return entry->second.has_value() ? &*entry->second : nullptr;
 }
 

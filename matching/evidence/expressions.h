@@ -33,7 +33,7 @@ class Expressions {
     bool has_clamp = false;   // Of a base: so is some value of it.
     // Stands for the way to it from the first reshape, along first operands.
     uint32_t reshapes = 0;
-    uint64_t print = 0;       // Of a constant: its data, or its formula.
+    uint64_t print = 0;  // Of a constant: its data, or its formula.
   };
   struct Node {
     uint64_t signature = 0;  // The operator with its attributes.
@@ -61,7 +61,8 @@ class Expressions {
   ValueId Untransposed(ValueId value) const;
 
   // What the node computes, with `translate` for each class that it reads.
-  uint64_t KeyOf(NodeId node, absl::FunctionRef<ValueId(ValueId)> translate) const;
+  uint64_t KeyOf(NodeId node,
+                 absl::FunctionRef<ValueId(ValueId)> translate) const;
   // Each is invalid if there is none.
   NodeId FindNode(uint64_t key) const;
   ValueId FindConstant(uint64_t print) const;
@@ -86,7 +87,8 @@ class Expressions {
   IdVector<NodeId, Node> nodes_;
   absl::flat_hash_map<uint64_t, ValueId> by_print_;
   absl::flat_hash_map<uint64_t, NodeId> by_key_;
-  absl::flat_hash_map<std::pair<ValueId, std::vector<uint64_t>>, ValueId> by_geometry_;
+  absl::flat_hash_map<std::pair<ValueId, std::vector<uint64_t>>, ValueId>
+      by_geometry_;
   std::vector<uint32_t> reader_starts_;
   std::vector<NodeId> readers_;
   mutable absl::node_hash_map<ValueId, std::optional<RealValues>> reals_;

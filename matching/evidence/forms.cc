@@ -18,13 +18,15 @@ namespace suffixes = internal::suffixes;
 
 const dialects::Operator& RowBefore(const Module& module, ValueId value) {
   const NodeId node = module.producer(value);
-  return node.valid() ? dialects::OperatorOf(module, node) : dialects::OperatorNamed("", "");
+  return node.valid() ? dialects::OperatorOf(module, node)
+                      : dialects::OperatorNamed("", "");
 }
 
 bool HasRounding(const Module& module) {
   for (const TypeId id : module.type_ids()) {
     const Type& type = module.type_info(id);
-    if (type.element == ElementType::kFloat16 || type.element == ElementType::kBfloat16 ||
+    if (type.element == ElementType::kFloat16 ||
+        type.element == ElementType::kBfloat16 ||
         (type.quantization.has_value() && ElementBits(type.element) <= 16)) {
       return true;
     }
@@ -49,8 +51,10 @@ Rounding RoundingOf(const Module& module) {
 }
 
 Forms::Forms(Contents& contents, bool are_joined)
-    : contents_(contents), module_(contents.module()) {
-  for (const ValueId value : module_.value_ids()) forms_.Add({value, value, value});
+    : contents_(contents), module_(contents.module()), are_joined_(are_joined) {
+  for (const ValueId value : module_.value_ids()) {
+    forms_.Add({value, value, value});
+  }
   if (!HasRounding(module_)) return;
   for (const dialects::Scaling& scaling : dialects::ScalingsByValues(module_)) {
     if (scaling.form == dialects::Scaling::kPacked) {
@@ -58,30 +62,36 @@ Forms::Forms(Contents& contents, bool are_joined)
     }
   }
   for (const ValueId value : module_.value_ids()) {
-    if (!module_.is_erased(value) && !module_.producer(value).valid()) Add(value, are_joined);
+    if (!module_.is_erased(value) && !module_.producer(value).valid()) {
+      Add(value);
+    }
   }
   for (const NodeId node : SortNodes(module_)) {
     for (const ValueId result : module_.results(node)) {
-      if (result.valid()) Add(result, are_joined);
+      if (result.valid()) Add(result);
     }
   }
 }
 
-void Forms::Add(ValueId value, bool is_joined) {
+void Forms::Add(ValueId value) {
   const NodeId node = module_.producer(value);
   const dialects::Operator& row = RowBefore(module_, value);
-  const ValueId operand = node.valid() && !module_.operands(node).empty() &&
-                                  (module_.result_index(value) == 0 || row.Has(dialects::kSplits))
-                              ? module_.operands(node)[0]
-                              : ValueId();
+  const ValueId operand =
+      node.valid() && !module_.operands(node).empty() &&
+              (module_.result_index(value) == 0 || row.Has(dialects::kSplits))
+          ? module_.operands(node)[0]
+          : ValueId();
   const Form source = forms_.GetOrDefault(operand);
   Form& form = forms_[value];
   // Sums of integers are cast, and then multiplied by their scale.
   const bool is_cast = source.is_integer && row.Has(dialects::kCasts);
   const bool is_scaled = source.is_integer && row.Has(dialects::kMultiplies) &&
                          RowBefore(module_, operand).Has(dialects::kCasts);
-  if (row.Has(dialects::kMoves) || row.Has(dialects::kDequantizes)) form.grid = source.grid;
-  const std::optional<TensorScales> scales = contents_.quantization().ScalesOf(value);
+  if (row.Has(dialects::kMoves) || row.Has(dialects::kDequantizes)) {
+    form.grid = source.grid;
+  }
+  const std::optional<TensorScales> scales =
+      contents_.quantization().ScalesOf(value);
   if (scales.has_value() && !row.Has(dialects::kDequantizes)) {
     Fingerprint grid;
     for (const auto* list : {&scales->scales, &scales->zero_points}) {
@@ -89,10 +99,13 @@ void Forms::Add(ValueId value, bool is_joined) {
     }
     form.grid = grid.value();
   }
-  form.is_integer = module_.rules().links_by_name && (scales.has_value() || is_cast);
-  if (!is_joined) return;
+  form.is_integer =
+      module_.rules().links_by_name && (scales.has_value() || is_cast);
+  if (!are_joined_) return;
   form.holder = ValueId();
-  if (operand.valid() && (row.Rounds() || is_cast || is_scaled)) form.anchor = source.anchor;
+  if (operand.valid() && (row.Rounds() || is_cast || is_scaled)) {
+    form.anchor = source.anchor;
+  }
   Form& anchor = forms_[form.anchor];
   if (IsInteger(anchor.reals) && !form.is_integer) anchor.reals = value;
   if (RankOf(value) > RankOf(anchor.holder)) anchor.holder = value;
@@ -121,21 +134,27 @@ std::string_view Forms::PackingOf(ValueId value) const {
 
 std::string_view Forms::SuffixOf(NodeId node) const {
   const auto operands = module_.operands(node);
-  if (operands.size() > 1 && !PackingOf(operands[1]).empty()) return PackingOf(operands[1]);
+  if (operands.size() > 1 && !PackingOf(operands[1]).empty()) {
+    return PackingOf(operands[1]);
+  }
   return IsInteger(module_.results(node)[0]) ? suffixes::kIntegerNode : "";
 }
 
 std::string_view Forms::SuffixOf(ValueId value) const {
   const ValueId anchor = AnchorOf(value);
   if (!IsInteger(value)) {
-    return anchor == value ? suffixes::kBeforeQuantizer : suffixes::kAfterDequantizer;
+    return anchor == value ? suffixes::kBeforeQuantizer
+                           : suffixes::kAfterDequantizer;
   }
   if (!PackingOf(value).empty()) return PackingOf(value);
-  if (RowBefore(module_, value).Has(dialects::kCasts)) return suffixes::kCastSums;
+  if (RowBefore(module_, value).Has(dialects::kCasts)) {
+    return suffixes::kCastSums;
+  }
   bool is_only_dequantized = true;
   for (const UseId use : module_.uses(value)) {
     if (module_.kind(use) != UseKind::kOperand) continue;
-    const dialects::Operator& reader = dialects::OperatorOf(module_, module_.user(use));
+    const dialects::Operator& reader =
+        dialects::OperatorOf(module_, module_.user(use));
     if (reader.Has(dialects::kCasts)) return suffixes::kSums;
     is_only_dequantized &= reader.Has(dialects::kDequantizes);
   }
@@ -148,15 +167,20 @@ void Forms::DeriveNames(absl::FunctionRef<ValueId(ValueId)> base_of,
   if (!module_.rules().links_by_name) return;
   const auto derive = [&](auto id, ValueId from, std::string_view suffix) {
     const ValueId base = base_of(AnchorOf(from));
-    if (id.valid() && base.valid()) names.push_back({Holder(id), Holder(base), std::string(suffix)});
+    if (id.valid() && base.valid()) {
+      names.push_back({Holder(id), Holder(base), std::string(suffix)});
+    }
   };
   for (const ValueId value : module_.value_ids()) {
     if (module_.is_erased(value)) continue;
-    if (HolderOf(AnchorOf(value)) != value) derive(value, value, SuffixOf(value));
+    if (HolderOf(AnchorOf(value)) != value) {
+      derive(value, value, SuffixOf(value));
+    }
     const dialects::Operator& row = RowBefore(module_, value);
     if (row.Rounds() && module_.result_index(value) == 0) {
       derive(module_.producer(value), value,
-             row.Has(dialects::kQuantizes) ? suffixes::kQuantizer : suffixes::kDequantizer);
+             row.Has(dialects::kQuantizes) ? suffixes::kQuantizer
+                                           : suffixes::kDequantizer);
     }
   }
   // A scale that weights share with activations is named after the weights.

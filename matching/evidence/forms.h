@@ -23,18 +23,24 @@ class Forms {
   // Unless `are_joined`, each form is a tensor of its own.
   Forms(Contents& contents, bool are_joined);
 
-  ValueId AnchorOf(ValueId value) const { return forms_.GetOrDefault(value).anchor; }
+  bool are_joined() const { return are_joined_; }
+  ValueId AnchorOf(ValueId value) const {
+    return forms_.GetOrDefault(value).anchor;
+  }
   // Of an anchor: its first form in reals, or else itself.
   ValueId RealsOf(ValueId anchor) const { return forms_[anchor].reals; }
   // The form that a quantiser leaves the name to. Weights have none.
   ValueId HolderOf(ValueId anchor) const { return forms_[anchor].holder; }
   void SetHolder(ValueId value) { forms_[AnchorOf(value)].holder = value; }
   // Whether it stands for reals by a scale that is a value of its own.
-  bool IsInteger(ValueId value) const { return forms_.GetOrDefault(value).is_integer; }
+  bool IsInteger(ValueId value) const {
+    return forms_.GetOrDefault(value).is_integer;
+  }
   // Stands for the scale that the elements were last rounded to; 0 for none.
   uint64_t GridOf(ValueId value) const { return forms_[value].grid; }
 
-  // What a quantiser puts after the name of a node that it has made this one of.
+  // What a quantiser puts after the name of a node that it has made this one
+  // of.
   std::string_view SuffixOf(NodeId node) const;
   // Names the other forms, their scales and their nodes as onnxruntime's
   // quantiser does, whose debugging tools look for that. `base_of` gives the
@@ -52,7 +58,7 @@ class Forms {
     uint64_t grid = 0;
   };
 
-  void Add(ValueId value, bool is_joined);
+  void Add(ValueId value);
   int RankOf(ValueId value) const;
   bool IsBias(ValueId value) const;
   std::string_view PackingOf(ValueId value) const;
@@ -60,6 +66,7 @@ class Forms {
 
   Contents& contents_;
   const Module& module_;
+  const bool are_joined_;
   IdVector<ValueId, Form> forms_;
 };
 

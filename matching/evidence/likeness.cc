@@ -32,7 +32,8 @@ bool Likeness::ShapesAgree(ValueId ours, ValueId theirs) const {
 
 bool Likeness::ShapesAreEqual(ValueId ours, ValueId theirs) const {
   const SymbolicShape left = a_.facts().ShapeOf(ours).value_or(SymbolicShape());
-  const SymbolicShape right = b_.facts().ShapeOf(theirs).value_or(SymbolicShape());
+  const SymbolicShape right =
+      b_.facts().ShapeOf(theirs).value_or(SymbolicShape());
   size_t open = 0;
   bool are_open_alike = true;
   for (size_t axis = 0; axis < std::min(left.size(), right.size()); ++axis) {
@@ -53,12 +54,16 @@ bool Likeness::CountsAgree(ValueId ours, ValueId theirs) const {
 std::optional<double> Likeness::Distance(ValueId ours, ValueId theirs) const {
   const Expressions::Value x = a_[ours];
   const Expressions::Value y = b_[theirs];
-  if (x.nature != Nature::kConstant || y.nature != Nature::kConstant) return std::nullopt;
+  if (x.nature != Nature::kConstant || y.nature != Nature::kConstant) {
+    return std::nullopt;
+  }
   if (x.print == y.print) return 0;
   const auto [entry, is_new] = distances_.try_emplace({x.first, y.first});
   const RealValues* left = is_new ? a_.RealsOf(ours) : nullptr;
   const RealValues* right = is_new ? b_.RealsOf(theirs) : nullptr;
-  if (left != nullptr && right != nullptr) entry->second = normal::Distance(*left, *right);
+  if (left != nullptr && right != nullptr) {
+    entry->second = normal::Distance(*left, *right);
+  }
   return entry->second;
 }
 
@@ -79,7 +84,8 @@ bool Likeness::AddOperands(ValueId ours, ValueId theirs, Fit& fit) const {
       return side.RealsOf(value) == nullptr && side.producer(value).valid();
     };
     fit.is_unsure = true;
-    return (is_unknown(a_, ours) || is_unknown(b_, theirs)) && CountsAgree(ours, theirs);
+    return (is_unknown(a_, ours) || is_unknown(b_, theirs)) &&
+           CountsAgree(ours, theirs);
   }
   if (ArePartners(ours, theirs)) return true;
   // A shape has many spellings, and an optimiser may choose another.
@@ -89,7 +95,8 @@ bool Likeness::AddOperands(ValueId ours, ValueId theirs, Fit& fit) const {
          bases_.AreFree(a_[ours].base, b_[theirs].base);
 }
 
-std::optional<Fit> Likeness::FitOf(Fit fit, const Values& ours, const Values& theirs) const {
+std::optional<Fit> Likeness::FitOf(Fit fit, const Values& ours,
+                                   const Values& theirs) const {
   if (ours.size() != theirs.size()) return std::nullopt;
   for (size_t i = 0; i < ours.size(); ++i) {
     if (!AddOperands(ours[i], theirs[i], fit)) return std::nullopt;
@@ -99,10 +106,14 @@ std::optional<Fit> Likeness::FitOf(Fit fit, const Values& ours, const Values& th
 
 absl::InlinedVector<Fit, 2> Likeness::Fits(NodeId ours, NodeId theirs) const {
   absl::InlinedVector<Fit, 2> fits;
-  if (!ours.valid() || !theirs.valid() || a_[ours].outline != b_[theirs].outline) return fits;
+  if (!ours.valid() || !theirs.valid() ||
+      a_[ours].outline != b_[theirs].outline) {
+    return fits;
+  }
   const absl::Span<const ValueId> our_results = a_.module().results(ours);
   const absl::Span<const ValueId> their_results = b_.module().results(theirs);
-  for (size_t i = 0; i < std::min(our_results.size(), their_results.size()); ++i) {
+  for (size_t i = 0; i < std::min(our_results.size(), their_results.size());
+       ++i) {
     const ValueId x = our_results[i];
     const ValueId y = their_results[i];
     if (x.valid() && y.valid() && !ArePartners(x, y) &&
@@ -114,15 +125,21 @@ absl::InlinedVector<Fit, 2> Likeness::Fits(NodeId ours, NodeId theirs) const {
   Values right = RawReads(b_.module(), theirs);
   const dialects::Operator& row = a_.facts().RowOf(ours);
   const auto try_orders = [&](bool is_literal) {
-    const bool commutes = left.size() == 2 && right.size() == 2 && row.NeutralOperand(0).has_value();
+    const bool commutes = left.size() == 2 && right.size() == 2 &&
+                          row.NeutralOperand(0).has_value();
     for (int order = 0; order < (commutes ? 2 : 1); ++order) {
       Fit start;
       start.is_literal = is_literal;
-      std::optional<Fit> fit = FitOf(start, left, order == 0 ? right : Values{right[1], right[0]});
-      if (fit.has_value() && fit->is_literal == is_literal) fits.push_back(*std::move(fit));
+      std::optional<Fit> fit =
+          FitOf(start, left, order == 0 ? right : Values{right[1], right[0]});
+      if (fit.has_value() && fit->is_literal == is_literal) {
+        fits.push_back(*std::move(fit));
+      }
     }
   };
-  if (a_[ours].signature == b_[theirs].signature) try_orders(/*is_literal=*/true);
+  if (a_[ours].signature == b_[theirs].signature) {
+    try_orders(/*is_literal=*/true);
+  }
   if (!fits.empty()) return fits;
   const std::optional<Geometry> x = GeometryOf(a_.facts(), ours);
   const std::optional<Geometry> y = GeometryOf(b_.facts(), theirs);
@@ -131,13 +148,18 @@ absl::InlinedVector<Fit, 2> Likeness::Fits(NodeId ours, NodeId theirs) const {
   right.resize(std::min(right.size(), y->data_count));
   // A layer may do the padding that a node does for the other.
   const auto padding_of = [&](const Expressions& side, const Values& reads) {
-    const NodeId node = row.role == dialects::Role::kLayer && !reads.empty() ? side.producer(reads[0]) : NodeId();
-    return side.facts().RowOf(node).role == dialects::Role::kPad ? side.facts().Operand(node, 0) : ValueId();
+    const NodeId node = row.role == dialects::Role::kLayer && !reads.empty()
+                            ? side.producer(reads[0])
+                            : NodeId();
+    return side.facts().RowOf(node).role == dialects::Role::kPad
+               ? side.facts().Operand(node, 0)
+               : ValueId();
   };
   const ValueId our_source = padding_of(a_, left);
   const ValueId their_source = padding_of(b_, right);
   if (our_source.valid() != their_source.valid()) {
-    (our_source.valid() ? left : right)[0] = our_source.valid() ? our_source : their_source;
+    (our_source.valid() ? left : right)[0] =
+        our_source.valid() ? our_source : their_source;
   }
   try_orders(/*is_literal=*/false);
   return fits;

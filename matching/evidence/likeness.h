@@ -27,7 +27,8 @@ struct Fit {
 // Judges parts of two normal forms, given the bases that are paired so far.
 class Likeness {
  public:
-  Likeness(const Expressions& a, const Expressions& b, const Pairs<ValueId>& bases)
+  Likeness(const Expressions& a, const Expressions& b,
+           const Pairs<ValueId>& bases)
       : a_(a), b_(b), bases_(bases) {}
 
   bool ArePartners(ValueId ours, ValueId theirs) const {
@@ -36,7 +37,8 @@ class Likeness {
   // Each holds unless what is known speaks against it.
   bool ShapesAgree(ValueId ours, ValueId theirs) const;
   bool CountsAgree(ValueId ours, ValueId theirs) const;
-  // The same for two that have as many elements, where not too much is left open.
+  // The same for two that have as many elements, where not too much is left
+  // open.
   bool ShapesAreEqual(ValueId ours, ValueId theirs) const;
 
   // Absent unless both are constants that are equal, but for rounding.
@@ -47,12 +49,15 @@ class Likeness {
 
  private:
   bool AddOperands(ValueId ours, ValueId theirs, Fit& fit) const;
-  std::optional<Fit> FitOf(Fit fit, const Values& ours, const Values& theirs) const;
+  std::optional<Fit> FitOf(Fit fit, const Values& ours,
+                           const Values& theirs) const;
 
   const Expressions& a_;
   const Expressions& b_;
   const Pairs<ValueId>& bases_;
-  mutable absl::flat_hash_map<std::pair<ValueId, ValueId>, std::optional<double>> distances_;
+  mutable absl::flat_hash_map<std::pair<ValueId, ValueId>,
+                              std::optional<double>>
+      distances_;
 };
 
 }  // namespace namekeep::matching

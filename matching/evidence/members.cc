@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -10,48 +9,14 @@
 #include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
-#include "namekeep/dialects/compounds.h"
 #include "namekeep/ir/names/stems.h"
-#include "namekeep/matching/evidence/evidence.h"
-#include "namekeep/matching/evidence/forms.h"
 #include "namekeep/matching/matcher/fingerprint.h"
-#include "namekeep/support/arrays/background.h"
 
 namespace namekeep::matching {
 namespace {
 
 // Of the tensors that one key finds, no more are tried.
 constexpr size_t kMaxMembers = 32;
-
-// A model, with the place of each of its tensors in its normal form. A tensor
-// goes by its anchor.
-struct Side {
-  Side(Contents& contents, const Module& other, bool joins_forms, bool skips_clamps)
-      : model(contents.module()),
-        normal(contents, other, skips_clamps),
-        forms(contents, joins_forms) {
-    for (const ValueId value : model.value_ids()) {
-      if (!model.is_erased(value) && forms.AnchorOf(value) == value && HeirOf(value).valid()) {
-        tensors.push_back(value);
-      }
-    }
-  }
-
-  ValueId HeirOf(ValueId tensor) const { return normal.normal().HeirOf(forms.RealsOf(tensor)); }
-  Expressions::Value operator[](ValueId tensor) const { return normal[HeirOf(tensor)]; }
-  bool IsConstant(ValueId tensor) const { return (*this)[tensor].nature == Nature::kConstant; }
-  bool HasRank(ValueId tensor) const { return normal.facts().ShapeOf(HeirOf(tensor)).has_value(); }
-  std::string_view KindOf(ValueId tensor) const {
-    const NodeId node = model.producer(tensor);
-    return node.valid() && !model.operands(node).empty() ? model.kind(node) : "";
-  }
-
-  const Module& model;
-  const Expressions normal;
-  Forms forms;
-  const bool has_ranges = RoundingOf(model) == Rounding::kStaticRanges;
-  std::vector<ValueId> tensors;
-};
 
 // What two tensors must share, to be paired in one step.
 struct Clues {
@@ -64,26 +29,30 @@ struct Clues {
 };
 
 // Who has a name rightly keeps it.
-constexpr Clues kSteps[] = {{Clues::kNone, false, true}, {Clues::kAlike, true}, {Clues::kNone, true},
-                            {Clues::kAlike}, {Clues::kAny}, {}};
+constexpr Clues kSteps[] = {{Clues::kNone, false, true},
+                            {Clues::kAlike, true},
+                            {Clues::kNone, true},
+                            {Clues::kAlike},
+                            {Clues::kAny},
+                            {}};
 
-// A base may stand for many tensors in each model: copies, repetitions, equal
-// constants, and other shapes. This pairs them one to one.
 class MemberPairer {
  public:
-  MemberPairer(Side& a, const Side& b, bool joins_forms)
-      : a_(a), b_(b), joins_forms_(joins_forms) {}
+  MemberPairer(const Side& a, const Side& b, const Prover& prover, Match& match)
+      : a_(a), b_(b), prover_(prover), match_(match) {}
 
-  Match Run() && {
+  Pairs<ValueId> Run() && {
     for (const GraphId graph : a_.model.graph_ids()) {
       const GraphId other = prover_.pairs().graphs.second(graph);
-      if (other.valid() && other.index() < b_.model.graph_ids().size()) PairGraphs(graph, other);
+      if (other.valid() && other.index() < b_.model.graph_ids().size()) {
+        PairGraphs(graph, other);
+      }
     }
     if (is_across_) PairEndsAcrossFormats();
     PairLoneMembers();
     for (const Clues clues : kSteps) PairBy(clues);
     PairOtherLayouts();
-    return Finish();
+    return std::move(tensors_);
   }
 
  private:
@@ -95,7 +64,8 @@ class MemberPairer {
 
   // A quantiser that removes a clamp gives its name to the tensor before it.
   bool AreClampedAlike(ValueId ours, ValueId theirs) const {
-    const auto is_clamped = [](const Side& own, ValueId tensor, const Side& other, ValueId partner) {
+    const auto is_clamped = [](const Side& own, ValueId tensor,
+                               const Side& other, ValueId partner) {
       return own[tensor].is_clamped ||
              (own.has_ranges && !own.normal[own[tensor].base].has_clamp &&
               other.normal[other[partner].base].has_clamp);
@@ -106,38 +76,51 @@ class MemberPairer {
   bool AreSame(ValueId ours, ValueId theirs) const {
     const ValueId x = a_.HeirOf(ours);
     const ValueId y = b_.HeirOf(theirs);
-    if (!x.valid() || !y.valid() || !(likeness_.ArePartners(x, y) || likeness_.Distance(x, y))) {
+    if (!x.valid() || !y.valid() ||
+        !(likeness_.ArePartners(x, y) || likeness_.Distance(x, y))) {
       return false;
     }
-    const bool shapes_agree = a_.KindOf(ours) == b_.KindOf(theirs) ? likeness_.ShapesAgree(x, y) : likeness_.ShapesAreEqual(x, y);
-    if (joins_forms_) {
-      return shapes_agree || (a_.IsConstant(ours) && (a_.forms.IsInteger(ours) || b_.forms.IsInteger(theirs)));
+    const bool shapes_agree = a_.KindOf(ours) == b_.KindOf(theirs)
+                                  ? likeness_.ShapesAgree(x, y)
+                                  : likeness_.ShapesAreEqual(x, y);
+    if (a_.forms.are_joined()) {
+      return shapes_agree ||
+             (a_.IsConstant(ours) &&
+              (a_.forms.IsInteger(ours) || b_.forms.IsInteger(theirs)));
     }
     const ElementType left = a_.normal.facts().types().Of(x).element;
     const ElementType right = b_.normal.facts().types().Of(y).element;
-    return (left == right || left == ElementType::kUnknown || right == ElementType::kUnknown) &&
+    return (left == right || left == ElementType::kUnknown ||
+            right == ElementType::kUnknown) &&
            a_.forms.GridOf(ours) == b_.forms.GridOf(theirs) && shapes_agree;
   }
 
   // Where not even a rank is known, only alike readers show that a reshape has
   // given the same shape in another way.
-  bool MayPair(ValueId ours, ValueId theirs, bool are_read_alike = false) const {
-    return tensors_.AreFree(ours, theirs) && AreSame(ours, theirs) && AreClampedAlike(ours, theirs) &&
-           (are_read_alike || a_[ours].reshapes == b_[theirs].reshapes || (a_.HasRank(ours) && b_.HasRank(theirs)));
+  bool MayPair(ValueId ours, ValueId theirs,
+               bool are_read_alike = false) const {
+    return tensors_.AreFree(ours, theirs) && AreSame(ours, theirs) &&
+           AreClampedAlike(ours, theirs) &&
+           (are_read_alike || a_[ours].reshapes == b_[theirs].reshapes ||
+            (a_.HasRank(ours) && b_.HasRank(theirs)));
   }
 
   // In the same place if they can be, else wherever their base is.
   void PairGraphs(GraphId ours, GraphId theirs) {
     match_.all.graphs.Add(ours, theirs);
-    const auto pair_all = [&](absl::Span<const ValueId> left, absl::Span<const ValueId> right) {
+    const auto pair_all = [&](absl::Span<const ValueId> left,
+                              absl::Span<const ValueId> right) {
       absl::flat_hash_map<ValueId, ValueId> by_base;
       for (const ValueId value : right) {
-        if (value.valid()) by_base.emplace(BaseOf(b_, b_.forms.AnchorOf(value)), value);
+        if (value.valid()) {
+          by_base.emplace(BaseOf(b_, b_.forms.AnchorOf(value)), value);
+        }
       }
       for (size_t i = 0; i < left.size(); ++i) {
         const ValueId x = a_.forms.AnchorOf(left[i]);
         if (!x.valid()) continue;
-        for (const ValueId value : {i < right.size() ? right[i] : ValueId(), by_base[BaseOf(a_, x)]}) {
+        for (const ValueId value : {i < right.size() ? right[i] : ValueId(),
+                                    by_base[BaseOf(a_, x)]}) {
           const ValueId y = b_.forms.AnchorOf(value);
           if (tensors_.AreFree(x, y) && AreSame(x, y)) tensors_.Add(x, y);
         }
@@ -154,16 +137,18 @@ class MemberPairer {
         const auto standing = [&](ValueId ours, ValueId theirs) {
           const ValueId x = a_.forms.AnchorOf(ours);
           const ValueId y = b_.forms.AnchorOf(theirs);
-          return tensors_.AreFree(x, y) && (!needs_evidence || LayoutOf(x, y).has_value())
+          return tensors_.AreFree(x, y) &&
+                         (!needs_evidence || LayoutOf(x, y).has_value())
                      ? Standing::kFree
                      : Standing::kTaken;
         };
         for (const auto& [ours, theirs] :
-             PairEnds(a_.model, b_.model, end, Certainty::kAcrossFormats, standing)) {
+             PairEnds(a_.model, b_.model, end, Certainty::kAcrossFormats,
+                      standing)) {
           const ValueId x = a_.forms.AnchorOf(ours);
           const ValueId y = b_.forms.AnchorOf(theirs);
           tensors_.Add(x, y);
-          layouts_[x] = LayoutOf(x, y).value_or(
+          match_.layouts[x] = LayoutOf(x, y).value_or(
               TensorLayout{{}, *OrderOfAxes(b_.model, theirs, a_.model, ours)});
         }
       }
@@ -186,7 +171,8 @@ class MemberPairer {
     }
     for (const ValueId tensor : a_.tensors) {
       const Members found = members.GetOrDefault(BaseOf(a_, tensor));
-      if (found.counts[0] == 1 && found.counts[1] == 1 && MayPair(tensor, found.theirs)) {
+      if (found.counts[0] == 1 && found.counts[1] == 1 &&
+          MayPair(tensor, found.theirs)) {
         tensors_.Add(tensor, found.theirs);
       }
     }
@@ -195,15 +181,24 @@ class MemberPairer {
   // Visits each free tensor with each key that it has.
   void ForEachKey(const Side& side, Clues clues,
                   absl::FunctionRef<void(ValueId, uint64_t)> visit) const {
-    const auto offer = [&](ValueId tensor, ValueId base, std::string_view reader = "") {
-      if (!base.valid() || (&side == &a_ ? tensors_.second(tensor) : tensors_.first(tensor)).valid()) return;
+    const auto offer = [&](ValueId tensor, ValueId base,
+                           std::string_view reader = "") {
+      if (!base.valid() ||
+          (&side == &a_ ? tensors_.second(tensor) : tensors_.first(tensor))
+              .valid()) {
+        return;
+      }
       Fingerprint key;
       key.Add(base.index());
-      key.AddBytes(clues.kind ? side.KindOf(tensor) : "").AddBytes(clues.reader == Clues::kAlike ? reader : "");
-      visit(tensor, key.AddBytes(clues.name ? side.model.name(tensor) : "").value());
+      key.AddBytes(clues.kind ? side.KindOf(tensor) : "")
+          .AddBytes(clues.reader == Clues::kAlike ? reader : "");
+      visit(tensor,
+            key.AddBytes(clues.name ? side.model.name(tensor) : "").value());
     };
     if (clues.reader == Clues::kNone) {
-      for (const ValueId tensor : side.tensors) offer(tensor, BaseOf(side, tensor));
+      for (const ValueId tensor : side.tensors) {
+        offer(tensor, BaseOf(side, tensor));
+      }
       return;
     }
     for (const ValueId reader : side.tensors) {
@@ -226,7 +221,9 @@ class MemberPairer {
       size_t taken = 0;
     };
     absl::flat_hash_map<uint64_t, Found> by_key;
-    ForEachKey(b_, clues, [&](ValueId tensor, uint64_t key) { by_key[key].tensors.push_back(tensor); });
+    ForEachKey(b_, clues, [&](ValueId tensor, uint64_t key) {
+      by_key[key].tensors.push_back(tensor);
+    });
     if (by_key.empty()) return;
     ForEachKey(a_, clues, [&](ValueId ours, uint64_t key) {
       const auto entry = by_key.find(key);
@@ -234,7 +231,8 @@ class MemberPairer {
       auto& [all, taken] = entry->second;
       while (taken < all.size() && tensors_.first(all[taken]).valid()) ++taken;
       ValueId theirs;
-      for (const ValueId each : absl::MakeSpan(all).subspan(taken, kMaxMembers)) {
+      for (const ValueId each :
+           absl::MakeSpan(all).subspan(taken, kMaxMembers)) {
         if (!MayPair(ours, each, clues.reader == Clues::kAlike)) continue;
         if (!theirs.valid()) theirs = each;
         if (each != theirs && clues.reader != Clues::kAlike &&
@@ -254,16 +252,21 @@ class MemberPairer {
     if (likeness_.ArePartners(x, y)) return TensorLayout();
     const ValueId our_source = a_.normal.Untransposed(x);
     const ValueId their_source = b_.normal.Untransposed(y);
-    const bool is_ours = our_source.valid() && likeness_.ArePartners(our_source, y);
-    if (!is_ours && !(their_source.valid() && likeness_.ArePartners(x, their_source))) {
+    const bool is_ours =
+        our_source.valid() && likeness_.ArePartners(our_source, y);
+    if (!is_ours &&
+        !(their_source.valid() && likeness_.ArePartners(x, their_source))) {
       return std::nullopt;
     }
     const Expressions& moved = (is_ours ? a_ : b_).normal;
     const auto order = moved.facts().AxesOf(moved.producer(is_ours ? x : y));
-    const auto& shape = moved.facts().ShapeOf(is_ours ? our_source : moved[y].base);
+    const auto& shape =
+        moved.facts().ShapeOf(is_ours ? our_source : moved[y].base);
     if (!order.has_value() || !shape.has_value()) return std::nullopt;
     TensorLayout layout = {{}, is_ours ? *order : normal::Inverse(*order)};
-    for (const SymbolicSize size : *shape) layout.shape.push_back(size.number().value_or(-1));
+    for (const SymbolicSize size : *shape) {
+      layout.shape.push_back(size.number().value_or(-1));
+    }
     return layout;
   }
 
@@ -273,164 +276,71 @@ class MemberPairer {
     for (const ValueId tensor : b_.tensors) {
       const ValueId source = b_.normal.Untransposed(b_.HeirOf(tensor));
       for (const ValueId base : {b_[tensor].base, b_.normal[source].base}) {
-        if (base.valid() && by_base[base].size() < kMaxMembers) by_base[base].push_back(tensor);
+        if (base.valid() && by_base[base].size() < kMaxMembers) {
+          by_base[base].push_back(tensor);
+        }
       }
     }
     absl::flat_hash_map<std::pair<ValueId, bool>, int> counts;
     for (const ValueId ours : a_.tensors) {
       if (tensors_.second(ours).valid()) continue;
-      const ValueId source = a_.normal[a_.normal.Untransposed(a_.HeirOf(ours))].base;
+      const ValueId source =
+          a_.normal[a_.normal.Untransposed(a_.HeirOf(ours))].base;
       std::vector<ValueId> related;
-      for (const ValueId base : {BaseOf(a_, ours), prover_.pairs().values.second(source)}) {
-        absl::c_copy_if(by_base[base], std::back_inserter(related), [&](ValueId theirs) {
-          return AreClampedAlike(ours, theirs) && LayoutOf(ours, theirs).has_value();
-        });
+      for (const ValueId base :
+           {BaseOf(a_, ours), prover_.pairs().values.second(source)}) {
+        absl::c_copy_if(by_base[base], std::back_inserter(related),
+                        [&](ValueId theirs) {
+                          return AreClampedAlike(ours, theirs) &&
+                                 LayoutOf(ours, theirs).has_value();
+                        });
       }
       if (related.empty()) continue;
-      if (absl::c_any_of(related, [&](ValueId theirs) { return AreSame(ours, theirs); })) {
+      if (absl::c_any_of(
+              related, [&](ValueId theirs) { return AreSame(ours, theirs); })) {
         match_.ambiguous.push_back(ours);
         if (a_.IsConstant(ours)) continue;
       }
       const auto free = absl::c_find_if(related, [&](ValueId theirs) {
-        return !tensors_.first(theirs).valid() && !match_.laid_out.first(theirs).valid();
+        return !tensors_.first(theirs).valid() &&
+               !match_.laid_out.first(theirs).valid();
       });
       const ValueId theirs = free != related.end() ? *free : related.front();
       const TensorLayout layout = *LayoutOf(ours, theirs);
       if (free != related.end()) {
-        layouts_[ours] = layout;
+        match_.layouts[ours] = layout;
         // Within one format, a name promises the very same array.
-        (is_across_ || (a_.IsConstant(ours) && a_.forms.IsInteger(ours)) ? tensors_ : match_.laid_out).Add(ours, theirs);
+        const bool shares_name =
+            is_across_ || (a_.IsConstant(ours) && a_.forms.IsInteger(ours));
+        (shares_name ? tensors_ : match_.laid_out).Add(ours, theirs);
       } else if (is_across_) {
         const int count = ++counts[{theirs, layout.order.empty()}];
-        match_.derived.push_back(
-            {Holder(ours), Holder(b_.forms.HolderOf(theirs).valid() ? b_.forms.HolderOf(theirs) : theirs),
-             absl::StrCat(layout.order.empty() ? internal::suffixes::kReshaped : internal::suffixes::kTransposed,
-                          count > 1 ? absl::StrCat("_", count) : "")});
+        const ValueId holder = b_.forms.HolderOf(theirs);
+        const std::string_view suffix = layout.order.empty()
+                                            ? internal::suffixes::kReshaped
+                                            : internal::suffixes::kTransposed;
+        match_.derived.push_back({Holder(ours),
+                                  Holder(holder.valid() ? holder : theirs),
+                                  count > 1 ? absl::StrCat(suffix, "_", count)
+                                            : std::string(suffix)});
       }
     }
   }
 
-  // The node that computes the tensor, and those before it that may have been
-  // fused with it.
-  std::vector<NodeId> NodesBefore(const Side& side, ValueId tensor) const {
-    constexpr size_t kMaxFused = 6;
-    std::vector<NodeId> nodes;
-    while (tensor.valid() && side.model.producer(tensor).valid() && nodes.size() < kMaxFused) {
-      const auto operands = side.model.operands(nodes.emplace_back(side.model.producer(tensor)));
-      const auto data = absl::c_find_if(operands, [&](ValueId each) {
-        return each.valid() && !side.IsConstant(side.forms.AnchorOf(each));
-      });
-      tensor = side.forms.AnchorOf(data != operands.end() ? *data : ValueId());
-      if ((&side == &a_ ? tensors_.second(tensor) : tensors_.first(tensor)).valid()) break;
-    }
-    return nodes;
-  }
-
-  void PairProducers(ValueId ours, ValueId theirs) {
-    const NodeId left = a_.model.producer(ours);
-    const NodeId right = b_.model.producer(theirs);
-    if (left.valid() && right.valid() && a_.model.kind(left) == b_.model.kind(right)) {
-      return PairNodes(left, right);
-    }
-    const auto plain_op = [](const Module& model, NodeId node) {
-      const dialects::Formula formula = dialects::FormulaOf(model, node);
-      return formula.empty() ? model.op(node) : dialects::FirstOperator(formula);
-    };
-    for (const NodeId x : NodesBefore(a_, ours)) {
-      for (const NodeId y : NodesBefore(b_, theirs)) {
-        if (plain_op(a_.model, x) == plain_op(b_.model, y)) return PairNodes(x, y);
-      }
-    }
-  }
-
-  void PairNodes(NodeId ours, NodeId theirs) {
-    if (!match_.all.nodes.Add(ours, theirs)) return;
-    const bool is_same = a_.model.kind(ours) == b_.model.kind(theirs);
-    const std::string_view suffix = is_same || !joins_forms_ ? "" : a_.forms.SuffixOf(ours);
-    if (suffix.empty()) {
-      match_.proved->nodes.Add(ours, theirs);
-    } else {
-      match_.derived.push_back({Holder(ours), Holder(theirs), std::string(suffix)});
-    }
-  }
-
-  // The second model's value whose name a tensor's are made from.
-  ValueId NamesakeOf(ValueId tensor) const {
-    const ValueId theirs = tensors_.second(tensor);
-    return theirs.valid() ? b_.forms.HolderOf(theirs) : theirs;
-  }
-
-  Match Finish() {
-    match_.proved->graphs = match_.all.graphs;
-    // Any form that has the name already keeps it.
-    for (const ValueId value : a_.model.value_ids()) {
-      const ValueId base = joins_forms_ ? NamesakeOf(a_.forms.AnchorOf(value)) : ValueId();
-      if (base.valid() && a_.model.name_id(value).valid() &&
-          a_.model.name(value) == b_.model.name(base)) {
-        a_.forms.SetHolder(value);
-      }
-    }
-    for (const ValueId ours : a_.model.value_ids()) {
-      const ValueId theirs = tensors_.second(ours);
-      if (!theirs.valid()) continue;
-      const ValueId x = a_.forms.HolderOf(ours);
-      const ValueId y = b_.forms.HolderOf(theirs);
-      match_.proved->values.Add(x, y);
-      // A report says best what changed by the weights as they are stored.
-      const bool are_weights = a_.IsConstant(ours);
-      match_.all.values.Add(are_weights || !x.valid() ? ours : x,
-                            are_weights || !y.valid() ? theirs : y);
-      PairProducers(ours, theirs);
-    }
-    if (joins_forms_) a_.forms.DeriveNames([&](ValueId each) { return NamesakeOf(each); }, match_.derived);
-    NoteRelations();
-    return std::move(match_);
-  }
-
-  void NoteRelations() {
-    for (const ValueId value : a_.model.value_ids()) {
-      const ValueId tensor = a_.forms.AnchorOf(value);
-      const ValueId base = a_[tensor].base;
-      const auto layout = layouts_.find(tensor);
-      const ValueId source = a_.normal[a_.normal.Untransposed(base)].base;
-      match_.evidence.Add(BaseOf(a_, tensor).valid() ? prover_.evidence(base)
-                          : prover_.pairs().values.second(source).valid() ? prover_.evidence(source)
-                          : a_.IsConstant(tensor) ? Evidence::kData : Evidence::kInterface);
-      if (layout != layouts_.end()) match_.layouts[value] = layout->second;
-      match_.bases[0].Add(a_[tensor].nature == Nature::kVarying ? BaseOf(a_, tensor) : ValueId());
-      if (joins_forms_) match_.all.plain_firsts.Add(tensors_.second(tensor));
-    }
-    for (const ValueId value : b_.model.value_ids()) {
-      match_.bases[1].Add(BaseOf(b_, b_.forms.AnchorOf(value)));
-      if (joins_forms_) match_.all.plain_seconds.Add(b_.forms.AnchorOf(value));
-    }
-  }
-
-  Side& a_;
+  const Side& a_;
   const Side& b_;
-  const bool joins_forms_;
-  const bool is_across_ = HaveNoDialectInCommon(a_.model, b_.model);
-  const Prover prover_{a_.model, a_.normal, b_.model, b_.normal};
+  const Prover& prover_;
   const Likeness& likeness_ = prover_.likeness();
+  Match& match_;
+  const bool is_across_ = HaveNoDialectInCommon(a_.model, b_.model);
   Pairs<ValueId> tensors_;
-  absl::flat_hash_map<ValueId, TensorLayout> layouts_;
-  Match match_ = Match::Unpaired(Likelihood::kRelated, a_.model, b_.model);
 };
 
 }  // namespace
 
-Match MatchByEvidence(Contents& a, Contents& b) {
-  const Module& first = a.module();
-  const Module& second = b.module();
-  // Where both are stored alike, each form has a name of its own.
-  const auto [less, more] = std::minmax({RoundingOf(first), RoundingOf(second)});
-  const bool joins_forms = less != more || HaveNoDialectInCommon(first, second);
-  const bool skips_clamps = joins_forms && more == Rounding::kStaticRanges;
-  auto theirs = internal::InBackground(second.node_ids().size() * 16, [&] {
-    return std::make_unique<Side>(b, first, joins_forms, skips_clamps);
-  });
-  Side ours(a, second, joins_forms, skips_clamps);
-  return MemberPairer(ours, *theirs.get(), joins_forms).Run();
+Pairs<ValueId> PairMembers(const Side& a, const Side& b, const Prover& prover,
+                           Match& match) {
+  return MemberPairer(a, b, prover, match).Run();
 }
 
 }  // namespace namekeep::matching

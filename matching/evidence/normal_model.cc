@@ -17,8 +17,9 @@ void TakeInLayout(Module& draft, ValueId input, const normal::Ints& order) {
   const std::vector<Dim> shape = *type.shape;
   for (size_t i = 0; i < order.size(); ++i) (*type.shape)[order[i]] = shape[i];
   const GraphId main = draft.main_graph();
-  const NodeId node = draft.AddNode(main, "onnx::Transpose",
-                                    {draft.AddInput(main, "", draft.InternType(type))});
+  const NodeId node =
+      draft.AddNode(main, "onnx::Transpose",
+                    {draft.AddInput(main, "", draft.InternType(type))});
   draft.SetAttribute(node, "perm", order);
   draft.ReplaceAllUses(input, draft.results(node)[0]).IgnoreError();
   draft.AddOutput(main, draft.results(node)[0]);  // So that no pass erases it.
@@ -26,14 +27,18 @@ void TakeInLayout(Module& draft, ValueId input, const normal::Ints& order) {
 
 // Absent unless the model is one to lower, and can be.
 std::optional<Module> Lowered(const Module& model, const Module& other) {
-  if (!HasDialect(model, "tfl") || HasDialect(other, "tfl")) return std::nullopt;
+  if (!HasDialect(model, "tfl") || HasDialect(other, "tfl")) {
+    return std::nullopt;
+  }
   Module draft = model.Draft();
   if (!TflToOnnxPass().Run(draft).ok()) return std::nullopt;
   const auto standing = [](ValueId, ValueId) { return Standing::kFree; };
-  for (const auto& [ours, theirs] :
-       PairEnds(model, other, End::kInput, Certainty::kAcrossFormats, standing)) {
+  for (const auto& [ours, theirs] : PairEnds(
+           model, other, End::kInput, Certainty::kAcrossFormats, standing)) {
     const normal::Ints order = *OrderOfAxes(other, theirs, model, ours);
-    if (!order.empty() && !draft.is_erased(ours)) TakeInLayout(draft, ours, order);
+    if (!order.empty() && !draft.is_erased(ours)) {
+      TakeInLayout(draft, ours, order);
+    }
   }
   return draft;
 }
@@ -43,7 +48,9 @@ Module NamelessDraft(const Module& model, const Module& other) {
   std::optional<Module> lowered = Lowered(model, other);
   Module draft = lowered.has_value() ? *std::move(lowered) : model.Draft();
   constexpr size_t kGrowth = 4;
-  draft.Reserve({0, kGrowth * draft.node_ids().size(), kGrowth * draft.value_ids().size(), kGrowth * draft.use_ids().size(), 0});
+  draft.Reserve({0, kGrowth * draft.node_ids().size(),
+                 kGrowth * draft.value_ids().size(),
+                 kGrowth * draft.use_ids().size(), 0});
   for (const ValueId value : draft.value_ids()) draft.SetName(value, NameId());
   for (const NodeId node : draft.node_ids()) draft.SetName(node, NameId());
   NamingRules rules = draft.rules();
@@ -57,9 +64,14 @@ Module NamelessDraft(const Module& model, const Module& other) {
 NormalModel::NormalModel(const Module& model, const Module& other)
     : draft_(NamelessDraft(model, other)) {
   const size_t count = model.value_ids().size();
-  std::vector<Normalization> steps(std::begin(kFaithfulNormalizations), std::end(kFaithfulNormalizations));
+  std::vector<Normalization> steps(std::begin(kFaithfulNormalizations),
+                                   std::end(kFaithfulNormalizations));
   // Packed weights take no gains, and only LiteRT's converter folds them.
-  if (!HaveNoDialectInCommon(model, other)) internal::EraseIf(steps, [](Normalization step) { return step == Normalization::kFoldGains; });
+  if (!HaveNoDialectInCommon(model, other)) {
+    internal::EraseIf(steps, [](Normalization step) {
+      return step == Normalization::kFoldGains;
+    });
+  }
   steps.push_back(Normalization::kDropRanges);
   // A malformed node stops the passes, which then costs pairs and no more.
   NormalizePass(steps, {NewWeights::kInside, count, &types_})

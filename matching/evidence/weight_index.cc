@@ -13,10 +13,12 @@ namespace namekeep::matching {
 std::optional<RealValues> WeightsOf(Contents& contents, ValueId value) {
   std::optional<RealValues> reals = contents.quantization().RealsOf(value);
   if (!reals.has_value()) return std::nullopt;
-  const ElementType element = contents.module().type_info(contents.TypeOf(value)).element;
+  const ElementType element =
+      contents.module().type_info(contents.TypeOf(value)).element;
   // Scales have been rounded too.
-  return normal::Rounded(*std::move(reals),
-                         normal::PrecisionOf(element) > 0 ? element : ElementType::kFloat32);
+  return normal::Rounded(*std::move(reals), normal::PrecisionOf(element) > 0
+                                                ? element
+                                                : ElementType::kFloat32);
 }
 
 bool IsTelling(const RealValues& weights) {
@@ -41,13 +43,15 @@ WeightIndex::WeightIndex(std::vector<std::pair<ValueId, RealValues>> all)
     alike.widest_step = std::max(alike.widest_step, first.step);
   }
   for (auto& [size, alike] : by_size_) {
-    absl::c_stable_sort(alike.candidates, [](const Candidate& a, const Candidate& b) {
-      return a.first.value < b.first.value;
-    });
+    absl::c_stable_sort(alike.candidates,
+                        [](const Candidate& a, const Candidate& b) {
+                          return a.first.value < b.first.value;
+                        });
   }
 }
 
-ValueId WeightIndex::Find(const RealValues& weights, bool needs_same_shape) const {
+ValueId WeightIndex::Find(const RealValues& weights,
+                          bool needs_same_shape) const {
   // Of those whose first element fits, and of those whose last does too.
   constexpr size_t kMaxCandidates = size_t{1} << 14;
   constexpr size_t kMaxLookAlikes = 256;
@@ -57,13 +61,15 @@ ValueId WeightIndex::Find(const RealValues& weights, bool needs_same_shape) cons
   const RealValues::Real first = weights.at(0);
   const RealValues::Real last = weights.at(weights.size - 1);
   const double reach = first.step + alike->second.widest_step;
-  auto each = absl::c_partition_point(candidates, [&](const Candidate& candidate) {
-    return candidate.first.value < first.value - reach;
-  });
+  auto each =
+      absl::c_partition_point(candidates, [&](const Candidate& candidate) {
+        return candidate.first.value < first.value - reach;
+      });
   ValueId best;
   std::array<double, 2> least = {HUGE_VAL, HUGE_VAL};
   for (size_t tried = 0, compared = 0;
-       each != candidates.end() && each->first.value <= first.value + reach; ++each) {
+       each != candidates.end() && each->first.value <= first.value + reach;
+       ++each) {
     if (++tried > kMaxCandidates) return {};
     const auto& [value, other] = all_[each->place];
     if (std::abs(each->last.value - last.value) > each->last.step + last.step ||
@@ -73,7 +79,8 @@ ValueId WeightIndex::Find(const RealValues& weights, bool needs_same_shape) cons
     if (++compared > kMaxLookAlikes) return {};
     const double distance = normal::Distance(weights, other).value_or(HUGE_VAL);
     if (distance < least[0]) best = value;
-    least = {std::min(least[0], distance), std::min(least[1], std::max(least[0], distance))};
+    least = {std::min(least[0], distance),
+             std::min(least[1], std::max(least[0], distance))};
   }
   return 2 * least[0] < least[1] ? best : ValueId();
 }

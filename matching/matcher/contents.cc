@@ -155,7 +155,9 @@ uint64_t Contents::Of(NodeId node, AttributeId attribute) {
 
 uint64_t Contents::Of(NodeId node) {
   uint64_t attributes = 0;
-  for (const AttributeId id : module_.attributes(node)) attributes += Of(node, id);
+  for (const AttributeId id : module_.attributes(node)) {
+    attributes += Of(node, id);
+  }
   return Fingerprint()
       .AddBytes(KindOf(node))
       .Add(attributes)

@@ -130,14 +130,18 @@ class EndPairer {
 };
 
 // As it is, with channels last, or with channels first.
-std::optional<std::vector<int64_t>> OrderBetween(const std::vector<Dim>& ours, const std::vector<Dim>& theirs) {
+std::optional<std::vector<int64_t>> OrderBetween(
+    const std::vector<Dim>& ours, const std::vector<Dim>& theirs) {
   if (absl::c_equal(ours, theirs, SizesAgree)) return std::vector<int64_t>();
   if (ours.size() < 3) return std::nullopt;
   for (const size_t second : {size_t{2}, ours.size() - 1}) {
     std::vector<int64_t> order(ours.size());
     absl::c_iota(order, 0);
-    std::rotate(order.begin() + 1, order.begin() + static_cast<ptrdiff_t>(second), order.end());
-    if (absl::c_equal(order, theirs, [&](int64_t axis, const Dim& size) { return SizesAgree(ours[axis], size); })) {
+    std::rotate(order.begin() + 1,
+                order.begin() + static_cast<ptrdiff_t>(second), order.end());
+    if (absl::c_equal(order, theirs, [&](int64_t axis, const Dim& size) {
+          return SizesAgree(ours[axis], size);
+        })) {
       return order;
     }
   }
@@ -148,7 +152,9 @@ absl::flat_hash_set<std::string_view> DialectsOf(const Module& module) {
   absl::flat_hash_set<std::string_view> dialects;
   IdVector<KindId, bool> is_seen;
   for (const NodeId node : module.node_ids()) {
-    if (module.is_erased(node) || is_seen.GetOrDefault(module.kind_id(node))) continue;
+    if (module.is_erased(node) || is_seen.GetOrDefault(module.kind_id(node))) {
+      continue;
+    }
     is_seen.Grow(module.kind_id(node)) = true;
     dialects.insert(module.dialect(node));
   }
@@ -181,15 +187,21 @@ std::vector<ValueId> EndsOf(const Module& module, End end) {
   return ends;
 }
 
-std::optional<std::vector<int64_t>> OrderOfAxes(const Module& a, ValueId ours, const Module& b, ValueId theirs) {
-  if (!a.type(ours).valid() || !b.type(theirs).valid()) return std::vector<int64_t>();
+std::optional<std::vector<int64_t>> OrderOfAxes(const Module& a, ValueId ours,
+                                                const Module& b,
+                                                ValueId theirs) {
+  if (!a.type(ours).valid() || !b.type(theirs).valid()) {
+    return std::vector<int64_t>();
+  }
   const Type& left = a.type_info(a.type(ours));
   const Type& right = b.type_info(b.type(theirs));
-  if (left.kind != right.kind ||
-      !(MayBecome(left.element, right.element) || MayBecome(right.element, left.element))) {
+  if (left.kind != right.kind || !(MayBecome(left.element, right.element) ||
+                                   MayBecome(right.element, left.element))) {
     return std::nullopt;
   }
-  if (!left.shape.has_value() || !right.shape.has_value()) return std::vector<int64_t>();
+  if (!left.shape.has_value() || !right.shape.has_value()) {
+    return std::vector<int64_t>();
+  }
   return OrderBetween(*left.shape, *right.shape);
 }
 
@@ -201,7 +213,9 @@ bool HaveNoDialectInCommon(const Module& a, const Module& b) {
   const absl::flat_hash_set<std::string_view> ours = DialectsOf(a);
   const absl::flat_hash_set<std::string_view> theirs = DialectsOf(b);
   return !ours.empty() && !theirs.empty() &&
-         absl::c_none_of(ours, [&](std::string_view each) { return theirs.contains(each); });
+         absl::c_none_of(ours, [&](std::string_view each) {
+           return theirs.contains(each);
+         });
 }
 
 std::vector<std::pair<ValueId, ValueId>> PairEnds(

@@ -18,7 +18,7 @@ namespace namekeep::matching {
 enum class End : uint8_t { kInput, kOutput };
 
 enum class Certainty : uint8_t {
-  kByName,  // The same name, whatever the types.
+  kByName,      // The same name, whatever the types.
   kByType,      // Only one has the type.
   kByPosition,  // Or it has the same name, or else the same place.
   // For files of two formats, in which layouts, orders and quantisation differ.
@@ -39,7 +39,9 @@ std::vector<std::pair<ValueId, ValueId>> PairEnds(
 
 // Absent unless a converter could have made one type from the other. Else the
 // order of our axes that gives theirs, which is empty if it is the same.
-std::optional<std::vector<int64_t>> OrderOfAxes(const Module& a, ValueId ours, const Module& b, ValueId theirs);
+std::optional<std::vector<int64_t>> OrderOfAxes(const Module& a, ValueId ours,
+                                                const Module& b,
+                                                ValueId theirs);
 
 bool HasDialect(const Module& module, std::string_view dialect);
 bool HaveNoDialectInCommon(const Module& a, const Module& b);

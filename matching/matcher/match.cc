@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "namekeep/ir/module.h"
-#include "namekeep/matching/evidence/members.h"
+#include "namekeep/matching/evidence/by_evidence.h"
 #include "namekeep/matching/matcher/by_position.h"
 #include "namekeep/matching/matcher/by_wiring.h"
 #include "namekeep/matching/matcher/changes.h"
@@ -67,7 +67,8 @@ void FindAmbiguousEnds(const Module& a, const Module& b, const Pairing& pairing,
 bool Contradicts(const Module& a, const Match& match, const Pairing& whole) {
   for (const ValueId value : a.value_ids()) {
     const ValueId proved = match.bases[0][value];
-    if (proved.valid() && proved != match.bases[1].GetOrDefault(whole.values.second(value))) {
+    if (proved.valid() &&
+        proved != match.bases[1].GetOrDefault(whole.values.second(value))) {
       return true;
     }
   }

@@ -32,7 +32,8 @@ struct DerivedName {
 };
 
 struct Match {
-  static Match Unpaired(Likelihood likelihood, const Module& a, const Module& b);
+  static Match Unpaired(Likelihood likelihood, const Module& a,
+                        const Module& b);
   static Match Whole(Likelihood likelihood, Pairing pairing);
 
   Likelihood likelihood = Likelihood::kRelated;

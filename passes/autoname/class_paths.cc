@@ -12,7 +12,8 @@ namespace namekeep::internal {
 namespace {
 
 bool StartsWithCapital(std::string_view word) {
-  return !word.empty() && absl::ascii_isupper(static_cast<unsigned char>(word[0]));
+  return !word.empty() &&
+         absl::ascii_isupper(static_cast<unsigned char>(word[0]));
 }
 
 // What follows the last dot, if that is a class.
@@ -27,9 +28,11 @@ std::string_view ClassIn(std::string_view step) {
 
 // Empty if there is none. A class may have a version, as "Qwen2_5_VLBlock" has.
 std::string AttributeIn(std::string_view step) {
-  const std::vector<std::string_view> words = absl::StrSplit(ClassIn(step), '_');
-  const bool has_version = words.size() > 3 && StartsWithCapital(words[2]) &&
-                           words[1].find_first_not_of("0123456789") == std::string_view::npos;
+  const std::vector<std::string_view> words =
+      absl::StrSplit(ClassIn(step), '_');
+  const bool has_version =
+      words.size() > 3 && StartsWithCapital(words[2]) &&
+      words[1].find_first_not_of("0123456789") == std::string_view::npos;
   return absl::StrJoin(words.begin() + (has_version ? 3 : 1), words.end(), "_");
 }
 
@@ -38,14 +41,16 @@ std::string AttributeIn(std::string_view step) {
 std::optional<std::string> ModulePathIn(std::string_view name) {
   if (!absl::StrContains(name, ';')) return std::nullopt;
   std::optional<std::string> first;
-  for (const std::string_view path : absl::StrSplit(name, ';', absl::SkipEmpty())) {
+  for (const std::string_view path :
+       absl::StrSplit(name, ';', absl::SkipEmpty())) {
     const std::vector<std::string_view> steps = absl::StrSplit(path, '/');
     if (ClassIn(steps[0]).empty()) break;
     std::vector<std::string> attributes;
     for (size_t i = 1; i < steps.size(); ++i) {
       if (attributes.emplace_back(AttributeIn(steps[i])).empty()) return first;
     }
-    if (absl::StrContains(steps.back(), ".linear.") || absl::StrContains(steps.back(), ".conv.")) {
+    if (absl::StrContains(steps.back(), ".linear.") ||
+        absl::StrContains(steps.back(), ".conv.")) {
       return absl::StrJoin(attributes, ".");
     }
     if (!first.has_value()) first = absl::StrJoin(attributes, ".");

@@ -291,19 +291,23 @@ std::string DerivedNames::ForConstant(
   return absl::StrCat(Borrow(owner), "_", role.empty() ? "constant" : role);
 }
 
-std::string DerivedNames::ForPartOfModule(ValueId value, std::string_view path) const {
+std::string DerivedNames::ForPartOfModule(ValueId value,
+                                          std::string_view path) const {
   const UseId use = readers_[Unrounded(value)].first;
   const NodeId producer = module_.producer(value);
   std::string_view role = use.valid() && !producer.valid() ? RoleOf(use) : "";
   const bool is_parameter = role == kWeight || role == kBias;
-  if (role.empty()) role = producer.valid() ? Borrow(module_.op(producer)) : "constant";
+  if (role.empty()) {
+    role = producer.valid() ? Borrow(module_.op(producer)) : "constant";
+  }
   return absl::StrCat(path, path.empty() ? "" : is_parameter ? "." : "/", role);
 }
 
 std::string DerivedNames::ForValue(
     ValueId value, const IdVector<NodeId, NameId>& titles) const {
   const ValueId unrounded = Unrounded(value);
-  if (const std::optional<std::string> path = ModulePathIn(module_.name(value))) {
+  if (const std::optional<std::string> path =
+          ModulePathIn(module_.name(value))) {
     return ForPartOfModule(value, Borrow(*path));
   }
   if (const std::string_view part = ReadablePart(module_.name(value));

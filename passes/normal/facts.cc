@@ -30,15 +30,20 @@ std::optional<int64_t> Facts::CountOf(ValueId value) const {
 bool Facts::IsFixed(ValueId value, int depth) const {
   constexpr int kMaxDepth = 64;
   if (!value.valid() || module_.data(value).valid()) return value.valid();
-  if (const std::optional<bool> known = is_fixed_.GetOrDefault(value)) return *known;
+  if (const std::optional<bool> known = is_fixed_.GetOrDefault(value)) {
+    return *known;
+  }
   const NodeId node = module_.producer(value);
   const dialects::Operator& row = RowOf(node);
   const bool is_fixed =
       row.role == dialects::Role::kConstant ||
-      (depth < kMaxDepth && row.shapes != nullptr && !row.Has(dialects::kHasEffects) &&
-       module_.regions(node).empty() && absl::c_all_of(module_.operands(node), [&](ValueId operand) {
-         return !operand.valid() || IsFixed(operand, depth + 1);
-       }));
+      (depth < kMaxDepth && row.shapes != nullptr &&
+       !row.Has(dialects::kHasEffects) && module_.regions(node).empty() &&
+       absl::c_all_of(
+           module_.operands(node),
+           [&](ValueId operand) {
+             return !operand.valid() || IsFixed(operand, depth + 1);
+           }));
   is_fixed_.Grow(value) = is_fixed;
   return is_fixed;
 }

@@ -13,7 +13,8 @@ void FoldIntegers(const Edit& e) {
   const ValueRef result = e.node.result();
   const InferredType& type = result.type();
   if ((type.elements == nullptr && !type.data.valid()) || !type.is_tensor() ||
-      e.row().role == dialects::Role::kConstant || e.row().role == dialects::Role::kCopy || e.node.result(1) ||
+      e.row().role == dialects::Role::kConstant ||
+      e.row().role == dialects::Role::kCopy || e.node.result(1) ||
       ElementBits(type.element) < 8 || dialects::IsFloat(type.element) ||
       e.node.Has(OperatorTrait::kHasEffects) ||
       !e.facts.module().regions(e.node.id()).empty()) {
@@ -31,7 +32,8 @@ void FoldIntegers(const Edit& e) {
                  ElementBits(type.element) / 8);
   }
   e.Becomes(e.rewriter.AddConstant(
-      "value", Type::Dense(type.element, type.shape->Numbers().value_or(Ints())),
+      "value",
+      Type::Dense(type.element, type.shape->Numbers().value_or(Ints())),
       bytes));
 }
 
@@ -47,7 +49,8 @@ ValueRef Unchanged(const Edit& e) {
   const std::string_view kind = e.node.kind();
   const auto has_only = [&](std::string_view name, int64_t number) {
     const std::optional<Ints> list = e.facts.ListOf(e.node.id(), name);
-    return list.has_value() && absl::c_count(*list, number) == static_cast<ptrdiff_t>(list->size());
+    return list.has_value() &&
+           absl::c_count(*list, number) == static_cast<ptrdiff_t>(list->size());
   };
   if (e.row().role == dialects::Role::kReshape || kind == "onnx::Expand" ||
       kind == "onnx::Tile" || kind == "onnx::Cast" ||
@@ -75,17 +78,25 @@ void SkipIdleNode(const Edit& e) {
   const ValueRef operand = Unchanged(e);
   const InferredType& before = operand.type();
   const InferredType& after = e.node.result().type();
-  if (before.element != after.element || before.element == ElementType::kUnknown) return;
-  if (e.node.kind() == "onnx::Cast" || (before.shape.has_value() && before.shape == after.shape)) {
+  if (before.element != after.element ||
+      before.element == ElementType::kUnknown) {
+    return;
+  }
+  if (e.node.kind() == "onnx::Cast" ||
+      (before.shape.has_value() && before.shape == after.shape)) {
     e.Becomes(operand);
-  } else if (e.row().Has(dialects::kPointwise) && e.facts.CountOf(operand.id()) > 0 &&
-             e.facts.CountOf(operand.id()) == e.facts.CountOf(e.node.result().id())) {
+  } else if (e.row().Has(dialects::kPointwise) &&
+             e.facts.CountOf(operand.id()) > 0 &&
+             e.facts.CountOf(operand.id()) ==
+                 e.facts.CountOf(e.node.result().id())) {
     e.Becomes(e.Reshape(operand, *after.shape->Numbers()));
   }
 }
 
 void DropZeroBias(const Edit& e) {
-  if (e.facts.IsAll(e.In(2).id(), 0)) e.rewriter.SetOperands({e.In(0), e.In(1)});
+  if (e.facts.IsAll(e.In(2).id(), 0)) {
+    e.rewriter.SetOperands({e.In(0), e.In(1)});
+  }
 }
 
 }  // namespace

@@ -26,7 +26,8 @@ ValueRef FoldIntoConv(const Edit& e, std::string_view op, NodeRef layer,
   const size_t rank = layer.operand(1).rank().value_or(0);
   const bool is_transposed = layer.kind() == "onnx::ConvTranspose";
   if (rank < 3 || !IsAlong(constant, layer.result(), rank - 1) ||
-      !e.IsFixed(layer.operand(1)) || (is_transposed && layer.Int("group") != 1)) {
+      !e.IsFixed(layer.operand(1)) ||
+      (is_transposed && layer.Int("group") != 1)) {
     return {};
   }
   std::vector<ValueRef> operands = layer.operands();
@@ -38,7 +39,9 @@ ValueRef FoldIntoConv(const Edit& e, std::string_view op, NodeRef layer,
     shape[0] = -1;
     operands[1] = e.Op(op, {operands[1], e.Reshape(constant, shape)});
   } else if (!has_bias) {
-    if (constant.type().shape->Product() != (*layer.result().type().shape)[1]) return {};
+    if (constant.type().shape->Product() != (*layer.result().type().shape)[1]) {
+      return {};
+    }
     operands.push_back(e.Flatten(constant));
   }
   return e.Like(layer, operands);
@@ -55,16 +58,19 @@ void FoldArithmetic(const Edit& e, const Needs& needs) {
     e.Becomes(FoldIntoConv(e, op, before, constant));
   } else if (kind == "onnx::MatMul") {
     const ValueRef weights = before.operand(1);
-    if (op != "Mul" || weights.rank() != 2 || !e.IsFixed(weights) || !IsAlong(constant, x, 1)) {
+    if (op != "Mul" || weights.rank() != 2 || !e.IsFixed(weights) ||
+        !IsAlong(constant, x, 1)) {
       return;
     }
-    e.Becomes(e.Like(before, {first, e.Op(op, {weights, e.Flatten(constant)})}));
+    e.Becomes(
+        e.Like(before, {first, e.Op(op, {weights, e.Flatten(constant)})}));
   } else if (kind == "onnx::Add" || kind == "onnx::Mul") {
     const auto [y, earlier] = e.Parted(before);
     if (y && kind == e.node.kind()) {
       e.Becomes(e.Op(op, {y, e.Op(op, {earlier, constant})}));
     } else if (y && op == "Mul") {
-      e.Becomes(e.Op("Add", {e.Op(op, {y, constant}), e.Op(op, {earlier, constant})}));
+      e.Becomes(e.Op("Add",
+                     {e.Op(op, {y, constant}), e.Op(op, {earlier, constant})}));
     }
   } else if (before.Has(OperatorTrait::kReshapes) && IsAlong(constant, x, 1) &&
              first.rank() > 0 &&
@@ -76,7 +82,8 @@ void FoldArithmetic(const Edit& e, const Needs& needs) {
   }
 }
 
-// What spelling it out and folding the parts would give, in a tenth of the nodes.
+// What spelling it out and folding the parts would give, in a tenth of the
+// nodes.
 void FoldBatchNorm(const Edit& e) {
   const NodeRef conv = e.In(0).sole_producer("onnx::Conv");
   const ValueRef weights = conv.operand(1);
@@ -85,24 +92,31 @@ void FoldBatchNorm(const Edit& e) {
   const auto mean = e.In(3).constant<float>();
   const auto variance = e.In(4).constant<float>();
   auto bias = conv.operand(2) ? conv.operand(2).constant<float>() : gain;
-  if (weights.rank() < 3 || weights.type().element != ElementType::kFloat32 || !gain || !shift || !mean || !variance || !bias ||
+  if (weights.rank() < 3 || weights.type().element != ElementType::kFloat32 ||
+      !gain || !shift || !mean || !variance || !bias ||
       e.node.Int("training_mode") == 1 || e.node.result(1)) {
     return;
   }
-  for (const auto* each : {&*gain, &*shift, &*mean, &*variance, &std::as_const(*bias)}) {
+  for (const auto* each :
+       {&*gain, &*shift, &*mean, &*variance, &std::as_const(*bias)}) {
     if (SymbolicShape(each->shape) != weights.type().shape->Part(0, 1)) return;
   }
   DenseArray<float> factors = *gain;
   factors.shape.resize(*weights.rank(), 1);
   const double epsilon = e.node.Real("epsilon").value_or(0);
   for (size_t i = 0; i < factors.elements.size(); ++i) {
-    const double factor = gain->elements[i] / std::sqrt(variance->elements[i] + epsilon);
-    const double centre = (conv.operand(2) ? double{bias->elements[i]} : 0) - mean->elements[i];
+    const double factor =
+        gain->elements[i] / std::sqrt(variance->elements[i] + epsilon);
+    const double centre =
+        (conv.operand(2) ? double{bias->elements[i]} : 0) - mean->elements[i];
     factors.elements[i] = static_cast<float>(factor);
-    bias->elements[i] = static_cast<float>(centre * factor + shift->elements[i]);
+    bias->elements[i] =
+        static_cast<float>(centre * factor + shift->elements[i]);
   }
-  e.Becomes(e.Like(conv, {conv.operand(0), e.Op("Mul", {weights, e.rewriter.AddConstant("gain", factors)}),
-                          e.rewriter.AddConstant("bias", *bias)}));
+  e.Becomes(e.Like(
+      conv, {conv.operand(0),
+             e.Op("Mul", {weights, e.rewriter.AddConstant("gain", factors)}),
+             e.rewriter.AddConstant("bias", *bias)}));
 }
 
 void FoldPadding(const Edit& e) {
@@ -122,12 +136,16 @@ void FoldPadding(const Edit& e) {
   if (pads.size() != 2 * (rank - 2) || (is_pool && kernel.size() != rank - 2) ||
       !(pad.operand(2) ? e.facts.IsAll(pad.operand(2).id(), fill)
                        : pad.Real("value").value_or(0) == fill) ||
-      (is_mean && e.node.Int("count_include_pad") != 1 && pads != Ints(pads.size()))) {
+      (is_mean && e.node.Int("count_include_pad") != 1 &&
+       pads != Ints(pads.size()))) {
     return;
   }
   for (size_t i = 0; i < 2 * rank; ++i) {
     const size_t axis = i % rank;
-    if (added[i] < 0 || added[i] > dialects::kMaxSize || (axis < 2 && added[i] != 0)) return;
+    if (added[i] < 0 || added[i] > dialects::kMaxSize ||
+        (axis < 2 && added[i] != 0)) {
+      return;
+    }
     if (axis < 2) continue;
     const int64_t sum = pads[i / rank * (rank - 2) + axis - 2] += added[i];
     if (is_pool && sum >= kernel[axis - 2]) return;
@@ -151,23 +169,33 @@ Gain GainOf(const Edit& e, ValueRef x, size_t place, int moves_left) {
   const NodeRef node = x.producer();
   if (node.kind() == "onnx::Add" || node.kind() == "onnx::Mul") {
     const auto [source, constant] = e.Parted(node);
-    if (!source || !IsAlong(constant, source, place) || e.facts.CountOf(constant.id()) == 1) return {};
+    if (!source || !IsAlong(constant, source, place) ||
+        e.facts.CountOf(constant.id()) == 1) {
+      return {};
+    }
     return {e.facts.module().op(node.id()), source, e.Flatten(constant)};
   }
-  const SymbolicShape from = node.operand(0).type().shape.value_or(SymbolicShape());
+  const SymbolicShape from =
+      node.operand(0).type().shape.value_or(SymbolicShape());
   const SymbolicShape to = x.type().shape.value_or(SymbolicShape());
   size_t old_place = 0;
   if (node.kind() == "onnx::Transpose") {
     const Ints order = e.facts.AxesOf(node.id()).value_or(Ints());
-    if (order.size() >= place) old_place = order.size() - order[order.size() - place];
+    if (order.size() >= place) {
+      old_place = order.size() - order[order.size() - place];
+    }
   }
-  for (size_t i = 1; i <= from.size() && node.Has(OperatorTrait::kReshapes); ++i) {
+  for (size_t i = 1; i <= from.size() && node.Has(OperatorTrait::kReshapes);
+       ++i) {
     if (from.FromEnd(i) == to.FromEnd(place) &&
-        from.Part(from.size() - i).Product() == to.Part(to.size() - place).Product()) {
+        from.Part(from.size() - i).Product() ==
+            to.Part(to.size() - place).Product()) {
       old_place = i;
     }
   }
-  Gain gain = old_place > 0 && moves_left > 0 ? GainOf(e, node.operand(0), old_place, moves_left - 1) : Gain();
+  Gain gain = old_place > 0 && moves_left > 0
+                  ? GainOf(e, node.operand(0), old_place, moves_left - 1)
+                  : Gain();
   if (!gain.source) return {};
   std::vector<ValueRef> operands = node.operands();
   operands[0] = gain.source;
@@ -180,9 +208,11 @@ void FoldGain(const Edit& e) {
   if (weights.rank() != 2 || !e.IsFixed(weights) || !e.GivesReals()) return;
   const auto [op, x, constant] = GainOf(e, e.In(0), 1, kMaxMoves);
   if (op == "Mul") {
-    e.Becomes(e.Op("MatMul", {x, e.Op(op, {weights, e.Reshape(constant, {-1, 1})})}));
+    e.Becomes(
+        e.Op("MatMul", {x, e.Op(op, {weights, e.Reshape(constant, {-1, 1})})}));
   } else if (op == "Add") {
-    e.Becomes(e.Op(op, {e.Op("MatMul", {x, weights}), e.Op("MatMul", {constant, weights})}));
+    e.Becomes(e.Op(op, {e.Op("MatMul", {x, weights}),
+                        e.Op("MatMul", {constant, weights})}));
   }
 }
 
@@ -199,9 +229,12 @@ void AddGainFolding(const Facts& facts, Rules& rules) {
 void AddNormFolding(const Facts& facts, Rules& rules) {
   const auto needs = std::make_shared<Needs>(facts);
   for (const std::string_view kind : {"onnx::Add", "onnx::Mul"}) {
-    AddRule(facts, kind, [needs](const Edit& e) { FoldArithmetic(e, *needs); }, rules);
+    AddRule(
+        facts, kind, [needs](const Edit& e) { FoldArithmetic(e, *needs); },
+        rules);
   }
-  for (const std::string_view kind : {"onnx::Conv", "onnx::AveragePool", "onnx::MaxPool"}) {
+  for (const std::string_view kind :
+       {"onnx::Conv", "onnx::AveragePool", "onnx::MaxPool"}) {
     AddRule(facts, kind, FoldPadding, rules);
   }
 }

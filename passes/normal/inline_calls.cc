@@ -38,7 +38,8 @@ class Inliner {
   std::vector<ValueRef> CopiesOf(absl::Span<const ValueId> values) {
     std::vector<ValueRef> copies;
     for (const ValueId value : values) {
-      copies.push_back(value.valid() ? copies_[value] : edit_.rewriter.Omitted());
+      copies.push_back(value.valid() ? copies_[value]
+                                     : edit_.rewriter.Omitted());
     }
     return copies;
   }
@@ -65,7 +66,8 @@ class Inliner {
       const auto known = edit_.facts.types().ElementsOf(operands[0].id())[0];
       for (const GraphId branch : module_.regions(node)) {
         if (known.is_number() &&
-            module_.label(branch) == (known == 0 ? "else_branch" : "then_branch")) {
+            module_.label(branch) ==
+                (known == 0 ? "else_branch" : "then_branch")) {
           return Copy(branch, depth);
         }
       }

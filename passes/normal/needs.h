@@ -18,8 +18,8 @@ class Needs {
     for (const UseId use : module.use_ids()) {
       if (!IsRead(module.kind(use)) || !module.value(use).valid()) continue;
       const NodeId user = module.user(use);
-      if (!user.valid() ||
-          (IsLive(user) && facts.RowOf(user).role != dialects::Role::kShapeQuery)) {
+      if (!user.valid() || (IsLive(user) && facts.RowOf(user).role !=
+                                                dialects::Role::kShapeQuery)) {
         ++counts_[module.value(use)];
       }
     }
@@ -27,7 +27,9 @@ class Needs {
 
   bool IsLive(NodeId node) const { return liveness_.IsLive(node); }
   // Of its elements, by graphs and by live nodes. 0 for a later value.
-  uint32_t CountReads(ValueId value) const { return counts_.GetOrDefault(value); }
+  uint32_t CountReads(ValueId value) const {
+    return counts_.GetOrDefault(value);
+  }
 
  private:
   internal::Liveness liveness_;

@@ -14,8 +14,9 @@
 namespace namekeep {
 namespace {
 
-constexpr std::string_view kNames[] = {"inline-calls", "spell-out", "strip-rounding", "fold-constants",
-                                       "sink-transposes", "fold-norms", "fold-gains", "drop-ranges"};
+constexpr std::string_view kNames[] = {
+    "inline-calls",    "spell-out",  "strip-rounding", "fold-constants",
+    "sink-transposes", "fold-norms", "fold-gains",     "drop-ranges"};
 
 // A phase waits for those before it. Sinking would hide what the first looks
 // for, and folding goes by who reads a value in the end.
@@ -35,7 +36,8 @@ constexpr RuleSet kRuleSets[] = {
     {Phase::kSpelling, Normalization::kSpellOut, normal::AddSpelling},
     {Phase::kSpelling, Normalization::kDropRanges, normal::AddRangeDropping},
     {Phase::kSpelling, Normalization::kStripRounding, normal::AddStripping},
-    {Phase::kSpelling, Normalization::kFoldConstants, normal::AddConstantFolding},
+    {Phase::kSpelling, Normalization::kFoldConstants,
+     normal::AddConstantFolding},
     {Phase::kSinking, Normalization::kSinkTransposes, normal::AddSinking},
     {Phase::kFolding, Normalization::kFoldNorms, normal::AddNormFolding},
     {Phase::kFolding, Normalization::kFoldGains, normal::AddGainFolding}};
@@ -62,10 +64,13 @@ absl::StatusOr<PassResult> NormalizePass::Run(Module& module) {
         &own_types.emplace(module, InferredTypes::Defaults::kMayBeOverridden);
   }
   const normal::Facts facts(module, *options.types);
-  for (const Phase phase : {Phase::kSpelling, Phase::kSinking, Phase::kFolding}) {
+  for (const Phase phase :
+       {Phase::kSpelling, Phase::kSinking, Phase::kFolding}) {
     normal::Rules rules;
     for (const RuleSet& set : kRuleSets) {
-      if (set.phase == phase && absl::c_linear_search(steps_, set.step)) set.add(facts, rules);
+      if (set.phase == phase && absl::c_linear_search(steps_, set.step)) {
+        set.add(facts, rules);
+      }
     }
     if (rules.empty()) continue;
     RewritePass pass(std::string(name()), std::move(rules), options);

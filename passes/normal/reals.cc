@@ -95,23 +95,27 @@ RealValues Combined(RealValues a, RealValues b,
     const Real y = right(i);
     const double value = apply(x.value, y.value);
     // Where a step leaves the function's domain, it bounds nothing.
-    return Real{value,
-                std::fmax(std::abs(apply(x.value + x.step, y.value) - value), 0) +
-                    std::fmax(std::abs(apply(x.value, y.value + y.step) - value), 0)};
+    return Real{
+        value,
+        std::fmax(std::abs(apply(x.value + x.step, y.value) - value), 0) +
+            std::fmax(std::abs(apply(x.value, y.value + y.step) - value), 0)};
   };
   return a;
 }
 
 RealValues Product(RealValues row, RealValues matrix) {
   const size_t columns = matrix.size / row.size;
-  return {{static_cast<int64_t>(columns)}, columns,
-          [row = std::move(row), at = std::move(matrix.at), columns](size_t column) {
+  return {{static_cast<int64_t>(columns)},
+          columns,
+          [row = std::move(row), at = std::move(matrix.at),
+           columns](size_t column) {
             Real sum;
             for (size_t i = 0; i < row.size; ++i) {
               const Real x = row.at(i);
               const Real y = at(i * columns + column);
               sum.value += x.value * y.value;
-              sum.step += std::abs(x.value) * y.step + std::abs(y.value) * x.step;
+              sum.step +=
+                  std::abs(x.value) * y.step + std::abs(y.value) * x.step;
             }
             return sum;
           }};
@@ -136,7 +140,8 @@ RealValues Rounded(RealValues reals, ElementType element) {
               is_half = element == ElementType::kFloat16](size_t index) {
     Real real = at(index);
     if (std::isfinite(real.value)) {
-      real.step += precision * std::abs(real.value) + (is_half ? kLeastHalf : 0);
+      real.step +=
+          precision * std::abs(real.value) + (is_half ? kLeastHalf : 0);
     }
     if (is_half && std::abs(real.value) >= kGreatestHalf) real.step = HUGE_VAL;
     return real;
@@ -175,19 +180,27 @@ std::optional<double> Distance(const RealValues& a, const RealValues& b) {
     const Real x = a.at(i % a.size);
     const Real y = b.at(i % b.size);
     const double step = x.step + y.step;
-    if (step > 0 && std::abs(x.value) < kGreatestWeight) magnitudes += std::abs(x.value);
+    if (step > 0 && std::abs(x.value) < kGreatestWeight) {
+      magnitudes += std::abs(x.value);
+    }
     // A number that was cut to a range stands for any greater one.
     if (x.value == y.value ||
-        (std::isinf(step) && (std::isinf(x.step) ? y.value / x.value : x.value / y.value) > 0.99)) {
+        (std::isinf(step) &&
+         (std::isinf(x.step) ? y.value / x.value : x.value / y.value) > 0.99)) {
       continue;
     }
     const double difference = std::abs(x.value - y.value);
-    if (!std::isfinite(difference + step) || difference - step > kShareOfMean * kGreatestWeight) return std::nullopt;
+    if (!std::isfinite(difference + step) ||
+        difference - step > kShareOfMean * kGreatestWeight) {
+      return std::nullopt;
+    }
     excess = std::max(excess, difference - step);
     sum += difference;
   }
   const size_t count = (size - 1) / stride + 1;
-  if (excess * static_cast<double>(count) > kShareOfMean * magnitudes) return std::nullopt;
+  if (excess * static_cast<double>(count) > kShareOfMean * magnitudes) {
+    return std::nullopt;
+  }
   return sum;
 }
 
@@ -203,10 +216,10 @@ std::optional<RealValues> Facts::RealsOf(ValueId value, int& budget) const {
     return std::nullopt;
   }
   const Ints shape = type.shape->Numbers().value_or(Ints());
-  const dialects::Numbers stored(
-      module_, module_.kind(value) == ValueKind::kInitializer
-                   ? module_.data(value)
-                   : type.data);
+  const dialects::Numbers stored(module_,
+                                 module_.kind(value) == ValueKind::kInitializer
+                                     ? module_.data(value)
+                                     : type.data);
   const bool is_real = dialects::IsFloat(type.element);
   std::optional<RealValues> reals;
   if (stored.size() == CountIn(shape)) {
@@ -256,7 +269,8 @@ std::optional<RealValues> Facts::Compute(NodeId node, const Ints& shape,
     return Transposed(*std::move(first), *order);
   }
   if (row.Has(dialects::kDequantizes)) {
-    const size_t axis = shape.size() < 2 ? 0 : op.Axis(op.Int("axis", 1), shape.size());
+    const size_t axis =
+        shape.size() < 2 ? 0 : op.Axis(op.Int("axis", 1), shape.size());
     const auto spread = [&](size_t index) -> std::optional<RealValues> {
       if (!op.HasOperand(index)) return Filled(shape, 0);
       std::optional<RealValues> reals = RealsOf(Operand(node, index), budget);
@@ -272,11 +286,13 @@ std::optional<RealValues> Facts::Compute(NodeId node, const Ints& shape,
       return std::nullopt;
     }
     first->at = [at = first->at, scale = scales->at, zero = zeros->at,
-                 is_narrow_real = dialects::IsFloat(types_.Of(Operand(node, 0)).element)](size_t i) {
+                 is_narrow_real = dialects::IsFloat(
+                     types_.Of(Operand(node, 0)).element)](size_t i) {
       const double units = at(i).value - zero(i).value;
       const Real unit = scale(i);
       // Reals of 8 bits keep two or three bits of a number.
-      const double step = is_narrow_real ? std::max(std::abs(units) / 4, 0.002) : 1;
+      const double step =
+          is_narrow_real ? std::max(std::abs(units) / 4, 0.002) : 1;
       return Real{units * unit.value,
                   step * std::abs(unit.value) + std::abs(units) * unit.step};
     };
@@ -286,7 +302,9 @@ std::optional<RealValues> Facts::Compute(NodeId node, const Ints& shape,
     first = Broadcast(std::move(first), shape);
     const auto yes = Broadcast(RealsOf(Operand(node, 1), budget), shape);
     const auto no = Broadcast(RealsOf(Operand(node, 2), budget), shape);
-    if (!first.has_value() || !yes.has_value() || !no.has_value()) return std::nullopt;
+    if (!first.has_value() || !yes.has_value() || !no.has_value()) {
+      return std::nullopt;
+    }
     first->at = [holds = first->at, yes = yes->at, no = no->at](size_t i) {
       return holds(i).value != 0 ? yes(i) : no(i);
     };
@@ -294,7 +312,9 @@ std::optional<RealValues> Facts::Compute(NodeId node, const Ints& shape,
   }
   if (module_.kind(node) == "onnx::MatMul" && first->shape.size() == 1) {
     std::optional<RealValues> matrix = RealsOf(Operand(node, 1), budget);
-    if (!matrix.has_value() || matrix->size != first->size * CountIn(shape)) return std::nullopt;
+    if (!matrix.has_value() || matrix->size != first->size * CountIn(shape)) {
+      return std::nullopt;
+    }
     return Product(*std::move(first), *std::move(matrix));
   }
   for (const Arithmetic& each : kArithmetic) {
@@ -312,7 +332,8 @@ std::optional<RealValues> Facts::Compute(NodeId node, const Ints& shape,
 bool Facts::IsAll(ValueId value, double number) const {
   if (!IsFixed(value)) return false;
   // Most constants are stored, and differ at once.
-  const dialects::Numbers stored(module_, CountOf(value) > 0 ? types_.Of(value).data : TensorId());
+  const dialects::Numbers stored(
+      module_, CountOf(value) > 0 ? types_.Of(value).data : TensorId());
   if (stored.size() > 0 && stored[0] != number) return false;
   const std::optional<RealValues> reals = RealsOf(value);
   // More would be a broadcast, of which the file holds few.

@@ -41,8 +41,9 @@ ValueRef Edit::Like(NodeRef model, absl::Span<const ValueRef> operands,
       model ? AttributesOf(facts.module(), model.id()) : std::nullopt;
   if (!attributes.has_value()) return {};
   for (auto& change : changes) {
-    internal::EraseIf(*attributes,
-                      [&](const auto& each) { return each.first == change.first; });
+    internal::EraseIf(*attributes, [&](const auto& each) {
+      return each.first == change.first;
+    });
     attributes->push_back(std::move(change));
   }
   return rewriter.Add(model.kind(), operands, *std::move(attributes));
@@ -55,9 +56,10 @@ ValueRef Edit::List(std::string_view role, const Ints& integers) const {
 }
 
 ValueRef Edit::Number(double number, ValueRef like) const {
-  return Cast(rewriter.AddConstant(
-                  "number", DenseArray<float>{{}, {static_cast<float>(number)}}),
-              like.type().element);
+  return Cast(
+      rewriter.AddConstant("number",
+                           DenseArray<float>{{}, {static_cast<float>(number)}}),
+      like.type().element);
 }
 
 ValueRef Edit::Cast(ValueRef value, ElementType element) const {
@@ -68,7 +70,9 @@ ValueRef Edit::Cast(ValueRef value, ElementType element) const {
 
 ValueRef Edit::Clip(ValueRef value, double least, double greatest) const {
   constexpr int64_t kFirstOpsetWithOperands = 11;
-  if (opset() < kFirstOpsetWithOperands) return Op("Clip", {value}, {{"min", least}, {"max", greatest}});
+  if (opset() < kFirstOpsetWithOperands) {
+    return Op("Clip", {value}, {{"min", least}, {"max", greatest}});
+  }
   return Op("Clip", {value, Number(least, value), Number(greatest, value)});
 }
 

@@ -63,15 +63,19 @@ std::vector<ValueRef> MovedBack(const Edit& e, const Moved& lead) {
 
 // The first operand that varies, and that is not broadcast, sets the layout.
 void SinkPastPointwise(const Edit& e) {
-  const auto is_moved = [](ValueRef x) { return bool(x.producer("onnx::Transpose")); };
+  const auto is_moved = [](ValueRef x) {
+    return static_cast<bool>(x.producer("onnx::Transpose"));
+  };
   const std::vector<ValueRef> operands = e.node.operands();
   const std::optional<SymbolicShape>& whole = e.node.result().type().shape;
   if (!whole.has_value() || absl::c_none_of(operands, is_moved)) return;
   for (const ValueRef operand : operands) {
     const SymbolicShape own = operand.type().shape.value_or(SymbolicShape());
     bool is_broadcast = false;
-    for (size_t i = 1; i <= whole->size() && !e.row().Has(dialects::kJoins); ++i) {
-      is_broadcast |= whole->FromEnd(i) != 1 && (i > own.size() || own.FromEnd(i) == 1);
+    for (size_t i = 1; i <= whole->size() && !e.row().Has(dialects::kJoins);
+         ++i) {
+      is_broadcast |=
+          whole->FromEnd(i) != 1 && (i > own.size() || own.FromEnd(i) == 1);
     }
     if (is_broadcast || e.IsFixed(operand)) continue;
     const Moved lead = AsMoved(e, operand);
@@ -82,13 +86,15 @@ void SinkPastPointwise(const Edit& e) {
       if (!axis.has_value()) return;
       changes = {{"axis", lead.order[axis->front()]}};
     }
-    return e.Becomes(e.Transpose(e.Like(e.node, MovedBack(e, lead), changes), lead.order));
+    return e.Becomes(
+        e.Transpose(e.Like(e.node, MovedBack(e, lead), changes), lead.order));
   }
 }
 
 void SinkPastAxes(const Edit& e) {
   const Moved x = AsMoved(e, e.In(0));
-  const std::optional<Ints> axes = x ? e.facts.AxesOf(e.node.id()) : std::nullopt;
+  const std::optional<Ints> axes =
+      x ? e.facts.AxesOf(e.node.id()) : std::nullopt;
   if (!axes.has_value()) return;
   const Ints moved = Picked(x.order, *axes);
   const std::string_view op = e.facts.module().op(e.node.id());
@@ -102,26 +108,32 @@ void SinkPastAxes(const Edit& e) {
   } else if (operands.size() > 1) {
     constexpr size_t kAxesOfSlice = 3;
     operands.resize(std::max(operands.size(), kAxesOfSlice + 1));
-    operands[kAxesOfSlice] = e.Cast(e.List("axes", moved), e.In(1).type().element);
+    operands[kAxesOfSlice] =
+        e.Cast(e.List("axes", moved), e.In(1).type().element);
     result = e.Like(e.node, operands);
   } else if (op == "Slice") {
     result = e.Like(e.node, operands, {{"axes", moved}});
   } else {
     constexpr int64_t kFirstOpsetWithSoftmaxOfOneAxis = 13;
-    if (absl::EndsWith(op, "Softmax") && e.opset() < kFirstOpsetWithSoftmaxOfOneAxis) {
+    if (absl::EndsWith(op, "Softmax") &&
+        e.opset() < kFirstOpsetWithSoftmaxOfOneAxis) {
       return;
     }
     changes.emplace_back("axis", moved.front());
     result = e.Like(e.node, operands, changes);
   }
   result = e.Transpose(result, x.order);
-  e.Becomes(e.node.Int("keepdims") == 0 ? e.Along("Squeeze", result, *axes) : result);
+  e.Becomes(e.node.Int("keepdims") == 0 ? e.Along("Squeeze", result, *axes)
+                                        : result);
 }
 
 void SinkPastPad(const Edit& e) {
   const Moved x = AsMoved(e, e.In(0));
-  const std::optional<Ints> pads = x ? e.facts.ListOf(e.node.id(), "pads") : std::nullopt;
-  if (!pads.has_value() || pads->size() != 2 * x.order.size() || e.In(3)) return;
+  const std::optional<Ints> pads =
+      x ? e.facts.ListOf(e.node.id(), "pads") : std::nullopt;
+  if (!pads.has_value() || pads->size() != 2 * x.order.size() || e.In(3)) {
+    return;
+  }
   Ints places = Inverse(x.order);
   for (size_t i = 0; i < x.order.size(); ++i) {
     places.push_back(places[i] + static_cast<int64_t>(x.order.size()));
@@ -142,7 +154,9 @@ void SinkPastReshape(const Edit& e) {
   const Moved x = AsMoved(e, e.In(0));
   const std::optional<SymbolicShape>& from = x.source.type().shape;
   const std::optional<SymbolicShape>& to = e.node.result().type().shape;
-  if (!from.has_value() || !to.has_value() || from->size() != x.order.size()) return;
+  if (!from.has_value() || !to.has_value() || from->size() != x.order.size()) {
+    return;
+  }
   // The sizes of the runs of axes that stay together, with the first of each.
   std::vector<std::pair<int64_t, SymbolicSize>> runs;
   int64_t next = -1;
@@ -165,7 +179,9 @@ void SinkPastReshape(const Edit& e) {
     const bool leads = run == 0 && taken == 1;
     places.emplace(runs.empty() || leads ? -1 : runs[run].first, axis);
   }
-  if (!runs.empty() && (run + 1 != runs.size() || taken != runs[run].second)) return;
+  if (!runs.empty() && (run + 1 != runs.size() || taken != runs[run].second)) {
+    return;
+  }
   Ints shape;
   Ints sources;
   for (const auto& [place, axis] : places) {
@@ -174,17 +190,21 @@ void SinkPastReshape(const Edit& e) {
   }
   if (absl::c_count(shape, -1) > 1 || absl::c_linear_search(shape, 0)) return;
   const ValueRef reshaped = e.Reshape(x.source, shape);
-  e.Becomes(absl::c_is_sorted(sources) ? reshaped : e.Transpose(reshaped, Inverse(sources)));
+  e.Becomes(absl::c_is_sorted(sources)
+                ? reshaped
+                : e.Transpose(reshaped, Inverse(sources)));
 }
 
 void Sink(const Edit& e) {
   const dialects::Operator& row = e.row();
   if (e.facts.module().dialect(e.node.id()) != "onnx") return;
-  const bool rounds_alike = row.Rounds() && !row.Has(dialects::kFindsOwnScale) &&
+  const bool rounds_alike = row.Rounds() &&
+                            !row.Has(dialects::kFindsOwnScale) &&
                             e.facts.CountOf(e.In(1).id()) == 1;
   if (row.Has(dialects::kTransposes)) {
     MergeTransposes(e);
-  } else if (row.Has(dialects::kPointwise) || rounds_alike || e.node.kind() == "onnx::Concat") {
+  } else if (row.Has(dialects::kPointwise) || rounds_alike ||
+             e.node.kind() == "onnx::Concat") {
     SinkPastPointwise(e);
   } else if (row.Has(dialects::kWorksAlongAxes)) {
     SinkPastAxes(e);
@@ -200,7 +220,8 @@ void Sink(const Edit& e) {
 void AddSinking(const Facts& facts, Rules& rules) {
   const Module& module = facts.module();
   for (const NodeId node : module.node_ids()) {
-    if (!module.is_erased(node) && facts.RowOf(node).Has(dialects::kTransposes)) {
+    if (!module.is_erased(node) &&
+        facts.RowOf(node).Has(dialects::kTransposes)) {
       return AddRule(facts, "", Sink, rules);
     }
   }

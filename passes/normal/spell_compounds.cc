@@ -35,7 +35,8 @@ class CompoundSpeller {
         stack.push_back(edit_.Number(compound_.Real("alpha").value_or(1),
                                      compound_.result()));
       } else if (step.sort == FormulaStep::kOperator) {
-        std::vector<ValueRef> operands(stack.end() - static_cast<ptrdiff_t>(step.number), stack.end());
+        std::vector<ValueRef> operands(
+            stack.end() - static_cast<ptrdiff_t>(step.number), stack.end());
         stack.resize(stack.size() - step.number);
         stack.push_back(Apply(step, std::move(operands)));
       } else if (compound_.result(step.number)) {
@@ -57,7 +58,8 @@ class CompoundSpeller {
     return found != scalings_.end() ? &*found : nullptr;
   }
 
-  ValueRef Rescale(std::string_view op, ValueRef value, const Scaling& scaling) {
+  ValueRef Rescale(std::string_view op, ValueRef value,
+                   const Scaling& scaling) {
     ValueRef scale = Known(scaling.scale);
     if (!scale) return {};
     if (scaling.form == Scaling::kBias) {
@@ -65,11 +67,15 @@ class CompoundSpeller {
     }
     Attributes attributes;
     if (edit_.facts.CountOf(scale.id()) != 1) {
-      if (edit_.opset() < kFirstOpsetWithScalesByAxis || scale.rank() != 1) return {};
+      if (edit_.opset() < kFirstOpsetWithScalesByAxis || scale.rank() != 1) {
+        return {};
+      }
       attributes.emplace_back("axis", scaling.axis);
     }
     std::vector<ValueRef> operands = {value, scale};
-    if (scaling.zero_point.valid()) operands.push_back(Known(scaling.zero_point));
+    if (scaling.zero_point.valid()) {
+      operands.push_back(Known(scaling.zero_point));
+    }
     return edit_.Op(op, operands, std::move(attributes));
   }
 
@@ -130,12 +136,15 @@ void SpellPackedProduct(const Edit& edit) {
   std::vector<ValueRef> operands = edit.node.operands();
   if (!edit.In(kBias)) return;
   operands.resize(kBias);
-  edit.Becomes(edit.Op("Add", {edit.Like(edit.node, operands), edit.In(kBias)}));
+  edit.Becomes(
+      edit.Op("Add", {edit.Like(edit.node, operands), edit.In(kBias)}));
 }
 
 void SpellCompound(const Edit& edit) {
   if (edit.row().formula == nullptr) return;
-  if (edit.row().Has(dialects::kMultipliesPacked)) return SpellPackedProduct(edit);
+  if (edit.row().Has(dialects::kMultipliesPacked)) {
+    return SpellPackedProduct(edit);
+  }
   CompoundSpeller speller(edit, edit.node, {});
   const Scaling* of_result = speller.ScalingOf(edit.node.result());
   if (of_result != nullptr && of_result->form == Scaling::kSums) return;

@@ -18,15 +18,17 @@ Ints AxesFrom(int64_t first, int64_t end) {
 
 void SpellGemm(const Edit& e) {
   const auto matrix = [&](size_t index, std::string_view flag) {
-    return e.node.Int(flag) == 1 ? e.Transpose(e.In(index), {1, 0}) : e.In(index);
+    return e.node.Int(flag) == 1 ? e.Transpose(e.In(index), {1, 0})
+                                 : e.In(index);
   };
   const auto scaled = [&](ValueRef value, std::string_view name) {
     const double factor = e.node.Real(name).value_or(1);
     return factor == 1 ? value : e.Op("Mul", {value, e.Number(factor, value)});
   };
-  const ValueRef product =
-      scaled(e.Op("MatMul", {matrix(0, "transA"), matrix(1, "transB")}), "alpha");
-  e.Becomes(e.In(2) ? e.Op("Add", {product, scaled(e.In(2), "beta")}) : product);
+  const ValueRef product = scaled(
+      e.Op("MatMul", {matrix(0, "transA"), matrix(1, "transB")}), "alpha");
+  e.Becomes(e.In(2) ? e.Op("Add", {product, scaled(e.In(2), "beta")})
+                    : product);
 }
 
 void SpellBatchNorm(const Edit& e) {
@@ -39,8 +41,9 @@ void SpellBatchNorm(const Edit& e) {
     return e.Cast(e.In(index), x.type().element);
   };
   const ValueRef epsilon = e.Number(e.node.Real("epsilon").value_or(0), x);
-  const ValueRef factor =
-      e.Op("Div", {parameter(1), e.Op("Sqrt", {e.Op("Add", {parameter(4), epsilon})})});
+  const ValueRef factor = e.Op(
+      "Div",
+      {parameter(1), e.Op("Sqrt", {e.Op("Add", {parameter(4), epsilon})})});
   const ValueRef summand =
       e.Op("Sub", {parameter(2), e.Op("Mul", {parameter(3), factor})});
   Ints shape(*x.rank() - 1, 1);
@@ -55,10 +58,14 @@ template <bool kCentres>
 void SpellLayerNorm(const Edit& e) {
   const int64_t axis = e.node.Int("axis").value_or(-1);
   if (axis >= 0 && !e.In(0).rank().has_value()) return;
-  const Ints axes = axis < 0 ? AxesFrom(axis, 0) : AxesFrom(axis, static_cast<int64_t>(*e.In(0).rank()));
+  const Ints axes = axis < 0
+                        ? AxesFrom(axis, 0)
+                        : AxesFrom(axis, static_cast<int64_t>(*e.In(0).rank()));
   const ElementType element = e.node.result().type().element;
   if (axes.empty() || axis < -static_cast<int64_t>(dialects::kMaxRank)) return;
-  ValueRef x = e.Cast(e.In(0), element == ElementType::kFloat64 ? element : ElementType::kFloat32);
+  ValueRef x =
+      e.Cast(e.In(0), element == ElementType::kFloat64 ? element
+                                                       : ElementType::kFloat32);
   if (kCentres) x = e.Op("Sub", {x, e.Along("ReduceMean", x, axes)});
   const ValueRef square = e.Along("ReduceMean", e.Op("Mul", {x, x}), axes);
   const ValueRef epsilon = e.Number(e.node.Real("epsilon").value_or(0), x);
@@ -74,8 +81,10 @@ void SpellGelu(const Edit& e) {
   };
   ValueRef gate;
   if (e.node.Text("approximate") == "tanh") {
-    const ValueRef cubic = with("Add", with("Mul", e.Op("Mul", {x, x}), 0.044715), 1);
-    gate = e.Op("Tanh", {with("Mul", e.Op("Mul", {cubic, x}), std::sqrt(M_2_PI))});
+    const ValueRef cubic =
+        with("Add", with("Mul", e.Op("Mul", {x, x}), 0.044715), 1);
+    gate =
+        e.Op("Tanh", {with("Mul", e.Op("Mul", {cubic, x}), std::sqrt(M_2_PI))});
   } else {
     gate = e.Op("Erf", {with("Mul", x, M_SQRT1_2)});
   }
@@ -83,21 +92,26 @@ void SpellGelu(const Edit& e) {
 }
 
 void SpellHardSwish(const Edit& e) {
-  const ValueRef gate = e.Op("HardSigmoid", {e.In(0)}, {{"alpha", double{1.0F / 6}}});
+  const ValueRef gate =
+      e.Op("HardSigmoid", {e.In(0)}, {{"alpha", double{1.0F / 6}}});
   e.Becomes(e.Op("Mul", {e.In(0), gate}));
 }
 
 void SpellHardSigmoid(const Edit& e) {
   const ValueRef x = e.In(0);
-  const ValueRef sloped = e.Op("Mul", {x, e.Number(e.node.Real("alpha").value_or(0), x)});
-  e.Becomes(e.Clip(e.Op("Add", {sloped, e.Number(e.node.Real("beta").value_or(0), x)}), 0, 1));
+  const ValueRef sloped =
+      e.Op("Mul", {x, e.Number(e.node.Real("alpha").value_or(0), x)});
+  e.Becomes(e.Clip(
+      e.Op("Add", {sloped, e.Number(e.node.Real("beta").value_or(0), x)}), 0,
+      1));
 }
 
 void SpellGlobalPool(const Edit& e) {
   const auto rank = static_cast<int64_t>(e.In(0).rank().value_or(0));
   if (rank < 3) return;
-  e.Becomes(e.Along(e.node.kind() == "onnx::GlobalMaxPool" ? "ReduceMax" : "ReduceMean",
-                    e.In(0), AxesFrom(2, rank)));
+  e.Becomes(e.Along(
+      e.node.kind() == "onnx::GlobalMaxPool" ? "ReduceMax" : "ReduceMean",
+      e.In(0), AxesFrom(2, rank)));
 }
 
 ValueRef Slice(const Edit& e, int64_t start, int64_t end, const Ints& axis) {
@@ -106,8 +120,8 @@ ValueRef Slice(const Edit& e, int64_t start, int64_t end, const Ints& axis) {
     return e.Op("Slice", {e.In(0)},
                 {{"starts", Ints{start}}, {"ends", Ints{end}}, {"axes", axis}});
   }
-  return e.Op("Slice", {e.In(0), e.List("starts", {start}), e.List("ends", {end}),
-                        e.List("axes", axis)});
+  return e.Op("Slice", {e.In(0), e.List("starts", {start}),
+                        e.List("ends", {end}), e.List("axes", axis)});
 }
 
 void SpellSplit(const Edit& e) {
@@ -130,9 +144,13 @@ void SpellGatherOfOne(const Edit& e) {
   if ((!e.GivesReals() && e.In(0).rank() < 2) || e.In(1).rank() != 0) return;
   const std::optional<Ints> axis = e.facts.AxesOf(e.node.id());
   const std::optional<Ints> index = e.facts.ListOf(e.node.id(), "indices");
-  if (!axis.has_value() || !index.has_value() || index->at(0) == INT64_MAX) return;
+  if (!axis.has_value() || !index.has_value() || index->at(0) == INT64_MAX) {
+    return;
+  }
   const int64_t start = index->front();
-  e.Becomes(e.Along("Squeeze", Slice(e, start, start == -1 ? INT64_MAX : start + 1, *axis), *axis));
+  e.Becomes(e.Along("Squeeze",
+                    Slice(e, start, start == -1 ? INT64_MAX : start + 1, *axis),
+                    *axis));
 }
 
 void SpellSubtraction(const Edit& e) {
@@ -142,7 +160,8 @@ void SpellSubtraction(const Edit& e) {
 
 bool IsOnly(const Edit& e, size_t slot, double number) {
   return e.facts.CountOf(e.In(slot).id()) == 1 &&
-         e.In(slot).rank() <= e.In(1 - slot).rank().value_or(0) && e.facts.IsAll(e.In(slot).id(), number);
+         e.In(slot).rank() <= e.In(1 - slot).rank().value_or(0) &&
+         e.facts.IsAll(e.In(slot).id(), number);
 }
 
 // Half precision has too narrow a range for some.
@@ -183,7 +202,8 @@ void SpellWideConstant(const Edit& e) {
     return;
   }
   const auto added = static_cast<int64_t>(*constant.rank() - *x.rank());
-  e.Becomes(e.Along("Unsqueeze", e.Like(e.node, {x, e.Flatten(constant)}), AxesFrom(0, added)));
+  e.Becomes(e.Along("Unsqueeze", e.Like(e.node, {x, e.Flatten(constant)}),
+                    AxesFrom(0, added)));
 }
 
 // TensorFlow writes a norm as x * k + (bias - mean * k), where k is r * gain.
@@ -195,12 +215,13 @@ void SpellExpandedNorm(const Edit& e) {
   const auto [r, gain] = e.Parted(k.producer("onnx::Mul"));
   if (!r || centre.operand(1) != k || !e.GivesReals()) return;
   const ValueRef centred = e.Op("Sub", {scaled.operand(0), centre.operand(0)});
-  e.Becomes(e.Op("Add", {e.Op("Mul", {e.Op("Mul", {centred, r}), gain}), shift.operand(0)}));
+  e.Becomes(e.Op("Add", {e.Op("Mul", {e.Op("Mul", {centred, r}), gain}),
+                         shift.operand(0)}));
 }
 
 void SpellPower(const Edit& e) {
   if (IsOnly(e, 1, 2)) {
-e.Becomes(e.Op("Mul", {e.In(0), e.In(0)}));
+    e.Becomes(e.Op("Mul", {e.In(0), e.In(0)}));
   }
 }
 
@@ -240,7 +261,9 @@ constexpr std::pair<std::string_view, void (*)(const Edit&)> kSpellings[] = {
 }  // namespace
 
 void AddSpelling(const Facts& facts, Rules& rules) {
-  for (const auto& [kind, spell] : kSpellings) AddRule(facts, kind, spell, rules);
+  for (const auto& [kind, spell] : kSpellings) {
+    AddRule(facts, kind, spell, rules);
+  }
 }
 
 }  // namespace namekeep::normal

@@ -4,7 +4,8 @@
 namespace namekeep::normal {
 namespace {
 
-constexpr std::string_view kDequantizers[] = {"onnx::DequantizeLinear", "com.microsoft::DequantizeLinear"};
+constexpr std::string_view kDequantizers[] = {
+    "onnx::DequantizeLinear", "com.microsoft::DequantizeLinear"};
 
 // Of two scales or zero points. One that is omitted is 0.
 bool AreSame(const Facts& facts, ValueRef a, ValueRef b) {
@@ -20,7 +21,8 @@ bool AreSame(const Facts& facts, ValueRef a, ValueRef b) {
 ValueRef InRange(const Edit& e, ValueRef value) {
   const std::optional<RealValues> scale = e.facts.RealsOf(e.In(1).id());
   const std::optional<RealValues> zero = e.facts.RealsOf(e.In(2).id());
-  if (!scale.has_value() || scale->size != 1 || !(scale->at(0).value > 0) || (e.In(2) && !zero.has_value()) ||
+  if (!scale.has_value() || scale->size != 1 || !(scale->at(0).value > 0) ||
+      (e.In(2) && !zero.has_value()) ||
       !dialects::IsWhole(e.In(0).type().element)) {
     return {};
   }
@@ -41,19 +43,22 @@ void StripDequantizer(const Edit& e) {
       return row.Has(dialects::kFindsOwnScale) ? before.result(index)
                                                : before.operand(index);
     };
-    if (AreSame(e.facts, used(1), e.In(1)) && AreSame(e.facts, used(2), e.In(2)) &&
+    if (AreSame(e.facts, used(1), e.In(1)) &&
+        AreSame(e.facts, used(2), e.In(2)) &&
         (has_one_scale || before.Int("axis") == e.node.Int("axis"))) {
-      const ValueRef reals = e.Cast(before.operand(0), e.node.result().type().element);
-      e.Becomes(kKeepsRanges && !row.Has(dialects::kFindsOwnScale) ? InRange(e, reals) : reals);
+      const ValueRef reals =
+          e.Cast(before.operand(0), e.node.result().type().element);
+      e.Becomes(kKeepsRanges && !row.Has(dialects::kFindsOwnScale)
+                    ? InRange(e, reals)
+                    : reals);
     }
     return;
   }
   // What only picks integers may as well pick reals.
-  const bool picks = row.role == dialects::Role::kReshape ||
-                     row.Has(dialects::kTransposes) ||
-                     before.kind() == "onnx::Gather" ||
-                     before.kind() == "onnx::Slice" ||
-                     (before.kind() == "onnx::MaxPool" && !before.result(1));
+  const bool picks =
+      row.role == dialects::Role::kReshape || row.Has(dialects::kTransposes) ||
+      before.kind() == "onnx::Gather" || before.kind() == "onnx::Slice" ||
+      (before.kind() == "onnx::MaxPool" && !before.result(1));
   if (!picks || !has_one_scale) return;
   std::vector<ValueRef> operands = e.node.operands();
   operands[0] = before.operand(0);
@@ -69,23 +74,36 @@ void StripScaledRows(const Edit& e) {
     const NodeRef cast = value.producer("onnx::Cast");
     return cast ? cast.operand(0) : value;
   };
-  const NodeRef rows = e.In(0).producer("onnx::Cast").operand(0).producer("onnx::Gather");
-  if (!rows || rows.result().type().element != ElementType::kInt8 || rows.Int("axis") != 0 ||
-      e.node.result().type().element != ElementType::kFloat32 || !e.IsFixed(rows.operand(0)) ||
-      rows.operand(0).rank() != 2 || e.opset() < kFirstOpsetWithScalesByAxis) {
+  const NodeRef rows =
+      e.In(0).producer("onnx::Cast").operand(0).producer("onnx::Gather");
+  if (!rows || rows.result().type().element != ElementType::kInt8 ||
+      rows.Int("axis") != 0 ||
+      e.node.result().type().element != ElementType::kFloat32 ||
+      !e.IsFixed(rows.operand(0)) || rows.operand(0).rank() != 2 ||
+      e.opset() < kFirstOpsetWithScalesByAxis) {
     return;
   }
   const NodeRef column = e.In(1).producer("onnx::Unsqueeze");
   const NodeRef scales = column.operand(0).producer("onnx::Gather");
   const bool has_own_scales =
-      scales && scales.operand(0).rank() == 1 && e.In(1).rank() == rows.result().rank() &&
-      e.In(1).type().shape.has_value() && e.In(1).type().shape->FromEnd(1) == 1 &&
-      e.In(1).type().shape->WithoutLast(1) == rows.result().type().shape->WithoutLast(1) &&
-      e.facts.CountOf(scales.operand(0).id()) == (*rows.operand(0).type().shape)[0].number() &&
+      scales && scales.operand(0).rank() == 1 &&
+      e.In(1).rank() == rows.result().rank() &&
+      e.In(1).type().shape.has_value() &&
+      e.In(1).type().shape->FromEnd(1) == 1 &&
+      e.In(1).type().shape->WithoutLast(1) ==
+          rows.result().type().shape->WithoutLast(1) &&
+      e.facts.CountOf(scales.operand(0).id()) ==
+          (*rows.operand(0).type().shape)[0].number() &&
       uncast(scales.operand(1)) == uncast(rows.operand(1));
-  if (!has_own_scales && !(e.IsFixed(e.In(1)) && e.facts.CountOf(e.In(1).id()) == 1 && e.In(1).rank() <= 1)) return;
-  const ValueRef table = e.Op("DequantizeLinear", {rows.operand(0), has_own_scales ? scales.operand(0) : e.In(1)},
-                              {{"axis", int64_t{0}}});
+  if (!has_own_scales &&
+      !(e.IsFixed(e.In(1)) && e.facts.CountOf(e.In(1).id()) == 1 &&
+        e.In(1).rank() <= 1)) {
+    return;
+  }
+  const ValueRef table =
+      e.Op("DequantizeLinear",
+           {rows.operand(0), has_own_scales ? scales.operand(0) : e.In(1)},
+           {{"axis", int64_t{0}}});
   e.Becomes(e.Like(rows, {table, rows.operand(1)}));
 }
 
@@ -102,12 +120,16 @@ void StripCasts(const Edit& e) {
 }  // namespace
 
 void AddRangeDropping(const Facts& facts, Rules& rules) {
-  for (const std::string_view kind : kDequantizers) AddRule(facts, kind, StripDequantizer<false>, rules);
+  for (const std::string_view kind : kDequantizers) {
+    AddRule(facts, kind, StripDequantizer<false>, rules);
+  }
 }
 
 void AddStripping(const Facts& facts, Rules& rules) {
-  for (const std::string_view kind : kDequantizers) AddRule(facts, kind, StripDequantizer<true>, rules);
-AddRule(facts, "onnx::Mul", StripScaledRows, rules);
+  for (const std::string_view kind : kDequantizers) {
+    AddRule(facts, kind, StripDequantizer<true>, rules);
+  }
+  AddRule(facts, "onnx::Mul", StripScaledRows, rules);
   AddRule(facts, "onnx::Cast", StripCasts, rules);
 }
 

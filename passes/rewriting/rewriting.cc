@@ -202,8 +202,9 @@ TensorId Rewriting::DataOf(ValueId value) {
 
 bool Rewriting::Try(const NodeRule& rule, NodeId node) {
   // Most rules return at once, and leave nothing to clear.
-  if (attempt_.has_edits() || attempt_.is_given_up || !attempt_.producers.empty() ||
-      !attempt_.constants.empty() || !attempt_.dialects.empty()) {
+  if (attempt_.has_edits() || attempt_.is_given_up ||
+      !attempt_.producers.empty() || !attempt_.constants.empty() ||
+      !attempt_.dialects.empty()) {
     attempt_ = {};
   }
   attempt_.node = node;

@@ -193,7 +193,9 @@ void DefineLooking(nb::class_<Model>& type) {
     nb::list pairs;
     for (const PairedValue& pair :
          WithoutGil([&] { return model.PairValues(other); })) {
-      pairs.append(nb::make_tuple(pair.first, pair.second, EvidenceName(pair.evidence), pair.layout.shape, pair.layout.order));
+      pairs.append(nb::make_tuple(pair.first, pair.second,
+                                  EvidenceName(pair.evidence),
+                                  pair.layout.shape, pair.layout.order));
     }
     return pairs;
   });

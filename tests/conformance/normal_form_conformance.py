@@ -19,7 +19,10 @@ from trials import call, unless
 from twins import judge, networks, runs, tools
 
 # Without the others, the later passes meet what those would have taken away.
-PIPELINES = "normalize", "fold-gains,fold-norms,sink-transposes,fold-constants,strip-rounding,spell-out"
+PIPELINES = (
+    "normalize",
+    "fold-gains,fold-norms,sink-transposes,fold-constants,strip-rounding,spell-out",
+)
 ROUNDERS = "Quant", "QLinear", "QGemm", "Integer"
 
 
@@ -31,7 +34,9 @@ def rounds(model):
 def outputs_of(path, recipe, level=optimised_tensors.PLAIN):
     session = verdicts.load(path, level)
     random = np.random.default_rng(0)
-    return session.run(None, {v.name: verdicts.make_input(v, recipe, random) for v in session.get_inputs()})
+    return session.run(
+        None, {v.name: verdicts.make_input(v, recipe, random) for v in session.get_inputs()}
+    )
 
 
 def are_near(before, after):
@@ -83,7 +88,9 @@ class Trial:
         child = call(sys.executable, "-B", __file__, "--one", namekeep, path)
         found = json.loads(child.stdout) if child.returncode == 0 else [child.stderr[-400:]]
         self.path, self.failures = path, found or []
-        self.facts = {"do not run, or are at the mercy of rounding" if found is None else "compute the same"}
+        self.facts = {
+            "do not run, or are at the mercy of rounding" if found is None else "compute the same"
+        }
 
 
 def main(namekeep, corpus=None):

@@ -25,7 +25,10 @@ LAYOUT_SUFFIX = re.compile(r"_(Transposed|Reshaped)(_\d+)?$")
 
 def unordered(activations):
     """Sorted, so that equal elements in any layout are equal."""
-    return {name: np.sort(data.astype(np.float32).clip(-MASKED, MASKED), axis=None) for name, data in activations}
+    return {
+        name: np.sort(data.astype(np.float32).clip(-MASKED, MASKED), axis=None)
+        for name, data in activations
+    }
 
 
 def in_layout_of(given, data):
@@ -54,7 +57,10 @@ def nearest(reference, tensors, bound):
 
 
 def restore(namekeep, model, source, path):
-    for command in (["anonymize", model, "-o", path], ["restore", path, "--from", source, "--in-place"]):
+    for command in (
+        ["anonymize", model, "-o", path],
+        ["restore", path, "--from", source, "--in-place"],
+    ):
         subprocess.run([namekeep, *command], check=True, capture_output=True)
     return dict(zip(runs.tflite_names(model), runs.tflite_names(path), strict=True))
 
@@ -75,16 +81,29 @@ def failures_of(namekeep, source, restored):
     reference = unordered([*feeds.items(), *runs.onnx_activations(source, feeds.values())])
     stem = source.name.removesuffix(".torch.onnx")
     exact = {}
-    for model in [source.with_name(f"{stem}.tflite"), *sorted(source.parent.glob(f"{stem}.*.tflite"))]:
+    for model in [
+        source.with_name(f"{stem}.tflite"),
+        *sorted(source.parent.glob(f"{stem}.*.tflite")),
+    ]:
         names = restore(namekeep, model, source, restored)
         new = {kept for kept in names if kept not in exact}
-        tensors = {k: data for k, data in tflite_tensors(model, restored, feeds).items() if k in new} if new else {}
-        near = nearest(reference, tensors, lambda least: max(judge.ROUNDED, 1.5 * least)) if exact else {}
+        tensors = (
+            {k: data for k, data in tflite_tensors(model, restored, feeds).items() if k in new}
+            if new
+            else {}
+        )
+        near = (
+            nearest(reference, tensors, lambda least: max(judge.ROUNDED, 1.5 * least))
+            if exact
+            else {}
+        )
         exact = exact or nearest(reference, tensors, lambda _: judge.EXACT)
         found = collections.defaultdict(list)
         for verdict, kept, name in verdicts_on(names, reference, exact, near):
             found[verdict].append(f"{kept[-40:]} as {name}")
-        counts = {verdict: len(found[verdict]) for verdict in ("right", "derived", "missed", "wrong")}
+        counts = {
+            verdict: len(found[verdict]) for verdict in ("right", "derived", "missed", "wrong")
+        }
         print(model.name, json.dumps(counts), found["missed"][:8], flush=True)
         named = counts["right"] + counts["derived"]
         yield from unless(not found["wrong"], f"{model.name}: wrong: {found['wrong']}")

@@ -25,7 +25,9 @@ from onnxruntime.quantization import qdq_loss_debug
 from trials import unless
 from twins import judge, networks, runs, tools
 
-LEAST_SHARES = collections.defaultdict(lambda: 0.95, {"other exporter": 0.9, "Kokoro as published": 0.9})
+LEAST_SHARES = collections.defaultdict(
+    lambda: 0.95, {"other exporter": 0.9, "Kokoro as published": 0.9}
+)
 TFLITE_TWINS = [
     ("mlperf__kws_ref_model_float32", "mlperf__kws_ref_model"),
     ("mlperf__pretrainedResnet", "mlperf__pretrainedResnet_quant"),
@@ -163,7 +165,11 @@ class Twins:
     def try_piper(self):
         """Its constants and shapes count too."""
         model = pathlib.Path(huggingface_hub.hf_hub_download(*PIPER))
-        feeds = {"input": PHONEMES, "input_lengths": np.array([PHONEMES.size]), "scales": np.ones(3, np.float32)}
+        feeds = {
+            "input": PHONEMES,
+            "input_lengths": np.array([PHONEMES.size]),
+            "scales": np.ones(3, np.float32),
+        }
         found = optimised_tensors.verdict_on(self.namekeep, "onnxslim", model, self.folder, feeds)
         verdicts = [(verdict, name) for verdict in ("wrong", "missed") for name in found[verdict]]
         self.count("Piper after onnxslim", model, verdicts + [("right", "")] * found["restored"])

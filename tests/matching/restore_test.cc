@@ -140,10 +140,11 @@ TEST_F(Restore, DoesNotTakeAFlattenedProductForTheOldOne) {
 
 TEST_F(Restore, GivesNoNameWhereATransposeWasMovedPastTheNode) {
   EXPECT_THAT(
-      Restored("graph(%0): %k = W(1)W  %1 = .Mul(%0, %k)  %2 = "
-               ".Transpose[perm=[2, 1, 0]](%1)  return (%2)",
-               "graph(%x): %k = W(1)W  %t = .Transpose[perm=[1, 0, 2]](%x)  %m = "
-               ".Mul(%t, %k)  %y = .Transpose[perm=[2, 0, 1]](%m)  return (%y)"),
+      Restored(
+          "graph(%0): %k = W(1)W  %1 = .Mul(%0, %k)  %2 = "
+          ".Transpose[perm=[2, 1, 0]](%1)  return (%2)",
+          "graph(%x): %k = W(1)W  %t = .Transpose[perm=[1, 0, 2]](%x)  %m = "
+          ".Mul(%t, %k)  %y = .Transpose[perm=[2, 0, 1]](%m)  return (%y)"),
       ElementsAre("1", "y"));
   EXPECT_THAT(
       Restored(
@@ -226,9 +227,9 @@ TEST_F(Restore, MovesAnUnmatchedNamesakeOutOfTheWay) {
 }
 
 TEST_F(Restore, NamesARetrainedModelWhole) {
-  EXPECT_THAT(Restored(absl::StrReplaceAll(
-                           kTwoLayers,
-                           {{"[1, 2]", "[7, 2]"}, {"[3, 4]", "[8, 4]"}, {"%conv", "%c"}}),
+  EXPECT_THAT(Restored(absl::StrReplaceAll(kTwoLayers, {{"[1, 2]", "[7, 2]"},
+                                                        {"[3, 4]", "[8, 4]"},
+                                                        {"%conv", "%c"}}),
                        kTwoLayers),
               ElementsAre("conv1", "bn1", "relu1", "conv2", "bn2", "y"));
   EXPECT_EQ(Codes(result_.diagnostics, Severity::kNote),
@@ -294,10 +295,15 @@ TEST_F(Restore, FollowsAResidualStreamWhoseStartIsUnknown) {
       %n = .Norm(%start)  %branch = .MatMul(%n, %w)  %sum = .Add(%start, %branch)
       %y = .Norm(%sum)
       return (%y))";
-  EXPECT_THAT(Restored(absl::StrCat("graph(%0): %1 = .Fused(%0)",
-                                    absl::StrReplaceAll(kBlock, {{"%start", "%1"}, {"%n", "%2"}, {"%branch", "%3"}, {"%sum", "%4"}, {"Norm", "Other"}})),
-                       absl::StrCat("graph(%x): %start = .Foo(%x)", kBlock)),
-              ElementsAre("start", "n", "branch", "sum", "y"));
+  EXPECT_THAT(
+      Restored(absl::StrCat("graph(%0): %1 = .Fused(%0)",
+                            absl::StrReplaceAll(kBlock, {{"%start", "%1"},
+                                                         {"%n", "%2"},
+                                                         {"%branch", "%3"},
+                                                         {"%sum", "%4"},
+                                                         {"Norm", "Other"}})),
+               absl::StrCat("graph(%x): %start = .Foo(%x)", kBlock)),
+      ElementsAre("start", "n", "branch", "sum", "y"));
 }
 
 // A convolution with a Relu, whose channels are then moved and averaged.
@@ -317,17 +323,21 @@ constexpr std::string_view kConverted = R"(graph(%0 : Float(1, 3, 4, 2)):
   return (%4))";
 
 TEST_F(Restore, NamesATfliteModelAfterItsOnnxSource) {
-  EXPECT_THAT(Restored(kConverted, kExported), ElementsAre("relu", "gate", "gate_Transposed", "y"));
+  EXPECT_THAT(Restored(kConverted, kExported),
+              ElementsAre("relu", "gate", "gate_Transposed", "y"));
   EXPECT_THAT(Inputs(), ElementsAre("image"));
   EXPECT_TRUE(FindValue(module_, "filter").valid());
-  EXPECT_THAT(Restored(kExported, kConverted), ElementsAre("conv", "1", "2", "4"));
+  EXPECT_THAT(Restored(kExported, kConverted),
+              ElementsAre("conv", "1", "2", "4"));
 }
 
 TEST(PairValues, SaysHowTheTensorsRelateAndWhy) {
   const Module exported = Parsed(kExported);
   const Module converted = Parsed(kConverted);
   std::map<std::string_view, ValuePair> pairs;
-  for (const ValuePair& pair : PairValues(exported, converted)) pairs[exported.name(pair.first)] = pair;
+  for (const ValuePair& pair : PairValues(exported, converted)) {
+    pairs[exported.name(pair.first)] = pair;
+  }
   EXPECT_EQ(converted.name(pairs["relu"].second), "1");
   EXPECT_EQ(pairs["relu"].evidence, Evidence::kOperands);
   EXPECT_THAT(pairs["relu"].layout.shape, ElementsAre(1, 2, 3, 4));
@@ -339,7 +349,8 @@ TEST(PairValues, SaysHowTheTensorsRelateAndWhy) {
 }
 
 TEST(PairValues, GivesTheScaleOfIntegers) {
-  const Module plain = Parsed("graph(%x : Float(4)): %y = .Tanh(%x) return (%y)");
+  const Module plain =
+      Parsed("graph(%x : Float(4)): %y = .Tanh(%x) return (%y)");
   const Module rounded = Parsed(R"(graph(%0 : Float(4)):
       %s = T(Float(), [0.5])T  %z = T(Char(), [3])T
       %1 = .Tanh(%0)  %2 = .QuantizeLinear(%1, %s, %z)
@@ -356,8 +367,11 @@ TEST_F(Restore, NamesTheWeightsOfEachSignatureFromACheckpoint) {
   rules.links_by_name = false;
   module_.SetRules(rules);
   const ValueId first = FindValue(module_, "w");
-  const ValueId second = module_.AddInitializer(module_.AddGraph(GraphRole::kSubgraph, "decode"), "w2", module_.data(first));
-  const Module checkpoint = Parsed("graph(): %gain = W(1)W  %other = W(2)W  return ()");
+  const ValueId second =
+      module_.AddInitializer(module_.AddGraph(GraphRole::kSubgraph, "decode"),
+                             "w2", module_.data(first));
+  const Module checkpoint =
+      Parsed("graph(): %gain = W(1)W  %other = W(2)W  return ()");
   ASSERT_THAT(RestorePass(checkpoint).Run(module_), IsOk());
   EXPECT_EQ(module_.name(first), "gain");
   EXPECT_EQ(module_.name(second), "gain");

@@ -180,11 +180,15 @@ TEST(Autoname, KeepsOneReadablePartOfAJoinedName) {
 
 TEST(Autoname, GivesAClassPathItsModulePath) {
   Module module = ChainWithValueNames(
-      {"timm.Net/torch.nn.Sequential_blocks/timm._Block_0/timm.Attention_self_attn;12",
-       "a.Net/torch.nn.LayerNorm_norm;;a.Net/torch.nn.modules.linear.Linear_fc1;",
+      {"timm.Net/torch.nn.Sequential_blocks/timm._Block_0/"
+       "timm.Attention_self_attn;12",
+       "a.Net/torch.nn.LayerNorm_norm;;a.Net/"
+       "torch.nn.modules.linear.Linear_fc1;",
        "a.Net/a.Qwen2_5_VLBlock_0/torch.nn.LayerNorm_LayerNorm;", "a.Net;3"});
   ASSERT_THAT(AutonamePass().Run(module), IsOk());
-  EXPECT_THAT(ValueNames(module), ElementsAre("blocks.0.self_attn/Step", "fc1/Step", "0.LayerNorm/Step", "Step"));
+  EXPECT_THAT(ValueNames(module),
+              ElementsAre("blocks.0.self_attn/Step", "fc1/Step",
+                          "0.LayerNorm/Step", "Step"));
 }
 
 }  // namespace

@@ -161,7 +161,9 @@ class Pairer:
                 if each[0] <= level * (1 + _SAME)
             ]
             for _, _, theirs in sorted(near, key=lambda each: each[1]):
-                if (pair := self._make(Matched(ours, theirs, "", [], []))) and self._is_borne_out(pair):
+                if (pair := self._make(Matched(ours, theirs, "", [], []))) and self._is_borne_out(
+                    pair
+                ):
                     self.add(pair)
                     break
 

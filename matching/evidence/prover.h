@@ -1,5 +1,5 @@
-#ifndef NAMEKEEP_MATCHING_EVIDENCE_EVIDENCE_H_
-#define NAMEKEEP_MATCHING_EVIDENCE_EVIDENCE_H_
+#ifndef NAMEKEEP_MATCHING_EVIDENCE_PROVER_H_
+#define NAMEKEEP_MATCHING_EVIDENCE_PROVER_H_
 
 #include "namekeep/matching/evidence/expressions.h"
 #include "namekeep/matching/evidence/likeness.h"
@@ -14,7 +14,8 @@ namespace namekeep::matching {
 class Prover {
  public:
   // `first` and `second` are the models themselves.
-  Prover(const Module& first, const Expressions& a, const Module& second, const Expressions& b);
+  Prover(const Module& first, const Expressions& a, const Module& second,
+         const Expressions& b);
 
   const Pairing& pairs() const { return pairs_; }
   const Likeness& likeness() const { return likeness_; }
@@ -50,4 +51,4 @@ class Prover {
 
 }  // namespace namekeep::matching
 
-#endif  // NAMEKEEP_MATCHING_EVIDENCE_EVIDENCE_H_
+#endif  // NAMEKEEP_MATCHING_EVIDENCE_PROVER_H_
