@@ -72,7 +72,7 @@ RealValues Rounded(RealValues reals, ElementType element);
 RealValues Transposed(RealValues reals, const Ints& order);
 
 // The sum of the differences of some evenly spread elements, in their order and
-// whatever the shapes. Absent if one is more than rounding explains. A single
+// whatever the shapes. Absent if they are more than rounding explains. A single
 // element stands for any number of them.
 std::optional<double> Distance(const RealValues& a, const RealValues& b);
 

@@ -168,40 +168,35 @@ std::optional<double> Distance(const RealValues& a, const RealValues& b) {
   // those are about as large as the other elements.
   constexpr double kShareOfMean = 2e-5;
   constexpr double kGreatestWeight = 1e4;
+  constexpr size_t kFewSamples = 32;
   const size_t size = std::max(a.size, b.size);
   if (a.size != b.size && std::min(a.size, b.size) != 1) return std::nullopt;
   // A stride that shared a factor with the size would keep to a few columns.
   size_t stride = size / most_samples + 1;
   while (std::gcd(stride, size) > 1) ++stride;
   double sum = 0;
+  double steps = 0;
   double excess = 0;
   double magnitudes = 0;
-  for (size_t i = 0; i < size; i += stride) {
+  size_t count = 0;
+  for (size_t i = 0; i < size; i += stride, ++count) {
     const Real x = a.at(i % a.size);
     const Real y = b.at(i % b.size);
     const double step = x.step + y.step;
-    if (step > 0 && std::abs(x.value) < kGreatestWeight) {
-      magnitudes += std::abs(x.value);
-    }
+    if (step > 0 && std::abs(x.value) < kGreatestWeight) magnitudes += std::abs(x.value);
     // A number that was cut to a range stands for any greater one.
-    if (x.value == y.value ||
-        (std::isinf(step) &&
-         (std::isinf(x.step) ? y.value / x.value : x.value / y.value) > 0.99)) {
-      continue;
-    }
+    const double ratio = std::isinf(x.step) ? y.value / x.value : x.value / y.value;
+    if (x.value == y.value || (std::isinf(step) && ratio > 0.99)) continue;
     const double difference = std::abs(x.value - y.value);
-    if (!std::isfinite(difference + step) ||
-        difference - step > kShareOfMean * kGreatestWeight) {
-      return std::nullopt;
-    }
-    excess = std::max(excess, difference - step);
     sum += difference;
+    steps += step;
+    excess = std::max(excess, difference - step);
+    if (!std::isfinite(sum + steps) || (count > kFewSamples && sum > steps + magnitudes / 8)) return std::nullopt;
   }
-  const size_t count = (size - 1) / stride + 1;
-  if (excess * static_cast<double>(count) > kShareOfMean * magnitudes) {
-    return std::nullopt;
-  }
-  return sum;
+  // Quantisers such as GPTQ move or clip single weights by more than a step.
+  const bool is_near_on_average = count > kFewSamples && 2 * sum <= steps && 4 * sum <= magnitudes;
+  const bool is_near = excess * static_cast<double>(count) <= kShareOfMean * magnitudes;
+  return is_near || is_near_on_average ? std::optional(sum) : std::nullopt;
 }
 
 std::optional<RealValues> Facts::RealsOf(ValueId value) const {

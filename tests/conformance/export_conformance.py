@@ -1,7 +1,8 @@
-"""Usage: tflite_export_conformance.py NAMEKEEP FOLDER... Start it through ./run.
+"""Usage: export_conformance.py NAMEKEEP FOLDER... Start it through exports/run.
 
 Restores TFLite models from the ONNX exports of the same modules, and judges the names by running
 both. Beside NAME.torch.onnx lie NAME.tflite, and any twins of that as NAME.SUFFIX.tflite.
+Beside NAME.safetensors, each NAME_SUFFIX.tflite must get all of its names.
 """
 
 import collections
@@ -15,10 +16,13 @@ import tempfile
 import numpy as np
 import onnxruntime
 import trials
+from ai_edge_litert import schema_py_generated as schema
+from safetensors.numpy import load_file
 from trials import unless
 from twins import judge, runs
 
 LEAST_SHARE = 0.9
+INT4_ERROR = 0.15
 MASKED = 1e9  # Converters mask with other huge numbers.
 LAYOUT_SUFFIX = re.compile(r"_(Transposed|Reshaped)(_\d+)?$")
 
@@ -62,7 +66,6 @@ def restore(namekeep, model, source, path):
         ["restore", path, "--from", source, "--in-place"],
     ):
         subprocess.run([namekeep, *command], check=True, capture_output=True)
-    return dict(zip(runs.tflite_names(model), runs.tflite_names(path), strict=True))
 
 
 def verdicts_on(given_names, reference, exact, near):
@@ -85,7 +88,8 @@ def failures_of(namekeep, source, restored):
         source.with_name(f"{stem}.tflite"),
         *sorted(source.parent.glob(f"{stem}.*.tflite")),
     ]:
-        names = restore(namekeep, model, source, restored)
+        restore(namekeep, model, source, restored)
+        names = dict(zip(runs.tflite_names(model), runs.tflite_names(restored), strict=True))
         new = {kept for kept in names if kept not in exact}
         tensors = (
             {k: data for k, data in tflite_tensors(model, restored, feeds).items() if k in new}
@@ -111,6 +115,35 @@ def failures_of(namekeep, source, restored):
         yield from unless(enough, f"{model.name}: too few names came back")
 
 
+def weights_in(path):
+    """Each constant of float32, or of int4 in blocks, as reals."""
+    model = schema.ModelT.InitFromPackedBuf(path.read_bytes())
+    for graph in model.subgraphs:
+        stored = [np.asarray(model.buffers[each.buffer].data) for each in graph.tensors]
+        for tensor, data in zip(graph.tensors, stored, strict=True):
+            if data.ndim and tensor.type == schema.TensorType.FLOAT32:
+                yield tensor.name.decode(), data.view(np.float32).reshape(tensor.shape)
+            elif data.ndim and tensor.type == schema.TensorType.INT4:
+                blocks = tensor.quantization.details
+                nibbles = np.stack([data << 4, data], -1).view(np.int8) >> 4
+                scales = stored[blocks.scales].view(np.float16).astype(np.float32)
+                reals = nibbles.reshape(-1, blocks.blockSize) * scales[:, None]
+                yield tensor.name.decode(), reals.reshape(tensor.shape)
+
+
+def checkpoint_failures(namekeep, checkpoint, restored):
+    tensors = load_file(checkpoint)
+    for model in sorted(checkpoint.parent.glob(f"{checkpoint.stem}_*.tflite")):
+        restore(namekeep, model, checkpoint, restored)
+        right, faults = set(), []
+        for name, data in weights_in(restored):
+            sources = [n for n, own in tensors.items() if judge.distance(data, own) <= INT4_ERROR]
+            right.update([name] if name in sources else [])
+            faults += [name] if name not in sources and (sources or name in tensors) else []
+        print(f"{model.name}: {len(right)} of the checkpoint's {len(tensors)} names", flush=True)
+        yield from unless(right == tensors.keys() and not faults, f"{model.name}: misnamed: {faults}")
+
+
 def main(namekeep, *folders):
     onnxruntime.set_default_logger_severity(4)
     models = [path for folder in folders for path in trials.models_below(folder, ".onnx")]
@@ -118,6 +151,8 @@ def main(namekeep, *folders):
     with tempfile.TemporaryDirectory() as folder:
         restored = pathlib.Path(folder, "restored.tflite")
         failures = [each for source in sources for each in failures_of(namekeep, source, restored)]
+        for checkpoint in (p for each in folders for p in trials.models_below(each, ".safetensors")):
+            failures += checkpoint_failures(namekeep, checkpoint, restored)
     sys.exit("\n".join(failures + unless(sources, "there is no NAME.torch.onnx")) or None)
 
 
