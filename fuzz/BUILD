@@ -195,6 +195,7 @@ namekeep_fuzzer(
         "//passes:dead_code",
         "//passes:identity_elimination",
         "//passes:name_fix",
+        "//passes:normalize",
         "//passes:pass",
         "//passes:topological_sort",
         "//tests/support:samples",

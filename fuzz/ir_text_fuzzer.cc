@@ -24,9 +24,11 @@
 #include "namekeep/lowering/tfl_to_nn.h"
 #include "namekeep/matching/diff.h"
 #include "namekeep/matching/restore.h"
+#include "namekeep/matching/value_pairs.h"
 #include "namekeep/passes/dead_code.h"
 #include "namekeep/passes/identity_elimination.h"
 #include "namekeep/passes/name_fix.h"
+#include "namekeep/passes/normalize.h"
 #include "namekeep/passes/pass.h"
 #include "namekeep/passes/topological_sort.h"
 #include "namekeep/tests/support/ir_texts.h"
@@ -56,6 +58,11 @@ void RunEveryPass(std::string_view text, const Module& original) {
   if (run(CanonToOnnxPass())) WriteOnnx(module).IgnoreError();
   Expect(ParseIr(PrintIr(module)), "the result parses");
   Expect(PrintDot(module), "it can be drawn");
+
+  module = Expect(ParseIr(text), "it parses");
+  run(NormalizePass());
+  PairValues(original, module);
+  run(RestorePass(original));
 }
 
 // Printing turns the control characters of a kind or a type into escapes.

@@ -6,17 +6,17 @@
 
 #include <cstdint>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "absl/types/span.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/passes/pass.h"
 #include "namekeep/passes/rewriter.h"
 
 namespace namekeep {
 
-// All but the last keep what a model computes, but for rounding.
+// Each keeps what a model computes, but for rounding.
 enum class Normalization : uint8_t {
   kInlineCalls,
   kSpellOut,        // Fused and quantised operators become plain ones.
@@ -25,35 +25,36 @@ enum class Normalization : uint8_t {
   kSinkTransposes,  // Towards the outputs, where most of them cancel.
   kFoldNorms,       // Paddings, factors and summands go into their layers.
   kFoldGains,       // The factors and summands before a MatMul go into it too.
-  // As kStripRounding, but it does not clip to the range of the integers. This
-  // one changes results, since a quantiser may have left a Relu to that range.
-  kDropRanges,
 };
 
-inline constexpr Normalization kFaithfulNormalizations[] = {
-    Normalization::kInlineCalls,    Normalization::kSpellOut,
-    Normalization::kStripRounding,  Normalization::kFoldConstants,
-    Normalization::kSinkTransposes, Normalization::kFoldNorms,
-    Normalization::kFoldGains};
+struct NormalizeOptions {
+  std::vector<Normalization> steps = {
+      Normalization::kInlineCalls,    Normalization::kSpellOut,
+      Normalization::kStripRounding,  Normalization::kFoldConstants,
+      Normalization::kSinkTransposes, Normalization::kFoldNorms,
+      Normalization::kFoldGains};
+  // Acts as if no type had a least or a greatest number. That changes results,
+  // since a quantiser may have left a Relu to the range of its integers.
+  bool drops_ranges = false;
+  RewriteOptions rewriting;
+};
 
 // Such as "spell-out".
 std::string_view NormalizationName(Normalization step);
 
 class NormalizePass : public Pass {
  public:
-  explicit NormalizePass(
-      absl::Span<const Normalization> steps = kFaithfulNormalizations,
-      RewriteOptions options = {})
-      : steps_(steps.begin(), steps.end()), options_(options) {}
+  explicit NormalizePass(NormalizeOptions options = {})
+      : options_(std::move(options)) {}
 
   std::string_view name() const override {
-    return steps_.size() == 1 ? NormalizationName(steps_[0]) : "normalize";
+    return options_.steps.size() == 1 ? NormalizationName(options_.steps[0])
+                                      : "normalize";
   }
   absl::StatusOr<PassResult> Run(Module& module) override;
 
  private:
-  std::vector<Normalization> steps_;
-  RewriteOptions options_;
+  NormalizeOptions options_;
 };
 
 }  // namespace namekeep

@@ -88,14 +88,22 @@ PassRequest RequestPlain() {
           [](PassContext& context) { return PassType().Run(context.module); }};
 }
 
-template <Normalization kStep>
-internal::Registration Normalizing(std::string summary) {
-  const auto request = [] {
-    return PassRequest{{}, [](PassContext& context) {
-                         return NormalizePass({kStep}).Run(context.module);
-                       }};
+PassRequest RequestNormalize() {
+  const auto given = std::make_shared<NormalizeOptions>();
+  return {{FlagOption(
+              "drop-ranges", given->drops_ranges,
+              "Ignore the ranges of types, as matching does. Results change")},
+          [given](PassContext& context) {
+            return NormalizePass(*given).Run(context.module);
+          }};
+}
+
+internal::Registration Normalizing(Normalization step, std::string summary) {
+  const auto run = [step](PassContext& context) {
+    return NormalizePass({{step}, false, {}}).Run(context.module);
   };
-  return {std::string(NormalizationName(kStep)), std::move(summary), request};
+  return {std::string(NormalizationName(step)), std::move(summary),
+          [run] { return PassRequest{{}, run}; }};
 }
 
 PassRequest RequestFix() {
@@ -254,23 +262,22 @@ std::vector<internal::Registration> internal::BuiltInPasses() {
        RequestPlain<TopologicalSortPass>},
       {"normalize",
        "Bring an ONNX model to one spelling, by the next seven passes",
-       RequestPlain<NormalizePass>},
-      Normalizing<Normalization::kInlineCalls>(
-          "Put functions' bodies in the place of their calls"),
-      Normalizing<Normalization::kSpellOut>(
-          "Spell fused and quantised operators in plain ones"),
-      Normalizing<Normalization::kStripRounding>(
+       RequestNormalize},
+      Normalizing(Normalization::kInlineCalls,
+                  "Put functions' bodies in the place of their calls"),
+      Normalizing(Normalization::kSpellOut,
+                  "Spell fused and quantised operators in plain ones"),
+      Normalizing(
+          Normalization::kStripRounding,
           "Put a Clip in the place of each Q/DQ pair, and skip pairs of casts"),
-      Normalizing<Normalization::kFoldConstants>(
-          "Compute known shapes and indices, and skip idle nodes"),
-      Normalizing<Normalization::kSinkTransposes>(
-          "Move transpositions on until they cancel"),
-      Normalizing<Normalization::kFoldNorms>(
-          "Fold paddings, factors and summands into layers"),
-      Normalizing<Normalization::kFoldGains>(
-          "Fold the factors and summands before a MatMul into it"),
-      Normalizing<Normalization::kDropRanges>(
-          "As strip-rounding, but with no Clip, which changes results"),
+      Normalizing(Normalization::kFoldConstants,
+                  "Compute known shapes and indices, and skip idle nodes"),
+      Normalizing(Normalization::kSinkTransposes,
+                  "Move transpositions on until they cancel"),
+      Normalizing(Normalization::kFoldNorms,
+                  "Fold paddings, factors and summands into layers"),
+      Normalizing(Normalization::kFoldGains,
+                  "Fold the factors and summands before a MatMul into it"),
       {"keep-entry", "Keep one graph of a TFLite model", RequestKeepEntry},
       {"tfl-to-nn", "Lower TFLite's operators to the nn:: dialect",
        RequestPlain<TflToNnPass>},

@@ -220,6 +220,8 @@ Formula MatMulWithBias(NodeReader& op) {
 }
 
 Formula LinearGemm(NodeReader& op) {
+  // Its factor goes for the bias too.
+  if (op.HasOperand(6) && op.Real("alpha", 1) != 1) return {};
   return Plainly(op, "Gemm", {In(0), In(3), In(6)});
 }
 

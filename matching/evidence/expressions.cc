@@ -123,6 +123,20 @@ bool Expressions::Rounds(NodeId node) const {
          });
 }
 
+// Exporters turn a softmax's NaN into 0, and converters drop that.
+bool Expressions::GuardsSoftmax(NodeId node) const {
+  if (module().op(node) != "Where") return false;
+  const NodeId test = producer(facts().Operand(node, 0));
+  const ValueId guarded = facts().Operand(node, 2);
+  const ValueId source =
+      Untransposed(guarded).valid() ? Untransposed(guarded) : guarded;
+  return test.valid() && module().op(test) == "IsNaN" &&
+         producer(source).valid() &&
+         module().op(producer(source)) == "Softmax" &&
+         (*this)[facts().Operand(test, 0)].first == (*this)[guarded].first &&
+         facts().IsAll(facts().Operand(node, 1), 0);
+}
+
 void Expressions::Sign(NodeId node) {
   uint64_t all = 0;
   uint64_t outline = 0;
@@ -170,12 +184,7 @@ void Expressions::AddNode(NodeId node, bool is_skipped_clamp) {
   if (row.role == Role::kConstant && reads.empty() && has_result) {
     return AddConstant(results[0], PrintOfData(results[0]));
   }
-  // Exporters guard a softmax against NaN, and converters drop the guard.
-  const NodeId test = producer(facts().Operand(node, 0));
-  const bool is_guard = module().op(node) == "Where" && test.valid() &&
-                        module().op(test) == "IsNaN" &&
-                        (*this)[facts().Operand(test, 0)].first ==
-                            (*this)[facts().Operand(node, 2)].first;
+  const bool is_guard = GuardsSoftmax(node);
   const Value source = (*this)[facts().Operand(node, is_guard ? 2 : 0)];
   const bool has_source = has_result && source.first.valid();
   const bool rounds =
@@ -217,7 +226,7 @@ void Expressions::AddNode(NodeId node, bool is_skipped_clamp) {
   Value& result = values_[results[0]];
   if (rounds && nature != Nature::kConstant) result = source;
   if (is_view) result.base = base;
-  if (row.role == Role::kReshape || (source.reshapes != 0 && !rounds)) {
+  if (!rounds && (is_view || source.reshapes != 0)) {
     const Value shape =
         (*this)[row.role == Role::kReshape ? facts().Operand(node, 1)
                                            : ValueId()];

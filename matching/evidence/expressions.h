@@ -15,8 +15,7 @@
 
 namespace namekeep::matching {
 
-// What a value depends on. A result is as high in this order as its operands.
-enum class Nature : uint8_t { kConstant, kOfShapes, kVarying };
+using normal::Nature;
 
 // The normal form of a model, with its repetitions taken out.
 //
@@ -75,6 +74,7 @@ class Expressions {
   uint64_t PrintOfData(ValueId value);
   ValueId BaseOf(NodeId node, ValueId source);
   bool Rounds(NodeId node) const;
+  bool GuardsSoftmax(NodeId node) const;
   void Sign(NodeId node);
   void AddNode(NodeId node, bool is_skipped_clamp);
   void IndexReaders();

@@ -31,16 +31,37 @@ bool Likeness::ShapesAgree(ValueId ours, ValueId theirs) const {
 }
 
 bool Likeness::ShapesAreEqual(ValueId ours, ValueId theirs) const {
-  const SymbolicShape left = a_.facts().ShapeOf(ours).value_or(SymbolicShape());
-  const SymbolicShape right =
-      b_.facts().ShapeOf(theirs).value_or(SymbolicShape());
+  const std::optional<SymbolicShape>& left = a_.facts().ShapeOf(ours);
+  const std::optional<SymbolicShape>& right = b_.facts().ShapeOf(theirs);
+  if (!ShapesAgree(ours, theirs)) return false;
+  if (a_[ours].reshapes == b_[theirs].reshapes) return true;
+  if (!left.has_value() || !right.has_value()) return false;
+  const auto stands_for = [&](SymbolicSize size, SymbolicSize other) {
+    const auto found = sizes_.find(size.polynomial());
+    return size == other || (found != sizes_.end() && found->second == other);
+  };
   size_t open = 0;
-  bool are_open_alike = true;
-  for (size_t axis = 0; axis < std::min(left.size(), right.size()); ++axis) {
-    open += left[axis].is_number() && right[axis].is_number() ? 0 : 1;
-    are_open_alike &= left[axis].is_number() == right[axis].is_number();
+  for (size_t axis = 0; axis < left->size(); ++axis) {
+    const SymbolicSize x = (*left)[axis];
+    const SymbolicSize y = (*right)[axis];
+    open += stands_for(x, y) || stands_for(y, x) ? 0 : 1;
   }
-  return (open <= 1 || are_open_alike) && ShapesAgree(ours, theirs);
+  return open <= 1;
+}
+
+void Likeness::LearnSizes(ValueId ours, ValueId theirs) {
+  const std::optional<SymbolicShape>& left = a_.facts().ShapeOf(ours);
+  const std::optional<SymbolicShape>& right = b_.facts().ShapeOf(theirs);
+  if (!left.has_value() || !right.has_value() || left->size() != right->size())
+    return;
+  for (size_t axis = 0; axis < left->size(); ++axis) {
+    for (const auto& [size, other] :
+         {std::pair((*left)[axis], (*right)[axis]),
+          std::pair((*right)[axis], (*left)[axis])}) {
+      if (size.polynomial() != nullptr)
+        sizes_.try_emplace(size.polynomial(), other);
+    }
+  }
 }
 
 bool Likeness::CountsAgree(ValueId ours, ValueId theirs) const {
@@ -137,6 +158,9 @@ absl::InlinedVector<Fit, 2> Likeness::Fits(NodeId ours, NodeId theirs) const {
       }
     }
   };
+  if (row.role == dialects::Role::kShapeQuery && !left.empty() &&
+      !right.empty() && !ShapesAreEqual(left[0], right[0]))
+    return fits;
   if (a_[ours].signature == b_[theirs].signature) {
     try_orders(/*is_literal=*/true);
   }

@@ -37,9 +37,11 @@ class Likeness {
   // Each holds unless what is known speaks against it.
   bool ShapesAgree(ValueId ours, ValueId theirs) const;
   bool CountsAgree(ValueId ours, ValueId theirs) const;
-  // The same for two that have as many elements, where not too much is left
-  // open.
+  // For two that have as many elements: whether they came by their shapes in
+  // the same way, or all sizes but one are known to be equal.
   bool ShapesAreEqual(ValueId ours, ValueId theirs) const;
+  // Takes the two for equal in shape, where a size is met for the first time.
+  void LearnSizes(ValueId ours, ValueId theirs);
 
   // Absent unless both are constants that are equal, but for rounding.
   std::optional<double> Distance(ValueId ours, ValueId theirs) const;
@@ -55,6 +57,8 @@ class Likeness {
   const Expressions& a_;
   const Expressions& b_;
   const Pairs<ValueId>& bases_;
+  // For each size of either model that is no number, the other's.
+  absl::flat_hash_map<const dialects::Polynomial*, SymbolicSize> sizes_;
   mutable absl::flat_hash_map<std::pair<ValueId, ValueId>,
                               std::optional<double>>
       distances_;

@@ -48,7 +48,9 @@ class MemberPairer {
         PairGraphs(graph, other);
       }
     }
-    if (is_across_) PairEndsAcrossFormats();
+    // A quantiser may have taken a clamp from an output, which is still that
+    // one.
+    if (a_.forms.are_joined()) PairRestOfInterface();
     PairLoneMembers();
     for (const Clues clues : kSteps) PairBy(clues);
     PairOtherLayouts();
@@ -66,9 +68,14 @@ class MemberPairer {
   bool AreClampedAlike(ValueId ours, ValueId theirs) const {
     const auto is_clamped = [](const Side& own, ValueId tensor,
                                const Side& other, ValueId partner) {
+      const auto next = own.next_kinds.find(tensor);
+      const bool clamp_comes_later =
+          next != own.next_kinds.end() &&
+          other.before_clamps.contains({other[partner].base, next->second});
       return own[tensor].is_clamped ||
              (own.has_ranges && !own.normal[own[tensor].base].has_clamp &&
-              other.normal[other[partner].base].has_clamp);
+              other.normal[other[partner].base].has_clamp &&
+              !clamp_comes_later);
     };
     return is_clamped(a_, ours, b_, theirs) == is_clamped(b_, theirs, a_, ours);
   }
@@ -80,9 +87,7 @@ class MemberPairer {
         !(likeness_.ArePartners(x, y) || likeness_.Distance(x, y))) {
       return false;
     }
-    const bool shapes_agree = a_.KindOf(ours) == b_.KindOf(theirs)
-                                  ? likeness_.ShapesAgree(x, y)
-                                  : likeness_.ShapesAreEqual(x, y);
+    const bool shapes_agree = likeness_.ShapesAgree(x, y);
     if (a_.forms.are_joined()) {
       return shapes_agree ||
              (a_.IsConstant(ours) &&
@@ -95,14 +100,15 @@ class MemberPairer {
            a_.forms.GridOf(ours) == b_.forms.GridOf(theirs) && shapes_agree;
   }
 
-  // Where not even a rank is known, only alike readers show that a reshape has
-  // given the same shape in another way.
+  // Where not even a rank is known, alike readers show that a reshape has given
+  // the same shape in another way.
   bool MayPair(ValueId ours, ValueId theirs,
                bool are_read_alike = false) const {
     return tensors_.AreFree(ours, theirs) && AreSame(ours, theirs) &&
            AreClampedAlike(ours, theirs) &&
-           (are_read_alike || a_[ours].reshapes == b_[theirs].reshapes ||
-            (a_.HasRank(ours) && b_.HasRank(theirs)));
+           (a_.IsConstant(ours) ||
+            likeness_.ShapesAreEqual(a_.HeirOf(ours), b_.HeirOf(theirs)) ||
+            (are_read_alike && !(a_.HasRank(ours) && b_.HasRank(theirs))));
   }
 
   // In the same place if they can be, else wherever their base is.
@@ -116,13 +122,15 @@ class MemberPairer {
           by_base.emplace(BaseOf(b_, b_.forms.AnchorOf(value)), value);
         }
       }
-      for (size_t i = 0; i < left.size(); ++i) {
-        const ValueId x = a_.forms.AnchorOf(left[i]);
-        if (!x.valid()) continue;
-        for (const ValueId value : {i < right.size() ? right[i] : ValueId(),
-                                    by_base[BaseOf(a_, x)]}) {
-          const ValueId y = b_.forms.AnchorOf(value);
-          if (tensors_.AreFree(x, y) && AreSame(x, y)) tensors_.Add(x, y);
+      for (const bool in_place : {true, false}) {
+        for (size_t i = 0; i < left.size(); ++i) {
+          const ValueId x = a_.forms.AnchorOf(left[i]);
+          if (!x.valid() || (in_place && i >= right.size())) continue;
+          const ValueId y =
+              b_.forms.AnchorOf(in_place ? right[i] : by_base[BaseOf(a_, x)]);
+          if (in_place ? tensors_.AreFree(x, y) && AreSame(x, y)
+                       : MayPair(x, y))
+            tensors_.Add(x, y);
         }
       }
     };
@@ -131,7 +139,7 @@ class MemberPairer {
   }
 
   // Those that evidence relates come first. The others go by their types alone.
-  void PairEndsAcrossFormats() {
+  void PairRestOfInterface() {
     for (const bool needs_evidence : {true, false}) {
       for (const End end : {End::kInput, End::kOutput}) {
         const auto standing = [&](ValueId ours, ValueId theirs) {
@@ -337,6 +345,26 @@ class MemberPairer {
 };
 
 }  // namespace
+
+Side::Side(Contents& contents, const Module& other, bool joins_forms,
+           bool skips_clamps)
+    : model(contents.module()),
+      normal(contents, other, skips_clamps),
+      forms(contents, joins_forms) {
+  for (const ValueId value : model.value_ids()) {
+    if (model.is_erased(value) || forms.AnchorOf(value) != value ||
+        !HeirOf(value).valid())
+      continue;
+    tensors.push_back(value);
+    if (!skips_clamps || KindOf(value).empty()) continue;
+    const Expressions::Value own = (*this)[value];
+    const ValueId source =
+        forms.AnchorOf(model.operands(model.producer(value))[0]);
+    if (!source.valid() || (*this)[source].base != own.base) continue;
+    next_kinds[source] = KindOf(value);
+    if (!own.is_clamped) before_clamps.insert({own.base, KindOf(value)});
+  }
+}
 
 Pairs<ValueId> PairMembers(const Side& a, const Side& b, const Prover& prover,
                            Match& match) {

@@ -2,8 +2,11 @@
 #define NAMEKEEP_MATCHING_EVIDENCE_MEMBERS_H_
 
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "namekeep/matching/evidence/forms.h"
 #include "namekeep/matching/evidence/prover.h"
 #include "namekeep/matching/matcher/match.h"
@@ -14,17 +17,7 @@ namespace namekeep::matching {
 // goes by its anchor.
 struct Side {
   Side(Contents& contents, const Module& other, bool joins_forms,
-       bool skips_clamps)
-      : model(contents.module()),
-        normal(contents, other, skips_clamps),
-        forms(contents, joins_forms) {
-    for (const ValueId value : model.value_ids()) {
-      if (!model.is_erased(value) && forms.AnchorOf(value) == value &&
-          HeirOf(value).valid()) {
-        tensors.push_back(value);
-      }
-    }
-  }
+       bool skips_clamps);
 
   ValueId HeirOf(ValueId tensor) const {
     return normal.normal().HeirOf(forms.RealsOf(tensor));
@@ -49,6 +42,10 @@ struct Side {
   Forms forms;
   const bool has_ranges = RoundingOf(model) == Rounding::kStaticRanges;
   std::vector<ValueId> tensors;
+  // Of the nodes that stay within a base, such as reshapes: the kind that reads
+  // a tensor, and for each base those that come before its clamp.
+  absl::flat_hash_map<ValueId, std::string_view> next_kinds;
+  absl::flat_hash_set<std::pair<ValueId, std::string_view>> before_clamps;
 };
 
 // A base may stand for many tensors in each model: copies, repetitions, equal

@@ -64,19 +64,17 @@ Module NamelessDraft(const Module& model, const Module& other) {
 NormalModel::NormalModel(const Module& model, const Module& other)
     : draft_(NamelessDraft(model, other)) {
   const size_t count = model.value_ids().size();
-  std::vector<Normalization> steps(std::begin(kFaithfulNormalizations),
-                                   std::end(kFaithfulNormalizations));
+  NormalizeOptions options;
+  options.drops_ranges = true;
+  options.rewriting = {NewWeights::kInside, count, &types_};
   // Packed weights take no gains, and only LiteRT's converter folds them.
   if (!HaveNoDialectInCommon(model, other)) {
-    internal::EraseIf(steps, [](Normalization step) {
+    internal::EraseIf(options.steps, [](Normalization step) {
       return step == Normalization::kFoldGains;
     });
   }
-  steps.push_back(Normalization::kDropRanges);
   // A malformed node stops the passes, which then costs pairs and no more.
-  NormalizePass(steps, {NewWeights::kInside, count, &types_})
-      .Run(draft_)
-      .IgnoreError();
+  NormalizePass(options).Run(draft_).IgnoreError();
   for (const ValueId value : draft_.value_ids()) {
     heirs_.Add(draft_.is_erased(value) ? ValueId() : value);
   }

@@ -144,6 +144,7 @@ void Prover::PairNodes(NodeId ours, NodeId theirs, const Fit& fit,
   const absl::Span<const ValueId> right = b_.module().results(theirs);
   for (size_t i = 0; i < std::min(left.size(), right.size()); ++i) {
     Pair(left[i], right[i], evidence);
+    if (fit.is_literal) likeness_.LearnSizes(left[i], right[i]);
   }
   for (const auto& [x, y] : fit.constants) Pair(x, y, Evidence::kData);
   if (a_.module().regions(ours).empty()) return;
@@ -205,7 +206,7 @@ void Prover::PairInterface(End end, Certainty certainty) {
   for (const auto& [ours, theirs] :
        PairEnds(first_, second_, end, certainty, standing)) {
     const auto [x, y] = aligned(ours, theirs);
-    Pair(x, y, Evidence::kInterface);
+    if (Pair(x, y, Evidence::kInterface)) likeness_.LearnSizes(x, y);
   }
 }
 

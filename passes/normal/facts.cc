@@ -1,5 +1,6 @@
 #include "namekeep/passes/normal/facts.h"
 
+#include <algorithm>
 #include <numeric>
 #include <variant>
 
@@ -27,25 +28,28 @@ std::optional<int64_t> Facts::CountOf(ValueId value) const {
   return shape.has_value() ? shape->Product().number() : std::nullopt;
 }
 
-bool Facts::IsFixed(ValueId value, int depth) const {
+Nature Facts::NatureOf(ValueId value, int depth) const {
   constexpr int kMaxDepth = 64;
-  if (!value.valid() || module_.data(value).valid()) return value.valid();
-  if (const std::optional<bool> known = is_fixed_.GetOrDefault(value)) {
+  if (!value.valid()) return Nature::kVarying;
+  if (module_.data(value).valid()) return Nature::kConstant;
+  if (const std::optional<Nature> known = natures_.GetOrDefault(value))
     return *known;
-  }
   const NodeId node = module_.producer(value);
   const dialects::Operator& row = RowOf(node);
-  const bool is_fixed =
-      row.role == dialects::Role::kConstant ||
-      (depth < kMaxDepth && row.shapes != nullptr &&
-       !row.Has(dialects::kHasEffects) && module_.regions(node).empty() &&
-       absl::c_all_of(
-           module_.operands(node),
-           [&](ValueId operand) {
-             return !operand.valid() || IsFixed(operand, depth + 1);
-           }));
-  is_fixed_.Grow(value) = is_fixed;
-  return is_fixed;
+  Nature nature = Nature::kConstant;
+  if (row.role == dialects::Role::kShapeQuery) {
+    nature = Nature::kOfShapes;
+  } else if (depth >= kMaxDepth || row.shapes == nullptr ||
+             row.Has(dialects::kHasEffects) || !module_.regions(node).empty()) {
+    nature = Nature::kVarying;
+  } else {
+    for (const ValueId operand : module_.operands(node)) {
+      if (operand.valid() && nature != Nature::kVarying)
+        nature = std::max(nature, NatureOf(operand, depth + 1));
+    }
+  }
+  natures_.Grow(value) = nature;
+  return nature;
 }
 
 std::optional<Ints> Facts::ListOf(NodeId node, std::string_view name) const {
@@ -67,7 +71,6 @@ std::optional<Ints> Facts::ListOf(NodeId node, std::string_view name) const {
 }
 
 std::optional<Ints> Facts::AxesOf(NodeId node) const {
-  constexpr int64_t kFirstOpsetWithSoftmaxOfOneAxis = 13;
   const std::optional<SymbolicShape>& shape = ShapeOf(Operand(node, 0));
   const bool transposes = RowOf(node).Has(dialects::kTransposes);
   std::optional<Ints> axes = ListOf(node, transposes ? "perm" : "axis");

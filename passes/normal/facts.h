@@ -17,6 +17,11 @@ namespace namekeep::normal {
 
 using Ints = std::vector<int64_t>;
 
+inline constexpr int64_t kFirstOpsetWithSoftmaxOfOneAxis = 13;
+
+// What a value follows from. A result is as high in this order as its operands.
+enum class Nature : uint8_t { kConstant, kOfShapes, kVarying };
+
 // What the normalising passes and the matcher ask of a module. It may change
 // meanwhile, as long as the types follow.
 class Facts {
@@ -36,9 +41,12 @@ class Facts {
   }
   std::optional<int64_t> CountOf(ValueId value) const;
 
-  // Whether it follows from weights alone. The first answer stands.
-  bool IsFixed(ValueId value) const { return IsFixed(value, 0); }
-  // The elements of such a value, computed when they are asked for, so that no
+  // The first answer stands.
+  Nature NatureOf(ValueId value) const { return NatureOf(value, 0); }
+  bool IsFixed(ValueId value) const {
+    return NatureOf(value) == Nature::kConstant;
+  }
+  // The elements of a fixed value, computed when they are asked for, so that no
   // weight is copied. Each step bounds what rounding may have done. Absent if
   // that takes other nodes than arithmetic, moves and dequantisers.
   std::optional<RealValues> RealsOf(ValueId value) const;
@@ -51,7 +59,7 @@ class Facts {
   std::optional<Ints> AxesOf(NodeId node) const;
 
  private:
-  bool IsFixed(ValueId value, int depth) const;
+  Nature NatureOf(ValueId value, int depth) const;
   // Each node that is looked at spends one of the `budget`.
   std::optional<RealValues> RealsOf(ValueId value, int& budget) const;
   std::optional<RealValues> Compute(NodeId node, const Ints& shape,
@@ -60,7 +68,7 @@ class Facts {
   const Module& module_;
   const InferredTypes& types_;
   mutable IdVector<KindId, const dialects::Operator*> rows_;
-  mutable IdVector<ValueId, std::optional<bool>> is_fixed_;
+  mutable IdVector<ValueId, std::optional<Nature>> natures_;
 };
 
 // How far a real of that type may be from what it stands for, as a share of it.

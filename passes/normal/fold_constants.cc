@@ -101,11 +101,11 @@ void DropZeroBias(const Edit& e) {
 
 }  // namespace
 
-void AddConstantFolding(const Facts& facts, Rules& rules) {
-  AddRule(facts, "", SkipIdleNode, rules);
-  AddRule(facts, "", FoldIntegers, rules);
-  AddRule(facts, "onnx::Conv", DropZeroBias, rules);
-  AddRule(facts, "onnx::ConvTranspose", DropZeroBias, rules);
+void AddConstantFolding(Rules& rules) {
+  rules.Add("", SkipIdleNode);
+  rules.Add("", FoldIntegers);
+  rules.Add("onnx::Conv", DropZeroBias);
+  rules.Add("onnx::ConvTranspose", DropZeroBias);
 }
 
 }  // namespace namekeep::normal

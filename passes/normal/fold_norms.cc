@@ -130,6 +130,7 @@ void FoldPadding(const Edit& e) {
   }
   Ints pads = e.node.Ints("pads", 2 * (rank - 2)).value_or(Ints());
   const Ints kernel = e.node.Ints("kernel_shape").value_or(Ints());
+  const Ints ones(rank - 2, 1);
   const bool is_mean = e.node.kind() == "onnx::AveragePool";
   const bool is_pool = e.node.kind() != "onnx::Conv";
   const double fill = is_pool && !is_mean ? -HUGE_VAL : 0;
@@ -148,7 +149,9 @@ void FoldPadding(const Edit& e) {
     }
     if (axis < 2) continue;
     const int64_t sum = pads[i / rank * (rank - 2) + axis - 2] += added[i];
-    if (is_pool && sum >= kernel[axis - 2]) return;
+    if (is_pool && (sum >= kernel[axis - 2] ||
+                    e.node.Ints("dilations", rank - 2).value_or(ones) != ones))
+      return;
   }
   std::vector<ValueRef> operands = e.node.operands();
   operands[0] = pad.operand(0);
@@ -218,24 +221,20 @@ void FoldGain(const Edit& e) {
 
 }  // namespace
 
-void AddBatchNormFolding(const Facts& facts, Rules& rules) {
-  AddRule(facts, "onnx::BatchNormalization", FoldBatchNorm, rules);
+void AddBatchNormFolding(Rules& rules) {
+  rules.Add("onnx::BatchNormalization", FoldBatchNorm);
 }
 
-void AddGainFolding(const Facts& facts, Rules& rules) {
-  AddRule(facts, "onnx::MatMul", FoldGain, rules);
-}
+void AddGainFolding(Rules& rules) { rules.Add("onnx::MatMul", FoldGain); }
 
-void AddNormFolding(const Facts& facts, Rules& rules) {
-  const auto needs = std::make_shared<Needs>(facts);
+void AddNormFolding(Rules& rules) {
+  const auto needs = std::make_shared<Needs>(rules.facts);
   for (const std::string_view kind : {"onnx::Add", "onnx::Mul"}) {
-    AddRule(
-        facts, kind, [needs](const Edit& e) { FoldArithmetic(e, *needs); },
-        rules);
+    rules.Add(kind, [needs](const Edit& e) { FoldArithmetic(e, *needs); });
   }
   for (const std::string_view kind :
        {"onnx::Conv", "onnx::AveragePool", "onnx::MaxPool"}) {
-    AddRule(facts, kind, FoldPadding, rules);
+    rules.Add(kind, FoldPadding);
   }
 }
 

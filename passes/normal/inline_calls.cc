@@ -102,9 +102,9 @@ class Inliner {
 
 }  // namespace
 
-void AddInlining(const Facts& facts, Rules& rules) {
+void AddInlining(Rules& rules) {
   constexpr size_t kMaxGrowth = 256;
-  const Module& module = facts.module();
+  const Module& module = rules.facts.module();
   const auto functions = std::make_shared<Functions>();
   functions->nodes_left = kMaxGrowth * module.node_ids().size();
   std::vector<std::string> overloaded;
@@ -121,18 +121,14 @@ void AddInlining(const Facts& facts, Rules& rules) {
     const Module& edited = edit.facts.module();
     const NodeId call = edit.node.id();
     const auto called = functions->by_kind.find(edit.node.kind());
-    if (called == functions->by_kind.end() ||
-        edited.role(edited.root_graph(edited.graph(call))) ==
-            GraphRole::kFunction) {
-      return;
-    }
+    if (called == functions->by_kind.end()) return;
     std::vector<ValueRef> results =
         Inliner(edit, *functions, {call, called->second}, 0)
             .Run(edit.node.operands());
     results.resize(std::min(results.size(), edited.results(call).size()));
     if (!results.empty()) edit.rewriter.Replace(results);
   };
-  AddRule(facts, "", inline_call, rules);
+  rules.Add("", inline_call);
 }
 
 }  // namespace namekeep::normal

@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::string_view kNames[] = {
     "inline-calls",    "spell-out",  "strip-rounding", "fold-constants",
-    "sink-transposes", "fold-norms", "fold-gains",     "drop-ranges"};
+    "sink-transposes", "fold-norms", "fold-gains"};
 
 // A phase waits for those before it. Sinking would hide what the first looks
 // for, and folding goes by who reads a value in the end.
@@ -25,7 +25,7 @@ enum class Phase : uint8_t { kSpelling, kSinking, kFolding };
 struct RuleSet {
   Phase phase;
   Normalization step;
-  void (*add)(const normal::Facts&, normal::Rules&);
+  void (*add)(normal::Rules&);
 };
 
 // In the order in which they are tried.
@@ -34,7 +34,7 @@ constexpr RuleSet kRuleSets[] = {
     {Phase::kSpelling, Normalization::kFoldNorms, normal::AddBatchNormFolding},
     {Phase::kSpelling, Normalization::kSpellOut, normal::AddCompoundSpelling},
     {Phase::kSpelling, Normalization::kSpellOut, normal::AddSpelling},
-    {Phase::kSpelling, Normalization::kDropRanges, normal::AddRangeDropping},
+
     {Phase::kSpelling, Normalization::kStripRounding, normal::AddStripping},
     {Phase::kSpelling, Normalization::kFoldConstants,
      normal::AddConstantFolding},
@@ -58,7 +58,7 @@ absl::StatusOr<PassResult> NormalizePass::Run(Module& module) {
     return whole;
   }
   std::optional<InferredTypes> own_types;
-  RewriteOptions options = options_;
+  RewriteOptions options = options_.rewriting;
   if (options.types == nullptr) {
     options.types =
         &own_types.emplace(module, InferredTypes::Defaults::kMayBeOverridden);
@@ -66,14 +66,15 @@ absl::StatusOr<PassResult> NormalizePass::Run(Module& module) {
   const normal::Facts facts(module, *options.types);
   for (const Phase phase :
        {Phase::kSpelling, Phase::kSinking, Phase::kFolding}) {
-    normal::Rules rules;
+    normal::Rules rules = {facts, options_.drops_ranges, {}};
     for (const RuleSet& set : kRuleSets) {
-      if (set.phase == phase && absl::c_linear_search(steps_, set.step)) {
-        set.add(facts, rules);
+      if (set.phase == phase &&
+          absl::c_linear_search(options_.steps, set.step)) {
+        set.add(rules);
       }
     }
-    if (rules.empty()) continue;
-    RewritePass pass(std::string(name()), std::move(rules), options);
+    if (rules.all.empty()) continue;
+    RewritePass pass(std::string(name()), std::move(rules.all), options);
     NK_ASSIGN_OR_RETURN(PassResult result, pass.Run(module));
     whole.changed |= result.changed;
     absl::c_move(result.diagnostics, std::back_inserter(whole.diagnostics));

@@ -183,19 +183,25 @@ std::optional<double> Distance(const RealValues& a, const RealValues& b) {
     const Real x = a.at(i % a.size);
     const Real y = b.at(i % b.size);
     const double step = x.step + y.step;
-    if (step > 0 && std::abs(x.value) < kGreatestWeight) magnitudes += std::abs(x.value);
+    if (step > 0 && std::abs(x.value) < kGreatestWeight)
+      magnitudes += std::abs(x.value);
     // A number that was cut to a range stands for any greater one.
-    const double ratio = std::isinf(x.step) ? y.value / x.value : x.value / y.value;
+    const double ratio =
+        std::isinf(x.step) ? y.value / x.value : x.value / y.value;
     if (x.value == y.value || (std::isinf(step) && ratio > 0.99)) continue;
     const double difference = std::abs(x.value - y.value);
     sum += difference;
     steps += step;
     excess = std::max(excess, difference - step);
-    if (!std::isfinite(sum + steps) || (count > kFewSamples && sum > steps + magnitudes / 8)) return std::nullopt;
+    if (!std::isfinite(sum + steps) ||
+        (count > kFewSamples && sum > steps + magnitudes / 8))
+      return std::nullopt;
   }
   // Quantisers such as GPTQ move or clip single weights by more than a step.
-  const bool is_near_on_average = count > kFewSamples && 2 * sum <= steps && 4 * sum <= magnitudes;
-  const bool is_near = excess * static_cast<double>(count) <= kShareOfMean * magnitudes;
+  const bool is_near_on_average =
+      count > kFewSamples && 2 * sum <= steps && 4 * sum <= magnitudes;
+  const bool is_near =
+      excess * static_cast<double>(count) <= kShareOfMean * magnitudes;
   return is_near || is_near_on_average ? std::optional(sum) : std::nullopt;
 }
 

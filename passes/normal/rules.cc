@@ -1,5 +1,6 @@
 #include "namekeep/passes/normal/rules.h"
 
+#include <cmath>
 #include <string>
 #include <variant>
 
@@ -21,12 +22,30 @@ bool Edit::GivesReals() const {
   return dialects::IsFloat(node.result().type().element);
 }
 
+bool Edit::MayReorder(ValueRef x, ValueRef constant) const {
+  constexpr double kGreatest = 1e15;
+  constexpr size_t kMaxElements = size_t{1} << 24;
+  if (!x || !IsFixed(constant) || facts.NatureOf(x.id()) != Nature::kVarying)
+    return false;
+  if (drops_ranges) return true;
+  const std::optional<RealValues> reals = facts.RealsOf(constant.id());
+  if (!reals.has_value() || reals->size > kMaxElements ||
+      constant.type().element == ElementType::kFloat16)
+    return false;
+  for (size_t i = 0; i < reals->size; ++i) {
+    const double size = std::abs(reals->at(i).value);
+    if (size != 0 && !(size <= kGreatest && size * kGreatest >= 1))
+      return false;
+  }
+  return true;
+}
+
 std::pair<ValueRef, ValueRef> Edit::Parted(NodeRef other) const {
-  const ValueRef left = other.operand(0);
-  const ValueRef right = other.operand(1);
-  const bool is_right_fixed = IsFixed(right);
-  if (other.operand_count() != 2 || IsFixed(left) == is_right_fixed) return {};
-  return is_right_fixed ? std::pair(left, right) : std::pair(right, left);
+  for (size_t slot = 0; slot < 2 && other.operand_count() == 2; ++slot) {
+    if (MayReorder(other.operand(slot), other.operand(1 - slot)))
+      return {other.operand(slot), other.operand(1 - slot)};
+  }
+  return {};
 }
 
 ValueRef Edit::Op(std::string_view op, absl::Span<const ValueRef> operands,
@@ -87,12 +106,15 @@ ValueRef Edit::Along(std::string_view op, ValueRef value, const Ints& axes,
   return Op(op, {value}, std::move(attributes));
 }
 
-void AddRule(const Facts& facts, std::string_view kind,
-             std::function<void(const Edit&)> apply, Rules& rules) {
-  rules.push_back({std::string(kind), [&facts, apply = std::move(apply)](
-                                          Rewriter& rewriter, NodeRef node) {
-                     apply({facts, rewriter, node});
-                   }});
+void Rules::Add(std::string_view kind, std::function<void(const Edit&)> apply) {
+  all.push_back({std::string(kind),
+                 [&known = facts, drops = drops_ranges,
+                  apply = std::move(apply)](Rewriter& rewriter, NodeRef node) {
+                   const Module& module = known.module();
+                   if (module.role(module.root_graph(
+                           module.graph(node.id()))) != GraphRole::kFunction)
+                     apply({known, rewriter, node, drops});
+                 }});
 }
 
 std::optional<Attributes> AttributesOf(const Module& module, NodeId node,

@@ -18,19 +18,27 @@ namespace namekeep::normal {
 
 inline constexpr int64_t kFirstOpsetWithScalesByAxis = 13;
 
-using Rules = std::vector<NodeRule>;
+struct Edit;
 
-// `facts` must outlive the rules.
-void AddInlining(const Facts& facts, Rules& rules);
-void AddSpelling(const Facts& facts, Rules& rules);
-void AddCompoundSpelling(const Facts& facts, Rules& rules);
-void AddRangeDropping(const Facts& facts, Rules& rules);
-void AddStripping(const Facts& facts, Rules& rules);
-void AddConstantFolding(const Facts& facts, Rules& rules);
-void AddSinking(const Facts& facts, Rules& rules);
-void AddBatchNormFolding(const Facts& facts, Rules& rules);
-void AddNormFolding(const Facts& facts, Rules& rules);
-void AddGainFolding(const Facts& facts, Rules& rules);
+struct Rules {
+  // For the nodes of that kind, or with an empty one for all. The bodies of
+  // functions stay as they are, since a call may leave out any operand.
+  void Add(std::string_view kind, std::function<void(const Edit&)> apply);
+
+  const Facts& facts;
+  bool drops_ranges = false;
+  std::vector<NodeRule> all;
+};
+
+void AddInlining(Rules& rules);
+void AddSpelling(Rules& rules);
+void AddCompoundSpelling(Rules& rules);
+void AddStripping(Rules& rules);
+void AddConstantFolding(Rules& rules);
+void AddSinking(Rules& rules);
+void AddBatchNormFolding(Rules& rules);
+void AddNormFolding(Rules& rules);
+void AddGainFolding(Rules& rules);
 
 // One attempt on one node. What it adds is of ONNX, in the model's opset.
 struct Edit {
@@ -43,8 +51,11 @@ struct Edit {
   int64_t opset() const;
   bool GivesReals() const;
   bool IsFixed(ValueRef value) const { return facts.IsFixed(value.id()); }
-  // Of a node with two operands that may change places, the one that varies and
-  // the fixed one. Else neither.
+  // Whether arithmetic of the two may be done in another order. That must not
+  // overflow, nor move a size that is computed in reals to the next integer.
+  bool MayReorder(ValueRef x, ValueRef constant) const;
+  // Of a node with two such operands, the one that varies and the constant.
+  // Else neither.
   std::pair<ValueRef, ValueRef> Parted(NodeRef other) const;
 
   ValueRef Op(std::string_view op, absl::Span<const ValueRef> operands,
@@ -76,11 +87,8 @@ struct Edit {
   const Facts& facts;
   Rewriter& rewriter;
   NodeRef node;
+  bool drops_ranges;
 };
-
-// A rule for the nodes of that kind, or with an empty one for all.
-void AddRule(const Facts& facts, std::string_view kind,
-             std::function<void(const Edit&)> apply, Rules& rules);
 
 // Absent if one cannot be copied. With a `call`, references are resolved.
 std::optional<Attributes> AttributesOf(const Module& module, NodeId node,

@@ -114,7 +114,6 @@ void SinkPastAxes(const Edit& e) {
   } else if (op == "Slice") {
     result = e.Like(e.node, operands, {{"axes", moved}});
   } else {
-    constexpr int64_t kFirstOpsetWithSoftmaxOfOneAxis = 13;
     if (absl::EndsWith(op, "Softmax") &&
         e.opset() < kFirstOpsetWithSoftmaxOfOneAxis) {
       return;
@@ -198,9 +197,9 @@ void SinkPastReshape(const Edit& e) {
 void Sink(const Edit& e) {
   const dialects::Operator& row = e.row();
   if (e.facts.module().dialect(e.node.id()) != "onnx") return;
-  const bool rounds_alike = row.Rounds() &&
-                            !row.Has(dialects::kFindsOwnScale) &&
-                            e.facts.CountOf(e.In(1).id()) == 1;
+  const bool rounds_alike =
+      row.Rounds() && !row.Has(dialects::kFindsOwnScale) &&
+      e.facts.CountOf(e.In(1).id()) == 1 && e.node.Int("block_size") <= 0;
   if (row.Has(dialects::kTransposes)) {
     MergeTransposes(e);
   } else if (row.Has(dialects::kPointwise) || rounds_alike ||
@@ -217,12 +216,13 @@ void Sink(const Edit& e) {
 
 }  // namespace
 
-void AddSinking(const Facts& facts, Rules& rules) {
+void AddSinking(Rules& rules) {
+  const Facts& facts = rules.facts;
   const Module& module = facts.module();
   for (const NodeId node : module.node_ids()) {
     if (!module.is_erased(node) &&
         facts.RowOf(node).Has(dialects::kTransposes)) {
-      return AddRule(facts, "", Sink, rules);
+      return rules.Add("", Sink);
     }
   }
 }

@@ -65,16 +65,25 @@ class CompoundSpeller {
     if (scaling.form == Scaling::kBias) {
       scale = edit_.Op("Mul", {Known(scaling.input_scale), scale});
     }
-    Attributes attributes;
-    if (edit_.facts.CountOf(scale.id()) != 1) {
-      if (edit_.opset() < kFirstOpsetWithScalesByAxis || scale.rank() != 1) {
-        return {};
-      }
-      attributes.emplace_back("axis", scaling.axis);
+    // The plain operators take fewer forms of scale than the compounds do.
+    const std::optional<int64_t> count = edit_.facts.CountOf(scale.id());
+    const SymbolicShape shape = value.type().shape.value_or(SymbolicShape());
+    const SymbolicSize length =
+        scaling.axis < 0 ? shape.FromEnd(-scaling.axis) : shape[scaling.axis];
+    const ValueRef zero = Known(scaling.zero_point);
+    if (!count.has_value() || scale.rank() > 1 ||
+        scale.type().element != ElementType::kFloat32 ||
+        (zero &&
+         (edit_.facts.CountOf(zero.id()) != count || zero.rank() > 1)) ||
+        (count != 1 &&
+         (edit_.opset() < kFirstOpsetWithScalesByAxis || length != *count))) {
+      return {};
     }
+    Attributes attributes;
+    if (count != 1) attributes.emplace_back("axis", scaling.axis);
     std::vector<ValueRef> operands = {value, scale};
     if (scaling.zero_point.valid()) {
-      operands.push_back(Known(scaling.zero_point));
+      operands.push_back(zero);
     }
     return edit_.Op(op, operands, std::move(attributes));
   }
@@ -141,7 +150,15 @@ void SpellPackedProduct(const Edit& edit) {
 }
 
 void SpellCompound(const Edit& edit) {
-  if (edit.row().formula == nullptr) return;
+  constexpr int64_t kFirstOpsetWithAllParts = 10;
+  if (edit.row().formula == nullptr || edit.opset() < kFirstOpsetWithAllParts)
+    return;
+  // QLinearSoftmax says itself which opset's meaning it has.
+  if (const std::optional<int64_t> own = edit.node.Int("opset");
+      own.has_value() && edit.node.Int("axis") != -1 &&
+      std::min(*own, edit.opset()) < kFirstOpsetWithSoftmaxOfOneAxis) {
+    return;
+  }
   if (edit.row().Has(dialects::kMultipliesPacked)) {
     return SpellPackedProduct(edit);
   }
@@ -169,14 +186,20 @@ void SpellScaledSums(const Edit& edit) {
   CompoundSpeller speller(edit, sums, scales.operands());
   const Scaling* scaling = speller.ScalingOf(sums.result());
   if (scaling == nullptr || scaling->form != Scaling::kSums) return;
+  // A vector goes along the last axis, which is that of a matrix's columns.
+  const bool has_one_scale = edit.facts.CountOf(scaling->scale) == 1;
+  if (edit.facts.CountOf(scaling->input_scale) != 1 ||
+      (!has_one_scale && (scaling->axis != -1 || sums.operand(1).rank() < 2))) {
+    return;
+  }
   for (const ValueRef result : speller.Spell()) edit.Becomes(result);
 }
 
 }  // namespace
 
-void AddCompoundSpelling(const Facts& facts, Rules& rules) {
-  AddRule(facts, "", SpellCompound, rules);
-  AddRule(facts, "onnx::Mul", SpellScaledSums, rules);
+void AddCompoundSpelling(Rules& rules) {
+  rules.Add("", SpellCompound);
+  rules.Add("onnx::Mul", SpellScaledSums);
 }
 
 }  // namespace namekeep::normal

@@ -27,14 +27,16 @@ void SpellGemm(const Edit& e) {
   };
   const ValueRef product = scaled(
       e.Op("MatMul", {matrix(0, "transA"), matrix(1, "transB")}), "alpha");
-  e.Becomes(e.In(2) ? e.Op("Add", {product, scaled(e.In(2), "beta")})
-                    : product);
+  e.Becomes(e.In(2) && e.node.Real("beta") != 0
+                ? e.Op("Add", {product, scaled(e.In(2), "beta")})
+                : product);
 }
 
 void SpellBatchNorm(const Edit& e) {
   const ValueRef x = e.In(0);
   if (x.rank().value_or(0) < 2 || e.node.Int("training_mode") == 1 ||
-      e.node.result(1) || e.In(1).rank() != 1 || !e.In(4)) {
+      e.node.result(1) || e.In(1).rank() != 1 || !e.In(4) ||
+      (x.type().element == ElementType::kFloat16 && !e.drops_ranges)) {
     return;
   }
   const auto parameter = [&](size_t index) {
@@ -164,21 +166,9 @@ bool IsOnly(const Edit& e, size_t slot, double number) {
          e.facts.IsAll(e.In(slot).id(), number);
 }
 
-// Half precision has too narrow a range for some.
-bool HasReciprocals(const Edit& e, ValueRef constant) {
-  constexpr double kGreatest = 1e4;
-  if (constant.type().element != ElementType::kFloat16) return true;
-  const std::optional<RealValues> reals = e.facts.RealsOf(constant.id());
-  for (size_t i = 0; reals.has_value() && i < reals->size; ++i) {
-    const double size = std::abs(reals->at(i).value);
-    if (size > kGreatest || size * kGreatest < 1) return false;
-  }
-  return reals.has_value();
-}
-
 void SpellDivision(const Edit& e) {
   if (!e.GivesReals() || e.IsFixed(e.In(0)) == e.IsFixed(e.In(1))) return;
-  if (e.IsFixed(e.In(1)) && HasReciprocals(e, e.In(1))) {
+  if (e.MayReorder(e.In(0), e.In(1))) {
     e.Becomes(e.Op("Mul", {e.In(0), e.Op("Reciprocal", {e.In(1)})}));
   } else if (IsOnly(e, 0, 1)) {
     e.Becomes(e.Op("Reciprocal", {e.In(1)}));
@@ -188,7 +178,8 @@ void SpellDivision(const Edit& e) {
 void SpellProduct(const Edit& e) {
   for (const size_t slot : {1, 0}) {
     const ValueRef divisor = e.In(slot).producer("onnx::Reciprocal").operand(0);
-    if (divisor && !e.IsFixed(divisor) && !e.IsFixed(e.In(1 - slot))) {
+    if (divisor && e.facts.NatureOf(divisor.id()) == Nature::kVarying &&
+        !e.IsFixed(e.In(1 - slot))) {
       return e.Becomes(e.Op("Div", {e.In(1 - slot), divisor}));
     }
   }
@@ -260,9 +251,9 @@ constexpr std::pair<std::string_view, void (*)(const Edit&)> kSpellings[] = {
 
 }  // namespace
 
-void AddSpelling(const Facts& facts, Rules& rules) {
+void AddSpelling(Rules& rules) {
   for (const auto& [kind, spell] : kSpellings) {
-    AddRule(facts, kind, spell, rules);
+    rules.Add(kind, spell);
   }
 }
 

@@ -33,7 +33,6 @@ ValueRef InRange(const Edit& e, ValueRef value) {
   return e.Clip(value, bound(least), bound(greatest));
 }
 
-template <bool kKeepsRanges>
 void StripDequantizer(const Edit& e) {
   const NodeRef before = e.In(0).producer();
   const dialects::Operator& row = e.facts.RowOf(before.id());
@@ -48,7 +47,7 @@ void StripDequantizer(const Edit& e) {
         (has_one_scale || before.Int("axis") == e.node.Int("axis"))) {
       const ValueRef reals =
           e.Cast(before.operand(0), e.node.result().type().element);
-      e.Becomes(kKeepsRanges && !row.Has(dialects::kFindsOwnScale)
+      e.Becomes(!e.drops_ranges && !row.Has(dialects::kFindsOwnScale)
                     ? InRange(e, reals)
                     : reals);
     }
@@ -59,7 +58,12 @@ void StripDequantizer(const Edit& e) {
       row.role == dialects::Role::kReshape || row.Has(dialects::kTransposes) ||
       before.kind() == "onnx::Gather" || before.kind() == "onnx::Slice" ||
       (before.kind() == "onnx::MaxPool" && !before.result(1));
-  if (!picks || !has_one_scale) return;
+  if (!picks || !has_one_scale || e.node.Int("block_size") > 0) return;
+  // A negative scale would turn a maximum into a minimum.
+  const std::optional<RealValues> scale = e.facts.RealsOf(e.In(1).id());
+  if (before.kind() == "onnx::MaxPool" &&
+      !(scale.has_value() && scale->at(0).value > 0))
+    return;
   std::vector<ValueRef> operands = e.node.operands();
   operands[0] = before.operand(0);
   const ValueRef reals = e.Like(e.node, operands);
@@ -119,18 +123,12 @@ void StripCasts(const Edit& e) {
 
 }  // namespace
 
-void AddRangeDropping(const Facts& facts, Rules& rules) {
+void AddStripping(Rules& rules) {
   for (const std::string_view kind : kDequantizers) {
-    AddRule(facts, kind, StripDequantizer<false>, rules);
+    rules.Add(kind, StripDequantizer);
   }
-}
-
-void AddStripping(const Facts& facts, Rules& rules) {
-  for (const std::string_view kind : kDequantizers) {
-    AddRule(facts, kind, StripDequantizer<true>, rules);
-  }
-  AddRule(facts, "onnx::Mul", StripScaledRows, rules);
-  AddRule(facts, "onnx::Cast", StripCasts, rules);
+  rules.Add("onnx::Mul", StripScaledRows);
+  rules.Add("onnx::Cast", StripCasts);
 }
 
 }  // namespace namekeep::normal

@@ -141,7 +141,9 @@ def checkpoint_failures(namekeep, checkpoint, restored):
             right.update([name] if name in sources else [])
             faults += [name] if name not in sources and (sources or name in tensors) else []
         print(f"{model.name}: {len(right)} of the checkpoint's {len(tensors)} names", flush=True)
-        yield from unless(right == tensors.keys() and not faults, f"{model.name}: misnamed: {faults}")
+        yield from unless(
+            right == tensors.keys() and not faults, f"{model.name}: misnamed: {faults}"
+        )
 
 
 def main(namekeep, *folders):
@@ -151,7 +153,9 @@ def main(namekeep, *folders):
     with tempfile.TemporaryDirectory() as folder:
         restored = pathlib.Path(folder, "restored.tflite")
         failures = [each for source in sources for each in failures_of(namekeep, source, restored)]
-        for checkpoint in (p for each in folders for p in trials.models_below(each, ".safetensors")):
+        for checkpoint in (
+            p for each in folders for p in trials.models_below(each, ".safetensors")
+        ):
             failures += checkpoint_failures(namekeep, checkpoint, restored)
     sys.exit("\n".join(failures + unless(sources, "there is no NAME.torch.onnx")) or None)
 

@@ -306,6 +306,44 @@ TEST_F(Restore, FollowsAResidualStreamWhoseStartIsUnknown) {
       ElementsAre("start", "n", "branch", "sum", "y"));
 }
 
+TEST_F(Restore, TellsShapesApartByTheirOpenSizes) {
+  constexpr std::string_view kStart = R"(graph(%x : Float(*, *)):
+      %order = T(Long(2), [1, 0])T  %s = .Shape(%x)  %turned = .Gather(%s, %order))";
+  EXPECT_THAT(Restored(absl::StrCat(kStart,
+                                    "  %1 = .Tanh(%x)  %2 = .Reshape(%1, "
+                                    "%turned)  %3 = .Foo(%2)  return (%3)"),
+                       absl::StrCat(kStart,
+                                    "  %r = .Reshape(%x, %turned)  %t = "
+                                    ".Tanh(%r)  %y = .Foo(%t)  return (%y)")),
+              ElementsAre("s", "turned", "1", "t", "y"));
+}
+
+TEST_F(Restore, GivesARemovedClampsNameToTheLastTensorBeforeIt) {
+  EXPECT_THAT(Restored(R"(graph(%0 : Float(2, 2)):
+      %s = T(Float(), [0.5])T  %1 = .Neg(%0)  %2 = .Flatten[axis=0](%1)
+      %3 = .QuantizeLinear(%2, %s)  %4 = .DequantizeLinear(%3, %s)  %5 = .Foo(%4)
+      return (%5))",
+                       R"(graph(%x : Float(2, 2)):
+      %n = .Neg(%x)  %flat = .Flatten[axis=0](%n)  %r = .Relu(%flat)  %y = .Foo(%r)
+      return (%y))"),
+              ElementsAre("n", "r", "r_QuantizeLinear_Output",
+                          "r_DequantizeLinear_Output", "y"));
+}
+
+TEST_F(Restore, TellsGuardsAgainstNanApart) {
+  constexpr std::string_view kStart = R"(graph(%x : Float(2)):
+      %one = T(Float(), [1])T  %seven = T(Float(), [7])T  %test = .IsNaN(%x))";
+  EXPECT_THAT(
+      Restored(
+          absl::StrCat(
+              kStart,
+              "  %1 = .Where(%test, %one, %x)  %2 = .Foo(%1)  return (%2)"),
+          absl::StrCat(kStart,
+                       "  %a = .Where(%test, %seven, %x)  %b = .Where(%test, "
+                       "%one, %x)  %y = .Bar(%a, %b)  return (%y)")),
+      ElementsAre("test", "b", "y"));
+}
+
 // A convolution with a Relu, whose channels are then moved and averaged.
 constexpr std::string_view kExported = R"(graph(%image : Float(1, 2, 3, 4)):
   %filter = T(Float(2, 2, 1, 1), [1, 2, 3, 4])T  %bias = T(Float(2), [5, 6])T
