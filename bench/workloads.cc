@@ -27,6 +27,7 @@
 #include "namekeep/matching/diff.h"
 #include "namekeep/matching/interfaces.h"
 #include "namekeep/matching/restore.h"
+#include "namekeep/matching/value_pairs.h"
 #include "namekeep/passes/anonymize.h"
 #include "namekeep/passes/autoname.h"
 #include "namekeep/passes/cut.h"
@@ -168,6 +169,13 @@ absl::Status Restore(const Format& /*format*/, Subject& subject) {
   return RestorePass(subject.original).Run(subject.module).status();
 }
 
+// One more node keeps the exact pairings from doing the work.
+absl::Status MatchByEvidence(const Format& /*format*/, Subject& subject) {
+  subject.module.AddNode(subject.module.main_graph(), "onnx::Constant", {});
+  PairValues(subject.original, subject.module);
+  return absl::OkStatus();
+}
+
 absl::Status CleanUp(const Format& format, Subject& subject) {
   NK_RETURN_IF_ERROR(RunPass<TopologicalSortPass>(format, subject));
   NK_RETURN_IF_ERROR(RunPass<IdentityEliminationPass>(format, subject));
@@ -277,6 +285,7 @@ constexpr std::array kStages = {
     Stage{"rewrite", Stage::kFromFixedModule, Rewrite, "onnx "},
     Stage{"remap", Stage::kFromFixedModule, SideFiles, "onnx ", "clean "},
     Stage{"diff", Stage::kFromBothModules, Compare, "onnx safetensors "},
+    Stage{"match", Stage::kFromBothModules, MatchByEvidence, "onnx "},
     Stage{"restore", Stage::kFromBothModules, Restore, "onnx safetensors "},
     Stage{"cut", Stage::kFromFixedModule, Cut, "onnx tflite "},
     Stage{"interface", Stage::kFromFixedModule, EditInterface, "onnx tflite "}};

@@ -115,8 +115,9 @@ class HolderPairer {
     const ValueId base = a_[tensor].base;
     for (const ValueId each :
          {base, a_.normal[a_.normal.Untransposed(base)].base}) {
-      if (prover_.pairs().values.second(each).valid())
+      if (prover_.pairs().values.second(each).valid()) {
         return prover_.evidence(each);
+      }
     }
     return a_.IsConstant(tensor) ? Evidence::kData : Evidence::kInterface;
   }

@@ -52,14 +52,17 @@ bool Likeness::ShapesAreEqual(ValueId ours, ValueId theirs) const {
 void Likeness::LearnSizes(ValueId ours, ValueId theirs) {
   const std::optional<SymbolicShape>& left = a_.facts().ShapeOf(ours);
   const std::optional<SymbolicShape>& right = b_.facts().ShapeOf(theirs);
-  if (!left.has_value() || !right.has_value() || left->size() != right->size())
+  if (!left.has_value() || !right.has_value() ||
+      left->size() != right->size()) {
     return;
+  }
   for (size_t axis = 0; axis < left->size(); ++axis) {
     for (const auto& [size, other] :
          {std::pair((*left)[axis], (*right)[axis]),
           std::pair((*right)[axis], (*left)[axis])}) {
-      if (size.polynomial() != nullptr)
+      if (size.polynomial() != nullptr) {
         sizes_.try_emplace(size.polynomial(), other);
+      }
     }
   }
 }
@@ -159,8 +162,9 @@ absl::InlinedVector<Fit, 2> Likeness::Fits(NodeId ours, NodeId theirs) const {
     }
   };
   if (row.role == dialects::Role::kShapeQuery && !left.empty() &&
-      !right.empty() && !ShapesAreEqual(left[0], right[0]))
+      !right.empty() && !ShapesAreEqual(left[0], right[0])) {
     return fits;
+  }
   if (a_[ours].signature == b_[theirs].signature) {
     try_orders(/*is_literal=*/true);
   }

@@ -129,8 +129,9 @@ class MemberPairer {
           const ValueId y =
               b_.forms.AnchorOf(in_place ? right[i] : by_base[BaseOf(a_, x)]);
           if (in_place ? tensors_.AreFree(x, y) && AreSame(x, y)
-                       : MayPair(x, y))
+                       : MayPair(x, y)) {
             tensors_.Add(x, y);
+          }
         }
       }
     };
@@ -353,8 +354,9 @@ Side::Side(Contents& contents, const Module& other, bool joins_forms,
       forms(contents, joins_forms) {
   for (const ValueId value : model.value_ids()) {
     if (model.is_erased(value) || forms.AnchorOf(value) != value ||
-        !HeirOf(value).valid())
+        !HeirOf(value).valid()) {
       continue;
+    }
     tensors.push_back(value);
     if (!skips_clamps || KindOf(value).empty()) continue;
     const Expressions::Value own = (*this)[value];

@@ -217,6 +217,14 @@ class WiringPairer {
 }  // namespace
 
 std::optional<Pairing> PairByWiring(Contents& a, Contents& b, bool by_name) {
+  const auto count_nodes = [](const Module& module) {
+    size_t count = 0;
+    for (const NodeId node : module.node_ids()) {
+      count += module.is_erased(node) ? 0 : 1;
+    }
+    return count;
+  };
+  if (count_nodes(a.module()) != count_nodes(b.module())) return std::nullopt;
   return WiringPairer(a, b).Run(by_name);
 }
 

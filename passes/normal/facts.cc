@@ -32,8 +32,9 @@ Nature Facts::NatureOf(ValueId value, int depth) const {
   constexpr int kMaxDepth = 64;
   if (!value.valid()) return Nature::kVarying;
   if (module_.data(value).valid()) return Nature::kConstant;
-  if (const std::optional<Nature> known = natures_.GetOrDefault(value))
+  if (const std::optional<Nature> known = natures_.GetOrDefault(value)) {
     return *known;
+  }
   const NodeId node = module_.producer(value);
   const dialects::Operator& row = RowOf(node);
   Nature nature = Nature::kConstant;
@@ -44,8 +45,9 @@ Nature Facts::NatureOf(ValueId value, int depth) const {
     nature = Nature::kVarying;
   } else {
     for (const ValueId operand : module_.operands(node)) {
-      if (operand.valid() && nature != Nature::kVarying)
+      if (operand.valid() && nature != Nature::kVarying) {
         nature = std::max(nature, NatureOf(operand, depth + 1));
+      }
     }
   }
   natures_.Grow(value) = nature;
@@ -99,7 +101,7 @@ std::optional<Ints> Facts::AxesOf(NodeId node) const {
   }
   const bool flattens = absl::EndsWith(module_.op(node), "Softmax") &&
                         op.opset() < kFirstOpsetWithSoftmaxOfOneAxis;
-  if ((transposes && axes->size() != is_given.size()) ||
+  if (axes->empty() || (transposes && axes->size() != is_given.size()) ||
       (flattens && axes != Ints{rank - 1})) {
     return std::nullopt;
   }

@@ -149,9 +149,11 @@ void FoldPadding(const Edit& e) {
     }
     if (axis < 2) continue;
     const int64_t sum = pads[i / rank * (rank - 2) + axis - 2] += added[i];
-    if (is_pool && (sum >= kernel[axis - 2] ||
-                    e.node.Ints("dilations", rank - 2).value_or(ones) != ones))
+    if (is_pool &&
+        (sum >= kernel[axis - 2] ||
+         e.node.Ints("dilations", rank - 2).value_or(ones) != ones)) {
       return;
+    }
   }
   std::vector<ValueRef> operands = e.node.operands();
   operands[0] = pad.operand(0);

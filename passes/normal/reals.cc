@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <numeric>
 #include <utility>
 
 #include "absl/algorithm/container.h"
+#include "absl/container/flat_hash_map.h"
 #include "namekeep/dialects/core/node_reader.h"
 #include "namekeep/dialects/core/numbers.h"
 #include "namekeep/passes/normal/facts.h"
@@ -103,14 +105,17 @@ RealValues Combined(RealValues a, RealValues b,
   return a;
 }
 
+// Each element is kept, since the row may be a product too.
 RealValues Product(RealValues row, RealValues matrix) {
   const size_t columns = matrix.size / row.size;
+  const auto known = std::make_shared<absl::flat_hash_map<size_t, Real>>();
   return {{static_cast<int64_t>(columns)},
           columns,
-          [row = std::move(row), at = std::move(matrix.at),
-           columns](size_t column) {
-            Real sum;
-            for (size_t i = 0; i < row.size; ++i) {
+          [row = std::move(row), at = std::move(matrix.at), columns,
+           known](size_t column) {
+            const auto [entry, is_new] = known->try_emplace(column);
+            Real& sum = entry->second;
+            for (size_t i = 0; is_new && i < row.size; ++i) {
               const Real x = row.at(i);
               const Real y = at(i * columns + column);
               sum.value += x.value * y.value;
@@ -183,8 +188,9 @@ std::optional<double> Distance(const RealValues& a, const RealValues& b) {
     const Real x = a.at(i % a.size);
     const Real y = b.at(i % b.size);
     const double step = x.step + y.step;
-    if (step > 0 && std::abs(x.value) < kGreatestWeight)
+    if (step > 0 && std::abs(x.value) < kGreatestWeight) {
       magnitudes += std::abs(x.value);
+    }
     // A number that was cut to a range stands for any greater one.
     const double ratio =
         std::isinf(x.step) ? y.value / x.value : x.value / y.value;
@@ -194,8 +200,9 @@ std::optional<double> Distance(const RealValues& a, const RealValues& b) {
     steps += step;
     excess = std::max(excess, difference - step);
     if (!std::isfinite(sum + steps) ||
-        (count > kFewSamples && sum > steps + magnitudes / 8))
+        (count > kFewSamples && sum > steps + magnitudes / 8)) {
       return std::nullopt;
+    }
   }
   // Quantisers such as GPTQ move or clip single weights by more than a step.
   const bool is_near_on_average =
@@ -294,6 +301,10 @@ std::optional<RealValues> Facts::Compute(NodeId node, const Ints& shape,
       // Reals of 8 bits keep two or three bits of a number.
       const double step =
           is_narrow_real ? std::max(std::abs(units) / 4, 0.002) : 1;
+      // A bias may have been cut to the range of int32.
+      if (std::abs(units) >= INT32_MAX) {
+        return Real{units * unit.value, HUGE_VAL};
+      }
       return Real{units * unit.value,
                   step * std::abs(unit.value) + std::abs(units) * unit.step};
     };
@@ -313,7 +324,9 @@ std::optional<RealValues> Facts::Compute(NodeId node, const Ints& shape,
   }
   if (module_.kind(node) == "onnx::MatMul" && first->shape.size() == 1) {
     std::optional<RealValues> matrix = RealsOf(Operand(node, 1), budget);
-    if (!matrix.has_value() || matrix->size != first->size * CountIn(shape)) {
+    constexpr size_t kMaxRows = size_t{1} << 14;
+    if (!matrix.has_value() || first->size > kMaxRows ||
+        matrix->size != first->size * CountIn(shape)) {
       return std::nullopt;
     }
     return Product(*std::move(first), *std::move(matrix));

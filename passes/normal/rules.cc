@@ -25,25 +25,29 @@ bool Edit::GivesReals() const {
 bool Edit::MayReorder(ValueRef x, ValueRef constant) const {
   constexpr double kGreatest = 1e15;
   constexpr size_t kMaxElements = size_t{1} << 24;
-  if (!x || !IsFixed(constant) || facts.NatureOf(x.id()) != Nature::kVarying)
+  if (!x || !IsFixed(constant) || facts.NatureOf(x.id()) != Nature::kVarying) {
     return false;
+  }
   if (drops_ranges) return true;
   const std::optional<RealValues> reals = facts.RealsOf(constant.id());
   if (!reals.has_value() || reals->size > kMaxElements ||
-      constant.type().element == ElementType::kFloat16)
+      constant.type().element == ElementType::kFloat16) {
     return false;
+  }
   for (size_t i = 0; i < reals->size; ++i) {
     const double size = std::abs(reals->at(i).value);
-    if (size != 0 && !(size <= kGreatest && size * kGreatest >= 1))
+    if (size != 0 && !(size <= kGreatest && size * kGreatest >= 1)) {
       return false;
+    }
   }
   return true;
 }
 
 std::pair<ValueRef, ValueRef> Edit::Parted(NodeRef other) const {
   for (size_t slot = 0; slot < 2 && other.operand_count() == 2; ++slot) {
-    if (MayReorder(other.operand(slot), other.operand(1 - slot)))
+    if (MayReorder(other.operand(slot), other.operand(1 - slot))) {
       return {other.operand(slot), other.operand(1 - slot)};
+    }
   }
   return {};
 }
@@ -112,8 +116,9 @@ void Rules::Add(std::string_view kind, std::function<void(const Edit&)> apply) {
                   apply = std::move(apply)](Rewriter& rewriter, NodeRef node) {
                    const Module& module = known.module();
                    if (module.role(module.root_graph(
-                           module.graph(node.id()))) != GraphRole::kFunction)
+                           module.graph(node.id()))) != GraphRole::kFunction) {
                      apply({known, rewriter, node, drops});
+                   }
                  }});
 }
 

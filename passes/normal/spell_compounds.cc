@@ -151,8 +151,9 @@ void SpellPackedProduct(const Edit& edit) {
 
 void SpellCompound(const Edit& edit) {
   constexpr int64_t kFirstOpsetWithAllParts = 10;
-  if (edit.row().formula == nullptr || edit.opset() < kFirstOpsetWithAllParts)
+  if (edit.row().formula == nullptr || edit.opset() < kFirstOpsetWithAllParts) {
     return;
+  }
   // QLinearSoftmax says itself which opset's meaning it has.
   if (const std::optional<int64_t> own = edit.node.Int("opset");
       own.has_value() && edit.node.Int("axis") != -1 &&

@@ -59,12 +59,15 @@ void SpellBatchNorm(const Edit& e) {
 template <bool kCentres>
 void SpellLayerNorm(const Edit& e) {
   const int64_t axis = e.node.Int("axis").value_or(-1);
-  if (axis >= 0 && !e.In(0).rank().has_value()) return;
+  if (axis < -static_cast<int64_t>(dialects::kMaxRank) ||
+      (axis >= 0 && !e.In(0).rank().has_value())) {
+    return;
+  }
   const Ints axes = axis < 0
                         ? AxesFrom(axis, 0)
                         : AxesFrom(axis, static_cast<int64_t>(*e.In(0).rank()));
   const ElementType element = e.node.result().type().element;
-  if (axes.empty() || axis < -static_cast<int64_t>(dialects::kMaxRank)) return;
+  if (axes.empty()) return;
   ValueRef x =
       e.Cast(e.In(0), element == ElementType::kFloat64 ? element
                                                        : ElementType::kFloat32);
