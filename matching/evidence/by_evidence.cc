@@ -159,8 +159,8 @@ Match MatchByEvidence(Contents& a, Contents& b) {
       std::minmax({RoundingOf(first), RoundingOf(second)});
   const bool joins_forms = less != more || HaveNoDialectInCommon(first, second);
   const bool skips_clamps = joins_forms && more == Rounding::kStaticRanges;
-  // Normalising a node takes as long as this many of the usual items.
-  constexpr size_t kWorkOfNode = 64;
+  // With its weights, a node takes as long as this many of the usual items.
+  constexpr size_t kWorkOfNode = 1024;
   auto theirs =
       internal::InBackground(second.node_ids().size() * kWorkOfNode, [&] {
         return std::make_unique<Side>(b, first, joins_forms, skips_clamps);

@@ -36,7 +36,8 @@ bool Edit::MayReorder(ValueRef x, ValueRef constant) const {
   }
   for (size_t i = 0; i < reals->size; ++i) {
     const double size = std::abs(reals->at(i).value);
-    if (size != 0 && !(size <= kGreatest && size * kGreatest >= 1)) {
+    const bool is_moderate = size <= kGreatest && size * kGreatest >= 1;
+    if (size != 0 && !is_moderate) {
       return false;
     }
   }

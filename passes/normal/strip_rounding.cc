@@ -62,7 +62,7 @@ void StripDequantizer(const Edit& e) {
   // A negative scale would turn a maximum into a minimum.
   const std::optional<RealValues> scale = e.facts.RealsOf(e.In(1).id());
   if (before.kind() == "onnx::MaxPool" &&
-      !(scale.has_value() && scale->at(0).value > 0)) {
+      (!scale.has_value() || scale->at(0).value <= 0)) {
     return;
   }
   std::vector<ValueRef> operands = e.node.operands();
