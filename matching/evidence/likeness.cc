@@ -34,7 +34,17 @@ bool Likeness::ShapesAreEqual(ValueId ours, ValueId theirs) const {
   const std::optional<SymbolicShape>& left = a_.facts().ShapeOf(ours);
   const std::optional<SymbolicShape>& right = b_.facts().ShapeOf(theirs);
   if (!ShapesAgree(ours, theirs)) return false;
-  if (a_[ours].reshapes == b_[theirs].reshapes) return true;
+  // An optimiser drops a transposition that moves only axes of size one, and
+  // the next reshape hides that the shapes differ.
+  const auto is_transposed = [](const Expressions& side, ValueId value) {
+    return side.facts()
+        .RowOf(side.producer(side[value].base))
+        .Has(dialects::kTransposes);
+  };
+  if (a_[ours].reshapes == b_[theirs].reshapes &&
+      is_transposed(a_, ours) == is_transposed(b_, theirs)) {
+    return true;
+  }
   if (!left.has_value() || !right.has_value()) return false;
   const auto stands_for = [&](SymbolicSize size, SymbolicSize other) {
     const auto found = sizes_.find(size.polynomial());

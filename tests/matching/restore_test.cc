@@ -318,6 +318,15 @@ TEST_F(Restore, TellsShapesApartByTheirOpenSizes) {
               ElementsAre("s", "turned", "1", "t", "y"));
 }
 
+TEST_F(Restore, GivesNoTensorTheNameOfItsDroppedTransposition) {
+  EXPECT_THAT(Restored(R"(graph(%0 : Float(2)):
+      %1 = .Bar(%0)  %2 = .Flatten[axis=0](%1)  %3 = .Tanh(%2)  return (%3))",
+                       R"(graph(%x : Float(2)):
+      %b = .Baz(%x)  %t = .Transpose[perm=[0, 2, 1, 3]](%b)
+      %flat = .Flatten[axis=0](%t)  %y = .Tanh(%flat)  return (%y))"),
+              ElementsAre("1", "flat", "y"));
+}
+
 TEST_F(Restore, GivesARemovedClampsNameToTheLastTensorBeforeIt) {
   EXPECT_THAT(Restored(R"(graph(%0 : Float(2, 2)):
       %s = T(Float(), [0.5])T  %1 = .Neg(%0)  %2 = .Flatten[axis=0](%1)
