@@ -14,9 +14,9 @@
 namespace namekeep::internal {
 
 InterfaceNames::InterfaceNames(const Module& module) {
-  const auto add = [&](std::string_view role, auto id) {
+  const auto add = [&](std::string_view role, auto id, UseId place = UseId()) {
     if (id.valid() && module.name_id(id).valid()) {
-      ends_.emplace_back(role, Holder(id), module.name_id(id));
+      ends_.emplace_back(role, Holder(id), module.name_id(id), place);
     }
   };
   for (const GraphId graph : module.root_graphs()) {
@@ -27,7 +27,9 @@ InterfaceNames::InterfaceNames(const Module& module) {
         add("input", input);
       }
     }
-    for (const ValueId output : module.outputs(graph)) add("output", output);
+    for (const UseId place : module.output_uses(graph)) {
+      add("output", module.value(place), place);
+    }
   }
   constexpr std::array<std::string_view, 3> kRoles = {
       "signature", "signature's input", "signature's output"};
@@ -42,9 +44,18 @@ std::string InterfaceNames::FirstLost(const InterfaceNames& later,
   if (ends_ == later.ends_) return "";
   absl::flat_hash_set<std::pair<std::string_view, NameId>> present;
   absl::flat_hash_map<std::pair<std::string_view, Holder>, NameId> names_now;
-  for (const auto& [role, holder, name] : later.ends_) {
+  absl::flat_hash_set<std::pair<std::string_view, Holder>> earlier;
+  for (const auto& [role, holder, name, place] : ends_) {
+    earlier.emplace(role, holder);
+  }
+  // An output that was replaced may since have become another output.
+  absl::flat_hash_set<std::pair<UseId, NameId>> handed_over;
+  for (const auto& [role, holder, name, place] : later.ends_) {
     present.emplace(role, name);
     names_now[{role, holder}] = name;
+    if (place.valid() && !earlier.contains({role, holder})) {
+      handed_over.emplace(place, name);
+    }
   }
   IdVector<NameId, bool> is_renamed(names.size());
   for (const Rename& rename : renames) {
@@ -53,7 +64,8 @@ std::string InterfaceNames::FirstLost(const InterfaceNames& later,
       is_renamed[rename.from] = true;
     }
   }
-  for (const auto& [role, holder, name] : ends_) {
+  for (const auto& [role, holder, name, place] : ends_) {
+    if (handed_over.contains({place, name})) continue;
     const auto now = names_now.find({role, holder});
     const bool is_kept = now != names_now.end()
                              ? now->second == name

@@ -23,8 +23,8 @@ class InterfaceNames {
                         const NameTable& names) const;
 
  private:
-  // What it is, as in "output"; which; and its name.
-  std::vector<std::tuple<std::string_view, Holder, NameId>> ends_;
+  // What it is, as in "output"; which; its name; and for an output, its place.
+  std::vector<std::tuple<std::string_view, Holder, NameId, UseId>> ends_;
 };
 
 }  // namespace namekeep::internal

@@ -145,6 +145,16 @@ TEST(Pipeline, CatchesOutputsThatSwapTheirNames) {
               FailsWith("lost the name of the output \"y\""));
 }
 
+TEST(Pipeline, LetsAReplacedOutputBecomeAnotherOutput) {
+  EXPECT_THAT(RunEdit([](Module& m) {
+                const ValueId replaced = FindValue(m, "y");
+                ASSERT_THAT(m.ReplaceAllUses(replaced, FindValue(m, "x")),
+                            IsOk());
+                m.AddOutput(m.main_graph(), replaced);
+              }),
+              IsOk());
+}
+
 TEST(Pipeline, LetsAPassChangeTheInterfaceOnPurpose) {
   EXPECT_THAT(
       RunEdit(ReturnAnother, {true, {}, {}, /*changes_interface=*/true}),
