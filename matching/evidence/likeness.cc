@@ -36,13 +36,8 @@ bool Likeness::ShapesAreEqual(ValueId ours, ValueId theirs) const {
   if (!ShapesAgree(ours, theirs)) return false;
   // An optimiser drops a transposition that moves only axes of size one, and
   // the next reshape hides that the shapes differ.
-  const auto is_transposed = [](const Expressions& side, ValueId value) {
-    return side.facts()
-        .RowOf(side.producer(side[value].base))
-        .Has(dialects::kTransposes);
-  };
   if (a_[ours].reshapes == b_[theirs].reshapes &&
-      is_transposed(a_, ours) == is_transposed(b_, theirs)) {
+      a_.Untransposed(ours).valid() == b_.Untransposed(theirs).valid()) {
     return true;
   }
   if (!left.has_value() || !right.has_value()) return false;

@@ -154,31 +154,29 @@ void Prover::PairNodes(NodeId ours, NodeId theirs, const Fit& fit,
   }
 }
 
+void Prover::PairInOrder(absl::Span<const ValueId> ours,
+                         absl::Span<const ValueId> theirs) {
+  if (ours.size() != theirs.size()) return;
+  for (size_t i = 0; i < ours.size(); ++i) {
+    if (likeness_.ShapesAgree(ours[i], theirs[i])) {
+      Pair(ours[i], theirs[i], Evidence::kInterface);
+    }
+  }
+}
+
 void Prover::PairGraphs(GraphId ours, GraphId theirs) {
-  const absl::Span<const ValueId> left = a_.module().inputs(ours);
-  const absl::Span<const ValueId> right = b_.module().inputs(theirs);
   if (!pairs_.graphs.Add(ours, theirs) || ours == a_.module().main_graph()) {
     return;
   }
   ++pair_count_;
-  for (size_t i = 0; i < left.size() && left.size() == right.size(); ++i) {
-    if (likeness_.ShapesAgree(left[i], right[i])) {
-      Pair(left[i], right[i], Evidence::kInterface);
-    }
-  }
+  PairInOrder(a_.module().inputs(ours), b_.module().inputs(theirs));
 }
 
 void Prover::PairReturned() {
   for (const GraphId graph : a_.module().graph_ids()) {
     const GraphId other = pairs_.graphs.second(graph);
     if (!other.valid() || graph == a_.module().main_graph()) continue;
-    const std::vector<ValueId> left = a_.module().outputs(graph);
-    const std::vector<ValueId> right = b_.module().outputs(other);
-    for (size_t i = 0; i < left.size() && left.size() == right.size(); ++i) {
-      if (likeness_.ShapesAgree(left[i], right[i])) {
-        Pair(left[i], right[i], Evidence::kInterface);
-      }
-    }
+    PairInOrder(a_.module().outputs(graph), b_.module().outputs(other));
   }
 }
 

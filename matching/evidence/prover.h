@@ -1,6 +1,7 @@
 #ifndef NAMEKEEP_MATCHING_EVIDENCE_PROVER_H_
 #define NAMEKEEP_MATCHING_EVIDENCE_PROVER_H_
 
+#include "absl/types/span.h"
 #include "namekeep/matching/evidence/expressions.h"
 #include "namekeep/matching/evidence/likeness.h"
 #include "namekeep/matching/matcher/interface_pairs.h"
@@ -24,6 +25,8 @@ class Prover {
  private:
   bool Pair(ValueId ours, ValueId theirs, Evidence evidence);
   void PairNodes(NodeId ours, NodeId theirs, const Fit& fit, Evidence evidence);
+  void PairInOrder(absl::Span<const ValueId> ours,
+                   absl::Span<const ValueId> theirs);
   void PairGraphs(GraphId ours, GraphId theirs);
   void PairInterface(End end, Certainty certainty);
   void PairSoleInputs();
