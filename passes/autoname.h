@@ -2,9 +2,11 @@
 #define NAMEKEEP_PASSES_AUTONAME_H_
 
 #include <cstddef>
+#include <string>
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "namekeep/ir/ids.h"
 #include "namekeep/ir/module.h"
 #include "namekeep/passes/pass.h"
 
@@ -30,6 +32,10 @@ class AutonamePass : public Pass {
  private:
   AutonameOptions options_;
 };
+
+// For each node, the PyTorch module that its result came from, such as
+// "layer2.0.bn1". It is empty unless the exporter's metadata or names tell.
+IdVector<NodeId, std::string> ModulePathsOf(const Module& module);
 
 }  // namespace namekeep
 

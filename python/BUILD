@@ -19,6 +19,8 @@ cc_binary(
 namekeep_library(
     name = "native",
     srcs = [
+        "native/comparison.cc",
+        "native/comparison.h",
         "native/interpreter.h",
         "native/module.cc",
         "native/onnx_ir_names.cc",
@@ -33,7 +35,9 @@ namekeep_library(
         "//cli:main",
         "//converters/names:map_file",
         "//converters/text",
+        "//dialects:quantization",
         "//ir",
+        "//passes:autoname",
         "//passes:name_fix",
         "//passes:rename",
         "@nanobind",

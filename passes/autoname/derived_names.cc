@@ -13,6 +13,7 @@
 #include "namekeep/ir/names/stems.h"
 #include "namekeep/passes/analysis/constants.h"
 #include "namekeep/passes/autoname/class_paths.h"
+#include "namekeep/passes/autoname/node_folders.h"
 #include "namekeep/passes/autoname/serial_names.h"
 #include "namekeep/support/text/utf8.h"
 
@@ -42,27 +43,6 @@ std::string_view StartOfParameter(std::string_view name) {
   }
   return name.size() > 1 && absl::StrContains(kSeparators, name.back()) ? name
                                                                         : "";
-}
-
-// "/encoder/fc1/" for "/encoder/fc1/MatMul"; empty for a name that is no path.
-std::string_view FolderOf(std::string_view node_name) {
-  const std::string_view folder = node_name.substr(0, node_name.rfind('/') + 1);
-  return folder.find_first_not_of('/') == std::string_view::npos ? "" : folder;
-}
-
-// "layers.0.fc." for "/layers/layers.0/fc/": PyTorch repeats a container's name
-// in those of its items.
-std::string ModulePath(std::string_view folder) {
-  const std::vector<std::string_view> parts =
-      absl::StrSplit(folder, '/', absl::SkipEmpty());
-  std::string path;
-  for (size_t i = 0; i < parts.size(); ++i) {
-    const std::string part = absl::StrCat(parts[i], ".");
-    if (i + 1 == parts.size() || !absl::StartsWith(parts[i + 1], part)) {
-      path += part;
-    }
-  }
-  return path;
 }
 
 }  // namespace

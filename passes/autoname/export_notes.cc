@@ -75,7 +75,7 @@ ExportNotes::ExportNotes(const Module& module) {
     // A layer that has absorbed a normalisation has the notes of that.
     if (absl::StrContains(nodes_.GetOrDefault(node).call, "batch_norm") &&
         dialects::OperatorOf(module, node).Has(dialects::kHasFilters)) {
-      nodes_[node] = {};
+      nodes_[node] = {PathOfResult(node), "", true};
     }
     // A node that a quantiser has replaced has none, but shows its call's name.
     std::string_view stem = BeforeQuantizersSuffix(module.name(node));

@@ -25,6 +25,10 @@ class ExportNotes {
   // Of the module that the node came from, such as "layers.0.mlp"; may be
   // empty.
   std::string_view PathOf(NodeId node) const {
+    return nodes_.GetOrDefault(node).has_absorbed ? "" : PathOfResult(node);
+  }
+  // The same, but that of the normalisation for a layer that has absorbed one.
+  std::string_view PathOfResult(NodeId node) const {
     return nodes_.GetOrDefault(node).path;
   }
   // Whether the call that became the node was given the checkpoint's `tensor`.
@@ -36,6 +40,7 @@ class ExportNotes {
   struct NodeNotes {
     std::string_view path;
     std::string_view call;
+    bool has_absorbed = false;
   };
 
   void AddCall(NodeId node, std::string_view call);

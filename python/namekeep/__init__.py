@@ -8,6 +8,7 @@ model.save("out.onnx")
 
 from . import _native
 from ._compare import compare
+from ._comparison import ComparedTensor, Comparison
 from ._files import check_files, diff, remap
 from ._model import Model, load, passes
 from ._model_set import ModelSet, load_all
@@ -16,8 +17,6 @@ from ._results import (
     Change,
     CheckedFile,
     CheckSummary,
-    ComparedTensor,
-    Comparison,
     Diagnostic,
     Diff,
     Error,

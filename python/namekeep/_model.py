@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from . import _native
 from ._arguments import Path, axis_rules, in_order, name_bytes, path_bytes, settings, size_rules
+from ._display import html_of, html_table, visible
 from ._handle import Handle
 from ._name_map import NameMap
 from ._passes import Passes
@@ -88,6 +89,16 @@ class Model(Passes[Report]):
 
     def __reduce__(self) -> str:
         raise TypeError("a Model cannot be copied or pickled; load it again, or use to_bytes()")
+
+    def __repr__(self) -> str:
+        ends = self.names(interface=True)
+        inputs, outputs = ([n.name for n in ends if n.kind == kind] for kind in ("input", "output"))
+        shown = (", ".join(each[:3]) + ", ..." * (len(each) > 3) for each in (inputs, outputs))
+        return visible("<Model: {}, ({}) -> ({})>".format(self.format, *shown))
+
+    def _repr_html_(self) -> str:
+        table = html_table(self.names(interface=True), ["kind", "name", "type", "shape"])
+        return f"<p>Model: {html_of(self.format)}</p>{table}"
 
     @property
     def format(self) -> str:

@@ -7,6 +7,8 @@ import warnings
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
+from ._display import Summarised
+
 Kind = Literal["value", "node", "graph", "dim", "tensor", "signature", "function"]
 
 
@@ -62,8 +64,8 @@ class Change:
     what: str
 
 
-@dataclass(frozen=True)
-class Report:
+@dataclass(frozen=True, repr=False)
+class Report(Summarised):
     """What a pass did. `changed` is false only if it made no edit at all."""
 
     changed: bool
@@ -143,8 +145,8 @@ class NameRequest:
     default: str
 
 
-@dataclass(frozen=True)
-class Diff:
+@dataclass(frozen=True, repr=False)
+class Diff(Summarised):
     """How two models differ. The verdict is "inconclusive" where data could not be read.
 
     It is true only if they are identical, as the command then exits with 0.
@@ -162,49 +164,8 @@ class Diff:
         return self.verdict == "identical"
 
 
-@dataclass(frozen=True)
-class ComparedTensor:
-    """A tensor of the first model, by its `name` and `op`, against the second model's `other`.
-
-    `max_error`, `snr_db` and `cosine` are of both whole models' runs. The `own_` figures are of the
-    layer alone, fed the first model's values. A figure is None where it would not be finite, as is
-    the signal-to-noise ratio of equal tensors. `why` is empty unless they disagree.
-    """
-
-    name: str
-    other: str
-    op: str
-    shape: tuple[int, ...]
-    quantized: bool
-    agrees: bool
-    why: str
-    max_error: float | None
-    snr_db: float | None
-    cosine: float | None
-    own_max_error: float | None
-    own_snr_db: float | None
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """What `compare` found; true if it `agrees`. `tensors` are in the first model's order."""
-
-    first_divergence: str | None
-    tensors: list[ComparedTensor]
-    unpaired: int
-    diagnostics: list[Diagnostic]
-
-    @property
-    def agrees(self) -> bool:
-        """Whether every pair of tensors is within its tolerance."""
-        return self.first_divergence is None
-
-    def __bool__(self) -> bool:
-        return self.agrees
-
-
-@dataclass(frozen=True)
-class SaveReport:
+@dataclass(frozen=True, repr=False)
+class SaveReport(Summarised):
     """What `Model.save` did. `copied_files` are the new paths of external data."""
 
     changed: bool
@@ -214,8 +175,8 @@ class SaveReport:
     diagnostics: list[Diagnostic]
 
 
-@dataclass(frozen=True)
-class CheckedFile:
+@dataclass(frozen=True, repr=False)
+class CheckedFile(Summarised):
     """One model's faults, of which `fix` repairs `fixable`; or in `error`, why it is unreadable."""
 
     path: str
@@ -226,8 +187,8 @@ class CheckedFile:
     error: str | None
 
 
-@dataclass(frozen=True)
-class CheckSummary:
+@dataclass(frozen=True, repr=False)
+class CheckSummary(Summarised):
     """The result of `check_files`, which is true if it is `ok`.
 
     `skipped` are other programs' files with a model's extension.
@@ -273,8 +234,8 @@ class RemappedName:
     line: int
 
 
-@dataclass(frozen=True)
-class RemapReport:
+@dataclass(frozen=True, repr=False)
+class RemapReport(Summarised):
     """What `remap` did. `data` is the new file; entries that are `not_placed` stay as they were."""
 
     changed: bool

@@ -26,6 +26,7 @@
 #include "namekeep/converters/text/text.h"
 #include "namekeep/passes/name_fix.h"
 #include "namekeep/passes/rename.h"
+#include "namekeep/python/native/comparison.h"
 #include "namekeep/python/native/interpreter.h"
 #include "namekeep/python/native/onnx_ir_names.h"
 #include "namekeep/python/native/results.h"
@@ -189,16 +190,6 @@ void DefineLooking(nb::class_<Model>& type) {
         return Results().Of(WithoutGil(
             [&] { return model.Diff(other, kEverything, only_interface); }));
       });
-  type.def("pair_values", [](const Model& model, const Model& other) {
-    nb::list pairs;
-    for (const PairedValue& pair :
-         WithoutGil([&] { return model.PairValues(other); })) {
-      pairs.append(nb::make_tuple(pair.first, pair.second,
-                                  EvidenceName(pair.evidence),
-                                  pair.layout.shape, pair.layout.order));
-    }
-    return pairs;
-  });
   type.def("last_renames", [](const Model& model) {
     return Results().Of(WithoutGil([&] { return model.LastRenames().listed; }));
   });
@@ -282,12 +273,6 @@ void DefineWriting(nb::class_<Model>& type) {
              }));
              return Results().Of(report);
            });
-  type.def("save_page", [](const Model& model, const Model& other,
-                           const std::string& comparison,
-                           const std::string& path) {
-    Require(
-        WithoutGil([&] { return model.SavePage(other, comparison, path); }));
-  });
 }
 
 void DefineFiles(nb::module_& module) {
@@ -386,6 +371,7 @@ NB_MODULE(_native, module) {
   DefineLooking(model);
   DefineEditing(model);
   DefineWriting(model);
+  DefineComparison(module, model);
   DefineSet({module, "ModelSet"});
   DefineMap({module, "StoredMap"});
   DefineFiles(module);

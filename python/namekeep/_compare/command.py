@@ -10,12 +10,15 @@ import time
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import NoReturn
 
-from .._results import ComparedTensor, Comparison, Error
-from . import DEFAULT_TOLERANCE, as_json, compare
+from .._comparison import ComparedTensor, Comparison
+from .._display import visible
+from .._results import Error
+from . import DEFAULT_MIN_SNR, DEFAULT_TOLERANCE, as_json, compare
 
-_LISTED_ROWS = 40
+_LISTED_ROWS, _RANKED_ROWS = 40, 10
 _QUIET_SECONDS = 2
 _OUTPUT, _ERRORS = 1, 2
 
@@ -38,12 +41,19 @@ def _setting(text: str) -> tuple[str, list[int]]:
     return name, sizes
 
 
+def _count(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"expected a number from 1, not {text!r}")
+    return int(text)
+
+
 def _parser() -> _Parser:
     parser = _Parser(
         prog="namekeep compare",
         description="Runs two ONNX or TFLite models on the same inputs, and finds the first tensor "
         "at which they part.",
-        epilog="Exit status: 0 if they agree, 1 if not, 2 if they could not be compared. "
+        epilog="Exit status: 0 if they agree, 1 if they differ or the result is inconclusive, 2 if "
+        "they could not be compared. "
         "Example: namekeep compare model.onnx quantised.onnx --html report.html",
         allow_abbrev=False,
     )
@@ -53,7 +63,9 @@ def _parser() -> _Parser:
     add(
         "--inputs",
         metavar="FILE.npz",
-        help="Arrays by the names of A's inputs; the rest are random",
+        action="append",
+        help="Arrays by the names of A's inputs, of one sample or many; the rest are random; "
+        "repeatable",
     )
     for flag, metavar, text in (
         ("--size", "SYMBOL=N", "Give a symbolic dimension this size; repeatable"),
@@ -68,18 +80,35 @@ def _parser() -> _Parser:
         default=DEFAULT_TOLERANCE,
         help="The error that a layer may add, as a share of its largest value (%(default)s)",
     )
+    add(
+        "--min-snr",
+        metavar="DB",
+        type=float,
+        default=DEFAULT_MIN_SNR,
+        help="What each output must reach where the models round differently (%(default)s)",
+    )
+    add("--signature", metavar="KEY", help="Compare only this TFLite signature")
+    add(
+        "--rank",
+        metavar="N",
+        type=_count,
+        nargs="?",
+        const=_RANKED_ROWS,
+        help="List the N layers that add the most noise (%(const)s)",
+    )
+    add(
+        "--rank-out",
+        metavar="FILE.json",
+        help="Write the nodes of those layers as a list for onnxruntime's nodes_to_exclude",
+    )
     add("--html", metavar="FILE", help="Also write the result as one web page")
     add("--all", action="store_true", help="List every tensor, not just the first few")
     add("--json", action="store_true", help="Print the result as JSON")
     return parser
 
 
-def _visible(text: str) -> str:
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
-
-
 def _quoted(name: str) -> str:
-    return '"' + _visible(name.replace("\\", "\\\\").replace("\n", "\\n")) + '"'
+    return '"' + visible(name.replace("\\", "\\\\").replace("\n", "\\n")) + '"'
 
 
 def _line(row: ComparedTensor) -> str:
@@ -93,29 +122,50 @@ def _line(row: ComparedTensor) -> str:
         cell(row.own_max_error, ".3g"),
         cell(row.own_snr_db, ".1f", row.own_max_error == 0),
     )
-    other = "" if row.other == row.name else f" = {_quoted(row.other)}"
+    other = "" if row.other == row.name else f"; in B {_quoted(row.other)}"
     figures = "".join(f"{each:>10}" for each in cells)
+    places = {"node": row.node, "in": row.module, "signature": row.signature}
+    where = "".join(f", {word} {_quoted(name)}" for word, name in places.items() if name)
     verdict = "ok" if row.agrees else "DIFFERS"
-    return f"{verdict:8}{figures}  {_visible(row.op)} {_quoted(row.name)}{other}"
+    return f"{verdict:8}{figures}  {visible(row.op)} {_quoted(row.name)}{where}{other}"
 
 
-def _table(result: Comparison, lists_all: bool) -> Iterator[str]:
-    rows = result.tensors
+def _around_divergence(rows: list[ComparedTensor]) -> Iterator[str]:
     first = next((place for place, row in enumerate(rows) if not row.agrees), len(rows))
-    start = 0 if lists_all else max(min(first - _LISTED_ROWS // 2, len(rows) - _LISTED_ROWS), 0)
-    listed = rows if lists_all else rows[start : start + _LISTED_ROWS]
+    start = max(min(first - _LISTED_ROWS // 2, len(rows) - _LISTED_ROWS), 0)
+    if start:
+        yield f"... {start} earlier tensors agree; --all lists them"
+    yield from map(_line, rows[start : start + _LISTED_ROWS])
+    if (later := len(rows) - start - _LISTED_ROWS) > 0:
+        yield f"... and {later} more; --all lists them"
+
+
+def _table(result: Comparison, given: argparse.Namespace) -> Iterator[str]:
     titles = "MAX ERROR", "SNR dB", "COSINE", "OWN ERROR", "OWN SNR"
     yield " " * 8 + "".join(f"{title:>10}" for title in titles) + "  TENSOR"
-    for line in (
-        start and f"... {start} earlier tensors agree; --all lists them",
-        *map(_line, listed),
-        (later := len(rows) - start - len(listed)) and f"... and {later} more; --all lists them",
-    ):
-        if line:
-            yield line
-    if not result.agrees:
-        row = rows[first]
-        yield f"first divergence: {_quoted(row.name)} ({_visible(row.op)}): {row.why}"
+    if given.rank:
+        yield from map(_line, result.ranked(None if given.all else given.rank))
+    else:
+        yield from map(_line, result.tensors) if given.all else _around_divergence(result.tensors)
+    if result.why:
+        yield visible(result.why)
+
+
+def _check_list_path(given: argparse.Namespace) -> None:
+    """Only an earlier list may be replaced."""
+    path = Path(given.rank_out)
+    if path.suffix != ".json" or (given.html and path.resolve() == Path(given.html).resolve()):
+        raise Error(f"{path}: --rank-out takes a .json file of its own")
+    with contextlib.suppress(FileNotFoundError), path.open("rb") as file:
+        if path.is_symlink() or file.read(1) not in (b"[", b""):
+            raise Error(f"{path}: this is a link, or no list, so it is not replaced")
+
+
+def _save_list(result: Comparison, given: argparse.Namespace) -> None:
+    nodes = result.nodes_to_exclude(given.rank)
+    if result.ranked() and not nodes:
+        raise Error(f"{given.first}: its nodes have no names to list; `namekeep fix` names ONNX's")
+    Path(given.rank_out).write_text(json.dumps(nodes, indent=2) + "\n")
 
 
 def _progress() -> Callable[[str], None]:
@@ -141,6 +191,8 @@ def _compare_as(given: argparse.Namespace) -> Comparison:
             shapes=dict(given.shape),
             seed=given.seed,
             tolerance=given.tolerance,
+            min_snr=given.min_snr,
+            signature=given.signature,
             html=given.html,
             progress=_progress(),
         )
@@ -154,26 +206,21 @@ def _write(descriptor: int, text: str) -> None:
 
 
 def _report(result: Comparison, given: argparse.Namespace) -> None:
-    lines = [as_json(result)] if given.json else _table(result, given.all)
+    lines = [as_json(result)] if given.json else _table(result, given)
     try:
         _write(_OUTPUT, "".join(f"{line}\n" for line in lines))
     except OSError as error:
         raise Error(f"cannot write to standard output: {error.strerror}") from error
     remarks = [str(each) for each in result.diagnostics]
     if not given.json:
-        differing = sum(not row.agrees for row in result.tensors)
-        remarks.append(
-            f"{differing or 'none'} of {len(result.tensors)} tensors out of tolerance"
-            + f" in {given.second}"
-            + (f"; {result.unpaired} more have no partner" if result.unpaired else "")
-            + (f"; wrote {given.html}" if given.html else "")
-        )
+        written = "".join(f"; wrote {path}" for path in (given.html, given.rank_out) if path)
+        remarks.append(f"against {given.second}, {result.summary}{written}")
     _tell("\n".join(f"{given.first}: {remark}" for remark in remarks))
 
 
 def _tell(text: str) -> None:
     with contextlib.suppress(OSError):  # There is nowhere left to say so.
-        _write(_ERRORS, text and _visible(text) + "\n")
+        _write(_ERRORS, text and visible(text) + "\n")
 
 
 def run_command(words: list[str]) -> int:
@@ -181,8 +228,14 @@ def run_command(words: list[str]) -> int:
     failure = 2
     try:
         given = _parser().parse_args(words)
+        if given.rank_out:
+            given.rank = given.rank or _RANKED_ROWS
+            _check_list_path(given)
         result = _compare_as(given)
         failure = 3 if given.html else 2
+        if given.rank_out:
+            _save_list(result, given)
+            failure = 3
         _report(result, given)
     except Exception as error:  # noqa: BLE001
         message = str(error) if isinstance(error, Error | OSError) else traceback.format_exc()

@@ -1,195 +1,224 @@
-"""Judges each pair of tensors by what its own layer adds."""
+"""Judges one layer on one sample."""
 
 from __future__ import annotations
 
+import collections
 import math
-from dataclasses import replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from .._results import ComparedTensor
-from .errors import Allowance, Distance, Layer, rms
-from .graph import Values
-from .pairs import Pair, Run
+from .distance import MASKED, Distance
+from .graph import Data, Graph, as_array
+from .lanes import Value
+from .layouts import Layout, sketch
+from .pairs import Pair
+from .plan import Layer
+from .storage import Array, Storage, is_real
+from .weights import WeightFindings
 
-# Layers that each agree may add up to this many times the tolerance, where nothing is rounded.
-_INHERITED_MARGIN = 100
-_CANCELLED = 1e-6
-# The share of a tensor whose loss to its own range or steps no calibration explains; and
-# the same where the reference is quantised too, and so holds these very values.
-_RUINED, _RUINED_TWIN = 0.7, 0.3
-_COARSER = 8
-_CLAMPS = {"Relu", "Clip", "RELU", "RELU6"}
+# A layer's error may be this many times what its doubts lead one to expect.
+_DOUBT_MARGIN = 4
+# In steps of the result: what ideal lanes may differ, and the same where there is cause for doubt.
+_IDEAL_STEPS, _STRICT_STEPS = 0.5, 0.1
+# What layers that round alike may typically differ, as a share of the range.
+_ALIKE_ERROR = 1 / 128
+_ROUNDED_AWAY = 0.5
+# Doubts also excuse this share of the error that rounding is seen to make.
+_DROWNED = 0.15
+_HARMED = 0.02
+_FLOAT_NOISE = 1e-6
 
 
-def _finite(number: float) -> float | None:
-    return number if math.isfinite(number) else None
+@dataclass
+class Tally:
+    """What the samples have shown of a layer."""
+
+    layer: Layer
+    weights: WeightFindings
+    is_strict: bool
+    whole: Distance = field(default_factory=Distance)
+    own: Distance = field(default_factory=Distance)
+    ideal: Distance = field(default_factory=Distance)  # Of the samples that it did not explain.
+    lost: dict[str, Distance] = field(default_factory=lambda: collections.defaultdict(Distance))
+    sources: set[Pair] = field(default_factory=set)
+    layout: int | None = None  # Among the pair's.
+    why: str = ""
+    failure: str = ""
+    other_shape: str = ""  # Of the whole runs.
+    is_rounded: bool = False
+    has_same_storage: bool = True
+    is_alike: bool = True  # Whether the layers agree with their roundings.
+    is_faint: bool = False  # Whether its error is as small as the last bits of its operands.
+
+    def add(self, more: Tally) -> None:
+        self.whole.add(more.whole)
+        self.own.add(more.own)
+        self.why, self.other_shape = self.why or more.why, self.other_shape or more.other_shape
+        self.is_alike &= more.is_alike
+
+    @property
+    def is_wrong(self) -> bool:
+        return bool(self.why or self.failure)
+
+    @property
+    def rounded_away(self) -> str:
+        for what, distance in self.lost.items():
+            if distance.share >= _ROUNDED_AWAY:
+                return f"rounding to its steps loses {distance.share:.0%} of {what}"
+        return ""
 
 
 class Judge:
-    """Runs both models again, with each paired tensor's readers fed the first model's value.
+    def __init__(self, graphs: tuple[Graph, Graph], tally: Tally, tolerance: float) -> None:
+        assert tally.layer.pair is not None
+        self._a, self._b = graphs
+        self._pair, self._tally, self._tolerance = tally.layer.pair, tally, tolerance
+        self._storages = self._a.storage(self._pair.first), self._b.storage(self._pair.second)
+        keys = [each and each.key for each in self._storages]
+        tally.has_same_storage = keys[0] == keys[1]
+        self._step = max(each.step if each else 0 for each in self._storages)
+        ranges = [each.range if each else (-math.inf, math.inf) for each in self._storages]
+        self._range = max(low for low, _ in ranges), min(high for _, high in ranges)
+        is_quantized = math.isfinite(self._range[0])
+        masked = max(MASKED, self._range[0] + self._step) if is_quantized else MASKED
+        self._masked = None if self._pair.is_output else masked
+        self._is_gridded = bool(self._storages[1] and self._storages[1].grid)
+        self._is_passed_on = False  # An overflow does no harm if a tanh follows.
+        self._references: dict[object, tuple[Array, Layout] | str] = {}
 
-    Where the second cannot hold that exactly, both get what it can hold. So neither the rounding
-    of a layer's inputs nor their range counts against it.
-    """
+    @property
+    def storage(self) -> Storage | None:
+        return self._storages[1]
 
-    def __init__(self, first: Run, second: Run, pairs: list[Pair], tolerance: float) -> None:
-        self._first, self._second, self._tolerance = first, second, tolerance
-        order = {name: place for place, name in enumerate(first.graph.producers)}
-        self._pairs = sorted(pairs, key=lambda pair: order.get(pair.name, -1))
-        self.feeds: tuple[Values, Values] = tuple(  # type: ignore[assignment]
-            {each.name: run.values[each.name] for each in run.graph.inputs}
-            for run in (first, second)
-        )
-        self._regridded: dict[str, float] = {}
-        for pair in self._pairs:
-            # Some operators want their sizes and indices to be constant.
-            if (pair.first in first.graph.varying and pair.second in second.graph.varying) or (
-                first.values[pair.first].dtype.kind == "f" or pair.first in first.graph.grids
-            ):
-                self._feed(pair)
+    def _layout(self, ours: Array, theirs: Data, shape: tuple[int, ...]) -> Layout | None:
+        layouts = self._pair.layouts(ours.shape, shape)
+        if len(layouts) > 1 and self._tally.layout is None:
+            other = sketch(self._b.reals(self._pair.second, theirs))
+            errors = [float(np.nansum(np.square(each.sketch(ours) - other))) for each in layouts]
+            self._tally.layout = int(np.argmin(errors)) if 4 * min(errors) < errors[0] else 0
+        return layouts[min(self._tally.layout or 0, len(layouts) - 1)] if layouts else None
 
-    def _feed(self, pair: Pair) -> None:
-        a, b = self._first, self._second
-        if pair.layout is None:
-            return
-        ours, theirs = a.values[pair.first], b.values[pair.second]
-        if ours.dtype.kind in "iu" and not (
-            a.graph.grid(pair.first, ours) or b.graph.grid(pair.second, theirs)
-        ):
-            # A float cannot hold every integer.
-            self.feeds[0][pair.first] = ours
-            self.feeds[1][pair.second] = np.asarray(
-                pair.layout.to_second(ours), theirs.dtype, order="C"
+    def reference(self, ours: Data, theirs: Data) -> tuple[Array, Layout] | str:
+        """The first's reals in the second's layout, or else why they do not fit."""
+        is_plain = isinstance(theirs, np.ndarray) and theirs.dtype.kind != "c"
+        shape = theirs.shape if is_plain else as_array(theirs).shape
+        if (key := (id(ours), shape)) not in self._references:
+            reals = self._a.reals(self._pair.first, ours)
+            layout = self._layout(reals, theirs, shape)
+            self._references[key] = (
+                (np.asarray(layout.to_second(reals), order="C"), layout)
+                if layout
+                else f"its shape is {[*reals.shape]} in the first model, and {[*shape]} in the second"
             )
-            return
-        stored = b.graph.stored(
-            pair.second, pair.layout.to_second(a.reals(pair.first)), theirs.dtype
-        )
-        held = pair.layout.to_first(b.graph.reals(pair.second, stored))
-        self.feeds[1][pair.second] = stored
-        self.feeds[0][pair.first] = again = a.graph.stored(pair.first, held, ours.dtype)
-        if a.graph.grid(pair.first, ours):
-            self._regridded[pair.first] = Distance.between(
-                held, a.graph.reals(pair.first, again)
-            ).relative()
+        return self._references[key]
 
-    def judge(self, own_first: Values, own_second: Values) -> list[ComparedTensor]:
-        """Takes what the models computed from `feeds`."""
-        own = Run(self._first.graph, own_first), Run(self._second.graph, own_second)
-        judged = [
-            self._judge(pair, *own)
-            for pair in self._pairs
-            if pair.name in self._first.graph.producers or self._ruin(pair, *own)
-        ]
-        rows = [row for row, _, _ in judged]
-        if any(is_rounded or not row.agrees for row, _, is_rounded in judged):
-            return rows
-        inherited = [why for _, why, _ in judged]
-        return [
-            replace(row, agrees=False, why=f"small errors of earlier layers have added up: {why}")
-            if why
-            else row
-            for row, why in zip(rows, inherited, strict=True)
-        ]
+    def _distance(self, ours: Data, theirs: Data, *, clips: bool = False) -> Distance | str:
+        if isinstance(found := self.reference(ours, theirs), str):
+            return found
+        reference, other = found[0], self._b.reals(self._pair.second, theirs)
+        if is_real(other.dtype) and not is_real(reference.dtype):
+            reference = reference.astype(float)
+        limits = self._range if clips and math.isfinite(self._range[0]) else None
+        return Distance.between(reference, other, self._masked, limits)
 
-    def layer_of(self, name: str) -> Layer:
-        return Layer(self._first.graph, self._first.values, name, self.feeds[0])
-
-    def _distance(
-        self, pair: Pair, a: Run, b: Run, *, clips: bool, is_rounded: bool
-    ) -> Distance | None:
-        if pair.layout is None or pair.first not in a.values or pair.second not in b.values:
-            return None
-        reference, other = a.reals(pair.first), b.reals(pair.second)
-        if (reference.shape, other.shape) != (pair.layout.first_shape, pair.layout.shape):
-            return None
-        other = pair.layout.to_first(other)
-        if clips:
-            other = other.clip(*self._range_of(a, pair.first))
-            reference = reference.clip(*self._range_of(b, pair.second))
-        return Distance.between(reference, other, is_rounded=is_rounded)
-
-    @staticmethod
-    def _range_of(run: Run, name: str) -> tuple[float, float]:
-        data = run.values[name]
-        grid = run.graph.grid(name, data)
-        return grid.range_in(data.dtype) if grid else (-math.inf, math.inf)
-
-    def _ruin(self, pair: Pair, a: Run, b: Run) -> str:
-        """Empty unless the second model's scale or zero point loses most of the tensor."""
-        if pair.first not in a.graph.producers:
-            a, b = self._first, self._second
-        whole = self._distance(pair, a, b, clips=False, is_rounded=True)
-        if not whole or not b.graph.grid(pair.second, b.values[pair.second]):
-            return ""
-        low, high = self._range_of(b, pair.second)
-        # A clamp may have been left to the range.
-        readers = {node.op for node in a.graph.readers[pair.first]}
-        kept = whole.reference.clip(low, high)
-        lost = 0 if readers & _CLAMPS else Distance.between(whole.reference, kept).relative()
-        steps = [Allowance.steps_of(run.graph, n, run.values[n]) for run, n in self._ends(pair)]
-        if 0 < _COARSER * steps[0] < steps[1]:
-            lost = max(lost, rms(kept - np.round(kept / steps[1]) * steps[1]) / (rms(kept) or 1))
-        if lost < (_RUINED_TWIN if steps[0] else _RUINED):
-            return ""
-        return (
-            f"its scale and zero point, for {low:.3g} to {high:.3g}, lose {lost:.0%} of values "
-            f"from {whole.reference.min():.3g} to {whole.reference.max():.3g}"
-        )
-
-    def _ends(self, pair: Pair) -> tuple[tuple[Run, str], ...]:
-        return (self._first, pair.first), (self._second, pair.second)
-
-    def _allowance(self, pair: Pair, a: Run, b: Run) -> Allowance:
-        ours = Layer(a.graph, a.values, pair.first, self.feeds[0])
-        theirs = Layer(b.graph, b.values, pair.second, self.feeds[1])
-        noises = [noise for _, noise in ours.roundings() ^ theirs.roundings()]
-        noises += [self._regridded.get(name, 0) for name in ours.sources]
-        peak = 0.0
-        for name in ours.sources:
-            if (data := self.feeds[0][name]).dtype.kind == "f":
-                peak = max(peak, Distance.between(data, data).peak)
-        step = max(
-            Allowance.steps_of(run.graph, name, run.values[name]) for run, name in self._ends(pair)
-        )
-        return Allowance(step, math.hypot(*noises), _CANCELLED * peak)
-
-    def _judge(self, pair: Pair, a: Run, b: Run) -> tuple[ComparedTensor, str, bool]:
-        """With what is wrong with its inherited error, and whether anything was rounded."""
-        allowance = self._allowance(pair, a, b)
-        is_rounded = bool(allowance.step or allowance.noise)
-        whole = self._distance(pair, self._first, self._second, clips=False, is_rounded=is_rounded)
-        own = self._distance(pair, a, b, clips=True, is_rounded=is_rounded)
-        data = self._first.values[pair.first]
-        is_discrete = data.dtype.kind in "biu" and not allowance.step
-        if own:
-            why = self._ruin(pair, a, b) or allowance.excess(
-                own, 0 if is_discrete else self._tolerance
-            )
+    def judge(self, ours: Value, theirs: Value, has_alike_sources: bool, peak: float) -> None:
+        """`peak` is the largest magnitude among its sources."""
+        tally = self._tally
+        tally.is_rounded |= bool(ours.is_rounded or theirs.is_rounded or any(self._storages))
+        tally.failure = tally.failure or ours.failure or theirs.failure
+        self.reference(ours.ideal, theirs.ideal)  # It tells the layout best.
+        whole = own = self._distance(ours.own, theirs.own)
+        if ours.whole is not ours.own or theirs.whole is not theirs.own:
+            whole = self._distance(ours.whole, theirs.whole)
+        if isinstance(whole, str):
+            tally.other_shape = whole
         else:
-            shapes = [
-                list(run.values[name].shape) if name in run.values else "empty"
-                for run, name in ((a, pair.first), (b, pair.second))
-            ]
-            why = f"its shape is {shapes[0]} in the first model, and {shapes[1]} in the second"
-        inherited = (
-            ""
-            if is_discrete or not whole
-            else allowance.excess(whole, _INHERITED_MARGIN * self._tolerance)
+            tally.whole.add(whole)
+        own = Distance(largest=math.nan) if isinstance(own, str) else own
+        tally.own.add(own)
+        is_direct = own.largest <= self._limit(own, 1.001)
+        tally.is_alike &= is_direct and tally.has_same_storage
+        if ours.failure or theirs.failure:
+            return
+        why = tally.weights.fault
+        if not why and (not is_direct or tally.is_strict or tally.weights.changes):
+            why = self._excess(ours, theirs, own, peak)
+            if why and tally.weights.changes:
+                why = f"{tally.weights.changes[0]}; {why}"
+        if not why and not is_direct:
+            why = self._rounding_fault(theirs, own, has_alike_sources)
+        tally.why = tally.why or why
+
+    def _limit(self, distance: Distance, steps: float) -> float:
+        return steps * self._step + self._tolerance * distance.peak
+
+    def _excess(self, ours: Value, theirs: Value, own: Distance, peak: float) -> str:
+        """Of the ideal lanes. Empty if they agree."""
+        # A clamp may have been left to the range.
+        if isinstance(distance := self._distance(ours.ideal, theirs.ideal, clips=True), str):
+            return distance
+        tally, doubts = self._tally, ours.doubts ^ theirs.doubts
+        is_strict = tally.is_strict or tally.weights.changes
+        limit = self._limit(distance, _STRICT_STEPS if is_strict else _IDEAL_STEPS)
+        allowed = _DOUBT_MARGIN * math.hypot(*(each.share for each in doubts))
+        if doubts and own.share < 1:
+            allowed = max(allowed, _DROWNED * own.share)
+        if distance.largest <= limit or (distance.noise < math.inf and distance.share <= allowed):
+            return ""
+        tally.ideal.add(distance)
+        tally.is_faint = distance.largest <= _FLOAT_NOISE * peak
+        if distance.largest == math.inf:
+            return "only one of the two has NaN or an infinity"
+        if not self._a.holds_reals(self._pair.first):
+            return f"its elements differ, by up to {distance.largest:.3g}"
+        apart = "apart from rounding, " if tally.is_rounded else ""
+        return f"{apart}its largest error is {distance.largest:.3g}, and {limit:.3g} is allowed"
+
+    def _rounding_fault(self, theirs: Value, own: Distance, has_alike_sources: bool) -> str:
+        tally = self._tally
+        if own.largest == math.inf and not self._step:
+            self._is_passed_on = bool(theirs.overflow and not self._pair.is_output)
+            why = theirs.overflow or "only one of the two has NaN or an infinity"
+            return "" if self._is_passed_on else why
+        if theirs.overflow and own.share > _HARMED:
+            return theirs.overflow
+        if theirs.fault:
+            return theirs.fault
+        is_alike = tally.has_same_storage and has_alike_sources and tally.weights.are_equal
+        if is_alike and _ALIKE_ERROR * (self._range[1] - self._range[0]) < own.typical < math.inf:
+            return f"both store it alike, but they round {own.typical / self._step:.3g} steps apart"
+        return ""
+
+    def note_loss(self, what: str, reals: Array) -> None:
+        """Of what a caller needs whole: an output, or a part of one."""
+        if self.storage and (step := self.storage.step) and is_real(reals.dtype):
+            self._tally.lost[what].add(Distance.between(reals, np.rint(reals / step) * step))
+
+    def fed_on(self, ours: Value, theirs: Value) -> tuple[Value, Value]:
+        """What the readers of the pair get."""
+        if self._is_passed_on:
+            return ours, theirs
+        pair, sources = self._pair, frozenset([self._pair])
+        whole = self.reference(ours.whole, theirs.own)
+        ideal = self.reference(ours.ideal, theirs.ideal)
+        self._references.clear()
+        is_array = isinstance(ours.whole, np.ndarray) and isinstance(theirs.whole, np.ndarray)
+        if isinstance(ideal, str) or not is_array:
+            return Value(*ours[:3], sources), Value(*theirs[:3], sources)
+        # Where a size depends on the data, it may differ from lane to lane.
+        reals, layout = ideal if isinstance(whole, str) else whole
+        our_own = ours.ideal if isinstance(whole, str) else ours.whole
+        their_own = np.asarray(self._b.as_stored(pair.second, reals), order="C")
+        if not self._tally.whole.noise and np.array_equal(their_own, theirs.whole):
+            their_own = theirs.whole
+        if isinstance(whole, str) or (self._is_gridded and not self._tally.has_same_storage):
+            held = layout.to_first(self._b.reals(pair.second, their_own))
+            our_own = np.asarray(self._a.as_stored(pair.first, held), order="C")
+        their_ideal = their_own
+        if ours.ideal is not ours.whole or self.storage:
+            their_ideal = np.asarray(self._b.as_unrounded(pair.second, ideal[0]), order="C")
+        return (
+            Value(ours.whole, our_own, ours.ideal, sources),
+            Value(theirs.whole, their_own, their_ideal, sources),
         )
-        row = ComparedTensor(
-            name=pair.name,
-            other=pair.second,
-            op=node.op if (node := self._first.graph.producers.get(pair.name)) else "input",
-            shape=data.shape,
-            quantized=is_rounded,
-            agrees=not why,
-            why=why,
-            max_error=_finite(whole.largest) if whole else None,
-            snr_db=_finite(whole.snr_db) if whole else None,
-            cosine=_finite(whole.cosine) if whole else None,
-            own_max_error=_finite(own.largest) if own else None,
-            own_snr_db=_finite(own.snr_db) if own else None,
-        )
-        return row, inherited, is_rounded

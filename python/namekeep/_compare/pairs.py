@@ -1,46 +1,15 @@
-"""Which tensor of one run stands for which of the other."""
+"""Which tensor of one model stands for which of the other."""
 
 from __future__ import annotations
 
-import bisect
-import collections
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
-from .errors import Distance, rms
-from .graph import DEQUANTIZERS, QUANTIZERS, Array, Graph, Values
+from .graph import QUANTIZERS, Graph
 from .layouts import Layout, layouts_between
-
-# Two tensors this near are one, whatever the structure says.
-_SAME = 1e-4
-_MOST_CANDIDATES = 16
-
-
-@dataclass(frozen=True)
-class Run:
-    graph: Graph
-    values: Values
-
-    def reals(self, name: str) -> Array:
-        return self.graph.reals(name, self.values[name])
-
-    def is_comparable(self, name: str) -> bool:
-        if name not in self.values or self.values[name].dtype.kind not in "biufc":
-            return False
-        return name in self.graph.computed
-
-    def as_integers(self, name: str) -> str:
-        """The quantised tensor that this one only becomes, or comes from; else itself."""
-        node, readers = self.graph.producers.get(name), self.graph.readers[name]
-        found = name
-        if node and node.op in DEQUANTIZERS:
-            found = node.inputs[0]
-        elif len(readers) == 1 and readers[0].op in QUANTIZERS and name not in self.graph.outputs:
-            found = readers[0].outputs[0] if self.values[name].dtype.kind == "f" else name
-        return found if found in self.graph.grids and self.is_comparable(found) else name
+from .storage import Storage, is_real
 
 
 class Matched(NamedTuple):
@@ -52,10 +21,14 @@ class Matched(NamedTuple):
     shape: list[int]
     order: list[int]
 
+    @property
+    def is_guess(self) -> bool:
+        return self.evidence == "guess"
+
     def layouts(self, first: tuple[int, ...], second: tuple[int, ...]) -> list[Layout]:
         """Without evidence for one, the data has to tell."""
         possible = layouts_between(first, second)
-        if not possible or (self.evidence in ("interface", "guess", "") and not self.order):
+        if not possible or (self.evidence in ("interface", "guess") and not self.order):
             return possible
         shape = tuple(self.shape)
         if not shape or shape.count(-1) > 1:
@@ -67,125 +40,81 @@ class Matched(NamedTuple):
         return [Layout(order, second, shape, first)] if fits else possible
 
 
-@dataclass(frozen=True)
+def guess(first: str, second: str, order: Iterable[int] = ()) -> Matched:
+    return Matched(first, second, "guess", [], list(order))
+
+
+@dataclass(frozen=True, eq=False)
 class Pair:
+    """`first` and `second` are the last of their forms, which further nodes read."""
+
     first: str
     second: str
-    layout: Layout | None  # None if their shapes differ.
-    name: str  # The first model's own name for it.
+    matched: Matched
+    is_output: bool
+    is_same_format: bool
+
+    def layouts(self, first: tuple[int, ...], second: tuple[int, ...]) -> list[Layout]:
+        """A caller gets an output as it is, so only channels may move there."""
+        found = self.matched.layouts(first, second)
+        if self.is_same_format and (self.is_output or not self.matched.order):
+            plain = layouts_between(first, second)
+            found = plain[:1] if first == second else plain if self.is_output else found
+            if self.is_output and self.matched.first == self.matched.second:
+                found = [each for each in found if each.keeps_axes]
+        return found
 
 
-class Pairer:
-    def __init__(self, first: Run, second: Run) -> None:
-        self._first, self._second = first, second
-        self.pairs: list[Pair] = []
-        self.guesses: list[Pair] = []
-        self._taken: tuple[set[str], set[str]] = set(), set()
+def _stored_alike(graph: Graph, name: str, wanted: Storage | None) -> str:
+    """Past a further rounding, if that is the one that the other model has."""
+    own, readers = graph.storage(name), graph.readers[name]
+    if not (own and wanted) or own.key == wanted.key or name in graph.outputs:
+        return name
+    if len(readers) != 1 or readers[0].op not in QUANTIZERS:
+        return name
+    later = graph.forms[readers[0].outputs[0]][-1]
+    return later if (storage := graph.storage(later)) and storage.key == wanted.key else name
 
-    def _make(self, matched: Matched) -> Pair | None:
-        a, b = self._first, self._second
-        ours, theirs = matched.first, matched.second
-        if not (a.is_comparable(ours) and b.is_comparable(theirs)):
-            return None
-        name = ours
-        # A quantiser may leave a clamp to the range of the integers, so those are compared.
-        if (a.as_integers(ours) == ours) != (b.as_integers(theirs) == theirs):
-            ours, theirs = a.as_integers(ours), b.as_integers(theirs)
-        if ours in self._taken[0] or theirs in self._taken[1]:
-            return None
-        if a.values[ours].dtype == b.values[theirs].dtype:
-            # ONNX states no scale for integers that nothing dequantises, such as an output.
-            grid = a.graph.grid(ours, a.values[ours]) or b.graph.grid(theirs, b.values[theirs])
-            if grid and grid.scale.size == 1:
-                a.graph.grids.setdefault(ours, grid)
-                b.graph.grids.setdefault(theirs, grid)
-        reference, other = a.reals(ours), b.reals(theirs)
-        layouts = matched.layouts(reference.shape, other.shape)
-        if a.graph.runtime == b.graph.runtime and reference.shape == other.shape:
-            layouts = layouts[:1]
-        if len(layouts) > 1:
-            errors = [
-                Distance.between(reference, each.to_first(other)).relative() for each in layouts
-            ]
-            if 2 * min(errors) < errors[0]:
-                layouts = [layouts[errors.index(min(errors))]]
-        return Pair(ours, theirs, next(iter(layouts), None), name)
 
-    def add(self, pair: Pair | None) -> None:
-        if pair:
-            self.pairs.append(pair)
-            self._taken[0].update((pair.first, pair.name))
-            self._taken[1].add(pair.second)
+class Pairs:
+    """Each tensor is in one pair at most, with all its forms. The first to be added stays."""
 
-    def add_matched(self, matched: Matched) -> None:
-        """A guess is a pair only if the data bears it out."""
-        pair = self._make(matched)
-        is_fetched = matched.first == matched.second and matched.first in self._first.graph.outputs
-        # A caller who fetches an output by its name expects its axes.
-        if pair and pair.layout and is_fetched and not pair.layout.keeps_axes:
-            pair = replace(pair, layout=None)
-        if pair and (matched.evidence != "guess" or self._is_borne_out(pair)):
-            self.add(pair)
-        elif pair and pair.layout:
-            self.guesses.append(pair)
+    def __init__(self, first: Graph, second: Graph) -> None:
+        self.first, self.second = first, second
+        self.by_first: dict[str, Pair] = {}
+        self.by_second: dict[str, Pair] = {}
 
-    def is_free(self, pair: Pair) -> bool:
-        return pair.first not in self._taken[0] and pair.second not in self._taken[1]
+    def ends_of(self, matched: Matched) -> tuple[str, str]:
+        """Empty for what is not computed."""
+        ours = self.first.forms.get(matched.first, [""])[-1]
+        theirs = self.second.forms.get(matched.second, [""])[-1]
+        ours = _stored_alike(self.first, ours, self.second.storage(theirs))
+        return ours, _stored_alike(self.second, theirs, self.first.storage(ours))
 
-    def has(self, ours: str) -> bool:
-        return ours in self._taken[0]
-
-    def _is_borne_out(self, pair: Pair) -> bool:
-        if pair.layout is None:
+    def add(self, matched: Matched, *, is_output: bool = False) -> bool:
+        ours, theirs = self.ends_of(matched)
+        if ours in self.by_first or theirs in self.by_second:
             return False
-        other = pair.layout.to_first(self._second.reals(pair.second))
-        return Distance.between(self._first.reals(pair.first), other).relative() < _SAME
+        if not is_output and not self._are_comparable(ours, theirs):
+            return False
+        is_same_format = self.first.runtime == self.second.runtime
+        pair = Pair(ours, theirs, matched, is_output, is_same_format)
+        self.by_first[ours] = self.by_second[theirs] = pair
+        return True
 
-    def add_by_data(self) -> None:
-        """For what another converter has rewritten beyond the matcher's reach."""
-        by_size = collections.defaultdict(list)
-        for place, name in enumerate(self._free_in(self._second, 1)):
-            if math.isfinite(level := rms(data := self._second.reals(name))):
-                by_size[data.size].append((level, place, name))
-        for candidates in by_size.values():
-            candidates.sort()
-        for ours in self._free_in(self._first, 0):
-            data = self._first.reals(ours)
-            if data.size < 2 or not np.isfinite(data).all() or not data.std():
-                continue
-            level, candidates = rms(data), by_size[data.size]
-            start = bisect.bisect(candidates, (level * (1 - _SAME),))
-            near = [
-                each
-                for each in candidates[start : start + _MOST_CANDIDATES]
-                if each[0] <= level * (1 + _SAME)
-            ]
-            for _, _, theirs in sorted(near, key=lambda each: each[1]):
-                if (pair := self._make(Matched(ours, theirs, "", [], []))) and self._is_borne_out(
-                    pair
-                ):
-                    self.add(pair)
-                    break
+    def _are_comparable(self, ours: str, theirs: str) -> bool:
+        a, b = self.first, self.second
+        if ours not in a.shapes or theirs not in b.shapes or theirs in b.weights:
+            return False
+        if a.has_state and (ours in a.carried.values() or theirs in b.carried.values()):
+            return False
+        return ours not in a.weights and a.holds_reals(ours) == b.holds_reals(theirs)
 
-    def _free_in(self, run: Run, side: int) -> list[str]:
-        """Of the tensors that hold reals, since small integers are often equal by chance."""
-        return [
-            name
-            for name in run.graph.producers
-            if name in run.graph.varying
-            and name not in self._taken[side]
-            and run.is_comparable(name)
-            if run.values[name].dtype.kind == "f"
-            or name in run.graph.grids
-            or name in run.graph.outputs
-        ]
 
-    def add_guessed_outputs(self) -> None:
-        """Outputs are to agree even on weak evidence."""
-        b = self._second
-        theirs = {b.as_integers(name) for name in b.graph.outputs if name in b.values}
-        theirs.update(b.graph.outputs)
-        for guess in self.guesses:
-            is_output = guess.name in self._first.graph.outputs and guess.second in theirs
-            if is_output and self.is_free(guess):
-                self.add(guess)
+def share_scales(first: Graph, ours: str, second: Graph, theirs: str) -> None:
+    """ONNX states no scale for integers that nothing dequantises, such as an output."""
+    grid, dtype = first.grids.get(ours) or second.grids.get(theirs), first.dtypes.get(ours)
+    is_alike = dtype is not None and dtype == second.dtypes.get(theirs) and not is_real(dtype)
+    if grid and grid.scale.size == 1 and is_alike:
+        first.grids.setdefault(ours, grid)
+        second.grids.setdefault(theirs, grid)

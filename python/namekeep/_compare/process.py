@@ -9,56 +9,76 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from .._model import Model, Source
-from .._results import Comparison, Error
+from .._comparison import Comparison
+from .._model import Model, load
+from .._results import Error
 
-_PACKAGES = {"onnx": ("numpy", "onnx", "onnxruntime"), "tflite": ("numpy", "ai_edge_litert")}
+_PACKAGES = {"onnx": (), "tflite": ("ai_edge_litert",)}
+# The arrays' own threads would only wait on the runtime's. Huge pages halve the time of a
+# node with a large result.
+_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
+
+
+def _require(*packages: str) -> None:
+    for package in packages:
+        if importlib.util.find_spec(package) is None:
+            raise Error(f"`compare` needs {package}: pip install 'namekeep[compare]'")
+
+
+def require_runtime(format: str, title: str) -> None:
+    if format not in _PACKAGES:
+        raise Error(f'{title}: only ONNX and TFLite models can be run, and not "{format}"')
+    _require(*_PACKAGES[format])
 
 
 @dataclass(frozen=True)
 class ModelFile:
     path: str
     title: str  # For messages.
+    is_trace: bool = False  # Of the calls of a PyTorch module.
 
     @staticmethod
-    @contextmanager
-    def of(source: Model | Source, model: Model) -> Iterator[ModelFile]:
-        """The file that it came from, or else a temporary one."""
+    def of(source: object, folder: Path) -> ModelFile:
+        """The file that it came from, or else one in `folder`."""
         title = os.fspath(source) if isinstance(source, str | os.PathLike) else "a model"
-        if model.format not in _PACKAGES:
-            raise Error(
-                f'{title}: only ONNX and TFLite models can be run, and not "{model.format}"'
-            )
-        for package in _PACKAGES[model.format]:
-            if importlib.util.find_spec(package) is None:
-                raise Error(f"`compare` needs {package}: pip install 'namekeep[compare]'")
         if isinstance(source, str | os.PathLike) and Path(source).is_file():
-            yield ModelFile(str(Path(source).absolute()), title)
-            return
-        with tempfile.TemporaryDirectory() as folder:
-            path = f"{folder}/namekeep.{model.format}"
-            model.save(path)
-            yield ModelFile(path, title)
+            return ModelFile(str(Path(source).absolute()), title)
+        folder.mkdir()
+        if is_instance(source, "torch.onnx", "ONNXProgram"):
+            source.save(path := folder / "program.onnx")  # type: ignore[attr-defined]
+            return ModelFile(str(path), title)
+        model = source if isinstance(source, Model) else load(source)  # type: ignore[arg-type]
+        require_runtime(model.format, title)
+        model.save(path := folder / f"namekeep.{model.format}")
+        return ModelFile(str(path), title)
+
+
+def is_instance(thing: object, module: str, name: str) -> bool:
+    """Without importing a package that the caller does not use."""
+    return module in sys.modules and isinstance(thing, getattr(sys.modules[module], name, ()))
 
 
 @dataclass(frozen=True)
 class Job:
     first: ModelFile
     second: ModelFile
-    inputs: str | dict[str, object]
+    inputs: list[str | dict[str | int, object]]
     sizes: dict[str, int]
     shapes: dict[str, list[int]]
     seed: int
     tolerance: float
+    min_snr: float
+    signature: str | None
 
 
 def run_in_worker(job: Job, progress: Callable[[str], object]) -> Comparison:
     """The worker answers with any number of steps in words, and then a result or an `Error`."""
+    _require("numpy", "ml_dtypes", "onnx", "onnxruntime")
     # It is to find the same packages as this process, and none in the working folder.
     start = f"import sys; sys.path[:] = {sys.path!r}; from {__package__}.worker import main; main()"
     step = "starting"
@@ -66,7 +86,13 @@ def run_in_worker(job: Job, progress: Callable[[str], object]) -> Comparison:
         pickle.dump(job, request)
         request.seek(0)
         command = [sys.executable, "-c", start]
-        with subprocess.Popen(command, stdin=request, stdout=subprocess.PIPE, stderr=log) as worker:
+        with subprocess.Popen(
+            command,
+            stdin=request,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            env=os.environ | _ENVIRONMENT,
+        ) as worker:
             assert worker.stdout is not None
             try:
                 with suppress(EOFError, pickle.UnpicklingError):

@@ -2,58 +2,154 @@
 
 from __future__ import annotations
 
+import collections
+import contextlib
 from collections.abc import Callable
 from pathlib import Path
 
-from .._model import load
+import numpy as np
+
+from .. import _native
+from .._arguments import path_bytes
+from .._model import Model
 from .._results import Error
-from .graph import Graph, RunError, Values
+from .graph import Graph, RunError
 from .pairs import Matched
-from .process import ModelFile
+from .process import ModelFile, require_runtime
+from .storage import Grid, is_real, widened
+
+_STATE_SUFFIX = "/next"
+
+
+def mapped(path: str) -> Model:
+    """Unlike `load`, it holds no copy of the file, which must not change meanwhile."""
+    return Model(_native.map_file(path_bytes(path)))
 
 
 class Subject:
     """A model with a name of its own for each tensor."""
 
     def __init__(self, file: ModelFile, tell: Callable[[str], None]) -> None:
-        self.title, self._tell = file.title, tell
+        self.title, self._path = file.title, file.path
         tell(f"reading {self.title}")
-        self.model = load(file.path)
-        renames = self.model.fix().renames
-        self.old_names = {
-            each.new: each.old for each in renames if each.kind == "value" and each.old
-        }
-        self.data = self.model.to_bytes()
+        model = mapped(file.path)
+        self.format = model.format
+        require_runtime(self.format, self.title)
+        errors = [each for each in model.check() if each.severity == "error"]
+        for fault in errors:
+            if fault.code.startswith("external-data"):
+                raise Error(f"{self.title}: {fault.message}")
+        report = model.fix()
+        renames = [each for each in report.renames if each.kind == "value"]
+        self.old_names = {each.new: each.old for each in renames if each.old}
+        is_edited = renames or (errors and report.changed)
+        self._repaired = model.to_bytes() if is_edited else None
+        self.defect = ""
+        self.signatures: dict[str, int] = {}
+        if self.format == "onnx":
+            from .runtimes.onnx_sessions import refusal_of
+
+            if refusal := refusal_of(file.path):
+                self.defect = f"onnxruntime does not load {self.title} as it is: {refusal}"
+            elif errors and renames:
+                self.defect = f"{self.title} had to be repaired: {errors[0].message}"
+        else:
+            from .runtimes.tflite_graph import subgraphs_by_signature
+            from .runtimes.tflite_programs import File
+
+            self._file = File(self._bytes())
+            self.signatures = subgraphs_by_signature(self._file)
+
+    def _bytes(self) -> np.typing.NDArray[np.uint8]:
+        if self._repaired is not None:
+            return np.frombuffer(self._repaired, np.uint8)
+        return np.asarray(np.memmap(self._path, np.uint8, "r"))
+
+    def output_names(self) -> dict[str, set[str]]:
+        """By signature, with what that calls them. Without those for variables."""
+        found = collections.defaultdict(set)
+        for each in self.model(None).names(interface=True, kind="output"):
+            for key, alias in [(end.key, end.name) for end in each.signatures] or [("", each.name)]:
+                found[key] |= {n for n in (each.name, alias) if not n.endswith(_STATE_SUFFIX)}
+        return found
+
+    def model(self, signature: str | None) -> Model:
+        """With the signature's graph as its main one."""
+        if self._repaired is None:
+            model = mapped(self._path)
+        else:
+            model = Model(_native.from_bytes(self._repaired, []))
+        if signature is not None and any(self.signatures.values()):
+            model.run("keep-entry", signature=signature)
+        return model
+
+    def graph(self, model: Model, signature: str | None) -> tuple[Graph, dict[str, str]]:
+        """With what its signature calls its inputs and outputs."""
         try:
-            self.graph = self._read(file)
+            graph = self._read(signature)
+            aliases = _describe(graph, model)
         except RunError as error:
             raise Error(f"{self.title}: {error}") from error
-        names = self.model.names(kind=["input", "output", "initializer", "value"], infer=True)
-        self.graph.take_scales([each for each in names if each.scope == "main"])
+        return graph, aliases
 
-    def _read(self, file: ModelFile) -> Graph:
-        if self.model.format == "tflite":
-            from .tflite_graph import TfliteGraph
+    def _read(self, signature: str | None) -> Graph:
+        if self.format == "tflite":
+            from .runtimes.tflite_graph import TfliteGraph
 
-            return TfliteGraph(self.data)
-        from .onnx_graph import OnnxGraph
+            return TfliteGraph(self._file, self.signatures.get(signature or "", 0))
+        import onnx
 
-        for fault in self.model.check():
-            if fault.code.startswith("external-data"):
-                raise RunError(fault.message)
-        return OnnxGraph(self.data, str(Path(file.path).parent))
+        from .runtimes.onnx_graph import OnnxGraph
+        from .runtimes.onnx_skeleton import skeleton_of
 
-    def run(self, feeds: Values, how: str = "") -> Values:
-        self._tell(f"running {self.title}{how} in {self.graph.runtime}")
-        try:
-            return self.graph.run(feeds)
-        except RunError as error:
-            why = " ".join(str(error).split())
-            raise Error(f"{self.graph.runtime} cannot run {self.title}{how}: {why}") from error
+        if self._repaired is None:
+            proto = skeleton_of(self._bytes().data, Path(self._path).name)
+        else:
+            proto = onnx.load_model_from_string(self._repaired)
+        return OnnxGraph(proto, Path(self._path).parent)
 
 
-def matched_tensors(first: Subject, second: Subject) -> list[Matched]:
-    with first.model._handle.using() as ours, second.model._handle.using() as theirs:
+def _describe(graph: Graph, model: Model) -> dict[str, str]:
+    """Gives the graph what the library infers. Returns the names that signatures have."""
+    kinds = ["input", "output", "initializer", "value", "variable"]
+    listed = {n.name: n for n in model.names(kind=kinds, infer=True) if n.scope == "main"}
+    graph.inferred = {name: list(n.shape) for name, n in listed.items() if n.shape is not None}
+    with model._handle.using() as native:
+        graph.paths, scalings = native.module_paths(), native.scalings()
+    for name, scales, zeros, axis, block, scale_name, zero_name in scalings:
+        with contextlib.suppress(KeyError, TypeError):  # The first run tells.
+            graph.dtypes.setdefault(name, np.dtype(listed[name].type))
+        # TFLite leaves scales on some tensors of floats.
+        if name in graph.dtypes and is_real(graph.dtypes[name]) and graph.dtypes[name].itemsize > 1:
+            continue
+        scale, zero = np.frombuffer(scales), np.frombuffer(zeros)
+        # The library reads no external data.
+        if not scale.size and scale_name and {scale_name, zero_name} <= graph.weights:
+            scale = widened(graph.constant(scale_name))
+            zero = graph.constant(zero_name).astype(float) if zero_name else np.zeros(1)
+        if scale.any():
+            graph.grids[name] = Grid(scale, zero, axis, block)
+    return {end.name: name for name, each in listed.items() for end in each.signatures}
+
+
+def carry_state(first: Graph, second: Graph) -> None:
+    """`convert` gives each variable an input with a default, and its new value a last output."""
+
+    def by_name(graph: Graph) -> bool:
+        return graph.outputs[-len(graph.defaults) :] == [n + _STATE_SUFFIX for n in graph.defaults]
+
+    for graph, other in (first, second), (second, first):
+        count = len(graph.defaults)
+        is_alike = count == len(other.defaults) and (by_name(graph) or by_name(other))
+        hands_out = any(node.has_state for node in other.nodes) and (
+            len(graph.outputs) == len(other.outputs) + count
+        )
+        if count and (is_alike or hands_out):
+            graph.carry(dict(zip(graph.outputs[-count:], graph.defaults, strict=True)))
+
+
+def matched_tensors(first: Model, second: Model) -> list[Matched]:
+    with first._handle.using() as ours, second._handle.using() as theirs:
         return [Matched(*each) for each in ours.pair_values(theirs)]
 
 

@@ -27,18 +27,23 @@ def models():
     yield "minilm", Encoder("sentence-transformers/all-MiniLM-L6-v2"), tokens
 
 
+def export(stem, model, samples):
+    """The static twin is calibrated on the samples, each of which is a tuple of inputs."""
+    torch.onnx.export(model.eval(), samples[0], f"{stem}.torch.onnx", external_data=False)
+    litert_torch.convert(model, samples[0]).export(f"{stem}.tflite")
+    dynamic = quantizer.Quantizer(f"{stem}.tflite", recipe.dynamic_wi8_afp32())
+    dynamic.quantize().export_model(f"{stem}.dynamic.tflite")
+    if samples[0][0].is_floating_point():
+        static = quantizer.Quantizer(f"{stem}.tflite", recipe.static_wi8_ai8())
+        feeds = [{"args_0": sample[0].numpy()} for sample in samples]
+        ranges = static.calibrate({"serving_default": feeds})
+        static.quantize(ranges).export_model(f"{stem}.static.tflite")
+
+
 def main(folder):
     torch.manual_seed(0)
     for name, model, inputs in models():
-        stem = pathlib.Path(folder, name)
-        torch.onnx.export(model.eval(), inputs, f"{stem}.torch.onnx", external_data=False)
-        litert_torch.convert(model, inputs).export(f"{stem}.tflite")
-        dynamic = quantizer.Quantizer(f"{stem}.tflite", recipe.dynamic_wi8_afp32())
-        dynamic.quantize().export_model(f"{stem}.dynamic.tflite")
-        if inputs[0].is_floating_point():
-            static = quantizer.Quantizer(f"{stem}.tflite", recipe.static_wi8_ai8())
-            ranges = static.calibrate({"serving_default": [{"args_0": inputs[0].numpy()}]})
-            static.quantize(ranges).export_model(f"{stem}.static.tflite")
+        export(pathlib.Path(folder, name), model, [inputs])
 
 
 if __name__ == "__main__":

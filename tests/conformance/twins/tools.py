@@ -1,4 +1,4 @@
-"""onnxruntime's ways of making a twin of a float model. Each takes two paths and some inputs."""
+"""onnxruntime's ways of making a twin of a float model. Each takes two paths, and samples."""
 
 import onnx
 import onnxruntime
@@ -10,7 +10,7 @@ from onnxruntime.transformers.optimizer import optimize_model
 
 class Samples(quantization.CalibrationDataReader):
     def __init__(self, feeds):
-        self.left = iter([feeds])
+        self.left = iter(feeds if isinstance(feeds, list) else [feeds])
 
     def get_next(self):
         return next(self.left, None)

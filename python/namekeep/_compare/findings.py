@@ -1,0 +1,186 @@
+"""Compares one graph of each model, and says what was found."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from .._results import Diagnostic, Error
+from .feeding import second_inputs
+from .graph import Graph, RunError, Values, as_array
+from .inputs import Choice, InputMaker
+from .judge import Tally
+from .pairing import gather_pairs, judged_outputs
+from .pairs import Matched, Pair, share_scales
+from .process import Job
+from .rewrites import settled
+from .survey import Survey
+from .trial import SideError, Subjects, Trial
+
+
+@dataclass
+class Part:
+    """A graph of each model: those of one signature, or those of one call of a module."""
+
+    signature: str
+    graphs: tuple[Graph, Graph]
+    matched: list[Matched]
+    sources: dict[str, str]  # For each input of the second, the first's tensor.
+    aliases: dict[str, str]  # Further names of the first's inputs.
+    job: Job
+
+
+@dataclass
+class Findings:
+    part: Part
+    tallies: dict[Pair, Tally]
+    are_given: bool
+    sample_count: int
+    lost_outputs: list[str]
+    unpaired: int
+    gaps: list[str]  # What stands in the way of agreement, though it shows no fault.
+    remarks: list[Diagnostic] = field(default_factory=list)
+
+
+def _warning(code: str, name: str, text: str) -> Diagnostic:
+    return Diagnostic("warning", code, name, f'"{name}" {text}', (), "")
+
+
+class _Examination:
+    def __init__(self, part: Part, tell: Callable[[str], None]) -> None:
+        self._part, self._tell = part, tell
+        self._titles = part.job.first.title, part.job.second.title
+        first, second = part.graphs
+        for theirs, ours in part.sources.items():
+            share_scales(first, ours, second, theirs)
+        self._inputs = InputMaker(part.job, part.graphs, part.sources, part.aliases)
+        self._gaps: list[str] = []
+
+    def _failure(self, side: int, error: Exception, feeds: Values) -> str:
+        shapes = ", ".join(f"{name} {list(data.shape)}" for name, data in feeds.items())
+        return (
+            f"{self._part.graphs[side].runtime} cannot run {self._titles[side]} {error}\n"
+            f"  the inputs were {shapes or 'none'}; sizes, shapes or data can be given"
+        )
+
+    def _survey_first(self, place: int, failures: list[str]) -> tuple[Choice, Survey] | None:
+        graph, found = self._part.graphs[0], None
+        self._tell(f"running {self._titles[0]} in {graph.runtime}")
+        for choice in Choice(place), Choice(place, is_positive=True):
+            feeds = next(self._inputs.samples(choice))
+            try:
+                found = choice, Survey(graph, feeds, self._part.sources.values())
+            except RunError as error:
+                failures.append(self._failure(0, error, feeds))
+            if self._inputs.are_given or (found and not found[1].has_nan()):
+                break
+        return found
+
+    def _surveys(self) -> tuple[Choice, Survey, Survey]:
+        """With the first sizes at which both run."""
+        (first, second), failures = self._part.graphs, list[str]()
+        for place in range(self._inputs.choice_count):
+            if not (found := self._survey_first(place, failures)):
+                continue
+            choice, ours = found
+            self._tell(f"running {self._titles[1]} in {second.runtime}")
+            feeds = second_inputs(first, ours.results, second, self._part.sources)
+            try:
+                return choice, ours, Survey(second, feeds)
+            except RunError as error:
+                self._gaps.append(self._failure(1, error, feeds))
+        raise Error((self._gaps + failures)[0])
+
+    def _trial(self, choice: Choice, ours: Survey, theirs: Survey) -> Trial:
+        part, (first, second) = self._part, self._part.graphs
+        self._tell("pairing tensors")
+        gather = functools.partial(gather_pairs, ours, theirs, part.matched, part.sources)
+        pairs = gather(expects_fault=False).by_first.values()
+        if not any(pair.is_output for pair in pairs):
+            raise Error("no output of {} could be paired with one of {}".format(*self._titles))
+        for pair in pairs:
+            nodes = first.producers.get(pair.first), second.producers.get(pair.second)
+            if nodes[0] in first.seeds and nodes[1] in second.seeds:
+                second.seeds[nodes[1]] = first.seeds[nodes[0]]
+        samples = functools.partial(self._inputs.samples, choice)
+        subjects = Subjects(part.graphs, part.sources, samples, part.job.tolerance, self._tell)
+        try:
+            trial = Trial(subjects, pairs)
+            if any(tally.is_wrong for tally in trial.tallies.values()):
+                more = gather(expects_fault=True).by_first.values()
+                if {pair.matched[:3] for pair in more} != {pair.matched[:3] for pair in pairs}:
+                    trial = Trial(subjects, more)
+            return settled(subjects, trial)
+        except SideError as error:
+            raise Error(self._failure(error.side, error, next(samples()))) from error
+
+    def findings(self) -> Findings:
+        part, (first, second) = self._part, self._part.graphs
+        choice, ours, theirs = self._surveys()
+        trial = self._trial(choice, ours, theirs)
+        # A reference that is quantised too shows what the ranges are for.
+        should_fit = self._inputs.are_given or any(
+            map(first.storage, first.grids.keys() - first.weights)
+        )
+        for span in trial.ranges.faults(trial.gain_of, should_fit=should_fit):
+            if span.layer.pair:
+                trial.tallies[span.layer.pair].why = str(span)
+        for pair, tally in trial.tallies.items():
+            self._weigh(pair, tally)
+        is_paired = {pair.second for pair in trial.tallies if pair.is_output}
+        for name in judged_outputs(second, first):
+            if name not in is_paired:
+                self._gaps.append(f'nothing in the first model stands for the output "{name}"')
+        is_paired = {pair.first for pair in trial.tallies if pair.is_output}
+        lost = [name for name in judged_outputs(first, second) if name not in is_paired]
+        ends = {first.forms[name][-1] for name in first.producers if first.may_be_row(name)}
+        unpaired = len(ends - {pair.first for pair in trial.tallies} - set(lost))
+        return Findings(
+            part,
+            trial.tallies,
+            self._inputs.are_given,
+            trial.sample_count,
+            lost,
+            unpaired,
+            self._gaps,
+            list(self._remarks(ours, trial.tallies)),
+        )
+
+    def _weigh(self, pair: Pair, tally: Tally) -> None:
+        """Settles what needs all samples."""
+        name = self._part.graphs[0].title_of(pair.first)
+        if self._inputs.are_given:
+            tally.why = tally.rounded_away or tally.why
+        elif tally.rounded_away:
+            self._gaps.append(f'at "{name}", on random inputs, {tally.rounded_away}')
+        if tally.failure:
+            self._gaps.append(f'the layer of "{name}" could not be run alone, {tally.failure}')
+        if pair.is_output and not (tally.whole.count or tally.other_shape):
+            self._gaps.append(f'on these inputs, the output "{name}" is empty or all NaN')
+
+    def _remarks(self, survey: Survey, pairs: Iterable[Pair]) -> Iterator[Diagnostic]:
+        first, second = self._part.graphs
+        fed = {ours: theirs for theirs, ours in self._part.sources.items()}
+        outputs = {pair.first: pair.second for pair in pairs if pair.is_output}
+        inputs = [[each.name for each in graph.inputs] for graph in (first, second)]
+        for noun, ours, theirs, partners in (
+            ("input", *inputs, fed),
+            ("output", first.outputs, second.outputs, outputs),
+        ):
+            for place, name in enumerate(ours):
+                partner = partners.get(name, name)
+                if partner != name and partner not in theirs[place : place + 1]:
+                    text = f'goes with "{partner}", which is {noun} {theirs.index(partner)}'
+                    yield _warning("other-place", name, f"is {noun} {place}, but {text}")
+        for name in first.outputs:
+            data = as_array(survey.results[name])
+            if data.dtype.kind == "f" and math.isnan(data.max(initial=0)):
+                yield _warning(
+                    "not-finite", name, "has NaN on these inputs, which was not compared"
+                )
+
+
+def examine(part: Part, tell: Callable[[str], None]) -> Findings:
+    return _Examination(part, tell).findings()

@@ -1,0 +1,1 @@
+"""Each format's `Graph`, which runs one node at a time."""

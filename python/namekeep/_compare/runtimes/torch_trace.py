@@ -1,0 +1,165 @@
+"""Calls a PyTorch module, and records each operator that it runs. No exporter has a part in that."""
+
+from __future__ import annotations
+
+import collections
+import contextlib
+import inspect
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import torch
+from torch.utils import _pytree as pytree
+from torch.utils._python_dispatch import TorchDispatchMode
+
+from ..._results import Error
+
+# The operator that gives a tensor what was written to another view of its memory.
+OVERLAY = "overlay"
+Geometry = tuple[tuple[int, ...], tuple[int, ...], int]  # Sizes, strides and an offset.
+
+
+@dataclass(frozen=True)
+class Slot:
+    """Stands for a tensor among an operator's arguments."""
+
+    number: int
+
+
+class Operation(NamedTuple):
+    op: str  # As "aten.add.Tensor".
+    arguments: Any  # The positional ones and the keywords.
+    results: list[int]
+    path: str
+
+
+@dataclass
+class Call:
+    """Tensors go by their numbers."""
+
+    operations: list[Operation] = field(default_factory=list)
+    names: dict[int, str] = field(default_factory=dict)  # Of inputs, weights and modules' results.
+    inputs: dict[int, torch.Tensor] = field(default_factory=dict)
+    weights: dict[int, torch.Tensor] = field(default_factory=dict)
+    outputs: dict[int, torch.Tensor] = field(default_factory=dict)
+
+
+def tensors_in(tree: object) -> list[torch.Tensor]:
+    return [each for each in pytree.tree_leaves(tree) if isinstance(each, torch.Tensor)]
+
+
+def _geometry(tensor: torch.Tensor) -> Geometry:
+    return tuple(tensor.shape), tensor.stride(), int(tensor.storage_offset())
+
+
+@dataclass
+class _Known:
+    number: int
+    seen_writes: int
+
+
+class _Recorder(TorchDispatchMode):
+    def __init__(self, module: torch.nn.Module) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        self.call, self._count = Call(), 0
+        self._known = torch.utils.weak.WeakTensorKeyDictionary()  # type: ignore[no-untyped-call]
+        # By the address of a tensor's memory.
+        self._writes: dict[int, list[tuple[int, Geometry]]] = collections.defaultdict(list)
+        self._titles = {id(t): n for n, t in (*module.named_parameters(), *module.named_buffers())}
+        self._open: list[tuple[str, int]] = []  # Modules, and the count as each was entered.
+        self._calls = collections.Counter[str]()
+
+    def _writes_to(self, tensor: torch.Tensor) -> list[tuple[int, Geometry]]:
+        return self._writes[tensor.untyped_storage().data_ptr()]
+
+    def bind(self, tensor: torch.Tensor) -> int:
+        self._count += 1
+        self._known[tensor] = _Known(self._count, len(self._writes_to(tensor)))
+        return self._count
+
+    def _record(self, op: str, arguments: object, results: list[torch.Tensor]) -> None:
+        path = self._open[-1][0] if self._open else ""
+        self.call.operations.append(Operation(op, arguments, [*map(self.bind, results)], path))
+
+    def number_of(self, tensor: torch.Tensor) -> int:
+        if tensor not in self._known:
+            self.call.weights[number := self.bind(tensor)] = tensor
+            self.call.names[number] = self._titles.get(id(tensor), f"constant#{number}")
+        for written, place in self._writes_to(tensor)[self._known[tensor].seen_writes :]:
+            old = Slot(self._known[tensor].number)
+            self._record(OVERLAY, ((old, _geometry(tensor), Slot(written), place), {}), [tensor])
+        return int(self._known[tensor].number)
+
+    def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:  # noqa: ANN401
+        given = args, kwargs or {}
+        arguments = pytree.tree_map_only(torch.Tensor, lambda t: Slot(self.number_of(t)), given)
+        results = func(*args, **given[1])
+        if tensors := tensors_in(results):
+            self._record(str(func), arguments, tensors)
+        for tensor in tensors:
+            is_written = func._schema.is_mutable and any(tensor is t for t in tensors_in(given))
+            if is_written and torch.Tag.inplace_view not in func.tags:
+                self._writes_to(tensor).append((self._known[tensor].number, _geometry(tensor)))
+                self._known[tensor].seen_writes += 1
+        return results
+
+    def enter(self, path: str) -> None:
+        self._open.append((path, self._count))
+
+    def leave(self, results: object) -> None:
+        path, start = self._open[-1]
+        for tensor in tensors_in(results):
+            if (number := self.number_of(tensor)) > start and number not in self.call.names:
+                self._calls[title := path or "output"] += 1
+                count = self._calls[title]
+                self.call.names[number] = title if count == 1 else f"{title}#{count}"
+        self._open.pop()
+
+
+@contextlib.contextmanager
+def _watching(module: torch.nn.Module, recorder: _Recorder) -> Iterator[None]:
+    """In evaluation mode, as exporters have it."""
+    with contextlib.ExitStack() as undo:
+        for path, each in module.named_modules():
+            undo.callback(setattr, each, "training", each.training)
+            each.training = False
+            if not isinstance(each, torch.jit.ScriptModule):
+                undo.enter_context(
+                    each.register_forward_pre_hook(lambda *_, p=path: recorder.enter(p))
+                )
+                undo.enter_context(each.register_forward_hook(lambda *got: recorder.leave(got[2])))
+        yield
+
+
+def _recorded(module: torch.nn.Module, sample: object) -> Call:
+    if not isinstance(sample, tuple | Mapping):
+        raise Error("a module's inputs are a tuple of arguments, or a mapping of keywords")
+    sample = sample if isinstance(sample, tuple) else dict(sample)
+    sample = pytree.tree_map(lambda x: torch.as_tensor(x) if hasattr(x, "shape") else x, sample)
+    # The module may write to its arguments.
+    copy = pytree.tree_map_only(torch.Tensor, lambda each: each.detach().clone(), sample)
+    args, kwargs = (copy, {}) if isinstance(copy, tuple) else ((), copy)
+    recorder = _Recorder(module)
+    for key, value in inspect.signature(module.forward).bind(*args, **kwargs).arguments.items():
+        named = value if isinstance(value, dict) and key not in kwargs and kwargs else {key: value}
+        for name, tensors in ((name, tensors_in(each)) for name, each in named.items()):
+            for place, tensor in enumerate(tensors):
+                recorder.call.inputs[number := recorder.bind(tensor)] = tensor.cpu().clone()
+                recorder.call.names[number] = name if len(tensors) == 1 else f"{name}_{place}"
+    with torch.no_grad(), _watching(module, recorder), recorder:
+        recorder.enter("")
+        results = module(*args, **kwargs)
+        recorder.leave(results)
+    call = recorder.call
+    call.outputs = {recorder.number_of(each): each.cpu() for each in tensors_in(results)}
+    call.weights = {number: each.detach().cpu() for number, each in call.weights.items()}
+    if not call.outputs:
+        raise Error("the module returns no tensor")
+    return call
+
+
+def save_calls(module: Any, samples: list[object], path: str) -> None:  # noqa: ANN401
+    if not samples:
+        raise Error("a module needs `inputs`, such as `inputs=(x,)`")
+    torch.save([_recorded(module, each) for each in samples], path)

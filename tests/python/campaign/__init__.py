@@ -1,0 +1,1 @@
+"""Plants faults in twins of models, and scores what `compare` says of them."""
