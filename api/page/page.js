@@ -38,34 +38,41 @@ function indexGraph(graph) {
 
 // A view has rows, each with a `graph`, a `node` and a `mood`; and says how to show them.
 function comparisonView() {
+  const isModule = report.is_module;
   const rows = report.tensors.map((tensor, place) => ({
     ...tensor,
     place: place + 1,
     graph: graphs[0],
-    node: graphs[0].byName.get(tensor.name),
+    // A PyTorch module has no graph to show, so the page has the second model's twice.
+    node: graphs[0].byName.get(isModule ? tensor.other : tensor.name),
+    nodeName: tensor.node,
     mood: tensor.agrees ? "good" : "bad",
     verdict: tensor.agrees ? "agrees" : "differs",
   }));
   const relative = (decibels) => (decibels === null ? null : 10 ** (-decibels / 20));
   const first = rows.find((row) => !row.agrees);
-  const wrong = rows.filter((row) => !row.agrees).length;
+  const noise = (row) => relative(row.own_snr_db) ?? 0;
+  const worst = first ?? rows.reduce((a, b) => (noise(b) > noise(a) ? b : a), rows[0]);
   return {
     rows,
-    first,
-    isBad: Boolean(first),
-    verdict: first ? `The models first part at ${visible(first.name)}` : "The models agree",
-    summary: `${rows.length} tensors compared, ${wrong} out of tolerance.`,
+    first: worst,
+    isBad: !report.agrees,
+    verdict: report.summary[0].toUpperCase() + report.summary.slice(1),
+    summary: visible(report.why),
     columns: [
       { title: "#", key: "place", width: 6, show: String },
-      { title: "Tensor", key: "name", width: 22 },
-      { title: "In the other", key: "other", width: 16 },
-      { title: "Operator", key: "op", width: 10 },
-      { title: "Largest error", key: "max_error", width: 11, show: figure },
+      { title: "Tensor", key: "name", width: 16 },
+      { title: "Node", key: "nodeName", width: 10 },
+      { title: "Module", key: "module", width: 14 },
+      { title: "In the other", key: "other", width: 10 },
+      { title: "Operator", key: "op", width: 8 },
+      { title: "Largest error", key: "max_error", width: 10, show: figure },
       { title: "SNR, dB", key: "snr_db", width: 8, show: (n) => n.toFixed(1) },
       { title: "Cosine", key: "cosine", width: 8, show: (n) => n.toFixed(5) },
       { title: "Own error", key: "own_max_error", width: 9, show: figure },
       { title: "Own SNR", key: "own_snr_db", width: 8, show: (n) => n.toFixed(1) },
       { title: "Verdict", key: "verdict", width: 7 },
+      ...(rows.some((row) => row.signature) ? [{ title: "Signature", key: "signature", width: 8 }] : []),
     ],
     plot: {
       title: "Relative error by depth",
@@ -303,7 +310,8 @@ for (const { title, key, width, show } of view.columns) {
     filterAndSort();
   };
 }
-const files = graphs.map((graph) => visible(graph.file || "a model")).join(" against ");
+const titles = graphs.map((graph) => visible(graph.file || "a model"));
+const files = `${report.is_module ? "the module" : titles[0]} against ${titles[1]}`;
 document.title = `namekeep: ${files}`;
 byId("verdict").textContent = view.verdict;
 byId("verdict").className = view.isBad ? "bad" : "good";

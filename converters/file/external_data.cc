@@ -96,6 +96,13 @@ absl::StatusOr<std::string_view> ExternalData::Read(const ModelFolder& folder,
   }
   NK_ASSIGN_OR_RETURN(const std::string_view bytes,
                       Cut(found->second.file->bytes(), range));
+  // Or a sweep over all weights would leave them all in memory.
+  constexpr size_t kMostResidentBytes = size_t{128} << 20;
+  if (bytes_since_release_ > kMostResidentBytes) {
+    for (const auto& [unused, each] : by_path_) each.file->Release();
+    bytes_since_release_ = 0;
+  }
+  bytes_since_release_ += bytes.size();
   if (found->second.limit.SpendOnce(bytes)) return bytes;
   return Unreadable(range, Code::kResourceExhausted,
                     "passes the limit on sharing: its tensors overlap, and "

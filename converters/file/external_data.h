@@ -43,6 +43,7 @@ class ExternalData {
 
   std::mutex mutex_;
   std::map<std::string, Mapped> by_path_;
+  size_t bytes_since_release_ = 0;
   // By location, since following one takes several system calls.
   std::map<std::string, std::string, std::less<>> paths_;
 };

@@ -44,8 +44,7 @@ nb::list ScalingsOf(const Model& model) {
     if (const std::optional<TensorScales> found = analysis.ScalesOf(value)) {
       scalings.append(nb::make_tuple(
           NameOf(module, value), BytesOf(found->scales),
-          BytesOf(found->zero_points), found->axis, found->block_size,
-          NameOf(module, found->scale), NameOf(module, found->zero_point)));
+          BytesOf(found->zero_points), found->axis, found->block_size));
     }
   }
   return scalings;

@@ -7,6 +7,7 @@ import textwrap
 import flatbuffers
 import numpy as np
 import onnx
+import onnx.parser
 import onnxruntime
 from ai_edge_litert import schema_py_generated as schema
 from onnx import helper, numpy_helper
@@ -30,6 +31,18 @@ def sound(weight=(3, 4)):
         helper.make_node("Neg", ["/fc/out"], ["y"], "neg"),
     ]
     return model_of(nodes, [numpy_helper.from_array(np.float32(weight), "onnx::Mul_7")])
+
+
+def parsed(text, opset=18, **weights):
+    """From ONNX's text syntax. A weight is an array, or a shape to fill with seeded numbers."""
+    model = onnx.parser.parse_model(f'<ir_version: 10, opset_import: ["" : {opset}]> {text}')
+    random = np.random.default_rng(0)
+    for name, given in weights.items():
+        data = random.standard_normal(given).astype("f") if isinstance(given, tuple) else given
+        model.graph.initializer.append(numpy_helper.from_array(data, name))
+    for node in model.graph.node:
+        node.name = f"/{node.output[0]}/{node.op_type}"
+    return model
 
 
 def chain(length):

@@ -10,13 +10,8 @@ from pathlib import Path
 import namekeep
 import numpy as np
 import onnx
-import onnx.parser
 import pytest
-from samples import program, sound, tflite
-
-
-def parsed(text):
-    return onnx.parser.parse_model(f'<ir_version: 10, opset_import: ["" : 18]> {text}')
+from samples import parsed, program, sound, tflite
 
 
 def test_gives_the_figures_and_tells_own_error_from_inherited():
@@ -80,6 +75,27 @@ def test_a_page_replaces_no_model():
     onnx.save(sound(), "other.onnx")
     assert command("model.onnx", "--html", "other.onnx").returncode == 2
     assert onnx.load("other.onnx") == sound()
+
+
+def test_the_summary_gives_the_verdict_the_snr_and_how_much_was_paired():
+    onnx.save(sound((3, 5)), "other.onnx")
+    np.savez("ones.npz", **{"input.1": np.float32([1, 1])})
+    done = command("other.onnx", "--inputs", "ones.npz")
+    assert b"differ: outputs at 14.0 dB, 2 of 2 tensors paired, 1 sample\n" in done.stderr
+    assert b'Mul "/fc/out", node "/fc/Mul", in "fc"' in done.stdout
+
+
+def test_results_and_models_show_briefly_and_as_html():
+    markup = parsed("g (float[2] x) => (float[2] y) { y = Neg(x) }")
+    model = namekeep.load(markup)
+    report = model.rename({"y": "<b>"})
+    other = parsed("g (float[2] x) => (float[2] y) { y = Abs(x) }")
+    result = namekeep.compare(model, other, inputs=([1, 2],))
+    assert repr(model) == "<Model: onnx, (x) -> (<b>)>"
+    assert repr(report) == "<Report: changed=True, 1 renames, 0 diagnostics>"
+    assert repr(result).startswith("<Comparison: differ: outputs at -6.0 dB, 1 of 1 tensors")
+    for each in model, report, result, model.diff(markup):
+        assert "<td>&lt;b&gt;</td>" in each._repr_html_()
 
 
 def test_sets_dynamic_sizes():

@@ -1,11 +1,13 @@
 """`compare` finds a planted fault at its layer, and none in a faithful twin.
 
-With $CORPUS it tries the exports and the TFLite models below that folder too.
+With $CORPUS it tries the exports and the TFLite models below that folder too. `campaign` has more.
 """
 
+import contextlib
 import logging
 import os
 import random
+import warnings
 from pathlib import Path
 
 import namekeep
@@ -13,6 +15,7 @@ import numpy as np
 import onnx
 import pytest
 import trials
+from campaign import cases, score
 from lowering import structure_cases
 from onnx import helper, numpy_helper
 from twins import networks, runs, tools
@@ -112,16 +115,37 @@ def test_a_wrong_attribute_or_operator_is_found_too():
         assert found == proto.graph.node[place].output[0]
 
 
+def test_a_sample_of_the_campaign(folder):
+    models = (
+        networks.save_network(Path("network.onnx")),
+        networks.save_encoder(Path("encoder.onnx")),
+    )
+    outcomes = [
+        outcome
+        for model in models
+        for case in cases.cases_of(model, folder)
+        for outcome in score.outcomes_of(case, range(3), folder)
+    ]
+    counts = score.counts_of(outcomes)
+    assert counts["faults"] >= 40
+    assert score.is_met(counts), [each for each in outcomes if not each.is_blame_right]
+
+
+def converts(path):
+    """Which models do is for `lowering_conformance.py` to judge."""
+    with warnings.catch_warnings(action="ignore"), contextlib.suppress(namekeep.Error):
+        return namekeep.load(path).convert("onnx").changed
+
+
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("path", [p for p in FOUND if p.suffix == ".tflite"], ids=lambda p: p.stem)
-def test_a_faithful_conversion_agrees(path):
+@pytest.mark.parametrize(
+    "path", [p for p in FOUND if p.suffix == ".tflite" and converts(p)], ids=lambda p: p.stem
+)
+def test_a_faithful_conversion_has_no_layer_at_fault(path):
     converted = namekeep.load(path)
-    try:
-        converted.convert("onnx")
-        namekeep.compare(path, path)
-    except namekeep.Error as error:
-        pytest.skip(str(error))
+    converted.convert("onnx")
     converted.save("converted.onnx")
+    assert namekeep.compare(path, path).snr_db == np.inf
     for pair in (path, "converted.onnx"), ("converted.onnx", path):
         rows = namekeep.compare(*pair).tensors
         assert [(row.name, row.why) for row in rows if not row.agrees] == []

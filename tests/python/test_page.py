@@ -49,9 +49,14 @@ def assert_is_clean(browser):
 
 
 def test_a_comparison_of_10000_tensors(browser):
-    namekeep.compare(chain(10000, MARKUP, 1), chain(10000, MARKUP, 2), html="page.html")
+    namekeep.compare(
+        chain(10000, MARKUP, 1), chain(10000, MARKUP, 2), inputs=([1, 1],), html="page.html"
+    )
     browser.get(Path("page.html").absolute().as_uri())
-    assert text_of(browser, "#verdict") == [f"The models first part at {MARKUP}"]
+    assert text_of(browser, "#verdict") == [
+        "Differ: outputs at 3.0 dB, 10000 of 10000 tensors paired, 1 sample"
+    ]
+    assert f'first divergence: "{MARKUP}"' in text_of(browser, "#summary")[0]
     assert text_of(browser, "#count") == ["10000 of 10000"]
     assert text_of(browser, "#rows .chosen td")[:2] == ["5000", MARKUP]
     assert len(browser.find_elements(By.CSS_SELECTOR, "#rows tr")) <= 50
@@ -67,6 +72,14 @@ def test_a_comparison_of_10000_tensors(browser):
     assert text_of(browser, "#count") == ["11 of 10000"]
     browser.find_element(By.XPATH, "//td[.='t9995']").click()
     assert text_of(browser, "#graph .chosen")[0].split() == ["Neg", "t9995"]
+    assert_is_clean(browser)
+
+
+def test_models_that_agree_open_on_the_layer_that_adds_most_noise(browser):
+    namekeep.compare(chain(60, "noisy", 1), chain(60, "noisy", 1.00001), html="page.html")
+    browser.get(Path("page.html").absolute().as_uri())
+    assert text_of(browser, "#verdict")[0].startswith("Agree: outputs at ")
+    assert text_of(browser, "#rows .chosen td")[1] == "noisy"
     assert_is_clean(browser)
 
 

@@ -94,7 +94,8 @@ def compare(
         result = run_in_worker(job, progress or (lambda _step: None))
         if html is not None:
             shown = _as_shown(second, theirs.path)
-            _save_page(shown if ours.is_trace else _as_shown(first, ours.path), shown, result, html)
+            reference = shown if ours.is_trace else _as_shown(first, ours.path)
+            _save_page(reference, shown, as_json(result, is_module=ours.is_trace), html)
     warn_of(result.diagnostics)
     return result
 
@@ -122,18 +123,20 @@ def _as_shown(source: object, path: str) -> Model:
     return source if isinstance(source, Model) else Model(_native.map_file(path_bytes(path)))
 
 
-def _save_page(first: Model, second: Model, result: Comparison, path: Path) -> None:
+def _save_page(first: Model, second: Model, report: str, path: Path) -> None:
     with first._handle.beside(second._handle) as other, first._handle.using() as own:
-        own.save_page(other, as_json(result), path_bytes(path))
+        own.save_page(other, report, path_bytes(path))
 
 
-def as_json(comparison: Comparison) -> str:
+def as_json(comparison: Comparison, **more: object) -> str:
     import dataclasses
     import json
 
     fields = dataclasses.asdict(comparison)
     fields["snr_db"] = comparison.snr_db if math.isfinite(comparison.snr_db) else None
-    return json.dumps({"agrees": comparison.agrees, "summary": comparison.summary, **fields})
+    return json.dumps(
+        {"agrees": comparison.agrees, "summary": comparison.summary, **fields, **more}
+    )
 
 
 def _are_one_file(first: Path, second: object) -> bool:

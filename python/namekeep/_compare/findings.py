@@ -125,7 +125,7 @@ class _Examination:
             map(first.storage, first.grids.keys() - first.weights)
         )
         for span in trial.ranges.faults(trial.gain_of, should_fit=should_fit):
-            if span.layer.pair:
+            if span.layer.pair in trial.tallies:
                 trial.tallies[span.layer.pair].why = str(span)
         for pair, tally in trial.tallies.items():
             self._weigh(pair, tally)

@@ -114,6 +114,9 @@ class Graph(ABC):
         """What a user calls it: an output by its name, and any other by its first form."""
         return name if name in self.outputs else self.forms.get(name, [name])[0]
 
+    def op_of(self, name: str) -> str:
+        return self.producers[name].op if name in self.producers else "input"
+
     def may_be_row(self, name: str) -> bool:
         return name not in self.weights
 

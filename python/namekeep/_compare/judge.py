@@ -15,7 +15,7 @@ from .layouts import Layout, sketch
 from .pairs import Pair
 from .plan import Layer
 from .storage import Array, Storage, is_real
-from .weights import WeightFindings
+from .weights import Doubt, WeightFindings
 
 # A layer's error may be this many times what its doubts lead one to expect.
 _DOUBT_MARGIN = 4
@@ -39,7 +39,7 @@ class Tally:
     is_strict: bool
     whole: Distance = field(default_factory=Distance)
     own: Distance = field(default_factory=Distance)
-    ideal: Distance = field(default_factory=Distance)  # Of the samples that it did not explain.
+    ideal: Distance = field(default_factory=Distance)
     lost: dict[str, Distance] = field(default_factory=lambda: collections.defaultdict(Distance))
     sources: set[Pair] = field(default_factory=set)
     layout: int | None = None  # Among the pair's.
@@ -127,8 +127,12 @@ class Judge:
         tally = self._tally
         tally.is_rounded |= bool(ours.is_rounded or theirs.is_rounded or any(self._storages))
         tally.failure = tally.failure or ours.failure or theirs.failure
-        self.reference(ours.ideal, theirs.ideal)  # It tells the layout best.
-        whole = own = self._distance(ours.own, theirs.own)
+        # A clamp may have been left to the range. This lane also tells the layout best.
+        whole = own = ideal = self._distance(ours.ideal, theirs.ideal, clips=True)
+        if isinstance(ideal, Distance):
+            tally.ideal.add(ideal)
+        if self._step or ours.own is not ours.ideal or theirs.own is not theirs.ideal:
+            whole = own = self._distance(ours.own, theirs.own)
         if ours.whole is not ours.own or theirs.whole is not theirs.own:
             whole = self._distance(ours.whole, theirs.whole)
         if isinstance(whole, str):
@@ -143,9 +147,9 @@ class Judge:
             return
         why = tally.weights.fault
         if not why and (not is_direct or tally.is_strict or tally.weights.changes):
-            why = self._excess(ours, theirs, own, peak)
-            if why and tally.weights.changes:
-                why = f"{tally.weights.changes[0]}; {why}"
+            why = self._excess(ideal, ours.doubts ^ theirs.doubts, own, peak)
+            if why and (change := next(filter(None, tally.weights.changes), "")):
+                why = f"{change}; {why}"
         if not why and not is_direct:
             why = self._rounding_fault(theirs, own, has_alike_sources)
         tally.why = tally.why or why
@@ -153,12 +157,13 @@ class Judge:
     def _limit(self, distance: Distance, steps: float) -> float:
         return steps * self._step + self._tolerance * distance.peak
 
-    def _excess(self, ours: Value, theirs: Value, own: Distance, peak: float) -> str:
+    def _excess(
+        self, distance: Distance | str, doubts: frozenset[Doubt], own: Distance, peak: float
+    ) -> str:
         """Of the ideal lanes. Empty if they agree."""
-        # A clamp may have been left to the range.
-        if isinstance(distance := self._distance(ours.ideal, theirs.ideal, clips=True), str):
+        if isinstance(distance, str):
             return distance
-        tally, doubts = self._tally, ours.doubts ^ theirs.doubts
+        tally = self._tally
         is_strict = tally.is_strict or tally.weights.changes
         limit = self._limit(distance, _STRICT_STEPS if is_strict else _IDEAL_STEPS)
         allowed = _DOUBT_MARGIN * math.hypot(*(each.share for each in doubts))
@@ -166,7 +171,6 @@ class Judge:
             allowed = max(allowed, _DROWNED * own.share)
         if distance.largest <= limit or (distance.noise < math.inf and distance.share <= allowed):
             return ""
-        tally.ideal.add(distance)
         tally.is_faint = distance.largest <= _FLOAT_NOISE * peak
         if distance.largest == math.inf:
             return "only one of the two has NaN or an infinity"

@@ -55,12 +55,17 @@ def _before_moves(graph: Graph, name: str) -> str:
     return found
 
 
-def _after_folding(graph: Graph, name: str) -> str:
-    """Past the bias and the norm, which another model may have within the layer."""
-    found = name
+def _after_folding(graph: Graph, name: str) -> list[str]:
+    """Past the bias and the norm, which another model may have within the layer.
+
+    With each tensor that a gain reads, in case the other has that gain too.
+    """
+    found = [name]
     while (reader := _sole_reader(graph, name)) and _may_be_folded(graph, name, reader):
+        is_gain = reader.op.lower().endswith("mul") and len(graph.varying & {*reader.inputs}) == 1
         name = reader.outputs[0]
-        found = name if graph.may_be_row(name) else found
+        if graph.may_be_row(name):
+            found = [*found, name] if is_gain else [*found[:-1], name]
     return found
 
 
@@ -106,8 +111,10 @@ def by_weighted_layers(first: Survey, second: Survey) -> Iterator[Matched]:
                 found[node] = theirs.pop(scores.index(max(scores)))
         found.update(zip([node for node in ours if node not in found], theirs, strict=True))
         for node, partner in found.items():
-            names = _after_folding(a, node.outputs[0]), _after_folding(b, partner.outputs[0])
-            yield _clamped_alike(first, names[0], second, names[1])
+            ends = _after_folding(a, node.outputs[0]), _after_folding(b, partner.outputs[0])
+            stops = list(zip(*ends, strict=False)) if len(ends[0]) == len(ends[1]) else []
+            for x, y in stops or [(ends[0][-1], ends[1][-1])]:
+                yield _clamped_alike(first, x, second, y)
             operands = [
                 [name for name in each.inputs if name in graph.varying]
                 for graph, each in ((a, node), (b, partner))

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .distance import Distance
+from .distance import MASKED, Distance
 from .graph import Data, Graph, Node, RunError
 from .pairs import Pair
 from .storage import is_integer, is_narrow, limits_of, rounded
@@ -71,6 +71,11 @@ class Lanes:
         """`observe` sees the codes of each quantised result, neither rounded nor clipped."""
         self.graph, self._uses, self._observe = graph, uses.copy(), observe
         self._values: dict[str, Value] = {}
+        # Beside a quantised mask, even float32 has no digits left for the other codes.
+        storages = ((name, graph.storage(name)) for name in graph.grids.keys() - graph.weights)
+        self._masks = {
+            n for n, s in storages if s and s.dtype.itemsize <= 2 and s.range[0] < MASKED
+        }
 
     def put(self, name: str, value: Value) -> None:
         if self._uses[name] > 0:
@@ -122,6 +127,8 @@ class Lanes:
         if is_shared and not rounds and _are_same(ideals, owns):
             return own, own, history
         history = history._replace(is_rounded=history.is_rounded or rounds)
+        if not self._masks.isdisjoint(node.inputs):
+            history = history._replace(doubts=history.doubts | {Doubt(0, np.inf, node.op)})
         try:
             ideal = graph.compute_unrounded(node, ideals, "ideal")
         except RunError:

@@ -43,7 +43,10 @@ class _Gatherer:
             yield guess(each.first, each.second)
         # A cut ends at inner tensors.
         yield from (m for m, x, y in ends if x and y in theirs and not m.is_guess)
-        yield from (m for m, x, y in ends if x in ours and y in theirs)
+        a, b = self._first.graph, self._second.graph
+        for each, x, y in ends:
+            if x in ours and y in theirs and a.holds_reals(x) == b.holds_reals(y):
+                yield each
         left, right = self._free_outputs()
         for name in left:
             size = self._first.size_of(name)
@@ -93,15 +96,16 @@ def gather_pairs(
 ) -> Pairs:
     """`sources` has the first's tensor for each input of the second.
 
-    A wrong guess costs further runs, so only for a fault are those taken that the data belies.
+    A wrong guess costs further runs, so those that the data belies are taken only for a fault, or
+    where there is too much noise to tell.
     """
     gatherer = _Gatherer(first, second, matched)
     pairs = gatherer.pairs
     gatherer.add_outputs()
     apart = (first.apart(ours, second, pair.second) for ours, pair in pairs.by_first.items())
-    within = (
-        math.inf if expects_fault else min(_SAME + _INNER_MARGIN * max(apart, default=0), _NEAR)
-    )
+    within = _SAME + _INNER_MARGIN * max(apart, default=0)
+    if expects_fault or not within < _NEAR:
+        within = math.inf
     for theirs, ours in sources.items():
         pairs.add(Matched(ours, theirs, "interface", [], []))
     if expects_fault:

@@ -19,9 +19,19 @@ from .._model import Model, load
 from .._results import Error
 
 _PACKAGES = {"onnx": (), "tflite": ("ai_edge_litert",)}
-# The arrays' own threads would only wait on the runtime's. Huge pages halve the time of a
-# node with a large result.
-_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
+_ALLOCATOR = {
+    # Page faults would take as long as the nodes.
+    "hugetlb": 1,
+    "mmap_threshold": 32 << 20,
+    "trim_threshold": 128 << 20,
+    # Small blocks that are kept for reuse would split the room that large tensors have left.
+    "tcache_count": 0,
+    "mxfast": 0,
+}
+_ENVIRONMENT = {
+    "GLIBC_TUNABLES": ":".join(f"glibc.malloc.{key}={n}" for key, n in _ALLOCATOR.items()),
+    "OPENBLAS_NUM_THREADS": "1",  # Its threads would only wait on the runtime's.
+}
 
 
 def _require(*packages: str) -> None:

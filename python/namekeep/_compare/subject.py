@@ -16,7 +16,7 @@ from .._results import Error
 from .graph import Graph, RunError
 from .pairs import Matched
 from .process import ModelFile, require_runtime
-from .storage import Grid, is_real, widened
+from .storage import Grid, is_real
 
 _STATE_SUFFIX = "/next"
 
@@ -75,10 +75,9 @@ class Subject:
 
     def model(self, signature: str | None) -> Model:
         """With the signature's graph as its main one."""
-        if self._repaired is None:
-            model = mapped(self._path)
-        else:
-            model = Model(_native.from_bytes(self._repaired, []))
+        model = mapped(self._path)
+        if self._repaired is not None:
+            model.fix()
         if signature is not None and any(self.signatures.values()):
             model.run("keep-entry", signature=signature)
         return model
@@ -116,19 +115,14 @@ def _describe(graph: Graph, model: Model) -> dict[str, str]:
     graph.inferred = {name: list(n.shape) for name, n in listed.items() if n.shape is not None}
     with model._handle.using() as native:
         graph.paths, scalings = native.module_paths(), native.scalings()
-    for name, scales, zeros, axis, block, scale_name, zero_name in scalings:
+    for name, scales, zeros, axis, block in scalings:
         with contextlib.suppress(KeyError, TypeError):  # The first run tells.
             graph.dtypes.setdefault(name, np.dtype(listed[name].type))
         # TFLite leaves scales on some tensors of floats.
         if name in graph.dtypes and is_real(graph.dtypes[name]) and graph.dtypes[name].itemsize > 1:
             continue
-        scale, zero = np.frombuffer(scales), np.frombuffer(zeros)
-        # The library reads no external data.
-        if not scale.size and scale_name and {scale_name, zero_name} <= graph.weights:
-            scale = widened(graph.constant(scale_name))
-            zero = graph.constant(zero_name).astype(float) if zero_name else np.zeros(1)
-        if scale.any():
-            graph.grids[name] = Grid(scale, zero, axis, block)
+        if (scale := np.frombuffer(scales)).any():
+            graph.grids[name] = Grid(scale, np.frombuffer(zeros), axis, block)
     return {end.name: name for name, each in listed.items() for end in each.signatures}
 
 
@@ -140,7 +134,9 @@ def carry_state(first: Graph, second: Graph) -> None:
 
     for graph, other in (first, second), (second, first):
         count = len(graph.defaults)
-        is_alike = count == len(other.defaults) and (by_name(graph) or by_name(other))
+        is_alike = (count, len(graph.outputs)) == (len(other.defaults), len(other.outputs)) and (
+            by_name(graph) or by_name(other)
+        )
         hands_out = any(node.has_state for node in other.nodes) and (
             len(graph.outputs) == len(other.outputs) + count
         )

@@ -59,8 +59,14 @@ class _Kept:
 
 
 class Trial:
-    def __init__(self, subjects: Subjects, pairs: Iterable[Pair], strict: Collection[Pair] = ()):
-        """The layers of `strict` pairs get no allowance for the rounding of their results."""
+    def __init__(
+        self,
+        subjects: Subjects,
+        pairs: Iterable[Pair],
+        unfed: Collection[Pair] = (),
+        strict: Collection[Pair] = (),
+    ) -> None:
+        """`unfed` pairs are only measured. `strict` ones get little allowance for their steps."""
         self._subjects, self._graphs = subjects, subjects.graphs
         self._steps = plan(self._graphs, pairs, subjects.sources)
         self._weights = {layer: subjects.weights_of(layer) for layer, _ in self._steps}
@@ -69,6 +75,8 @@ class Trial:
             for layer, work in self._steps
             if layer.pair and not work
         }
+        for pair in unfed:
+            self.tallies[pair].layer.is_fed_on = False
         self.ranges = Ranges(self._graphs[1])
         storages = (self._graphs[1].storage(pair.second) for pair in self.tallies)
         self._paired_ranges = {each.key for each in storages if each}

@@ -40,7 +40,7 @@ def _row(
     return ComparedTensor(
         old_names[0].get(title, title),
         old_names[1].get(other, other),
-        node.op if node else "input",
+        first.op_of(head),
         first.shapes.get(name, ()),
         bool(tally and tally.is_rounded),
         not why,

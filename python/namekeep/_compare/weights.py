@@ -50,7 +50,9 @@ class WeightFindings:
 
     substitutes: tuple[dict[str, Substitute], ...] = field(default_factory=lambda: ({}, {}))
     doubts: tuple[dict[str, Doubt], ...] = field(default_factory=lambda: ({}, {}))
-    changes: list[str] = field(default_factory=list)  # A fault, unless something makes up for it.
+    # Each is a fault, unless something makes up for it. Those that a fold explains are empty.
+    changes: list[str] = field(default_factory=list)
+    is_replaced: bool = False  # Whether a matrix is evidently another.
     fault: str = ""
 
     @property
@@ -112,6 +114,7 @@ class _Comparer:
         self.paired: tuple[set[str], set[str]] = set(), set()
         self._unexplained: dict[str, str] = {}  # By the second's name.
         self._altered: set[str] = set()  # Those of them that are evidently the first's.
+        self._by_channel: set[str] = set()  # Changes that a folded norm would make.
         self._if_folded: tuple[dict[str, Doubt], ...] = {}, {}
 
     def pair(self, name: str, candidates: list[str]) -> None:
@@ -135,12 +138,13 @@ class _Comparer:
             change = f'its weight "{_title_of(self._graphs[0], name)}" {fit.change()}'
             if kind == "scaled":
                 self.found.changes.append(change)
+                self._by_channel.update([change] if fit.gain.size > 1 else [])
                 return
             if kind == "damaged":
-                self.found.fault = change
-            elif ours.reals.size >= FEWEST_FOR_GAIN:
+                self.found.fault, self.found.is_replaced = change, True
+            elif is_matrix(ours.reals.shape):
                 self._unexplained.setdefault(other, change)
-                if score > _SAME_LAYOUT and is_matrix(ours.reals.shape):
+                if score > _SAME_LAYOUT:
                     self._altered.add(other)
 
     def _take(self, names: tuple[str, str], weights: tuple[Weight, Weight], fit: Fit) -> None:
@@ -178,6 +182,9 @@ class _Comparer:
         # With nothing else that could have been folded into it, no rounding excuses it.
         is_lone = len(found.changes) == 1 and len(self._large(sizes[0], left[0])) == 1
         unexcused = set(), misplaced.keys() | (self._altered if is_lone else set())
+        found.is_replaced |= bool(unexcused[1])
+        if self._large(sizes[0], left[0]):
+            found.changes = ["" if each in self._by_channel else each for each in found.changes]
         for side, graph in enumerate(self._graphs):
             for name in left[side] - unexcused[side]:
                 if (weight := graph.weight(name)) and (noise := _noise_of(weight)):

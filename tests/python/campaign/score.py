@@ -37,12 +37,12 @@ def _compare(case, twin):
 
 
 def _layers_of(twin, wrong, rows):
-    """The first rows that those tensors lead to. Rows go by their names in the twin."""
+    """The first rows that those tensors lead to. `rows` go by their names in the twin."""
     reached = list(wrong)
     for name in reached:
         if name not in rows:
             reached += [each for each in twin.results_after(name) if each not in reached]
-    return set(reached)
+    return {rows[name] for name in reached if name in rows}
 
 
 def _planted(case, seed, target, reference, healthy_db):
@@ -69,14 +69,16 @@ def outcomes_of(case, seeds, folder):
     result = _compare(case, case.twin)
     is_blameless = result.first_divergence is None
     yield Outcome(case.title, "", healthy_db, result.verdict, is_blameless, result.why)
-    rows = {row.other for row in result.tensors}
+    rows = {row.other: row.name for row in result.tensors}
     for seed in seeds:
         target = folder / f"faulty{case.twin.suffix}"
         if planted := _planted(case, seed, target, reference, healthy_db):
             twin, kind, wrong, ratio = planted
             result = _compare(case, target)
-            blamed = next((row.other for row in result.tensors if not row.agrees), None)
-            is_right = blamed in _layers_of(twin, wrong, rows)
+            blamed = next((row for row in result.tensors if not row.agrees), None)
+            is_right = bool(blamed) and (
+                blamed.other in wrong or blamed.name in _layers_of(twin, wrong, rows)
+            )
             fault = f"{kind} at {wrong[0]}, seed {seed}"
             yield Outcome(case.title, fault, ratio, result.verdict, is_right, result.why)
 

@@ -64,6 +64,7 @@ class TorchGraph(Graph):
         for number, name in call.names.items():
             self._names[number] = f"{name}#{number}" if name in taken else name
             taken.add(name)
+        self._kinds = call.kinds
         self._titled = {self._names[number] for number in call.names}
         self._stored = {self._names[number]: each for number, each in call.weights.items()}
         self.feeds = {self._names[n]: _array_of(each) for n, each in call.inputs.items()}
@@ -86,6 +87,9 @@ class TorchGraph(Graph):
 
     def may_be_row(self, name: str) -> bool:
         return name in self._titled and name not in self.weights
+
+    def op_of(self, name: str) -> str:
+        return self._kinds.get(self.paths.get(name, "?")) or super().op_of(name)
 
     def stored(self, name: str) -> Data:
         return _array_of(self._stored[name])

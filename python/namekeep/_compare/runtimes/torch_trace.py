@@ -42,6 +42,7 @@ class Call:
     names: dict[int, str] = field(default_factory=dict)  # Of inputs, weights and modules' results.
     inputs: dict[int, torch.Tensor] = field(default_factory=dict)
     weights: dict[int, torch.Tensor] = field(default_factory=dict)
+    kinds: dict[str, str] = field(default_factory=dict)  # Each module's class, by its path.
     outputs: dict[int, torch.Tensor] = field(default_factory=dict)
 
 
@@ -123,7 +124,7 @@ def _watching(module: torch.nn.Module, recorder: _Recorder) -> Iterator[None]:
     with contextlib.ExitStack() as undo:
         for path, each in module.named_modules():
             undo.callback(setattr, each, "training", each.training)
-            each.training = False
+            each.training, recorder.call.kinds[path] = False, type(each).__name__
             if not isinstance(each, torch.jit.ScriptModule):
                 undo.enter_context(
                     each.register_forward_pre_hook(lambda *_, p=path: recorder.enter(p))
