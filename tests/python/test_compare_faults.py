@@ -15,6 +15,7 @@ import numpy as np
 import onnx
 import pytest
 import trials
+from ai_edge_litert.interpreter import Interpreter
 from campaign import cases, score
 from lowering import structure_cases
 from onnx import helper, numpy_helper
@@ -131,15 +132,28 @@ def test_a_sample_of_the_campaign(folder):
     assert score.is_met(counts), [each for each in outcomes if not each.is_blame_right]
 
 
+def litert_runs(path):
+    """With arrays of numbers, as LiteRT itself shows."""
+    try:
+        interpreter = Interpreter(str(path))
+        interpreter.allocate_tensors()
+    except (RuntimeError, ValueError):
+        return False
+    ends = interpreter.get_input_details() + interpreter.get_output_details()
+    return interpreter.get_output_details() and all(e["dtype"] != np.bytes_ for e in ends)
+
+
 def converts(path):
-    """Which models do is for `lowering_conformance.py` to judge."""
+    """Which models must is for `lowering_conformance.py` to judge."""
     with warnings.catch_warnings(action="ignore"), contextlib.suppress(namekeep.Error):
         return namekeep.load(path).convert("onnx").changed
 
 
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(
-    "path", [p for p in FOUND if p.suffix == ".tflite" and converts(p)], ids=lambda p: p.stem
+    "path",
+    [p for p in FOUND if p.suffix == ".tflite" and converts(p) and litert_runs(p)],
+    ids=lambda p: p.stem,
 )
 def test_a_faithful_conversion_has_no_layer_at_fault(path):
     converted = namekeep.load(path)

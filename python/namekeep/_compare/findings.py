@@ -83,6 +83,8 @@ class _Examination:
         (first, second), failures = self._part.graphs, list[str]()
         for place in range(self._inputs.choice_count):
             if not (found := self._survey_first(place, failures)):
+                if "is not a registered" in failures[-1]:  # No size helps.
+                    break
                 continue
             choice, ours = found
             self._tell(f"running {self._titles[1]} in {second.runtime}")

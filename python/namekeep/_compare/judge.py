@@ -23,6 +23,8 @@ _DOUBT_MARGIN = 4
 _IDEAL_STEPS, _STRICT_STEPS = 0.5, 0.1
 # What layers that round alike may typically differ, as a share of the range.
 _ALIKE_ERROR = 1 / 128
+# Within this, one has the other's integers, by whatever means.
+_REPRODUCED_STEPS = 0.3
 _ROUNDED_AWAY = 0.5
 # Doubts also excuse this share of the error that rounding is seen to make.
 _DROWNED = 0.15
@@ -146,7 +148,9 @@ class Judge:
         if ours.failure or theirs.failure:
             return
         why = tally.weights.fault
-        if not why and (not is_direct or tally.is_strict or tally.weights.changes):
+        is_reproduced = tally.has_same_storage and own.typical < _REPRODUCED_STEPS * self._step
+        is_doubted = (tally.is_strict or tally.weights.changes) and not is_reproduced
+        if not why and (not is_direct or is_doubted):
             why = self._excess(ideal, ours.doubts ^ theirs.doubts, own, peak)
             if why and (change := next(filter(None, tally.weights.changes), "")):
                 why = f"{change}; {why}"

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from .graph import Graph, Shape
 
 # For a size other than the first, tried in turn until the model runs.
-_FREE_SIZES = (16, 64, 224, 1)
+_FREE_SIZES = (16, 64, 224, 1, 256)
 _BROADCASTING = {"Add", "And", "Div", "Equal", "Greater", "Less", "Max", "Min", "Mul", "Or"}
 _BROADCASTING |= {"Sub", "Where"}
 

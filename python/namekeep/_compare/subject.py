@@ -19,6 +19,8 @@ from .process import ModelFile, require_runtime
 from .storage import Grid, is_real
 
 _STATE_SUFFIX = "/next"
+# Faults with which onnxruntime may load a model, and compute other results than after a repair.
+_MISREAD = {"repeated-output", "shadowed-initializer", "shadowed-value"}
 
 
 def mapped(path: str) -> Model:
@@ -51,8 +53,8 @@ class Subject:
 
             if refusal := refusal_of(file.path):
                 self.defect = f"onnxruntime does not load {self.title} as it is: {refusal}"
-            elif errors and renames:
-                self.defect = f"{self.title} had to be repaired: {errors[0].message}"
+            elif misread := [each for each in errors if each.code in _MISREAD]:
+                self.defect = f"onnxruntime misreads {self.title} as it is: {misread[0].message}"
         else:
             from .runtimes.tflite_graph import subgraphs_by_signature
             from .runtimes.tflite_programs import File

@@ -34,5 +34,4 @@ def cases_of(model, folder):
         converted = namekeep.load(twin)
         converted.convert("onnx")
         converted.save(folder / "converted.onnx")
-        if not converted.names(interface=True)[0].type.startswith("int") or twin == plain:
-            yield Case(f"{title}, {twin.name} converted", twin, folder / "converted.onnx", sample)
+        yield Case(f"{title}, {twin.name} converted", twin, folder / "converted.onnx", sample)

@@ -56,16 +56,19 @@ def _planted(case, seed, target, reference, healthy_db):
         except (IndexError, ValueError):  # It has no place for this kind.
             continue
         twin.save(target)
-        outputs = oracle.outputs_of(target, case.sample)
-        if outputs and (ratio := oracle.snr_db(reference, outputs)) <= healthy_db - HARMFUL_DB:
+        try:
+            outputs = oracle.outputs_of(target, case)
+        except Exception:  # noqa: BLE001  # The runtime refuses it, so it is no silent fault.
+            continue
+        if (ratio := oracle.snr_db(reference, outputs)) <= healthy_db - HARMFUL_DB:
             return twin, fault.__name__, wrong, ratio
     return None
 
 
 def outcomes_of(case, seeds, folder):
     """An error of `compare` ends the campaign."""
-    reference = oracle.outputs_of(case.model, case.sample)
-    healthy_db = oracle.snr_db(reference, oracle.outputs_of(case.twin, case.sample))
+    reference = oracle.outputs_of(case.model, case)
+    healthy_db = oracle.snr_db(reference, oracle.outputs_of(case.twin, case))
     result = _compare(case, case.twin)
     is_blameless = result.first_divergence is None
     yield Outcome(case.title, "", healthy_db, result.verdict, is_blameless, result.why)

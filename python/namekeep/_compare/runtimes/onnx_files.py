@@ -72,3 +72,10 @@ def array_of(tensor: onnx.TensorProto, folder: Path) -> Array:
             data_type=tensor.data_type, dims=tensor.dims, raw_data=data.tobytes()
         )
     return numpy_helper.to_array(tensor)
+
+
+def dense_array_of(sparse: onnx.SparseTensorProto, folder: Path) -> Array:
+    values, places = array_of(sparse.values, folder), array_of(sparse.indices, folder)
+    dense = np.zeros(tuple(sparse.dims), values.dtype)
+    dense[tuple(places.T) if places.ndim > 1 else np.unravel_index(places, dense.shape)] = values
+    return dense

@@ -13,7 +13,7 @@ from onnx import helper
 
 from ..graph import Data, Graph, Input, Node, RunError, Weight
 from ..storage import is_integer, is_narrow, is_real, rounded, widened
-from .onnx_files import array_of, nodes_within, outer_names, take_data_in
+from .onnx_files import array_of, dense_array_of, nodes_within, outer_names, take_data_in
 from .onnx_quantized import OWN_WEIGHTS, UNROUNDED, Call, is_quantized, with_unsigned_weights
 from .onnx_sessions import Sessions, anonymous, lacks_kernel
 
@@ -82,6 +82,11 @@ class OnnxGraph(Graph):
         self.defaults = [each.name for each in graph.input if each.name in defaults]
         self._anonymous = functools.cache(self._prepared)
         self._rounding = {node for node in self.nodes if self._has_rounding(node.source)}
+        self._to_whole_numbers = {
+            node
+            for node in self.nodes
+            if any(each.op_type in ("Floor", "Round") for each in nodes_within(node.source))
+        }
         self._bias_roundings = set(self._roundings_of_biases())
 
     def _roundings_of_biases(self) -> Iterator[Node]:
@@ -154,6 +159,8 @@ class OnnxGraph(Graph):
         proto = node.source
         if node.op == "Constant" and proto.attribute[0].HasField("t"):
             return [array_of(proto.attribute[0].t, self._folder)]
+        if node.op == "Constant" and proto.attribute[0].HasField("sparse_tensor"):
+            return [dense_array_of(proto.attribute[0].sparse_tensor, self._folder)]
         if node.op == "Identity":
             return list(operands)
         shifted = with_unsigned_weights(proto, operands)
@@ -179,7 +186,9 @@ class OnnxGraph(Graph):
         return self._sessions.run(self._anonymous(node), operands, is_random=node.is_random)
 
     def rounds(self, node: Node) -> bool:
-        return node in self._rounding or node in self._bias_roundings
+        # In a quantised model, plain operators may spell out an integer kernel.
+        is_spelled_out = bool(self.grids) and node in self._to_whole_numbers
+        return node in self._rounding or node in self._bias_roundings or is_spelled_out
 
     def compute_unrounded(self, node: Node, operands: Sequence[Data], lane: str) -> list[Data]:
         if node.op in UNROUNDED:

@@ -17,6 +17,7 @@ from ..storage import Array, DType
 from .onnx_files import outer_names
 
 Runner = Callable[[Sequence[Data]], list[Data]]
+Sizes = tuple[int | None, ...] | None
 
 _MOST_AXES = 16
 _FOREIGN_TYPES = ("bfloat16", "float8", "float4", "int4)", "int2)")
@@ -68,24 +69,24 @@ def _from_runtime(value: onnxruntime.OrtValue) -> Data:
     return numpy_helper.to_array(packed)
 
 
-def _shape_of(data: Array) -> tuple[int | None, ...]:
-    """Inference needs the length of a list of sizes or axes."""
-    return data.shape if data.ndim == 1 and data.size <= _MOST_AXES else (None,) * data.ndim
+def _shape_of(data: Data, with_sizes: bool) -> Sizes:
+    """Inference always needs the length of a list of sizes or axes."""
+    if not isinstance(data, np.ndarray):
+        return None
+    is_list = data.ndim == 1 and data.size <= _MOST_AXES
+    return data.shape if with_sizes or is_list else (None,) * data.ndim
 
 
 def _kind_of(data: Data) -> object:
     if isinstance(data, list):
-        return tuple(each.dtype for each in data[:1])
-    return None if data is None else (data.dtype, _shape_of(data))
+        return tuple(getattr(each, "dtype", None) for each in data[:1])
+    return getattr(data, "dtype", None)
 
 
-def _type_of(data: Data) -> onnx.TypeProto:
+def _type_of(data: Data, shape: Sizes) -> onnx.TypeProto:
     if isinstance(data, list):
-        item = _type_of(data[0] if data else np.zeros(0, np.float32))
-        item.tensor_type.ClearField("shape")
-        return helper.make_sequence_type_proto(item)
-    element = helper.np_dtype_to_tensor_dtype(data.dtype)
-    return helper.make_tensor_type_proto(element, _shape_of(data))
+        return helper.make_sequence_type_proto(_type_of((data or [np.float32()])[0], None))
+    return helper.make_tensor_type_proto(helper.np_dtype_to_tensor_dtype(data.dtype), shape)
 
 
 class Sessions:
@@ -97,20 +98,30 @@ class Sessions:
         )
         standard = (each.version for each in model.opset_import if each.domain in ("", "ai.onnx"))
         self.opset = next(standard, onnx.defs.onnx_opset_version())
+        self._need_sizes: set[bytes] = set()  # Nodes whose inference fails without them.
         self._runners: dict[tuple[object, ...], Runner] = {}
 
     def run(self, node: bytes, operands: Sequence[Data], *, is_random: bool = False) -> list[Data]:
         """Takes what `anonymous` gives. A random node starts from its seed again."""
-        key = node, *map(_kind_of, operands)
         try:
-            runner = self._runners.get(key) or self._runner(node, operands)
-            if not is_random:
-                self._runners[key] = runner
-            return runner(operands)
+            return self._find_runner(node, operands, is_random)(operands)
         except Exception as error:  # Its errors have no other class in common.
             raise RunError(error) from error
 
-    def _runner(self, node: bytes, operands: Sequence[Data]) -> Runner:
+    def _find_runner(self, node: bytes, operands: Sequence[Data], is_random: bool) -> Runner:
+        shapes = [_shape_of(each, node in self._need_sizes) for each in operands]
+        key = node, *map(_kind_of, operands), *shapes
+        if is_random or key not in self._runners:
+            try:
+                self._runners[key] = self._runner(node, operands, shapes)
+            except Exception:
+                if node in self._need_sizes:
+                    raise
+                self._need_sizes.add(node)
+                return self._find_runner(node, operands, is_random)
+        return self._runners[key]
+
+    def _runner(self, node: bytes, operands: Sequence[Data], shapes: list[Sizes]) -> Runner:
         model = onnx.ModelProto()
         model.CopyFrom(self._empty)
         proto = model.graph.node.add()
@@ -118,7 +129,7 @@ class Sessions:
         names = [*proto.input, *dict.fromkeys(outer_names(proto))]
         fed = {name: place for place, name in enumerate(names) if name}
         for name, place in fed.items():
-            model.graph.input.add(name=name, type=_type_of(operands[place]))
+            model.graph.input.add(name=name, type=_type_of(operands[place], shapes[place]))
         model.graph.output.extend(onnx.ValueInfoProto(name=name) for name in proto.output if name)
         session = _session(model.SerializeToString())
         ends = [each.type for each in (*session.get_inputs(), *session.get_outputs())]

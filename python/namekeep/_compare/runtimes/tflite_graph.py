@@ -120,7 +120,9 @@ class TfliteGraph(Graph):
                 return self._run(node, fed, lane)
             except RunError:
                 self._delegated.add(node)
-        return self._run(node, {name: given[name] for name in self._computed(node)}, lane)
+        # The delegate takes only weights that are stored.
+        varying = (name for name in self._computed(node) if name not in self.weights)
+        return self._run(node, {name: given[name] for name in varying}, lane)
 
     def _computed(self, node: Node) -> list[str]:
         """Of its operands, those that are arrays and that the file does not hold."""
@@ -177,7 +179,10 @@ class TfliteGraph(Graph):
         inputs = {self._numbers[name]: shape for name, shape in shapes}
         outputs = [self._numbers[name] for name in self._wanted(node)]
         numbers = frozenset(self._numbers[name] for name in floats)
-        return packed(self._file, [Part(self._graph, [node.source], inputs, outputs, numbers)])
+        unfed = (name for name in self._computed(node) if self._numbers[name] not in inputs)
+        constants = {self._numbers[name]: self.constant(name) for name in unfed}
+        part = Part(self._graph, [node.source], inputs, outputs, numbers, constants)
+        return packed(self._file, [part])
 
     def _run(
         self, node: Node, fed: dict[str, Data], lane: str, floats: frozenset[str] = frozenset()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import flatbuffers
@@ -67,6 +67,7 @@ class Part:
     inputs: Mapping[int, tuple[int, ...] | None]  # With their shapes.
     outputs: list[int]
     floats: frozenset[int] = frozenset()  # These become float32.
+    constants: Mapping[int, Array] = field(default_factory=dict)  # Results that become stored.
 
 
 class _Packer:
@@ -122,6 +123,8 @@ class _Packer:
     def _tensor(self, part: Part, number: int) -> Table:
         tensor = copy.copy(part.graph.tensors[number])
         data, tensor.buffer, tensor.name = self._file.bytes_of(tensor), 0, None
+        if number in part.constants:
+            data = np.frombuffer(part.constants[number].tobytes(), np.uint8)
         if number in part.floats:
             tensor.type, tensor.quantization = schema.TensorType.FLOAT32, None
         if (shape := part.inputs.get(number)) is not None:
@@ -167,6 +170,21 @@ class Program:
         try:
             runner = self._interpreter.get_signature_runner(str(part))
             results = runner(**{str(place): each for place, each in enumerate(operands)})
-        except (ValueError, RuntimeError) as error:
+        except ValueError as error:
+            return self._with_empty_results(part, error)
+        except RuntimeError as error:
             raise RunError(error) from error
         return [results[str(place)] for place in range(len(results))]
+
+    def _with_empty_results(self, part: int, error: ValueError) -> list[Data]:
+        """LiteRT hands out no tensor that has no elements."""
+        details = self._interpreter.get_signature_runner(str(part)).get_output_details()
+        outputs = [details[str(place)] for place in range(len(details))]
+        if "Invalid tensor size" not in str(error) or all(each["shape"].all() for each in outputs):
+            raise RunError(error) from error
+        return [
+            self._interpreter.get_tensor(each["index"], part)
+            if each["shape"].all()
+            else np.zeros(each["shape"], each["dtype"])
+            for each in outputs
+        ]
