@@ -12,7 +12,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        part: [apart, conformance, exports, fuzzing, old-judges, oss-fuzz]
+        part: [apart, conformance, exports, faults, fuzzing, old-judges, oss-fuzz]
     steps:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2

@@ -44,7 +44,7 @@ def _cell(value: object) -> object:
 class Summarised:
     """For a dataclass with `repr=False`: its lists show as counts, and in a notebook as tables."""
 
-    def _shown_fields(self: Any) -> dict[str, Any]:  # noqa: ANN401
+    def _shown_fields(self: Any) -> dict[str, Any]:
         return {f.name: getattr(self, f.name) for f in dataclasses.fields(self) if f.repr}
 
     def __repr__(self) -> str:

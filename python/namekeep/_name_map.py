@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from . import _native
 from ._arguments import Path
+from ._display import html_table
 from ._results import LostName, MapEntry
 
 
@@ -12,6 +13,12 @@ class NameMap:
 
     def __init__(self, stored: _native.StoredMap) -> None:
         self._stored = stored
+
+    def __repr__(self) -> str:
+        return f"<NameMap: {len(self.renames)} renames, {len(self.losses)} losses>"
+
+    def _repr_html_(self) -> str:
+        return html_table(self.renames) + html_table(self.losses)
 
     def __getstate__(self) -> str:
         return self.to_json()

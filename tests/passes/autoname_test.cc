@@ -1,6 +1,7 @@
 #include "namekeep/passes/autoname.h"
 
 #include <string>
+#include <vector>
 
 #include "absl/strings/str_replace.h"
 #include "gmock/gmock.h"
@@ -144,6 +145,21 @@ TEST(Autoname, UsesTheModulePathsOfTheDynamoExporter) {
                                "relu_1")),
             named);
   EXPECT_EQ(Autonamed(named), named);
+}
+
+TEST(ModulePaths, ComeFromMetadataOrFromANodesName) {
+  const Module module = ValueOrDie(ReadOnnx(OnnxFrom(R"nk((x) => (y) {
+    [node_conv] t = Conv(x, x)
+      @9 {@1 "pkg.torch.onnx.name_scopes" @2 "['', 'a', 'a.bn', 'norm']"}
+      @9 {@1 "pkg.torch.onnx.fx_node" @2 "%norm : call[target=batch_norm]"}
+    ["/layers/layers.0/act/Relu"] r = Relu(t)
+    [mine] y = Neg(r) })nk")));
+  const auto paths = ModulePathsOf(module);
+  std::vector<std::string> found;
+  for (const NodeId node : module.nodes(module.main_graph())) {
+    found.push_back(paths[node]);
+  }
+  EXPECT_THAT(found, ElementsAre("a.bn", "layers.0.act", ""));
 }
 
 TEST(Autoname, BringsBackNoPathThatAnonymizeHasTaken) {

@@ -1,7 +1,6 @@
 """The models and the inputs that `compare` can run."""
 
 import copy
-import os
 from pathlib import Path
 
 import namekeep
@@ -24,8 +23,8 @@ def test_both_models_get_the_same_noise():
 
 @pytest.mark.parametrize("length", ["total", '"old + seq"'])
 def test_a_mask_fits_the_past_and_the_tokens(length):
-    model = parsed(f"""g (float[1,seq] x, float[1,old] past, float[1,{length}] keep) => (float[2,?] y)
-        {{ all = Concat<axis = 1>(past, x)  y = Concat<axis = 0>(all, keep) }}""")
+    model = parsed(f"""g (float[1,seq] x, float[1,old] past, float[1,{length}] keep)
+        => (float[2,?] y) {{ all = Concat<axis = 1>(past, x)  y = Concat<axis = 0>(all, keep) }}""")
     result = namekeep.compare(model, model, sizes={"seq": 3})
     assert (result.verdict, result.tensors[-1].shape) == ("agree", (2, 19))
 
@@ -84,7 +83,7 @@ def test_external_data_behind_the_links_of_a_hub_cache():
         Path("blobs").mkdir(exist_ok=True)
         for name in "m.onnx", "m.data":
             Path(name).rename(f"blobs/{revision}{name}")
-            os.symlink(f"../../blobs/{revision}{name}", f"snapshots/{revision}/{name}")
+            Path(f"snapshots/{revision}/{name}").symlink_to(f"../../blobs/{revision}{name}")
     assert namekeep.compare("snapshots/a/m.onnx", "snapshots/a/m.onnx").verdict == "agree"
     assert '"w" is 2 times' in namekeep.compare("snapshots/a/m.onnx", "snapshots/b/m.onnx").why
 

@@ -166,9 +166,9 @@ class _Examination:
         first, second = self._part.graphs
         fed = {ours: theirs for theirs, ours in self._part.sources.items()}
         outputs = {pair.first: pair.second for pair in pairs if pair.is_output}
-        inputs = [[each.name for each in graph.inputs] for graph in (first, second)]
+        our_inputs, their_inputs = ([each.name for each in g.inputs] for g in (first, second))
         for noun, ours, theirs, partners in (
-            ("input", *inputs, fed),
+            ("input", our_inputs, their_inputs, fed),
             ("output", first.outputs, second.outputs, outputs),
         ):
             for place, name in enumerate(ours):

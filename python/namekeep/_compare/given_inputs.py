@@ -61,9 +61,9 @@ def _samples_in(wanted: Input, data: Array) -> list[Array] | None:
     if data.ndim and len(data) and fits(data.shape[1:], wanted):
         return [np.asarray(each) for each in data]
     batch = stated[0] if stated and isinstance(stated[0], int) else 0
-    if batch and data.size and fits((batch, *data.shape[1:]), wanted) and data.ndim:
-        if len(data) % batch == 0:
-            return np.split(data, len(data) // batch)
+    is_joined = batch and data.ndim and data.size and fits((batch, *data.shape[1:]), wanted)
+    if is_joined and len(data) % batch == 0:
+        return np.split(data, len(data) // batch)
     shapes = shown_shape(stated), list(data.shape)
     raise Error(f'the input "{wanted.name}" is {shapes[0]}, and cannot be {shapes[1]}')
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from .distance import MASKED, Distance
 from .graph import Data, Graph, as_array
-from .lanes import Value
+from .lanes import History, Value
 from .layouts import Layout, sketch
 from .pairs import Pair
 from .plan import Layer
@@ -111,7 +111,7 @@ class Judge:
             self._references[key] = (
                 (np.asarray(layout.to_second(reals), order="C"), layout)
                 if layout
-                else f"its shape is {[*reals.shape]} in the first model, and {[*shape]} in the second"
+                else f"its shape is {[*reals.shape]} in one model, and {[*shape]} in the other"
             )
         return self._references[key]
 
@@ -127,8 +127,9 @@ class Judge:
     def judge(self, ours: Value, theirs: Value, has_alike_sources: bool, peak: float) -> None:
         """`peak` is the largest magnitude among its sources."""
         tally = self._tally
-        tally.is_rounded |= bool(ours.is_rounded or theirs.is_rounded or any(self._storages))
-        tally.failure = tally.failure or ours.failure or theirs.failure
+        history = ours.history.joined(theirs.history)
+        tally.is_rounded |= history.is_rounded or any(self._storages)
+        tally.failure = tally.failure or history.failure
         # A clamp may have been left to the range. This lane also tells the layout best.
         whole = own = ideal = self._distance(ours.ideal, theirs.ideal, clips=True)
         if isinstance(ideal, Distance):
@@ -145,17 +146,17 @@ class Judge:
         tally.own.add(own)
         is_direct = own.largest <= self._limit(own, 1.001)
         tally.is_alike &= is_direct and tally.has_same_storage
-        if ours.failure or theirs.failure:
+        if history.failure:
             return
         why = tally.weights.fault
         is_reproduced = tally.has_same_storage and own.typical < _REPRODUCED_STEPS * self._step
         is_doubted = (tally.is_strict or tally.weights.changes) and not is_reproduced
         if not why and (not is_direct or is_doubted):
-            why = self._excess(ideal, ours.doubts ^ theirs.doubts, own, peak)
+            why = self._excess(ideal, ours.history.doubts ^ theirs.history.doubts, own, peak)
             if why and (change := next(filter(None, tally.weights.changes), "")):
                 why = f"{change}; {why}"
         if not why and not is_direct:
-            why = self._rounding_fault(theirs, own, has_alike_sources)
+            why = self._rounding_fault(theirs.history, own, has_alike_sources)
         tally.why = tally.why or why
 
     def _limit(self, distance: Distance, steps: float) -> float:
@@ -183,7 +184,7 @@ class Judge:
         apart = "apart from rounding, " if tally.is_rounded else ""
         return f"{apart}its largest error is {distance.largest:.3g}, and {limit:.3g} is allowed"
 
-    def _rounding_fault(self, theirs: Value, own: Distance, has_alike_sources: bool) -> str:
+    def _rounding_fault(self, theirs: History, own: Distance, has_alike_sources: bool) -> str:
         tally = self._tally
         if own.largest == math.inf and not self._step:
             self._is_passed_on = bool(theirs.overflow and not self._pair.is_output)
@@ -207,13 +208,13 @@ class Judge:
         """What the readers of the pair get."""
         if self._is_passed_on:
             return ours, theirs
-        pair, sources = self._pair, frozenset([self._pair])
+        pair, history = self._pair, History(frozenset([self._pair]))
         whole = self.reference(ours.whole, theirs.own)
         ideal = self.reference(ours.ideal, theirs.ideal)
         self._references.clear()
         is_array = isinstance(ours.whole, np.ndarray) and isinstance(theirs.whole, np.ndarray)
         if isinstance(ideal, str) or not is_array:
-            return Value(*ours[:3], sources), Value(*theirs[:3], sources)
+            return ours._replace(history=history), theirs._replace(history=history)
         # Where a size depends on the data, it may differ from lane to lane.
         reals, layout = ideal if isinstance(whole, str) else whole
         our_own = ours.ideal if isinstance(whole, str) else ours.whole
@@ -227,6 +228,6 @@ class Judge:
         if ours.ideal is not ours.whole or self.storage:
             their_ideal = np.asarray(self._b.as_unrounded(pair.second, ideal[0]), order="C")
         return (
-            Value(ours.whole, our_own, ours.ideal, sources),
-            Value(theirs.whole, their_own, their_ideal, sources),
+            Value(ours.whole, our_own, ours.ideal, history),
+            Value(theirs.whole, their_own, their_ideal, history),
         )

@@ -1,4 +1,4 @@
-"""Guesses pairs from what outlasts a fault: the order of the weighted layers, and modules' paths."""
+"""Guesses pairs from what outlasts a fault: names, modules' paths and the layers' order."""
 
 from __future__ import annotations
 
@@ -106,7 +106,7 @@ def by_weighted_layers(first: Survey, second: Survey) -> Iterator[Matched]:
             continue
         # Siblings, such as a query and a key, go by their weights before their order.
         for node in ours if len(ours) > 1 else []:
-            scores = [likeness(a, _weight_of(a, node), b, _weight_of(b, n))[0] for n in theirs]
+            scores = [likeness(a, _weight_of(a, node), b, _weight_of(b, n)) for n in theirs]
             if max(scores) > _ALIKE_WEIGHTS:
                 found[node] = theirs.pop(scores.index(max(scores)))
         found.update(zip([node for node in ours if node not in found], theirs, strict=True))
@@ -160,7 +160,7 @@ def by_operands(first: Survey, second: Survey, pairs: Pairs) -> Iterator[Matched
 
         return frozenset(pair_of(name) for name in node.inputs if name in graph.varying)
 
-    def joins(graph: Graph, taken: Mapping[str, Pair]) -> dict[object, list[str]]:
+    def joins(graph: Graph, taken: Mapping[str, Pair]) -> dict[frozenset[Pair | None], list[str]]:
         found = collections.defaultdict(list)
         for node in graph.nodes:
             if len(key := joined(graph, node, taken)) > 1 and None not in key and node.outputs:

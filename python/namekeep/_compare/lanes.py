@@ -10,6 +10,7 @@ Lanes with the very same operands share one result.
 from __future__ import annotations
 
 import collections
+import functools
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
@@ -29,18 +30,34 @@ _HIDDEN_NOISE, _HIDDEN_HALF_NOISE = 0.05, 0.004
 _KERNEL_ERROR = 1 / 128
 
 
-class Value(NamedTuple):
-    """A tensor in each lane, and what has befallen it since the last pairs, its `sources`."""
+class History(NamedTuple):
+    """What has befallen a tensor since the last pairs, which are its `sources`."""
 
-    whole: Data
-    own: Data
-    ideal: Data
     sources: frozenset[Pair] = frozenset()
     doubts: frozenset[Doubt] = frozenset()
     is_rounded: bool = False
     fault: str = ""  # Of a kernel.
     overflow: str = ""
     failure: str = ""  # Why a lane could not run.
+
+    def joined(self, other: History) -> History:
+        return History(
+            self.sources | other.sources,
+            self.doubts | other.doubts,
+            self.is_rounded or other.is_rounded,
+            self.fault or other.fault,
+            self.overflow or other.overflow,
+            self.failure or other.failure,
+        )
+
+
+class Value(NamedTuple):
+    """A tensor in each lane."""
+
+    whole: Data
+    own: Data
+    ideal: Data
+    history: History = History()
 
     @staticmethod
     def of(data: Data) -> Value:
@@ -53,10 +70,10 @@ def _are_same(first: Sequence[Data], second: Sequence[Data]) -> bool:
 
 def _overflow(node: Node, results: list[Data], ideal: list[Data]) -> str:
     result = results[0]
-    if isinstance(result, np.ndarray) and is_narrow(result.dtype) and ideal[0].size:
-        if limits_of(result.dtype)[1] < ideal[0].max() < np.inf:
-            return f'the {node.op} "{node.outputs[0]}" overflows {result.dtype}'
-    return ""
+    if not (isinstance(result, np.ndarray) and is_narrow(result.dtype)):
+        return ""
+    overflows = limits_of(result.dtype)[1] < ideal[0].max(initial=0) < np.inf
+    return f'the {node.op} "{node.outputs[0]}" overflows {result.dtype}' if overflows else ""
 
 
 class Lanes:
@@ -94,41 +111,28 @@ class Lanes:
             whole = self.graph.compute(node, [each.whole for each in operands], "whole")
         except RunError as error:
             raise failure_at(node, error) from error
-        history = Value(
-            None,
-            None,
-            None,
-            frozenset().union(*(each.sources for each in operands)),
-            frozenset().union(*(each.doubts for each in operands)),
-            any(each.is_rounded for each in operands),
-            next((each.fault for each in operands if each.fault), ""),
-            next((each.overflow for each in operands if each.overflow), ""),
-            next((each.failure for each in operands if each.failure), ""),
-        )
         try:
-            own, ideal, history = self._run_fed(node, operands, whole, history)
+            own, ideal, news = self._run_fed(node, operands, whole)
         except RunError as error:
-            own = ideal = whole
-            history = history._replace(failure=history.failure or str(failure_at(node, error)))
-        for name, *lanes in zip(node.outputs, whole, own, ideal, strict=True):
+            own, ideal, news = whole, whole, History(failure=str(failure_at(node, error)))
+        history = functools.reduce(History.joined, [*(each.history for each in operands), news])
+        for name, result in zip(node.outputs, map(Value, whole, own, ideal), strict=True):
             if name:
-                self.put(name, Value(*lanes, *history[3:]))
+                self.put(name, result._replace(history=history))
         return operands
 
     def _run_fed(
-        self, node: Node, operands: list[Value], whole: list[Data], history: Value
-    ) -> tuple[list[Data], list[Data], Value]:
-        graph = self.graph
-        wholes, owns, ideals = ([each[lane] for each in operands] for lane in range(3))
-        is_shared = not node.has_state
-        own = whole if is_shared and _are_same(owns, wholes) else graph.compute(node, owns, "own")
+        self, node: Node, operands: list[Value], whole: list[Data]
+    ) -> tuple[list[Data], list[Data], History]:
+        """The own and the ideal results, and what the node adds to their history."""
+        graph, owns, ideals = self.graph, [v.own for v in operands], [v.ideal for v in operands]
+        is_shared = not node.has_state and _are_same(owns, [each.whole for each in operands])
+        own = whole if is_shared else graph.compute(node, owns, "own")
         has_narrow = any(isinstance(each, np.ndarray) and is_narrow(each.dtype) for each in owns)
         rounds = graph.rounds(node) or has_narrow
-        if is_shared and not rounds and _are_same(ideals, owns):
-            return own, own, history
-        history = history._replace(is_rounded=history.is_rounded or rounds)
-        if not self._masks.isdisjoint(node.inputs):
-            history = history._replace(doubts=history.doubts | {Doubt(0, np.inf, node.op)})
+        if not (node.has_state or rounds) and _are_same(ideals, owns):
+            return own, own, History()
+        doubts = frozenset(Doubt(0, np.inf, node.op) for each in node.inputs if each in self._masks)
         try:
             ideal = graph.compute_unrounded(node, ideals, "ideal")
         except RunError:
@@ -138,12 +142,13 @@ class Lanes:
             ]
             ideal = graph.compute(node, stored, "ideal")
             noise = _HIDDEN_NOISE if graph.rounds(node) else _HIDDEN_HALF_NOISE
-            doubts = {Doubt(np.size(each), noise, node.op) for each in ideal}
-            return own, ideal, history._replace(doubts=history.doubts | doubts)
-        if rounds and not history.fault and not node.has_state:
-            history = history._replace(fault=self._kernel_fault(node, owns, own))
-            history = history._replace(overflow=history.overflow or _overflow(node, own, ideal))
-        return own, [*map(self._clamped, node.outputs, ideal)], history
+            doubts |= {Doubt(np.size(each), noise, node.op) for each in ideal}
+            return own, ideal, History(doubts=doubts, is_rounded=rounds)
+        news = History(doubts=doubts, is_rounded=rounds)
+        if rounds and not node.has_state:
+            fault, overflow = self._kernel_fault(node, owns, own), _overflow(node, own, ideal)
+            news = news._replace(fault=fault, overflow=overflow)
+        return own, [*map(self._clamped, node.outputs, ideal)], news
 
     def _clamped(self, name: str, codes: Data) -> Data:
         """A quantiser may leave a `Relu` to a range that starts at zero."""

@@ -1,4 +1,4 @@
-"""Splits a comparison into pairs of graphs: one for each signature, or for each call of a module."""
+"""Splits a comparison into pairs of graphs: one for each signature, or each call of a module."""
 
 from __future__ import annotations
 

@@ -32,7 +32,7 @@ def _real_faults(differing: set[Pair], fed: Trial, unfed: Trial) -> set[Pair]:
 
 
 def _made_up_for(fed: Trial) -> set[Pair]:
-    """The pairs before a layer that feeding harms, as far back as they are further apart than it."""
+    """The pairs before a layer that feeding harms, as far as they are further apart than it."""
     found: set[Pair] = set()
     for tally in fed.tallies.values():
         if tally.is_wrong and tally.own.share > (limit := 2 * tally.whole.share):

@@ -32,9 +32,14 @@ def is_narrow(dtype: DType) -> bool:
     return dtype.itemsize < 4 and is_real(dtype)
 
 
+def _info(dtype: DType) -> Any:  # noqa: ANN401  # ml_dtypes has no types for them.
+    describe: Any = ml_dtypes.iinfo if is_integer(dtype) else ml_dtypes.finfo
+    return describe(dtype)
+
+
 @functools.cache
 def limits_of(dtype: DType) -> tuple[float, float]:
-    limits = ml_dtypes.iinfo(dtype) if is_integer(dtype) else ml_dtypes.finfo(dtype)
+    limits = _info(dtype)
     return float(limits.min), float(limits.max)
 
 
@@ -130,12 +135,12 @@ class Storage:
 
     @property
     def precision(self) -> float:
-        return 0 if is_integer(self.dtype) else float(ml_dtypes.finfo(self.dtype).eps)
+        return 0 if is_integer(self.dtype) else float(_info(self.dtype).eps)
 
     def steps_for(self, shape: tuple[int, ...]) -> Array:
         """They broadcast to that shape. For floats, the least."""
         scale = abs(self.grid.spread(self.grid.scale, shape)) if self.grid else np.float32(1)
-        least = 1 if is_integer(self.dtype) else ml_dtypes.finfo(self.dtype).smallest_subnormal
+        least = 1 if is_integer(self.dtype) else _info(self.dtype).smallest_subnormal
         return np.asarray(scale * np.float32(least))
 
     def hold(self, reals: Array) -> Array:

@@ -69,7 +69,7 @@ class Subject:
 
     def output_names(self) -> dict[str, set[str]]:
         """By signature, with what that calls them. Without those for variables."""
-        found = collections.defaultdict(set)
+        found = collections.defaultdict[str, set[str]](set)
         for each in self.model(None).names(interface=True, kind="output"):
             for key, alias in [(end.key, end.name) for end in each.signatures] or [("", each.name)]:
                 found[key] |= {n for n in (each.name, alias) if not n.endswith(_STATE_SUFFIX)}

@@ -61,9 +61,9 @@ class Survey:
         """Without those that would be equal by chance."""
         found = collections.defaultdict(list)
         for name in names:
-            if name in self.sketches and len(sketch := self.sketches[name][0]) >= _FEWEST_ELEMENTS:
-                if 0 < np.ptp(sketch) < math.inf:
-                    found[self.size_of(name)].append(name)
+            sketch = self.sketches.get(name, [np.zeros(0)])[0]
+            if len(sketch) >= _FEWEST_ELEMENTS and 0 < np.ptp(sketch) < math.inf:
+                found[self.size_of(name)].append(name)
         return found
 
     def alike(

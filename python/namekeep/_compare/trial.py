@@ -12,7 +12,7 @@ from .distance import Distance
 from .feeding import as_input, second_inputs
 from .graph import Data, Graph, Node, RunError, Values
 from .judge import Judge, Tally
-from .lanes import Lanes, Value
+from .lanes import History, Lanes, Value
 from .pairs import Pair
 from .plan import Layer, Work, plan
 from .ranges import Ranges
@@ -115,12 +115,13 @@ class Trial:
             self._lanes[0].put(name, Value.of(data))
         for lanes, state in zip(self._lanes, self._states, strict=True):
             for name, value in state.items():
-                lanes.put(name, value._replace(sources=frozenset()))
-        for self._layer, work in self._steps:
+                lanes.put(name, value._replace(history=value.history._replace(sources=frozenset())))
+        for layer, work in self._steps:
+            self._layer = layer
             if work is None:
-                self._judge(self._layer)
+                self._judge(layer)
             elif isinstance(work.item, Node):
-                self._compute(self._layer, work, work.item)
+                self._compute(layer, work, work.item)
             else:
                 self._feed(work.item)
         for lanes, state in zip(self._lanes, self._states, strict=True):
@@ -142,7 +143,7 @@ class Trial:
                 data = self._graphs[side].constant(name)
                 ideal = substituted(self._graphs, side, name, other) if other else data
                 doubts = frozenset([doubt] if doubt else [])
-                weights[name] = Value(data, data, ideal, doubts=doubts, is_rounded=True)
+                weights[name] = Value(data, data, ideal, History(doubts=doubts, is_rounded=True))
         try:
             operands = self._lanes[side].run(node, weights)
         except RunError as error:
@@ -171,7 +172,7 @@ class Trial:
         assert layer.pair is not None
         first, pair, tally = self._graphs[0], layer.pair, self.tallies[layer.pair]
         ours, theirs = self._lanes[0].take(pair.first), self._lanes[1].take(pair.second)
-        tally.sources |= ours.sources | theirs.sources
+        tally.sources |= ours.history.sources | theirs.history.sources
         sources = [self.tallies[each] for each in tally.sources]
         judge = Judge(self._graphs, tally, self._subjects.tolerance)
         peak = max((each.own.peak for each in sources), default=0)

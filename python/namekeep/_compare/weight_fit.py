@@ -64,7 +64,9 @@ class _Errors:
 class Fit:
     """In the second's layout. `finer` is 0 or 1, for the weight that is less rounded."""
 
-    def __init__(self, ours: Weight, theirs: Weight, layout: Layout, finer: int, tolerance: float):
+    def __init__(
+        self, ours: Weight, theirs: Weight, layout: Layout, finer: int, tolerance: float
+    ) -> None:
         self.layout, self.finer, self.gain = layout, finer, np.ones([], np.float32)
         self._ours = np.atleast_1d(np.ascontiguousarray(layout.to_second(ours.reals)))
         self._theirs = np.atleast_1d(theirs.reals)

@@ -78,12 +78,11 @@ def _best_layout(ours: Weight, theirs: Weight) -> tuple[float, Layout | None]:
     return max(scored, key=lambda each: round(each[0], 6), default=(0, None))
 
 
-def likeness(first: Graph, ours: str, second: Graph, theirs: str) -> tuple[float, Layout | None]:
+def likeness(first: Graph, ours: str, second: Graph, theirs: str) -> float:
     """The cosine of two weights, in the layout in which it is largest."""
-    if ours in first.weights and theirs in second.weights:
-        if (a := first.weight(ours)) and (b := second.weight(theirs)):
-            return _best_layout(a, b)
-    return 0, None
+    a = first.weight(ours) if ours in first.weights else None
+    b = second.weight(theirs) if theirs in second.weights else None
+    return _best_layout(a, b)[0] if a and b else 0
 
 
 def _noise_of(weight: Weight) -> float:
@@ -181,7 +180,7 @@ class _Comparer:
         found.changes += [self._unexplained[name] for name in self._unexplained if name in left[1]]
         # With nothing else that could have been folded into it, no rounding excuses it.
         is_lone = len(found.changes) == 1 and len(self._large(sizes[0], left[0])) == 1
-        unexcused = set(), misplaced.keys() | (self._altered if is_lone else set())
+        unexcused = set[str](), misplaced.keys() | (self._altered if is_lone else set())
         found.is_replaced |= bool(unexcused[1])
         if self._large(sizes[0], left[0]):
             found.changes = ["" if each in self._by_channel else each for each in found.changes]
@@ -206,7 +205,7 @@ class _Comparer:
             if (
                 is_alike
                 and other not in own
-                and likeness(first, other, second, name)[0] > _SAME_WEIGHT
+                and likeness(first, other, second, name) > _SAME_WEIGHT
             ):
                 return _title_of(first, other)
         return ""

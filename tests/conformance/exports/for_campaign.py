@@ -1,4 +1,4 @@
-"""Usage: for_campaign.py FOLDER. Exports whole pretrained models, each with samples of its inputs."""
+"""Usage: for_campaign.py FOLDER. Exports whole pretrained models, with samples of inputs."""
 
 import pathlib
 import sys

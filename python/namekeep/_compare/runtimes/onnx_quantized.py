@@ -78,7 +78,8 @@ def with_unsigned_weights(node: onnx.NodeProto, operands: Sequence[Data]) -> lis
 
 def _unpacked(packed: Array, rows: int, length: int, bits: int) -> Array:
     shifts = np.arange(0, 8, bits, dtype=np.uint8)
-    return ((packed.reshape(rows, -1, 1) >> shifts) & (2**bits - 1)).reshape(rows, -1)[:, :length]
+    codes: Array = (packed.reshape(rows, -1, 1) >> shifts) & (2**bits - 1)
+    return codes.reshape(rows, -1)[:, :length]
 
 
 def _packed_weight(call: Call) -> Weight:

@@ -37,7 +37,7 @@ def _session(model: str | bytes) -> onnxruntime.InferenceSession:
 
 
 def refusal_of(path: str) -> str:
-    """Why onnxruntime does not load the file. A kernel that only other devices have is no reason."""
+    """Why onnxruntime does not load the file. A kernel that its CPU lacks is no reason."""
     try:
         _session(path)
     except Exception as error:  # noqa: BLE001  # Its errors have no other class in common.
@@ -157,7 +157,7 @@ def anonymous(node: onnx.NodeProto) -> bytes:
     )
     if node.overload:
         same.overload = node.overload
-    return same.SerializeToString()
+    return bytes(same.SerializeToString())
 
 
 @functools.cache

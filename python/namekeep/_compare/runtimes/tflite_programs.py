@@ -155,7 +155,9 @@ def packed(file: File, parts: Sequence[Part]) -> bytes:
 class Program:
     """Its state lasts from one run to the next."""
 
-    def __init__(self, model: bytes, *, with_delegate: bool = False, is_large: bool = False):
+    def __init__(
+        self, model: bytes, *, with_delegate: bool = False, is_large: bool = False
+    ) -> None:
         kernels = OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES
         try:
             self._interpreter = Interpreter(

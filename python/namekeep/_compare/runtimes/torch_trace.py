@@ -1,4 +1,4 @@
-"""Calls a PyTorch module, and records each operator that it runs. No exporter has a part in that."""
+"""Calls a PyTorch module, and records each operator that it runs. No exporter takes part."""
 
 from __future__ import annotations
 
@@ -64,7 +64,7 @@ class _Recorder(TorchDispatchMode):
     def __init__(self, module: torch.nn.Module) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         self.call, self._count = Call(), 0
-        self._known = torch.utils.weak.WeakTensorKeyDictionary()  # type: ignore[no-untyped-call]
+        self._known = torch.utils.weak.WeakTensorKeyDictionary()
         # By the address of a tensor's memory.
         self._writes: dict[int, list[tuple[int, Geometry]]] = collections.defaultdict(list)
         self._titles = {id(t): n for n, t in (*module.named_parameters(), *module.named_buffers())}
