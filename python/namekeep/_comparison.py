@@ -21,7 +21,8 @@ class ComparedTensor:
     the signal-to-noise ratio of equal tensors. `why` is empty unless the layer is at fault.
 
     `node` computes the tensor in the PyTorch module of the path `module`, and `nodes` are all
-    those of its layer. `signature` is empty unless there were several.
+    those of its layer, as onnxruntime's quantisers call them.
+    `signature` is empty unless there were several.
     """
 
     name: str

@@ -111,6 +111,24 @@ def test_sees_what_a_trace_leaves_out():
         assert namekeep.compare(module, "traced.onnx", inputs=inputs).verdict == verdict
 
 
+def test_recurrences_copies_and_outputs_with_names():
+    class Spans(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.lstm = nn.LSTM(4, 6, batch_first=True)
+            self.first, self.last = nn.Linear(3, 1), nn.Linear(3, 1)
+
+        def forward(self, x):
+            hidden = self.lstm(x)[0].transpose(1, 2).contiguous()
+            return {"start": self.first(hidden), "end": self.last(hidden)}
+
+    module, inputs = Spans().eval(), (torch.randn(1, 3, 4),)
+    for names, verdict in (["start", "end"], "agree"), (["end", "start"], "differ"):
+        export(module, inputs, "spans.onnx", dynamo=False, output_names=names)
+        with warnings.catch_warnings(action="ignore"):
+            assert namekeep.compare(module, "spans.onnx", inputs=inputs).verdict == verdict
+
+
 def test_a_module_needs_inputs(network):
     with pytest.raises(namekeep.Error, match="a module needs `inputs`"):
         namekeep.compare(network[0], "model.onnx")

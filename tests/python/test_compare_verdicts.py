@@ -105,6 +105,59 @@ def test_an_operand_of_a_concat_that_is_rounded_away_is_a_fault():
     assert namekeep.compare("a.onnx", "b.onnx").verdict == "inconclusive"
 
 
+@pytest.mark.parametrize(
+    ("op", "operand", "why"),
+    [
+        ("Mul", [640] * 8 + [1] * 8, "8 of the 16 channels of this output round to zero"),
+        ("Add", [-10000] * 2 + [0] * 14, "loses 100% of this output"),
+    ],
+)
+def test_large_values_beside_those_that_are_rounded_away_excuse_nothing(op, operand, why):
+    text = f"g (float[1,8,16] x) => (float[1,8,16] y) {{ s = Sigmoid(x)  y = {op}(s, k) }}"
+    twins(text, k=np.float32(operand))
+    result = namekeep.compare("a.onnx", "b.onnx", inputs=SAMPLES)
+    assert (result.first_divergence, why in result.why) == ("y", True)
+
+
+@pytest.mark.parametrize("name", ["w_quantized", "b_quantized"])
+def test_a_ruined_weight_does_not_excuse_itself(name):
+    small = 0.02 * np.random.default_rng(2).standard_normal((17, 16)).astype("f")
+    text = """g (float[1,8,16] x) => (float[1,8,16] y) {
+        t = MatMul(x, w)  u = Add(t, x)  y = Add(u, b) }"""
+    twins(text, w=small[1:], b=4 * small[0])
+    ruined = edited(name, lambda codes: np.random.default_rng(0).integers(0, 2, codes.shape))
+    result = namekeep.compare("a.onnx", ruined, inputs=SAMPLES, min_snr=0)
+    assert f'its weight "{name[0]}"' in result.why
+
+
+def test_slight_clipping_blames_no_layer_and_is_no_agreement():
+    text = "g (float[1,8,16] x) => (float[1,8,16] y) { y = Add(x, k) }"
+    twins(text, k=np.float32(1))
+    result = namekeep.compare("a.onnx", "b.onnx", inputs=[{"x": 1.35 * s["x"]} for s in SAMPLES])
+    assert (result.verdict, "too few samples" in result.why) == ("inconclusive", True)
+
+
+def test_a_rounding_for_each_reader_is_no_fault():
+    text = """g (float[1,8,16] x) => (float[1,8,16] y) {
+        m = MatMul(x, w)  r = Relu(m)  n = MatMul(r, v)  y = Add(n, r) }"""
+    onnx.save(parsed(text, w=(16, 16), v=(16, 16)), "a.onnx")
+    tools.static(extra_options={"DedicatedQDQPair": True})("a.onnx", "b.onnx", SAMPLES)
+    assert namekeep.compare("a.onnx", "b.onnx", inputs=SAMPLES).verdict == "agree"
+
+
+def test_what_the_inputs_did_not_reach_is_no_agreement():
+    text = """g (float[1,8] x, bool flag) => (float[1,8] y) { y = If(flag) <
+        then_branch = t () => (float[1,8] o) { o = MatMul(x, w) },
+        else_branch = e () => (float[1,8] r) { r = Relu(x) }> }"""
+    models = [parsed(text, w=sign * np.eye(8, dtype="f")) for sign in (1, -1)]
+    assert namekeep.compare(*models, inputs={"flag": False}).verdict == "inconclusive"
+    counted = (
+        "g (float[1,8] x, int64[1] n) => (float[1,8] y) { f = Cast<to = 1>(n)  y = Mul(x, f) }"
+    )
+    uncounted = parsed(ROW + "{ y = Identity(x) }")
+    assert namekeep.compare(parsed(counted), uncounted).verdict == "inconclusive"
+
+
 def test_two_roundings_that_are_merged_are_a_fault():
     head = """g (float[16] x) => (float[16] y)
         <float coarse = {0.5}, float fine = {0.02}, int8 z = {0}> { n = Neg(x)"""

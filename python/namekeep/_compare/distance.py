@@ -103,8 +103,11 @@ def _without_masks(reference: Array, other: Array, masked: float | None) -> tupl
     """A mask would be the largest value by far, and hide the errors of the rest."""
     is_alike = (reference == other) | (np.isnan(reference) & np.isnan(other))
     skipped = is_alike & ~np.isfinite(reference)
+    is_masked = (reference < MASKED) & np.isfinite(reference)
     if masked is not None:
         skipped |= (reference < MASKED) & (other <= masked)
-    else:
-        skipped |= is_alike & (reference < MASKED) & (reference > MASKED).any()
+    elif (rest := reference[np.isfinite(reference) & ~is_masked]).any() and is_masked.any():
+        # It excuses nothing, but its error counts only in proportion, and it adds no signal.
+        other[is_masked] = (other[is_masked] / reference[is_masked] - 1) * abs(rest).mean()
+        reference[is_masked] = 0
     return reference[~skipped], other[~skipped]

@@ -19,6 +19,8 @@ from .rewrites import settled
 from .survey import Survey
 from .trial import SideError, Subjects, Trial
 
+_BRANCHES = {"If", "IF", "Loop", "WHILE"}
+
 
 @dataclass
 class Part:
@@ -126,9 +128,14 @@ class _Examination:
         should_fit = self._inputs.are_given or any(
             map(first.storage, first.grids.keys() - first.weights)
         )
-        for span in trial.ranges.faults(trial.gain_of, should_fit=should_fit):
-            if span.layer.pair in trial.tallies:
+        for span, *others in trial.ranges.faults(trial.gain_of, should_fit=should_fit):
+            if others or span.is_slight or span.layer.pair not in trial.tallies:
+                self._gaps.append(f"{span}; its calibration may have had too few samples")
+            else:
                 trial.tallies[span.layer.pair].why = str(span)
+        for name in sorted(self._inputs.random_names - set(part.sources.values())):
+            if first.readers[name]:
+                self._gaps.append(f'the second model has no input for "{name}", which was guessed')
         for pair, tally in trial.tallies.items():
             self._weigh(pair, tally)
         is_paired = {pair.second for pair in trial.tallies if pair.is_output}
@@ -136,6 +143,7 @@ class _Examination:
             if name not in is_paired:
                 self._gaps.append(f'nothing in the first model stands for the output "{name}"')
         is_paired = {pair.first for pair in trial.tallies if pair.is_output}
+        is_paired |= first.optional_outputs
         lost = [name for name in judged_outputs(first, second) if name not in is_paired]
         ends = {first.forms[name][-1] for name in first.producers if first.may_be_row(name)}
         unpaired = len(ends - {pair.first for pair in trial.tallies} - set(lost))
@@ -157,6 +165,9 @@ class _Examination:
             tally.why = tally.rounded_away or tally.why
         elif tally.rounded_away:
             self._gaps.append(f'at "{name}", on random inputs, {tally.rounded_away}')
+        change = next(filter(None, tally.weights.changes), "")
+        if change and not tally.why and any(node.op in _BRANCHES for node in tally.layer.nodes[0]):
+            self._gaps.append(f'at "{name}", {change}, perhaps in a branch that did not run')
         if tally.failure:
             self._gaps.append(f'the layer of "{name}" could not be run alone, {tally.failure}')
         if pair.is_output and not (tally.whole.count or tally.other_shape):

@@ -78,6 +78,7 @@ class Graph(ABC):
                 self.readers[name].append(node)
         self.seeds = {node: n for n, node in enumerate(n for n in self.nodes if n.is_random)}
         self.defaults: list[str] = []
+        self.optional_outputs: set[str] = set()  # Those that need no partner.
         self.carried: dict[str, str] = {}  # Outputs, and the defaults that they replace next.
         self.grids: dict[str, Grid] = {}
         self.paths: dict[str, str] = {}  # Of the PyTorch module that a tensor came from.

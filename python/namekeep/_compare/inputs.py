@@ -107,6 +107,10 @@ class InputMaker:
         return not self._inputs or all(has_all)
 
     @property
+    def random_names(self) -> set[str]:
+        return self._inputs.keys() - self._samples[0].given
+
+    @property
     def choice_count(self) -> int:
         return len(self._samples[0].choices)
 

@@ -12,6 +12,7 @@ from .distance import MASKED, Distance
 from .graph import Data, Graph, as_array
 from .lanes import History, Value
 from .layouts import Layout, sketch
+from .losses import Loss
 from .pairs import Pair
 from .plan import Layer
 from .storage import Array, Storage, is_real
@@ -25,7 +26,6 @@ _IDEAL_STEPS, _STRICT_STEPS = 0.5, 0.1
 _ALIKE_ERROR = 1 / 128
 # Within this, one has the other's integers, by whatever means.
 _REPRODUCED_STEPS = 0.3
-_ROUNDED_AWAY = 0.5
 # Doubts also excuse this share of the error that rounding is seen to make.
 _DROWNED = 0.15
 _HARMED = 0.02
@@ -42,7 +42,7 @@ class Tally:
     whole: Distance = field(default_factory=Distance)
     own: Distance = field(default_factory=Distance)
     ideal: Distance = field(default_factory=Distance)
-    lost: dict[str, Distance] = field(default_factory=lambda: collections.defaultdict(Distance))
+    losses: dict[str, Loss] = field(default_factory=lambda: collections.defaultdict(Loss))
     sources: set[Pair] = field(default_factory=set)
     layout: int | None = None  # Among the pair's.
     why: str = ""
@@ -65,10 +65,8 @@ class Tally:
 
     @property
     def rounded_away(self) -> str:
-        for what, distance in self.lost.items():
-            if distance.share >= _ROUNDED_AWAY:
-                return f"rounding to its steps loses {distance.share:.0%} of {what}"
-        return ""
+        whys = (loss.why(what) for what, loss in self.losses.items())
+        return next(filter(None, whys), "")
 
 
 class Judge:
@@ -171,10 +169,12 @@ class Judge:
         tally = self._tally
         is_strict = tally.is_strict or tally.weights.changes
         limit = self._limit(distance, _STRICT_STEPS if is_strict else _IDEAL_STEPS)
+        if any(tally.weights.changes):  # A guess at hidden rounding excuses no change that is seen.
+            doubts = frozenset(each for each in doubts if not each.kind or each.share == math.inf)
         allowed = _DOUBT_MARGIN * math.hypot(*(each.share for each in doubts))
         if doubts and own.share < 1:
             allowed = max(allowed, _DROWNED * own.share)
-        if distance.largest <= limit or (distance.noise < math.inf and distance.share <= allowed):
+        if distance.largest <= limit or distance.share <= allowed:
             return ""
         tally.is_faint = distance.largest <= _FLOAT_NOISE * peak
         if distance.largest == math.inf:
@@ -201,8 +201,9 @@ class Judge:
 
     def note_loss(self, what: str, reals: Array) -> None:
         """Of what a caller needs whole: an output, or a part of one."""
-        if self.storage and (step := self.storage.step) and is_real(reals.dtype):
-            self._tally.lost[what].add(Distance.between(reals, np.rint(reals / step) * step))
+        if not (self.storage and (step := self.storage.step) and is_real(reals.dtype)):
+            return
+        self._tally.losses[what].add(reals, step)
 
     def fed_on(self, ours: Value, theirs: Value) -> tuple[Value, Value]:
         """What the readers of the pair get."""

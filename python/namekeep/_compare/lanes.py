@@ -89,10 +89,17 @@ class Lanes:
         self.graph, self._uses, self._observe = graph, uses.copy(), observe
         self._values: dict[str, Value] = {}
         # Beside a quantised mask, even float32 has no digits left for the other codes.
-        storages = ((name, graph.storage(name)) for name in graph.grids.keys() - graph.weights)
+        storages = ((name, graph.storage(name)) for name in graph.grids)
         self._masks = {
             n for n, s in storages if s and s.dtype.itemsize <= 2 and s.range[0] < MASKED
         }
+        self._masks.update(
+            [
+                node.outputs[0]
+                for name in self._masks & graph.weights
+                for node in graph.readers[name]
+            ]
+        )
 
     def put(self, name: str, value: Value) -> None:
         if self._uses[name] > 0:

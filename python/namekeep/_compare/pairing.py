@@ -119,6 +119,6 @@ def gather_pairs(
     gatherer.add_guesses(by_names(first.graph, second.graph), within)
     gatherer.add_guesses(by_weighted_layers(first, second), within)
     gatherer.add_guesses(by_operands(first, second, pairs), within)
-    if not matched:
+    if all(each.evidence == "interface" for each in matched):
         gatherer.add_by_data(min(within, _NEAR))
     return pairs

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from .._results import Diagnostic, Error
 from .findings import Part
 from .graph import Graph
+from .pairs import Matched
 from .process import Job
 from .subject import Subject, carry_state, matched_tensors, sources_of_inputs
 
@@ -82,7 +83,12 @@ class Parts:
         second, aliases = self._second.graph(self._second.model(key), key)
         for first, feeds in load_calls(self._job.first.path):
             job = dataclasses.replace(self._job, inputs=[feeds])
-            yield Part("", (first, second), [], _arguments(first, second, aliases), {}, job)
+            by_name = [
+                Matched(ours, theirs, "interface", [], [])
+                for key, ours in first.keys.items()
+                if (theirs := aliases.get(key, key)) in second.outputs
+            ]
+            yield Part("", (first, second), by_name, _arguments(first, second, aliases), {}, job)
 
 
 def _arguments(first: Graph, second: Graph, aliases: Mapping[str, str]) -> dict[str, str]:

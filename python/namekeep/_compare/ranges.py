@@ -20,7 +20,8 @@ _GAIN_DB = 2
 _ROUNDING_POWER = 1 / 12
 # Shares of the signal. Random inputs need not fit a calibration, so more may be lost of those.
 _CLIPPED, _RUINED = 0.01, 0.7
-_USED = 0.3
+_SLIGHTLY_CLIPPED = 0.1
+_USED, _SLIGHTLY_BEYOND = 0.3, 0.25  # Shares of the range.
 # The results of a softmax, a sigmoid and a tanh have these whatever the data.
 _FIXED_RANGES = (0, 1), (-1, 1)
 
@@ -64,6 +65,13 @@ class Span:
         used = [(seen - self._zero) / (end - self._zero) for end, seen in ends if end != self._zero]
         return max(used) <= _USED
 
+    @property
+    def is_slight(self) -> bool:
+        """Whether it clips no more than a sound range may, on samples that it has not seen."""
+        low, high = limits_of(self.storage.dtype)
+        beyond = max(low - self.least, self.most - high) / (high - low)
+        return 0 < self.clipped < _SLIGHTLY_CLIPPED and beyond < _SLIGHTLY_BEYOND
+
     def __str__(self) -> str:
         (low, high), (first, last) = self.storage.range, limits_of(self.storage.dtype)
         least, most = (
@@ -96,13 +104,16 @@ class Ranges:
 
     def faults(
         self, gain_of: Callable[[Compute, set[str]], float], *, should_fit: bool
-    ) -> list[Span]:
-        """`gain_of` runs the model with those tensors unrounded, and gives decibels."""
+    ) -> list[list[Span]]:
+        """Each group costs the outputs much, and neither half of it does.
+
+        `gain_of` runs the model with those tensors unrounded, and gives decibels.
+        """
         for name, storage in self._storages.items():
             if storage.key in self._spans:
                 self._spans[storage.key].names.add(name)
 
-        def guilty(spans: list[Span]) -> list[Span]:
+        def guilty(spans: list[Span]) -> list[list[Span]]:
             by_name = {name: span for span in spans for name in span.names}
             try:
                 if not spans or gain_of(self._without(by_name), set(by_name)) < _GAIN_DB:
@@ -110,11 +121,13 @@ class Ranges:
             except RunError:  # Nothing shows that they are at fault.
                 return []
             half = len(spans) // 2
-            return guilty(spans[:half]) + guilty(spans[half:]) if half else spans
+            return (guilty(spans[:half]) + guilty(spans[half:]) if half else []) or [spans]
 
         spans = self._spans.values()
         clipping = [each for each in spans if each.clipped >= (_CLIPPED if should_fit else _RUINED)]
-        return guilty(clipping) + guilty([s for s in spans if should_fit and s.is_too_wide])
+        # Any calibration on many samples leaves some ranges wide, and together those may cost much.
+        wide = guilty([each for each in spans if should_fit and each.is_too_wide])
+        return guilty(clipping) + [group for group in wide if len(group) == 1]
 
     def _without(self, spans: dict[str, Span]) -> Compute:
         graph = self._graph

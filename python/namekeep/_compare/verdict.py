@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from .._comparison import ComparedTensor, Comparison, Verdict
 from .distance import Distance
 from .findings import Findings
-from .graph import WRAPPERS, Graph
+from .graph import WRAPPERS, Graph, Node
 from .judge import Tally
 from .parts import Parts
 
@@ -24,6 +24,14 @@ def _figures(distance: Distance) -> tuple[float | None, float | None]:
     if not distance.count:
         return None, None
     return _finite(distance.largest), _finite(distance.snr_db)
+
+
+def _names_for_quantizers(nodes: list[Node]) -> Iterator[str]:
+    for node in nodes:
+        if node.name and node.op not in WRAPPERS:
+            yield node.name
+            if node.op == "Gemm":  # onnxruntime's dynamic quantiser first replaces it.
+                yield f"{node.name}_MatMul"
 
 
 def _row(
@@ -50,7 +58,7 @@ def _row(
         *_figures(own),
         node=node.name if node else "",
         module=first.paths.get(head, ""),
-        nodes=tuple(each.name for each in nodes if each.name and each.op not in WRAPPERS),
+        nodes=tuple(_names_for_quantizers(nodes)),
         signature=found.part.signature,
     )
 

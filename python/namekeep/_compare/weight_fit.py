@@ -128,17 +128,18 @@ class Fit:
         self._as_it_is = errors = self._errors(self.gain)
         if errors.is_rounding and not errors.is_biased:
             return "rounded"
-        if (
-            is_matrix(self._theirs.shape)
-            and errors.far
-            and errors.off <= (1 - _INTACT) * errors.count
-        ):
+        if is_matrix(self._theirs.shape) and errors.far and self.intact_share >= _INTACT:
             return "damaged"
         for gain in self._gains():
             if self._errors(gain).is_rounding:
                 self.gain = gain
                 return "scaled"
         return "unknown"
+
+    @property
+    def intact_share(self) -> float:
+        """Of its elements, once `explain` has run."""
+        return 1 - self._as_it_is.off / self._as_it_is.count
 
     def change(self) -> str:
         """What `explain` found, unless that is no change."""

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .distance import MASKED
 from .graph import WRAPPERS, Graph, Node, Weight
 from .layouts import Layout, any_layouts_between, cosine, sketch
 from .storage import Array
@@ -21,6 +22,8 @@ _STEP_NOISE = 1 / math.sqrt(12)
 _RELATED, _SAME_LAYOUT, _SAME_WEIGHT = 0.3, 0.7, 0.9  # Cosines.
 # Of the noise. The gain of a channel whose weights mostly round to zero is fitted too low.
 _BIASED_GAINS = 0.25
+_MOST_NOISE = 0.15  # Of four bits. More would let a weight excuse its own ruin.
+_MOSTLY = 0.5
 _MOST_CANDIDATES = 16
 
 
@@ -141,16 +144,16 @@ class _Comparer:
                 return
             if kind == "damaged":
                 self.found.fault, self.found.is_replaced = change, True
-            elif is_matrix(ours.reals.shape):
+            elif is_matrix(ours.reals.shape) or fit.intact_share > _MOSTLY:
                 self._unexplained.setdefault(other, change)
-                if score > _SAME_LAYOUT:
+                if score > _SAME_LAYOUT and is_matrix(ours.reals.shape):
                     self._altered.add(other)
 
     def _take(self, names: tuple[str, str], weights: tuple[Weight, Weight], fit: Fit) -> None:
         self.paired[0].add(names[0])
         self.paired[1].add(names[1])
         side, noise = fit.finer, _noise_of(weights[1 - fit.finer])
-        if fit.is_equal or not noise:
+        if fit.is_equal or not noise or weights[0].reals.min() < MASKED:
             return
         size, name = weights[0].reals.size, names[side]
         self.found.substitutes[side][name] = Substitute(names[1 - side], fit.layout, fit.gain)
@@ -178,19 +181,30 @@ class _Comparer:
             title = _title_of(self._graphs[1], name)
             found.changes.append(f'in the second model its weight "{title}" holds "{other}"')
         found.changes += [self._unexplained[name] for name in self._unexplained if name in left[1]]
+        large = [self._large(sizes[side], left[side]) for side in (0, 1)]
+        unexcused, may_be_folded = set(misplaced), list(map(bool, large))
         # With nothing else that could have been folded into it, no rounding excuses it.
-        is_lone = len(found.changes) == 1 and len(self._large(sizes[0], left[0])) == 1
-        unexcused = set[str](), misplaced.keys() | (self._altered if is_lone else set())
-        found.is_replaced |= bool(unexcused[1])
-        if self._large(sizes[0], left[0]):
+        is_lone = [*map(len, large)] == [1, 1] and len(found.changes) <= 1
+        if is_lone and self._is_in_place_of(large[0][0], large[1][0], sizes):
+            unexcused, may_be_folded = {*large[1]}, [False, False]
+            title = _title_of(self._graphs[0], large[0][0])
+            found.changes = found.changes or [f'its weight "{title}" has other values']
+        found.is_replaced |= bool(unexcused)
+        if may_be_folded[0]:
             found.changes = ["" if each in self._by_channel else each for each in found.changes]
         for side, graph in enumerate(self._graphs):
-            for name in left[side] - unexcused[side]:
+            for name in left[side] - unexcused if side else left[side]:
                 if (weight := graph.weight(name)) and (noise := _noise_of(weight)):
-                    found.doubts[side][name] = Doubt.of(weight.reals.size, noise)
+                    found.doubts[side][name] = Doubt.of(weight.reals.size, min(noise, _MOST_NOISE))
             # What was folded into a weight before it was rounded, a substitute would have twice.
-            if self._large(sizes[side], left[side]):
+            if may_be_folded[side]:
                 found.doubts[side].update(self._if_folded[side])
+
+    def _is_in_place_of(self, ours: str, theirs: str, sizes: list[dict[str, int]]) -> bool:
+        """Unless another format may have its elements in an order that is not known."""
+        first, second = self._graphs
+        has_known_order = first.runtime == second.runtime or not is_matrix(first.shapes[ours])
+        return sizes[0][ours] == sizes[1][theirs] and (has_known_order or theirs in self._altered)
 
     @staticmethod
     def _large(sizes: dict[str, int], names: set[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 import heapq
 from collections.abc import Iterator, Sequence
@@ -41,6 +42,18 @@ def _in_order(nodes: list[Node]) -> list[Node]:
     return ordered
 
 
+def _without_repeats(nodes: list[Node], outputs: set[str]) -> Iterator[Node]:
+    """A quantiser may give each reader of a tensor a copy of the same rounding."""
+    firsts: dict[tuple[object, ...], str] = {}
+    aliases: dict[str, str] = {}
+    for node in nodes:
+        inputs = [aliases.get(name, name) for name in node.inputs]
+        if node.op in ("QuantizeLinear", "DequantizeLinear") and node.outputs[0] not in outputs:
+            name = node.outputs[0]
+            aliases[name] = firsts.setdefault((anonymous(node.source), *inputs), name)
+        yield dataclasses.replace(node, inputs=inputs)
+
+
 def _input_of(declared: onnx.ValueInfoProto) -> Input:
     tensor = declared.type.tensor_type
     if not tensor.elem_type:
@@ -74,8 +87,9 @@ class OnnxGraph(Graph):
             for each in graph.sparse_initializer
         ]
         defaults = self._stored.keys() | {each.output[0] for each in dense}
+        nodes = _in_order([self._node(each) for each in (*dense, *graph.node)])
         super().__init__(
-            _in_order([self._node(each) for each in (*dense, *graph.node)]),
+            list(_without_repeats(nodes, {each.name for each in graph.output})),
             [_input_of(each) for each in graph.input if each.name not in defaults],
             [each.name for each in graph.output],
         )

@@ -17,7 +17,7 @@ from ..distance import Distance
 from ..graph import Data, Graph, Input, Node, RunError, as_array
 from ..storage import Array, is_narrow, widened
 from ..whole_runs import WholeRun
-from .torch_trace import OVERLAY, Call, Geometry, Operation, Slot, tensors_in
+from .torch_trace import OVERLAY, Call, Constant, Geometry, Operation, Slot, tensors_in
 
 # Of its largest value: how near the recording must come to what the module returned.
 _REPEATED, _REPEATED_IF_NARROW = 1e-4, 2e-2
@@ -36,13 +36,14 @@ def _tensor_of(data: Array) -> torch.Tensor:
     return torch.from_numpy(data)
 
 
-def _overlay(old: Array, place: Geometry, written: Array, written_place: Geometry) -> Array:
+def _overlay(old: Array | None, place: Geometry, written: Array, written_place: Geometry) -> Array:
     def places(sizes: tuple[int, ...], strides: tuple[int, ...], offset: int) -> Array:
         return np.asarray(offset + np.tensordot(strides, np.indices(sizes), 1), int)
 
     ours, theirs = places(*place), places(*written_place)
-    memory = np.empty(max(ours.max(initial=0), theirs.max(initial=0)) + 1, old.dtype)
-    memory[ours] = old
+    memory = np.zeros(max(ours.max(initial=0), theirs.max(initial=0)) + 1, written.dtype)
+    if old is not None:
+        memory[ours] = old
     memory[theirs] = written
     return np.asarray(memory[ours])
 
@@ -64,6 +65,7 @@ class TorchGraph(Graph):
         for number, name in call.names.items():
             self._names[number] = f"{name}#{number}" if name in taken else name
             taken.add(name)
+        self.keys = {key: self._names[number] for key, number in call.keys.items()}
         self._kinds = call.kinds
         self._titled = {self._names[number] for number in call.names}
         self._stored = {self._names[number]: each for number, each in call.weights.items()}
@@ -73,6 +75,7 @@ class TorchGraph(Graph):
             [Input(name, data.dtype, list(data.shape)) for name, data in self.feeds.items()],
             [self._names[number] for number in call.outputs],
         )
+        self.optional_outputs = {self._names[number] for number in call.state}
         self.paths = {name: node.source.path for name, node in self.producers.items()}
 
     def _node(self, operation: Operation) -> Node:
@@ -106,14 +109,16 @@ class TorchGraph(Graph):
 
     def _run(self, node: Node, operands: Sequence[Data], *, is_widened: bool) -> list[Data]:
         if node.source.op == OVERLAY:
-            _, place, _, written_place = node.source.arguments[0]
-            return [_overlay(operands[0], place, operands[1], written_place)]
+            old, place, _, written_place = node.source.arguments[0]
+            return [_overlay(old and operands[0], place, operands[-1], written_place)]
         left = iter(operands)
 
         def argument(given: object) -> object:
             if isinstance(given, Slot):
                 data = next(left)
                 return _tensor_of(data.copy() if operator._schema.is_mutable else data)
+            if isinstance(given, Constant):
+                return getattr(torch, given.name)
             if is_widened and (given is torch.float16 or given is torch.bfloat16):
                 return torch.float32
             return torch.device("cpu") if isinstance(given, torch.device) else given
@@ -121,7 +126,8 @@ class TorchGraph(Graph):
         try:
             operator = _operator(node.source.op)
             args, kwargs = pytree.tree_map(argument, node.source.arguments)
-            return [_array_of(each) for each in tensors_in(operator(*args, **kwargs))]
+            with torch.no_grad():
+                return [_array_of(each) for each in tensors_in(operator(*args, **kwargs))]
         except (RuntimeError, IndexError, TypeError, ImportError, AttributeError) as error:
             raise RunError(error) from error
 

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import collections
 import contextlib
+import dataclasses
 import inspect
-from collections.abc import Iterator, Mapping
+import itertools
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -17,6 +19,7 @@ from ..._results import Error
 
 # The operator that gives a tensor what was written to another view of its memory.
 OVERLAY = "overlay"
+_MOST_NESTED = 8
 Geometry = tuple[tuple[int, ...], tuple[int, ...], int]  # Sizes, strides and an offset.
 
 
@@ -25,6 +28,13 @@ class Slot:
     """Stands for a tensor among an operator's arguments."""
 
     number: int
+
+
+@dataclass(frozen=True)
+class Constant:
+    """Stands for one of the `torch` module's, which cannot be pickled."""
+
+    name: str
 
 
 class Operation(NamedTuple):
@@ -44,10 +54,29 @@ class Call:
     weights: dict[int, torch.Tensor] = field(default_factory=dict)
     kinds: dict[str, str] = field(default_factory=dict)  # Each module's class, by its path.
     outputs: dict[int, torch.Tensor] = field(default_factory=dict)
+    state: set[int] = field(default_factory=set)  # Outputs that an export may leave out.
+    keys: dict[str, int] = field(default_factory=dict)  # Of the outputs that have one.
 
 
 def tensors_in(tree: object) -> list[torch.Tensor]:
     return [each for each in pytree.tree_leaves(tree) if isinstance(each, torch.Tensor)]
+
+
+def _returned(
+    result: object, *, with_state: bool, key: str = "", depth: int = 0
+) -> Iterator[tuple[str, torch.Tensor]]:
+    """The tensors in it, with their keys. Those in other objects, such as a cache, are state."""
+    members: Iterable[tuple[object, object]] = ()
+    if isinstance(result, torch.Tensor):
+        yield key, result
+    elif isinstance(result, list | tuple):
+        members = zip(getattr(result, "_fields", [""] * len(result)), result, strict=True)
+    elif isinstance(result, Mapping):
+        members = result.items()
+    elif dataclasses.is_dataclass(result) or (with_state and not callable(result)):
+        members = getattr(result, "__dict__", {}).items()
+    for inner, each in members if depth < _MOST_NESTED else ():
+        yield from _returned(each, with_state=with_state, key=str(inner), depth=depth + 1)
 
 
 def _geometry(tensor: torch.Tensor) -> Geometry:
@@ -95,8 +124,17 @@ class _Recorder(TorchDispatchMode):
     def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:  # noqa: ANN401
         given = args, kwargs or {}
         arguments = pytree.tree_map_only(torch.Tensor, lambda t: Slot(self.number_of(t)), given)
+        arguments = pytree.tree_map_only(
+            (torch.memory_format, torch.layout),
+            lambda each: Constant(str(each).removeprefix("torch.")),
+            arguments,
+        )
         results = func(*args, **given[1])
-        if tensors := tensors_in(results):
+        tensors = tensors_in(results)
+        if func is torch.ops.aten.as_strided.default:  # It reads memory, and not a tensor.
+            read = None, _geometry(results), arguments[0][0], _geometry(args[0])
+            self._record(OVERLAY, (read, {}), tensors)
+        elif tensors:
             self._record(str(func), arguments, tensors)
         for tensor in tensors:
             is_written = func._schema.is_mutable and any(tensor is t for t in tensors_in(given))
@@ -110,7 +148,7 @@ class _Recorder(TorchDispatchMode):
 
     def leave(self, results: object) -> None:
         path, start = self._open[-1]
-        for tensor in tensors_in(results):
+        for _, tensor in _returned(results, with_state=not path):
             if (number := self.number_of(tensor)) > start and number not in self.call.names:
                 self._calls[title := path or "output"] += 1
                 count = self._calls[title]
@@ -122,6 +160,10 @@ class _Recorder(TorchDispatchMode):
 def _watching(module: torch.nn.Module, recorder: _Recorder) -> Iterator[None]:
     """In evaluation mode, as exporters have it."""
     with contextlib.ExitStack() as undo:
+        # The fast path has nested tensors, and exporters do not take it either.
+        attention = torch.backends.mha
+        undo.callback(attention.set_fastpath_enabled, attention.get_fastpath_enabled())
+        attention.set_fastpath_enabled(False)
         for path, each in module.named_modules():
             undo.callback(setattr, each, "training", each.training)
             each.training, recorder.call.kinds[path] = False, type(each).__name__
@@ -133,6 +175,18 @@ def _watching(module: torch.nn.Module, recorder: _Recorder) -> Iterator[None]:
         yield
 
 
+def _parameter_names(module: torch.nn.Module) -> Iterator[str]:
+    """As PyTorch's exporter calls the positional arguments."""
+    rest = "args"
+    if not isinstance(module, torch.jit.ScriptModule):
+        for each in inspect.signature(module.forward).parameters.values():
+            if each.kind is each.VAR_POSITIONAL:
+                rest = each.name
+                break
+            yield each.name
+    yield from (f"{rest}_{place}" for place in itertools.count())
+
+
 def _recorded(module: torch.nn.Module, sample: object) -> Call:
     if not isinstance(sample, tuple | Mapping):
         raise Error("a module's inputs are a tuple of arguments, or a mapping of keywords")
@@ -142,18 +196,23 @@ def _recorded(module: torch.nn.Module, sample: object) -> Call:
     copy = pytree.tree_map_only(torch.Tensor, lambda each: each.detach().clone(), sample)
     args, kwargs = (copy, {}) if isinstance(copy, tuple) else ((), copy)
     recorder = _Recorder(module)
-    for key, value in inspect.signature(module.forward).bind(*args, **kwargs).arguments.items():
-        named = value if isinstance(value, dict) and key not in kwargs and kwargs else {key: value}
-        for name, tensors in ((name, tensors_in(each)) for name, each in named.items()):
-            for place, tensor in enumerate(tensors):
-                recorder.call.inputs[number := recorder.bind(tensor)] = tensor.cpu().clone()
-                recorder.call.names[number] = name if len(tensors) == 1 else f"{name}_{place}"
+    for name, value in (*zip(_parameter_names(module), args, strict=False), *kwargs.items()):
+        # An exporter may make an input of a number.
+        is_number = isinstance(value, int | float) and not isinstance(value, bool)
+        tensors = [torch.tensor(value)] if is_number else tensors_in(value)
+        for place, tensor in enumerate(tensors):
+            recorder.call.inputs[number := recorder.bind(tensor)] = tensor.cpu().clone()
+            recorder.call.names[number] = name if len(tensors) == 1 else f"{name}_{place}"
     with torch.no_grad(), _watching(module, recorder), recorder:
         recorder.enter("")
         results = module(*args, **kwargs)
         recorder.leave(results)
     call = recorder.call
-    call.outputs = {recorder.number_of(each): each.cpu() for each in tensors_in(results)}
+    for key, tensor in _returned(results, with_state=True):
+        call.keys[key] = number = recorder.number_of(tensor)
+        call.outputs[number] = tensor.cpu()
+    plain = {recorder.number_of(each) for _, each in _returned(results, with_state=False)}
+    call.state = call.outputs.keys() - plain
     call.weights = {number: each.detach().cpu() for number, each in call.weights.items()}
     if not call.outputs:
         raise Error("the module returns no tensor")
