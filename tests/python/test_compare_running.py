@@ -21,6 +21,14 @@ def test_both_models_get_the_same_noise():
         assert namekeep.compare(seeded, other).verdict == verdict
 
 
+def test_noise_follows_its_operator_when_the_order_changes():
+    draws = "m = RandomNormalLike(x)", "t = Neg(x)  n = RandomNormalLike(t)"
+    models = (
+        parsed(f"{ROW} {{ {' '.join(each)}  y = Sub(m, n) }}") for each in (draws, draws[::-1])
+    )
+    assert namekeep.compare(*models).verdict == "agree"
+
+
 @pytest.mark.parametrize("length", ["total", '"old + seq"'])
 def test_a_mask_fits_the_past_and_the_tokens(length):
     model = parsed(f"""g (float[1,seq] x, float[1,old] past, float[1,{length}] keep)

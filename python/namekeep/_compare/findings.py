@@ -8,16 +8,16 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from .._results import Diagnostic, Error
-from .feeding import second_inputs
 from .graph import Graph, RunError, Values, as_array
-from .inputs import Choice, InputMaker
-from .judge import Tally
-from .pairing import gather_pairs, judged_outputs
-from .pairs import Matched, Pair, share_scales
+from .inputs.feeding import second_inputs
+from .inputs.samples import Choice, InputMaker
+from .judging.judge import Tally
+from .judging.rewrites import settled
+from .judging.trial import SideError, Subjects, Trial
+from .pairing.gather import gather_pairs, judged_outputs
+from .pairing.pairs import Matched, Pair, share_scales
+from .pairing.survey import Survey
 from .process import Job
-from .rewrites import settled
-from .survey import Survey
-from .trial import SideError, Subjects, Trial
 
 _BRANCHES = {"If", "IF", "Loop", "WHILE"}
 

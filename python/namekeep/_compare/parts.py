@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from .._results import Diagnostic, Error
 from .findings import Part
 from .graph import Graph
-from .pairs import Matched
+from .pairing.pairs import Matched
 from .process import Job
 from .subject import Subject, carry_state, matched_tensors, sources_of_inputs
 

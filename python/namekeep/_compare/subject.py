@@ -14,7 +14,7 @@ from .._arguments import path_bytes
 from .._model import Model
 from .._results import Error
 from .graph import Graph, RunError
-from .pairs import Matched
+from .pairing.pairs import Matched
 from .process import ModelFile, require_runtime
 from .storage import Grid, is_real
 

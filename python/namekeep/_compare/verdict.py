@@ -9,7 +9,7 @@ from .._comparison import ComparedTensor, Comparison, Verdict
 from .distance import Distance
 from .findings import Findings
 from .graph import WRAPPERS, Graph, Node
-from .judge import Tally
+from .judging.judge import Tally
 from .parts import Parts
 
 # Where nothing is rounded, layers that each agree may add up to this many times the tolerance.

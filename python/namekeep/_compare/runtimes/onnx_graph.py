@@ -135,14 +135,14 @@ class OnnxGraph(Graph):
     def _has_rounding(self, proto: onnx.NodeProto) -> bool:
         return any(is_quantized(n.op_type) or _casts_to_narrow(n) for n in self._called_by(proto))
 
-    def _prepared(self, node: Node) -> bytes:
+    def _prepared(self, node: Node, first_seed: int) -> bytes:
         proto = onnx.NodeProto()
         proto.CopyFrom(node.source)
         take_data_in(proto, self._folder)
         random = (each for each in nodes_within(proto) if each.op_type in _RANDOM)
         for place, inner in enumerate(random):
             kept = [each for each in inner.attribute if each.name != "seed"]
-            seed = helper.make_attribute("seed", float(1 + self.seeds[node] + 1000 * place))
+            seed = helper.make_attribute("seed", float(1 + first_seed + 1000 * place))
             inner.ClearField("attribute")
             inner.attribute.extend([*kept, seed])
         return anonymous(proto)
@@ -197,7 +197,8 @@ class OnnxGraph(Graph):
         ]
 
     def _run(self, node: Node, operands: Sequence[Data]) -> list[Data]:
-        return self._sessions.run(self._anonymous(node), operands, is_random=node.is_random)
+        prepared = self._anonymous(node, self.seeds.get(node, 0))
+        return self._sessions.run(prepared, operands, is_random=node.is_random)
 
     def rounds(self, node: Node) -> bool:
         # In a quantised model, plain operators may spell out an integer kernel.

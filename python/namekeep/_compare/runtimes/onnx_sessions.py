@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ctypes
 import functools
-import os
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -23,7 +22,7 @@ _MOST_AXES = 16
 _FOREIGN_TYPES = ("bfloat16", "float8", "float4", "int4)", "int2)")
 
 # Otherwise each session would have threads of its own.
-onnxruntime.set_global_thread_pool_sizes(len(os.sched_getaffinity(0)), 1)
+onnxruntime.set_global_thread_pool_sizes(0, 1)
 
 
 def _session(model: str | bytes) -> onnxruntime.InferenceSession:

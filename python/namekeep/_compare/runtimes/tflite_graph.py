@@ -190,7 +190,8 @@ class TfliteGraph(Graph):
         if not (program := self._programs.get((lane, node))):
             with_delegate = node in self._delegated and not floats
             shapes = tuple((name, data.shape) for name, data in fed.items())
-            model = (self._pack if with_delegate else self._packed)(node, shapes, floats)
+            pack = self._pack if with_delegate or node.is_random else self._packed
+            model = pack(node, shapes, floats)
             is_large = sum(data.nbytes for data in fed.values()) > _PACKED_BYTES << 4
             program = Program(model, with_delegate=with_delegate, is_large=is_large)
             if node.has_state:

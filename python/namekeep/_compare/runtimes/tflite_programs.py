@@ -162,7 +162,7 @@ class Program:
         try:
             self._interpreter = Interpreter(
                 model_content=model,
-                num_threads=len(os.sched_getaffinity(0)) if is_large else 1,
+                num_threads=os.cpu_count() if is_large else 1,
                 experimental_op_resolver_type=OpResolverType.AUTO if with_delegate else kernels,
             )
         except (ValueError, RuntimeError) as error:

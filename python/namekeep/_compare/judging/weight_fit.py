@@ -9,10 +9,10 @@ from typing import Literal
 
 import numpy as np
 
-from .distance import MASKED
-from .graph import Weight
-from .layouts import Layout
-from .storage import Array
+from ..distance import MASKED
+from ..graph import Weight
+from ..layouts import Layout
+from ..storage import Array
 
 FEWEST_FOR_GAIN = 4
 # In steps. To the nearest gives 0.29, and quantisers that make up for their errors about 0.5.

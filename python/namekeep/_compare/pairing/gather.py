@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Mapping
 
-from .graph import Graph
+from ..graph import Graph
 from .landmarks import by_module_paths, by_names, by_operands, by_weighted_layers, corrected
 from .pairs import Matched, Pairs, guess, share_scales
 from .survey import Survey

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._results import Error
+from ..._results import Error
+from ..graph import MOVES, QUANTIZERS, WRAPPERS, Graph, Input, Shape, Values
+from ..layouts import orders_of
+from ..process import Job
+from ..storage import Array, Storage, is_integer, is_real, limits_of
 from .feeding import fits, shown_shape
-from .given_inputs import find_input, read_samples
-from .graph import MOVES, QUANTIZERS, WRAPPERS, Graph, Input, Shape, Values
-from .layouts import orders_of
-from .process import Job
+from .given import find_input, read_samples
 from .sizes import choices_of_sizes, evaluated
-from .storage import Array, Storage, is_integer, is_real, limits_of
 
 # Steps of a model with state, where there are fewer samples.
 _STEPS = 4

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from .graph import Graph, Node
-from .pairs import Pair
+from ..graph import Graph, Node
+from ..pairing.pairs import Pair
 
 
 @dataclass(eq=False)

@@ -17,12 +17,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .distance import MASKED, Distance
-from .graph import Data, Graph, Node, RunError
-from .pairs import Pair
-from .storage import is_integer, is_narrow, limits_of, rounded
+from ..distance import MASKED, Distance
+from ..graph import Data, Graph, Node, RunError
+from ..pairing.pairs import Pair
+from ..storage import is_integer, is_narrow, limits_of, rounded
+from ..whole_runs import failure_at
 from .weights import Doubt
-from .whole_runs import failure_at
 
 # As shares of the signal, for a node that cannot be run without rounding.
 _HIDDEN_NOISE, _HIDDEN_HALF_NOISE = 0.05, 0.004

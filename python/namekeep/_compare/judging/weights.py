@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .distance import MASKED
-from .graph import WRAPPERS, Graph, Node, Weight
-from .layouts import Layout, any_layouts_between, cosine, sketch
-from .storage import Array
+from ..distance import MASKED
+from ..graph import WRAPPERS, Graph, Node, Weight
+from ..layouts import Layout, any_layouts_between, cosine, sketch
+from ..storage import Array
 from .weight_fit import FEWEST_FOR_GAIN, Fit, is_matrix, rms
 
 _STEP_NOISE = 1 / math.sqrt(12)

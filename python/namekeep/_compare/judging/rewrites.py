@@ -6,7 +6,7 @@ fed the first model's value.
 
 from __future__ import annotations
 
-from .pairs import Pair
+from ..pairing.pairs import Pair
 from .trial import Subjects, Trial
 
 # A layer's doubts may excuse more than this share, though feeding it would have helped.

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .graph import QUANTIZERS, Graph
-from .layouts import Layout, layouts_between
-from .storage import Storage, is_real
+from ..graph import QUANTIZERS, Graph
+from ..layouts import Layout, layouts_between
+from ..storage import Storage, is_real
 
 
 class Matched(NamedTuple):

@@ -7,10 +7,10 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 
-from .graph import RESHAPES, WRAPPERS, Graph, Node
+from ..graph import RESHAPES, WRAPPERS, Graph, Node
+from ..judging.weights import likeness
 from .pairs import Matched, Pair, Pairs, guess
 from .survey import Survey
-from .weights import likeness
 
 _WEIGHTED = re.compile(r"conv|matmul|gemm|fully_connected|^(add|b)?mm$|attention|lstm|gru", re.I)
 _NORM = re.compile(r"batch_?norm", re.I)

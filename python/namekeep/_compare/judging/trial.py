@@ -8,17 +8,17 @@ import math
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from .distance import Distance
-from .feeding import as_input, second_inputs
-from .graph import Data, Graph, Node, RunError, Values
+from ..distance import Distance
+from ..graph import Data, Graph, Node, RunError, Values
+from ..inputs.feeding import as_input, second_inputs
+from ..pairing.pairs import Pair
+from ..storage import Array
+from ..whole_runs import Compute, WholeRun
 from .judge import Judge, Tally
 from .lanes import History, Lanes, Value
-from .pairs import Pair
 from .plan import Layer, Work, plan
 from .ranges import Ranges
-from .storage import Array
 from .weights import WeightFindings, compare_weights, substituted
-from .whole_runs import Compute, WholeRun
 
 _CONCATS = {"Concat", "CONCATENATION", "QLinearConcat", "cat"}
 # No more samples are run again, to see what a range costs.

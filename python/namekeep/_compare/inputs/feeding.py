@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from .._results import Error
-from .graph import Data, Graph, Input, Shape, Values
-from .layouts import orders_of
-from .storage import Array
+from ..._results import Error
+from ..graph import Data, Graph, Input, Shape, Values
+from ..layouts import orders_of
+from ..storage import Array
 
 
 def shown_shape(shape: Shape) -> str:

@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 
-from .graph import Graph, Shape
+from ..graph import Graph, Shape
 
 # For a size other than the first, tried in turn until the model runs.
 _FREE_SIZES = (16, 64, 224, 1, 256)

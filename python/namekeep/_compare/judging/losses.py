@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from .distance import Distance
-from .storage import Array
+from ..distance import Distance
+from ..storage import Array
 
 _ROUNDED_AWAY = 0.5
 # So many channels may not all round to zero, if they reach this share of a step.

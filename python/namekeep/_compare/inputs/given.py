@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from .._results import Error
+from ..._results import Error
+from ..graph import Graph, Input, Values
+from ..storage import Array, is_integer, is_real
 from .feeding import fits, shown_shape
-from .graph import Graph, Input, Values
-from .storage import Array, is_integer, is_real
 
 # The path of a .npz file, or arrays by their names or places.
 Given = str | Mapping[str | int, object]

@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from .graph import Data, Graph, Node, RunError
+from ..graph import Data, Graph, Node, RunError
+from ..storage import Array, Storage, is_integer, limits_of, rounded
+from ..whole_runs import Compute
 from .plan import Layer
-from .storage import Array, Storage, is_integer, limits_of, rounded
-from .whole_runs import Compute
 
 _GAIN_DB = 2
 _ROUNDING_POWER = 1 / 12

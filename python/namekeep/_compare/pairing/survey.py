@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from .distance import Distance
-from .graph import Data, Graph, Values, as_array
-from .layouts import Layout, orders_of
+from ..distance import Distance
+from ..graph import Data, Graph, Values, as_array
+from ..layouts import Layout, orders_of
+from ..storage import Array
+from ..whole_runs import WholeRun
 from .pairs import Matched, guess
-from .storage import Array
-from .whole_runs import WholeRun
 
 # Of tensors of one size, no more are compared each with each.
 _MOST_CANDIDATES = 512

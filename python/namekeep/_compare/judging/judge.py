@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from .distance import MASKED, Distance
-from .graph import Data, Graph, as_array
+from ..distance import MASKED, Distance
+from ..graph import Data, Graph, as_array
+from ..layouts import Layout, sketch
+from ..pairing.pairs import Pair
+from ..storage import Array, Storage, is_real
 from .lanes import History, Value
-from .layouts import Layout, sketch
 from .losses import Loss
-from .pairs import Pair
 from .plan import Layer
-from .storage import Array, Storage, is_real
 from .weights import Doubt, WeightFindings
 
 # A layer's error may be this many times what its doubts lead one to expect.

@@ -1,0 +1,1 @@
+"""What the two models are fed."""

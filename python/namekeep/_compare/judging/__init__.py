@@ -1,0 +1,1 @@
+"""Runs both models layer by layer, and judges each pair."""

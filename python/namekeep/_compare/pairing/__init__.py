@@ -1,0 +1,1 @@
+"""Which tensors stand for each other."""
