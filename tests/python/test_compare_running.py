@@ -123,6 +123,28 @@ def test_memory_follows_the_largest_layer_of_a_model_over_2_gib():
     assert (verdict, int(mebibytes) < 1024) == ("agree", True)
 
 
+def test_blocks_of_int4_run_in_the_delegate():
+    codes = np.random.default_rng(0).integers(-8, 8, (16, 64)).astype(np.int8)
+    scales = np.linspace(0.1, 0.4, 32, dtype=np.float16).reshape(16, 2)
+
+    def product(factor):
+        graph = graphs.Graph()
+        nibbles = codes.ravel().view(np.uint8) & 15
+        blocks = schema.BlockwiseQuantizationT(graph.constant(scales * factor), -1, 32)
+        scaling = schema.QuantizationParametersT(
+            detailsType=schema.QuantizationDetails.BlockwiseQuantization, details=blocks
+        )
+        stored = graph.buffer(nibbles[::2] | nibbles[1::2] << 4)
+        weight = graph.tensor("int4", shape=codes.shape, buffer=stored, quantization=scaling)
+        graph.add("FULLY_CONNECTED", [(2, 64), weight, None], "FullyConnected")
+        return graph.packed()
+
+    reals = (codes * scales.astype("f").repeat(32, 1)).T.copy()
+    plain = parsed("g (float[2,64] x) => (float[2,16] y) { y = MatMul(x, w) }", w=reals)
+    assert namekeep.compare(plain, product(1)).verdict == "agree"
+    assert '"w" is 1.05 times' in namekeep.compare(plain, product(1.05)).why
+
+
 def with_signatures(second_op):
     main = graphs.Graph()
     other = graphs.Graph(parent=main)

@@ -21,6 +21,7 @@ _TYPICAL_STEPS, _MOST_STEPS = 0.75, 4
 _GAIN_SHARE, _GAIN_ERRORS = 0.015, 5
 # Where this share of a matrix is as it should be, no rewrite explains the rest.
 _INTACT = 0.9
+_ONLY_GAIN = 0.75  # Of the difference's power.
 _PIECE = 1 << 17
 
 
@@ -47,6 +48,8 @@ class _Errors:
     far: int = 0
     clipped: int = 0  # Of those that are far.
     signal: float = 0
+    difference_power: float = 0
+    difference_along_signal: float = 0
     # Of what the coarser has beyond the rounding of the finer.
     excess_power: float = 0
     excess_along_signal: float = 0
@@ -59,6 +62,13 @@ class _Errors:
     def is_biased(self) -> bool:
         chance = math.sqrt(self.excess_power * self.signal / self.count)
         return abs(self.excess_along_signal) > max(_GAIN_SHARE * self.signal, _GAIN_ERRORS * chance)
+
+    @property
+    def is_only_gain(self) -> bool:
+        """Weights that were trained on their steps have the same codes at a wrong scale."""
+        along = abs(self.difference_along_signal)
+        is_most = along**2 > _ONLY_GAIN * self.difference_power * self.signal
+        return is_most and along > _GAIN_SHARE * self.signal
 
 
 class Fit:
@@ -94,7 +104,10 @@ class Fit:
             steps = np.maximum(least_steps, self._least_step)
             if self._precision:
                 steps = np.maximum(steps, abs(coarse) * self._precision)
-            errors = abs(coarse - fine) / steps
+            difference = coarse - fine
+            found.difference_power += _dot(difference, difference)
+            found.difference_along_signal += _dot(difference, fine)
+            errors = abs(difference) / steps
             found.power += _dot(errors, errors)
             found.off += int(np.count_nonzero(errors > 1))
             if (is_far := errors > _MOST_STEPS).any():
@@ -126,7 +139,8 @@ class Fit:
         if self.is_equal:
             return "equal"
         self._as_it_is = errors = self._errors(self.gain)
-        if errors.is_rounding and not errors.is_biased:
+        has_gain = errors.is_biased or (errors.is_only_gain and is_matrix(self._theirs.shape))
+        if errors.is_rounding and not has_gain:
             return "rounded"
         if is_matrix(self._theirs.shape) and errors.far and self.intact_share >= _INTACT:
             return "damaged"
