@@ -201,10 +201,10 @@ class _Comparer:
                 found.doubts[side].update(self._if_folded[side])
 
     def _is_in_place_of(self, ours: str, theirs: str, sizes: list[dict[str, int]]) -> bool:
-        """Unless another format may have its elements in an order that is not known."""
+        """Unless a converter may have reordered it, or folded a norm of another layer into it."""
         first, second = self._graphs
-        has_known_order = first.runtime == second.runtime or not is_matrix(first.shapes[ours])
-        return sizes[0][ours] == sizes[1][theirs] and (has_known_order or theirs in self._altered)
+        is_comparable = first.runtime == second.runtime or theirs in self._altered
+        return sizes[0][ours] == sizes[1][theirs] and is_comparable and not self._by_channel
 
     @staticmethod
     def _large(sizes: dict[str, int], names: set[str]) -> list[str]:

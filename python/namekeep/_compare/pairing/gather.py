@@ -108,10 +108,11 @@ def gather_pairs(
         within = math.inf
     for theirs, ours in sources.items():
         pairs.add(Matched(ours, theirs, "interface", [], []))
+    known = {each[:2] for each in matched}
     if expects_fault:
         matched = list(corrected(first.graph, second.graph, matched))
     for each in matched:
-        if not each.is_guess:
+        if not each.is_guess or each[:2] not in known:
             pairs.add(each)
     gatherer.add_by_data(_SAME)
     gatherer.add_guesses(by_module_paths(first, second), within)
