@@ -11,7 +11,6 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from .. import _native
 from .._arguments import Path, path_bytes
 from .._comparison import Comparison
 from .._model import Model, Source
@@ -62,7 +61,7 @@ def compare(
     import pathlib
     import tempfile
 
-    from .process import Job, ModelFile, is_instance, run_in_worker
+    from .process import Job, ModelFile, is_instance, mapped, run_in_worker
 
     if not 0 <= tolerance < math.inf or operator.index(seed) < 0:
         raise Error("the tolerance and the seed must be numbers from 0")
@@ -93,8 +92,9 @@ def compare(
         )
         result = run_in_worker(job, progress or (lambda _step: None))
         if html is not None:
-            shown = _as_shown(second, theirs.path)
-            reference = shown if ours.is_trace else _as_shown(first, ours.path)
+            reference = shown = second if isinstance(second, Model) else mapped(theirs.path)
+            if not ours.is_trace:
+                reference = first if isinstance(first, Model) else mapped(ours.path)
             _save_page(reference, shown, as_json(result, is_module=ours.is_trace), html)
     warn_of(result.diagnostics)
     return result
@@ -117,10 +117,6 @@ def _by_keys(sample: Sample) -> str | dict[str | int, object]:
         return os.fspath(sample)
     items = enumerate(sample) if isinstance(sample, tuple) else sample.items()
     return {key: each.detach().cpu() if hasattr(each, "detach") else each for key, each in items}
-
-
-def _as_shown(source: object, path: str) -> Model:
-    return source if isinstance(source, Model) else Model(_native.map_file(path_bytes(path)))
 
 
 def _save_page(first: Model, second: Model, report: str, path: Path) -> None:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import functools
-import math
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from .._results import Diagnostic, Error
-from .graph import Graph, RunError, Values, as_array
+from .graph import Graph, RunError, Values
 from .inputs.feeding import second_inputs
 from .inputs.samples import Choice, InputMaker
 from .judging.judge import Tally
@@ -43,7 +42,7 @@ class Findings:
     lost_outputs: list[str]
     unpaired: int
     gaps: list[str]  # What stands in the way of agreement, though it shows no fault.
-    remarks: list[Diagnostic] = field(default_factory=list)
+    remarks: list[Diagnostic]
 
 
 def _warning(code: str, name: str, text: str) -> Diagnostic:
@@ -76,7 +75,7 @@ class _Examination:
                 found = choice, Survey(graph, feeds, self._part.sources.values())
             except RunError as error:
                 failures.append(self._failure(0, error, feeds))
-            if self._inputs.are_given or (found and not found[1].has_nan()):
+            if self._inputs.are_given or (found and not found[1].outputs_with_nan()):
                 break
         return found
 
@@ -145,7 +144,7 @@ class _Examination:
         is_paired = {pair.first for pair in trial.tallies if pair.is_output}
         is_paired |= first.optional_outputs
         lost = [name for name in judged_outputs(first, second) if name not in is_paired]
-        ends = {first.forms[name][-1] for name in first.producers if first.may_be_row(name)}
+        ends = set(first.possible_rows())
         unpaired = len(ends - {pair.first for pair in trial.tallies} - set(lost))
         return Findings(
             part,
@@ -165,7 +164,7 @@ class _Examination:
             tally.why = tally.rounded_away or tally.why
         elif tally.rounded_away:
             self._gaps.append(f'at "{name}", on random inputs, {tally.rounded_away}')
-        change = next(filter(None, tally.weights.changes), "")
+        change = tally.weights.first_change
         if change and not tally.why and any(node.op in _BRANCHES for node in tally.layer.nodes[0]):
             self._gaps.append(f'at "{name}", {change}, perhaps in a branch that did not run')
         if tally.failure:
@@ -187,12 +186,8 @@ class _Examination:
                 if partner != name and partner not in theirs[place : place + 1]:
                     text = f'goes with "{partner}", which is {noun} {theirs.index(partner)}'
                     yield _warning("other-place", name, f"is {noun} {place}, but {text}")
-        for name in first.outputs:
-            data = as_array(survey.results[name])
-            if data.dtype.kind == "f" and math.isnan(data.max(initial=0)):
-                yield _warning(
-                    "not-finite", name, "has NaN on these inputs, which was not compared"
-                )
+        for name in survey.outputs_with_nan():
+            yield _warning("not-finite", name, "has NaN on these inputs, which was not compared")
 
 
 def examine(part: Part, tell: Callable[[str], None]) -> Findings:

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from .distance import MASKED
 from .storage import Array, DType, Grid, Storage, is_narrow, is_real, rounded, widened
 
 # An array; or else a sequence, a map, or None for what is omitted or that only the runtime holds.
@@ -144,6 +145,22 @@ class Graph(ABC):
             if is_form and names.issuperset(node.inputs):
                 names.update(node.outputs)
         return names
+
+    def running_nodes(self) -> list[Node]:
+        """Without those that only give a form of a weight."""
+        return [n for n in self.nodes if not (n.outputs and self.weights.issuperset(n.outputs))]
+
+    def possible_rows(self) -> list[str]:
+        """The last forms of the results that may be rows."""
+        ends = (self.forms[name][-1] for name in self.producers if self.may_be_row(name))
+        return list(dict.fromkeys(ends))
+
+    @cached_property
+    def quantized_masks(self) -> set[str]:
+        """With what reads a stored one."""
+        storages = ((name, self.storage(name)) for name in self.grids)
+        masks = {n for n, s in storages if s and s.dtype.itemsize <= 2 and s.range[0] < MASKED}
+        return masks | {n.outputs[0] for name in masks & self.weights for n in self.readers[name]}
 
     def constant(self, name: str) -> Data:
         """One of `weights`."""

@@ -32,7 +32,7 @@ class Parts:
         known = list(dict.fromkeys(key for each in subjects for key in each.signatures))
         several = [each for each in subjects if len(each.signatures) > 1]
         if chosen is not None:
-            for each in several or subjects[: 0 if chosen in known else 1]:
+            for each in several or ([] if chosen in known else subjects):
                 if chosen not in each.signatures:
                     keys = list(each.signatures) or "none"
                     raise Error(f'{each.title} has no signature "{chosen}"; it has {keys}')
@@ -70,19 +70,18 @@ class Parts:
         matched = matched_tensors(*models)
         # Each maps its file, and what was read of that would stay in memory.
         del models
-        first, aliases = subject.graph(subject.model(key), key)
-        second, _ = self._second.graph(self._second.model(key), key)
+        first, aliases = subject.graph(key)
+        second, _ = self._second.graph(key)
         carry_state(first, second)
         sources = sources_of_inputs(first, second, matched)
-        title = key or ""
-        yield Part(title, (first, second), matched, sources, sources | aliases, self._job)
+        yield Part(key or "", (first, second), matched, sources, sources | aliases, self._job)
 
     def _of_module(self, key: str | None) -> Iterator[Part]:
         from .runtimes.torch_graph import load_calls
 
-        second, aliases = self._second.graph(self._second.model(key), key)
-        for first, feeds in load_calls(self._job.first.path):
-            job = dataclasses.replace(self._job, inputs=[feeds])
+        second, aliases = self._second.graph(key)
+        for first in load_calls(self._job.first.path):
+            job = dataclasses.replace(self._job, inputs=[dict(first.feeds.items())])
             by_name = [
                 Matched(ours, theirs, "interface", [], [])
                 for key, ours in first.keys.items()

@@ -14,6 +14,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from .. import _native
+from .._arguments import path_bytes
 from .._comparison import Comparison
 from .._model import Model, load
 from .._results import Error
@@ -66,6 +68,11 @@ class ModelFile:
         require_runtime(model.format, title)
         model.save(path := folder / f"namekeep.{model.format}")
         return ModelFile(str(path), title)
+
+
+def mapped(path: str) -> Model:
+    """Unlike `load`, it holds no copy of the file, which must not change meanwhile."""
+    return Model(_native.map_file(path_bytes(path)))
 
 
 def is_instance(thing: object, module: str, name: str) -> bool:

@@ -9,23 +9,16 @@ from pathlib import Path
 
 import numpy as np
 
-from .. import _native
-from .._arguments import path_bytes
 from .._model import Model
 from .._results import Error
 from .graph import Graph, RunError
 from .pairing.pairs import Matched
-from .process import ModelFile, require_runtime
+from .process import ModelFile, mapped, require_runtime
 from .storage import Grid, is_real
 
 _STATE_SUFFIX = "/next"
 # Faults with which onnxruntime may load a model, and compute other results than after a repair.
 _MISREAD = {"repeated-output", "shadowed-initializer", "shadowed-value"}
-
-
-def mapped(path: str) -> Model:
-    """Unlike `load`, it holds no copy of the file, which must not change meanwhile."""
-    return Model(_native.map_file(path_bytes(path)))
 
 
 class Subject:
@@ -84,8 +77,9 @@ class Subject:
             model.run("keep-entry", signature=signature)
         return model
 
-    def graph(self, model: Model, signature: str | None) -> tuple[Graph, dict[str, str]]:
+    def graph(self, signature: str | None) -> tuple[Graph, dict[str, str]]:
         """With what its signature calls its inputs and outputs."""
+        model = self.model(signature)
         try:
             graph = self._read(signature)
             aliases = _describe(graph, model)

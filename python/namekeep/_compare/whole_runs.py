@@ -44,9 +44,7 @@ class WholeRun:
 
         for name, data in feeds.items():
             visit(name, data)
-        for node in graph.nodes:
-            if node.outputs and graph.weights.issuperset(node.outputs):
-                continue
+        for node in graph.running_nodes():
             try:
                 results = self._compute(node, [*map(take, node.inputs)])
             except RunError as error:

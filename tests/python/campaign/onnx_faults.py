@@ -6,6 +6,8 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
+from .kinds import RANGE_FACTORS, WEIGHT_FACTORS, ZERO_POINT_STEPS
+
 WRAPPERS = {"QuantizeLinear", "DequantizeLinear", "Cast"}
 LAYERS = ("Conv", "MatMul", "Gemm")
 OPERATORS = {
@@ -30,7 +32,6 @@ class Twin:
         self.model = onnx.load(path)
         self.nodes = self.model.graph.node
         self.stored = {each.name: each for each in self.model.graph.initializer}
-        self.producers = {name: node for node in self.nodes for name in node.output}
         self.readers = collections.defaultdict(list)
         for node in self.nodes:
             for name in node.input:
@@ -102,21 +103,21 @@ def scale_weight(twin, random):
         scaled = reader.input[list(reader.input).index(name) + 1]
         if reader.op_type.endswith("Integer"):
             scaled = name.removesuffix("_quantized") + "_scale"
-    factor = random.choice([0.5, 0.9, 1.05, 1.25, 2])
+    factor = random.choice(WEIGHT_FACTORS)
     twin.change(scaled, lambda data: data * factor)
     return twin.results_after(name)
 
 
 def change_range(twin, random):
     scale, _, tensors = random.choice(twin.activations())
-    factor = random.choice([1 / 8, 1 / 4, 1 / 2, 4, 16])
+    factor = random.choice(RANGE_FACTORS)
     twin.change(scale, lambda data: data * factor)
     return tensors
 
 
 def shift_zero_point(twin, random):
     _, zero, tensors = random.choice(twin.activations())
-    steps = random.choice([40, 80, 128, 200])
+    steps = random.choice(ZERO_POINT_STEPS)
     twin.change(zero, lambda data: (data.astype(int) + steps).astype(data.dtype))
     return tensors
 
@@ -146,14 +147,3 @@ def change_operator(twin, random):
     if node.op_type == "Softsign":
         node.ClearField("attribute")
     return list(node.output)
-
-
-FAULTS = [
-    swap_weights,
-    swap_filters,
-    scale_weight,
-    change_range,
-    shift_zero_point,
-    change_attribute,
-    change_operator,
-]

@@ -9,6 +9,7 @@ from pathlib import Path
 import namekeep
 
 from . import onnx_faults, oracle, tflite_faults
+from .kinds import KINDS
 
 HARMFUL_DB, LEAST_DB = 3, 20
 DRAWS_FOR_A_FAULT = 8
@@ -50,9 +51,9 @@ def _planted(case, seed, target, reference, healthy_db):
     faults = onnx_faults if case.twin.suffix == ".onnx" else tflite_faults
     draws = random.Random(f"{case.title} {seed}")
     for _ in range(DRAWS_FOR_A_FAULT):
-        twin, fault = faults.Twin(case.twin), draws.choice(faults.FAULTS)
+        twin, kind = faults.Twin(case.twin), draws.choice(KINDS)
         try:
-            wrong = fault(twin, draws)
+            wrong = getattr(faults, kind)(twin, draws)
         except (IndexError, ValueError):  # It has no place for this kind.
             continue
         twin.save(target)
@@ -61,7 +62,7 @@ def _planted(case, seed, target, reference, healthy_db):
         except Exception:  # noqa: BLE001  # The runtime refuses it, so it is no silent fault.
             continue
         if (ratio := oracle.snr_db(reference, outputs)) <= healthy_db - HARMFUL_DB:
-            return twin, fault.__name__, wrong, ratio
+            return twin, kind, wrong, ratio
     return None
 
 

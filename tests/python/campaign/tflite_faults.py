@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
-import flatbuffers
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
+from tflite_models import packed
+
+from .kinds import RANGE_FACTORS, WEIGHT_FACTORS, ZERO_POINT_STEPS
 
 OP = schema.BuiltinOperator
 LAYERS = {OP.CONV_2D, OP.DEPTHWISE_CONV_2D, OP.FULLY_CONNECTED}
@@ -26,9 +28,7 @@ class Twin:
         self.tensors, self.operators = self.graph.tensors, self.graph.operators
 
     def save(self, path):
-        builder = flatbuffers.Builder(0)
-        builder.Finish(self.model.Pack(builder), b"TFL3")
-        Path(path).write_bytes(builder.Output())
+        Path(path).write_bytes(packed(self.model))
 
     def code_of(self, operator):
         code = self.model.operatorCodes[operator.opcodeIndex]
@@ -75,7 +75,7 @@ def swap_filters(twin, random):
 
 def scale_weight(twin, random):
     weight, layer = random.choice(twin.weights())
-    factor = np.float32(random.choice([0.5, 0.9, 1.05, 1.25, 2]))
+    factor = np.float32(random.choice(WEIGHT_FACTORS))
     if weight.type == schema.TensorType.FLOAT32:
         buffer = twin.model.buffers[weight.buffer]
         buffer.data = (np.array(buffer.data).view(np.float32) * factor).view(np.uint8)
@@ -88,14 +88,14 @@ def scale_weight(twin, random):
 
 def change_range(twin, random):
     tensor, operator = random.choice(twin.activations())
-    factor = np.float32(random.choice([1 / 8, 1 / 4, 1 / 2, 4, 16]))
+    factor = np.float32(random.choice(RANGE_FACTORS))
     tensor.quantization.scale = tensor.quantization.scale * factor
     return twin.results_of(operator)
 
 
 def shift_zero_point(twin, random):
     tensor, operator = random.choice(twin.activations())
-    zero = tensor.quantization.zeroPoint + random.choice([40, 80, 128, 200])
+    zero = tensor.quantization.zeroPoint + random.choice(ZERO_POINT_STEPS)
     tensor.quantization.zeroPoint = zero.astype(np.int8).astype(np.int64)
     return twin.results_of(operator)
 
@@ -123,14 +123,3 @@ def change_operator(twin, random):
         operator.builtinOptionsType = getattr(schema.BuiltinOptions, options)
         operator.builtinOptions = getattr(schema, f"{options}T")()
     return twin.results_of(operator)
-
-
-FAULTS = [
-    swap_weights,
-    swap_filters,
-    scale_weight,
-    change_range,
-    shift_zero_point,
-    change_attribute,
-    change_operator,
-]

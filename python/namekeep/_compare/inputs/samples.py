@@ -15,7 +15,7 @@ from ..process import Job
 from ..storage import Array, Storage, is_integer, is_real, limits_of
 from .feeding import fits, shown_shape
 from .given import find_input, read_samples
-from .sizes import choices_of_sizes, evaluated
+from .sizes import SizeChooser, evaluated
 
 # Steps of a model with state, where there are fewer samples.
 _STEPS = 4
@@ -95,6 +95,7 @@ class InputMaker:
             if not fits(shape, self._inputs[name]) or min(shape, default=0) < 0:
                 stated = shown_shape(self._inputs[name].shape or [])
                 raise Error(f'the input "{name}" is {stated}, and cannot be {shape}')
+        self._sizes = SizeChooser(self._graph, {k: v or [] for k, v in self._stated.items()})
         given = read_samples(self._graph, aliases, job.inputs) or [{}]
         self._samples = [_Sample(each, list(self._choices(each))) for each in given]
         self._steps = max(len(given), _STEPS * any(graph.has_state for graph in graphs))
@@ -123,15 +124,14 @@ class InputMaker:
             fixed |= {k: v for k, v in pairs if isinstance(k, str) and isinstance(v, int)}
             if name not in known and self._stated[name] is None:
                 raise Error(f'the input "{name}" has no stated rank; give its shape or its data')
-        stated = {name: shape or [] for name, shape in self._stated.items()}
         tried = []
-        for sizes, free_size in choices_of_sizes(self._graph, stated, fixed):
+        for sizes, free_size in self._sizes.choices(fixed):
             shapes = {
                 name: [
                     (free_size if axis else 1) if size is None else sizes.get(str(size), size)
-                    for axis, size in enumerate(shape)
+                    for axis, size in enumerate(shape or [])
                 ]
-                for name, shape in stated.items()
+                for name, shape in self._stated.items()
             } | known
             if shapes not in tried:
                 tried.append(shapes)

@@ -74,20 +74,21 @@ def _whole_lengths(shapes: Mapping[str, Shape], leading: set[str]) -> dict[str, 
     return {n: " + ".join(lengths) for n in masks - others if isinstance(n, str) and lengths}
 
 
-def choices_of_sizes(
-    graph: Graph, shapes: Mapping[str, Shape], given: Mapping[str, int]
-) -> Iterator[tuple[dict[str, int], int]]:
-    """A size for each symbol, and one for unnamed axes; the likeliest first."""
-    symbols = {size for shape in shapes.values() for size in shape if isinstance(size, str)}
-    leading = {shape[0] for shape in shapes.values() if shape and isinstance(shape[0], str)}
-    inferred = _formulas(graph, symbols)
-    for free_size in _FREE_SIZES:
-        for formulas in inferred | _whole_lengths(shapes, leading), inferred, {}:
-            sizes = {
-                each: 1 if each in leading else free_size for each in symbols - formulas.keys()
-            }
-            sizes |= given
-            for symbol, formula in [*formulas.items()] * 2:
-                if symbol not in sizes and (size := evaluated(formula, sizes)) is not None:
-                    sizes[symbol] = max(size, 0)
-            yield dict.fromkeys(symbols, free_size) | sizes, free_size
+class SizeChooser:
+    def __init__(self, graph: Graph, shapes: Mapping[str, Shape]) -> None:
+        self._symbols = {n for shape in shapes.values() for n in shape if isinstance(n, str)}
+        self._leading = {each[0] for each in shapes.values() if each and isinstance(each[0], str)}
+        inferred = _formulas(graph, self._symbols)
+        self._formulas = [inferred | _whole_lengths(shapes, self._leading), inferred, {}]
+
+    def choices(self, given: Mapping[str, int]) -> Iterator[tuple[dict[str, int], int]]:
+        """A size for each symbol, and one for unnamed axes; the likeliest first."""
+        for free_size in _FREE_SIZES:
+            for formulas in self._formulas:
+                free = self._symbols - formulas.keys()
+                sizes = {each: 1 if each in self._leading else free_size for each in free}
+                sizes |= given
+                for symbol, formula in [*formulas.items()] * 2:
+                    if symbol not in sizes and (size := evaluated(formula, sizes)) is not None:
+                        sizes[symbol] = max(size, 0)
+                yield dict.fromkeys(self._symbols, free_size) | sizes, free_size

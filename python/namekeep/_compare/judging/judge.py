@@ -151,7 +151,7 @@ class Judge:
         is_doubted = (tally.is_strict or tally.weights.changes) and not is_reproduced
         if not why and (not is_direct or is_doubted):
             why = self._excess(ideal, ours.history.doubts ^ theirs.history.doubts, own, peak)
-            if why and (change := next(filter(None, tally.weights.changes), "")):
+            if why and (change := tally.weights.first_change):
                 why = f"{change}; {why}"
         if not why and not is_direct:
             why = self._rounding_fault(theirs.history, own, has_alike_sources)

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..distance import MASKED, Distance
+from ..distance import Distance
 from ..graph import Data, Graph, Node, RunError
 from ..pairing.pairs import Pair
 from ..storage import is_integer, is_narrow, limits_of, rounded
@@ -88,18 +88,6 @@ class Lanes:
         """`observe` sees the codes of each quantised result, neither rounded nor clipped."""
         self.graph, self._uses, self._observe = graph, uses.copy(), observe
         self._values: dict[str, Value] = {}
-        # Beside a quantised mask, even float32 has no digits left for the other codes.
-        storages = ((name, graph.storage(name)) for name in graph.grids)
-        self._masks = {
-            n for n, s in storages if s and s.dtype.itemsize <= 2 and s.range[0] < MASKED
-        }
-        self._masks.update(
-            [
-                node.outputs[0]
-                for name in self._masks & graph.weights
-                for node in graph.readers[name]
-            ]
-        )
 
     def put(self, name: str, value: Value) -> None:
         if self._uses[name] > 0:
@@ -139,7 +127,9 @@ class Lanes:
         rounds = graph.rounds(node) or has_narrow
         if not (node.has_state or rounds) and _are_same(ideals, owns):
             return own, own, History()
-        doubts = frozenset(Doubt(0, np.inf, node.op) for each in node.inputs if each in self._masks)
+        # Beside a quantised mask, even float32 has no digits left for the other codes.
+        masks = graph.quantized_masks
+        doubts = frozenset(Doubt(0, np.inf, node.op) for each in node.inputs if each in masks)
         try:
             ideal = graph.compute_unrounded(node, ideals, "ideal")
         except RunError:

@@ -51,9 +51,8 @@ class _Planner:
             self._finish(layer, layer)
         rest = Layer(None)
         for side, graph in enumerate(graphs):
-            for node in graph.nodes:
-                if not (node.outputs and graph.weights.issuperset(node.outputs)):
-                    self._finish(Work(side, node), rest)
+            for node in graph.running_nodes():
+                self._finish(Work(side, node), rest)
 
     def _maker(self, side: int, name: str) -> Iterator[Work]:
         graph = self._graphs[side]

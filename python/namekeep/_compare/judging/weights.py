@@ -59,6 +59,10 @@ class WeightFindings:
     fault: str = ""
 
     @property
+    def first_change(self) -> str:
+        return next(filter(None, self.changes), "")
+
+    @property
     def are_equal(self) -> bool:
         return not (any(self.substitutes) or any(self.doubts) or self.changes)
 

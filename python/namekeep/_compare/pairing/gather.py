@@ -39,7 +39,8 @@ class _Gatherer:
         ours, theirs = map(set, self._free_outputs())
         ends = [(each, *self.pairs.ends_of(each)) for each in self._matched]
         yield from (m for m, x, y in ends if x in ours and y in theirs and not m.is_guess)
-        for each in self._first.alike(*self._with_second(), _NEAR):
+        left, right = self._free_outputs()
+        for each in self._first.alike(left, self._second, right, _NEAR):
             yield guess(each.first, each.second)
         # A cut ends at inner tensors.
         yield from (m for m, x, y in ends if x and y in theirs and not m.is_guess)
@@ -52,10 +53,6 @@ class _Gatherer:
             size = self._first.size_of(name)
             yield from (guess(name, each) for each in right if self._second.size_of(each) == size)
 
-    def _with_second(self) -> tuple[list[str], Survey, list[str]]:
-        ours, theirs = self._free_outputs()
-        return ours, self._second, theirs
-
     def add_outputs(self) -> None:
         for each in self._candidate_outputs():
             if self.pairs.add(each, is_output=True):
@@ -64,9 +61,7 @@ class _Gatherer:
 
     def add_by_data(self, within: float) -> None:
         def free(graph: Graph, taken: Mapping[str, object]) -> list[str]:
-            ends = dict.fromkeys(
-                graph.forms[name][-1] for name in graph.producers if graph.may_be_row(name)
-            )
+            ends = graph.possible_rows()
             return [
                 n for n in ends if n not in taken and n in graph.varying and graph.holds_reals(n)
             ]

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from ..graph import RESHAPES, WRAPPERS, Graph, Node
+from ..judging.weight_fit import is_matrix
 from ..judging.weights import likeness
 from .pairs import Matched, Pair, Pairs, guess
 from .survey import Survey
@@ -24,7 +25,7 @@ def _weight_of(graph: Graph, node: Node) -> str:
     """Empty unless it is a layer with a matrix or filters."""
     if _WEIGHTED.search(node.op) and node.outputs[0] in graph.varying:
         for name in node.inputs:
-            if name not in graph.varying and sum(n > 1 for n in graph.shapes.get(name, ())) > 1:
+            if name not in graph.varying and is_matrix(graph.shapes.get(name, ())):
                 return name
     return ""
 

@@ -45,9 +45,9 @@ class Survey:
     def is_clamped(self, name: str) -> bool:
         return name in self.sketches and bool((self.sketches[name][0] >= 0).all())
 
-    def has_nan(self) -> bool:
-        outputs = (as_array(self.results[name]) for name in self.graph.outputs)
-        return any(each.dtype.kind == "f" and np.isnan(each).any() for each in outputs)
+    def outputs_with_nan(self) -> list[str]:
+        outputs = ((name, as_array(self.results[name])) for name in self.graph.outputs)
+        return [name for name, data in outputs if data.dtype.kind == "f" and np.isnan(data).any()]
 
     def apart(self, name: str, other: Survey, partner: str) -> float:
         """As a share of the signal, in the nearest layout."""

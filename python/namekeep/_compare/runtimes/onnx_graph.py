@@ -186,7 +186,8 @@ class OnnxGraph(Graph):
         try:
             return self._run(node, shifted)
         except RunError as error:
-            narrow = [each.dtype for each in operands if widened(each) is not each]
+            arrays = (each for each in operands if isinstance(each, np.ndarray))
+            narrow = [each.dtype for each in arrays if is_narrow(each.dtype)]
             if not (narrow and lacks_kernel(error)):
                 raise
         # As a device with such a kernel would.

@@ -132,8 +132,7 @@ class TorchGraph(Graph):
             raise RunError(error) from error
 
 
-def load_calls(path: str) -> Iterator[tuple[TorchGraph, dict[str | int, object]]]:
-    """With their inputs."""
+def load_calls(path: str) -> Iterator[TorchGraph]:
     for call in torch.load(path, mmap=True, weights_only=False):
         graph = TorchGraph(call)
         results = WholeRun(graph).step(graph.feeds)
@@ -148,4 +147,4 @@ def load_calls(path: str) -> Iterator[tuple[TorchGraph, dict[str | int, object]]
                     f'the module\'s operators give another "{name}" when they are run again; '
                     "it may draw random numbers, or change its own state"
                 )
-        yield graph, dict(graph.feeds.items())
+        yield graph
