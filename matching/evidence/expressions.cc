@@ -163,12 +163,14 @@ void Expressions::Sign(NodeId node) {
 
 uint64_t Expressions::KeyOf(
     NodeId node, absl::FunctionRef<ValueId(ValueId)> translate) const {
+  const Values reads = RawReads(module(), node);
   Fingerprint key;
-  key.Add(nodes_[node].signature);
+  // With the count, a result's place cannot pass for an operand's id.
+  key.Add(nodes_[node].signature).Add(reads.size());
   for (const ValueId result : module().results(node)) {
     if (result.valid()) key.Add(module().result_index(result));
   }
-  for (const ValueId operand : RawReads(module(), node)) {
+  for (const ValueId operand : reads) {
     const Value read = (*this)[operand];
     key.Add(read.nature == Nature::kConstant ? read.print
                                              : translate(read.first).index());

@@ -395,6 +395,28 @@ TEST(PairValues, SaysHowTheTensorsRelateAndWhy) {
   EXPECT_EQ(pairs.count("conv"), 0);
 }
 
+// The second result's place is also the id of the other node's first operand.
+TEST(PairValues, TellsAFurtherResultFromAFurtherOperand) {
+  const Module first = Parsed(R"(graph(%p, %q):
+      %one = .Op(%q, %p)
+      %two, %three = .Op(%p)
+      %y = .Sum(%one, %two, %three)
+      return (%y))");
+  const Module second = Parsed(R"(graph(%p, %q):
+      %2, %3 = .Op(%p)
+      %1 = .Op(%q, %p)
+      %4 = .Sum(%1, %2, %3)
+      %y = .Identity(%4)
+      return (%y))");
+  std::map<std::string_view, std::string_view> partners;
+  for (const ValuePair& pair : PairValues(first, second)) {
+    partners[first.name(pair.first)] = second.name(pair.second);
+  }
+  EXPECT_EQ(partners["one"], "1");
+  EXPECT_EQ(partners["two"], "2");
+  EXPECT_EQ(partners["three"], "3");
+}
+
 TEST(PairValues, GivesTheScaleOfIntegers) {
   const Module plain =
       Parsed("graph(%x : Float(4)): %y = .Tanh(%x) return (%y)");
