@@ -113,6 +113,12 @@ class Model {
   std::unique_ptr<State> state_;
 };
 
+// Saves `list`, text that holds names of the model in the file at `model_path`.
+// Like a map, it replaces no model, and is no more open than that file.
+absl::Status SaveNameList(std::string_view list, const std::string& model_path,
+                          const std::string& path,
+                          const OutputOptions& options = {});
+
 }  // namespace namekeep
 
 #endif  // NAMEKEEP_API_MODEL_H_

@@ -362,4 +362,16 @@ absl::Status Model::SavePage(const Model& other, std::string_view comparison,
   return delivery.Finish();
 }
 
+absl::Status SaveNameList(std::string_view list, const std::string& model_path,
+                          const std::string& path,
+                          const OutputOptions& options) {
+  internal::FileGuard guard;
+  guard.WillRead(model_path, kTheModel);
+  Delivery delivery(guard, options);
+  NK_RETURN_IF_ERROR(delivery.WillWriteNoModel(path, "the list"));
+  NK_RETURN_IF_ERROR(
+      delivery.AddRecord(path, [&](PieceSink sink) { sink(list); }));
+  return delivery.Finish();
+}
+
 }  // namespace namekeep

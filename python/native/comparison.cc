@@ -70,6 +70,13 @@ void DefineComparison(nb::module_& module, nb::class_<Model>& type) {
   module.def("map_file", [](const std::string& path) {
     return Require(WithoutGil([&] { return Model::Load(path); }));
   });
+  module.def("save_list", [](const std::string& list, const std::string& model,
+                             const std::string& path, bool dry_run) {
+    OutputOptions options;
+    options.dry_run = dry_run;
+    Require(
+        WithoutGil([&] { return SaveNameList(list, model, path, options); }));
+  });
   type.def("pair_values", PairsOf);
   type.def("scalings", ScalingsOf);
   type.def("module_paths", PathsOf);

@@ -251,9 +251,30 @@ def test_the_worst_layers_are_a_list_that_the_quantiser_takes():
     rows = namekeep.compare("a.onnx", "c.onnx", inputs="in.npz").tensors
     assert (worst, [row.name for row in rows if row.quantized]) == (["/n/MatMul"], ["m", "y"])
 
-    Path("worst.json").write_text('{"a": "configuration"}')
-    assert subprocess.run(command, capture_output=True, check=False).returncode == 2
-    assert Path("worst.json").read_text() == '{"a": "configuration"}'
+
+def status_of_listing(path):
+    command = [sys.executable, "-m", "namekeep", "compare", "a.onnx", "b.onnx", "--rank-out", path]
+    return subprocess.run(command, capture_output=True, check=False).returncode
+
+
+def test_the_list_replaces_no_other_file_and_follows_no_link_to_another_folder():
+    twins(tool="dynamic")
+    Path("config.json").write_text('{"a": "configuration"}')
+    Path("blobs").mkdir()
+    Path("link.json").symlink_to("blobs/missing")
+    assert [status_of_listing(path) for path in ("config.json", "link.json")] == [2, 2]
+    assert Path("config.json").read_text() == '{"a": "configuration"}'
+    assert not Path("blobs/missing").exists()
+
+
+def test_the_list_is_no_more_open_than_the_model():
+    twins(tool="dynamic")
+    Path("a.onnx").chmod(0o600)
+    Path("worst.json").write_text("[]")
+    Path("worst.json").chmod(0o644)
+    assert status_of_listing("worst.json") == 0
+    assert json.loads(Path("worst.json").read_text())
+    assert Path("worst.json").stat().st_mode & 0o777 == 0o600
 
 
 def test_the_whole_figures_are_those_of_the_runtime():

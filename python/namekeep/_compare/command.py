@@ -13,6 +13,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NoReturn
 
+from .. import _native
+from .._arguments import path_bytes
 from .._comparison import ComparedTensor, Comparison
 from .._display import visible
 from .._results import Error
@@ -151,21 +153,21 @@ def _table(result: Comparison, given: argparse.Namespace) -> Iterator[str]:
         yield visible(result.why)
 
 
-def _check_list_path(given: argparse.Namespace) -> None:
-    """Only an earlier list may be replaced."""
+def _save_list(nodes: list[str], given: argparse.Namespace, *, dry_run: bool = False) -> None:
     path = Path(given.rank_out)
     if path.suffix != ".json" or (given.html and path.resolve() == Path(given.html).resolve()):
         raise Error(f"{path}: --rank-out takes a .json file of its own")
-    with contextlib.suppress(FileNotFoundError), path.open("rb") as file:
-        if path.is_symlink() or file.read(1) not in (b"[", b""):
-            raise Error(f"{path}: this is a link, or no list, so it is not replaced")
+    if path.is_file() and path.read_bytes()[:1] not in (b"[", b""):
+        raise Error(f"{path}: this is no list, so it is not replaced")
+    text = json.dumps(nodes, indent=2) + "\n"
+    _native.save_list(text, path_bytes(given.first), path_bytes(path), dry_run)
 
 
-def _save_list(result: Comparison, given: argparse.Namespace) -> None:
+def _worst_nodes(result: Comparison, given: argparse.Namespace) -> list[str]:
     nodes = result.nodes_to_exclude(given.rank)
     if result.ranked() and not nodes:
         raise Error(f"{given.first}: its nodes have no names to list; `namekeep fix` names ONNX's")
-    Path(given.rank_out).write_text(json.dumps(nodes, indent=2) + "\n")
+    return nodes
 
 
 def _progress() -> Callable[[str], None]:
@@ -230,11 +232,11 @@ def run_command(words: list[str]) -> int:
         given = _parser().parse_args(words)
         if given.rank_out:
             given.rank = given.rank or _RANKED_ROWS
-            _check_list_path(given)
+            _save_list([], given, dry_run=True)  # A bad path is refused before the long run.
         result = _compare_as(given)
         failure = 3 if given.html else 2
         if given.rank_out:
-            _save_list(result, given)
+            _save_list(_worst_nodes(result, given), given)
             failure = 3
         _report(result, given)
     except Exception as error:  # noqa: BLE001
