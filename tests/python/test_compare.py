@@ -64,6 +64,14 @@ def test_the_command_has_three_statuses():
     assert (refused.returncode, "no .npz file" in json.loads(refused.stdout)["error"]) == (2, True)
 
 
+def test_inputs_may_come_through_a_pipe():
+    np.savez("ones.npz", **{"input.1": np.float32([1, 1])})
+    onnx.save(sound((3, 5)), "other.onnx")
+    script = '"$0" -m namekeep compare model.onnx other.onnx --inputs <(cat ones.npz)'
+    done = subprocess.run(["bash", "-c", script, sys.executable], capture_output=True, check=False)
+    assert b"differ: outputs at 14.0 dB" in done.stderr
+
+
 @pytest.mark.parametrize("options", [[], ["--json"]])
 def test_a_full_standard_output_is_no_verdict(options):
     with Path("/dev/full").open("wb") as full:
@@ -113,6 +121,26 @@ def test_allows_for_channels_last():
     for axis, agrees in (3, True), (1, False):
         last = f"g (float[1,4,5,3] x) => (float[1,4,5,3] y) {{ y = Softmax<axis={axis}>(x) }}"
         assert namekeep.compare(first, parsed(last)).agrees == agrees
+
+
+@pytest.mark.parametrize(
+    "ending", ["z = Transpose<perm=[0,2,1]>(t)", "z = Reshape(t, sizes)"], ids=["moved", "reshaped"]
+)
+def test_an_output_keeps_its_shape_under_any_name_where_the_inputs_do(ending):
+    head = "g (float[2,3,4] x) => "
+    first = parsed(head + "(float[2,3,4] y) { y = Tanh(x) }")
+    second = parsed(
+        head + f"(float[2,4,3] z) {{ t = Tanh(x)  {ending} }}", sizes=np.array([2, 4, 3])
+    )
+    assert "its shape is [2, 3, 4] in one model" in namekeep.compare(first, second).why
+
+
+def test_an_output_whose_axes_have_moved_unseen_is_told_of():
+    ending = "=> (float[1,3,3,3] y) { y = Slice(x, starts, ends) }"
+    bounds = {"starts": np.zeros(4, int), "ends": np.full(4, 3)}
+    models = (parsed(f"g (float[1,{n}] x) {ending}", **bounds) for n in ("3,4,5", "4,5,3"))
+    with pytest.warns(namekeep.ModelWarning, match="its axes in another order"):
+        assert namekeep.compare(*models).agrees
 
 
 def test_compares_tflite_with_tflite_and_with_onnx():

@@ -21,6 +21,12 @@ def test_both_models_get_the_same_noise():
         assert namekeep.compare(seeded, other).verdict == verdict
 
 
+def test_a_dropout_that_trains_drops_the_same_in_both_models():
+    text = ROW + "{ y = Dropout(x, ratio, trains) }"
+    half, tenth = (parsed(text, ratio=np.float32(n), trains=np.array(True)) for n in (0.5, 0.1))
+    assert [namekeep.compare(half, each).verdict for each in (half, tenth)] == ["agree", "differ"]
+
+
 def test_noise_follows_its_operator_when_the_order_changes():
     draws = "m = RandomNormalLike(x)", "t = Neg(x)  n = RandomNormalLike(t)"
     models = (
@@ -81,6 +87,23 @@ def test_sequences_and_strings_are_compared_too():
     assert namekeep.compare(models[0], models[0]).verdict == "agree"
     rows = namekeep.compare(*models).tensors
     assert [row.name for row in rows if row.max_error] == ["t", "y", "text"]
+
+
+def test_the_items_of_a_sequence_keep_their_shapes():
+    text = "g (float[8] x) => (seq(float[?]) y) { y = SplitToSequence(x, lengths) }"
+    models = (parsed(text, lengths=np.array(each)) for each in ([2, 6], [4, 4]))
+    assert "an item is of shape [2] in one model" in namekeep.compare(*models).why
+
+
+def test_the_labels_of_a_classifier_are_compared():
+    def classifier(labels):
+        body = f"y = ai.onnx.ml.ZipMap<classlabels_int64s = {labels}>(x)"
+        model = parsed(f"g (float[1,2] x) => (seq(map(int64, float)) y) {{ {body} }}")
+        model.opset_import.add(domain="ai.onnx.ml", version=3)
+        return model
+
+    assert namekeep.compare(classifier([0, 1]), classifier([0, 1])).agrees
+    assert "a map of [1, 2]" in namekeep.compare(classifier([0, 1]), classifier([1, 2])).why
 
 
 def test_external_data_behind_the_links_of_a_hub_cache():

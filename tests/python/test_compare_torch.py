@@ -129,6 +129,44 @@ def test_recurrences_copies_and_outputs_with_names():
             assert namekeep.compare(module, "spans.onnx", inputs=inputs).verdict == verdict
 
 
+class Calling(nn.Module):
+    def __init__(self, function):
+        super().__init__()
+        self.function = function
+
+    def forward(self, x):
+        return self.function(x)
+
+
+def test_an_export_may_not_transpose_an_output():
+    inputs = (torch.randn(2, 8, 8),)
+    export(Calling(lambda x: x.tanh().transpose(1, 2)), inputs, "turned.onnx", dynamo=False)
+    assert namekeep.compare(Calling(torch.tanh), "turned.onnx", inputs=inputs).verdict == "differ"
+
+
+def test_follows_the_branch_that_a_cond_takes():
+    module = Calling(lambda x: torch.cond(x.sum() > 0, lambda t: t.sin(), lambda t: t.cos(), (x,)))
+    export(Calling(torch.sin), (torch.ones(4),), "sine.onnx", dynamo=False)
+    for sign, verdict in (1, "agree"), (-1, "differ"):
+        inputs = (sign * torch.ones(4),)
+        assert namekeep.compare(module, "sine.onnx", inputs=inputs).verdict == verdict
+
+
+def test_the_rounding_of_a_quantised_module_is_no_fault():
+    torch.manual_seed(0)
+    module, inputs = nn.Sequential(nn.Linear(8, 8)), (torch.randn(4, 8),)
+    export(module, inputs, "float.onnx", dynamo=False)
+    with warnings.catch_warnings(action="ignore"):
+        quantised = torch.ao.quantization.quantize_dynamic(module, {nn.Linear})
+        assert namekeep.compare(quantised, "float.onnx", inputs=inputs).verdict == "agree"
+
+
+def test_a_call_that_cannot_be_recorded_is_refused():
+    module = Calling(lambda x: torch.sparse.mm(torch.eye(2).to_sparse(), x))
+    with pytest.raises(namekeep.Error, match="cannot be recorded"):
+        namekeep.compare(module, "model.onnx", inputs=(torch.ones(2, 2),))
+
+
 def test_a_module_needs_inputs(network):
     with pytest.raises(namekeep.Error, match="a module needs `inputs`"):
         namekeep.compare(network[0], "model.onnx")

@@ -60,6 +60,32 @@ def test_where_both_round_alike_the_layers_decide():
     assert namekeep.compare("a.onnx", nudged, inputs=SAMPLES, min_snr=200).verdict == "differ"
 
 
+def test_models_that_round_alike_are_not_excused_a_fault_beside_a_huge_value():
+    text = """g (float[1,8,16] x) => (float[1,8,16] y) {
+        s = Add(x, offsets)  t = Mul(s, factors)  u = Sub(t, offsets)  y = MatMul(u, w) }"""
+    offsets = np.float32([1e6] + [0] * 15)
+    for path, factor in ("sound.onnx", 1), ("faulty.onnx", -1):
+        # Beside the offset, no layer sees what the factor does.
+        model = parsed(
+            text,
+            factors=np.float32([1] + [factor] * 15),
+            offsets=offsets,
+            w=(16, 16),
+        )
+        onnx.save(model, "a.onnx")
+        tools.TOOLS["dynamic"]("a.onnx", path, SAMPLES)
+    assert namekeep.compare("sound.onnx", "faulty.onnx", inputs=SAMPLES).verdict == "differ"
+
+
+@pytest.mark.parametrize(("op", "divergence"), [("Floor", None), ("Round", "y")])
+def test_whole_numbers_that_the_reference_asks_for_are_no_noise(op, divergence):
+    text = "g (float[1,8,16] x) => (float[1,8,16] y) { m = MatMul(x, w)  s = Mul(m, k)  y = OP(s) }"
+    weights = {"w": (16, 16), "k": np.float32(5)}
+    twins(text.replace("OP", op), "dynamic", **weights)
+    reference = parsed(text.replace("OP", "Floor"), **weights)
+    assert namekeep.compare(reference, "b.onnx", inputs=SAMPLES).first_divergence == divergence
+
+
 @pytest.mark.parametrize("tool", ["static QDQ", "static operators", "dynamic"])
 def test_a_scale_that_is_five_percent_off_is_a_fault_of_its_layer(tool):
     twins(tool=tool)

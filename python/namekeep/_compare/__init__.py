@@ -82,7 +82,7 @@ def compare(
         job = Job(
             ours,
             theirs,
-            [*map(_by_keys, samples)],
+            [_for_worker(each, f"{scratch}/inputs {n}") for n, each in enumerate(samples)],
             {name: operator.index(size) for name, size in (sizes or {}).items()},
             {name: [*map(operator.index, shape)] for name, shape in (shapes or {}).items()},
             seed,
@@ -112,9 +112,14 @@ def _samples_of(inputs: Sample | Iterable[Sample] | None) -> list[Any]:
     return samples
 
 
-def _by_keys(sample: Sample) -> str | dict[str | int, object]:
+def _for_worker(sample: Sample, spare_path: str) -> str | dict[str | int, object]:
+    import pathlib
+
     if isinstance(sample, str | os.PathLike):
-        return os.fspath(sample)
+        if not (path := pathlib.Path(sample)).is_fifo():
+            return os.fspath(sample)
+        pathlib.Path(spare_path).write_bytes(path.read_bytes())
+        return spare_path
     items = enumerate(sample) if isinstance(sample, tuple) else sample.items()
     return {key: each.detach().cpu() if hasattr(each, "detach") else each for key, each in items}
 

@@ -155,7 +155,8 @@ def _table(result: Comparison, given: argparse.Namespace) -> Iterator[str]:
 
 def _save_list(nodes: list[str], given: argparse.Namespace, *, dry_run: bool = False) -> None:
     path = Path(given.rank_out)
-    if path.suffix != ".json" or (given.html and path.resolve() == Path(given.html).resolve()):
+    is_page = given.html and os.path.realpath(path) == os.path.realpath(given.html)
+    if path.suffix != ".json" or is_page:
         raise Error(f"{path}: --rank-out takes a .json file of its own")
     if path.is_file() and path.read_bytes()[:1] not in (b"[", b""):
         raise Error(f"{path}: this is no list, so it is not replaced")

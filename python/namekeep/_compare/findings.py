@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from .._results import Diagnostic, Error
@@ -47,6 +47,24 @@ class Findings:
 
 def _warning(code: str, name: str, text: str) -> Diagnostic:
     return Diagnostic("warning", code, name, f'"{name}" {text}', (), "")
+
+
+def _excuse_outputs(trial: Trial, min_snr: float) -> None:
+    """Where all layers round alike, a single step can grow from layer to layer.
+
+    But such layers can also hide a fault, beside a far larger value or a mask. That one lasts when
+    nothing is rounded.
+    """
+    tallies = trial.tallies.values()
+    are_alike = all(each.is_alike and not each.is_wrong for each in tallies)
+    if not (are_alike and any(each.is_rounded for each in tallies)):
+        return
+    unrounded = functools.cache(trial.without_rounding)
+    for pair, tally in trial.tallies.items():
+        if pair.is_output:
+            tally.is_excused = (not tally.other_shape and tally.whole.snr_db >= min_snr) or (
+                unrounded()[pair].count > 0 and unrounded()[pair].snr_db >= min_snr
+            )
 
 
 class _Examination:
@@ -105,8 +123,8 @@ class _Examination:
             raise Error("no output of {} could be paired with one of {}".format(*self._titles))
         for pair in pairs:
             nodes = first.producers.get(pair.first), second.producers.get(pair.second)
-            if nodes[0] in first.seeds and nodes[1] in second.seeds:
-                second.seeds[nodes[1]] = first.seeds[nodes[0]]
+            if nodes[0] and nodes[1]:
+                first.inform(nodes[0], second, nodes[1])
         samples = functools.partial(self._inputs.samples, choice)
         subjects = Subjects(part.graphs, part.sources, samples, part.job.tolerance, self._tell)
         try:
@@ -137,6 +155,7 @@ class _Examination:
                 self._gaps.append(f'the second model has no input for "{name}", which was guessed')
         for pair, tally in trial.tallies.items():
             self._weigh(pair, tally)
+        _excuse_outputs(trial, part.job.min_snr)
         is_paired = {pair.second for pair in trial.tallies if pair.is_output}
         for name in judged_outputs(second, first):
             if name not in is_paired:
@@ -172,7 +191,7 @@ class _Examination:
         if pair.is_output and not (tally.whole.count or tally.other_shape):
             self._gaps.append(f'on these inputs, the output "{name}" is empty or all NaN')
 
-    def _remarks(self, survey: Survey, pairs: Iterable[Pair]) -> Iterator[Diagnostic]:
+    def _remarks(self, survey: Survey, pairs: Mapping[Pair, Tally]) -> Iterator[Diagnostic]:
         first, second = self._part.graphs
         fed = {ours: theirs for theirs, ours in self._part.sources.items()}
         outputs = {pair.first: pair.second for pair in pairs if pair.is_output}
@@ -186,6 +205,10 @@ class _Examination:
                 if partner != name and partner not in theirs[place : place + 1]:
                     text = f'goes with "{partner}", which is {noun} {theirs.index(partner)}'
                     yield _warning("other-place", name, f"is {noun} {place}, but {text}")
+        for pair, tally in pairs.items():
+            if pair.is_output and tally.is_moved_unseen:
+                text = "has the same shape in both models, but its axes in another order"
+                yield _warning("other-layout", first.title_of(pair.first), text)
         for name in survey.outputs_with_nan():
             yield _warning("not-finite", name, "has NaN on these inputs, which was not compared")
 

@@ -26,6 +26,7 @@ WRAPPERS = QUANTIZERS | {"DequantizeLinear", "DEQUANTIZE", "Cast", "DENSIFY", "I
 RESHAPES = {"Reshape", "Squeeze", "Unsqueeze", "Flatten", "RESHAPE", "SQUEEZE", "EXPAND_DIMS"}
 RESHAPES |= {"view", "_unsafe_view", "squeeze", "unsqueeze", "clone", "detach"}
 MOVES = RESHAPES | {"Transpose", "TRANSPOSE", "t", "transpose", "permute"}
+TO_WHOLE_NUMBERS = {"Floor", "Round", "FLOOR", "ROUND", "floor", "round"}
 
 _CACHED_BYTES = 64 << 20
 
@@ -67,6 +68,7 @@ class Graph(ABC):
     """Each *lane* is a run with a state of its own, such as a recurrent layer's."""
 
     runtime: str
+    has_channels_last = False
 
     def __init__(self, nodes: list[Node], inputs: list[Input], outputs: list[str]) -> None:
         """`nodes` are in an order of execution, and `inputs` lack those that have a default."""
@@ -78,6 +80,7 @@ class Graph(ABC):
             for name in dict.fromkeys(node.inputs):
                 self.readers[name].append(node)
         self.seeds = {node: n for n, node in enumerate(n for n in self.nodes if n.is_random)}
+        self.intended_roundings: set[Node] = set()  # They are no quantiser's work.
         self.defaults: list[str] = []
         self.optional_outputs: set[str] = set()  # Those that need no partner.
         self.carried: dict[str, str] = {}  # Outputs, and the defaults that they replace next.
@@ -111,6 +114,13 @@ class Graph(ABC):
         self.carried = carried
         for derived in "has_state", "varying", "weights":
             vars(self).pop(derived, None)
+
+    def inform(self, node: Node, other: Graph, partner: Node) -> None:
+        """Tells the other graph what follows from its node standing for this one's."""
+        if node in self.seeds and partner in other.seeds:
+            other.seeds[partner] = self.seeds[node]
+        if node.op in TO_WHOLE_NUMBERS and not self.grids:
+            other.intended_roundings.add(partner)
 
     def title_of(self, name: str) -> str:
         """What a user calls it: an output by its name, and any other by its first form."""

@@ -30,6 +30,11 @@ class Layout:
         moved = (self.unmoved[axis] for axis in self.order)
         return [size for size in moved if size != 1] == [size for size in self.shape if size != 1]
 
+    @property
+    def moves_elements(self) -> bool:
+        axes = [axis for axis in self.order if self.unmoved[axis] != 1]
+        return axes != sorted(axes)
+
     def to_second(self, data: Array) -> Array:
         return data.reshape(self.unmoved).transpose(self.order).reshape(self.shape)
 

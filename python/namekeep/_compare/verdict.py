@@ -78,9 +78,8 @@ def _shortfall(graph: Graph, tally: Tally, found: Findings) -> str:
     """Empty if an output is near enough from end to end."""
     assert tally.layer.pair is not None
     name, job, whole = graph.title_of(tally.layer.pair.first), found.part.job, tally.whole
-    tallies = found.tallies.values()
-    is_rounded = any(each.is_rounded for each in tallies)
-    if is_rounded and all(each.is_alike for each in tallies):
+    is_rounded = any(each.is_rounded for each in found.tallies.values())
+    if tally.is_excused:
         return ""
     if tally.other_shape:
         return f'at the output "{name}", {tally.other_shape}'

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import itertools
 import math
 from dataclasses import dataclass, field
 
@@ -51,13 +52,15 @@ class Tally:
     is_rounded: bool = False
     has_same_storage: bool = True
     is_alike: bool = True  # Whether the layers agree with their roundings.
+    is_excused: bool = False  # Whether only rounding sets an output apart, and both round alike.
+    is_moved_unseen: bool = False  # Whether its axes have moved, though its shape is the same.
     is_faint: bool = False  # Whether its error is as small as the last bits of its operands.
 
     def add(self, more: Tally) -> None:
         self.whole.add(more.whole)
         self.own.add(more.own)
         self.why, self.other_shape = self.why or more.why, self.other_shape or more.other_shape
-        self.is_alike &= more.is_alike
+        self.is_excused &= more.is_excused
 
     @property
     def is_wrong(self) -> bool:
@@ -67,6 +70,11 @@ class Tally:
     def rounded_away(self) -> str:
         whys = (loss.why(what) for what, loss in self.losses.items())
         return next(filter(None, whys), "")
+
+
+def _outline(item: Data) -> str:
+    """What `as_array` loses of an item of a sequence."""
+    return f"a map of {sorted(item)}" if isinstance(item, dict) else f"of shape {[*np.shape(item)]}"
 
 
 class Judge:
@@ -97,10 +105,19 @@ class Judge:
             other = sketch(self._b.reals(self._pair.second, theirs))
             errors = [float(np.nansum(np.square(each.sketch(ours) - other))) for each in layouts]
             self._tally.layout = int(np.argmin(errors)) if 4 * min(errors) < errors[0] else 0
-        return layouts[min(self._tally.layout or 0, len(layouts) - 1)] if layouts else None
+        if not layouts:
+            return None
+        layout = layouts[min(self._tally.layout or 0, len(layouts) - 1)]
+        self._tally.is_moved_unseen |= layout.moves_elements and ours.shape == shape
+        return layout
 
     def reference(self, ours: Data, theirs: Data) -> tuple[Array, Layout] | str:
         """The first's reals in the second's layout, or else why they do not fit."""
+        if isinstance(ours, list) and isinstance(theirs, list):
+            outlines = (map(_outline, each) for each in (ours, theirs))
+            for left, right in itertools.zip_longest(*outlines, fillvalue="missing"):
+                if left != right:
+                    return f"an item is {left} in one model, and {right} in the other"
         is_plain = isinstance(theirs, np.ndarray) and theirs.dtype.kind != "c"
         shape = theirs.shape if is_plain else as_array(theirs).shape
         if (key := (id(ours), shape)) not in self._references:

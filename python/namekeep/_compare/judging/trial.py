@@ -193,6 +193,11 @@ class Trial:
             self._lanes[0].put(pair.first, ours)
             self._lanes[1].put(pair.second, theirs)
 
+    def without_rounding(self) -> dict[Pair, Distance]:
+        """How far each pair is apart when both models run from end to end in the ideal lane."""
+        again = Trial(self._subjects, self.tallies, unfed=self.tallies)
+        return {pair: tally.ideal for pair, tally in again.tallies.items()}
+
     def _noise_with(self, compute: Compute | None, unrounded: set[str]) -> dict[str, float]:
         first, second = self._graphs
 

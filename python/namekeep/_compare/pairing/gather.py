@@ -23,9 +23,8 @@ def judged_outputs(graph: Graph, other: Graph) -> list[str]:
 
 
 class _Gatherer:
-    def __init__(self, first: Survey, second: Survey, matched: list[Matched]) -> None:
-        self._first, self._second, self._matched = first, second, matched
-        self.pairs = Pairs(first.graph, second.graph)
+    def __init__(self, first: Survey, second: Survey, matched: list[Matched], pairs: Pairs) -> None:
+        self._first, self._second, self._matched, self.pairs = first, second, matched, pairs
 
     def _free_outputs(self) -> tuple[list[str], list[str]]:
         a, b = self._first.graph, self._second.graph
@@ -94,8 +93,8 @@ def gather_pairs(
     A wrong guess costs further runs, so those that the data belies are taken only for a fault, or
     where there is too much noise to tell.
     """
-    gatherer = _Gatherer(first, second, matched)
-    pairs = gatherer.pairs
+    pairs = Pairs(first.graph, second.graph, sources)
+    gatherer = _Gatherer(first, second, matched, pairs)
     gatherer.add_outputs()
     apart = (first.apart(ours, second, pair.second) for ours, pair in pairs.by_first.items())
     within = _SAME + _INNER_MARGIN * max(apart, default=0)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..graph import QUANTIZERS, Graph
-from ..layouts import Layout, layouts_between
+from ..layouts import Layout, any_layouts_between, layouts_between
 from ..storage import Storage, is_real
 
 
@@ -52,17 +52,19 @@ class Pair:
     second: str
     matched: Matched
     is_output: bool
-    is_same_format: bool
+    keeps_layouts: bool
 
     def layouts(self, first: tuple[int, ...], second: tuple[int, ...]) -> list[Layout]:
-        """A caller gets an output as it is, so only channels may move there."""
-        found = self.matched.layouts(first, second)
-        if self.is_same_format and (self.is_output or not self.matched.order):
-            plain = layouts_between(first, second)
-            found = plain[:1] if first == second else plain if self.is_output else found
-            if self.is_output and self.matched.first == self.matched.second:
-                found = [each for each in found if each.keeps_axes]
-        return found
+        if self.is_output:  # A caller gets it as it is, so at most its axes may move.
+            between = any_layouts_between if self.matched.order else layouts_between
+            return [
+                each
+                for each in between(first, second)
+                if each.keeps_axes and not (self.keeps_layouts and each.moves_elements)
+            ]
+        if self.keeps_layouts and not self.matched.order and first == second:
+            return layouts_between(first, second)[:1]
+        return self.matched.layouts(first, second)
 
 
 def _stored_alike(graph: Graph, name: str, wanted: Storage | None) -> str:
@@ -79,8 +81,13 @@ def _stored_alike(graph: Graph, name: str, wanted: Storage | None) -> str:
 class Pairs:
     """Each tensor is in one pair at most, with all its forms. The first to be added stays."""
 
-    def __init__(self, first: Graph, second: Graph) -> None:
+    def __init__(self, first: Graph, second: Graph, sources: Mapping[str, str]) -> None:
+        """`sources` has the first's tensor for each input of the second."""
         self.first, self.second = first, second
+        # A conversion moves channels, and its inputs show that if it has come back since.
+        self._keeps_layouts = first.has_channels_last == second.has_channels_last and all(
+            first.shapes.get(ours) == second.shapes.get(theirs) for theirs, ours in sources.items()
+        )
         self.by_first: dict[str, Pair] = {}
         self.by_second: dict[str, Pair] = {}
 
@@ -97,8 +104,7 @@ class Pairs:
             return False
         if not is_output and not self._are_comparable(ours, theirs):
             return False
-        is_same_format = self.first.runtime == self.second.runtime
-        pair = Pair(ours, theirs, matched, is_output, is_same_format)
+        pair = Pair(ours, theirs, matched, is_output, self._keeps_layouts)
         self.by_first[ours] = self.by_second[theirs] = pair
         return True
 

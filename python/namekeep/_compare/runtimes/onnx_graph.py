@@ -12,7 +12,7 @@ import numpy as np
 import onnx
 from onnx import helper
 
-from ..graph import Data, Graph, Input, Node, RunError, Weight
+from ..graph import TO_WHOLE_NUMBERS, Data, Graph, Input, Node, RunError, Weight
 from ..storage import is_integer, is_narrow, is_real, rounded, widened
 from .onnx_files import array_of, dense_array_of, nodes_within, outer_names, take_data_in
 from .onnx_quantized import OWN_WEIGHTS, UNROUNDED, Call, is_quantized, with_unsigned_weights
@@ -21,6 +21,11 @@ from .onnx_sessions import Sessions, anonymous, lacks_kernel
 _RANDOM = {"Bernoulli", "Multinomial"} | {
     f"Random{kind}{like}" for kind in ("Normal", "Uniform") for like in ("", "Like")
 }
+
+
+def _is_random(node: onnx.NodeProto) -> bool:
+    may_train = node.op_type == "Dropout" and any(node.input[2:])
+    return may_train or node.op_type in _RANDOM
 
 
 def _in_order(nodes: list[Node]) -> list[Node]:
@@ -99,7 +104,7 @@ class OnnxGraph(Graph):
         self._to_whole_numbers = {
             node
             for node in self.nodes
-            if any(each.op_type in ("Floor", "Round") for each in nodes_within(node.source))
+            if any(each.op_type in TO_WHOLE_NUMBERS for each in nodes_within(node.source))
         }
         self._bias_roundings = set(self._roundings_of_biases())
 
@@ -120,7 +125,7 @@ class OnnxGraph(Graph):
             list(proto.output),
             proto,
             axis=next((each.i for each in proto.attribute if each.name == "axis"), 0),
-            is_random=any(each.op_type in _RANDOM for each in nodes_within(proto)),
+            is_random=any(map(_is_random, nodes_within(proto))),
         )
 
     def _called_by(self, proto: onnx.NodeProto) -> Iterator[onnx.NodeProto]:
@@ -139,10 +144,10 @@ class OnnxGraph(Graph):
         proto = onnx.NodeProto()
         proto.CopyFrom(node.source)
         take_data_in(proto, self._folder)
-        random = (each for each in nodes_within(proto) if each.op_type in _RANDOM)
-        for place, inner in enumerate(random):
+        for place, inner in enumerate(filter(_is_random, nodes_within(proto))):
             kept = [each for each in inner.attribute if each.name != "seed"]
-            seed = helper.make_attribute("seed", float(1 + first_seed + 1000 * place))
+            kind = int if inner.op_type == "Dropout" else float
+            seed = helper.make_attribute("seed", kind(1 + first_seed + 1000 * place))
             inner.ClearField("attribute")
             inner.attribute.extend([*kept, seed])
         return anonymous(proto)
@@ -204,6 +209,7 @@ class OnnxGraph(Graph):
     def rounds(self, node: Node) -> bool:
         # In a quantised model, plain operators may spell out an integer kernel.
         is_spelled_out = bool(self.grids) and node in self._to_whole_numbers
+        is_spelled_out &= node not in self.intended_roundings
         return node in self._rounding or node in self._bias_roundings or is_spelled_out
 
     def compute_unrounded(self, node: Node, operands: Sequence[Data], lane: str) -> list[Data]:

@@ -43,6 +43,7 @@ def _is_rounded(tensor: Table) -> bool:
 
 class TfliteGraph(Graph):
     runtime = "LiteRT"
+    has_channels_last = True
 
     def __init__(self, file: File, subgraph: int) -> None:
         self._file, self._graph = file, file.model.subgraphs[subgraph]

@@ -56,6 +56,10 @@ def _operator(name: str) -> Any:  # noqa: ANN401
     return getattr(getattr(getattr(torch.ops, space), op), overload)
 
 
+def _is_quantized(node: Node) -> bool:
+    return bool(node.source.op.startswith("quantized."))
+
+
 class TorchGraph(Graph):
     runtime = "PyTorch"
 
@@ -102,9 +106,12 @@ class TorchGraph(Graph):
 
     def rounds(self, node: Node) -> bool:
         narrow = torch.float16, torch.bfloat16
-        return any(each is t for each in pytree.tree_leaves(node.source.arguments) for t in narrow)
+        arguments = pytree.tree_leaves(node.source.arguments)
+        return _is_quantized(node) or any(each is t for each in arguments for t in narrow)
 
     def compute_unrounded(self, node: Node, operands: Sequence[Data], lane: str) -> list[Data]:
+        if _is_quantized(node):
+            raise RunError("it rounds within itself")
         return self._run(node, [widened(each) for each in operands], is_widened=True)
 
     def _run(self, node: Node, operands: Sequence[Data], *, is_widened: bool) -> list[Data]:
@@ -145,6 +152,6 @@ def load_calls(path: str) -> Iterator[TorchGraph]:
             if not distance or distance.largest > share * distance.peak:
                 raise Error(
                     f'the module\'s operators give another "{name}" when they are run again; '
-                    "it may draw random numbers, or change its own state"
+                    "it may draw random numbers, change its own state, or read outside a view"
                 )
         yield graph

@@ -90,6 +90,8 @@ class _Known:
 
 
 class _Recorder(TorchDispatchMode):
+    supports_higher_order_operators = True
+
     def __init__(self, module: torch.nn.Module) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         self.call, self._count = Call(), 0
@@ -122,6 +124,12 @@ class _Recorder(TorchDispatchMode):
         return int(self._known[tensor].number)
 
     def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:  # noqa: ANN401
+        if func is torch.ops.higher_order.cond:  # As with an `if`, only one branch runs.
+            condition, if_true, if_false, operands = args
+            with self:
+                return (if_true if condition else if_false)(*operands)
+        if isinstance(func, torch._ops.HigherOrderOperator):
+            raise NotImplementedError(f"{func} calls other operators")
         given = args, kwargs or {}
         arguments = pytree.tree_map_only(torch.Tensor, lambda t: Slot(self.number_of(t)), given)
         arguments = pytree.tree_map_only(
@@ -222,4 +230,8 @@ def _recorded(module: torch.nn.Module, sample: object) -> Call:
 def save_calls(module: Any, samples: list[object], path: str) -> None:  # noqa: ANN401
     if not samples:
         raise Error("a module needs `inputs`, such as `inputs=(x,)`")
-    torch.save([_recorded(module, each) for each in samples], path)
+    try:
+        calls = [_recorded(module, each) for each in samples]
+    except NotImplementedError as error:  # As for a sparse tensor.
+        raise Error(f"the module's call cannot be recorded: {error}") from error
+    torch.save(calls, path)
