@@ -140,14 +140,20 @@ class NetReader {
   absl::Status ReadOperator(std::string_view message, GraphId graph) {
     std::string_view type;
     const NodeId node = AddNode(message, graph, type);
-    std::vector<UseId> control;
+    // They are bound last, so that the order of fields has no meaning.
+    std::vector<std::string_view> control_inputs;
     for (const Field& field : Fields(message)) {
       if (field.tag == OperatorDef::kArgument) {
         NK_RETURN_IF_ERROR(ReadArgumentOf(node, type, field));
       }
       if (field.tag == OperatorDef::kControlInput) {
-        control.push_back(Use(node, blobs_.Read(field.payload)));
+        control_inputs.push_back(field.payload);
       }
+    }
+    std::vector<UseId> control;
+    control.reserve(control_inputs.size());
+    for (const std::string_view name : control_inputs) {
+      control.push_back(Use(node, blobs_.Read(name)));
     }
     if (!control.empty()) {
       module_.AppendAttribute(node, kControlAttribute, std::move(control));

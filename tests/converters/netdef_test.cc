@@ -79,6 +79,16 @@ TEST(NetDef, UsesCaffe2sFieldNumbers) {
                 Bytes(7, "x") + Bytes(8, "y"));
 }
 
+TEST(NetDef, ReadsTheSameWhereAControlInputComesBeforeANet) {
+  using onnx_bytes::Bytes;
+  const std::string net = Encoded(NetOp("Neg", "x", "t"));
+  const std::string argument = Bytes(5, Bytes(1, "then_net") + Bytes(8, net));
+  const auto read = [](const std::string& fields) {
+    return PrintIr(ValueOrDie(ReadNetDef(Bytes(2, Bytes(4, "If") + fields))));
+  };
+  EXPECT_EQ(read(Bytes(8, "c") + argument), read(argument + Bytes(8, "c")));
+}
+
 TEST(NetDef, MakesAValueOfEachWriteAndMapsTheLast) {
   ValuesByName blobs;
   NetDefReadOptions options;
