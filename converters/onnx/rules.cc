@@ -1,20 +1,36 @@
 #include "namekeep/converters/onnx/rules.h"
 
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
+
 namespace namekeep::onnx_format {
 namespace {
 
-constexpr std::string_view kLookalikeDialect = "custom:onnx";
+constexpr std::string_view kEscaped = "custom:";
+
+bool NeedsEscape(std::string_view domain) {
+  return domain == kStandardDialect || absl::StrContains(domain, "::") ||
+         absl::EndsWith(domain, ":");
+}
 
 }  // namespace
 
-std::string_view DialectOf(std::string_view domain) {
-  if (domain.empty() || domain == "ai.onnx") return kStandardDialect;
-  return domain == kStandardDialect ? kLookalikeDialect : domain;
+std::string DialectOf(std::string_view domain) {
+  if (domain.empty() || domain == "ai.onnx") {
+    return std::string(kStandardDialect);
+  }
+  if (!NeedsEscape(domain)) return std::string(domain);
+  return absl::StrCat(
+      kEscaped, absl::StrReplaceAll(domain, {{"%", "%25"}, {":", "%3A"}}));
 }
 
-std::string_view DomainOf(std::string_view dialect) {
+std::string DomainOf(std::string_view dialect) {
   if (dialect == kStandardDialect) return "";
-  return dialect == kLookalikeDialect ? kStandardDialect : dialect;
+  const std::string domain = absl::StrReplaceAll(
+      absl::StripPrefix(dialect, kEscaped), {{"%25", "%"}, {"%3A", ":"}});
+  return DialectOf(domain) == dialect ? domain : std::string(dialect);
 }
 
 NamingRules OnnxRules() {

@@ -3,6 +3,7 @@
 #ifndef NAMEKEEP_CONVERTERS_ONNX_RULES_H_
 #define NAMEKEEP_CONVERTERS_ONNX_RULES_H_
 
+#include <string>
 #include <string_view>
 
 #include "namekeep/ir/naming_rules.h"
@@ -12,9 +13,10 @@ namespace namekeep::onnx_format {
 inline constexpr std::string_view kStandardDialect = "onnx";
 
 // The standard domain, under either spelling, is "onnx". Any other domain is
-// its own dialect, but for one that is itself spelled "onnx".
-std::string_view DialectOf(std::string_view domain);
-std::string_view DomainOf(std::string_view dialect);
+// its own dialect. But one that is itself spelled "onnx", or whose end a kind
+// would not show, gets "custom:" before it and has its colons escaped.
+std::string DialectOf(std::string_view domain);
+std::string DomainOf(std::string_view dialect);
 
 NamingRules OnnxRules();
 

@@ -137,6 +137,21 @@ TEST(Anonymize, WarnsOfEachSortOfTextThatMayLeak) {
               IsEmpty());
 }
 
+TEST(Anonymize, HidesAFunctionsDomainWhateverItsColons) {
+  const auto model = [](Text domain) {
+    const std::string function = Bytes(1, "F") + Bytes(4, "a") + Bytes(5, "r") +
+                                 Bytes(7, NodeFields("Neg", "a", "r", "n")) +
+                                 Bytes(10, domain);
+    return Model(Node("F", "in", "out", "call", Bytes(7, domain))) +
+           Bytes(8, Bytes(1, domain) + Int(2, 1)) + Bytes(25, function);
+  };
+  for (const Text domain : {"acme:", "acme::ops", "acme%3A::", "onnx"}) {
+    const Renamed hidden = Anonymized(model(domain));
+    EXPECT_EQ(hidden.model, Anonymized(model("acme")).model) << domain;
+    EXPECT_EQ(ValueOrDie(Undo(hidden)).model, model(domain));
+  }
+}
+
 TEST(Anonymize, SparesNoWeightForBeingAnInput) {
   const auto model = [](Text graph, Text node, const std::string& w) {
     return ModelOf(Graph(graph, "in " + w, "out",

@@ -127,13 +127,13 @@ class ModelReader {
  private:
   void ReadOpsets(GraphId root, std::string_view message, uint32_t tag) {
     std::vector<DialectVersion> dialects;
-    absl::flat_hash_map<std::string_view, size_t> positions;
+    absl::flat_hash_map<std::string, size_t> positions;
     for (const std::string_view opset : PartsOf({message}, tag)) {
-      const std::string_view dialect =
+      const std::string dialect =
           DialectOf(LastField({opset}, OpsetProto::kDomain).payload);
       const auto [position, added] =
           positions.try_emplace(dialect, dialects.size());
-      if (added) dialects.push_back({std::string(dialect), 0});
+      if (added) dialects.push_back({dialect, 0});
       dialects[position->second].version =
           static_cast<int64_t>(LastField({opset}, OpsetProto::kVersion).varint);
     }

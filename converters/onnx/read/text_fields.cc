@@ -102,7 +102,7 @@ class StrippedFieldFinder {
 
 class FieldRespeller {
  public:
-  using Fields = std::vector<std::pair<wire::Field, std::string_view>>;
+  using Fields = std::vector<std::pair<wire::Field, std::string>>;
 
   explicit FieldRespeller(const Respelling& respelling)
       : respelling_(respelling) {}
@@ -125,14 +125,23 @@ class FieldRespeller {
     Respell(symbol, wire::LastField({message}, tag));
   }
 
+  void RespellDomain(std::string_view message, uint32_t tag) {
+    const wire::Field field = wire::LastField({message}, tag);
+    const std::string dialect = DialectOf(field.payload);
+    const std::string_view text = respelling_.Of(Symbol::kDialect, dialect);
+    if (field.tag != 0 && text != dialect) {
+      fields_.emplace_back(field, DomainOf(text));
+    }
+  }
+
   void RespellFunction(std::string_view message, uint32_t name_tag,
                        uint32_t domain_tag, uint32_t overload_tag) {
     const wire::Field name = wire::LastField({message}, name_tag);
-    const std::string_view dialect =
+    const std::string dialect =
         DialectOf(wire::LastField({message}, domain_tag).payload);
     const auto found = respelling_.table.find(
         {Symbol::kFunction, absl::StrCat(dialect, "::", name.payload)});
-    Respell(Symbol::kDialect, message, domain_tag);
+    RespellDomain(message, domain_tag);
     if (found == respelling_.table.end()) return;
     Respell(Symbol::kOverload, message, overload_tag);
     std::string_view new_name = found->second;
@@ -155,7 +164,7 @@ class FieldRespeller {
     if ((message == Message::kModel && field.tag == ModelProto::kOpsetImport) ||
         (message == Message::kFunction &&
          field.tag == FunctionProto::kOpsetImport)) {
-      Respell(Symbol::kDialect, field.payload, OpsetProto::kDomain);
+      RespellDomain(field.payload, OpsetProto::kDomain);
     } else if (message == Message::kModel &&
                field.tag == ModelProto::kConfiguration) {
       for (const wire::Field& name : wire::Fields(field.payload)) {
@@ -248,7 +257,7 @@ void ForEachLooseField(
   }
 }
 
-absl::StatusOr<std::vector<std::pair<wire::Field, std::string_view>>>
+absl::StatusOr<std::vector<std::pair<wire::Field, std::string>>>
 RespelledFields(std::string_view model, const Respelling& respelling) {
   return FieldRespeller(respelling).Run(model);
 }

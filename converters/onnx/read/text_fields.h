@@ -48,7 +48,7 @@ void ForEachStrippedField(std::string_view model,
 
 // The string fields that `respelling` changes, with their new text, in no
 // order. Fails if a function's new kind does not lie in its new domain.
-absl::StatusOr<std::vector<std::pair<wire::Field, std::string_view>>>
+absl::StatusOr<std::vector<std::pair<wire::Field, std::string>>>
 RespelledFields(std::string_view model, const Respelling& respelling);
 
 // Whether a quantisation parameter with this key names a value.

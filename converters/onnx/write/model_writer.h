@@ -131,7 +131,7 @@ class ModelWriter {
   const OnnxSource& source_;
   const bool only_names_changed_ = source_.HasStructureOf(module_);
   const TextEdits& edits_;
-  std::vector<std::string_view> spellings_;  // Of the kRespelled sites.
+  std::vector<std::string> spellings_;  // Of the kRespelled sites.
   std::string with_text_;  // The whole model, if text was put back.
   DataPlaces moved_;
   Forebears forebears_;

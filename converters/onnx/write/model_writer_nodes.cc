@@ -120,7 +120,7 @@ void ModelWriter::EmitNodeAnew(NodeId node) {
     }
   }
   EmitAdditions(node);
-  const std::string_view domain = DomainOf(module_.dialect(node));
+  const std::string domain = DomainOf(module_.dialect(node));
   if (!domain.empty()) out_.Bytes(NodeProto::kDomain, domain);
   EmitInheritedFields(node);
 }
