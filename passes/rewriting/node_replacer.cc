@@ -26,6 +26,14 @@ bool IsMereCopy(const Module& module, NodeId node,
          dialects::OperatorOf(module, node).role == dialects::Role::kCopy;
 }
 
+bool IsReadBy(const Module& module, ValueId value, NodeId node) {
+  if (!node.valid()) return false;
+  for (const UseId use : module.uses(value)) {
+    if (module.user(use) == node) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 NodeReplacer::Roles NodeReplacer::RolesOf(ValueId value) {
@@ -81,7 +89,9 @@ bool NodeReplacer::CanMerge(ValueId result, ValueId value) {
       module_.is_interface(result) || module_.is_pinned(result);
   const Roles old = RolesOf(result);
   const Roles other = RolesOf(value);
-  if (result == value || module_.kind(value) == ValueKind::kUndefined ||
+  // In a cycle, a read would stay behind after the others had moved.
+  if (result == value || IsReadBy(module_, result, module_.producer(value)) ||
+      module_.kind(value) == ValueKind::kUndefined ||
       module_.kind(value) == ValueKind::kVariable ||
       !module_.tied_values(result).empty() || old.is_contested ||
       other.is_contested || old.is_annotated ||

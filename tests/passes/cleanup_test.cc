@@ -3,6 +3,7 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "namekeep/converters/onnx/onnx.h"
 #include "namekeep/converters/text/text.h"
 #include "namekeep/ir/diagnostic.h"
 #include "namekeep/ir/module.h"
@@ -99,6 +100,15 @@ TEST(IdentityElimination, StaysWhereTwoInterfaceNamesMeet) {
                   "in", "a b"),
             IdentityEliminationPass()),
       Model(Node("Neg", "in", "a", "") + Copy("a", "b"), "in", "a b"));
+}
+
+TEST(IdentityElimination, LeavesEveryReaderAloneInACycle) {
+  Module module = ValueOrDie(
+      ReadOnnx(Model(Node("Add", "in copy", "sum", "") + Copy("sum", "copy") +
+                     Node("Neg", "copy", "out", ""))));
+  EXPECT_FALSE(ValueOrDie(IdentityEliminationPass().Run(module)).changed);
+  const NodeId last = module.producer(FindValue(module, "out"));
+  EXPECT_EQ(module.name(module.operands(last)[0]), "copy");
 }
 
 TEST(IdentityElimination, StaysWhereARegionWouldReturnAnOuterValue) {
