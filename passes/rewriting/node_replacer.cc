@@ -89,17 +89,19 @@ bool NodeReplacer::CanMerge(ValueId result, ValueId value) {
       module_.is_interface(result) || module_.is_pinned(result);
   const Roles old = RolesOf(result);
   const Roles other = RolesOf(value);
-  // In a cycle, a read would stay behind after the others had moved.
-  if (result == value || IsReadBy(module_, result, module_.producer(value)) ||
-      module_.kind(value) == ValueKind::kUndefined ||
+  if (result == value || module_.kind(value) == ValueKind::kUndefined ||
       module_.kind(value) == ValueKind::kVariable ||
       !module_.tied_values(result).empty() || old.is_contested ||
       other.is_contested || old.is_annotated ||
       (name_must_survive && other.is_annotated)) {
     return false;
   }
-  return !(old.is_returned || name_must_survive) ||
-         CanStandIn(value, module_.graph(result), name_must_survive);
+  if ((old.is_returned || name_must_survive) &&
+      !CanStandIn(value, module_.graph(result), name_must_survive)) {
+    return false;
+  }
+  // In a cycle, that read would stay behind after the others had moved.
+  return !IsReadBy(module_, result, module_.producer(value));
 }
 
 bool NodeReplacer::Merge(ValueId result, ValueId value) {
