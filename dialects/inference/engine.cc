@@ -185,23 +185,18 @@ void Engine::Infer(NodeId node) {
     own.operands[own.operand_count++] =
         operand.valid() ? &OperandType(operand) : nullptr;
   }
-  const auto key = [](const Precedent& each) {
-    return std::tie(each.kind, each.graph, each.stated, each.operands,
-                    each.operand_count);
-  };
-  Precedent& last =
-      precedents_[absl::HashOf(own.kind, own.operands[0], own.operands[1]) %
-                  precedents_.size()];
-  if (key(last) == key(own)) {
-    types_.Grow(result) = last.result;
+  if (const auto found = precedents_.find(own); found != precedents_.end()) {
+    types_.Grow(result) = found->second;
     return;
   }
   const size_t symbols = pool_.atom_count();
   const size_t runs = run_count_;
   ApplyRules(node, kind);
-  own.result = types_[result];
   // A size that is new with this node is no other node's.
-  if (pool_.atom_count() == symbols && run_count_ == runs) last = own;
+  if (pool_.atom_count() != symbols || run_count_ != runs) return;
+  constexpr size_t kMostPrecedents = 96;  // Few enough to stay in the cache.
+  if (precedents_.size() == kMostPrecedents) precedents_.clear();
+  precedents_.emplace(own, types_[result]);
 }
 
 void Engine::ApplyRules(NodeId node, const Kind& kind) {

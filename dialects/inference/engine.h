@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -74,15 +75,25 @@ class Engine : private RuleHost {
     bool has_placeholders = false;
   };
 
-  // All that the result of a node with no attributes depends on, and that
-  // result. Layers repeat, and equal types are mostly kept once.
+  // All that the result of a node with no attributes depends on. Layers repeat,
+  // and equal types are mostly kept once.
   struct Precedent {
     const Kind* kind = nullptr;
     GraphId graph;
     TypeId stated;
     std::array<const InferredType*, 3> operands = {};
     size_t operand_count = 0;
-    const InferredType* result = nullptr;
+
+    auto Fields() const {
+      return std::tie(kind, graph, stated, operands, operand_count);
+    }
+    bool operator==(const Precedent& other) const {
+      return Fields() == other.Fields();
+    }
+    template <typename Hash>
+    friend Hash AbslHashValue(Hash hash, const Precedent& each) {
+      return Hash::combine(std::move(hash), each.Fields());
+    }
   };
 
   Types Run(GraphId graph, const Types& inputs, bool is_reached) override;
@@ -118,7 +129,7 @@ class Engine : private RuleHost {
 
   const InferredType nothing_;
   TypeStore store_;
-  std::array<Precedent, 64> precedents_;  // By a hash, the last of each.
+  absl::flat_hash_map<Precedent, const InferredType*> precedents_;
   // As they were last computed; null before that.
   IdVector<ValueId, const InferredType*> types_;
   absl::flat_hash_map<ValueId, InferredType> merged_;
