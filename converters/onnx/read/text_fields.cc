@@ -125,23 +125,23 @@ class FieldRespeller {
     Respell(symbol, wire::LastField({message}, tag));
   }
 
-  void RespellDomain(std::string_view message, uint32_t tag) {
+  // Returns the old dialect.
+  std::string RespellDomain(std::string_view message, uint32_t tag) {
     const wire::Field field = wire::LastField({message}, tag);
-    const std::string dialect = DialectOf(field.payload);
+    std::string dialect = DialectOf(field.payload);
     const std::string_view text = respelling_.Of(Symbol::kDialect, dialect);
     if (field.tag != 0 && text != dialect) {
       fields_.emplace_back(field, DomainOf(text));
     }
+    return dialect;
   }
 
   void RespellFunction(std::string_view message, uint32_t name_tag,
                        uint32_t domain_tag, uint32_t overload_tag) {
     const wire::Field name = wire::LastField({message}, name_tag);
-    const std::string dialect =
-        DialectOf(wire::LastField({message}, domain_tag).payload);
+    const std::string dialect = RespellDomain(message, domain_tag);
     const auto found = respelling_.table.find(
         {Symbol::kFunction, absl::StrCat(dialect, "::", name.payload)});
-    RespellDomain(message, domain_tag);
     if (found == respelling_.table.end()) return;
     Respell(Symbol::kOverload, message, overload_tag);
     std::string_view new_name = found->second;

@@ -158,8 +158,10 @@ def _save_list(nodes: list[str], given: argparse.Namespace, *, dry_run: bool = F
     is_page = given.html and os.path.realpath(path) == os.path.realpath(given.html)
     if path.suffix != ".json" or is_page:
         raise Error(f"{path}: --rank-out takes a .json file of its own")
-    if path.is_file() and path.read_bytes()[:1] not in (b"[", b""):
-        raise Error(f"{path}: this is no list, so it is not replaced")
+    if path.is_file():
+        with path.open("rb") as file:
+            if file.read(1) not in (b"[", b""):
+                raise Error(f"{path}: this is no list, so it is not replaced")
     text = json.dumps(nodes, indent=2) + "\n"
     _native.save_list(text, path_bytes(given.first), path_bytes(path), dry_run)
 

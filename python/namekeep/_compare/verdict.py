@@ -78,13 +78,13 @@ def _shortfall(graph: Graph, tally: Tally, found: Findings) -> str:
     """Empty if an output is near enough from end to end."""
     assert tally.layer.pair is not None
     name, job, whole = graph.title_of(tally.layer.pair.first), found.part.job, tally.whole
-    is_rounded = any(each.is_rounded for each in found.tallies.values())
     if tally.is_excused:
         return ""
     if tally.other_shape:
         return f'at the output "{name}", {tally.other_shape}'
     if whole.largest == math.inf:
         return f'at the output "{name}", only one of the two has NaN or an infinity'
+    is_rounded = any(each.is_rounded for each in found.tallies.values())
     if is_rounded and whole.snr_db < job.min_snr:
         return f'the output "{name}" has an SNR of {whole.snr_db:.1f} dB, below {job.min_snr:g}'
     if not is_rounded and whole.largest > (limit := _INHERITED_MARGIN * job.tolerance * whole.peak):
