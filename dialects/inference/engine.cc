@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <tuple>
 #include <utility>
 
-#include "absl/hash/hash.h"
 #include "absl/types/span.h"
 #include "namekeep/dialects/inference/node_order.h"
 #include "namekeep/dialects/operators.h"

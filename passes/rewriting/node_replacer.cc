@@ -26,6 +26,7 @@ bool IsMereCopy(const Module& module, NodeId node,
          dialects::OperatorOf(module, node).role == dialects::Role::kCopy;
 }
 
+// Goes by the uses: a search of a wide node for each merge would be quadratic.
 bool IsReadBy(const Module& module, ValueId value, NodeId node) {
   if (!node.valid()) return false;
   for (const UseId use : module.uses(value)) {
